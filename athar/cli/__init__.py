@@ -1,0 +1,18 @@
+"""The command line. Each command imports what it needs when it runs, which keeps `--help` instant."""
+
+import io
+import sys
+
+from athar.cli import projects, recognition, training
+from athar.cli.root import athar
+
+for command in (*projects.COMMANDS, *recognition.COMMANDS, *training.COMMANDS):
+    athar.add_command(command)
+
+
+def main() -> None:
+    # Arabic has to survive a pipe on systems whose default encoding is not UTF-8.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    athar(prog_name="athar")

@@ -1,0 +1,129 @@
+"""Commands that work on a project."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from athar.cli.root import PATH, inputs_argument, lines_option, model_option, project_argument
+
+reviewer_option = click.option("--reviewer", metavar="NAME", help="By default the name set in the window, or your login.")
+
+
+def _show_window(project: Path | None) -> None:
+    if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise click.ClickException("There is no display to open the window on.")
+    try:
+        from athar.gui.application import run
+    except ImportError as error:
+        raise click.ClickException(f"The window needs a system library that is missing: {error}.") from error
+    run(project)
+
+
+@click.command("open")
+@click.argument("project", type=PATH, required=False)
+def open_window(project: Path | None) -> None:
+    """Open the window; the same as `athar [PROJECT]`."""
+    from athar.workflows.project import Project
+
+    if project:
+        Project(project).close()
+    _show_window(project)
+
+
+@click.command()
+@click.argument("folder", type=PATH, required=False)
+@click.option("--no-window", is_flag=True, help="Only create the project.")
+def demo(folder: Path | None, no_window: bool) -> None:
+    """Create the sample project and open it."""
+    from athar.cli.terminal import reporting
+    from athar.workflows.demo import prepare_demo
+
+    with reporting() as report:
+        path = prepare_demo(folder, report)
+    click.echo(path)
+    if not no_window:
+        _show_window(path)
+
+
+@click.command("import")
+@project_argument
+@inputs_argument
+@click.option("--approved", is_flag=True, help="Record the files' text as decided, unless it is a machine's.")
+@lines_option
+@reviewer_option
+def import_pages(project: Path, inputs: tuple[Path, ...], approved: bool, lines: bool, reviewer: str | None) -> None:
+    """Add pages to a project, creating it if needed."""
+    from athar.cli.terminal import reporting
+    from athar.workflows import importing
+
+    with reporting() as report, importing.Destination(project) as opened:
+        imported = importing.import_pages(opened, inputs, report, lines=lines, approved=approved, reviewer=reviewer)
+        if imported.new_pages or imported.known_pages:
+            click.echo(imported)
+
+
+@click.command()
+@project_argument
+@model_option
+def recognize(project: Path, model: str | None) -> None:
+    """Read the lines that the project's model has not yet read."""
+    from athar.cli.terminal import reporting
+    from athar.workflows import recognition
+    from athar.workflows.project import Project
+
+    with reporting() as report, Project(project) as opened:
+        if model:
+            recognition.use_model(opened, model)
+        click.echo(f"Lines read: {recognition.recognise(opened, report)}.")
+
+
+@click.command()
+@project_argument
+@click.argument("page")
+@click.argument("line")
+@click.option("--text", required=True, help="The line's text.")
+@click.option("--status", type=click.Choice(["approved", "doubtful", "illegible"]), default="approved", show_default=True)
+@reviewer_option
+def decide(project: Path, page: str, line: str, text: str, status: str, reviewer: str | None) -> None:
+    """Record a decision, and print its id once it is on disk."""
+    from athar.domain import Status
+    from athar.workflows.project import Project
+    from athar.workflows.review import Review
+
+    with Project(project) as opened:
+        click.echo(Review(opened, reviewer).decide(opened.find_line(page, line), text, Status(status)).head)
+
+
+@click.command()
+@project_argument
+@click.option("--format", "kind", type=click.Choice(["page", "tei", "text", "jsonl"]), default="page", show_default=True)
+@click.option("-o", "--output", required=True, type=PATH, help="A folder for page, and otherwise a file.")
+@click.option("--audit", is_flag=True, help="Add the readings, alternatives and decision log to TEI.")
+def export(project: Path, kind: str, output: Path, audit: bool) -> None:
+    """Write the project's text, with each line's status."""
+    if audit and kind != "tei":
+        raise click.UsageError("--audit goes with --format tei.")
+    from athar.cli.terminal import reporting
+    from athar.workflows import exporting
+    from athar.workflows.project import Project
+
+    with reporting() as report, Project(project) as opened:
+        click.echo(exporting.export(opened, kind, output, report, audit=audit))
+
+
+@click.command()
+@project_argument
+def check(project: Path) -> None:
+    """Verify the database, the images and the model."""
+    from athar.cli.terminal import reporting
+    from athar.workflows import checking
+    from athar.workflows.project import Project
+
+    with reporting() as report, Project(project) as opened:
+        checking.check(opened, report)
+    click.echo("The project is sound.")
+
+
+COMMANDS = [open_window, demo, import_pages, recognize, decide, export, check]

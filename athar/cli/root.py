@@ -1,0 +1,39 @@
+"""The `athar` command itself, and the parameters that its subcommands share."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from athar import __version__
+from athar.errors import UserError, explain
+
+PATH = click.Path(path_type=Path)
+project_argument = click.argument("project", type=PATH)
+inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
+lines_option = click.option("--lines", is_flag=True, help="Each image is a single line.")
+model_option = click.option("--model", metavar="MODEL", help="A model's name or file, instead of the shipped one.")
+
+
+class _Root(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and (Path(args[0]).exists() or Path(args[0]).suffix == ".athar"):
+            args = ["open", *args]
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (UserError, OSError) as error:
+            raise click.ClickException(explain(error)) from error
+
+
+@click.group(cls=_Root, invoke_without_command=True, subcommand_metavar="[PROJECT | COMMAND [ARGS]...]")
+@click.version_option(__version__)
+@click.pass_context
+def athar(context: click.Context) -> None:
+    """Read, review and publish Arabic manuscripts. Without a command, opens the window."""
+    if context.invoked_subcommand is None:
+        context.invoke(athar.commands["open"])

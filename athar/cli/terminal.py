@@ -1,0 +1,49 @@
+"""Progress, warnings and failures on standard error."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from athar.workflows.report import Report
+
+_LOG_SECONDS = 20
+
+
+class _TerminalReport(Report):
+    def __init__(self, bar: Progress) -> None:
+        super().__init__()
+        self._bar, self._task = bar, bar.add_task("")
+        self._logged = time.monotonic()
+
+    def _say(self, message: str) -> None:
+        self._bar.console.out(message, highlight=False)
+
+    def progress(self, done: int, total: int, doing: str) -> None:
+        self._bar.update(self._task, completed=done, total=total or None, description=doing)
+        if self._bar.disable and time.monotonic() - self._logged > _LOG_SECONDS:
+            self._logged = time.monotonic()
+            self._say(f"{doing}: {done} of {total}")
+
+    def warn(self, message: str) -> None:
+        super().warn(message)
+        self._say(f"Warning: {message}")
+
+    def fail(self, message: str) -> None:
+        super().fail(message)
+        self._say(f"Error: {message}")
+
+
+@contextmanager
+def reporting() -> Iterator[Report]:
+    """A report for one command, which exits with 1 afterwards if any file failed."""
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
+        report = _TerminalReport(bar)
+        yield report
+    if report.failures:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,200 @@
+"""Pages, lines, the evidence for them, and what a person decided."""
+
+import re
+import uuid
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cached_property
+
+from athar.errors import InputError
+from recognizer.direction import Direction
+from recognizer.geometry import Points
+from recognizer.reading import Reading
+from recognizer.text import tidy
+
+LONGEST_TEXT = 10_000
+UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+"""Characters that XML cannot hold."""
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def storable(text: str, what: str = "The text") -> str:
+    """Text in its stored form, refused if some export could not carry it."""
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"{what} is longer than the {LONGEST_TEXT:,} characters that a line may have.")
+    text = tidy(text)
+    if found := UNWRITABLE.search(text):
+        raise InputError(f"{what} holds the control character U+{ord(found[0]):04X}; remove it and try again.")
+    return text
+
+
+class Status(StrEnum):
+    UNREVIEWED = "unreviewed"
+    APPROVED = "approved"
+    DOUBTFUL = "doubtful"
+    ILLEGIBLE = "illegible"
+
+
+class Region(StrEnum):
+    BODY = "body"
+    MARGIN = "margin"
+    HEADER = "header"
+    FOOTNOTES = "footnotes"
+    CATCHWORD = "catchword"
+    OTHER = "other"
+
+
+class Action(StrEnum):
+    DECIDE = "decide"
+    IMPORT = "import"
+    """A decision made elsewhere, which the user vouched for when importing it."""
+    INHERIT = "inherit"
+    """The decision of the line that this one replaced."""
+    ACCEPT = "accept"
+    REJECT = "reject"
+    UNDO = "undo"
+
+
+class Source(StrEnum):
+    """What proposed a wording."""
+
+    VISUAL = "visual"
+    LANGUAGE = "language"
+    PARALLEL = "parallel"
+    IMPORTED = "imported"
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    width: int
+    height: int
+    image: str | None
+    """The image's file name, if the page has one."""
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line's geometry never changes: new geometry makes a new line that descends from it."""
+
+    name: str
+    """The id that it came with, unique on its page."""
+    polygon: Points
+    """Empty where the line has no usable geometry."""
+    baseline: Points = ()
+    region: Region = Region.BODY
+    block: str = ""
+    """The id of the text region that it came in."""
+    direction: Direction = Direction.RTL
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """Text that came with an imported file, and what that file said of it."""
+
+    text: str
+    origin: str
+    by_machine: bool = False
+    status: Status = Status.UNREVIEWED
+    reviewer: str | None = None
+    time: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A piece of evidence as the scholar saw it when accepting or rejecting it."""
+
+    source: Source
+    text: str
+    origin: str
+    """The model or the file behind it."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One entry in a line's log. `status` and `text` are the line's, once the entry is made."""
+
+    action: Action
+    status: Status
+    text: str
+    reviewer: str
+    follows: str | None
+    proposal: Proposal | None = None
+    undoes: str | None = None
+    draft: str | None = None
+    """The unapproved text that stood in the editor just before."""
+    time: datetime = field(default_factory=now)
+    id: str = field(default_factory=new_id)
+
+    @property
+    def settles(self) -> bool:
+        return self.action in (Action.DECIDE, Action.IMPORT, Action.INHERIT)
+
+
+@dataclass(frozen=True)
+class LineRecord:
+    """A line with all that is known of it. Sequences run from oldest to newest."""
+
+    line: Line
+    reading: Reading | None = None
+    """From the latest run."""
+    transcripts: tuple[Transcript, ...] = ()
+    log: tuple[Decision, ...] = ()
+    draft: str | None = None
+    second_look: bool = False
+    """Its outline changed after it was decided or edited."""
+
+    @property
+    def head(self) -> str | None:
+        """The entry that the next one has to follow."""
+        return self.log[-1].id if self.log else None
+
+    @cached_property
+    def standing(self) -> tuple[Decision, ...]:
+        """The entries that have not been undone."""
+        undone = {entry.undoes for entry in self.log}
+        return tuple(entry for entry in self.log if entry.id not in undone and not entry.undoes)
+
+    @property
+    def decision(self) -> Decision | None:
+        """The entry that gave the line its status and text, unless it is unreviewed."""
+        latest = next((entry for entry in reversed(self.standing) if entry.settles), None)
+        return latest if latest and latest.status is not Status.UNREVIEWED else None
+
+    @property
+    def status(self) -> Status:
+        return self.log[-1].status if self.log else Status.UNREVIEWED
+
+    @property
+    def text(self) -> str:
+        """The decided text; failing that the visual reading, or else the newest imported text."""
+        if self.status is not Status.UNREVIEWED:
+            return self.log[-1].text
+        if self.reading:
+            return self.reading.visual
+        return self.transcripts[-1].text if self.transcripts else ""
+
+    @property
+    def working_text(self) -> str:
+        return self.text if self.draft is None else self.draft
+
+    @property
+    def rejected(self) -> list[Proposal]:
+        return [entry.proposal for entry in self.standing if entry.action is Action.REJECT and entry.proposal]
+
+
+@dataclass(frozen=True)
+class PageRecord:
+    page: Page
+    lines: tuple[LineRecord, ...]
+    """In reading order."""

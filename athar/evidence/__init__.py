@@ -1,0 +1,1 @@
+"""Pure functions from readings and texts to what the scholar is shown."""

@@ -1,0 +1,40 @@
+"""Reading text files, and writing any file so that it is either whole or absent."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from athar.errors import InputError
+
+
+def decode(data: bytes, name: str) -> str:
+    """By the byte-order mark, or as UTF-8, or as Windows-1256. Statistical guessing misreads short lines."""
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1256"]).unicode_markup
+    if text is None or "\0" in text:
+        raise InputError(f"{name} is not text in UTF-8, Windows-1256, or UTF-16 with a byte-order mark.")
+    return text
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` once the block has written it without error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        yield partial
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(data)

@@ -1,0 +1,45 @@
+"""JSON Lines, written: one object for each line, with its evidence and its decision."""
+
+import json
+from typing import Any
+
+from athar.domain import LineRecord, PageRecord
+
+
+def _object(page: str, record: LineRecord) -> dict[str, Any]:
+    line, reading, decision = record.line, record.reading, record.decision
+    return {
+        "page": page,
+        "line": line.name,
+        "polygon": line.polygon,
+        "region": line.region,
+        "visual": reading.visual if reading else "",
+        "confidence": round(reading.confidence, 4) if reading else None,
+        "words": [
+            {
+                "text": word.text,
+                "confidence": round(word.confidence, 4),
+                "polygon": reading.outline(word, line.polygon),
+                "alternatives": [],
+            }
+            for word in reading.words
+        ]
+        if reading
+        else [],
+        "alternatives": [vars(alternative) for alternative in reading.alternatives] if reading else [],
+        "suggestion": None,
+        "parallel": {"state": "abstain", "matches": []},
+        "imported": [{"text": t.text, "file": t.origin, "machine": t.by_machine} for t in reversed(record.transcripts)],
+        "decision": decision
+        and {
+            "status": decision.status,
+            "text": decision.text,
+            "reviewer": decision.reviewer,
+            "time": decision.time.isoformat(),
+        },
+    }
+
+
+def write(page: PageRecord) -> bytes:
+    rows = (json.dumps(_object(page.page.name, record), ensure_ascii=False) for record in page.lines)
+    return "".join(f"{row}\n" for row in rows).encode()

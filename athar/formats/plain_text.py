@@ -1,0 +1,27 @@
+"""Plain text, written."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from athar.domain import LineRecord, PageRecord, Region, Status
+from athar.formats.summary import statuses, summary
+
+
+def _row(record: LineRecord) -> str:
+    # Marks follow the text: before it, they would make editors lay an Arabic line out from the left.
+    marks = [f"[{mark}]" for mark in (record.line.region, record.status) if mark not in (Region.BODY, Status.APPROVED)]
+    return f"{record.text}\t{' '.join(marks)}" if marks else record.text
+
+
+def write(pages: Iterable[PageRecord]) -> bytes:
+    counts: Counter[Status] = Counter()
+    rows = []
+    for page in pages:
+        counts += statuses([page])
+        rows += ["", f"[page {page.page.name}]", *map(_row, page.lines)]
+    return "\n".join([f"[{summary(counts)}]", *rows, ""]).encode()
+
+
+def write_reading(page: PageRecord) -> bytes:
+    """The machine's reading of one page and nothing else, a row for each line."""
+    return "".join(f"{record.reading.visual if record.reading else ''}\n" for record in page.lines).encode()

@@ -1,0 +1,1 @@
+"""The project's SQLite database. The only package with SQL."""

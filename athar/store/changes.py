@@ -1,0 +1,90 @@
+"""Writing. Each function runs inside its caller's transaction."""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy.dialects.sqlite import insert as upsert
+
+from athar.domain import Action, Decision, Line, Transcript, now
+from athar.errors import StaleDecisionError
+from athar.store.records import StoredPage
+from athar.store.tables import decisions, drafts, lineage, lines, pages, readings, runs, settings, transcripts
+from recognizer.model import Model
+from recognizer.reading import Reading
+
+
+def put_setting(connection: Connection, key: str, value: str) -> None:
+    connection.execute(upsert(settings).prefix_with("OR REPLACE"), {"key": key, "value": value})
+
+
+def put_page(connection: Connection, stored: StoredPage) -> None:
+    """Add a page after all others, or bring one up to date."""
+    values = vars(stored.page) | {key: getattr(stored, key) for key in ("image_file", "stem", "layout_digest")}
+    if not connection.execute(update(pages).where(pages.c.id == stored.page.id), values).rowcount:
+        last = connection.scalar(select(func.max(pages.c.position))) or 0
+        connection.execute(insert(pages), values | {"position": last + 1})
+
+
+def add_line(connection: Connection, page_id: str, line: Line, position: int, *, second_look: bool = False) -> None:
+    connection.execute(insert(lines), vars(line) | {"page_id": page_id, "position": position, "second_look": second_look})
+
+
+def place_line(connection: Connection, line: Line, position: int) -> None:
+    values = {"position": position, "region": line.region, "block": line.block, "direction": line.direction}
+    connection.execute(update(lines).where(lines.c.id == line.id), values)
+
+
+def retire_line(connection: Connection, line_id: str) -> None:
+    connection.execute(update(lines).where(lines.c.id == line_id), {"retired": True})
+
+
+def add_lineage(connection: Connection, line_id: str, parent_id: str) -> None:
+    connection.execute(insert(lineage), {"line_id": line_id, "parent_id": parent_id})
+
+
+def add_transcripts(connection: Connection, line_id: str, texts: Iterable[Transcript]) -> None:
+    for transcript in texts:
+        connection.execute(insert(transcripts), vars(transcript) | {"line_id": line_id})
+
+
+def add_run(connection: Connection, model: Model) -> int:
+    codec = model.codec
+    values = {"model": model.name, "digest": model.digest, "alphabet": codec.alphabet, "direction": codec.direction}
+    return int(connection.execute(insert(runs), values | {"time": now()}).lastrowid)
+
+
+def add_readings(connection: Connection, run: int, by_line: Mapping[str, Reading]) -> None:
+    rows = [
+        vars(reading.track)
+        | {key: getattr(reading, key) for key in ("visual", "confidence", "alternatives")}
+        | {"line_id": line_id, "run": run, "posteriors": reading.posteriors.packed}
+        for line_id, reading in by_line.items()
+    ]
+    connection.execute(insert(readings), rows)
+
+
+def append(connection: Connection, line_id: str, entry: Decision) -> None:
+    """Add to a line's log, provided that the entry follows its latest one."""
+    latest = select(decisions.c.id).where(decisions.c.line_id == line_id).order_by(decisions.c.number.desc())
+    if connection.scalar(latest.limit(1)) != entry.follows:
+        raise StaleDecisionError("This line was changed by another window or command; look at it again, then decide.")
+    connection.execute(insert(decisions), vars(entry) | {"line_id": line_id})
+
+
+def put_draft(connection: Connection, line_id: str, text: str | None) -> None:
+    connection.execute(delete(drafts).where(drafts.c.line_id == line_id))
+    if text is not None:
+        connection.execute(insert(drafts), {"line_id": line_id, "text": text})
+
+
+def last_undoable(connection: Connection, reviewer: str) -> tuple[str, str] | None:
+    """The line and the id of this reviewer's latest entry that is still in force."""
+    undoing = decisions.alias()
+    query = (
+        select(decisions.c.line_id, decisions.c.id)
+        .where(decisions.c.reviewer == reviewer, decisions.c.action.not_in([Action.IMPORT, Action.UNDO]))
+        .where(~select(undoing).where(undoing.c.undoes == decisions.c.id).exists())
+        .where(select(lines).where(lines.c.id == decisions.c.line_id, lines.c.retired.is_(False)).exists())
+    )
+    row = connection.execute(query.order_by(decisions.c.number.desc()).limit(1)).first()
+    return (row.line_id, row.id) if row else None

@@ -1,0 +1,129 @@
+"""Opening, migrating, copying and checking the database file."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, QueuePool, create_engine, select
+from sqlalchemy.exc import DBAPIError
+
+from athar.errors import ProjectError
+from athar.store import tables
+
+REVISION = "0001"
+MIGRATIONS = Path(__file__).with_name("migrations")
+_APPLICATION_ID = int.from_bytes(b"Athr")
+_PATIENCE_SECONDS = 15
+
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "is being written by another program; try again in a moment",
+    sqlite3.SQLITE_FULL: "cannot be written because the disk is full; free some space and try again",
+    sqlite3.SQLITE_READONLY: "is read-only; copy it to a folder that you can write to",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check that it is still there and that you can write to its folder",
+    sqlite3.SQLITE_IOERR: "cannot be read or written; check that its disk is connected and not full",
+    sqlite3.SQLITE_CORRUPT: "is damaged; go back to a saved copy",
+    sqlite3.SQLITE_NOTADB: "is not an Athar project, or its database is damaged",
+}
+
+
+class Database:
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self.path = path
+        self._address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
+        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool)
+        try:
+            if create:
+                with self._connection() as connection:
+                    connection.exec_driver_sql(f"PRAGMA application_id = {_APPLICATION_ID}")
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                self._migrate()
+            else:
+                self._bring_up_to_date()
+        except BaseException:
+            self.close()
+            raise
+
+    def _connect(self) -> sqlite3.Connection:
+        # Transactions are begun by hand: the driver's own leave out reads and changes of schema.
+        connection = sqlite3.connect(
+            self._address, _PATIENCE_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+        )
+        try:
+            # FULL flushes the log at each commit, so that an acknowledged decision outlasts a power cut.
+            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                yield connection
+        except (DBAPIError, sqlite3.Error) as error:
+            code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+            if code not in _CAUSES:
+                raise
+            raise ProjectError(f"{self.path.parent} {_CAUSES[code]}.") from error
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A consistent view, whatever is written meanwhile."""
+        with self._connection() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """All or nothing, with no other writer between the block's reads and its writes."""
+        with self._connection() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def _bring_up_to_date(self) -> None:
+        with self.reading() as connection:
+            if connection.exec_driver_sql("PRAGMA application_id").scalar() != _APPLICATION_ID:
+                raise ProjectError(f"{self.path.parent} is not an Athar project.")
+            revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one()
+        if revision == REVISION:
+            return
+        if not (revision.isdigit() and revision < REVISION):
+            raise ProjectError(f"{self.path.parent} was made by a newer version of Athar; update Athar to open it.")
+        backup = self.path.parent / "backups" / f"before-upgrade-from-{revision}.sqlite"
+        backup.parent.mkdir(exist_ok=True)
+        self.copy_to(backup)
+        self._migrate()
+
+    def _migrate(self) -> None:
+        # Importing Alembic takes longer than opening a project, and is seldom needed.
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config()
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        with self.writing() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, REVISION)
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy, even while other connections write."""
+        with self._connection(), closing(self._connect()) as source, closing(sqlite3.connect(path)) as copy:
+            source.backup(copy)
+
+    def faults(self) -> list[str]:
+        with self.reading() as connection:
+            found = [str(row[0]) for row in connection.exec_driver_sql("PRAGMA integrity_check") if row[0] != "ok"]
+            orphans = connection.exec_driver_sql("PRAGMA foreign_key_check")
+            found += [f"a row of {row[0]} refers to a row of {row[2]} that is gone" for row in orphans]
+            try:
+                for _, posteriors in connection.execute(select(tables.readings.c["alternatives", "posteriors"])):
+                    zlib.decompress(posteriors)
+            except zlib.error:
+                found.append("a stored reading fails its checksum")
+        return found
+
+    def close(self) -> None:
+        self._engine.dispose()

@@ -1,0 +1,171 @@
+"""Reading pages and lines, with all that is known of them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Row, Select, Table, bindparam, func, or_, select
+
+from athar.domain import Decision, Line, LineRecord, Page, Status, Transcript
+from athar.errors import ProjectError
+from athar.store.tables import decisions, drafts, lineage, lines, pages, readings, runs, settings, transcripts
+from recognizer.codec import Codec
+from recognizer.geometry import Track
+from recognizer.posteriors import Posteriors
+from recognizer.reading import Reading
+
+T = TypeVar("T", Page, Line, Transcript, Decision)
+
+_CURRENT = lines.c.retired.is_(False)
+_WAITING = or_(lines.c.status == Status.UNREVIEWED, lines.c.second_look)
+_READING = (
+    *runs.c["model", "alphabet"],
+    runs.c.direction.label("model_direction"),
+    *readings.c["visual", "confidence", "alternatives", "posteriors", "angle", "start", "step"],
+)
+_codec = cache(Codec)
+
+
+@dataclass(frozen=True)
+class StoredPage:
+    page: Page
+    image_file: str | None
+    """The name of the project's copy of the image: its SHA-256 and a suffix."""
+    stem: str
+    layout_digest: str | None
+
+
+@dataclass(frozen=True)
+class Tally:
+    lines: int = 0
+    waiting: int = 0
+    """Unreviewed, or in need of a second look."""
+    doubtful: int = 0
+
+
+def _build(kind: type[T], row: Row[Any]) -> T:
+    values = row._mapping
+    return kind(**{item.name: values[item.name] for item in fields(kind)})
+
+
+def _reading(row: Row[Any]) -> Reading:
+    posteriors = Posteriors(_codec(row.alphabet, row.model_direction), row.posteriors)
+    track = Track(row.angle, row.start, row.step)
+    return Reading(row.model, row.visual, row.confidence, row.alternatives, posteriors, track)
+
+
+def stored_pages(connection: Connection, page_id: str | None = None) -> list[StoredPage]:
+    query = select(pages).order_by(pages.c.position)
+    rows = connection.execute(query.where(pages.c.id == page_id) if page_id else query)
+    return [StoredPage(_build(Page, row), row.image_file, row.stem, row.layout_digest) for row in rows]
+
+
+@cache
+def _queries(column: str) -> Sequence[Select[Any]]:
+    chosen = (lines.c[column] == bindparam("key"), _CURRENT)
+
+    def attached(table: Table) -> Select[Any]:
+        return select(table).join(lines, lines.c.id == table.c.line_id).where(*chosen).order_by(table.c.number)
+
+    own = lines.c["id", "name", "polygon", "baseline", "region", "block", "direction", "second_look"]
+    main = (
+        select(own, drafts.c.text.label("draft"), *_READING)
+        .outerjoin_from(lines, drafts, drafts.c.line_id == lines.c.id)
+        .outerjoin(readings, readings.c.number == lines.c.reading)
+        .outerjoin(runs, runs.c.number == readings.c.run)
+    )
+    return main.where(*chosen).order_by(lines.c.position), attached(transcripts), attached(decisions)
+
+
+def _line_records(connection: Connection, column: str, key: str) -> tuple[LineRecord, ...]:
+    main, imported, logged = (connection.execute(query, {"key": key}).all() for query in _queries(column))
+    texts, logs = defaultdict(list), defaultdict(list)
+    for row in imported:
+        texts[row.line_id].append(_build(Transcript, row))
+    for row in logged:
+        logs[row.line_id].append(_build(Decision, row))
+    return tuple(
+        LineRecord(
+            _build(Line, row),
+            None if row.model is None else _reading(row),
+            tuple(texts[row.id]),
+            tuple(logs[row.id]),
+            row.draft,
+            row.second_look,
+        )
+        for row in main
+    )
+
+
+def page_lines(connection: Connection, page_id: str) -> tuple[LineRecord, ...]:
+    return _line_records(connection, "page_id", page_id)
+
+
+def line_record(connection: Connection, line_id: str) -> LineRecord:
+    if found := _line_records(connection, "id", line_id):
+        return found[0]
+    raise ProjectError("That line has been replaced by a newer outline; open its page again.")
+
+
+def page_of(connection: Connection, line_id: str) -> str | None:
+    return connection.scalar(select(lines.c.page_id).where(lines.c.id == line_id, _CURRENT))
+
+
+def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[Decision]]:
+    """Every reading and log entry of the line and of the lines that it descends from, oldest first."""
+    family = select(lines.c.id).where(lines.c.id == line_id).cte(recursive=True)
+    family = family.union(select(lineage.c.parent_id).join(family, family.c.id == lineage.c.line_id))
+    read = select(*_READING).join_from(readings, runs, runs.c.number == readings.c.run)
+    read = read.where(readings.c.line_id.in_(select(family))).order_by(readings.c.number)
+    logged = select(decisions).where(decisions.c.line_id.in_(select(family))).order_by(decisions.c.number)
+    return list(map(_reading, connection.execute(read))), [_build(Decision, r) for r in connection.execute(logged)]
+
+
+def tallies(connection: Connection, page_id: str | None = None) -> dict[str, Tally]:
+    doubtful = func.count().filter(lines.c.status == Status.DOUBTFUL)
+    query = select(lines.c.page_id, func.count(), func.count().filter(_WAITING), doubtful)
+    query = query.where(_CURRENT).group_by(lines.c.page_id)
+    rows = connection.execute(query.where(lines.c.page_id == page_id) if page_id else query)
+    return {page: Tally(*counts) for page, *counts in rows}
+
+
+def next_waiting(connection: Connection, after: str | None) -> str | None:
+    """The first line in page order that waits for review, going on from a line and round to the start."""
+    placed = select(lines.c.id).join_from(pages, lines, lines.c.page_id == pages.c.id)
+    waiting = placed.where(_CURRENT, _WAITING).order_by(pages.c.position, lines.c.position).limit(1)
+    here = connection.execute(placed.with_only_columns(pages.c.position, lines.c.position).where(lines.c.id == after))
+    if place := here.first():
+        onward = waiting.where(pages.c.position >= place[0], or_(pages.c.position > place[0], lines.c.position > place[1]))
+        if found := connection.scalar(onward):
+            return str(found)
+    return connection.scalar(waiting)
+
+
+def unread_lines(connection: Connection, digest: str) -> dict[str, set[str]]:
+    """By page, the lines with an outline whose latest reading is not by the model with this digest."""
+    query = (
+        select(lines.c.page_id, lines.c.id)
+        .outerjoin_from(lines, readings, readings.c.number == lines.c.reading)
+        .outerjoin(runs, runs.c.number == readings.c.run)
+        .where(_CURRENT, func.length(lines.c.polygon) > 0, runs.c.digest.is_distinct_from(digest))
+    )
+    unread = defaultdict(set)
+    for page_id, line_id in connection.execute(query):
+        unread[page_id].add(line_id)
+    return unread
+
+
+def setting(connection: Connection, key: str) -> str | None:
+    return connection.scalar(select(settings.c.value).where(settings.c.key == key))
+
+
+def heir(connection: Connection, line_id: str) -> str:
+    """The line itself or, if it has been replaced, the line that now stands for it."""
+    while page_of(connection, line_id) is None:
+        child = connection.scalar(select(lineage.c.line_id).where(lineage.c.parent_id == line_id))
+        if child is None:
+            break
+        line_id = child
+    return line_id

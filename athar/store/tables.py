@@ -1,0 +1,132 @@
+"""The tables as queries see them. The migrations create them, with their indices and triggers."""
+
+import json
+import zlib
+from collections.abc import Callable
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Boolean, Column, Dialect, Float, Integer, LargeBinary, MetaData, Table, Text, TypeDecorator
+
+from athar.domain import Action, Proposal, Region, Source, Status
+from recognizer.decoding import Alternative
+from recognizer.direction import Direction
+
+
+def _stored(kind: type[Text | LargeBinary], dump: Callable[[Any], Any], load: Callable[[Any], Any]) -> TypeDecorator[Any]:
+    class Stored(TypeDecorator[Any]):
+        impl = kind
+        cache_ok = True
+
+        def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
+            return None if value is None else dump(value)
+
+        def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+            return None if value is None else load(value)
+
+    return Stored()
+
+
+def _proposal(stored: str) -> Proposal:
+    values = json.loads(stored)
+    return Proposal(**values | {"source": Source(values["source"])})
+
+
+_POINTS = _stored(
+    LargeBinary,
+    lambda points: np.array(points, "<i4").tobytes(),
+    lambda data: tuple(map(tuple, np.frombuffer(data, "<i4").reshape(-1, 2).tolist())),
+)
+_ALTERNATIVES = _stored(
+    LargeBinary,
+    lambda options: zlib.compress(json.dumps([(o.text, o.score) for o in options], ensure_ascii=False).encode()),
+    lambda data: tuple(Alternative(*option) for option in json.loads(zlib.decompress(data))),
+)
+_PROPOSAL = _stored(Text, lambda proposal: json.dumps(asdict(proposal), ensure_ascii=False), _proposal)
+_TIME = _stored(Text, datetime.isoformat, datetime.fromisoformat)
+_STATUS = _stored(Text, str, Status)
+_DIRECTION = _stored(Text, str, Direction)
+
+metadata = MetaData()
+
+
+def _table(title: str, /, **columns: Any) -> Table:
+    """The first column is the primary key."""
+    items = enumerate(columns.items())
+    return Table(title, metadata, *(Column(name, kind, primary_key=not index) for index, (name, kind) in items))
+
+
+settings = _table("settings", key=Text, value=Text)
+pages = _table(
+    "pages",
+    id=Text,
+    name=Text,
+    position=Integer,
+    width=Integer,
+    height=Integer,
+    image=Text,
+    image_file=Text,
+    stem=Text,
+    layout_digest=Text,
+)
+lines = _table(
+    "lines",
+    id=Text,
+    page_id=Text,
+    name=Text,
+    position=Integer,
+    polygon=_POINTS,
+    baseline=_POINTS,
+    region=_stored(Text, str, Region),
+    block=Text,
+    direction=_DIRECTION,
+    retired=Boolean,
+    second_look=Boolean,
+    status=_STATUS,
+    reading=Integer,
+    confidence=Float,
+)
+lineage = _table("lineage", number=Integer, line_id=Text, parent_id=Text)
+runs = _table("runs", number=Integer, model=Text, digest=Text, alphabet=Text, direction=_DIRECTION, time=_TIME)
+readings = _table(
+    "readings",
+    number=Integer,
+    line_id=Text,
+    run=Integer,
+    visual=Text,
+    confidence=Float,
+    angle=Float,
+    start=Float,
+    step=Float,
+    alternatives=_ALTERNATIVES,
+    posteriors=LargeBinary,
+)
+transcripts = _table(
+    "transcripts",
+    number=Integer,
+    line_id=Text,
+    text=Text,
+    origin=Text,
+    by_machine=Boolean,
+    status=_STATUS,
+    reviewer=Text,
+    time=_TIME,
+)
+decisions = _table(
+    "decisions",
+    number=Integer,
+    id=Text,
+    line_id=Text,
+    follows=Text,
+    action=_stored(Text, str, Action),
+    status=_STATUS,
+    text=Text,
+    reviewer=Text,
+    time=_TIME,
+    proposal=_PROPOSAL,
+    undoes=Text,
+    draft=Text,
+)
+drafts = _table("drafts", line_id=Text, text=Text)

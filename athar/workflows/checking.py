@@ -1,0 +1,22 @@
+"""Verify a project's database, images and models."""
+
+from athar.errors import ProjectError
+from athar.workflows.project import Project, file_digest
+from athar.workflows.recognition import project_model
+from athar.workflows.report import Report
+
+
+def check(project: Project, report: Report) -> None:
+    """Each fault becomes one of the report's failures."""
+    report.progress(0, 0, "Checking the database")
+    for fault in project.database.faults():
+        report.fail(f"The database of {project.title} is damaged: {fault}.")
+    pages = project.pages()
+    for number, page in enumerate(pages):
+        report.progress(number, len(pages), "Checking the images")
+        with report.surviving():
+            path = project.image_path(page)
+            if file_digest(path) != path.stem:
+                raise ProjectError(f"The image of page {page.name} is damaged; import {page.image} again.")
+    with report.surviving():
+        project_model(project)

@@ -1,0 +1,74 @@
+"""Carry a project's text out. A file that is being written never replaces a whole one."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from athar.domain import PageRecord, Status
+from athar.errors import InputError
+from athar.formats import json_lines, plain_text, tei
+from athar.formats import page as page_xml
+from athar.formats.files import replacing, write_atomically
+from athar.formats.summary import statuses, summary
+from athar.workflows.project import Project, file_digest
+from athar.workflows.report import Report
+
+FORMATS = ("page", "tei", "text", "jsonl")
+
+
+def _file_name(name: str) -> str:
+    """A project may come from someone else, and its names must not lead out of the chosen folder."""
+    return name.replace("/", "_").replace("\\", "_")
+
+
+def _export_page(project: Project, record: PageRecord, folder: Path, report: Report) -> None:
+    """The PAGE file, with the image beside it, as other programs expect."""
+    stem = _file_name(record.page.name)
+    image = stem + Path(record.page.image or "page.jpg").suffix
+    if record.page.image:
+        with report.surviving():
+            source = project.image_path(record.page)
+            if not (folder / image).exists():
+                with replacing(folder / image) as partial:
+                    shutil.copyfile(source, partial)
+            elif file_digest(folder / image) != source.stem:
+                raise InputError(f"{folder / image} is another image and was left as it is; export to an empty folder.")
+    write_atomically(folder / f"{stem}.xml", page_xml.write(record, image, summary(statuses([record]))))
+
+
+def export(project: Project, kind: str, path: Path, report: Report, *, audit: bool = False) -> str:
+    """Write one of `FORMATS`, and say how many lines have each status. For `page`, `path` is a folder."""
+    if kind not in FORMATS:
+        raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
+    inside = path.resolve().is_relative_to(project.path) and path.resolve().relative_to(project.path).parts
+    if inside and inside[0].startswith(("project.sqlite", "images", "models", "backups")):
+        raise InputError(f"{path} is part of the project itself; export somewhere else.")
+    if path.exists() and path.is_dir() != (kind == "page"):
+        raise InputError(f"{path} is a {'folder' if path.is_dir() else 'file'}, and cannot take a {kind} export.")
+    if not (pages := project.pages()):
+        raise InputError(f"{project.title} has no pages to export.")
+    counts: Counter[Status] = Counter()
+    drafts = 0
+
+    def records() -> Iterator[PageRecord]:
+        nonlocal drafts
+        for number, page in enumerate(pages):
+            report.progress(number, len(pages), "Exporting")
+            record = project.record(page)
+            counts.update(statuses([record]))
+            drafts += sum(item.draft is not None for item in record.lines)
+            yield record
+
+    if kind == "page":
+        for record in records():
+            _export_page(project, record, path, report)
+    elif kind == "jsonl":
+        with replacing(path) as partial, partial.open("wb") as file:
+            file.writelines(map(json_lines.write, records()))
+    else:
+        text = tei.write(project.title, records(), audit=audit) if kind == "tei" else plain_text.write(records())
+        write_atomically(path, text)
+    if drafts:
+        report.warn(f"Edits that are not yet approved are not exported. Lines with such edits: {drafts}.")
+    return summary(counts)

@@ -1,0 +1,99 @@
+"""The files that a user offered, with folders searched and zips unpacked."""
+
+import os
+import re
+import tempfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from athar.errors import InputError
+from athar.workflows.report import Report
+
+LARGEST_ZIP = 30 * 10**9
+MOST_IN_ZIP = 200_000
+GREATEST_EXPANSION = 200
+# Blank images and XML compress far more than the limit allows, but only a bomb is also large.
+_HARMLESS_SIZE = 500 * 10**6
+
+
+@dataclass(frozen=True)
+class Offered:
+    path: Path
+    shown: Path
+    """The path as the user knows it, which for a file from a zip leads through the zip."""
+    named: bool
+    """The user named this very file, rather than something around it."""
+
+
+def caseless(name: str) -> str:
+    """Equal for names that Windows or macOS would take for the same file."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def natural(name: str) -> list[str | int]:
+    """A sort key that puts 2 before 10, in any script's digits."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", caseless(name)))]
+
+
+def _unpack(item: Offered, folder: Path) -> None:
+    try:
+        with zipfile.ZipFile(item.path, metadata_encoding="utf-8") as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            allowed = min(LARGEST_ZIP, max(_HARMLESS_SIZE, GREATEST_EXPANSION * item.path.stat().st_size))
+            if size > allowed or len(archive.infolist()) > MOST_IN_ZIP:
+                raise InputError(f"{item.shown} unpacks to more than Athar takes from a zip; unpack it first.")
+            # zipfile keeps every member inside the folder, and makes no links.
+            archive.extractall(folder)
+    except UnicodeDecodeError as error:
+        raise InputError(f"The file names in {item.shown} are not in UTF-8; unpack it first.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{item.shown} is damaged, or is not a zip file.") from error
+    except RuntimeError as error:
+        raise InputError(f"{item.shown} is encrypted or compressed in a rare way; unpack it first.") from error
+
+
+def _search(folder: Path, shown: Path, report: Report) -> Iterator[Offered]:
+    def unreadable(error: OSError) -> None:
+        with report.surviving():
+            raise error
+
+    for root, folders, files in os.walk(folder, onerror=unreadable):
+        folders[:] = sorted(
+            (name for name in folders if not name.startswith((".", "__MACOSX")) and not name.endswith(".athar")),
+            key=natural,
+        )
+        shown_root = shown / Path(root).relative_to(folder)
+        for name in sorted(files, key=lambda name: (natural(Path(name).stem), name)):
+            if not name.startswith(".") and Path(root, name).is_file():
+                yield Offered(Path(root, name), shown_root / name, named=False)
+
+
+@contextmanager
+def offered_files(inputs: Iterable[Path], report: Report) -> Iterator[list[Offered]]:
+    """Each file once, in the order given and then in natural order. Those from zips last for the block."""
+    found: dict[Path, Offered] = {}
+    for shown in map(Path, inputs):
+        path = Path(os.path.abspath(shown))  # noqa: PTH100 - a link keeps its own name and neighbours
+        if path.is_dir():
+            found |= {item.path: item for item in _search(path, shown, report)}
+        elif path.is_file():
+            found[path] = Offered(path, shown, named=True)
+        else:
+            report.fail(f"{shown} does not exist.")
+    with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
+        files = []
+        for number, item in enumerate(found.values()):
+            if item.path.suffix.lower() != ".zip":
+                files.append(item)
+                continue
+            report.progress(0, 0, f"Unpacking {item.path.name}")
+            folder = Path(scratch, str(number), item.path.stem)
+            with report.surviving():
+                _unpack(item, folder)
+                files += _search(folder, item.shown, report)
+        yield files

@@ -1,0 +1,178 @@
+"""A project: one folder with the database and copies of the images."""
+
+import hashlib
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from athar.domain import Decision, LineRecord, Page, PageRecord, new_id
+from athar.errors import InputError, ProjectError
+from athar.formats.files import replacing
+from athar.formats.images import read_image
+from athar.store import changes, records
+from athar.store.database import Database
+from athar.store.records import Tally
+from athar.workflows.inputs import writable
+from athar.workflows.report import Report
+from recognizer.arrays import Pixels
+from recognizer.reading import Reading
+from recognizer.text import tidy
+
+__all__ = ["DATABASE", "SUFFIX", "Project", "Tally", "file_digest"]
+
+SUFFIX = ".athar"
+DATABASE = "project.sqlite"
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _is_vacant(path: Path) -> bool:
+    return not path.exists() or (path.is_dir() and not any(path.iterdir()))
+
+
+@contextmanager
+def _new_folder(path: Path) -> Iterator[Path]:
+    """A hidden folder that becomes `path` once it is complete."""
+    if not _is_vacant(path):
+        raise ProjectError(f"{path} already exists; choose another name.")
+    path = path.resolve()
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        (partial / "images").mkdir(parents=True)
+        yield partial
+        if path.exists():
+            # It may be someone's working directory, so it is filled rather than replaced.
+            for child in sorted(partial.iterdir(), key=lambda child: child.name == DATABASE):
+                child.rename(path / child.name)
+        else:
+            partial.rename(path)
+    except OSError as error:
+        raise ProjectError(f"{path} cannot be written: {error.strerror}.") from error
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+class Project:
+    """Safe to share between threads. Use it in a `with` block, or close it."""
+
+    def __init__(self, path: str | Path) -> None:
+        """Open an existing project, given its folder or its database."""
+        path = Path(path)
+        if not path.exists():
+            raise ProjectError(f"{path} does not exist.")
+        folder = path.parent if path.name == DATABASE else path
+        if not (folder / DATABASE).is_file():
+            raise ProjectError(f"{path} is not an Athar project.")
+        self.path = folder.resolve()
+        self.database = Database(folder / DATABASE)
+
+    @classmethod
+    def create(cls, path: str | Path) -> Self:
+        with _new_folder(Path(path)) as folder:
+            database = Database(folder / DATABASE, create=True)
+            try:
+                with database.writing() as connection:
+                    changes.put_setting(connection, "id", new_id())
+            finally:
+                database.close()
+        return cls(path)
+
+    @classmethod
+    def open_or_create(cls, path: str | Path) -> Self:
+        return cls.create(path) if _is_vacant(Path(path)) else cls(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    @property
+    def title(self) -> str:
+        return writable(self.path.name.removesuffix(SUFFIX))
+
+    def setting(self, key: str) -> str | None:
+        with self.database.reading() as connection:
+            return records.setting(connection, key)
+
+    def put_setting(self, key: str, value: str) -> None:
+        with self.database.writing() as connection:
+            changes.put_setting(connection, key, value)
+
+    def pages(self) -> list[Page]:
+        with self.database.reading() as connection:
+            return [stored.page for stored in records.stored_pages(connection)]
+
+    def record(self, page: Page) -> PageRecord:
+        with self.database.reading() as connection:
+            return PageRecord(page, records.page_lines(connection, page.id))
+
+    def line(self, line_id: str) -> LineRecord:
+        with self.database.reading() as connection:
+            return records.line_record(connection, line_id)
+
+    def find_line(self, page_name: str, line_name: str) -> LineRecord:
+        page = next((page for page in self.pages() if page.name == tidy(page_name)), None)
+        if page is None:
+            raise InputError(f"{self.title} has no page called {page_name}.")
+        record = next((item for item in self.record(page).lines if item.line.name == line_name), None)
+        if record is None:
+            raise InputError(f"Page {page_name} has no line with the id {line_name}.")
+        return record
+
+    def page_of(self, line_id: str) -> str | None:
+        """The id of the line's page, or None if the line has been replaced."""
+        with self.database.reading() as connection:
+            return records.page_of(connection, line_id)
+
+    def history(self, line_id: str) -> tuple[list[Reading], list[Decision]]:
+        with self.database.reading() as connection:
+            return records.history(connection, line_id)
+
+    def tallies(self, page_id: str | None = None) -> dict[str, Tally]:
+        with self.database.reading() as connection:
+            return records.tallies(connection, page_id)
+
+    def image_path(self, page: Page) -> Path:
+        with self.database.reading() as connection:
+            name = records.stored_pages(connection, page.id)[0].image_file
+        if name is None:
+            raise InputError(f"Page {page.name} has no image; import its XML file again with the image beside it.")
+        # A project may come from someone else, and must not lead outside its own folder.
+        path = self.path / "images" / Path(name).name
+        if not path.is_file():
+            raise ProjectError(f"The image of page {page.name} is missing from the project; import {page.image} again.")
+        return path
+
+    def image(self, page: Page, *, colour: bool = False) -> Pixels:
+        return read_image(self.image_path(page), f"The image of page {page.name}", colour=colour)
+
+    def keep_image(self, source: Path, digest: str) -> str:
+        """Copy an image in, unless a sound copy is there, and give the copy's name."""
+        copy = self.path / "images" / f"{digest}{source.suffix.lower()}"
+        if not copy.is_file() or file_digest(copy) != digest:
+            with replacing(copy) as partial:
+                shutil.copyfile(source, partial)
+        return copy.name
+
+    def save_copy(self, path: Path, report: Report) -> None:
+        """Write a whole, consistent project at `path` while this one stays in use."""
+        if path.resolve().is_relative_to(self.path):
+            raise ProjectError("A copy cannot be saved inside the project itself; choose another folder.")
+        with _new_folder(path) as folder:
+            # An image is in place before its page is, so copying in this order misses none.
+            self.database.copy_to(folder / DATABASE)
+            kept = [file for name in ("images", "models") for file in self.path.glob(f"{name}/[!.]*")]
+            for number, file in enumerate(kept):
+                report.progress(number, len(kept), "Saving a copy")
+                with replacing(folder / file.relative_to(self.path)) as partial:
+                    shutil.copyfile(file, partial)

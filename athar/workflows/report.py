@@ -1,0 +1,46 @@
+"""How a long job tells its caller what is happening, and learns that it should stop."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from athar.errors import UserError, explain
+
+
+class CancelledError(UserError):
+    def __init__(self) -> None:
+        super().__init__("The job was cancelled; what it had finished is kept.")
+
+
+class Report:
+    """Collects warnings and failures. A subclass can show them, and the progress, as they come."""
+
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
+        self.failures: list[str] = []
+        """One for each file that could not be used while the rest of the batch went on."""
+        self._cancelled = threading.Event()
+
+    def cancel(self) -> None:
+        """Stop the job at its next step. Safe to call from any thread."""
+        self._cancelled.set()
+
+    def progress(self, done: int, total: int, doing: str) -> None:
+        if self._cancelled.is_set():
+            raise CancelledError
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+
+    def fail(self, message: str) -> None:
+        self.failures.append(message)
+
+    @contextmanager
+    def surviving(self) -> Iterator[None]:
+        """Let a batch go on past one bad file."""
+        try:
+            yield
+        except CancelledError:
+            raise
+        except (UserError, OSError) as error:
+            self.fail(explain(error))

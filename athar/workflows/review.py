@@ -1,0 +1,83 @@
+"""A scholar's decisions. Each is on disk when its method returns."""
+
+from athar.domain import Action, Decision, LineRecord, Proposal, Status, storable
+from athar.errors import InputError, ProjectError
+from athar.store import changes, records
+from athar.workflows import preferences
+from athar.workflows.project import Project
+from recognizer.text import tidy
+
+
+def signature(reviewer: str) -> str:
+    if name := storable(reviewer, "The reviewer's name"):
+        return name
+    raise InputError("The reviewer's name is empty.")
+
+
+class Review:
+    """Methods take a line as the caller last saw it, and give it back as it now is.
+
+    If the line's log has grown in between, they raise `StaleDecisionError` and change nothing.
+    """
+
+    def __init__(self, project: Project, reviewer: str | None = None) -> None:
+        self.project = project
+        self.reviewer = signature(preferences.reviewer() if reviewer is None else reviewer)
+
+    def _append(self, seen: LineRecord, entry: Decision, draft: str | None) -> LineRecord:
+        with self.project.database.writing() as connection:
+            changes.append(connection, seen.line.id, entry)
+            record = records.line_record(connection, seen.line.id)
+            # A draft that the caller has not seen was typed elsewhere, and is not theirs to drop.
+            if draft is not None or record.draft == seen.draft:
+                changes.put_draft(connection, seen.line.id, None if draft == record.text else draft)
+            return records.line_record(connection, seen.line.id)
+
+    def _remark(self, seen: LineRecord, action: Action, proposal: Proposal) -> Decision:
+        """An entry that leaves the line's status and text as they are."""
+        text = seen.decision.text if seen.decision else ""
+        return Decision(action, seen.status, text, self.reviewer, seen.head, proposal, draft=seen.draft)
+
+    def decide(self, seen: LineRecord, text: str, status: Status = Status.APPROVED) -> LineRecord:
+        """A draft that says something else than `text` is kept."""
+        text = storable(text)
+        entry = Decision(Action.DECIDE, status, text, self.reviewer, seen.head, draft=seen.draft)
+        return self._append(seen, entry, None if tidy(seen.draft or "") == text else seen.draft)
+
+    def accept(self, seen: LineRecord, proposal: Proposal, text: str | None = None) -> LineRecord:
+        """Take a proposal into the draft, which becomes `text` if the proposal is only part of the line."""
+        entry = self._remark(seen, Action.ACCEPT, proposal)
+        return self._append(seen, entry, storable(proposal.text if text is None else text))
+
+    def reject(self, seen: LineRecord, proposal: Proposal) -> LineRecord:
+        return self._append(seen, self._remark(seen, Action.REJECT, proposal), seen.draft)
+
+    def save_draft(self, line_id: str, text: str) -> LineRecord:
+        """Keep text that is typed but not yet decided, exactly as typed."""
+        with self.project.database.writing() as connection:
+            line_id = records.heir(connection, line_id)
+            unchanged = text == records.line_record(connection, line_id).text
+            changes.put_draft(connection, line_id, None if unchanged else text)
+            return records.line_record(connection, line_id)
+
+    def undo(self) -> LineRecord | None:
+        """Take back this reviewer's latest entry, on whichever line, by adding one more."""
+        with self.project.database.writing() as connection:
+            if (last := changes.last_undoable(connection, self.reviewer)) is None:
+                return None
+            record = records.line_record(connection, last[0])
+            *remaining, undone = record.standing
+            if undone.id != last[1]:
+                raise ProjectError(f"Your last decision cannot be undone: {undone.reviewer} has changed that line since.")
+            before = next((entry for entry in reversed(remaining) if entry.settles), None)
+            status, text = (before.status, before.text) if before else (Status.UNREVIEWED, "")
+            entry = Decision(Action.UNDO, status, text, self.reviewer, record.head, undoes=undone.id, draft=record.draft)
+            changes.append(connection, record.line.id, entry)
+            if undone.action is Action.ACCEPT or (undone.settles and record.draft is None):
+                changes.put_draft(connection, record.line.id, undone.draft)
+            return records.line_record(connection, record.line.id)
+
+    def next_waiting(self, after: str | None = None) -> str | None:
+        """The id of the next line that waits for review."""
+        with self.project.database.reading() as connection:
+            return records.next_waiting(connection, after)

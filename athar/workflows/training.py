@@ -1,0 +1,105 @@
+"""Train a recognition model. Needs the `train` extra, which brings torch."""
+
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from athar.formats.files import write_atomically
+from athar.formats.texts import read_texts
+from athar.workflows.inputs import page_inputs
+from athar.workflows.report import Report
+from recognizer.arrays import Pixels
+from recognizer.codec import Codec
+from recognizer.direction import Direction
+from recognizer.errors import TrainingError
+from recognizer.geometry import likely_angles
+from recognizer.line_image import cut_line
+from recognizer.model import STANDARD, Model
+from recognizer.synthesis.fonts import Font
+from recognizer.synthesis.lines import Scriptorium
+from recognizer.synthesis.spelling import by_shape
+from recognizer.text import tidy
+from recognizer.training.material import OVERSAMPLING, RealLines, Sample, Source, SyntheticLines
+from recognizer.training.recipe import LineSet, Recipe
+from recognizer.training.trainer import Schedule, Trainer
+
+__all__ = ["LineSet", "Recipe", "Schedule", "train"]
+
+_CHECKPOINT_SECONDS = 60
+
+
+def _transcribed(
+    lines: LineSet, recipe: Recipe, height: int, direction: Direction, report: Report
+) -> Iterator[tuple[Pixels, str, str]]:
+    """Each line's strip, its text and its document, which is the folder that it lies in."""
+    unwritten = dict.fromkeys(map(ord, recipe.unwritten))
+    with page_inputs(lines.paths, report) as pages:
+        for number, item in enumerate(pages):
+            report.progress(number, len(pages), "Cutting lines")
+            folder = item.file.shown.absolute().parent
+            if not re.search(lines.documents, folder.name):
+                continue
+            with report.surviving():
+                loaded = item.load(report)
+                if loaded.pixels is None:
+                    raise item.missing_image()
+                for record in loaded.record.lines:
+                    line, text = record.line, tidy(record.text.translate(unwritten))
+                    if not (text and line.polygon) or (lines.skip and re.search(lines.skip, text)):
+                        continue
+                    if not record.transcripts[-1].by_machine:
+                        angle = likely_angles(line.polygon, line.baseline)[0]
+                        strip = cut_line(loaded.pixels, line.polygon, angle, height, direction).pixels
+                        yield strip, by_shape(text) if recipe.by_shape else text, str(folder)
+
+
+def _sources(recipe: Recipe, base: Model | None, height: int, report: Report) -> tuple[Codec, list[tuple[Source, float]]]:
+    direction = base.codec.direction if base else recipe.direction
+    sets = [list(_transcribed(s, recipe, height * OVERSAMPLING, direction, report)) for s in recipe.lines]
+    seen = "".join(sorted({char for lines in sets for _, text, _ in lines for char in text}))
+    codec = base.codec if base else Codec("".join(dict.fromkeys(recipe.alphabet)) or seen, direction)
+    sources: list[tuple[Source, float]] = []
+    for line_set, lines in zip(recipe.lines, sets, strict=True):
+        where = ", ".join(map(str, line_set.paths))
+        samples = [Sample(strip, codec.encode(text), folder) for strip, text, folder in lines if codec.covers(text)]
+        if not samples:
+            raise TrainingError(f"There are no transcribed lines to learn from in {where}.")
+        if left_out := len(lines) - len(samples):
+            foreign = " ".join(sorted({c for _, text, _ in lines for c in text} - set(codec.alphabet)))
+            report.warn(f"{left_out} lines of {where} were left out for characters outside the alphabet: {foreign}")
+        sources.append((RealLines(samples, codec, height), line_set.weight))
+    if recipe.synthetic:
+        fonts = [(Font(path), weight) for path, weight in recipe.fonts.items()]
+        texts = [(" ".join(map(tidy, read_texts(path))).strip(), weight) for path, weight in recipe.texts.items()]
+        if not (fonts and texts and all(text for text, _ in texts)):
+            raise TrainingError("Synthetic lines need at least one font, and texts that are not empty.")
+        sources.append((SyntheticLines(Scriptorium(fonts, texts, codec), codec, height), recipe.synthetic))
+    if not sources:
+        raise TrainingError("There is nothing to learn from: give transcribed lines, or a recipe with fonts and texts.")
+    return codec, sources
+
+
+def train(
+    recipe: Recipe, output: Path, report: Report, *, base: Model | None = None, device: str | None = None
+) -> Model:
+    """Train and write a model. A checkpoint beside `output` lets the same call go on after a stop."""
+    architecture = base.architecture if base else recipe.architecture or STANDARD
+    codec, sources = _sources(recipe, base, architecture.height, report)
+    trainer = Trainer(architecture, codec, sources, recipe.schedule, device, base)
+    checkpoint = output.with_name(output.name + ".checkpoint")
+    if checkpoint.exists():
+        trainer.resume(checkpoint.read_bytes())
+    saved = float("-inf")
+    for loss in trainer.rounds():
+        if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+            write_atomically(checkpoint, trainer.checkpoint())
+            saved = time.monotonic()
+        report.progress(trainer.step, recipe.schedule.steps, f"Training (loss {loss:.3f})")
+    card = {**(base.card if base else {}), **recipe.card, "steps": trainer.step}
+    if base:
+        card["base"] = {"name": base.name, "sha256": base.digest}
+    model = Model(recipe.name, codec, architecture, trainer.network.weights(), card)
+    write_atomically(output, model.to_bytes())
+    checkpoint.unlink(missing_ok=True)
+    return model

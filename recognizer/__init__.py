@@ -1,0 +1,1 @@
+"""Pixels to readings. Knows nothing of Qt, SQL or projects."""

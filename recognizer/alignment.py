@@ -1,0 +1,33 @@
+"""Where a known text lies among a line's frames."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from recognizer.arrays import Floats
+from recognizer.codec import BLANK
+
+
+def align(log_probabilities: Floats, labels: Sequence[int]) -> list[tuple[int, int]] | None:
+    """Each label's first and last frame on the likeliest CTC path, or None if there are too few frames."""
+    states = np.full(2 * len(labels) + 1, BLANK)
+    states[1::2] = labels
+    emissions = log_probabilities[:, states]
+    # A path may jump over a blank, unless that would merge two equal labels.
+    jump = np.full(len(states), -np.inf)
+    jump[3::2][states[3::2] != states[1:-2:2]] = 0
+    scores = np.full((len(emissions) + 1, len(states) + 2), -np.inf)
+    scores[0, 2] = 0
+    for before, after, emission in zip(scores, scores[1:], emissions, strict=False):
+        after[2:] = np.maximum(np.maximum(before[2:], before[1:-1]), before[:-2] + jump) + emission
+    state = len(states) - 1 - int(scores[-1, -2] > scores[-1, -1])
+    if not np.isfinite(scores[-1, state + 2]):
+        return None
+    spans: dict[int, tuple[int, int]] = {}
+    for frame in reversed(range(len(emissions))):
+        if state % 2:
+            spans[state] = (frame, spans.get(state, (frame, frame))[1])
+        skipped, previous, same = scores[frame, state : state + 3].tolist()
+        options = [same, previous, skipped + jump[state]]
+        state -= options.index(max(options))
+    return [spans[state] for state in sorted(spans)]

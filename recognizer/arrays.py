@@ -1,0 +1,13 @@
+"""Names for the kinds of NumPy array that pass between modules."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# OpenCV's annotations do not track element types, so neither do these.
+Pixels = NDArray[Any]
+"""An image: rows by columns, with a third axis if it has colour."""
+
+Floats = NDArray[Any]
+Integers = NDArray[np.integer[Any]]

@@ -1,0 +1,41 @@
+"""The network's alphabet."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from recognizer.direction import Direction, reorder
+from recognizer.text import tidy
+
+BLANK = 0
+
+
+@dataclass(frozen=True)
+class Codec:
+    """Label `n` stands for `alphabet[n - 1]`; label 0 is the CTC blank."""
+
+    alphabet: str
+    direction: Direction
+
+    @property
+    def size(self) -> int:
+        return len(self.alphabet) + 1
+
+    @cached_property
+    def labels(self) -> dict[str, int]:
+        return {char: label for label, char in enumerate(self.alphabet, 1)}
+
+    def covers(self, text: str) -> bool:
+        return self.labels.keys() >= set(text)
+
+    def encode(self, text: str) -> list[int]:
+        """Labels in frame order, for logical text that the codec covers."""
+        return [self.labels[char] for char in reorder(text, self.direction)]
+
+    def spell(self, labels: Iterable[int]) -> str:
+        """The labels' characters, still in frame order."""
+        return "".join(self.alphabet[label - 1] for label in labels)
+
+    def decode(self, labels: Iterable[int]) -> str:
+        """Logical text, in its stored form, for labels in frame order."""
+        return tidy(reorder(self.spell(labels), self.direction))

@@ -1,0 +1,110 @@
+"""Readings from posteriors alone: the greedy one with its words, and the N best."""
+
+import math
+from dataclasses import dataclass
+from itertools import groupby
+
+from recognizer.codec import BLANK
+from recognizer.direction import permutation, reorder
+from recognizer.posteriors import Posteriors
+from recognizer.text import tidy
+
+MOST_ALTERNATIVES = 25
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    confidence: float
+    first_frame: int
+    end_frame: int
+    """Words meet in the middle of the space between them."""
+
+
+@dataclass(frozen=True)
+class Alternative:
+    text: str
+    score: float
+    """The natural logarithm of its probability, summed over alignments."""
+
+    @property
+    def probability(self) -> float:
+        return min(1.0, math.exp(self.score))
+
+
+@dataclass(frozen=True)
+class _Spike:
+    char: str
+    probability: float
+    middle: int
+
+
+def _spikes(posteriors: Posteriors) -> list[_Spike]:
+    labels, probabilities = posteriors.best_path()
+    spikes, frame = [], 0
+    for label, run in groupby(labels):
+        end = frame + len(list(run))
+        if label != BLANK:
+            spikes.append(_Spike(posteriors.codec.spell([label]), max(probabilities[frame:end]), (frame + end) // 2))
+        frame = end
+    return spikes
+
+
+def greedy_words(posteriors: Posteriors) -> tuple[Word, ...]:
+    """The visual reading's words in logical order. Confidence is the product of their letters' peaks."""
+    spikes = _spikes(posteriors)
+    edges = [0, *(spike.middle for spike in spikes), len(posteriors)]
+    order = permutation("".join(spike.char for spike in spikes), posteriors.codec.direction)
+    words = []
+    for is_space, run in groupby(order, lambda index: spikes[index].char.isspace()):
+        if not is_space:
+            indices = list(run)
+            text = tidy("".join(spikes[index].char for index in indices))
+            confidence = math.prod(spikes[index].probability for index in indices)
+            words.append(Word(text, confidence, edges[min(indices)], edges[max(indices) + 2]))
+    return tuple(words)
+
+
+def mean_peak(posteriors: Posteriors) -> float:
+    """The mean probability of the visual reading's characters; 0 where it has none."""
+    spikes = _spikes(posteriors)
+    return sum(spike.probability for spike in spikes) / max(1, len(spikes))
+
+
+def legibility(posteriors: Posteriors) -> float:
+    """Grows with each sure character and falls with each unsure one, so that silence does not win."""
+    return sum(spike.probability - 0.75 for spike in _spikes(posteriors))
+
+
+def n_best(
+    posteriors: Posteriors, count: int = MOST_ALTERNATIVES, beam: int = 32, least: float = 1e-3
+) -> tuple[Alternative, ...]:
+    """Distinct readings, best first, by CTC prefix beam search over labels likelier than `least`."""
+    symbols = ["", *posteriors.codec.alphabet]
+    # Each prefix has the probability of ending in a blank, and of ending in its last label.
+    prefixes: list[tuple[str, float, float]] = [("", 1.0, 0.0)]
+    scale = 0.0
+    for frame in posteriors.frames():
+        options = {symbols[label]: p for label, p in frame if p >= min(least, frame[0][1])}
+        blank = options.pop("", 0.0)
+        if not options:
+            prefixes = [(prefix, rested + held, 0.0) for prefix, rested, held in prefixes]
+            scale += math.log(blank)
+            continue
+        resting = {prefix: (rested + held) * blank for prefix, rested, held in prefixes}
+        holding = {prefix: held * options.get(prefix[-1:], 0.0) for prefix, _, held in prefixes}
+        for prefix, rested, held in prefixes:
+            for char, p in options.items():
+                longer = prefix + char
+                holding[longer] = holding.get(longer, 0.0) + p * (rested if char == prefix[-1:] else rested + held)
+        totals = {prefix: held + resting.get(prefix, 0.0) for prefix, held in holding.items()}
+        best = sorted(totals, key=totals.__getitem__, reverse=True)[:beam]
+        top = totals[best[0]]
+        scale += math.log(top)
+        prefixes = [(p, resting.get(p, 0.0) / top, holding[p] / top) for p in best if totals[p]]
+    readings: dict[str, float] = {}
+    for prefix, rested, held in prefixes:
+        text = tidy(reorder(prefix, posteriors.codec.direction))
+        readings[text] = readings.get(text, 0.0) + rested + held
+    ranked = sorted(readings, key=readings.__getitem__, reverse=True)[:count]
+    return tuple(Alternative(text, round(math.log(readings[text]) + scale, 4)) for text in ranked)

@@ -1,0 +1,76 @@
+"""A model's weights as an ONNX graph. `recognizer.training.network` is the same network in torch."""
+
+from typing import Any
+
+import numpy as np
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from recognizer.arrays import Floats
+from recognizer.model import Model
+
+_EPSILON = 1e-5
+
+
+class _Builder:
+    def __init__(self, model: Model) -> None:
+        self.weights = {name: values.astype(np.float32) for name, values in model.weights.items()}
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def node(self, operator: str, *inputs: str | Floats, **attributes: Any) -> str:
+        names = []
+        for item in inputs:
+            if not isinstance(item, str):
+                self.constants.append(numpy_helper.from_array(item, f"constant{len(self.constants)}"))
+            names.append(item if isinstance(item, str) else self.constants[-1].name)
+        output = f"node{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def convolution(self, x: str, index: int, strides: list[int]) -> str:
+        """With its batch normalisation folded in."""
+        gain, bias, mean, variance = (
+            self.weights[f"norms.{index}.{part}"] for part in ("weight", "bias", "running_mean", "running_var")
+        )
+        gain = gain / np.sqrt(variance + _EPSILON)
+        kernel = self.weights[f"convolutions.{index}.weight"] * gain[:, None, None, None]
+        return self.node("Conv", x, kernel, bias - mean * gain, strides=strides, pads=[kernel.shape[2] // 2] * 4)
+
+    def linear(self, x: str, name: str) -> str:
+        return self.node("Add", self.node("MatMul", x, self.weights[f"{name}.weight"].T), self.weights[f"{name}.bias"])
+
+    def norm(self, x: str, name: str) -> str:
+        gain, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        return self.node("LayerNormalization", x, gain, bias, epsilon=_EPSILON)
+
+    def by_frame(self, x: str, order: list[int]) -> str:
+        """As (frames, 1, features)."""
+        return self.node("Reshape", self.node("Transpose", x, perm=order), np.array([0, 1, -1], np.int64))
+
+    def recurrent(self, x: str, name: str) -> str:
+        def gates(part: str) -> Floats:
+            """Both directions, from torch's order of gates (i f c o) to ONNX's (i o f c)."""
+            both = np.stack([self.weights[f"{name}.{part}_l0{way}"] for way in ("", "_reverse")])
+            i, f, c, o = np.split(both, 4, axis=1)
+            return np.concatenate([i, o, f, c], axis=1)
+
+        hidden, bias = gates("weight_hh"), np.hstack([gates("bias_ih"), gates("bias_hh")])
+        y = self.node("LSTM", x, gates("weight_ih"), hidden, bias, direction="bidirectional", hidden_size=hidden.shape[2])
+        return self.by_frame(y, [0, 2, 1, 3])
+
+
+def build(model: Model) -> bytes:
+    """From `ink`, (1, 1, height, columns) between 0 and 1, to log-probabilities (frames, 1, labels)."""
+    graph, architecture = _Builder(model), model.architecture
+    x = "ink"
+    for index, layer in enumerate(architecture.convolutions):
+        y = graph.convolution(x, index, [layer.row_stride, layer.column_stride])
+        x = graph.node("Relu", graph.node("Add", y, x) if architecture.is_residual(index) else y)
+    x = graph.linear(graph.by_frame(x, [3, 0, 2, 1]), "projection")
+    for index in range(architecture.recurrent_layers):
+        x = graph.node("Add", x, graph.recurrent(graph.norm(x, f"recurrent_norms.{index}"), f"recurrent.{index}"))
+    x = graph.node("LogSoftmax", graph.linear(graph.norm(x, "output_norm"), "output"), axis=2)
+    ink = helper.make_tensor_value_info("ink", TensorProto.FLOAT, [1, 1, architecture.height, "columns"])
+    output = helper.make_tensor_value_info(x, TensorProto.FLOAT, ["frames", 1, model.codec.size])
+    whole = helper.make_graph(graph.nodes, "recogniser", [ink], [output], graph.constants)
+    return bytes(helper.make_model(whole, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString())

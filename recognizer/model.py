@@ -1,0 +1,136 @@
+"""A recognition model and its file: safetensors, which holds numbers and JSON and can run no code."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from recognizer.arrays import Floats
+from recognizer.codec import Codec
+from recognizer.direction import Direction
+from recognizer.errors import ModelError
+from recognizer.line_image import PREPARATION
+
+FORMAT = 1
+SUFFIX = ".safetensors"
+
+
+@dataclass(frozen=True)
+class Convolution:
+    channels: int
+    kernel: int
+    row_stride: int
+    column_stride: int
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """Convolutions, a projection to `features`, residual BiLSTM layers of that width, and the labels.
+
+    A convolution that keeps its input's shape is residual too.
+    """
+
+    height: int
+    convolutions: tuple[Convolution, ...]
+    features: int
+    recurrent_layers: int
+
+    @staticmethod
+    def from_dict(values: Mapping[str, Any]) -> "Architecture":
+        convolutions = tuple(Convolution(**layer) for layer in values["convolutions"])
+        return Architecture(**{**values, "convolutions": convolutions})
+
+    @property
+    def stride(self) -> int:
+        """Columns to a frame."""
+        return prod(layer.column_stride for layer in self.convolutions)
+
+    @property
+    def column_size(self) -> int:
+        """How many numbers the convolutions leave for each frame."""
+        rows = -(-self.height // prod(layer.row_stride for layer in self.convolutions))
+        return rows * self.convolutions[-1].channels
+
+    def is_residual(self, index: int) -> bool:
+        layer = self.convolutions[index]
+        same_channels = index > 0 and self.convolutions[index - 1].channels == layer.channels
+        return same_channels and layer.row_stride == layer.column_stride == 1
+
+
+STANDARD = Architecture(
+    height=48,
+    convolutions=(
+        Convolution(24, 5, 2, 2),
+        Convolution(48, 3, 2, 2),
+        Convolution(48, 3, 1, 1),
+        Convolution(96, 3, 2, 1),
+        Convolution(96, 3, 1, 1),
+        Convolution(96, 3, 1, 1),
+        Convolution(128, 3, 2, 1),
+    ),
+    features=256,
+    recurrent_layers=3,
+)
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    codec: Codec
+    architecture: Architecture
+    weights: Mapping[str, Floats] = field(repr=False)
+    card: Mapping[str, Any]
+    """What it was trained on, by whom, and under which terms."""
+
+    def _description(self) -> dict[str, Any]:
+        return {
+            "codec": asdict(self.codec),
+            "architecture": asdict(self.architecture),
+            "preparation": PREPARATION,
+        }
+
+    @cached_property
+    def digest(self) -> str:
+        """SHA-256 of all that affects a reading, so a new name or card leaves it as it is."""
+        digest = hashlib.sha256(json.dumps(self._description(), sort_keys=True).encode())
+        for name, values in sorted(self.weights.items()):
+            digest.update(f"{name}{values.shape}{values.dtype}".encode())
+            digest.update(np.ascontiguousarray(values))
+        return digest.hexdigest()
+
+    @property
+    def parameters(self) -> int:
+        return sum(values.size for values in self.weights.values())
+
+    def to_bytes(self) -> bytes:
+        header = {"format": FORMAT, "name": self.name, "sha256": self.digest, "card": self.card}
+        description = json.dumps(header | self._description(), ensure_ascii=False)
+        return safetensors.numpy.save(dict(self.weights), {"athar": description})
+
+    @staticmethod
+    def load(path: Path) -> "Model":
+        if not path.is_file():
+            raise ModelError(f"The model file {path} does not exist.")
+        try:
+            with safetensors.safe_open(path, "np") as file:
+                header = json.loads((file.metadata() or {})["athar"])
+                if header["format"] > FORMAT or header["preparation"] != PREPARATION:
+                    raise ModelError(f"{path} was made by a newer version of Athar; update Athar to use it.")
+                weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            codec = Codec(header["codec"]["alphabet"], Direction(header["codec"]["direction"]))
+            architecture = Architecture.from_dict(header["architecture"])
+            model = Model(header["name"], codec, architecture, weights, header["card"])
+            intact = model.digest == header["sha256"]
+        except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise ModelError(f"{path} is not an Athar model, or is only part of one.") from error
+        if not intact:
+            raise ModelError(f"{path} is damaged: its contents do not match its checksum.")
+        return model

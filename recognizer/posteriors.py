@@ -1,0 +1,65 @@
+"""A line's CTC output, pruned to a few kilobytes. Every reading is a function of it."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from recognizer.arrays import Floats
+from recognizer.codec import Codec
+
+FLOOR = -12.0
+"""The log-probability that stands for every label that was pruned."""
+
+_KEPT = 12
+_LEAST = -10.0
+# Log-probabilities are stored as whole multiples of this.
+_UNIT = -1 / 1024
+
+
+@dataclass(frozen=True)
+class Posteriors:
+    codec: Codec
+    packed: bytes
+    """zlib over little-endian uint16: the number of frames; then for each frame how many labels it
+    keeps; then those labels, likeliest first; then their log-probabilities in units of -1/1024."""
+
+    @staticmethod
+    def prune(log_probabilities: Floats, codec: Codec) -> "Posteriors":
+        labels = np.argsort(-log_probabilities, axis=1, kind="stable")[:, :_KEPT]
+        values = np.take_along_axis(log_probabilities, labels, axis=1)
+        kept = values >= _LEAST
+        kept[:, 0] = True
+        parts = ([len(kept)], kept.sum(1), labels[kept], np.rint(values[kept] / _UNIT))
+        return Posteriors(codec, zlib.compress(np.concatenate(parts).astype("<u2").tobytes(), 3))
+
+    @cached_property
+    def _parts(self) -> tuple[Floats, Floats, Floats]:
+        numbers = np.frombuffer(zlib.decompress(self.packed), "<u2").astype(np.int64)
+        counts, rest = np.split(numbers[1:], [numbers[0]])
+        labels, values = np.split(rest, 2)
+        return counts, labels, values * _UNIT
+
+    def __len__(self) -> int:
+        return len(self._parts[0])
+
+    def dense(self) -> Floats:
+        """Log-probabilities by frame and label."""
+        counts, labels, values = self._parts
+        table = np.full((len(counts), self.codec.size), FLOOR)
+        table[np.repeat(np.arange(len(counts)), counts), labels] = values
+        return table
+
+    def frames(self) -> list[list[tuple[int, float]]]:
+        """Each frame's labels with their probabilities, likeliest first."""
+        counts, labels, values = self._parts
+        pairs = list(zip(labels.tolist(), np.exp(values).tolist(), strict=True))
+        ends = counts.cumsum().tolist()
+        return [pairs[end - count : end] for end, count in zip(ends, counts.tolist(), strict=True)]
+
+    def best_path(self) -> tuple[list[int], list[float]]:
+        """Each frame's likeliest label, and its probability."""
+        counts, labels, values = self._parts
+        firsts = counts.cumsum() - counts
+        return labels[firsts].tolist(), np.exp(values[firsts]).tolist()

@@ -1,0 +1,54 @@
+"""Reading lines through ONNX Runtime."""
+
+from dataclasses import replace
+
+import numpy as np
+import onnxruntime
+
+from recognizer import graph
+from recognizer.arrays import Floats, Pixels
+from recognizer.decoding import legibility, mean_peak
+from recognizer.errors import ModelError
+from recognizer.geometry import Points, Track, likely_angles
+from recognizer.line_image import cut_line
+from recognizer.model import Model
+from recognizer.posteriors import Posteriors
+from recognizer.reading import Reading
+
+# A line that reads this surely is the right way up, and the other way is not tried.
+_PLAINLY_UPRIGHT = 0.93
+
+onnxruntime.disable_telemetry_events()
+
+
+class Recognizer:
+    """Safe to share between threads. Each call uses one core: lines in parallel beat layers in parallel."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        try:
+            self._session = onnxruntime.InferenceSession(graph.build(model), options, ["CPUExecutionProvider"])
+            self.run(np.zeros((model.architecture.height, 32), np.uint8))
+        except Exception as error:  # ONNX Runtime's errors have no common base.
+            raise ModelError(f"The weights of the model {model.name} do not fit its network.") from error
+
+    def run(self, strip: Pixels) -> Floats:
+        """Log-probabilities by frame and label."""
+        return np.asarray(self._session.run(None, {"ink": strip[None, None] / np.float32(255)})[0][:, 0])
+
+    def _attempt(self, page: Pixels, polygon: Points, angle: float) -> tuple[Posteriors, Track]:
+        codec, architecture = self.model.codec, self.model.architecture
+        line = cut_line(page, polygon, angle, architecture.height, codec.direction)
+        track = replace(line.track, step=line.track.step * architecture.stride)
+        return Posteriors.prune(self.run(line.pixels), codec), track
+
+    def read(self, page: Pixels, polygon: Points, baseline: Points = ()) -> Reading:
+        """Read one line of a grey page, whichever way up it makes more sense."""
+        first, *others = likely_angles(polygon, baseline)
+        attempts = [self._attempt(page, polygon, first)]
+        if others and mean_peak(attempts[0][0]) < _PLAINLY_UPRIGHT:
+            attempts += [self._attempt(page, polygon, angle) for angle in others]
+        return Reading.decode(self.model.name, *max(attempts, key=lambda attempt: legibility(attempt[0])))

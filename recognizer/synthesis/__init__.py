@@ -1,0 +1,1 @@
+"""Manuscript-like images from fonts and text."""

@@ -1,0 +1,173 @@
+"""An imaginary scribe: how they place, bend and ink a font's letters."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from recognizer.arrays import Floats, Pixels
+from recognizer.direction import Direction, permutation
+from recognizer.synthesis.fonts import Blot, Font
+
+MARKS = "\u064b-\u065f\u0670"
+# An Arabic word falls into pieces, each written without lifting the pen.
+_PIECE = re.compile(f"[^ اأإآٱدذرزژوؤةۀء]*(?:[اأإآٱدذرزژوؤةۀء][{MARKS}]*)?")
+_FEATURES = ("dlig", "salt", "swsh", "jalt")
+
+
+@dataclass(frozen=True)
+class Hand:
+    """Lengths are in alifs, angles in radians."""
+
+    fonts: tuple[Font, ...]
+    """The usual letter shapes, then any that the scribe uses now and then."""
+    features: tuple[str, ...] = ()
+    stretch: float = 1.0
+    slant: float = 0.0
+    tilt: float = 0.0
+    """How much each piece of a word slopes down towards its end."""
+    word_gap: float = 0.3
+    piece_gap: float = 0.08
+    ascent: float = 1.0
+    descent: float = 1.0
+    unsteadiness: float = 0.4
+    dot_size: float = 1.0
+    nib: float | None = None
+    """The width of the pen that retraces the letters; without one they keep the font's strokes."""
+    nib_angle: float = 0.9
+    nib_flatness: float = 0.5
+    spread: float = 0.0
+    """How far the ink runs beyond the stroke, from -1 (dry) to 1 (wet)."""
+
+    @staticmethod
+    def random(fonts: tuple[Font, ...], rng: Generator) -> "Hand":
+        piece_gap = rng.uniform(-0.04, 0.16)
+        return Hand(
+            fonts=fonts,
+            features=tuple(feature for feature in _FEATURES if rng.random() < 0.25),
+            stretch=float(np.exp(rng.normal(-0.08, 0.17))),
+            slant=rng.normal(0, 0.14),
+            tilt=abs(rng.normal(0, 0.09)) - 0.02,
+            # Most scribes leave no more room between words than within them.
+            word_gap=piece_gap + (rng.uniform(0, 0.12) if rng.random() < 0.6 else rng.uniform(0.1, 0.5)),
+            piece_gap=piece_gap,
+            ascent=float(np.exp(rng.normal(-0.05, 0.22))),
+            descent=float(np.exp(rng.normal(-0.05, 0.22))),
+            unsteadiness=rng.uniform(0.35, 1.25),
+            dot_size=rng.uniform(0.7, 1.15),
+            nib=rng.uniform(0.085, 0.17) if rng.random() < 0.65 else None,
+            nib_angle=rng.uniform(0.3, 1.5),
+            nib_flatness=rng.uniform(0.45, 1.0),
+            spread=rng.uniform(-0.15, 0.8),
+        )
+
+
+Stroke = tuple[Floats, Blot]
+
+
+def _pieces(word: str, direction: Direction) -> list[tuple[str, Direction]]:
+    """The word's pieces in reading direction, each with the way that it runs."""
+    if permutation(word, direction) == list(range(len(word))):
+        return [(piece, direction) for piece in _PIECE.findall(word) if piece]
+    # A number is set digit by digit, since its digits do not join.
+    return [(word[index], direction) for index in permutation(word, direction)]
+
+
+def _piece(text: str, direction: Direction, hand: Hand, rng: Generator) -> list[Stroke]:
+    font = hand.fonts[rng.integers(len(hand.fonts))] if rng.random() < 0.4 else hand.fonts[0]
+    if not font.draws(text):
+        font = hand.fonts[0]
+    shake = hand.unsteadiness
+    tilt = hand.tilt + rng.normal(0, 0.05 * shake)
+    size = np.exp(rng.normal(0, 0.09 * shake, 2)) * (hand.stretch, 1)
+    matrix = np.array([[size[0], -tilt], [-hand.slant + rng.normal(0, 0.07 * shake), size[1]]])
+    strokes = []
+    for glyph in font.shape(text, direction, hand.features):
+        drift = rng.normal(0, 0.05 * shake, 2) * (1.3, 0.7)
+        for blot in glyph.blots:
+            points = blot.points
+            if blot.small and abs(blot.centre[1] + glyph.y) > 0.2:
+                points = (points - blot.centre) * hand.dot_size + blot.centre + drift
+            strokes.append(((points + np.array([glyph.x, glyph.y])) @ matrix, blot))
+    return strokes
+
+
+def _lay_out(text: str, direction: Direction, hand: Hand, rng: Generator) -> list[Stroke]:
+    forward = -1 if direction is Direction.RTL else 1
+    strokes: list[Stroke] = []
+    pen = 0.0
+    for word in text.split():
+        lift = rng.normal(0, 0.06 * hand.unsteadiness)
+        for piece, way in _pieces(word, direction):
+            if not (drawn := _piece(piece, way, hand, rng)):
+                continue
+            points = np.vstack([points for points, _ in drawn])
+            # Tails sweep under the next piece and a kaf's arm over the last, so only the body counts.
+            body = points[(points[:, 1] < 0.12) & (points[:, 1] > -0.7)]
+            reach = (body if len(body) else points)[:, 0] * forward
+            shift = np.array([(pen - reach.min()) * forward, lift + rng.normal(0, 0.04 * hand.unsteadiness)])
+            strokes += [(points + shift, blot) for points, blot in drawn]
+            pen += np.ptp(reach) + max(hand.piece_gap, 0 if len(piece) > 1 else 0.06)
+            pen += abs(rng.normal(0, 0.08 * hand.unsteadiness))
+        pen += (hand.word_gap - hand.piece_gap) * rng.uniform(0.4, 1.6)
+        if rng.random() < 0.01:
+            pen += rng.uniform(0.5, 2.5)
+    return strokes
+
+
+def _bend(points: Floats, hand: Hand, rng: Generator) -> Floats:
+    """One smooth distortion of the whole line, so that joined letters stay joined."""
+    x, y = points.T
+    y = np.where(y < -0.4, -0.4 + (y + 0.4) * hand.ascent, np.where(y > 0.1, 0.1 + (y - 0.1) * hand.descent, y))
+    points = np.column_stack([x, y]).astype(np.float32)
+    wavelengths = np.geomspace(0.55, 4, 10)
+    turns = rng.uniform(0, np.pi, 10)
+    waves = np.stack([np.cos(turns), np.sin(turns)]) * (2 * np.pi / wavelengths)
+    pushes = rng.normal(0, 1, (10, 2)) * (0.017 * hand.unsteadiness * wavelengths**0.7)[:, None] * (1.2, 0.8)
+    phases = (points @ waves + rng.uniform(0, 2 * np.pi, 10)).astype(np.float32)
+    bent: Floats = points + np.sin(phases) @ pushes
+    return bent
+
+
+@cache
+def _nib(length: int, breadth: int, degrees: int) -> Pixels:
+    kernel = np.zeros((length + 2 | 1, length + 2 | 1), np.uint8)
+    middle = len(kernel) // 2
+    cv2.ellipse(kernel, ((middle, middle), (length, breadth), -degrees), (1,), -1)
+    return kernel
+
+
+def _ink(shapes: Pixels, hand: Hand, alif: float) -> Pixels:
+    if hand.nib is not None:
+        depth = cv2.distanceTransform(shapes, cv2.DIST_L2, 3)
+        core = cv2.compare(depth, cv2.dilate(depth, np.ones((3, 3), np.uint8)) * 0.72, cv2.CMP_GT)
+        length = max(1, round(hand.nib * alif) - 2)
+        shapes = cv2.dilate(core, _nib(length, round(length * hand.nib_flatness), round(hand.nib_angle * 57)))
+    # Blurring and cutting again rounds the corners and closes the small counters, as wet ink does.
+    soft = cv2.GaussianBlur(shapes, (0, 0), alif * (0.022 + 0.018 * max(hand.spread, 0)))
+    # A hairline is paler after blurring, and must not fall below the cut.
+    edge = (0.64 - 0.25 * hand.spread) * cv2.mean(soft, shapes)[0]
+    return cv2.LUT(soft, np.clip((np.arange(256, dtype=np.float32) - edge) / 90 + 0.5, 0, 1))
+
+
+def write(text: str, direction: Direction, hand: Hand, alif: float, rng: Generator) -> tuple[Pixels, int]:
+    """Ink from 0 to 1 with an alif `alif` pixels tall, and the row of its baseline.
+
+    The hand's first font must draw every character of `text`.
+    """
+    strokes = _lay_out(text, direction, hand, rng)
+    points = _bend(np.vstack([points for points, _ in strokes]), hand, rng) * alif
+    origin = np.floor(points.min(0) - 0.25 * alif)
+    width, height = np.ceil(points.max(0) - origin + 0.25 * alif).astype(int)
+    fixed = np.rint((points - origin) * 8).astype(np.int32)
+    shapes = np.zeros((height, width), np.uint8)
+    start = 0
+    for _, blot in strokes:
+        contours = [fixed[start + a : start + b] for a, b in pairwise((0, *blot.ends))]
+        cv2.fillPoly(shapes, contours, (255,), shift=3)
+        start += blot.ends[-1]
+    return _ink(shapes, hand, alif), int(-origin[1])

@@ -1,0 +1,85 @@
+"""From an edition's spelling to a scribe's."""
+
+import re
+
+from numpy.random import Generator
+
+from recognizer.synthesis.hand import MARKS
+from recognizer.text import tidy
+
+_LETTER_FOLLOWS = f"(?=[{MARKS}ـ]*[\u0622-\u064a\u066e-\u06d3\u0750-\u077f])"
+_SAME_DIGIT = str.maketrans("۰۱۲۳۷۸۹", "٠١٢٣٧٨٩")
+_JOINS_LEFT = "بتثجحخسشصضطظعغفقكمنهيٮڡ"
+_DIGITS = ("٠١٢٣٤٥٦٧٨٩", "٠١٢٣٤٥٦٧٨٩", "٠١٢٣۴۵۶٧٨٩", "0123456789")
+
+_NO_HAMZA = dict(zip("أإآؤئ", "اااوي", strict=True))
+_UNDOTTED = dict(zip("بتثجخذزشضظغفة", "ٮٮٮححدرسصطعڡه", strict=True))
+_UNDOTTED_WITHIN = _UNDOTTED | dict(zip("نيق", "ٮٮڡ", strict=True))
+_UNDOTTED_FINAL = _UNDOTTED | dict(zip("نيق", "ںىٯ", strict=True))
+_MAGHRIBI = {"ف": "ڢ", "ق": "ڧ"}
+# There is no Ottoman or Malay text to draw on, so their letters stand in for look-alikes.
+_OTHER_LANGUAGES = dict(zip("كفبجزعنغ", "ڭڤپچژڠڽݢ", strict=True))
+
+
+def by_shape(text: str) -> str:
+    """One character for one shape.
+
+    Persian yeh, kaf and most digits look the same as the Arabic ones. Ink cannot tell them apart, and a
+    model made to try mixes the two in one line.
+    """
+    text = re.sub(f"ی{_LETTER_FOLLOWS}", "ي", text).replace("ی", "ى")
+    return re.sub(f"ک{_LETTER_FOLLOWS}", "ك", text).translate(_SAME_DIGIT)
+
+
+def _swap(text: str, table: dict[str, str], rate: float, rng: Generator, context: str = "") -> str:
+    pattern = f"[{''.join(table)}]{context}"
+    return re.sub(pattern, lambda found: table.get(found[0], "") if rng.random() < rate else found[0], text)
+
+
+def _with_number(text: str, rng: Generator) -> str:
+    digits = _DIGITS[rng.integers(len(_DIGITS))]
+    number = "".join(digits[digit] for digit in rng.integers(10, size=rng.integers(1, 5)))
+    form = str(rng.choice(["{}", "{}", "{}", "سنة {}", "({})", "[{}]", "{} -", "(ص {})", "{} /"]))
+    words = text.split()
+    words.insert(rng.integers(len(words) + 1), form.format(number))
+    return " ".join(words)
+
+
+def as_copied(text: str, rng: Generator) -> str:
+    """What a scribe with habits of their own might write for `text`."""
+    # Editions' numbers are mostly references, in digits that no scribe used.
+    text = re.sub(r"\d+", " ", by_shape(text))
+    if rng.random() < 0.8:
+        text = re.sub(f"[^\\w{MARKS}]", " ", text)
+    if rng.random() < 0.7:
+        text = _swap(text, _NO_HAMZA, rng.choice([1, 1, 0.7]), rng)
+        text = _swap(text, {"ء": ""}, rng.random(), rng)
+    if rng.random() < 0.5:
+        text = _swap(text, {"ة": "ه"}, rng.random(), rng)
+    if rng.random() < 0.6:
+        final = {"ي": "ى"} if rng.random() < 0.65 else {"ى": "ي"}
+        text = _swap(text, final, rng.uniform(0.4, 1), rng, f"(?!{_LETTER_FOLLOWS})")
+    if rng.random() < 0.7:
+        text = _swap(text, dict.fromkeys("ًٌٍَُِّْ", ""), rng.uniform(0.2, 1), rng)
+    habit = rng.random()
+    if habit < 0.16:
+        rate = rng.uniform(0.05, 0.7)
+        text = _swap(text, _UNDOTTED_WITHIN, rate, rng, _LETTER_FOLLOWS)
+        text = _swap(text, _UNDOTTED_FINAL, rate, rng, f"(?!{_LETTER_FOLLOWS})")
+    elif habit < 0.19:
+        text = _swap(text, _MAGHRIBI, 1, rng)
+    elif habit < 0.21:
+        text = _swap(text, _OTHER_LANGUAGES, 0.25, rng)
+    if rng.random() < 0.07:
+        text = _with_number(text, rng)
+    return tidy(text)
+
+
+def elongated(text: str, rng: Generator) -> str:
+    """With kashidas, which are drawn and never transcribed."""
+    rate = rng.choice([0, 0.015, 0.06])
+    return re.sub(
+        f"[{_JOINS_LEFT}][{MARKS}]*+{_LETTER_FOLLOWS}",
+        lambda found: found[0] + "ـ" * (rng.geometric(0.4) if rng.random() < rate else 0),
+        text,
+    )

@@ -1,0 +1,47 @@
+"""A real line as the same scribe might have written it on another day, with another pen."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from recognizer.arrays import Pixels
+from recognizer.synthesis.paper import clouds
+
+
+def _distort(strip: Pixels, rng: Generator) -> Pixels:
+    height = len(strip)
+    zoom = float(np.exp(rng.normal(0, 0.09)))
+    stretch = zoom * float(np.exp(rng.normal(0, 0.13)))
+    width = max(8, round(strip.shape[1] * stretch))
+    rows = (np.arange(height, dtype=np.float32) - height / 2)[:, None]
+    xs = np.arange(width, dtype=np.float32) / stretch + rows * rng.normal(0, 0.15)
+    ys = rows / zoom + height * (0.5 + rng.normal(0, 0.025))
+    strength = height * rng.uniform(0.005, 0.03)
+    xs = xs + strength * 1.3 * clouds(xs.shape, height * rng.uniform(0.25, 0.6), rng)
+    ys = ys + strength * clouds(xs.shape, height * rng.uniform(0.25, 0.6), rng)
+    ys += height * 0.02 * clouds((1, width), height * 1.5, rng)
+    return cv2.remap(strip, xs, ys, cv2.INTER_LINEAR)
+
+
+def _change_pen(strip: Pixels, rng: Generator) -> Pixels:
+    kernel = np.ones(rng.integers(1, 4, 2), np.uint8)
+    changed = cv2.dilate(strip, kernel) if rng.random() < 0.55 else cv2.erode(strip, kernel)
+    # A thin hand would vanish altogether.
+    return changed if changed.sum() > 0.55 * strip.sum() else strip
+
+
+def augment(strip: Pixels, height: int, rng: Generator) -> Pixels:
+    """Vary a strip, best given at twice `height`, and bring it to that height."""
+    if rng.random() < 0.6:
+        strip = _change_pen(strip, rng)
+    strip = _distort(strip, rng)
+    size = (max(8, round(strip.shape[1] * height / len(strip))), height)
+    ink = cv2.resize(strip, size, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    if rng.random() < 0.35:
+        ink = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.4, 0.9))
+    ink **= float(np.exp(rng.normal(0, 0.3)))
+    ink *= 1 + 0.2 * rng.random() * clouds(ink.shape, height * rng.uniform(0.15, 1.5), rng)
+    if rng.random() < 0.25:
+        ink = np.maximum(ink, cv2.blur(ink[::-1, ::-1], (3, 3)) * rng.uniform(0.1, 0.35))
+    ink += 0.08 * rng.random() ** 2 * clouds(ink.shape, rng.uniform(1, 3), rng)
+    return cv2.convertScaleAbs(np.maximum(ink, 0), alpha=255 / max(0.3, float(np.quantile(ink[::2, ::2], 0.99))))

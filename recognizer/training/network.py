@@ -1,0 +1,58 @@
+"""The CNN-BiLSTM in torch. `recognizer.runtime` builds the same network for ONNX Runtime."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from recognizer.arrays import Floats
+from recognizer.model import Architecture
+
+
+class Network(nn.Module):
+    def __init__(self, architecture: Architecture, labels: int, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.architecture = architecture
+        self.convolutions, self.norms = nn.ModuleList(), nn.ModuleList()
+        channels = 1
+        for layer in architecture.convolutions:
+            stride = (layer.row_stride, layer.column_stride)
+            self.convolutions.append(
+                nn.Conv2d(channels, layer.channels, layer.kernel, stride, layer.kernel // 2, bias=False)
+            )
+            self.norms.append(nn.BatchNorm2d(layer.channels))
+            channels = layer.channels
+        width = architecture.features
+        self.projection = nn.Linear(architecture.column_size, width)
+        layers = range(architecture.recurrent_layers)
+        self.recurrent_norms = nn.ModuleList(nn.LayerNorm(width) for _ in layers)
+        self.recurrent = nn.ModuleList(nn.LSTM(width, width // 2, bidirectional=True) for _ in layers)
+        self.dropout = nn.Dropout(dropout)
+        self.output_norm = nn.LayerNorm(width)
+        self.output = nn.Linear(width, labels)
+        # A second loss, straight on the convolutions, gets them reading long before the LSTMs would.
+        self.shortcut = nn.Linear(width, labels)
+
+    def forward(self, ink: Tensor) -> tuple[Tensor, Tensor]:
+        """From (lines, 1, rows, columns) to log-probabilities by (frames, lines, labels), twice."""
+        x = ink.contiguous(memory_format=torch.channels_last)
+        for index, (convolution, norm) in enumerate(zip(self.convolutions, self.norms, strict=True)):
+            y = norm(convolution(x))
+            x = torch.relu_(y + x if self.architecture.is_residual(index) else y)
+        x = self.projection(x.permute(3, 0, 2, 1).flatten(2))
+        early = self.shortcut(torch.relu(x))
+        for norm, recurrent in zip(self.recurrent_norms, self.recurrent, strict=True):
+            x = x + recurrent(self.dropout(norm(x)))[0]
+        return self.output(self.output_norm(x)).log_softmax(2), early.log_softmax(2)
+
+    def weights(self) -> dict[str, Floats]:
+        """In half precision, which halves the file; running statistics can exceed its range."""
+        return {
+            name: values.cpu().numpy().astype(np.float32 if "running" in name else np.float16, order="C")
+            for name, values in self.state_dict().items()
+            if values.is_floating_point()
+        }
+
+    def adopt(self, weights: Mapping[str, Floats]) -> None:
+        self.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})

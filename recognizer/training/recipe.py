@@ -1,0 +1,68 @@
+"""A recipe: everything that determines a training run, as a TOML file."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from recognizer.direction import Direction
+from recognizer.errors import TrainingError
+from recognizer.model import Architecture
+from recognizer.training.trainer import Schedule
+
+
+@dataclass(frozen=True)
+class LineSet:
+    """Transcribed lines, and their share of the samples."""
+
+    paths: tuple[Path, ...]
+    weight: float = 1.0
+    documents: str = ""
+    """A pattern that the name of a line's folder must match."""
+    skip: str = ""
+    """A pattern that marks a transcription as unfit to learn from."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    alphabet: str = ""
+    """Left empty, it is every character of the transcriptions."""
+    direction: Direction = Direction.RTL
+    by_shape: bool = False
+    """Label Persian yeh, kaf and digits as the Arabic characters that they look like."""
+    unwritten: str = ""
+    """Characters to drop from transcriptions."""
+    architecture: Architecture | None = None
+    schedule: Schedule = field(default_factory=Schedule)
+    lines: tuple[LineSet, ...] = ()
+    synthetic: float = 0.0
+    """The weight of synthetic lines, beside those of the line sets."""
+    fonts: Mapping[Path, float] = field(default_factory=dict)
+    texts: Mapping[Path, float] = field(default_factory=dict)
+    card: Mapping[str, Any] = field(default_factory=dict)
+
+    @staticmethod
+    def load(path: Path) -> "Recipe":
+        def located(name: str) -> Path:
+            if "$" in (expanded := os.path.expandvars(name)):
+                raise TrainingError(f"{path} names {name}; set that environment variable first.")
+            return path.parent / expanded
+
+        try:
+            values = tomllib.loads(path.read_text("utf-8-sig"))
+            if "extends" in values:
+                values = tomllib.loads(path.with_name(values.pop("extends")).read_text("utf-8-sig")) | values
+            if "architecture" in values:
+                values["architecture"] = Architecture.from_dict(values["architecture"])
+            values["direction"] = Direction(values.get("direction", Direction.RTL))
+            values["schedule"] = Schedule(**values.get("schedule", {}))
+            sets = values.get("lines", ())
+            values["lines"] = tuple(LineSet(**s | {"paths": tuple(map(located, s["paths"]))}) for s in sets)
+            for key in ("fonts", "texts"):
+                values[key] = {located(name): float(weight) for name, weight in values.get(key, {}).items()}
+            return Recipe(**values)
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            raise TrainingError(f"{path} is not a valid recipe: {error}.") from error

@@ -1,0 +1,1 @@
+"""Models, icons and the demo's text."""
