@@ -6,6 +6,7 @@ it, so the network meets their last character first.
 
 import unicodedata
 from enum import StrEnum
+from functools import partial
 from itertools import groupby
 
 from bidi import algorithm
@@ -44,8 +45,12 @@ def permutation(text: str, direction: Direction) -> list[int]:
             clusters[-1].append(index)
         else:
             clusters.append([index])
+
+    def reaches(level: int, cluster: list[int]) -> bool:
+        return levels[cluster[0]] >= level
+
     for level in range(max(levels), 0, -1):
-        runs = [(deep, list(run)) for deep, run in groupby(clusters, lambda c: levels[c[0]] >= level)]
+        runs = [(deep, list(run)) for deep, run in groupby(clusters, partial(reaches, level))]
         clusters = [cluster for deep, run in runs for cluster in (run[::-1] if deep else run)]
     return [index for cluster in clusters for index in cluster]
 

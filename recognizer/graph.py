@@ -55,7 +55,9 @@ class _Builder:
             return np.concatenate([i, o, f, c], axis=1)
 
         hidden, bias = gates("weight_hh"), np.hstack([gates("bias_ih"), gates("bias_hh")])
-        y = self.node("LSTM", x, gates("weight_ih"), hidden, bias, direction="bidirectional", hidden_size=hidden.shape[2])
+        y = self.node(
+            "LSTM", x, gates("weight_ih"), hidden, bias, direction="bidirectional", hidden_size=hidden.shape[2]
+        )
         return self.by_frame(y, [0, 2, 1, 3])
 
 
@@ -73,4 +75,6 @@ def build(model: Model) -> bytes:
     ink = helper.make_tensor_value_info("ink", TensorProto.FLOAT, [1, 1, architecture.height, "columns"])
     output = helper.make_tensor_value_info(x, TensorProto.FLOAT, ["frames", 1, model.codec.size])
     whole = helper.make_graph(graph.nodes, "recogniser", [ink], [output], graph.constants)
-    return bytes(helper.make_model(whole, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString())
+    return bytes(
+        helper.make_model(whole, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString()
+    )

@@ -9,7 +9,6 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import safetensors
 import safetensors.numpy
 
@@ -103,7 +102,7 @@ class Model:
         digest = hashlib.sha256(json.dumps(self._description(), sort_keys=True).encode())
         for name, values in sorted(self.weights.items()):
             digest.update(f"{name}{values.shape}{values.dtype}".encode())
-            digest.update(np.ascontiguousarray(values))
+            digest.update(values.tobytes())
         return digest.hexdigest()
 
     @property

@@ -8,7 +8,9 @@ import click
 
 from athar.cli.root import PATH, inputs_argument, lines_option, model_option, project_argument
 
-reviewer_option = click.option("--reviewer", metavar="NAME", help="By default the name set in the window, or your login.")
+reviewer_option = click.option(
+    "--reviewer", metavar="NAME", help="By default the name set in the window, or your login."
+)
 
 
 def _show_window(project: Path | None) -> None:
@@ -84,7 +86,9 @@ def recognize(project: Path, model: str | None) -> None:
 @click.argument("page")
 @click.argument("line")
 @click.option("--text", required=True, help="The line's text.")
-@click.option("--status", type=click.Choice(["approved", "doubtful", "illegible"]), default="approved", show_default=True)
+@click.option(
+    "--status", type=click.Choice(["approved", "doubtful", "illegible"]), default="approved", show_default=True
+)
 @reviewer_option
 def decide(project: Path, page: str, line: str, text: str, status: str, reviewer: str | None) -> None:
     """Record a decision, and print its id once it is on disk."""
@@ -98,7 +102,9 @@ def decide(project: Path, page: str, line: str, text: str, status: str, reviewer
 
 @click.command()
 @project_argument
-@click.option("--format", "kind", type=click.Choice(["page", "tei", "text", "jsonl"]), default="page", show_default=True)
+@click.option(
+    "--format", "kind", type=click.Choice(["page", "tei", "text", "jsonl"]), default="page", show_default=True
+)
 @click.option("-o", "--output", required=True, type=PATH, help="A folder for page, and otherwise a file.")
 @click.option("--audit", is_flag=True, help="Add the readings, alternatives and decision log to TEI.")
 def export(project: Path, kind: str, output: Path, audit: bool) -> None:

@@ -11,7 +11,9 @@ from athar.cli.root import PATH, inputs_argument, lines_option, model_option
 @click.command()
 @inputs_argument
 @click.option("-o", "--output", required=True, type=PATH, help="The folder to write to.")
-@click.option("--format", "kind", type=click.Choice(["page", "tei", "text", "jsonl"]), default="page", show_default=True)
+@click.option(
+    "--format", "kind", type=click.Choice(["page", "tei", "text", "jsonl"]), default="page", show_default=True
+)
 @model_option
 @lines_option
 def transcribe(inputs: tuple[Path, ...], output: Path, kind: str, model: str | None, lines: bool) -> None:

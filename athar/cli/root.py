@@ -16,7 +16,9 @@ model_option = click.option("--model", metavar="MODEL", help="A model's name or 
 
 
 class _Root(click.Group):
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[str | None, click.Command | None, list[str]]:
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in self.commands and (Path(args[0]).exists() or Path(args[0]).suffix == ".athar"):
             args = ["open", *args]
         return super().resolve_command(ctx, args)

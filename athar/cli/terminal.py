@@ -42,7 +42,9 @@ def reporting() -> Iterator[Report]:
     """A report for one command, which exits with 1 afterwards if any file failed."""
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
         report = _TerminalReport(bar)
         yield report
     if report.failures:

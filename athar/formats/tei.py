@@ -99,7 +99,9 @@ class _Document:
             model = self._agent("machine", reading.model)
             add(notes, "note", reading.visual, type="visual", resp=model, cert=f"{reading.confidence:.4f}")
             for rank, option in enumerate(reading.alternatives, 1):
-                add(notes, "note", option.text, type="alternative", n=rank, resp=model, cert=f"{option.probability:.4f}")
+                add(
+                    notes, "note", option.text, type="alternative", n=rank, resp=model, cert=f"{option.probability:.4f}"
+                )
         for transcript in record.transcripts:
             add(notes, "note", transcript.text, type="imported", resp=self._agent("file", transcript.origin))
 

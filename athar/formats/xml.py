@@ -45,7 +45,9 @@ class Ids:
     """Hands out valid, distinct XML ids that are as near as can be to the names asked for."""
 
     # What XML 1.0 allowed before its fifth edition, which is what validators still apply.
-    _FOREIGN = re.compile("[^A-Za-z0-9_.\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u00ff\u0621-\u063a\u0641-\u064a\u0660-\u0669-]")
+    _FOREIGN = re.compile(
+        "[^A-Za-z0-9_.\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u00ff\u0621-\u063a\u0641-\u064a\u0660-\u0669-]"
+    )
 
     def __init__(self, reserved: Iterable[str] = ()) -> None:
         self._taken = set(reserved)

@@ -26,7 +26,9 @@ def put_page(connection: Connection, stored: StoredPage) -> None:
 
 
 def add_line(connection: Connection, page_id: str, line: Line, position: int, *, second_look: bool = False) -> None:
-    connection.execute(insert(lines), vars(line) | {"page_id": page_id, "position": position, "second_look": second_look})
+    connection.execute(
+        insert(lines), vars(line) | {"page_id": page_id, "position": position, "second_look": second_look}
+    )
 
 
 def place_line(connection: Connection, line: Line, position: int) -> None:

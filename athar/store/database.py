@@ -12,6 +12,8 @@ from sqlalchemy.exc import DBAPIError
 from athar.errors import ProjectError
 from athar.store import tables
 
+__all__ = ["MIGRATIONS", "REVISION", "Connection", "Database"]
+
 REVISION = "0001"
 MIGRATIONS = Path(__file__).with_name("migrations")
 _APPLICATION_ID = int.from_bytes(b"Athr")
@@ -119,7 +121,7 @@ class Database:
             orphans = connection.exec_driver_sql("PRAGMA foreign_key_check")
             found += [f"a row of {row[0]} refers to a row of {row[2]} that is gone" for row in orphans]
             try:
-                for _, posteriors in connection.execute(select(tables.readings.c["alternatives", "posteriors"])):
+                for _, posteriors in connection.execute(select(*tables.readings.c["alternatives", "posteriors"])):
                     zlib.decompress(posteriors)
             except zlib.error:
                 found.append("a stored reading fails its checksum")

@@ -50,6 +50,11 @@ def _build(kind: type[T], row: Row[Any]) -> T:
     return kind(**{item.name: values[item.name] for item in fields(kind)})
 
 
+def _text(connection: Connection, query: Select[Any]) -> str | None:
+    value: str | None = connection.scalar(query)
+    return value
+
+
 def _reading(row: Row[Any]) -> Reading:
     posteriors = Posteriors(_codec(row.alphabet, row.model_direction), row.posteriors)
     track = Track(row.angle, row.start, row.step)
@@ -71,7 +76,7 @@ def _queries(column: str) -> Sequence[Select[Any]]:
 
     own = lines.c["id", "name", "polygon", "baseline", "region", "block", "direction", "second_look"]
     main = (
-        select(own, drafts.c.text.label("draft"), *_READING)
+        select(*own, drafts.c.text.label("draft"), *_READING)
         .outerjoin_from(lines, drafts, drafts.c.line_id == lines.c.id)
         .outerjoin(readings, readings.c.number == lines.c.reading)
         .outerjoin(runs, runs.c.number == readings.c.run)
@@ -110,7 +115,7 @@ def line_record(connection: Connection, line_id: str) -> LineRecord:
 
 
 def page_of(connection: Connection, line_id: str) -> str | None:
-    return connection.scalar(select(lines.c.page_id).where(lines.c.id == line_id, _CURRENT))
+    return _text(connection, select(lines.c.page_id).where(lines.c.id == line_id, _CURRENT))
 
 
 def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[Decision]]:
@@ -137,10 +142,12 @@ def next_waiting(connection: Connection, after: str | None) -> str | None:
     waiting = placed.where(_CURRENT, _WAITING).order_by(pages.c.position, lines.c.position).limit(1)
     here = connection.execute(placed.with_only_columns(pages.c.position, lines.c.position).where(lines.c.id == after))
     if place := here.first():
-        onward = waiting.where(pages.c.position >= place[0], or_(pages.c.position > place[0], lines.c.position > place[1]))
+        onward = waiting.where(
+            pages.c.position >= place[0], or_(pages.c.position > place[0], lines.c.position > place[1])
+        )
         if found := connection.scalar(onward):
             return str(found)
-    return connection.scalar(waiting)
+    return _text(connection, waiting)
 
 
 def unread_lines(connection: Connection, digest: str) -> dict[str, set[str]]:
@@ -158,7 +165,7 @@ def unread_lines(connection: Connection, digest: str) -> dict[str, set[str]]:
 
 
 def setting(connection: Connection, key: str) -> str | None:
-    return connection.scalar(select(settings.c.value).where(settings.c.key == key))
+    return _text(connection, select(settings.c.value).where(settings.c.key == key))
 
 
 def heir(connection: Connection, line_id: str) -> str:

@@ -15,7 +15,9 @@ from recognizer.decoding import Alternative
 from recognizer.direction import Direction
 
 
-def _stored(kind: type[Text | LargeBinary], dump: Callable[[Any], Any], load: Callable[[Any], Any]) -> TypeDecorator[Any]:
+def _stored(
+    kind: type[Text | LargeBinary], dump: Callable[[Any], Any], load: Callable[[Any], Any]
+) -> TypeDecorator[Any]:
     class Stored(TypeDecorator[Any]):
         impl = kind
         cache_ok = True

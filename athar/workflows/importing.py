@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
 
-from sqlalchemy import Connection
-
 from athar.domain import Action, Decision, Line, LineRecord, Page, PageRecord, Status, Transcript, new_id, now
 from athar.formats.layout import Layout, scale_to
 from athar.store import changes, records
+from athar.store.database import Connection
 from athar.store.records import StoredPage
 from athar.workflows import preferences
 from athar.workflows.finding import caseless
@@ -169,7 +168,9 @@ class _PageImport:
             self.warnings.append(f"the file marks {machine} of its texts as a machine's, so they are not approved")
 
 
-def _import_page(project: Project, item: PageInput, register: _Register, approver: str | None, report: Report) -> Counter[str]:
+def _import_page(
+    project: Project, item: PageInput, register: _Register, approver: str | None, report: Report
+) -> Counter[str]:
     record = item.load(report).record
     digest, layout = file_digest(item.image.path) if item.image else None, _layout_digest(record)
     known = register.claim(item, digest, layout)

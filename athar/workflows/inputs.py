@@ -153,7 +153,9 @@ class _Neighbours:
         return elsewhere[0] if len(elsewhere) == 1 and _is_image(elsewhere[0].path) else None
 
 
-def _described_pages(files: Sequence[Offered], neighbours: _Neighbours, report: Report) -> tuple[list[PageInput], set[Path]]:
+def _described_pages(
+    files: Sequence[Offered], neighbours: _Neighbours, report: Report
+) -> tuple[list[PageInput], set[Path]]:
     """The pages that XML files describe, and every image that an XML file has a claim on."""
     described: list[tuple[str, PageInput]] = []
     claimed: list[Offered | None] = []

@@ -68,10 +68,14 @@ class Review:
             record = records.line_record(connection, last[0])
             *remaining, undone = record.standing
             if undone.id != last[1]:
-                raise ProjectError(f"Your last decision cannot be undone: {undone.reviewer} has changed that line since.")
+                raise ProjectError(
+                    f"Your last decision cannot be undone: {undone.reviewer} has changed that line since."
+                )
             before = next((entry for entry in reversed(remaining) if entry.settles), None)
             status, text = (before.status, before.text) if before else (Status.UNREVIEWED, "")
-            entry = Decision(Action.UNDO, status, text, self.reviewer, record.head, undoes=undone.id, draft=record.draft)
+            entry = Decision(
+                Action.UNDO, status, text, self.reviewer, record.head, undoes=undone.id, draft=record.draft
+            )
             changes.append(connection, record.line.id, entry)
             if undone.action is Action.ACCEPT or (undone.settles and record.draft is None):
                 changes.put_draft(connection, record.line.id, undone.draft)

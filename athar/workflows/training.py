@@ -54,7 +54,9 @@ def _transcribed(
                         yield strip, by_shape(text) if recipe.by_shape else text, str(folder)
 
 
-def _sources(recipe: Recipe, base: Model | None, height: int, report: Report) -> tuple[Codec, list[tuple[Source, float]]]:
+def _sources(
+    recipe: Recipe, base: Model | None, height: int, report: Report
+) -> tuple[Codec, list[tuple[Source, float]]]:
     direction = base.codec.direction if base else recipe.direction
     sets = [list(_transcribed(s, recipe, height * OVERSAMPLING, direction, report)) for s in recipe.lines]
     seen = "".join(sorted({char for lines in sets for _, text, _ in lines for char in text}))

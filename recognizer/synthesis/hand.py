@@ -57,8 +57,8 @@ class Hand:
             piece_gap=piece_gap,
             ascent=float(np.exp(rng.normal(-0.05, 0.22))),
             descent=float(np.exp(rng.normal(-0.05, 0.22))),
-            unsteadiness=rng.uniform(0.35, 1.25),
-            dot_size=rng.uniform(0.7, 1.15),
+            unsteadiness=rng.uniform(0.3, 1.1),
+            dot_size=rng.uniform(0.65, 1.05),
             nib=rng.uniform(0.085, 0.17) if rng.random() < 0.65 else None,
             nib_angle=rng.uniform(0.3, 1.5),
             nib_flatness=rng.uniform(0.45, 1.0),
@@ -141,12 +141,14 @@ def _nib(length: int, breadth: int, degrees: int) -> Pixels:
     return kernel
 
 
-def _ink(shapes: Pixels, hand: Hand, alif: float) -> Pixels:
+def _ink(shapes: Pixels, dots: Pixels, hand: Hand, alif: float) -> Pixels:
     if hand.nib is not None:
         depth = cv2.distanceTransform(shapes, cv2.DIST_L2, 3)
         core = cv2.compare(depth, cv2.dilate(depth, np.ones((3, 3), np.uint8)) * 0.72, cv2.CMP_GT)
         length = max(1, round(hand.nib * alif) - 2)
         shapes = cv2.dilate(core, _nib(length, round(length * hand.nib_flatness), round(hand.nib_angle * 57)))
+        # Retracing would shrink a dot to a speck.
+        shapes |= dots
     # Blurring and cutting again rounds the corners and closes the small counters, as wet ink does.
     soft = cv2.GaussianBlur(shapes, (0, 0), alif * (0.022 + 0.018 * max(hand.spread, 0)))
     # A hairline is paler after blurring, and must not fall below the cut.
@@ -164,10 +166,12 @@ def write(text: str, direction: Direction, hand: Hand, alif: float, rng: Generat
     origin = np.floor(points.min(0) - 0.25 * alif)
     width, height = np.ceil(points.max(0) - origin + 0.25 * alif).astype(int)
     fixed = np.rint((points - origin) * 8).astype(np.int32)
-    shapes = np.zeros((height, width), np.uint8)
+    shapes, dots = np.zeros((2, height, width), np.uint8)
     start = 0
     for _, blot in strokes:
         contours = [fixed[start + a : start + b] for a, b in pairwise((0, *blot.ends))]
         cv2.fillPoly(shapes, contours, (255,), shift=3)
+        if blot.small:
+            cv2.fillPoly(dots, contours, (255,), shift=3)
         start += blot.ends[-1]
-    return _ink(shapes, hand, alif), int(-origin[1])
+    return _ink(shapes, dots, hand, alif), int(-origin[1])

@@ -28,7 +28,7 @@ class SyntheticLine:
 
 
 def _shares(weights: Sequence[float]) -> Floats:
-    return np.array(weights) / sum(weights)
+    return np.asarray(np.divide(weights, sum(weights)))
 
 
 def _crowd(ink: Pixels, pitch: int, rng: Generator) -> Pixels:
@@ -71,9 +71,7 @@ def _outline(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Points:
 class Scriptorium:
     """Copies random passages of weighted texts in random hands made from weighted fonts."""
 
-    def __init__(
-        self, fonts: Sequence[tuple[Font, float]], texts: Sequence[tuple[str, float]], codec: Codec
-    ) -> None:
+    def __init__(self, fonts: Sequence[tuple[Font, float]], texts: Sequence[tuple[str, float]], codec: Codec) -> None:
         self._fonts, self._font_shares = [f for f, _ in fonts], _shares([w for _, w in fonts])
         self._texts, self._text_shares = [t for t, _ in texts], _shares([w for _, w in texts])
         self._codec = codec
@@ -99,6 +97,6 @@ class Scriptorium:
         ink, baseline = write(written, self._codec.direction, Hand.random(fonts, rng), _ALIF, rng)
         margin = _ALIF // 3
         ink, baseline = np.pad(ink, ((margin, margin), (0, 0))), baseline + margin
-        pitch = round(_ALIF * rng.uniform(1.6, 2.7))
+        pitch = round(max(_ALIF * rng.uniform(1.7, 2.7), 0.85 * (len(ink) - 2 * margin - _ALIF / 2)))
         polygon = _outline(ink, baseline, pitch, rng)
-        return SyntheticLine(photograph(_crowd(ink, pitch, rng), _ALIF, rng.uniform(0.2, 1), rng), polygon, text)
+        return SyntheticLine(photograph(_crowd(ink, pitch, rng), _ALIF, rng.uniform(0.15, 0.9), rng), polygon, text)

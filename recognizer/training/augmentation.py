@@ -16,7 +16,7 @@ def _distort(strip: Pixels, rng: Generator) -> Pixels:
     rows = (np.arange(height, dtype=np.float32) - height / 2)[:, None]
     xs = np.arange(width, dtype=np.float32) / stretch + rows * rng.normal(0, 0.15)
     ys = rows / zoom + height * (0.5 + rng.normal(0, 0.025))
-    strength = height * rng.uniform(0.005, 0.03)
+    strength = height * rng.uniform(0.005, 0.025)
     xs = xs + strength * 1.3 * clouds(xs.shape, height * rng.uniform(0.25, 0.6), rng)
     ys = ys + strength * clouds(xs.shape, height * rng.uniform(0.25, 0.6), rng)
     ys += height * 0.02 * clouds((1, width), height * 1.5, rng)
@@ -27,7 +27,7 @@ def _change_pen(strip: Pixels, rng: Generator) -> Pixels:
     kernel = np.ones(rng.integers(1, 4, 2), np.uint8)
     changed = cv2.dilate(strip, kernel) if rng.random() < 0.55 else cv2.erode(strip, kernel)
     # A thin hand would vanish altogether.
-    return changed if changed.sum() > 0.55 * strip.sum() else strip
+    return changed if changed.sum() > 0.65 * strip.sum() else strip
 
 
 def augment(strip: Pixels, height: int, rng: Generator) -> Pixels:

@@ -21,7 +21,7 @@ class Network(nn.Module):
             self.convolutions.append(
                 nn.Conv2d(channels, layer.channels, layer.kernel, stride, layer.kernel // 2, bias=False)
             )
-            self.norms.append(nn.BatchNorm2d(layer.channels))
+            self.norms.append(nn.BatchNorm2d(layer.channels, momentum=0.02))
             channels = layer.channels
         width = architecture.features
         self.projection = nn.Linear(architecture.column_size, width)

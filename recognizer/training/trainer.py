@@ -66,6 +66,7 @@ class Trainer:
         self.network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._optimiser = Optimiser(self.network, schedule.weight_decay)
         self._legible_after = 0 if base else _LEGIBLE_AFTER
+        self._settled_after = 0 if base else max(_LEGIBLE_AFTER, 0.7 * schedule.steps)
         self.step = 0
 
     def _state(self) -> dict[str, Tensor]:
@@ -101,6 +102,8 @@ class Trainer:
 
     def _learn(self, batch: Sequence[Sample]) -> float:
         self.network.train()
+        # Batches of like width differ in their statistics, so the end of a run uses those that reading will.
+        self.network.norms.train(self.step < self._settled_after)
         outputs = self.network(self._tensor([sample.strip for sample in batch]))
         labels = torch.tensor([label for sample in batch for label in sample.labels], device=self._device)
         lengths = [len(sample.labels) for sample in batch]

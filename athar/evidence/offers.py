@@ -1,0 +1,43 @@
+"""The whole-line wordings that the scholar is offered, in the order shown."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from athar.domain import LineRecord, Proposal, Source
+
+
+class Channel(Enum):
+    VISUAL = auto()
+    IMPORTED = auto()
+    ALTERNATIVE = auto()
+
+
+@dataclass(frozen=True)
+class Offer:
+    channel: Channel
+    proposal: Proposal
+    share: float | None = None
+    """The visual reading's confidence, or an alternative's part of the list's probability."""
+    author: str | None = None
+    by_machine: bool = True
+
+
+def offers(record: LineRecord) -> list[Offer]:
+    """What has been rejected is left out, except the visual reading, which always stays in view."""
+    found = [
+        Offer(Channel.IMPORTED, Proposal(Source.IMPORTED, t.text, t.origin), None, t.reviewer, t.by_machine)
+        for t in reversed(record.transcripts)
+        if t.text
+    ]
+    if reading := record.reading:
+        found.insert(
+            0, Offer(Channel.VISUAL, Proposal(Source.VISUAL, reading.visual, reading.model), reading.confidence)
+        )
+        total = sum(option.probability for option in reading.alternatives) or 1
+        found += [
+            Offer(Channel.ALTERNATIVE, Proposal(Source.VISUAL, option.text, reading.model), option.probability / total)
+            for option in reading.alternatives
+            if option.text != reading.visual
+        ]
+    rejected = {proposal.text for proposal in record.rejected}
+    return [offer for offer in found if offer.channel is Channel.VISUAL or offer.proposal.text not in rejected]

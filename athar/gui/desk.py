@@ -1,0 +1,208 @@
+"""What the scholar has in front of them: one page, one line, and what they do to it. No widgets."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from athar.domain import LineRecord, Page, Proposal, Status
+from athar.errors import ProjectError, StaleDecisionError, UserError, explain
+from athar.workflows.project import Project, Tally
+from athar.workflows.review import Review
+
+P = ParamSpec("P")
+_DRAFT_MILLISECONDS = 250
+_PLACE = "last line"
+
+
+def _step(method: Callable[Concatenate["Desk", P], None]) -> Callable[Concatenate["Desk", P], bool]:
+    """Typed text goes to disk first. If that or the step fails, the scholar is told and nothing moves."""
+
+    @wraps(method)
+    def guarded(desk: "Desk", /, *args: P.args, **kwargs: P.kwargs) -> bool:
+        try:
+            desk._save_draft()
+            method(desk, *args, **kwargs)
+        except (UserError, OSError) as error:
+            desk.troubled.emit(explain(error))
+            if isinstance(error, StaleDecisionError):
+                desk.refresh()
+            return False
+        return True
+
+    return guarded
+
+
+class Desk(QObject):
+    pages_changed = Signal()
+    page_changed = Signal()
+    line_changed = Signal()
+    """To another line, or to a newer state of the same one."""
+    draft_saved = Signal()
+    progress_changed = Signal()
+    troubled = Signal(str)
+    remarked = Signal(str)
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project, self.review = project, Review(project)
+        self.pages: list[Page] = []
+        self.tallies: dict[str, Tally] = {}
+        self.lines: list[LineRecord] = []
+        self.page_index = self.line_index = 0
+        self._typed: str | None = None
+        self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
+        self._draft_timer.timeout.connect(lambda: self.flush())
+
+    @property
+    def page(self) -> Page | None:
+        return self.pages[self.page_index] if self.pages else None
+
+    @property
+    def line(self) -> LineRecord | None:
+        return self.lines[self.line_index] if self.lines else None
+
+    def note_typing(self, text: str) -> None:
+        self._typed = text
+        # Not restarted by each key, so that steady typing is saved too.
+        if not self._draft_timer.isActive():
+            self._draft_timer.start()
+
+    def _save_draft(self) -> None:
+        if self._typed is not None and self.line:
+            self.review.save_draft(self.line.line.id, self._typed)
+            # The log must stay as the scholar saw it, for a stale write to be caught.
+            draft = None if self._typed == self.line.text else self._typed
+            self.lines[self.line_index] = replace(self.line, draft=draft)
+            self._typed = None
+            self.draft_saved.emit()
+
+    @_step
+    def flush(self) -> None:
+        """Only save what was typed."""
+
+    def _load(self, page_index: int, choose: Callable[[list[LineRecord]], int]) -> None:
+        lines = list(self.project.record(self.pages[page_index]).lines)
+        self.page_index, self.lines, self.line_index = page_index, lines, max(0, min(choose(lines), len(lines) - 1))
+        self.page_changed.emit()
+        self.line_changed.emit()
+
+    def _go_to(self, line_id: str) -> None:
+        here = [record.line.id for record in self.lines]
+        if line_id in here:
+            self._select(here.index(line_id))
+            return
+        page_id = self.project.page_of(line_id)
+        if page_id not in [page.id for page in self.pages]:
+            self._read_pages()
+        page_index = next((index for index, page in enumerate(self.pages) if page.id == page_id), 0)
+        self._load(page_index, lambda lines: next((i for i, r in enumerate(lines) if r.line.id == line_id), 0))
+
+    def _select(self, index: int) -> None:
+        line_id = self.lines[index].line.id
+        if self.project.page_of(line_id) is None:
+            self._load(self.page_index, lambda _: index)
+        else:
+            self.lines[index], self.line_index = self.project.line(line_id), index
+            self.line_changed.emit()
+
+    def _read_pages(self) -> None:
+        self.pages, self.tallies = self.project.pages(), self.project.tallies()
+        self.pages_changed.emit()
+        self.progress_changed.emit()
+
+    def _keep(self, record: LineRecord) -> None:
+        self.lines[self.line_index] = record
+        self.tallies |= self.project.tallies(self.pages[self.page_index].id)
+        self.progress_changed.emit()
+
+    @_step
+    def begin(self) -> None:
+        """Go to where the scholar left off."""
+        self._read_pages()
+        if self.pages:
+            self._go_to(self.project.setting(_PLACE) or self.review.next_waiting() or "")
+
+    @_step
+    def end(self) -> None:
+        if self.line:
+            with suppress(ProjectError):
+                self.project.put_setting(_PLACE, self.line.line.id)
+
+    @_step
+    def refresh(self) -> None:
+        """Take in what a job or another program has changed, staying on the same line."""
+        name = self.line and self.line.line.name
+        self._read_pages()
+        if self.pages:
+            self._load(self.page_index, lambda lines: next((i for i, r in enumerate(lines) if r.line.name == name), 0))
+
+    @_step
+    def open_page(self, index: int) -> None:
+        if 0 <= index < len(self.pages):
+            self._load(index, lambda lines: next((i for i, r in enumerate(lines) if r.status is Status.UNREVIEWED), 0))
+
+    @_step
+    def open_line(self, index: int) -> None:
+        self._select(index)
+
+    def _move(self, by: int) -> bool:
+        if 0 <= self.line_index + by < len(self.lines):
+            self._select(self.line_index + by)
+            return True
+        beyond = range(self.page_index + by, len(self.pages) if by > 0 else -1, by)
+        index = next((index for index in beyond if self.pages[index].id in self.tallies), None)
+        if index is not None:
+            self._load(index, lambda lines: 0 if by > 0 else len(lines))
+        return index is not None
+
+    @_step
+    def move(self, by: int) -> None:
+        """To the next line or the previous one, across pages."""
+        self._move(by)
+
+    @_step
+    def next_waiting(self) -> None:
+        if line_id := self.review.next_waiting(self.line.line.id if self.line else None):
+            self._go_to(line_id)
+        else:
+            self.remarked.emit(self.tr("Every line has been reviewed."))
+
+    @_step
+    def decide(self, status: Status) -> None:
+        if (seen := self.line) is None:
+            return
+        # A machine's guess at illegible ink is not the scholar's text.
+        guess = status is Status.ILLEGIBLE and seen.draft is None and not seen.decision
+        text = "" if guess else seen.working_text
+        unchanged = (seen.status, seen.text, seen.second_look) == (status, text, False)
+        self._keep(seen if unchanged else self.review.decide(seen, text, status))
+        if not self._move(1):
+            self.line_changed.emit()
+            self.remarked.emit(self.tr("That was the last line."))
+
+    @_step
+    def accept(self, proposal: Proposal, text: str | None = None) -> None:
+        if self.line:
+            self._keep(self.review.accept(self.line, proposal, text))
+            self.line_changed.emit()
+
+    @_step
+    def reject(self, proposal: Proposal) -> None:
+        if self.line:
+            self._keep(self.review.reject(self.line, proposal))
+            self.line_changed.emit()
+
+    @_step
+    def undo(self) -> None:
+        if record := self.review.undo():
+            self._go_to(record.line.id)
+            self._keep(record)
+        self.remarked.emit(
+            self.tr("Undone; the line's history keeps both entries.")
+            if record
+            else self.tr("There is nothing to undo.")
+        )

@@ -1,0 +1,128 @@
+"""The whole-line evidence: a labelled group for each channel, with differences from the text marked."""
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from athar.evidence.offers import Channel, Offer
+from athar.evidence.spans import changed_words
+from athar.gui import theme
+from athar.gui.typesetting import lay_out
+from recognizer.direction import Direction
+
+Index = QModelIndex | QPersistentModelIndex
+_SIZE = 22
+_HEADING = 28
+_GUTTER = 56
+_PADDING = 10
+
+
+class _Offers(QAbstractListModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.offers: list[Offer] = []
+        self.direction = Direction.RTL
+        self.compared = ""
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.offers)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        return self.offers[index.row()].proposal.text if role == Qt.ItemDataRole.DisplayRole else None
+
+    def _title(self, offer: Offer) -> str:
+        if offer.channel is Channel.IMPORTED:
+            who = self.tr("a machine's text") if offer.by_machine else offer.author
+            return " · ".join(filter(None, (self.tr("Imported"), offer.proposal.origin, who)))
+        names = {Channel.VISUAL: self.tr("Visual reading"), Channel.ALTERNATIVE: self.tr("Other readings of the ink")}
+        return f"{names[offer.channel]} · {offer.proposal.origin}"
+
+    def heading(self, row: int) -> str:
+        title = self._title(self.offers[row])
+        return "" if row and self._title(self.offers[row - 1]) == title else title
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: QListView, model: _Offers) -> None:
+        super().__init__(view)
+        self._view, self._model = view, model
+
+    def _width(self) -> int:
+        return max(self._view.viewport().width() - _GUTTER - _PADDING, 50)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        layout = lay_out(self._model.offers[index.row()].proposal.text, self._model.direction, _SIZE, self._width())
+        heading = _HEADING if self._model.heading(index.row()) else 0
+        return QSize(self._width(), int(layout.boundingRect().height()) + heading + 4)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, offer, area = theme.colours(), self._model.offers[index.row()], option.rect.adjusted(0, 0, 0, 0)
+        painter.save()
+        if heading := self._model.heading(index.row()):
+            if index.row():
+                painter.setPen(QColor(colours.rule))
+                painter.drawLine(area.topLeft(), area.topRight())
+            bold = QFont(option.font)
+            bold.setWeight(QFont.Weight.DemiBold)
+            painter.setFont(bold)
+            painter.setPen(QColor(colours.accent))
+            painter.drawText(area.left() + _PADDING, area.top() + _HEADING - 8, heading)
+            area.setTop(area.top() + _HEADING)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(area, QColor(colours.selected))
+            painter.fillRect(area.left(), area.top(), 3, area.height(), QColor(colours.accent))
+        if offer.share is not None:
+            painter.setFont(option.font)
+            painter.setPen(QColor(colours.muted))
+            share = f"{offer.share:.0%}" if offer.share >= 0.005 else "<1%"
+            painter.drawText(area.adjusted(_PADDING, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, share)
+        text = offer.proposal.text
+        painter.setPen(QColor(colours.text))
+        layout = lay_out(text, self._model.direction, _SIZE, self._width(), changed_words(text, self._model.compared))
+        layout.draw(painter, QPointF(area.left() + _GUTTER, area.top() + 2))
+        painter.restore()
+
+
+class EvidenceList(QListView):
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _Offers()
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self, self._model))
+        self.setAccessibleName(self.tr("Evidence"))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFrameShape(QListView.Shape.NoFrame)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    @property
+    def offers(self) -> list[Offer]:
+        return self._model.offers
+
+    @property
+    def chosen(self) -> Offer | None:
+        return self.offers[self.currentIndex().row()] if self.currentIndex().isValid() else None
+
+    def show_offers(self, offers: list[Offer], direction: Direction, *, same_line: bool) -> None:
+        """On the same line the selection keeps its place, so that rejecting moves on to the next."""
+        row = self.currentIndex().row()
+        self._model.beginResetModel()
+        self._model.offers, self._model.direction = offers, direction
+        self._model.endResetModel()
+        if same_line and row >= 0:
+            self.setCurrentIndex(self._model.index(min(row, len(offers) - 1)))
+        else:
+            self.scrollToTop()
+
+    def compare_with(self, text: str) -> None:
+        self._model.compared = text
+        self.viewport().update()
+
+    def step(self, rows: int) -> None:
+        """The first step passes over wordings that are the text already."""
+        fresh = (row for row, offer in enumerate(self.offers) if offer.proposal.text != self._model.compared)
+        row = self.currentIndex().row() + rows if self.currentIndex().isValid() else next(fresh, 0)
+        if 0 <= row < len(self.offers):
+            self.setCurrentIndex(self._model.index(row))

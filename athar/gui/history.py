@@ -1,0 +1,66 @@
+"""A line's history: every reading, and every entry of its log."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTextBrowser
+
+from athar.domain import Action, Decision, Status
+from athar.gui import theme
+from athar.gui.desk import Desk
+
+
+class HistoryView(QTextBrowser):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self.setFrameShape(QTextBrowser.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAccessibleName(self.tr("History"))
+        self.document().setDocumentMargin(10)
+        desk.line_changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _deed(self, entry: Decision) -> str:
+        decided = {
+            Status.APPROVED: self.tr("Approved"),
+            Status.DOUBTFUL: self.tr("Marked doubtful"),
+            Status.ILLEGIBLE: self.tr("Marked illegible"),
+            Status.UNREVIEWED: self.tr("Marked unreviewed"),
+        }[entry.status]
+        evidence = f"{entry.proposal.source}, {entry.proposal.origin}" if entry.proposal else ""
+        return {
+            Action.DECIDE: decided,
+            Action.IMPORT: self.tr("{0} in an imported file").format(decided),
+            Action.INHERIT: self.tr("{0} with an earlier outline").format(decided),
+            Action.ACCEPT: self.tr("Accepted evidence ({0})").format(evidence),
+            Action.REJECT: self.tr("Rejected evidence ({0})").format(evidence),
+            Action.UNDO: self.tr("Undid an entry"),
+        }[entry.action]
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        if (record := self._desk.line) is None:
+            self.clear()
+            return
+        readings, log = self._desk.project.history(record.line.id)
+        undone = {entry.undoes for entry in log}
+        rows = [(self.tr("Read by {0}").format(reading.model), reading.visual) for reading in readings]
+        for entry in log:
+            text = entry.proposal.text if entry.proposal else entry.text
+            if entry.draft and entry.draft != text and entry.action in (Action.ACCEPT, Action.UNDO):
+                rows.append((self.tr("Unapproved text at that time"), entry.draft))
+            parts = [self._deed(entry), entry.reviewer, f"\u200e{entry.time.astimezone():%Y-%m-%d %H:%M}"]
+            rows.append((" · ".join([*parts, *([self.tr("undone")] if entry.id in undone else [])]), text))
+        self.setHtml(
+            "".join(
+                f'<div dir="ltr" style="color: {theme.colours().muted}">{escape(deed)}</div>'
+                f'<div dir="{record.line.direction}" style="font: 22px Amiri; margin-bottom: 6px">{escape(text)}</div>'
+                for deed, text in reversed(rows)
+            )
+            or escape(self.tr("Nothing has happened to this line yet."))
+        )

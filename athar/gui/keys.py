@@ -1,0 +1,56 @@
+"""Actions whose shortcuts work under an Arabic keyboard layout too."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QPushButton, QWidget
+
+# What the same key gives on the Arabic and Persian layouts. Reviewing itself uses no letter keys.
+_SAME_KEY = {
+    "A": "ش",
+    "C": "ؤز",
+    "E": "ث",
+    "I": "ه",
+    "N": "ىد",
+    "O": "خ",
+    "Q": "ض",
+    "V": "ر",
+    "X": "ءط",
+    "Y": "غ",
+    "Z": "ئظ",
+    "Return": ["Enter"],
+    **{str(digit): chr(0x660 + digit) + chr(0x6F0 + digit) for digit in range(10)},
+}
+
+
+def sequences(*shortcuts: str) -> list[QKeySequence]:
+    found = []
+    for shortcut in shortcuts:
+        modifiers, plus, key = ("Ctrl", "+", "+") if shortcut == "Ctrl++" else shortcut.rpartition("+")
+        found += [QKeySequence(modifiers + plus + same) for same in (key, *_SAME_KEY.get(key, ()))]
+    return found
+
+
+def action(owner: QWidget, text: str, run: Callable[[], object], *shortcuts: str) -> QAction:
+    made = QAction(text, owner)
+    made.setShortcuts(sequences(*shortcuts))
+    made.triggered.connect(lambda: run())
+    owner.addAction(made)
+    return made
+
+
+def key_name(source: QAction) -> str:
+    return source.shortcut().toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+
+
+def button(source: QAction, text: str = "", *, primary: bool = False) -> QPushButton:
+    """A button that triggers an action and names its key, and leaves the focus in the text."""
+    text = text or source.text().replace("&", "")
+    made = QPushButton(f"{text}  ({key_name(source)})" if key_name(source) else text)
+    made.setObjectName("primary" if primary else "")
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setEnabled(source.isEnabled())
+    made.clicked.connect(source.trigger)
+    source.enabledChanged.connect(made.setEnabled)
+    return made

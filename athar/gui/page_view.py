@@ -1,0 +1,175 @@
+"""The page with its lines: zoom, pan, and click a line to review it."""
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QHBoxLayout, QSlider, QToolButton, QVBoxLayout, QWidget
+
+from athar.domain import Status
+from athar.gui import theme
+from athar.gui.desk import Desk
+from athar.gui.keys import action
+from athar.gui.picture import Lightbox, polygon
+from recognizer.geometry import Points
+
+_STROKES = {
+    Status.UNREVIEWED: Qt.PenStyle.DotLine,
+    Status.APPROVED: Qt.PenStyle.SolidLine,
+    Status.DOUBTFUL: Qt.PenStyle.DashLine,
+    Status.ILLEGIBLE: Qt.PenStyle.DashDotLine,
+}
+WORD_LIGHT = QColor(255, 190, 30, 70)
+_ZOOM_STEP = 1.25
+
+
+def outline_pen(colour: QColor, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    pen = QPen(colour, width, style)
+    pen.setCosmetic(True)
+    return pen
+
+
+class PageView(QGraphicsView):
+    line_clicked = Signal(int)
+
+    def __init__(self, desk: Desk, lightbox: Lightbox) -> None:
+        super().__init__()
+        self._desk, self._lightbox = desk, lightbox
+        self._word: Points = ()
+        self._fitted = True
+        self._pressed = QPoint()
+        self.setScene(QGraphicsScene(self))
+        self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.setAccessibleName(self.tr("Page image"))
+        lightbox.changed.connect(self.viewport().update)
+        desk.page_changed.connect(self._show_page)
+        desk.line_changed.connect(self._follow_line)
+
+    def _show_page(self) -> None:
+        if page := self._desk.page:
+            self.setSceneRect(0, 0, page.width, page.height)
+            if self._fitted:
+                self.fit()
+
+    def _follow_line(self) -> None:
+        if self._desk.line and self._desk.line.line.polygon and not self._fitted:
+            area = polygon(self._desk.line.line.polygon).boundingRect()
+            shown = self.mapToScene(self.viewport().rect()).boundingRect()
+            # Of a line wider than the view, show the end at which Arabic begins.
+            area.setLeft(max(area.left(), area.right() - 0.9 * shown.width()))
+            self.ensureVisible(area, 10, 60)
+        self.viewport().update()
+
+    def light_word(self, outline: Points) -> None:
+        self._word = outline
+        self.viewport().update()
+
+    def _scale_that_fits(self) -> float:
+        room, page = self.maximumViewportSize(), self.sceneRect()
+        return max(min((room.width() - 8) / max(page.width(), 1), (room.height() - 8) / max(page.height(), 1)), 1e-3)
+
+    def fit(self) -> None:
+        self._fitted = True
+        self.resetTransform()
+        self.scale(self._scale_that_fits(), self._scale_that_fits())
+
+    def zoom(
+        self, factor: float, anchor: QGraphicsView.ViewportAnchor = QGraphicsView.ViewportAnchor.AnchorViewCenter
+    ) -> None:
+        scale = self.transform().m11()
+        if scale * factor <= self._scale_that_fits():
+            self.fit()
+        elif scale * factor <= max(8, 4 * self._scale_that_fits()):
+            self._fitted = False
+            self.setTransformationAnchor(anchor)
+            self.scale(factor, factor)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._fitted:
+            self.fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier or self._fitted:
+            self.zoom(_ZOOM_STEP ** (event.angleDelta().y() / 120), QGraphicsView.ViewportAnchor.AnchorUnderMouse)
+        else:
+            super().wheelEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position().toPoint()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if (event.position().toPoint() - self._pressed).manhattanLength() > 4:
+            return
+        point = self.mapToScene(self._pressed)
+        shapes = [polygon(record.line.polygon) for record in self._desk.lines]
+        if hits := [i for i, shape in enumerate(shapes) if shape.containsPoint(point, Qt.FillRule.WindingFill)]:
+            self.line_clicked.emit(
+                min(hits, key=lambda i: (shapes[i].boundingRect().center() - point).manhattanLength())
+            )
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.fillRect(rect, QColor(theme.colours().rule))
+        if self._desk.page:
+            painter.fillRect(self.sceneRect(), QColor(theme.LIGHT.base))
+            self._lightbox.paint(painter, QRectF(rect))
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        # Paper is light in either theme.
+        for record in self._desk.lines:
+            painter.setPen(outline_pen(theme.LIGHT.of(record.status), 1, _STROKES[record.status]))
+            painter.drawPolygon(polygon(record.line.polygon))
+        if current := self._desk.line:
+            painter.setPen(outline_pen(QColor(theme.LIGHT.accent), 2.5))
+            painter.drawPolygon(polygon(current.line.polygon))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(WORD_LIGHT)
+            painter.drawPolygon(polygon(self._word))
+
+
+class PagePanel(QWidget):
+    """The page view above its controls."""
+
+    def __init__(self, desk: Desk, lightbox: Lightbox) -> None:
+        super().__init__()
+        self.view = PageView(desk, lightbox)
+        self.brightness, self.contrast = QSlider(Qt.Orientation.Horizontal), QSlider(Qt.Orientation.Horizontal)
+        zooming = [
+            action(self, self.tr("Zoom &out"), lambda: self.view.zoom(1 / _ZOOM_STEP), "Ctrl+-"),
+            action(self, self.tr("Zoom &in"), lambda: self.view.zoom(_ZOOM_STEP), "Ctrl++", "Ctrl+="),
+            action(self, self.tr("&Fit the page"), self.view.fit, "Ctrl+0"),
+        ]
+        action(self, self.tr("Less contrast"), lambda: self.contrast.setValue(self.contrast.value() - 20), "Shift+F7")
+        action(self, self.tr("More contrast"), lambda: self.contrast.setValue(self.contrast.value() + 20), "F7")
+        action(self, self.tr("Darker"), lambda: self.brightness.setValue(self.brightness.value() - 15), "Shift+F8")
+        action(self, self.tr("Brighter"), lambda: self.brightness.setValue(self.brightness.value() + 15), "F8")
+        action(self, self.tr("Light as photographed"), self._reset_light, "F9")
+        controls = QHBoxLayout()
+        for source, sign in zip(zooming, ("−", "+", self.tr("Fit")), strict=True):
+            source.setIconText(sign)
+            tool = QToolButton()
+            tool.setDefaultAction(source)
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            controls.addWidget(tool)
+        for slider, name in ((self.brightness, self.tr("Brightness")), (self.contrast, self.tr("Contrast"))):
+            slider.setRange(-100, 100)
+            slider.setAccessibleName(name)
+            slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            slider.valueChanged.connect(
+                lambda: lightbox.adjust(self.brightness.value() / 100, self.contrast.value() / 100)
+            )
+            controls.addSpacing(6)
+            controls.addWidget(theme.label(name, "muted"))
+            controls.addWidget(slider, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 8, 0, 4)
+        column.addWidget(self.view, 1)
+        column.addLayout(controls)
+
+    def _reset_light(self) -> None:
+        self.brightness.setValue(0)
+        self.contrast.setValue(0)

@@ -1,0 +1,102 @@
+"""What can be done to an open project as a whole, each as a background job."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from athar.gui import dialogs
+from athar.gui.desk import Desk
+from athar.gui.jobs import JobBar
+from athar.gui.keys import action
+from athar.workflows import checking, exporting, importing, recognition
+from athar.workflows.report import Report
+
+
+class ProjectTasks(QObject):
+    _page_read = Signal(object)
+
+    def __init__(self, owner: QWidget, desk: Desk, jobs: JobBar) -> None:
+        super().__init__(owner)
+        self._owner, self._desk, self._jobs, self._project = owner, desk, jobs, desk.project
+        self._page_read.connect(self._show_if_current)
+        self.add_files = action(owner, self.tr("&Add pages…"), self._ask_files, "Ctrl+I")
+        self.add_folder = action(owner, self.tr("Add a &folder…"), self._ask_folder, "Ctrl+Shift+I")
+        self.add_lines = action(owner, self.tr("Add a folder of &line images…"), lambda: self._ask_folder(lines=True))
+        add_approved = action(
+            owner, self.tr("Add a folder of finished &transcriptions…"), lambda: self._ask_folder(approved=True)
+        )
+        self.read = action(owner, self.tr("&Read the lines"), self.recognise, "F5")
+        self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")
+        self.groups: list[list[QAction]] = [
+            [self.add_files, self.add_folder, self.add_lines, add_approved],
+            [self.read, action(owner, self.tr("Read with another &model…"), self._ask_model)],
+            [
+                self.export,
+                action(owner, self.tr("&Save a copy…"), self._save_copy),
+                action(owner, self.tr("&Check the project"), self._check),
+            ],
+        ]
+
+    def _show_if_current(self, page: object) -> None:
+        if page == self._desk.page:
+            self._desk.refresh()
+
+    def _ask_files(self) -> None:
+        if paths := dialogs.ask_files(self._owner, self.tr("Add PAGE or ALTO files, images or zips")):
+            self.add(paths)
+
+    def _ask_folder(self, *, lines: bool = False, approved: bool = False) -> None:
+        title = self.tr("Add a folder whose text is recorded as approved") if approved else self.tr("Add a folder")
+        if folder := dialogs.ask_folder(self._owner, title):
+            self.add([folder], lines=lines, approved=approved)
+
+    def add(self, paths: Sequence[Path], *, lines: bool = False, approved: bool = False) -> None:
+        """Import, and then read what came in."""
+
+        def work(report: Report) -> str:
+            return str(importing.import_pages(self._project, paths, report, lines=lines, approved=approved))
+
+        self._jobs.start(self.tr("Importing"), work, self.recognise)
+
+    def recognise(self, model: Path | None = None) -> None:
+        def work(report: Report) -> str:
+            if model:
+                recognition.use_model(self._project, model)
+            # One thread, so that a core is left for reviewing meanwhile.
+            count = recognition.recognise(self._project, report, threads=1, page_done=self._page_read.emit)
+            return self.tr("Lines read: {0}.").format(count) if count else self.tr("There were no new lines to read.")
+
+        self._jobs.start(self.tr("Reading"), work)
+
+    def _ask_model(self) -> None:
+        if paths := dialogs.ask_files(self._owner, self.tr("Choose a model file")):
+            self.recognise(paths[0])
+
+    def _export(self) -> None:
+        if self._desk.flush() and (choice := dialogs.ask_export(self._owner, self._project.title)):
+
+            def work(report: Report) -> str:
+                summary = exporting.export(self._project, choice.kind, choice.path, report, audit=choice.audit)
+                return self.tr("Exported to {0}. {1}").format(choice.path, summary)
+
+            self._jobs.start(self.tr("Exporting"), work)
+
+    def _save_copy(self) -> None:
+        name = self.tr("{0} copy").format(self._project.title)
+        if self._desk.flush() and (path := dialogs.ask_new_project(self._owner, self.tr("Save a copy"), name)):
+
+            def work(report: Report) -> str:
+                self._project.save_copy(path, report)
+                return self.tr("A copy is saved as {0}.").format(path)
+
+            self._jobs.start(self.tr("Saving a copy"), work)
+
+    def _check(self) -> None:
+        def work(report: Report) -> str:
+            checking.check(self._project, report)
+            return "" if report.failures else self.tr("The project is sound.")
+
+        self._jobs.start(self.tr("Checking"), work)

@@ -1,0 +1,228 @@
+"""The line under review: its ink, its text directly below, and the evidence."""
+
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+
+from athar.domain import LineRecord, Region, Status
+from athar.evidence.offers import Channel, offers
+from athar.evidence.spans import Span, attach, span_at
+from athar.gui import theme
+from athar.gui.desk import Desk
+from athar.gui.editor import LineEditor
+from athar.gui.evidence_list import EvidenceList
+from athar.gui.history import HistoryView
+from athar.gui.keys import action, button
+from athar.gui.line_view import LineView
+from athar.gui.picture import Lightbox, polygon
+from recognizer.direction import Direction
+from recognizer.geometry import Points
+
+_DOUBTFUL_BELOW = 0.5
+
+
+class ReviewPanel(QWidget):
+    word_lit = Signal(object)
+
+    def __init__(self, desk: Desk, lightbox: Lightbox) -> None:
+        super().__init__()
+        self._desk = desk
+        self._shown: str | None = None
+        self._spans: list[Span] = []
+        self._place, self._status = theme.label(kind="heading"), theme.label()
+        self.ink, self.editor = LineView(desk, lightbox), LineEditor()
+        self.evidence, self.history = EvidenceList(), HistoryView(desk)
+        self._tabs = QTabWidget()
+        self._make_actions()
+        self._lay_out()
+        desk.line_changed.connect(self._show_line)
+        desk.draft_saved.connect(self._show_status)
+        self.editor.edited.connect(self._typed)
+        self.editor.cursorPositionChanged.connect(self._mark_words)
+        self.evidence.doubleClicked.connect(self.use.trigger)
+        self.evidence.selectionModel().currentChanged.connect(self._enable_evidence_actions)
+        self.ink.clicked.connect(self._go_to_ink)
+        self.word_lit.connect(self.ink.light_word)
+        self._show_line()
+
+    def _make_actions(self) -> None:
+        desk = self._desk
+        self.approve = action(self, self.tr("&Approve and go on"), lambda: desk.decide(Status.APPROVED), "Return")
+        self.doubt = action(self, self.tr("Mark &doubtful"), lambda: desk.decide(Status.DOUBTFUL), "Ctrl+Return")
+        self.give_up = action(
+            self, self.tr("Mark &illegible"), lambda: desk.decide(Status.ILLEGIBLE), "Ctrl+Shift+Return"
+        )
+        self.use = action(self, self.tr("&Use the selected reading"), self._use, "Alt+Return")
+        self.reject = action(self, self.tr("&Reject the selected reading"), self._reject, "Alt+Delete")
+        self._down = action(self, self.tr("Select the next reading"), lambda: self._select_evidence(1), "Alt+Down")
+        deciding = [self.approve, self.doubt, self.give_up]
+        for each in deciding:
+            # A key held down must not approve lines that no one has looked at.
+            each.setAutoRepeat(False)
+        self.review_actions: list[list[QAction]] = [
+            deciding,
+            [
+                self._down,
+                action(self, self.tr("Select the previous reading"), lambda: self._select_evidence(-1), "Alt+Up"),
+                self.use,
+                self.reject,
+            ],
+            [action(self, self.tr("Show &history or evidence"), self._switch_tab, "F6")],
+        ]
+        self.go_actions = [
+            action(self, self.tr("&Next line"), lambda: desk.move(1), "Down"),
+            action(self, self.tr("&Previous line"), lambda: desk.move(-1), "Up"),
+            action(self, self.tr("Next &unreviewed line"), desk.next_waiting, "Ctrl+Down", "F4"),
+            action(self, self.tr("Next page"), lambda: desk.open_page(desk.page_index + 1), "PgDown"),
+            action(self, self.tr("Previous page"), lambda: desk.open_page(desk.page_index - 1), "PgUp"),
+        ]
+        self.edit_actions = [
+            action(self, self.tr("&Undo"), self._undo, "Ctrl+Z"),
+            action(self, self.tr("&Redo typing"), self.editor.redo, "Ctrl+Y", "Ctrl+Shift+Z"),
+            action(self, self.tr("Cu&t"), self.editor.cut, "Ctrl+X"),
+            action(self, self.tr("&Copy"), self.editor.copy, "Ctrl+C"),
+            action(self, self.tr("&Paste"), self.editor.paste, "Ctrl+V"),
+            action(self, self.tr("Select &all"), self.editor.selectAll, "Ctrl+A"),
+        ]
+
+    def _lay_out(self) -> None:
+        heading = QHBoxLayout()
+        heading.addWidget(self._place, 1)
+        heading.addWidget(self._status)
+        self._place.setMinimumWidth(60)
+        verdicts = QHBoxLayout()
+        verdicts.addStretch()
+        verdicts.addWidget(button(self.give_up, self.tr("Illegible")))
+        verdicts.addWidget(button(self.doubt, self.tr("Doubtful")))
+        verdicts.addWidget(button(self.approve, self.tr("Approve"), primary=True))
+        choices = QHBoxLayout()
+        choices.setContentsMargins(8, 4, 8, 6)
+        choices.setSpacing(6)
+        choices.addStretch()
+        for source, text in (
+            (self._down, self.tr("Select")),
+            (self.reject, self.tr("Reject")),
+            (self.use, self.tr("Use")),
+        ):
+            choices.addWidget(button(source, text))
+        evidence = QWidget()
+        stack = QVBoxLayout(evidence)
+        stack.setContentsMargins(0, 0, 0, 0)
+        stack.setSpacing(0)
+        stack.addWidget(self.evidence)
+        stack.addLayout(choices)
+        self._tabs.addTab(evidence, self.tr("Evidence"))
+        self._tabs.addTab(self.history, self.tr("History"))
+        self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 8, 10, 4)
+        column.addLayout(heading)
+        column.addWidget(self.ink)
+        column.addWidget(self.editor)
+        column.addLayout(verdicts)
+        column.addWidget(self._tabs, 1)
+
+    def _status_text(self, record: LineRecord) -> str:
+        who = record.decision.reviewer if record.decision else ""
+        parts = [
+            {
+                Status.UNREVIEWED: self.tr("Unreviewed") if record.reading else self.tr("Not read yet"),
+                Status.APPROVED: self.tr("Approved by {0}"),
+                Status.DOUBTFUL: self.tr("Marked doubtful by {0}"),
+                Status.ILLEGIBLE: self.tr("Marked illegible by {0}"),
+            }[record.status].format(who)
+        ]
+        if record.second_look:
+            parts.append(self.tr("new outline: look again"))
+        if record.draft is not None:
+            parts.append(self.tr("edit saved, not approved"))
+        return f"{theme.SIGNS[record.status]} {' · '.join(parts)}"
+
+    def _show_status(self) -> None:
+        desk, record = self._desk, self._desk.line
+        if record is None:
+            self._place.setText(self.tr("This page has no lines marked. Add its PAGE or ALTO file."))
+            self._status.clear()
+            return
+        place = self.tr("Line {0} of {1}").format(desk.line_index + 1, len(desk.lines))
+        self._place.setText(place if record.line.region is Region.BODY else f"{place} · {record.line.region}")
+        self._status.setText(self._status_text(record))
+        self._status.setStyleSheet(f"color: {theme.colours().of(record.status).name()}")
+
+    def _show_line(self) -> None:
+        record = self._desk.line
+        line_id, text = (record.line.id, record.working_text) if record else (None, "")
+        direction = record.line.direction if record else Direction.RTL
+        same_line, self._shown = line_id == self._shown, line_id
+        if not same_line or text != self.editor.text:
+            self.editor.show_text(text, direction, self.editor.position if same_line else 0)
+        self.editor.setReadOnly(record is None)
+        for each in self.review_actions[0]:
+            each.setEnabled(record is not None)
+        self.evidence.show_offers(offers(record) if record else [], direction, same_line=same_line)
+        self._enable_evidence_actions()
+        self._show_status()
+        self._follow_text()
+        self.editor.setFocus()
+
+    def _typed(self) -> None:
+        self._desk.note_typing(self.editor.text)
+        self._follow_text()
+
+    def _follow_text(self) -> None:
+        reading = self._desk.line.reading if self._desk.line else None
+        self._spans = attach([word.text for word in reading.words], self.editor.text) if reading else []
+        self.evidence.compare_with(self.editor.text)
+        self._mark_words()
+
+    def _outlines(self) -> list[Points]:
+        if not (record := self._desk.line) or not (reading := record.reading):
+            return []
+        return [reading.outline(word, record.line.polygon) for word in reading.words]
+
+    def _mark_words(self) -> None:
+        record, text = self._desk.line, self.editor.text
+        words = record.reading.words if record and record.reading else ()
+        if len(words) != len(self._spans):
+            return
+        doubtful = [
+            (start, end)
+            for word, (start, end) in zip(words, self._spans, strict=True)
+            if word.confidence < _DOUBTFUL_BELOW and text[start:end] == word.text
+        ]
+        current = span_at(self._spans, self.editor.position)
+        approved = record is not None and record.status is Status.APPROVED
+        self.editor.mark([] if approved else doubtful, None if current is None else self._spans[current])
+        self.word_lit.emit(() if current is None else self._outlines()[current])
+
+    def _go_to_ink(self, point: QPointF) -> None:
+        for outline, span in zip(self._outlines(), self._spans, strict=True):
+            if polygon(outline).containsPoint(point, Qt.FillRule.WindingFill):
+                self.editor.select((span[1], span[1]))
+
+    def _enable_evidence_actions(self) -> None:
+        chosen = self.evidence.chosen
+        self.use.setEnabled(chosen is not None)
+        self.reject.setEnabled(chosen is not None and chosen.channel is not Channel.VISUAL)
+
+    def _select_evidence(self, rows: int) -> None:
+        self._tabs.setCurrentIndex(0)
+        self.evidence.step(rows)
+
+    def _use(self) -> None:
+        if chosen := self.evidence.chosen:
+            self._desk.accept(chosen.proposal)
+
+    def _reject(self) -> None:
+        if chosen := self.evidence.chosen:
+            self._desk.reject(chosen.proposal)
+
+    def _switch_tab(self) -> None:
+        self._tabs.setCurrentIndex(1 - self._tabs.currentIndex())
+
+    def _undo(self) -> None:
+        """Typing first; when there is none left to undo, the last decision."""
+        if self.editor.document().isUndoAvailable():
+            self.editor.undo()
+        else:
+            self._desk.undo()

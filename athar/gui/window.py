@@ -1,0 +1,224 @@
+"""The main window: which project is open, the menus, and messages."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QVBoxLayout, QWidget
+
+from athar.errors import UserError, explain
+from athar.gui import dialogs, theme
+from athar.gui.empty_state import EmptyState
+from athar.gui.jobs import JobBar
+from athar.gui.keys import action
+from athar.gui.notice import Notice
+from athar.gui.project_tasks import ProjectTasks
+from athar.gui.workspace import Workspace
+from athar.workflows import preferences
+from athar.workflows.project import DATABASE, Project
+from athar.workflows.report import Report
+from athar.workflows.review import Review, signature
+
+
+class _OpenProject(QStackedWidget):
+    """The workspace, or advice while the project has no pages."""
+
+    def __init__(self, project: Project, jobs: JobBar) -> None:
+        super().__init__()
+        self.workspace = Workspace(project)
+        self.desk = self.workspace.desk
+        self.tasks = ProjectTasks(self, self.desk, jobs)
+        advice = self.tr(
+            "Drop page images here with their PAGE or ALTO files,\nor a zip exported from eScriptorium or Transkribus."
+        )
+        steps = [self.tasks.add_folder, self.tasks.add_files, self.tasks.add_lines]
+        self.addWidget(EmptyState(self.tr("No pages yet"), advice, steps))
+        self.addWidget(self.workspace)
+        self.desk.pages_changed.connect(lambda: self.setCurrentIndex(int(bool(self.desk.pages))))
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.opened: _OpenProject | None = None
+        self.notice, self.jobs, self._stack = Notice(), JobBar(), QStackedWidget()
+        self._progress = theme.label(kind="muted")
+        self._new = action(self, self.tr("&New project…"), self._ask_new, "Ctrl+N")
+        self._open = action(self, self.tr("&Open a project…"), self._ask_open, "Ctrl+O")
+        self._demo = action(self, self.tr("Try the &demo"), self._open_demo)
+        self._quit = action(self, self.tr("&Quit"), self.close, "Ctrl+Q")
+        self._name = action(self, self.tr("Your &name…"), self._ask_reviewer)
+        looks = (("light", self.tr("&Light")), ("dark", self.tr("&Dark")), ("", self.tr("As the &system")))
+        self._looks = [action(self, text, partial(self._set_theme, choice)) for choice, text in looks]
+        steps = [self._new, self._open, self._demo]
+        if (recent := preferences.recall("project")) and Path(recent).is_dir():
+            text = self.tr("Continue with {0}").format(Path(recent).stem.replace("&", "+"))
+            steps.insert(0, action(self, text, partial(self.open_project, Path(recent))))
+        advice = self.tr("The machine reads and shows why. You decide.\nStart a project, or drop your pages here.")
+        self._stack.addWidget(EmptyState("Athar  أثر", advice, steps))
+        self.setCentralWidget(centre := QWidget())
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.notice)
+        column.addWidget(self._stack, 1)
+        self._toolbar = self.addToolBar(self.tr("Project"))
+        self._toolbar.setMovable(False)
+        self._toolbar.toggleViewAction().setVisible(False)
+        self.statusBar().addPermanentWidget(self.jobs)
+        self.statusBar().addPermanentWidget(self._progress)
+        self.jobs.finished.connect(self._job_finished)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("Athar")
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self._make_menus()
+
+    def _make_menus(self) -> None:
+        menus: dict[str, Sequence[Sequence[QAction]]] = {
+            self.tr("&File"): [[self._new, self._open, self._demo], [self._quit]],
+            self.tr("&Edit"): [[self._name]],
+            self.tr("&View"): [self._looks],
+        }
+        self._toolbar.clear()
+        self._toolbar.setVisible(self.opened is not None)
+        if self.opened:
+            review, tasks = self.opened.workspace.review, self.opened.tasks
+            menus = {
+                self.tr("&File"): [[self._new, self._open, self._demo], *tasks.groups, [self._quit]],
+                self.tr("&Edit"): [review.edit_actions, [self._name]],
+                self.tr("&Review"): review.review_actions,
+                self.tr("&Go"): [review.go_actions],
+                self.tr("&View"): [self.opened.workspace.page.actions(), self._looks],
+            }
+            self._toolbar.addActions([tasks.add_files, tasks.read, tasks.export])
+            self._toolbar.addSeparator()
+            self._toolbar.addActions([review.edit_actions[0], review.go_actions[2]])
+        self.menuBar().clear()
+        for title, groups in menus.items():
+            menu = self.menuBar().addMenu(title)
+            for group in groups:
+                menu.addSeparator()
+                menu.addActions(list(group))
+
+    @contextmanager
+    def _telling(self) -> Iterator[None]:
+        try:
+            yield
+        except (UserError, OSError) as error:
+            self.notice.add([explain(error)])
+
+    def open_project(self, path: Path, *, create: bool = False) -> bool:
+        """If it cannot be opened, the scholar is told, and the project that was open stays so."""
+        with self._telling():
+            project = Project.create(path) if create else Project(path)
+            if not self._close_project():
+                project.close()
+                return False
+            self.opened = _OpenProject(project, self.jobs)
+            desk = self.opened.desk
+            desk.troubled.connect(lambda message: self.notice.add([message]))
+            desk.remarked.connect(lambda message: self.statusBar().showMessage(message, 6000))
+            desk.progress_changed.connect(self._show_progress)
+            self._stack.setCurrentIndex(self._stack.addWidget(self.opened))
+            self.setWindowTitle(f"{project.title} – Athar")
+            self.notice.dismiss()
+            self._make_menus()
+            desk.begin()
+            with suppress(OSError):
+                preferences.remember("project", str(project.path))
+            return True
+        return False
+
+    def _close_project(self) -> bool:
+        if self.opened is None:
+            return True
+        if not self.opened.desk.end():
+            question = self.tr("What you last typed could not be saved. Close the project and lose it?")
+            buttons = QMessageBox.StandardButton
+            if (
+                QMessageBox.warning(self, "Athar", question, buttons.Discard | buttons.Cancel, buttons.Cancel)
+                != buttons.Discard
+            ):
+                return False
+        self.jobs.stop()
+        self.opened.workspace.lightbox.close()
+        self.opened.desk.project.close()
+        self._stack.removeWidget(self.opened)
+        self.opened.deleteLater()
+        self.opened = None
+        return True
+
+    def _ask_new(self, name: str = "") -> bool:
+        path = dialogs.ask_new_project(self, self.tr("New project"), name or self.tr("Manuscript"))
+        return path is not None and self.open_project(path, create=True)
+
+    def _ask_open(self) -> None:
+        if path := dialogs.ask_folder(self, self.tr("Open a project (a folder whose name ends in .athar)")):
+            self.open_project(path)
+
+    def _open_demo(self) -> None:
+        from athar.workflows.demo import prepare_demo
+
+        made: list[Path] = []
+
+        def work(report: Report) -> str:
+            made.append(prepare_demo(None, report))
+            return ""
+
+        self.jobs.start(self.tr("Preparing the demo"), work, lambda: self.open_project(made[0]))
+
+    def _ask_reviewer(self) -> None:
+        if (name := dialogs.ask_reviewer(self)) is not None:
+            with self._telling():
+                preferences.remember("reviewer", signature(name))
+                if self.opened:
+                    self.opened.desk.review = Review(self.opened.desk.project)
+                    self._show_progress()
+
+    def _set_theme(self, choice: str) -> None:
+        if isinstance(application := QApplication.instance(), QApplication):
+            theme.apply(application, choice)
+        with self._telling():
+            preferences.remember("theme", choice)
+        if self.opened:
+            self.opened.desk.refresh()
+
+    def _show_progress(self) -> None:
+        if self.opened:
+            desk = self.opened.desk
+            waiting = sum(tally.waiting for tally in desk.tallies.values())
+            total = sum(tally.lines for tally in desk.tallies.values())
+            text = self.tr("{0} of {1} lines left to review · signing as {2}")
+            self._progress.setText(text.format(waiting, total, desk.review.reviewer))
+
+    def _job_finished(self, outcome: str, report: Report) -> None:
+        self.notice.add([*report.failures, *report.warnings])
+        self.statusBar().showMessage(outcome, 20_000)
+        if self.opened:
+            self.opened.desk.refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # Answered as a copy, or the file manager would take the drop for a move and delete the originals.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        # A dialog opened inside the drop would freeze the program that the files came from.
+        QTimer.singleShot(0, self, lambda: self._take_dropped(paths))
+
+    def _take_dropped(self, paths: list[Path]) -> None:
+        if len(paths) == 1 and ((paths[0] / DATABASE).is_file() or paths[0].name == DATABASE):
+            self.open_project(paths[0])
+        elif paths and (self.opened or self._ask_new(paths[0].stem)) and self.opened:
+            self.opened.tasks.add(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._close_project())
+        if event.isAccepted():
+            self.jobs.stop()

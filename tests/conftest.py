@@ -1,0 +1,90 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from athar.cli import athar as command
+from athar.workflows import preferences
+from athar.workflows.demo import write_demo_pages
+from athar.workflows.importing import import_pages
+from athar.workflows.project import Project
+from athar.workflows.recognition import recognise
+from athar.workflows.report import Report
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_preferences(tmp_path_factory, monkeypatch):
+    path = tmp_path_factory.mktemp("home") / "preferences.json"
+    monkeypatch.setattr(preferences, "_path", lambda: path)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Real manuscripts, schemas and scorers, which are other people's and live beside the checkout."""
+    path = Path(__file__).resolve().parents[2] / "shared"
+    if not path.is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the data in ../shared")
+    return path
+
+
+@pytest.fixture(scope="session")
+def demo_pages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    write_demo_pages(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def read_project(tmp_path_factory, demo_pages):
+    path = tmp_path_factory.mktemp("read") / "Demo.athar"
+    with Project.create(path) as project:
+        import_pages(project, [demo_pages], Report())
+        recognise(project, Report())
+    return path
+
+
+@pytest.fixture
+def project(read_project, tmp_path):
+    """The demo's three pages, read and unreviewed."""
+    with Project(shutil.copytree(read_project, tmp_path / "مخطوط 100% #1.athar")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def empty(tmp_path):
+    with Project.create(tmp_path / "Empty.athar") as opened:
+        yield opened
+
+
+@pytest.fixture
+def athar():
+    """Runs the command line, and checks its exit code."""
+
+    def run(*arguments, code=0, stdin=None):
+        result = CliRunner().invoke(command, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def window(qtbot, qapp):
+    from athar.gui.application import prepare
+    from athar.gui.window import MainWindow
+
+    prepare(qapp)
+    made = MainWindow()
+    qtbot.addWidget(made)
+    with qtbot.waitActive(made):
+        made.show()
+    return made

@@ -1,0 +1,64 @@
+"""Small inputs, made on the spot."""
+
+import hashlib
+from xml.sax.saxutils import escape
+
+import numpy as np
+from PIL import Image
+
+from recognizer.codec import Codec
+from recognizer.direction import Direction
+from recognizer.posteriors import Posteriors
+
+DATED = "سنة ١٢٣٤ (ص 12)"
+
+
+def image(path, shade=230, size=(400, 300)):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.new("L", size, shade).save(path)
+    return path
+
+
+def line(name, text="", top=10, points=None, attributes=""):
+    points = f"10,{top} 390,{top} 390,{top + 40} 10,{top + 40}" if points is None else points
+    equiv = f"<TextEquiv {attributes}><Unicode>{escape(text)}</Unicode></TextEquiv>"
+    return f'<TextLine id="{name}"><Coords points="{points}"/>{equiv}</TextLine>'
+
+
+def page(path, *lines, picture=None, size=(400, 300), shade=230):
+    """A PAGE file with its image, unless `shade` is None."""
+    picture = picture or path.stem + ".png"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if shade is not None:
+        image(path.with_name(picture), shade)
+    path.write_text(
+        '<PcGts xmlns="http://schema.primaresearch.org/PAGE/gts/pagecontent/2013-07-15">'
+        f'<Page imageFilename="{picture}" imageWidth="{size[0]}" imageHeight="{size[1]}">'
+        f'<TextRegion id="r">{"".join(lines)}</TextRegion></Page></PcGts>',
+        "utf-8",
+    )
+    return path
+
+
+def lines_of(project):
+    return [record for page in project.pages() for record in project.record(page).lines]
+
+
+def contents(folder):
+    return {path: hashlib.sha256(path.read_bytes()).digest() for path in folder.rglob("*") if path.is_file()}
+
+
+def posteriors(frames, alphabet=None, direction=Direction.RTL):
+    """From one {character: probability} for each frame, or a sure character. "" is the blank."""
+    frames = [frame if isinstance(frame, dict) else {frame: 1} for frame in frames]
+    codec = Codec(alphabet or "".join(sorted({char for frame in frames for char in frame})), direction)
+    table = np.full((len(frames), codec.size), 1e-9)
+    for row, frame in zip(table, frames, strict=True):
+        for char, probability in frame.items():
+            row[codec.labels.get(char, 0)] = probability
+    return Posteriors.prune(np.log(table), codec)
+
+
+def spaced(frames):
+    """With a blank before and after each frame."""
+    return ["", *(item for frame in frames for item in (frame, ""))]

@@ -1,0 +1,117 @@
+"""Real manuscripts and other programs' files, judged by scorers and schemas that are not Athar's."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from lxml import etree
+from PIL import Image
+from samples import line, lines_of, page
+
+from athar.domain import Proposal, Region, Source, Status
+from athar.workflows.project import Project
+from athar.workflows.review import Review
+from recognizer.text import tidy
+
+
+def score(shared, tool, truth, output):
+    command = [sys.executable, "-B", shared / "tools" / tool, truth, output]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+@pytest.fixture(scope="session")
+def page_schema(shared):
+    return etree.XMLSchema(file=str(shared / "schemas" / "page-2019.xsd"))
+
+
+@pytest.fixture(scope="session")
+def tei_schema(shared):
+    return etree.RelaxNG(file=str(shared / "schemas" / "tei_all.rng"))
+
+
+@pytest.fixture
+def assert_valid_exports(athar, page_schema, tei_schema, tmp_path):
+    def check(project):
+        athar("export", project, "-o", tmp_path / "page")
+        paths = list((tmp_path / "page").glob("*.xml"))
+        assert paths
+        for path in paths:
+            page_schema.assertValid(etree.parse(path))
+        for options in ([], ["--audit"]):
+            athar("export", project, "--format", "tei", "-o", tmp_path / "tei.xml", *options)
+            tei_schema.assertValid(etree.parse(tmp_path / "tei.xml"))
+
+    return check
+
+
+@pytest.mark.parametrize(("name", "limit"), [("manuscripts/dev", 27), ("milal", 22)])
+def test_accuracy(athar, shared, page_schema, tmp_path, name, limit):
+    truth = shared / "data" / name
+    athar("transcribe", truth, "-o", tmp_path)
+    scored = score(shared, "score.py", truth, tmp_path)
+    assert 0 < scored["cer_letters"] <= limit
+    for path in tmp_path.iterdir():
+        page_schema.assertValid(etree.parse(path))
+    own = json.loads(athar("evaluate", truth).stdout)
+    assert own == {key: scored[key] for key in own}
+
+
+@pytest.mark.parametrize("name", ["manuscripts/dev", "milal"])
+def test_exports_of_real_projects_are_valid(athar, shared, assert_valid_exports, tmp_path, name):
+    athar("import", tmp_path / "P.athar", shared / "data" / name)
+    athar("recognize", tmp_path / "P.athar")
+    with Project(tmp_path / "P.athar") as project:
+        review = Review(project, "المحقق")
+        for record, status in zip(lines_of(project), [*Status] * 2, strict=False):
+            record = review.reject(record, Proposal(Source.VISUAL, "مرفوض", "model"))
+            review.decide(record, record.text if record.line.name[-1] in "13579" else "", status)
+        review.undo()
+    assert_valid_exports(tmp_path / "P.athar")
+
+
+def test_awkward_ids_and_names_give_valid_exports(athar, assert_valid_exports, tmp_path):
+    lines = (
+        line("1"),
+        line("_1"),
+        line("r", points=""),
+        line("سطر ١", points="-5,-5 90,0 90,40"),
+        line("a:b"),
+        line("ªµ"),
+    )
+    athar("import", tmp_path / "P.athar", page(tmp_path / "1 صفحة #%.xml", *lines), page(tmp_path / "bare.xml"))
+    assert_valid_exports(tmp_path / "P.athar")
+
+
+def test_every_dialect_is_read_with_its_lines_text_and_order(athar, shared, assert_valid_exports, tmp_path):
+    expected = {}
+    for path in (shared / "dialects").glob("*.xml"):
+        root = etree.parse(shutil.copy(path, tmp_path))
+        element = root.find(".//{*}Page")
+        size = [int(element.get(a) or element.get(b)) for a, b in (("imageWidth", "WIDTH"), ("imageHeight", "HEIGHT"))]
+        name = element.get("imageFilename") or root.findtext(".//{*}fileName").strip() or f"{path.stem}.png"
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        Image.new("1", size, 1).save(tmp_path / name)
+        expected[path.stem] = {
+            e.get("id") or e.get("ID"): tidy(
+                e.findtext("{*}TextEquiv/{*}Unicode") or " ".join(s.get("CONTENT") for s in e.iter("{*}String"))
+            )
+            for e in root.iter("{*}TextLine")
+        }
+    athar("import", tmp_path / "P.athar", tmp_path)
+    with Project(tmp_path / "P.athar") as project:
+        pages = {item.name: project.record(item).lines for item in project.pages()}
+    assert {name: {r.line.name: r.text for r in lines} for name, lines in pages.items()} == expected
+    assert all(record.line.polygon for record in pages["calfa-empty-points"])
+    assert {r.line.region for r in pages["calfa-marginalia"]} == {Region.BODY, Region.MARGIN, Region.CATCHWORD}
+    assert list(dict.fromkeys(r.line.block for r in pages["aletheia-2018"]))[:6] == [
+        "r1",
+        "r3",
+        "r4",
+        "r5",
+        "r44",
+        "r45",
+    ]
+    assert [r.line.name for r in pages["calfa-marginalia"]] == list(expected["calfa-marginalia"])
+    assert_valid_exports(tmp_path / "P.athar")

@@ -1,0 +1,104 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+
+from athar.workflows import training
+from athar.workflows.models import RESOURCES, load_model, naskh_font
+from athar.workflows.report import CancelledError, Report
+from recognizer.codec import Codec
+from recognizer.direction import Direction
+from recognizer.errors import TrainingError
+from recognizer.model import Architecture, Convolution
+from recognizer.runtime import Recognizer
+from recognizer.synthesis.fonts import Font
+from recognizer.synthesis.lines import Scriptorium
+from recognizer.training.material import RealLines, Sample
+from recognizer.training.network import Network
+
+TINY = Architecture(32, (Convolution(8, 3, 2, 2), Convolution(16, 3, 2, 2), Convolution(16, 3, 2, 1)), 32, 1)
+TEXT = RESOURCES / "demo" / "muqaddima.txt"
+
+
+class Watching(Report):
+    def __init__(self, stop_at=None):
+        super().__init__()
+        self.steps, self.stop_at = [], stop_at
+
+    def progress(self, done, total, doing):
+        if doing.startswith("Training"):
+            self.steps.append(done)
+            if done == self.stop_at:
+                raise CancelledError
+
+
+def test_onnx_runtime_computes_what_torch_does():
+    model = load_model()
+    network = Network(model.architecture, model.codec.size).eval()
+    network.adopt(model.weights)
+    strip = np.random.default_rng(0).integers(0, 256, (model.architecture.height, 203), np.uint8)
+    with torch.no_grad():
+        expected = network(torch.from_numpy(strip)[None, None] / 255)[0][:, 0].numpy()
+    assert Recognizer(model).run(strip) == pytest.approx(expected, abs=5e-3)
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(tmp_path):
+    schedule = training.Schedule(steps=20, batch=2, warm_up=5)
+    recipe = training.Recipe(
+        "tiny",
+        load_model().codec.alphabet,
+        architecture=TINY,
+        schedule=schedule,
+        synthetic=1,
+        fonts={naskh_font(): 1},
+        texts={TEXT: 1},
+    )
+    whole = training.train(recipe, tmp_path / "whole", Report(), device="cpu")
+    with pytest.raises(CancelledError):
+        training.train(recipe, tmp_path / "parts", Watching(stop_at=10), device="cpu")
+    assert not (tmp_path / "parts").exists()
+    with pytest.raises(TrainingError, match="another network"):
+        training.train(replace(recipe, alphabet="اب "), tmp_path / "parts", Report(), device="cpu")
+    report = Watching()
+    assert training.train(recipe, tmp_path / "parts", report, device="cpu").digest == whole.digest
+    assert report.steps == [20]
+    assert load_model(tmp_path / "parts").digest == whole.digest
+
+
+def test_train_learns_line_images_from_nothing(athar, tmp_path):
+    scriptorium = Scriptorium([(Font(naskh_font()), 1)], [("لم دل مد سل", 1)], Codec("لمدس ", Direction.RTL))
+    (lines := tmp_path / "lines").mkdir()
+    for number in range(8):
+        line = scriptorium.line(2, np.random.default_rng(number))
+        Image.fromarray(line.page).save(lines / f"{number}.png")
+        (lines / f"{number}.gt.txt").write_text(line.text, "utf-8")
+    layers = ", ".join(f"{{channels = {c}, kernel = 3, row_stride = 2, column_stride = 2}}" for c in (12, 24, 32))
+    (recipe := tmp_path / "recipe.toml").write_text(
+        'name = "tiny"\n[schedule]\nbatch = 8\nrate = 0.01\nwarm_up = 10\n'
+        f"[architecture]\nheight = 32\nfeatures = 48\nrecurrent_layers = 1\nconvolutions = [{layers}]"
+    )
+    athar("train", lines, "--recipe", recipe, "--steps", 200, "-o", tmp_path / "tiny.safetensors")
+    assert json.loads(athar("evaluate", lines, "--model", tmp_path / "tiny.safetensors").stdout)["cer_raw"] < 35
+
+
+def test_recombined_lines_keep_each_word_with_its_ink():
+    codec = Codec("اب ", Direction.RTL)
+    strip = np.zeros((8, 120), np.uint8)
+    strip[:, 10:40], strip[:, 80:110] = 100, 200
+    table = np.full((12, 4), -20.0)
+    table[range(12), [0, 0, 1, 0, 0, 3, 0, 0, 0, 2, 0, 0]] = 0
+    lines = RealLines([Sample(strip, codec.encode("ا ب"))], codec, 8)
+    lines.divide(0, table)
+    sample = lines._recombine([0], 3, np.random.default_rng(0))
+    row = sample.strip[0].astype(int)
+    assert (row[1:][np.diff(row) > 0] // 100).tolist() == [label for label in sample.labels if label != 3]
+    assert len(sample.labels) > 3
+
+
+def test_training_without_transcriptions_says_so(athar, demo_pages, tmp_path):
+    assert "no transcribed lines" in athar("train", demo_pages, "-o", tmp_path / "model", code=1).stderr
+    (tmp_path / "recipe.toml").write_text("nam = 1")
+    assert "not a valid recipe" in athar("train", "--recipe", tmp_path / "recipe.toml", "-o", "model", code=1).stderr
