@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
@@ -121,6 +121,57 @@ class Proposal:
 
 
 @dataclass(frozen=True)
+class Choice:
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One word of a visual reading, or two that are best corrected together."""
+
+    text: str
+    confidence: float
+    first_frame: int
+    end_frame: int
+    choices: tuple[Choice, ...] = ()
+    suggested: str | None = None
+    """The language model's wording, where it passed the gate."""
+
+    @property
+    def changes(self) -> list[tuple[str, str]]:
+        """What was read beside what is suggested: word by word, unless words are split or joined."""
+        wording = self.text if self.suggested is None else self.suggested
+        old, new = self.text.split(), wording.split()
+        return list(zip(old, new, strict=True)) if len(old) == len(new) else [(self.text, wording)]
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Worked out from a reading's posteriors whenever it is needed, so it follows the scholar's work."""
+
+    entries: tuple[Entry, ...] = ()
+    model: str = ""
+    """The language models that had a say."""
+
+    @property
+    def text(self) -> str:
+        """The visual reading with every suggested change."""
+        return tidy(" ".join(entry.text if entry.suggested is None else entry.suggested for entry in self.entries))
+
+
+@dataclass(frozen=True)
+class Work:
+    """A known text, without its editor's markup."""
+
+    title: str
+    author: str
+    text: str
+    places: tuple[tuple[int, str], ...] = ()
+    """Where each page or verse begins in the text, and how it is cited."""
+
+
+@dataclass(frozen=True)
 class Decision:
     """One entry in a line's log. `status` and `text` are the line's, once the entry is made."""
 
@@ -153,6 +204,8 @@ class LineRecord:
     draft: str | None = None
     second_look: bool = False
     """Its outline changed after it was decided or edited."""
+    advice: Advice = Advice()
+    """Empty until a `Counsel` has been asked."""
 
     @property
     def head(self) -> str | None:
@@ -187,6 +240,27 @@ class LineRecord:
     @property
     def working_text(self) -> str:
         return self.text if self.draft is None else self.draft
+
+    def outline(self, entry: Entry) -> Points:
+        """Where an entry's ink is on the page."""
+        if self.reading is None:
+            return ()
+        return self.reading.track.outline(self.line.polygon, entry.first_frame, entry.end_frame)
+
+    @property
+    def standing_advice(self) -> Advice:
+        """Without any change that was part of a suggestion that the scholar has rejected."""
+        refused = [set(proposal.text.split()) for proposal in self.rejected if proposal.source is Source.LANGUAGE]
+
+        def stands(old: str, new: str) -> bool:
+            added = set(new.split()) - set(old.split())
+            return not any(added & words or not added for words in refused)
+
+        def sifted(entry: Entry) -> Entry:
+            wording = " ".join(new if stands(old, new) else old for old, new in entry.changes)
+            return replace(entry, suggested=None if wording == entry.text else wording)
+
+        return replace(self.advice, entries=tuple(map(sifted, self.advice.entries)))
 
     @property
     def rejected(self) -> list[Proposal]:

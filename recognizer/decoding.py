@@ -1,11 +1,13 @@
 """Readings from posteriors alone: the greedy one with its words, and the N best."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
+from recognizer.beam import Frame, advance
 from recognizer.codec import BLANK
-from recognizer.direction import permutation, reorder
+from recognizer.direction import Direction, permutation, reorder
 from recognizer.posteriors import Posteriors
 from recognizer.text import tidy
 
@@ -76,35 +78,20 @@ def legibility(posteriors: Posteriors) -> float:
     return sum(spike.probability - 0.75 for spike in _spikes(posteriors))
 
 
-def n_best(
-    posteriors: Posteriors, count: int = MOST_ALTERNATIVES, beam: int = 32, least: float = 1e-3
-) -> tuple[Alternative, ...]:
-    """Distinct readings, best first, by CTC prefix beam search over labels likelier than `least`."""
-    symbols = ["", *posteriors.codec.alphabet]
-    # Each prefix has the probability of ending in a blank, and of ending in its last label.
-    prefixes: list[tuple[str, float, float]] = [("", 1.0, 0.0)]
-    scale = 0.0
-    for frame in posteriors.frames():
-        options = {symbols[label]: p for label, p in frame if p >= min(least, frame[0][1])}
-        blank = options.pop("", 0.0)
-        if not options:
-            prefixes = [(prefix, rested + held, 0.0) for prefix, rested, held in prefixes]
-            scale += math.log(blank)
-            continue
-        resting = {prefix: (rested + held) * blank for prefix, rested, held in prefixes}
-        holding = {prefix: held * options.get(prefix[-1:], 0.0) for prefix, _, held in prefixes}
-        for prefix, rested, held in prefixes:
-            for char, p in options.items():
-                longer = prefix + char
-                holding[longer] = holding.get(longer, 0.0) + p * (rested if char == prefix[-1:] else rested + held)
-        totals = {prefix: held + resting.get(prefix, 0.0) for prefix, held in holding.items()}
-        best = sorted(totals, key=totals.__getitem__, reverse=True)[:beam]
-        top = totals[best[0]]
-        scale += math.log(top)
-        prefixes = [(p, resting.get(p, 0.0) / top, holding[p] / top) for p in best if totals[p]]
-    readings: dict[str, float] = {}
+def readings(frames: Iterable[Frame], direction: Direction, beam: int, cutoff: float) -> dict[str, float]:
+    """Logical texts with the logarithms of their probabilities."""
+    prefixes, scale = advance([("", 1.0, 0.0)], frames, beam, cutoff)
+    totals: dict[str, float] = {}
     for prefix, rested, held in prefixes:
-        text = tidy(reorder(prefix, posteriors.codec.direction))
-        readings[text] = readings.get(text, 0.0) + rested + held
-    ranked = sorted(readings, key=readings.__getitem__, reverse=True)[:count]
-    return tuple(Alternative(text, round(math.log(readings[text]) + scale, 4)) for text in ranked)
+        text = tidy(reorder(prefix, direction))
+        totals[text] = totals.get(text, 0.0) + rested + held
+    return {text: math.log(total) + scale for text, total in totals.items()}
+
+
+def n_best(
+    posteriors: Posteriors, count: int = MOST_ALTERNATIVES, beam: int = 30, least: float = 2e-3
+) -> tuple[Alternative, ...]:
+    """Distinct readings, best first, over the labels that are likelier than `least`."""
+    scores = readings(posteriors.frames(least), posteriors.codec.direction, beam, 0.0)
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+    return tuple(Alternative(text, round(scores[text], 4)) for text in ranked)

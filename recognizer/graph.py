@@ -71,7 +71,8 @@ def build(model: Model) -> bytes:
     x = graph.linear(graph.by_frame(x, [3, 0, 2, 1]), "projection")
     for index in range(architecture.recurrent_layers):
         x = graph.node("Add", x, graph.recurrent(graph.norm(x, f"recurrent_norms.{index}"), f"recurrent.{index}"))
-    x = graph.node("LogSoftmax", graph.linear(graph.norm(x, "output_norm"), "output"), axis=2)
+    x = graph.linear(graph.norm(x, "output_norm"), "output")
+    x = graph.node("LogSoftmax", graph.node("Reshape", x, np.array([-1, 1, model.codec.size], np.int64)), axis=2)
     ink = helper.make_tensor_value_info("ink", TensorProto.FLOAT, [1, 1, architecture.height, "columns"])
     output = helper.make_tensor_value_info(x, TensorProto.FLOAT, ["frames", 1, model.codec.size])
     whole = helper.make_graph(graph.nodes, "recogniser", [ink], [output], graph.constants)

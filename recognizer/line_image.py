@@ -68,7 +68,7 @@ def _ink(grey: Pixels, mask: Pixels, height: int) -> Pixels:
 
 
 def _smooth(values: Floats, sigma: float) -> Floats:
-    column = values.astype(np.float32)[:, None]
+    column: Floats = values.astype(np.float32)[:, None]
     for _ in range(3):
         column = cv2.blur(column, (1, 2 * int(sigma) + 1), borderType=cv2.BORDER_CONSTANT)
     return column[:, 0]

@@ -25,3 +25,11 @@ def error_rates(pairs: Sequence[Pair]) -> dict[str, float]:
         "cer_letters": error_rate(pairs, fold),
         "wer_letters": error_rate(pairs, lambda text: fold(text).split()),
     }
+
+
+def right_words(truth: str, words: Sequence[str]) -> list[bool | None]:
+    """Whether each word's letters are the truth's at its place; None for one that has no letters."""
+    tokens = [(index, token) for index, word in enumerate(words) for token in fold(word).split()]
+    edits = Levenshtein.editops([token for _, token in tokens], fold(truth).split())
+    wrong = {tokens[edit.src_pos][0] for edit in edits if edit.tag != "insert"}
+    return [index not in wrong if fold(word) else None for index, word in enumerate(words)]

@@ -13,6 +13,7 @@ import safetensors
 import safetensors.numpy
 
 from recognizer.arrays import Floats
+from recognizer.calibration import UNCALIBRATED, Calibration
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
@@ -41,6 +42,8 @@ class Architecture:
     convolutions: tuple[Convolution, ...]
     features: int
     recurrent_layers: int
+    frames: int = 2
+    """Output frames for each step of the LSTMs. With one, a vocalised line has more signs than frames."""
 
     @staticmethod
     def from_dict(values: Mapping[str, Any]) -> "Architecture":
@@ -48,9 +51,9 @@ class Architecture:
         return Architecture(**{**values, "convolutions": convolutions})
 
     @property
-    def stride(self) -> int:
+    def stride(self) -> float:
         """Columns to a frame."""
-        return prod(layer.column_stride for layer in self.convolutions)
+        return prod(layer.column_stride for layer in self.convolutions) / self.frames
 
     @property
     def column_size(self) -> int:
@@ -88,6 +91,7 @@ class Model:
     weights: Mapping[str, Floats] = field(repr=False)
     card: Mapping[str, Any]
     """What it was trained on, by whom, and under which terms."""
+    calibration: Calibration = UNCALIBRATED
 
     def _description(self) -> dict[str, Any]:
         return {
@@ -111,6 +115,7 @@ class Model:
 
     def to_bytes(self) -> bytes:
         header = {"format": FORMAT, "name": self.name, "sha256": self.digest, "card": self.card}
+        header["calibration"] = asdict(self.calibration)
         description = json.dumps(header | self._description(), ensure_ascii=False)
         return safetensors.numpy.save(dict(self.weights), {"athar": description})
 
@@ -126,7 +131,9 @@ class Model:
                 weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             codec = Codec(header["codec"]["alphabet"], Direction(header["codec"]["direction"]))
             architecture = Architecture.from_dict(header["architecture"])
-            model = Model(header["name"], codec, architecture, weights, header["card"])
+            model = Model(
+                header["name"], codec, architecture, weights, header["card"], Calibration(**header["calibration"])
+            )
             intact = model.digest == header["sha256"]
         except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{path} is not an Athar model, or is only part of one.") from error

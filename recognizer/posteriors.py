@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from recognizer.arrays import Floats
+from recognizer.beam import Frame
 from recognizer.codec import Codec
 
 FLOOR = -12.0
@@ -51,12 +52,18 @@ class Posteriors:
         table[np.repeat(np.arange(len(counts)), counts), labels] = values
         return table
 
-    def frames(self) -> list[list[tuple[int, float]]]:
-        """Each frame's labels with their probabilities, likeliest first."""
+    def frames(self, least: float = 0.0) -> list[Frame]:
+        """Each frame's likeliest label, and all others that reach `least`."""
         counts, labels, values = self._parts
-        pairs = list(zip(labels.tolist(), np.exp(values).tolist(), strict=True))
-        ends = counts.cumsum().tolist()
-        return [pairs[end - count : end] for end, count in zip(ends, counts.tolist(), strict=True)]
+        probabilities = np.exp(values)
+        kept = probabilities >= least
+        kept[counts.cumsum() - counts] = True
+        rows = np.repeat(np.arange(len(counts)), counts)
+        symbols = ["", *self.codec.alphabet]
+        frames: list[Frame] = [{} for _ in counts]
+        for row, label, p in zip(rows[kept].tolist(), labels[kept].tolist(), probabilities[kept].tolist(), strict=True):
+            frames[row][symbols[label]] = p
+        return frames
 
     def best_path(self) -> tuple[list[int], list[float]]:
         """Each frame's likeliest label, and its probability."""

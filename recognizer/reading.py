@@ -1,11 +1,21 @@
 """What one model made of one line."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from recognizer.calibration import Calibration, Features, logit, predict
+from recognizer.codec import BLANK
 from recognizer.decoding import Alternative, Word, greedy_words, mean_peak, n_best
-from recognizer.geometry import Points, Track
+from recognizer.geometry import Track
 from recognizer.posteriors import Posteriors
+
+
+def line_features(posteriors: Posteriors) -> Features:
+    """How sure the characters are, and how much doubt all frames hold for each of them."""
+    labels, probabilities = posteriors.best_path()
+    doubt = (len(probabilities) - sum(probabilities)) / max(1, sum(label != BLANK for label in labels))
+    return {"peaks": logit(mean_peak(posteriors)), "doubt": math.log(doubt + 1e-3)}
 
 
 @dataclass(frozen=True)
@@ -13,20 +23,19 @@ class Reading:
     model: str
     visual: str
     confidence: float
+    """The expected share of its letters that are right."""
     alternatives: tuple[Alternative, ...]
     posteriors: Posteriors
     track: Track
     """Where the frames lie on the page."""
+    calibration: Calibration
 
     @staticmethod
-    def decode(model: str, posteriors: Posteriors, track: Track) -> "Reading":
+    def decode(model: str, posteriors: Posteriors, track: Track, calibration: Calibration) -> "Reading":
         visual = " ".join(word.text for word in greedy_words(posteriors))
-        return Reading(model, visual, mean_peak(posteriors), n_best(posteriors), posteriors, track)
+        confidence = predict(calibration.line, line_features(posteriors)) if visual else 0.0
+        return Reading(model, visual, confidence, n_best(posteriors), posteriors, track, calibration)
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
         return greedy_words(self.posteriors)
-
-    def outline(self, word: Word, polygon: Points) -> Points:
-        """The word's rectangle on the page, given its line's polygon."""
-        return self.track.outline(polygon, word.first_frame, word.end_frame)

@@ -51,4 +51,5 @@ class Recognizer:
         attempts = [self._attempt(page, polygon, first)]
         if others and mean_peak(attempts[0][0]) < _PLAINLY_UPRIGHT:
             attempts += [self._attempt(page, polygon, angle) for angle in others]
-        return Reading.decode(self.model.name, *max(attempts, key=lambda attempt: legibility(attempt[0])))
+        posteriors, track = max(attempts, key=lambda attempt: legibility(attempt[0]))
+        return Reading.decode(self.model.name, posteriors, track, self.model.calibration)

@@ -6,9 +6,12 @@ from xml.sax.saxutils import escape
 import numpy as np
 from PIL import Image
 
+from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
 from recognizer.direction import Direction
+from recognizer.geometry import Track
 from recognizer.posteriors import Posteriors
+from recognizer.reading import Reading
 
 DATED = "سنة ١٢٣٤ (ص 12)"
 
@@ -62,3 +65,7 @@ def posteriors(frames, alphabet=None, direction=Direction.RTL):
 def spaced(frames):
     """With a blank before and after each frame."""
     return ["", *(item for frame in frames for item in (frame, ""))]
+
+
+def reading(frames):
+    return Reading.decode("model", posteriors(frames), Track(0, 0, 1), UNCALIBRATED)

@@ -23,9 +23,9 @@ def random_posteriors(seed, frames, codec=CODEC):
 
 
 def every_path(stored):
-    for path in itertools.product(*stored.frames()):
-        labels = [label for label, _ in itertools.groupby(label for label, _ in path) if label]
-        yield [label for label, _ in path], labels, math.prod(p for _, p in path)
+    for path in itertools.product(*(frame.items() for frame in stored.frames())):
+        labels = [stored.codec.labels.get(char, 0) for char, _ in path]
+        yield labels, [label for label, _ in itertools.groupby(labels) if label], math.prod(p for _, p in path)
 
 
 @given(st.integers(0, 10**6), st.integers(1, 5))

@@ -69,7 +69,7 @@ def test_a_polygon_alone_is_enough_and_places_the_words(recognizer, degrees):
     page, polygon, baseline = written(TEXT, degrees)
     reading = recognizer.read(page, polygon)
     assert error_rates([(TEXT, reading.visual)])["cer_letters"] < 10
-    outlines = [reading.outline(word, polygon) for word in reading.words]
+    outlines = [reading.track.outline(polygon, word.first_frame, word.end_frame) for word in reading.words]
     from_start = [np.linalg.norm(np.mean(outline, axis=0) - baseline[-1]) for outline in outlines]
     assert from_start == sorted(from_start)
     word = reading.words[-2]

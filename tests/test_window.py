@@ -101,11 +101,11 @@ def test_a_decision_made_elsewhere_is_shown_and_not_overwritten(window, space, p
 
 def test_the_word_under_the_cursor_lights_up_in_the_ink(space):
     lit = []
-    space.review.word_lit.connect(lit.append)
+    space.review.words.word_lit.connect(lit.append)
     record = space.desk.line
     type_text("12 ")
     press("End")
-    assert lit[-1] == record.reading.outline(record.reading.words[-1], record.line.polygon)
+    assert lit[-1] == record.outline(record.advice.entries[-1])
 
 
 def test_a_line_that_starts_with_latin_still_runs_from_the_right(space):

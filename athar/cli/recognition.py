@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH, inputs_argument, lines_option, model_option
+from athar.cli.root import PATH, inputs_argument, lines_option, lm_option, model_option
 
 
 @click.command()
@@ -15,27 +15,41 @@ from athar.cli.root import PATH, inputs_argument, lines_option, model_option
     "--format", "kind", type=click.Choice(["page", "tei", "text", "jsonl"]), default="page", show_default=True
 )
 @model_option
+@lm_option
 @lines_option
-def transcribe(inputs: tuple[Path, ...], output: Path, kind: str, model: str | None, lines: bool) -> None:
+def transcribe(
+    inputs: tuple[Path, ...], output: Path, kind: str, model: str | None, lm: str | None, lines: bool
+) -> None:
     """Read pages and write one file for each, with no project."""
     from athar.cli.terminal import reporting
     from athar.workflows import transcription
 
     with reporting() as report:
-        written = transcription.transcribe(inputs, output, report, kind=kind, model=model, lines=lines)
+        written = transcription.transcribe(
+            inputs, output, report, kind=kind, model=model, language_model=lm, lines=lines
+        )
         click.echo("".join(f"{path}\n" for path in written), nl=False)
 
 
 @click.command()
 @inputs_argument
 @model_option
-def evaluate(inputs: tuple[Path, ...], model: str | None) -> None:
+@click.option("--decoding", is_flag=True, help="Compare greedy, beam, consensus, oracle and language-model decoding.")
+@lm_option
+@click.option("--plot", type=PATH, help="With --decoding, an SVG file for the Oracle@K curve.")
+def evaluate(inputs: tuple[Path, ...], model: str | None, decoding: bool, lm: str | None, plot: Path | None) -> None:
     """Print a model's error rates on transcribed lines, as JSON."""
+    if (lm or plot) and not decoding:
+        raise click.UsageError("--lm and --plot go with --decoding.")
     from athar.cli.terminal import reporting
     from athar.workflows import evaluation
 
     with reporting() as report:
-        click.echo(json.dumps(evaluation.evaluate(inputs, report, model=model)))
+        if decoding:
+            result = evaluation.evaluate_decoding(inputs, report, model=model, language_model=lm, plot=plot)
+        else:
+            result = evaluation.evaluate(inputs, report, model=model)
+        click.echo(json.dumps(result))
 
 
 COMMANDS = [transcribe, evaluate]

@@ -13,6 +13,9 @@ project_argument = click.argument("project", type=PATH)
 inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
 lines_option = click.option("--lines", is_flag=True, help="Each image is a single line.")
 model_option = click.option("--model", metavar="MODEL", help="A model's name or file, instead of the shipped one.")
+lm_option = click.option(
+    "--lm", metavar="FILE", help="An ARPA or kenlm character model instead of the shipped one, or `none`."
+)
 
 
 class _Root(click.Group):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH
+from athar.cli.root import PATH, inputs_argument, model_option, project_argument
 
 
 @click.command()
@@ -42,4 +42,56 @@ def train(
     click.echo(output)
 
 
-COMMANDS = [train]
+@click.command()
+@inputs_argument
+@click.option("-o", "--output", required=True, type=PATH, help="The model file to write.")
+@model_option
+def calibrate(inputs: tuple[Path, ...], output: Path, model: str | None) -> None:
+    """Fit a model's confidence to transcribed lines that it has not seen."""
+    from athar.cli.terminal import reporting
+    from athar.workflows import calibrating
+
+    with reporting() as report:
+        calibrating.calibrate(inputs, output, report, model=model)
+    click.echo(output)
+
+
+@click.group()
+def lm() -> None:
+    """Build and choose language models."""
+
+
+@lm.command()
+@click.argument("texts", metavar="TEXT...", nargs=-1, required=True, type=PATH)
+@click.option("-o", "--output", required=True, type=PATH, help="The ARPA file to write.")
+@click.option("--order", type=click.IntRange(2, 10), default=6, show_default=True, help="The longest run of letters.")
+@click.option(
+    "--most-ngrams", type=click.IntRange(100), default=4_000_000, show_default=True, help="Prune to this size."
+)
+@model_option
+def build(texts: tuple[Path, ...], output: Path, order: int, most_ngrams: int, model: str | None) -> None:
+    """Estimate a character model from plain text, mARkdown, TEI or Word."""
+    from athar.cli.terminal import reporting
+    from athar.workflows import language
+    from athar.workflows.models import load_model
+
+    with reporting() as report:
+        codec = load_model(model).codec
+        words = language.build_language_model(texts, output, report, order=order, most_ngrams=most_ngrams, codec=codec)
+        click.echo(f"{output}: order {order}, from {words:,} words.")
+
+
+@lm.command()
+@project_argument
+@click.argument("name", metavar="FILE|classical-arabic|none")
+def use(project: Path, name: str) -> None:
+    """Choose a project's language model. A file is copied into the project."""
+    from athar.workflows.language import use_language_model
+    from athar.workflows.project import Project
+    from athar.workflows.recognition import project_model
+
+    with Project(project) as opened:
+        use_language_model(opened, name, project_model(opened).codec)
+
+
+COMMANDS = [train, calibrate, lm]

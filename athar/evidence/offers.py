@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from athar.domain import LineRecord, Proposal, Source
+from athar.evidence.editing import with_suggestion
+from recognizer.text import tidy
 
 
 class Channel(Enum):
     VISUAL = auto()
+    SUGGESTION = auto()
     IMPORTED = auto()
     ALTERNATIVE = auto()
 
@@ -22,17 +25,26 @@ class Offer:
     by_machine: bool = True
 
 
-def offers(record: LineRecord) -> list[Offer]:
+def suggestion(record: LineRecord, text: str) -> Offer | None:
+    """The text as it now stands with the suggested changes, if any of them still applies."""
+    suggested = with_suggestion(record.standing_advice, text)
+    if suggested == tidy(text):
+        return None
+    return Offer(Channel.SUGGESTION, Proposal(Source.LANGUAGE, suggested, record.advice.model))
+
+
+def offers(record: LineRecord, text: str) -> list[Offer]:
     """What has been rejected is left out, except the visual reading, which always stays in view."""
     found = [
         Offer(Channel.IMPORTED, Proposal(Source.IMPORTED, t.text, t.origin), None, t.reviewer, t.by_machine)
         for t in reversed(record.transcripts)
         if t.text
     ]
+    if suggested := suggestion(record, text):
+        found.insert(0, suggested)
     if reading := record.reading:
-        found.insert(
-            0, Offer(Channel.VISUAL, Proposal(Source.VISUAL, reading.visual, reading.model), reading.confidence)
-        )
+        visual = Proposal(Source.VISUAL, reading.visual, reading.model)
+        found.insert(bool(suggested), Offer(Channel.VISUAL, visual, reading.confidence))
         total = sum(option.probability for option in reading.alternatives) or 1
         found += [
             Offer(Channel.ALTERNATIVE, Proposal(Source.VISUAL, option.text, reading.model), option.probability / total)

@@ -8,6 +8,8 @@ from athar.domain import LineRecord, PageRecord
 
 def _object(page: str, record: LineRecord) -> dict[str, Any]:
     line, reading, decision = record.line, record.reading, record.decision
+    advice = record.standing_advice
+    suggests = any(entry.suggested is not None for entry in advice.entries)
     return {
         "page": page,
         "line": line.name,
@@ -17,17 +19,15 @@ def _object(page: str, record: LineRecord) -> dict[str, Any]:
         "confidence": round(reading.confidence, 4) if reading else None,
         "words": [
             {
-                "text": word.text,
-                "confidence": round(word.confidence, 4),
-                "polygon": reading.outline(word, line.polygon),
-                "alternatives": [],
+                "text": entry.text,
+                "confidence": round(entry.confidence, 4),
+                "polygon": record.outline(entry),
+                "alternatives": [vars(choice) for choice in entry.choices],
             }
-            for word in reading.words
-        ]
-        if reading
-        else [],
+            for entry in record.advice.entries
+        ],
         "alternatives": [vars(alternative) for alternative in reading.alternatives] if reading else [],
-        "suggestion": None,
+        "suggestion": {"text": advice.text, "model": advice.model} if suggests else None,
         "parallel": {"state": "abstain", "matches": []},
         "imported": [{"text": t.text, "file": t.origin, "machine": t.by_machine} for t in reversed(record.transcripts)],
         "decision": decision

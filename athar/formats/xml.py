@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from typing import BinaryIO
 
 from lxml import etree
 
@@ -12,13 +12,13 @@ Element = etree._Element
 LARGEST = 100_000_000
 
 
-def parse(path: Path, name: str) -> Element:
+def parse(file: BinaryIO, name: str) -> Element:
     """The root element. Entities reach no other file, and nothing reaches the network."""
-    if path.stat().st_size > LARGEST:
+    if len(data := file.read(LARGEST + 1)) > LARGEST:
         raise InputError(f"{name} is larger than the {LARGEST // 10**6} MB that an XML file may be.")
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True)
     try:
-        return etree.fromstring(path.read_bytes(), parser)
+        return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}.") from error
 

@@ -10,12 +10,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from athar.domain import LineRecord, Page, Proposal, Status
 from athar.errors import ProjectError, StaleDecisionError, UserError, explain
+from athar.workflows.counsel import Counsel
 from athar.workflows.project import Project, Tally
+from athar.workflows.report import Report
 from athar.workflows.review import Review
 
 P = ParamSpec("P")
 _DRAFT_MILLISECONDS = 250
+_PAUSE_MILLISECONDS = 600
 _PLACE = "last line"
+_ORDER = "review order"
 
 
 def _step(method: Callable[Concatenate["Desk", P], None]) -> Callable[Concatenate["Desk", P], bool]:
@@ -43,6 +47,7 @@ class Desk(QObject):
     """To another line, or to a newer state of the same one."""
     draft_saved = Signal()
     progress_changed = Signal()
+    studied = Signal()
     troubled = Signal(str)
     remarked = Signal(str)
 
@@ -56,6 +61,11 @@ class Desk(QObject):
         self._typed: str | None = None
         self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
         self._draft_timer.timeout.connect(lambda: self.flush())
+        self.counsel = Counsel(None)
+        self.doubtful_first = project.setting(_ORDER) == "doubt"
+        # The models learn and are weighed in short steps, while the scholar is reading and not typing.
+        self._study_timer = QTimer(self, singleShot=True)
+        self._study_timer.timeout.connect(self._study)
 
     @property
     def page(self) -> Page | None:
@@ -67,6 +77,7 @@ class Desk(QObject):
 
     def note_typing(self, text: str) -> None:
         self._typed = text
+        self._study_timer.start(_PAUSE_MILLISECONDS)
         # Not restarted by each key, so that steady typing is saved too.
         if not self._draft_timer.isActive():
             self._draft_timer.start()
@@ -84,9 +95,24 @@ class Desk(QObject):
     def flush(self) -> None:
         """Only save what was typed."""
 
+    def _study(self) -> None:
+        with suppress(ProjectError):
+            if self.counsel.study():
+                self._study_timer.start(0)
+            else:
+                self.studied.emit()
+
+    def _show(self, record: LineRecord | None) -> None:
+        """Make this the current line, with advice that knows of every decision so far."""
+        if record:
+            self.counsel.learn()
+            self.lines[self.line_index] = self.counsel.advised(record)
+        self._study_timer.start(_PAUSE_MILLISECONDS)
+
     def _load(self, page_index: int, choose: Callable[[list[LineRecord]], int]) -> None:
         lines = list(self.project.record(self.pages[page_index]).lines)
         self.page_index, self.lines, self.line_index = page_index, lines, max(0, min(choose(lines), len(lines) - 1))
+        self._show(self.line)
         self.page_changed.emit()
         self.line_changed.emit()
 
@@ -106,7 +132,8 @@ class Desk(QObject):
         if self.project.page_of(line_id) is None:
             self._load(self.page_index, lambda _: index)
         else:
-            self.lines[index], self.line_index = self.project.line(line_id), index
+            record, self.line_index = self.project.line(line_id), index
+            self._show(record)
             self.line_changed.emit()
 
     def _read_pages(self) -> None:
@@ -115,19 +142,50 @@ class Desk(QObject):
         self.progress_changed.emit()
 
     def _keep(self, record: LineRecord) -> None:
-        self.lines[self.line_index] = record
+        """Take a newer state of the current line. Its advice stays, so that choices do not shift under the keys."""
+        seen = self.lines[self.line_index]
+        if record.reading == seen.reading:
+            self.lines[self.line_index] = replace(record, advice=seen.advice)
+        else:
+            self._show(record)
         self.tallies |= self.project.tallies(self.pages[self.page_index].id)
         self.progress_changed.emit()
+
+    def _consult(self) -> None:
+        report = Report()
+        self.counsel = Counsel.of(self.project, report)
+        for warning in report.warnings:
+            self.troubled.emit(warning)
+
+    @_step
+    def change_counsel(self) -> None:
+        """After the project's language model or library has changed."""
+        self._consult()
+        self.refresh()
+
+    @_step
+    def set_order(self, *, doubtful_first: bool) -> None:
+        self.project.put_setting(_ORDER, "doubt" if doubtful_first else "page")
+        self.doubtful_first = doubtful_first
+        if doubtful_first:
+            self._go_to_waiting(None)
+
+    def _go_to_waiting(self, after: LineRecord | None) -> bool:
+        if line_id := self.review.next_waiting(after.line.id if after else None, doubtful_first=self.doubtful_first):
+            self._go_to(line_id)
+        return line_id is not None
 
     @_step
     def begin(self) -> None:
         """Go to where the scholar left off."""
+        self._consult()
         self._read_pages()
         if self.pages:
             self._go_to(self.project.setting(_PLACE) or self.review.next_waiting() or "")
 
     @_step
     def end(self) -> None:
+        self._study_timer.stop()
         if self.line:
             with suppress(ProjectError):
                 self.project.put_setting(_PLACE, self.line.line.id)
@@ -166,9 +224,7 @@ class Desk(QObject):
 
     @_step
     def next_waiting(self) -> None:
-        if line_id := self.review.next_waiting(self.line.line.id if self.line else None):
-            self._go_to(line_id)
-        else:
+        if not self._go_to_waiting(self.line):
             self.remarked.emit(self.tr("Every line has been reviewed."))
 
     @_step
@@ -180,7 +236,7 @@ class Desk(QObject):
         text = "" if guess else seen.working_text
         unchanged = (seen.status, seen.text, seen.second_look) == (status, text, False)
         self._keep(seen if unchanged else self.review.decide(seen, text, status))
-        if not self._move(1):
+        if not (self._go_to_waiting(seen) if self.doubtful_first else self._move(1)):
             self.line_changed.emit()
             self.remarked.emit(self.tr("That was the last line."))
 

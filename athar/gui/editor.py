@@ -26,8 +26,10 @@ class LineEditor(QTextEdit):
         self.setAcceptRichText(False)
         self.setAcceptDrops(False)
         self.setFont(theme.arabic(_SIZE))
+        self.setTabChangesFocus(True)
         self.document().setDocumentMargin(8)
         self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+        self.direction = Direction.RTL
         self._showing = False
         self.textChanged.connect(self._announce)
 
@@ -47,8 +49,13 @@ class LineEditor(QTextEdit):
     def position(self) -> int:
         return from_qt(self.text, self.textCursor().position())
 
+    @property
+    def selection(self) -> Span:
+        cursor = self.textCursor()
+        return from_qt(self.text, cursor.selectionStart()), from_qt(self.text, cursor.selectionEnd())
+
     def show_text(self, text: str, direction: Direction, position: int = 0) -> None:
-        self._showing = True
+        self._showing, self.direction = True, direction
         self.document().setDefaultTextOption(text_option(direction))
         self.setPlainText(text)
         self._showing = False

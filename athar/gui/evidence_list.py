@@ -1,5 +1,7 @@
 """The whole-line evidence: a labelled group for each channel, with differences from the text marked."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
@@ -34,7 +36,11 @@ class _Offers(QAbstractListModel):
         if offer.channel is Channel.IMPORTED:
             who = self.tr("a machine's text") if offer.by_machine else offer.author
             return " · ".join(filter(None, (self.tr("Imported"), offer.proposal.origin, who)))
-        names = {Channel.VISUAL: self.tr("Visual reading"), Channel.ALTERNATIVE: self.tr("Other readings of the ink")}
+        names = {
+            Channel.SUGGESTION: self.tr("Suggestion (F2 accepts, Shift+F2 rejects)"),
+            Channel.VISUAL: self.tr("Visual reading"),
+            Channel.ALTERNATIVE: self.tr("Other readings of the ink"),
+        }
         return f"{names[offer.channel]} · {offer.proposal.origin}"
 
     def heading(self, row: int) -> str:
@@ -46,14 +52,20 @@ class _Delegate(QStyledItemDelegate):
     def __init__(self, view: QListView, model: _Offers) -> None:
         super().__init__(view)
         self._view, self._model = view, model
+        # Typing changes one row, and should not set the other two dozen again.
+        self._height = lru_cache(100)(self._measure)
+
+    def _measure(self, text: str, width: int) -> int:
+        return int(lay_out(text, self._model.direction, _SIZE, width).boundingRect().height())
 
     def _width(self) -> int:
         return max(self._view.viewport().width() - _GUTTER - _PADDING, 50)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        layout = lay_out(self._model.offers[index.row()].proposal.text, self._model.direction, _SIZE, self._width())
         heading = _HEADING if self._model.heading(index.row()) else 0
-        return QSize(self._width(), int(layout.boundingRect().height()) + heading + 4)
+        return QSize(
+            self._width(), self._height(self._model.offers[index.row()].proposal.text, self._width()) + heading + 4
+        )
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, offer, area = theme.colours(), self._model.offers[index.row()], option.rect.adjusted(0, 0, 0, 0)
@@ -105,20 +117,22 @@ class EvidenceList(QListView):
     def chosen(self) -> Offer | None:
         return self.offers[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
-    def show_offers(self, offers: list[Offer], direction: Direction, *, same_line: bool) -> None:
-        """On the same line the selection keeps its place, so that rejecting moves on to the next."""
-        row = self.currentIndex().row()
+    def show_offers(self, offers: list[Offer], direction: Direction, text: str, *, same_line: bool) -> None:
+        """Differences from `text` are marked. On the same line the selection stays, or moves on if its offer went."""
+        row, chosen = self.currentIndex().row(), self.chosen
+        self._model.compared = text
+        if same_line and offers == self.offers:
+            self.viewport().update()
+            return
         self._model.beginResetModel()
         self._model.offers, self._model.direction = offers, direction
         self._model.endResetModel()
-        if same_line and row >= 0:
-            self.setCurrentIndex(self._model.index(min(row, len(offers) - 1)))
+        if same_line and chosen:
+            self.setCurrentIndex(
+                self._model.index(offers.index(chosen) if chosen in offers else min(row, len(offers) - 1))
+            )
         else:
             self.scrollToTop()
-
-    def compare_with(self, text: str) -> None:
-        self._model.compared = text
-        self.viewport().update()
 
     def step(self, rows: int) -> None:
         """The first step passes over wordings that are the text already."""

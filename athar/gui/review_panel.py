@@ -1,12 +1,13 @@
 """The line under review: its ink, its text directly below, and the evidence."""
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
-from athar.domain import LineRecord, Region, Status
-from athar.evidence.offers import Channel, offers
-from athar.evidence.spans import Span, attach, span_at
+from athar.domain import LineRecord, Proposal, Region, Status
+from athar.evidence.offers import Channel, Offer, offers
 from athar.gui import theme
 from athar.gui.desk import Desk
 from athar.gui.editor import LineEditor
@@ -14,35 +15,30 @@ from athar.gui.evidence_list import EvidenceList
 from athar.gui.history import HistoryView
 from athar.gui.keys import action, button
 from athar.gui.line_view import LineView
-from athar.gui.picture import Lightbox, polygon
+from athar.gui.picture import Lightbox
+from athar.gui.word_work import WordWork
 from recognizer.direction import Direction
-from recognizer.geometry import Points
-
-_DOUBTFUL_BELOW = 0.5
 
 
 class ReviewPanel(QWidget):
-    word_lit = Signal(object)
-
     def __init__(self, desk: Desk, lightbox: Lightbox) -> None:
         super().__init__()
         self._desk = desk
         self._shown: str | None = None
-        self._spans: list[Span] = []
         self._place, self._status = theme.label(kind="heading"), theme.label()
         self.ink, self.editor = LineView(desk, lightbox), LineEditor()
         self.evidence, self.history = EvidenceList(), HistoryView(desk)
+        self.words = WordWork(self, desk, self.editor)
         self._tabs = QTabWidget()
         self._make_actions()
         self._lay_out()
         desk.line_changed.connect(self._show_line)
         desk.draft_saved.connect(self._show_status)
         self.editor.edited.connect(self._typed)
-        self.editor.cursorPositionChanged.connect(self._mark_words)
         self.evidence.doubleClicked.connect(self.use.trigger)
         self.evidence.selectionModel().currentChanged.connect(self._enable_evidence_actions)
-        self.ink.clicked.connect(self._go_to_ink)
-        self.word_lit.connect(self.ink.light_word)
+        self.ink.clicked.connect(self.words.go_to_ink)
+        self.words.word_lit.connect(self.ink.light_word)
         self._show_line()
 
     def _make_actions(self) -> None:
@@ -55,12 +51,21 @@ class ReviewPanel(QWidget):
         self.use = action(self, self.tr("&Use the selected reading"), self._use, "Alt+Return")
         self.reject = action(self, self.tr("&Reject the selected reading"), self._reject, "Alt+Delete")
         self._down = action(self, self.tr("Select the next reading"), lambda: self._select_evidence(1), "Alt+Down")
+        self._on_suggestion = [
+            action(self, self.tr("Accept the &suggestion"), lambda: self._answer_suggestion(desk.accept), "F2"),
+            action(self, self.tr("Reject the suggestion"), lambda: self._answer_suggestion(desk.reject), "Shift+F2"),
+        ]
+        self.doubtful_first = action(self, self.tr("Most &doubtful first"), self._set_order)
+        self.doubtful_first.setCheckable(True)
+        self.doubtful_first.setChecked(desk.doubtful_first)
         deciding = [self.approve, self.doubt, self.give_up]
         for each in deciding:
             # A key held down must not approve lines that no one has looked at.
             each.setAutoRepeat(False)
         self.review_actions: list[list[QAction]] = [
             deciding,
+            [*self.words.moves, *self.words.takes],
+            self._on_suggestion,
             [
                 self._down,
                 action(self, self.tr("Select the previous reading"), lambda: self._select_evidence(-1), "Alt+Up"),
@@ -72,7 +77,7 @@ class ReviewPanel(QWidget):
         self.go_actions = [
             action(self, self.tr("&Next line"), lambda: desk.move(1), "Down"),
             action(self, self.tr("&Previous line"), lambda: desk.move(-1), "Up"),
-            action(self, self.tr("Next &unreviewed line"), desk.next_waiting, "Ctrl+Down", "F4"),
+            action(self, self.tr("Next &unreviewed line"), desk.next_waiting, "Ctrl+Down"),
             action(self, self.tr("Next page"), lambda: desk.open_page(desk.page_index + 1), "PgDown"),
             action(self, self.tr("Previous page"), lambda: desk.open_page(desk.page_index - 1), "PgUp"),
         ]
@@ -119,6 +124,7 @@ class ReviewPanel(QWidget):
         column.addLayout(heading)
         column.addWidget(self.ink)
         column.addWidget(self.editor)
+        column.addWidget(self.words.bar)
         column.addLayout(verdicts)
         column.addWidget(self._tabs, 1)
 
@@ -159,46 +165,33 @@ class ReviewPanel(QWidget):
         self.editor.setReadOnly(record is None)
         for each in self.review_actions[0]:
             each.setEnabled(record is not None)
-        self.evidence.show_offers(offers(record) if record else [], direction, same_line=same_line)
-        self._enable_evidence_actions()
+        self._show_offers(same_line=same_line)
         self._show_status()
-        self._follow_text()
+        self.words.refresh()
         self.editor.setFocus()
 
     def _typed(self) -> None:
         self._desk.note_typing(self.editor.text)
-        self._follow_text()
+        self._show_offers(same_line=True)
 
-    def _follow_text(self) -> None:
-        reading = self._desk.line.reading if self._desk.line else None
-        self._spans = attach([word.text for word in reading.words], self.editor.text) if reading else []
-        self.evidence.compare_with(self.editor.text)
-        self._mark_words()
-
-    def _outlines(self) -> list[Points]:
-        if not (record := self._desk.line) or not (reading := record.reading):
-            return []
-        return [reading.outline(word, record.line.polygon) for word in reading.words]
-
-    def _mark_words(self) -> None:
+    def _show_offers(self, *, same_line: bool) -> None:
         record, text = self._desk.line, self.editor.text
-        words = record.reading.words if record and record.reading else ()
-        if len(words) != len(self._spans):
-            return
-        doubtful = [
-            (start, end)
-            for word, (start, end) in zip(words, self._spans, strict=True)
-            if word.confidence < _DOUBTFUL_BELOW and text[start:end] == word.text
-        ]
-        current = span_at(self._spans, self.editor.position)
-        approved = record is not None and record.status is Status.APPROVED
-        self.editor.mark([] if approved else doubtful, None if current is None else self._spans[current])
-        self.word_lit.emit(() if current is None else self._outlines()[current])
+        self.evidence.show_offers(
+            offers(record, text) if record else [], self.editor.direction, text, same_line=same_line
+        )
+        self._enable_evidence_actions()
+        for each in self._on_suggestion:
+            each.setEnabled(self._suggestion() is not None)
 
-    def _go_to_ink(self, point: QPointF) -> None:
-        for outline, span in zip(self._outlines(), self._spans, strict=True):
-            if polygon(outline).containsPoint(point, Qt.FillRule.WindingFill):
-                self.editor.select((span[1], span[1]))
+    def _suggestion(self) -> Offer | None:
+        return next((offer for offer in self.evidence.offers if offer.channel is Channel.SUGGESTION), None)
+
+    def _answer_suggestion(self, answer: Callable[[Proposal], bool]) -> None:
+        if offer := self._suggestion():
+            answer(offer.proposal)
+
+    def _set_order(self) -> None:
+        self._desk.set_order(doubtful_first=self.doubtful_first.isChecked())
 
     def _enable_evidence_actions(self) -> None:
         chosen = self.evidence.chosen

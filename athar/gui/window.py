@@ -14,6 +14,7 @@ from athar.gui import dialogs, theme
 from athar.gui.empty_state import EmptyState
 from athar.gui.jobs import JobBar
 from athar.gui.keys import action
+from athar.gui.language_tasks import LanguageTasks
 from athar.gui.notice import Notice
 from athar.gui.project_tasks import ProjectTasks
 from athar.gui.workspace import Workspace
@@ -31,6 +32,7 @@ class _OpenProject(QStackedWidget):
         self.workspace = Workspace(project)
         self.desk = self.workspace.desk
         self.tasks = ProjectTasks(self, self.desk, jobs)
+        self.language = LanguageTasks(self, self.desk, jobs)
         advice = self.tr(
             "Drop page images here with their PAGE or ALTO files,\nor a zip exported from eScriptorium or Transkribus."
         )
@@ -90,12 +92,13 @@ class MainWindow(QMainWindow):
                 self.tr("&File"): [[self._new, self._open, self._demo], *tasks.groups, [self._quit]],
                 self.tr("&Edit"): [review.edit_actions, [self._name]],
                 self.tr("&Review"): review.review_actions,
-                self.tr("&Go"): [review.go_actions],
+                self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
+                self.tr("&Language"): self.opened.language.groups,
                 self.tr("&View"): [self.opened.workspace.page.actions(), self._looks],
             }
             self._toolbar.addActions([tasks.add_files, tasks.read, tasks.export])
             self._toolbar.addSeparator()
-            self._toolbar.addActions([review.edit_actions[0], review.go_actions[2]])
+            self._toolbar.addActions([review.edit_actions[0], review.go_actions[2], review.doubtful_first])
         self.menuBar().clear()
         for title, groups in menus.items():
             menu = self.menuBar().addMenu(title)
@@ -122,6 +125,7 @@ class MainWindow(QMainWindow):
             desk.troubled.connect(lambda message: self.notice.add([message]))
             desk.remarked.connect(lambda message: self.statusBar().showMessage(message, 6000))
             desk.progress_changed.connect(self._show_progress)
+            desk.studied.connect(self._show_progress)
             self._stack.setCurrentIndex(self._stack.addWidget(self.opened))
             self.setWindowTitle(f"{project.title} – Athar")
             self.notice.dismiss()
@@ -191,8 +195,12 @@ class MainWindow(QMainWindow):
             desk = self.opened.desk
             waiting = sum(tally.waiting for tally in desk.tallies.values())
             total = sum(tally.lines for tally in desk.tallies.values())
-            text = self.tr("{0} of {1} lines left to review · signing as {2}")
-            self._progress.setText(text.format(waiting, total, desk.review.reviewer))
+            parts = [
+                self.tr("{0} of {1} lines left to review").format(waiting, total),
+                self.opened.language.standing(),
+                self.tr("signing as {0}").format(desk.review.reviewer),
+            ]
+            self._progress.setText(" · ".join(parts))
 
     def _job_finished(self, outcome: str, report: Report) -> None:
         self.notice.add([*report.failures, *report.warnings])

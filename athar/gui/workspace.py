@@ -17,7 +17,7 @@ class Workspace(QSplitter):
         self.desk.page_changed.connect(self._show_picture)
         self.page = PagePanel(self.desk, self.lightbox)
         self.review = ReviewPanel(self.desk, self.lightbox)
-        self.review.word_lit.connect(self.page.view.light_word)
+        self.review.words.word_lit.connect(self.page.view.light_word)
         self.page.view.line_clicked.connect(lambda index: self.desk.open_line(index))
         for widget, stretch in ((PageList(self.desk), 0), (self.page, 2), (self.review, 3)):
             self.addWidget(widget)

@@ -52,7 +52,7 @@ def add_transcripts(connection: Connection, line_id: str, texts: Iterable[Transc
 def add_run(connection: Connection, model: Model) -> int:
     codec = model.codec
     values = {"model": model.name, "digest": model.digest, "alphabet": codec.alphabet, "direction": codec.direction}
-    return int(connection.execute(insert(runs), values | {"time": now()}).lastrowid)
+    return int(connection.execute(insert(runs), values | {"calibration": model.calibration, "time": now()}).lastrowid)
 
 
 def add_readings(connection: Connection, run: int, by_line: Mapping[str, Reading]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Row, Select, Table, bindparam, func, or_, select
+from sqlalchemy import Connection, Row, Select, Table, bindparam, case, func, literal_column, or_, select, text
 
 from athar.domain import Decision, Line, LineRecord, Page, Status, Transcript
 from athar.errors import ProjectError
@@ -21,7 +21,7 @@ T = TypeVar("T", Page, Line, Transcript, Decision)
 _CURRENT = lines.c.retired.is_(False)
 _WAITING = or_(lines.c.status == Status.UNREVIEWED, lines.c.second_look)
 _READING = (
-    *runs.c["model", "alphabet"],
+    *runs.c["model", "alphabet", "calibration"],
     runs.c.direction.label("model_direction"),
     *readings.c["visual", "confidence", "alternatives", "posteriors", "angle", "start", "step"],
 )
@@ -58,7 +58,7 @@ def _text(connection: Connection, query: Select[Any]) -> str | None:
 def _reading(row: Row[Any]) -> Reading:
     posteriors = Posteriors(_codec(row.alphabet, row.model_direction), row.posteriors)
     track = Track(row.angle, row.start, row.step)
-    return Reading(row.model, row.visual, row.confidence, row.alternatives, posteriors, track)
+    return Reading(row.model, row.visual, row.confidence, row.alternatives, posteriors, track, row.calibration)
 
 
 def stored_pages(connection: Connection, page_id: str | None = None) -> list[StoredPage]:
@@ -148,6 +148,32 @@ def next_waiting(connection: Connection, after: str | None) -> str | None:
         if found := connection.scalar(onward):
             return str(found)
     return _text(connection, waiting)
+
+
+def most_doubtful(connection: Connection, after: str | None) -> str | None:
+    """The waiting line that comes next in rising confidence, and round to the start. Unread lines come last."""
+    # Spelt out as in the index, which SQLite would not match to bound values.
+    doubt = func.coalesce(lines.c.confidence, literal_column("2"))
+    waiting = select(lines.c.id).where(text("retired IS 0 AND (status = 'unreviewed' OR second_look)"))
+    waiting = waiting.order_by(doubt, lines.c.id).limit(1)
+    here = connection.scalar(select(doubt).where(lines.c.id == after))
+    onward = waiting.where(doubt >= (here or 0), or_(doubt > (here or 0), lines.c.id > (after or "")))
+    return _text(connection, onward) or _text(connection, waiting)
+
+
+def approved_since(connection: Connection, number: int, most: int) -> tuple[int, list[tuple[str, str, str | None]]]:
+    """The next log entries after `number`, and the number of the last.
+
+    Each is a line, its visual reading, and its text if the entry left the line approved.
+    """
+    approved = (decisions.c.status == Status.APPROVED) & _CURRENT
+    query = (
+        select(decisions.c.number, lines.c.id, readings.c.visual, case((approved, decisions.c.text)))
+        .join_from(decisions, lines, lines.c.id == decisions.c.line_id)
+        .outerjoin(readings, readings.c.number == lines.c.reading)
+    )
+    rows = connection.execute(query.where(decisions.c.number > number).order_by(decisions.c.number).limit(most)).all()
+    return (rows[-1][0] if rows else number), [(row[1], row[2] or "", row[3]) for row in rows]
 
 
 def unread_lines(connection: Connection, digest: str) -> dict[str, set[str]]:

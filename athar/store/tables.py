@@ -5,12 +5,14 @@ import zlib
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 import numpy as np
 from sqlalchemy import Boolean, Column, Dialect, Float, Integer, LargeBinary, MetaData, Table, Text, TypeDecorator
 
 from athar.domain import Action, Proposal, Region, Source, Status
+from recognizer.calibration import Calibration
 from recognizer.decoding import Alternative
 from recognizer.direction import Direction
 
@@ -47,6 +49,9 @@ _ALTERNATIVES = _stored(
     lambda data: tuple(Alternative(*option) for option in json.loads(zlib.decompress(data))),
 )
 _PROPOSAL = _stored(Text, lambda proposal: json.dumps(asdict(proposal), ensure_ascii=False), _proposal)
+_CALIBRATION = _stored(
+    Text, lambda value: json.dumps(asdict(value)), cache(lambda text: Calibration(**json.loads(text)))
+)
 _TIME = _stored(Text, datetime.isoformat, datetime.fromisoformat)
 _STATUS = _stored(Text, str, Status)
 _DIRECTION = _stored(Text, str, Direction)
@@ -91,7 +96,16 @@ lines = _table(
     confidence=Float,
 )
 lineage = _table("lineage", number=Integer, line_id=Text, parent_id=Text)
-runs = _table("runs", number=Integer, model=Text, digest=Text, alphabet=Text, direction=_DIRECTION, time=_TIME)
+runs = _table(
+    "runs",
+    number=Integer,
+    model=Text,
+    digest=Text,
+    alphabet=Text,
+    direction=_DIRECTION,
+    calibration=_CALIBRATION,
+    time=_TIME,
+)
 readings = _table(
     "readings",
     number=Integer,

@@ -1,6 +1,7 @@
 """Verify a project's database, images and models."""
 
 from athar.errors import ProjectError
+from athar.workflows.language import project_language_model
 from athar.workflows.project import Project, file_digest
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
@@ -20,3 +21,5 @@ def check(project: Project, report: Report) -> None:
                 raise ProjectError(f"The image of page {page.name} is damaged; import {page.image} again.")
     with report.surviving():
         project_model(project)
+    with report.surviving():
+        project_language_model(project)

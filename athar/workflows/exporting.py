@@ -11,6 +11,7 @@ from athar.formats import json_lines, plain_text, tei
 from athar.formats import page as page_xml
 from athar.formats.files import replacing, write_atomically
 from athar.formats.summary import statuses, summary
+from athar.workflows.counsel import Counsel
 from athar.workflows.project import Project, file_digest
 from athar.workflows.report import Report
 
@@ -64,8 +65,10 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
         for record in records():
             _export_page(project, record, path, report)
     elif kind == "jsonl":
+        counsel = Counsel.of(project, report)
+        counsel.catch_up()
         with replacing(path) as partial, partial.open("wb") as file:
-            file.writelines(map(json_lines.write, records()))
+            file.writelines(json_lines.write(counsel.advised_page(record)) for record in records())
     else:
         text = tei.write(project.title, records(), audit=audit) if kind == "tei" else plain_text.write(records())
         write_atomically(path, text)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tarfile
 import tempfile
 import unicodedata
 import zipfile
@@ -19,6 +20,7 @@ MOST_IN_ZIP = 200_000
 GREATEST_EXPANSION = 200
 # Blank images and XML compress far more than the limit allows, but only a bomb is also large.
 _HARMLESS_SIZE = 500 * 10**6
+_ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.(gz|xz|bz2))?)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,28 @@ def natural(name: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", caseless(name)))]
 
 
-def _unpack(item: Offered, folder: Path) -> None:
+def _check_size(item: Offered, size: int, members: int) -> None:
+    allowed = min(LARGEST_ZIP, max(_HARMLESS_SIZE, GREATEST_EXPANSION * item.path.stat().st_size))
+    if size > allowed or members > MOST_IN_ZIP:
+        raise InputError(f"{item.shown} unpacks to more than Athar takes from an archive; unpack it first.")
+
+
+def _untar(item: Offered, folder: Path) -> None:
+    size = 0
+    try:
+        with tarfile.open(item.path, "r|*") as archive:
+            for number, member in enumerate(archive):
+                _check_size(item, size := size + member.size, number)
+                if member.isfile():
+                    archive.extract(member, folder, set_attrs=False, filter="data")
+    except tarfile.TarError as error:
+        raise InputError(f"{item.shown} is damaged, or holds paths that lead outside it.") from error
+
+
+def _unzip(item: Offered, folder: Path) -> None:
     try:
         with zipfile.ZipFile(item.path, metadata_encoding="utf-8") as archive:
-            size = sum(member.file_size for member in archive.infolist())
-            allowed = min(LARGEST_ZIP, max(_HARMLESS_SIZE, GREATEST_EXPANSION * item.path.stat().st_size))
-            if size > allowed or len(archive.infolist()) > MOST_IN_ZIP:
-                raise InputError(f"{item.shown} unpacks to more than Athar takes from a zip; unpack it first.")
+            _check_size(item, sum(member.file_size for member in archive.infolist()), len(archive.infolist()))
             # zipfile keeps every member inside the folder, and makes no links.
             archive.extractall(folder)
     except UnicodeDecodeError as error:
@@ -88,12 +105,13 @@ def offered_files(inputs: Iterable[Path], report: Report) -> Iterator[list[Offer
     with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
         files = []
         for number, item in enumerate(found.values()):
-            if item.path.suffix.lower() != ".zip":
+            if not (archive := _ARCHIVE.search(item.path.name)):
                 files.append(item)
                 continue
             report.progress(0, 0, f"Unpacking {item.path.name}")
-            folder = Path(scratch, str(number), item.path.stem)
+            folder = Path(scratch, str(number), item.path.name[: archive.start()].strip(".") or "_")
             with report.surviving():
-                _unpack(item, folder)
+                folder.mkdir(parents=True)
+                (_unzip if archive[1].lower() == "zip" else _untar)(item, folder)
                 files += _search(folder, item.shown, report)
         yield files

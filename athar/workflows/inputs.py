@@ -101,7 +101,8 @@ class _NotAPageError(InputError):
 
 
 def _read_layout(file: Offered) -> tuple[str, Layout]:
-    root = xml.parse(file.path, str(file.shown))
+    with file.path.open("rb") as stream:
+        root = xml.parse(stream, str(file.shown))
     if (kind := xml.local_name(root)) not in _READERS:
         raise _NotAPageError(file, kind)
     return kind, _READERS[kind](root, str(file.shown), writable(file.path.name))

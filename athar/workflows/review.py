@@ -81,7 +81,7 @@ class Review:
                 changes.put_draft(connection, record.line.id, undone.draft)
             return records.line_record(connection, record.line.id)
 
-    def next_waiting(self, after: str | None = None) -> str | None:
-        """The id of the next line that waits for review."""
+    def next_waiting(self, after: str | None = None, *, doubtful_first: bool = False) -> str | None:
+        """The id of the next line that waits for review, in page order or in order of doubt."""
         with self.project.database.reading() as connection:
-            return records.next_waiting(connection, after)
+            return (records.most_doubtful if doubtful_first else records.next_waiting)(connection, after)

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from athar.formats.files import write_atomically
-from athar.formats.texts import read_texts
 from athar.workflows.inputs import page_inputs
 from athar.workflows.report import Report
+from athar.workflows.works import read_works
 from recognizer.arrays import Pixels
+from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
@@ -73,7 +74,10 @@ def _sources(
         sources.append((RealLines(samples, codec, height), line_set.weight))
     if recipe.synthetic:
         fonts = [(Font(path), weight) for path, weight in recipe.fonts.items()]
-        texts = [(" ".join(map(tidy, read_texts(path))).strip(), weight) for path, weight in recipe.texts.items()]
+        texts = [
+            (" ".join(work.text for _, work in read_works([path], report)), weight)
+            for path, weight in recipe.texts.items()
+        ]
         if not (fonts and texts and all(text for text, _ in texts)):
             raise TrainingError("Synthetic lines need at least one font, and texts that are not empty.")
         sources.append((SyntheticLines(Scriptorium(fonts, texts, codec), codec, height), recipe.synthetic))
@@ -101,7 +105,9 @@ def train(
     card = {**(base.card if base else {}), **recipe.card, "steps": trainer.step}
     if base:
         card["base"] = {"name": base.name, "sha256": base.digest}
-    model = Model(recipe.name, codec, architecture, trainer.network.weights(), card)
+    model = Model(
+        recipe.name, codec, architecture, trainer.network.weights(), card, base.calibration if base else UNCALIBRATED
+    )
     write_atomically(output, model.to_bytes())
     checkpoint.unlink(missing_ok=True)
     return model

@@ -49,7 +49,7 @@ class Hand:
         return Hand(
             fonts=fonts,
             features=tuple(feature for feature in _FEATURES if rng.random() < 0.25),
-            stretch=float(np.exp(rng.normal(-0.08, 0.17))),
+            stretch=float(np.exp(rng.normal(-0.2, 0.18))),
             slant=rng.normal(0, 0.14),
             tilt=abs(rng.normal(0, 0.09)) - 0.02,
             # Most scribes leave no more room between words than within them.
@@ -148,7 +148,7 @@ def _ink(shapes: Pixels, dots: Pixels, hand: Hand, alif: float) -> Pixels:
         length = max(1, round(hand.nib * alif) - 2)
         shapes = cv2.dilate(core, _nib(length, round(length * hand.nib_flatness), round(hand.nib_angle * 57)))
         # Retracing would shrink a dot to a speck.
-        shapes |= dots
+        shapes = cv2.max(shapes, dots)
     # Blurring and cutting again rounds the corners and closes the small counters, as wet ink does.
     soft = cv2.GaussianBlur(shapes, (0, 0), alif * (0.022 + 0.018 * max(hand.spread, 0)))
     # A hairline is paler after blurring, and must not fall below the cut.

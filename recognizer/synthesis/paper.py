@@ -25,4 +25,4 @@ def photograph(ink: Pixels, alif: float, wear: float, rng: Generator) -> Pixels:
     grey = paper * (1 - dark * (1 - 0.55 * wear * rng.random()))
     grey = cv2.GaussianBlur(grey, (0, 0), 0.3 + alif * 0.035 * wear * rng.random())
     grey += 0.05 * wear * rng.random() ** 2 * clouds(ink.shape, rng.uniform(1.5, 3), rng)
-    return cv2.convertScaleAbs(np.maximum(grey, 0), alpha=rng.uniform(235 - 70 * wear, 240))
+    return np.asarray(cv2.convertScaleAbs(np.maximum(grey, 0), alpha=rng.uniform(235 - 70 * wear, 240)))

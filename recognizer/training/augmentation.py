@@ -11,7 +11,7 @@ from recognizer.synthesis.paper import clouds
 def _distort(strip: Pixels, rng: Generator) -> Pixels:
     height = len(strip)
     zoom = float(np.exp(rng.normal(0, 0.09)))
-    stretch = zoom * float(np.exp(rng.normal(0, 0.13)))
+    stretch = zoom * float(np.exp(rng.normal(-0.07, 0.14)))
     width = max(8, round(strip.shape[1] * stretch))
     rows = (np.arange(height, dtype=np.float32) - height / 2)[:, None]
     xs = np.arange(width, dtype=np.float32) / stretch + rows * rng.normal(0, 0.15)
@@ -36,7 +36,7 @@ def augment(strip: Pixels, height: int, rng: Generator) -> Pixels:
         strip = _change_pen(strip, rng)
     strip = _distort(strip, rng)
     size = (max(8, round(strip.shape[1] * height / len(strip))), height)
-    ink = cv2.resize(strip, size, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    ink: Pixels = cv2.resize(strip, size, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
     if rng.random() < 0.35:
         ink = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.4, 0.9))
     ink **= float(np.exp(rng.normal(0, 0.3)))

@@ -30,9 +30,9 @@ class Network(nn.Module):
         self.recurrent = nn.ModuleList(nn.LSTM(width, width // 2, bidirectional=True) for _ in layers)
         self.dropout = nn.Dropout(dropout)
         self.output_norm = nn.LayerNorm(width)
-        self.output = nn.Linear(width, labels)
+        self.output = nn.Linear(width, labels * architecture.frames)
         # A second loss, straight on the convolutions, gets them reading long before the LSTMs would.
-        self.shortcut = nn.Linear(width, labels)
+        self.shortcut = nn.Linear(width, labels * architecture.frames)
 
     def forward(self, ink: Tensor) -> tuple[Tensor, Tensor]:
         """From (lines, 1, rows, columns) to log-probabilities by (frames, lines, labels), twice."""
@@ -44,7 +44,11 @@ class Network(nn.Module):
         early = self.shortcut(torch.relu(x))
         for norm, recurrent in zip(self.recurrent_norms, self.recurrent, strict=True):
             x = x + recurrent(self.dropout(norm(x)))[0]
-        return self.output(self.output_norm(x)).log_softmax(2), early.log_softmax(2)
+        return self._by_frame(self.output(self.output_norm(x))), self._by_frame(early)
+
+    def _by_frame(self, scores: Tensor) -> Tensor:
+        steps, lines, _ = scores.shape
+        return scores.view(steps, lines, self.architecture.frames, -1).transpose(1, 2).flatten(0, 1).log_softmax(2)
 
     def weights(self) -> dict[str, Floats]:
         """In half precision, which halves the file; running statistics can exceed its range."""

@@ -1,5 +1,6 @@
 """The training loop. Each round's data depends only on the seed and the step, so a run can be resumed."""
 
+import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -98,7 +99,7 @@ class Trainer:
         self.network.eval()
         with torch.no_grad():
             output = self.network(self._tensor([cv2.resize(strip, size, interpolation=cv2.INTER_AREA)]))[0]
-        return np.asarray(output[: -(-size[0] // architecture.stride), 0].cpu())
+        return np.asarray(output[: math.ceil(size[0] / architecture.stride), 0].cpu())
 
     def _learn(self, batch: Sequence[Sample]) -> float:
         self.network.train()

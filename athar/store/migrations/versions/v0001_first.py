@@ -37,6 +37,8 @@ CREATE TABLE lines (
     confidence FLOAT
 );
 CREATE INDEX lines_by_page ON lines (page_id, retired, position, status, second_look, confidence);
+CREATE INDEX lines_by_doubt ON lines (coalesce(confidence, 2), id)
+    WHERE retired IS 0 AND (status = 'unreviewed' OR second_look);
 CREATE UNIQUE INDEX lines_by_name ON lines (page_id, name) WHERE NOT retired;
 
 CREATE TABLE lineage (
@@ -52,6 +54,7 @@ CREATE TABLE runs (
     digest TEXT NOT NULL,
     alphabet TEXT NOT NULL,
     direction TEXT NOT NULL,
+    calibration TEXT NOT NULL,
     time TEXT NOT NULL
 );
 

@@ -1,0 +1,128 @@
+"""The language models at work on one manuscript: what they learn from approved lines, and how far each is trusted."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from rapidfuzz.distance import Levenshtein
+
+from athar.domain import Advice
+from athar.evidence.advice import Analysis, Corrections
+from athar.evidence.spans import attach
+from recognizer.language.letters import letters
+from recognizer.language.mixture import Lexicon, Mixture, Weights
+from recognizer.language.ngram import NgramModel
+from recognizer.reading import Reading
+
+OWN_MODEL = "this project's words"
+TRIAL_LINES = 30
+"""The models are weighed on this many of the latest approved lines."""
+
+# A setting has to put right this many more letters than the usual one to take its place.
+_MARGIN = 4
+
+
+@dataclass(frozen=True)
+class Setting:
+    general: float
+    """The general model's weight as a multiple of the usual one; 0 withholds it."""
+    own: float
+
+
+SETTINGS = (Setting(1, 0.1), Setting(1, 0.4), Setting(0.5, 0.2), Setting(1, 0), Setting(0, 0.5), Setting(0, 0))
+"""The usual one comes first."""
+
+
+class Adviser:
+    """A line is never advised on with its own approved text: that would only flatter the models."""
+
+    def __init__(self, general: NgramModel | None) -> None:
+        self.general = general
+        self._lexicon = Lexicon()
+        self._lines: dict[str, tuple[str, str]] = {}
+        self._outcomes: dict[str, Counter[str]] = defaultdict(Counter)
+        self._trials: dict[str, list[int]] = {}
+
+    def _count(self, visual: str, text: str, count: int) -> None:
+        for word in letters(text).split():
+            self._lexicon.add(word, count)
+        words = visual.split()
+        for word, (start, end) in zip(words, attach(words, text), strict=True):
+            self._outcomes[letters(word)][text[start:end]] += count
+
+    def learn(self, line_id: str, visual: str, text: str | None) -> None:
+        """Take in a line's approved text or, given None, forget it."""
+        if self._lines.get(line_id) == (visual, text):
+            return
+        self._trials.pop(line_id, None)
+        if line_id in self._lines:
+            self._count(*self._lines.pop(line_id), -1)
+        if text:
+            self._lines[line_id] = (visual, text)
+            self._count(visual, text, 1)
+
+    @contextmanager
+    def _without(self, line_id: str) -> Iterator[None]:
+        own = self._lines.get(line_id, ("", ""))
+        self._count(*own, -1)
+        try:
+            yield
+        finally:
+            self._count(*own, 1)
+
+    def _corrections(self, reading: Reading) -> Corrections:
+        found = {}
+        for word in {letters(word.text) for word in reading.words} & self._outcomes.keys():
+            seen = self._outcomes[word]
+            shares = [(text, count / (seen.total() + 1)) for text, count in seen.most_common(2) if text]
+            # A word of a letter or two is misread in too many ways to say anything of the next time.
+            found[word] = [(text, share) for text, share in shares if share > 0.2 and len(word) > 2]
+        return found
+
+    def _mixture(self, setting: Setting) -> Mixture:
+        usual = Weights()
+        weights = replace(usual, general=usual.general * (setting.general or 1), own=setting.own)
+        return Mixture(self.general if setting.general else None, self._lexicon, weights)
+
+    def _advise(self, reading: Reading, setting: Setting, *, gated: bool = True) -> Advice:
+        mixture = self._mixture(setting)
+        names = [mixture.general.name if mixture.general else "", OWN_MODEL if mixture.own_share else ""]
+        return Analysis(reading, mixture).advice(
+            " + ".join(filter(None, names)), self._corrections(reading), gated=gated
+        )
+
+    def advise(self, line_id: str, reading: Reading, *, gated: bool = True) -> Advice:
+        with self._without(line_id):
+            return self._advise(reading, self.setting, gated=gated)
+
+    @property
+    def mixture(self) -> Mixture:
+        return self._mixture(self.setting)
+
+    @property
+    def approved_lines(self) -> int:
+        return len(self._lines)
+
+    def untried(self) -> str | None:
+        """One of the latest approved lines that some setting has yet to be tried on."""
+        latest = list(islice((line for line in reversed(self._lines) if self._lines[line][0]), TRIAL_LINES))
+        self._trials = {line: self._trials[line] for line in latest if line in self._trials}
+        return next((line for line in latest if len(self._trials.get(line, ())) < len(SETTINGS)), None)
+
+    def try_on(self, line_id: str, reading: Reading) -> None:
+        """Count the letters that one more setting's suggestion gets wrong on an approved line."""
+        errors = self._trials.setdefault(line_id, [])
+        with self._without(line_id):
+            suggested = self._advise(reading, SETTINGS[len(errors)]).text
+        errors.append(Levenshtein.distance(letters(suggested), letters(self._lines[line_id][1])))
+
+    def errors(self) -> dict[Setting, int]:
+        done = [errors for errors in self._trials.values() if len(errors) == len(SETTINGS)]
+        return {setting: sum(errors[index] for errors in done) for index, setting in enumerate(SETTINGS)}
+
+    @property
+    def setting(self) -> Setting:
+        errors = self.errors()
+        return min(SETTINGS, key=lambda setting: errors[setting] + _MARGIN * (setting != SETTINGS[0]))

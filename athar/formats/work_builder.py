@@ -1,0 +1,73 @@
+"""Gathering a work's text piece by piece, while noting where its pages begin."""
+
+import re
+import unicodedata
+
+from athar.domain import UNWRITABLE, Work
+from recognizer.text import tidy
+
+# Text copied from a PDF has a character for each shape of a letter. The Qur'an's brackets are left alone.
+_PRESENTATION_FORMS = re.compile("[\ufb50-\ufd3d\ufd50-\ufdff\ufe70-\ufefc]+")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+def _plain_letters(found: re.Match[str]) -> str:
+    # A lone vowel's form unfolds into a space or a kashida and the vowel; only the vowel is meant.
+    return "".join(unicodedata.normalize("NFKC", char).lstrip(" ـ") for char in found[0])
+
+
+def _clean(text: str) -> str:
+    return tidy(_DIRECTION_MARKS.sub("", UNWRITABLE.sub(" ", _PRESENTATION_FORMS.sub(_plain_letters, text))))
+
+
+class WorkBuilder:
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._stretches: list[tuple[str, str]] = []
+        self._place = ""
+        self._joining = False
+        self._next_place: str | None = None
+
+    def add(self, text: str) -> None:
+        if self._joining:
+            text = text.lstrip()
+            self._joining = not text
+        # A page that begins in the middle of a word is cited from the next word.
+        if self._next_place is not None and (space := re.search(r"\s", text)):
+            self._pieces.append(text[: space.start()])
+            self._close(self._place)
+            self._place, self._next_place, text = self._next_place, None, text[space.start() :]
+        self._pieces.append(text)
+
+    def join_next(self) -> None:
+        """The word goes on, whatever white space stands around this point."""
+        while self._pieces and not self._pieces[-1].strip():
+            self._pieces.pop()
+        if self._pieces:
+            self._pieces[-1] = self._pieces[-1].rstrip()
+        self._joining = True
+
+    def _close(self, place: str) -> None:
+        if text := _clean("".join(self._pieces)):
+            self._stretches.append((text, _clean(place)))
+        self._pieces = []
+
+    def begin(self, place: str) -> None:
+        """What follows is cited as `place`."""
+        if self._joining:
+            self._next_place = place
+        else:
+            self._close(self._place)
+            self._place = place
+
+    def end(self, place: str) -> None:
+        """What came since the last place is cited as `place`."""
+        self._close(place)
+
+    def finish(self, title: str, author: str = "") -> Work:
+        self._close(self._place)
+        places, offset = [], 0
+        for text, place in self._stretches:
+            places.append((offset, place))
+            offset += len(text) + 1
+        return Work(_clean(title), _clean(author), " ".join(text for text, _ in self._stretches), tuple(places))

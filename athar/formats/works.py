@@ -1,0 +1,56 @@
+"""A known text, from whichever kind of file holds it."""
+
+import re
+from pathlib import Path
+
+from athar.domain import Work
+from athar.errors import InputError
+from athar.formats import markdown, tanzil, tei_text, word, xml
+from athar.formats.files import decode
+from athar.formats.work_builder import WorkBuilder
+
+LARGEST = 500_000_000
+_SUFFIX = re.compile(r"\.(txt|text|md|xml|tei|docx|markdown|completed|inprogress)$", re.IGNORECASE)
+_NOT_TEXT = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF file", b"\xd0\xcf\x11\xe0": "an old Word file"}
+_FIRST_ROW = re.compile(r"^\s*[^#\s].*", re.MULTILINE)
+
+
+def _plain(text: str, name: str) -> Work:
+    builder = WorkBuilder()
+    for number, row in enumerate(text.splitlines(), 1):
+        builder.begin(f"line {number}")
+        builder.add(row)
+    return builder.finish(name)
+
+
+def _read(path: Path, shown: str, name: str) -> Work:
+    if path.suffix.lower() == ".docx":
+        return word.read(path, shown, name)
+    with path.open("rb") as file:
+        start = file.read(8192)
+        if kind := next((kind for magic, kind in _NOT_TEXT.items() if start.startswith(magic)), None):
+            raise InputError(f"{shown} is {kind}; save it as plain text or as .docx.")
+        file.seek(0)
+        if path.suffix.lower() in (".xml", ".tei") or start.lstrip(b"\xef\xbb\xbf \r\n").startswith(
+            (b"<?xml", b"<TEI")
+        ):
+            root = xml.parse(file, shown)
+            if xml.local_name(root) not in tei_text.ROOTS:
+                raise InputError(f"{shown} is XML, but not TEI.")
+            return tei_text.read(root, name)
+        if b"\0" in start and not start.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
+            raise InputError(f"{shown} is not a text file.")
+        text = decode(file.read(), shown)
+    if markdown.MAGIC in text[:200] or "#META#" in text[:200]:
+        return markdown.read(text, name)
+    first = _FIRST_ROW.search(text[:8192])
+    return tanzil.read(text, shown) if first and tanzil.VERSE.match(first[0]) else _plain(text, name)
+
+
+def read_work(path: Path, shown: str) -> Work:
+    if path.stat().st_size > LARGEST:
+        raise InputError(f"{shown} is larger than the {LARGEST // 10**6} MB that one text may be; divide it.")
+    work = _read(path, shown, _SUFFIX.sub("", path.name))
+    if not any(map(str.isalpha, work.text)):
+        raise InputError(f"{shown} has no text in it.")
+    return work
