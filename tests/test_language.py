@@ -13,10 +13,11 @@ from samples import DATED, lines_of, reading, spaced
 from athar.domain import Line, LineRecord, Proposal, Source
 from athar.evidence.adviser import OWN_MODEL, Adviser
 from athar.evidence.editing import with_suggestion
+from athar.store import changes
 from athar.workflows.counsel import Counsel
 from athar.workflows.demo import demo_text
 from athar.workflows.language import build_language_model, load_language_model
-from athar.workflows.models import RESOURCES
+from athar.workflows.models import RESOURCES, load_model
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.calibration import fit, predict
@@ -168,7 +169,7 @@ def test_any_posteriors_give_advice_that_keeps_the_contract(seed, with_model):
     ]
     read = reading(frames)
     counsel = Counsel(load_language_model(None) if with_model else None)
-    record = counsel.advised(LineRecord(Line("l", ()), read))
+    record = LineRecord(Line("l", ()), read, advice=counsel.adviser.advise("", read))
     assert " ".join(entry.text for entry in record.advice.entries) == read.visual
     for entry in record.advice.entries:
         texts = [choice.text for choice in entry.choices]
@@ -205,7 +206,7 @@ def test_typed_letters_constrain_the_completion():
         return choices[0].text
 
     assert (first("ال"), first("الْع")) == ("الكتاب", "الْعتاب")
-    assert first("الث").startswith("الثا")
+    assert first("الث").endswith("اب")
 
 
 def test_a_name_corrected_once_is_offered_the_next_time_and_forgotten_on_undo(adviser):
@@ -220,16 +221,19 @@ def test_a_name_corrected_once_is_offered_the_next_time_and_forgotten_on_undo(ad
     assert OWN_MODEL not in advise(adviser, *faint).model
 
 
-@pytest.mark.parametrize("harmful", [False, True])
-def test_a_model_that_does_harm_on_approved_lines_is_withheld(project, tmp_path, harmful):
-    truth = list(itertools.chain(*demo_text()))
-    shifted = " ".join(truth).translate(str.maketrans("بتنيفقحعرد", "نبيتقفجغزذ"))[::-1]
-    counsel = Counsel(built(tmp_path, shifted * 50) if harmful else load_language_model(None), project)
-    for record, text in zip(lines_of(project)[:12], truth, strict=False):
-        Review(project).decide(record, text)
+@pytest.mark.parametrize("scribe_wrote", ["عليه", "علبه"])
+def test_a_model_that_does_harm_on_approved_lines_is_withheld(project, scribe_wrote):
+    read = reading(spaced([*"صلى الله عل", {"ب": 0.8, "ي": 0.2}, *"ه وسلم"]))
+    with project.database.writing() as connection:
+        run = changes.add_run(connection, replace(load_model(), codec=read.posteriors.codec))
+        changes.add_readings(connection, run, {record.line.id: read for record in lines_of(project)})
+    counsel = Counsel.of(project, Report())
+    for record in lines_of(project)[:8]:
+        Review(project).decide(record, f"صلى الله {scribe_wrote} وسلم")
     counsel.catch_up()
-    assert (counsel.adviser.setting.general == 0) == harmful
-    assert (counsel.adviser.general.name in counsel.advised(lines_of(project)[20]).advice.model) != harmful
+    advice = counsel.advised(project.record(project.pages()[2]), 0).advice
+    assert advice.text == f"صلى الله {scribe_wrote} وسلم"
+    assert ("classical-arabic" in advice.model) == (scribe_wrote == "عليه")
 
 
 def test_a_rejected_change_does_not_come_back_in_another_suggestion(project, adviser):

@@ -28,7 +28,10 @@ def raw(path):
 
 
 def test_the_migrations_make_the_tables_that_the_queries_expect(empty):
-    assert ScriptDirectory(str(database.MIGRATIONS)).get_current_head() == database.REVISION
+    for kind in (database.PROJECT, database.LIBRARY):
+        assert (
+            ScriptDirectory(kind.versions.parent, version_locations=[kind.versions]).get_current_head() == kind.revision
+        )
     with raw(empty.path) as connection:
         for name, table in tables.metadata.tables.items():
             assert [row[1] for row in connection.execute(f"PRAGMA table_info({name})")] == table.c.keys()
@@ -147,13 +150,12 @@ def test_save_a_copy_while_open(athar, project, tmp_path):
 def test_a_migration_is_backed_up_first_and_is_all_or_nothing(project, tmp_path, monkeypatch, fails):
     Review(project).decide(lines_of(project)[0], "نص")
     project.close()
-    released, scripts = database.REVISION, shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
-    (scripts / "versions" / "next.py").write_text(
+    released, scripts = database.PROJECT.revision, shutil.copytree(database.PROJECT.versions, tmp_path / "migrations")
+    (scripts / "next.py").write_text(
         f"from alembic import op\nrevision, down_revision = '9000', '{released}'\n"
         f"def upgrade():\n    op.execute('CREATE TABLE added (x)')\n    assert not {fails}\n"
     )
-    monkeypatch.setattr(database, "MIGRATIONS", scripts)
-    monkeypatch.setattr(database, "REVISION", "9000")
+    monkeypatch.setattr("athar.workflows.project.PROJECT", replace(database.PROJECT, versions=scripts, revision="9000"))
     if fails:
         with pytest.raises(AssertionError):
             Project(project.path)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import DATED
 
-from athar.evidence.spans import attach, changed_words, word_spans
+from athar.domain.spans import attach, changed_words, word_spans
 from athar.formats.files import decode
 from athar.gui.typesetting import from_qt, to_qt
 from athar.workflows.models import load_model

@@ -16,9 +16,16 @@ from athar.cli.root import PATH, inputs_argument, lines_option, lm_option, model
 )
 @model_option
 @lm_option
+@click.option("--library", multiple=True, type=PATH, help="Known texts, or a project whose library to use.")
 @lines_option
 def transcribe(
-    inputs: tuple[Path, ...], output: Path, kind: str, model: str | None, lm: str | None, lines: bool
+    inputs: tuple[Path, ...],
+    output: Path,
+    kind: str,
+    model: str | None,
+    lm: str | None,
+    library: tuple[Path, ...],
+    lines: bool,
 ) -> None:
     """Read pages and write one file for each, with no project."""
     from athar.cli.terminal import reporting
@@ -26,7 +33,7 @@ def transcribe(
 
     with reporting() as report:
         written = transcription.transcribe(
-            inputs, output, report, kind=kind, model=model, language_model=lm, lines=lines
+            inputs, output, report, kind=kind, model=model, language_model=lm, library=library, lines=lines
         )
         click.echo("".join(f"{path}\n" for path in written), nl=False)
 

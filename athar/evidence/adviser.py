@@ -8,15 +8,18 @@ from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
 
-from athar.domain import Advice
-from athar.evidence.advice import Analysis, Corrections
-from athar.evidence.spans import attach
+from athar.domain import Advice, Difference, Match, Parallel, ParallelState, Verdict
+from athar.domain.spans import attach
+from athar.evidence.advice import Corrections, entries
+from athar.evidence.analysis import Analysis
+from athar.evidence.ink_test import compare
 from recognizer.language.letters import letters
 from recognizer.language.mixture import Lexicon, Mixture, Weights
 from recognizer.language.ngram import NgramModel
 from recognizer.reading import Reading
 
 OWN_MODEL = "this project's words"
+PARALLEL = "the parallel"
 TRIAL_LINES = 30
 """The models are weighed on this many of the latest approved lines."""
 
@@ -86,16 +89,22 @@ class Adviser:
         weights = replace(usual, general=usual.general * (setting.general or 1), own=setting.own)
         return Mixture(self.general if setting.general else None, self._lexicon, weights)
 
-    def _advise(self, reading: Reading, setting: Setting, *, gated: bool = True) -> Advice:
-        mixture = self._mixture(setting)
-        names = [mixture.general.name if mixture.general else "", OWN_MODEL if mixture.own_share else ""]
-        return Analysis(reading, mixture).advice(
-            " + ".join(filter(None, names)), self._corrections(reading), gated=gated
-        )
+    def _advise(self, reading: Reading, setting: Setting, parallel: Parallel, *, gated: bool = True) -> Advice:
+        analysis = Analysis(reading, mixture := self._mixture(setting))
+        differences = compare(analysis, parallel.matches[0].text) if parallel.state is ParallelState.UNIQUE else ()
+        supported = any(difference.verdict is Verdict.SUPPORTED for difference in differences)
+        names = [mixture.general and mixture.general.name, mixture.own_share and OWN_MODEL, supported and PARALLEL]
+        found = entries(analysis, self._corrections(reading), differences, gated=gated)
+        return Advice(found, " + ".join(str(name) for name in names if name), parallel, differences)
 
-    def advise(self, line_id: str, reading: Reading, *, gated: bool = True) -> Advice:
+    def advise(self, line_id: str, reading: Reading, parallel: Parallel | None = None, *, gated: bool = True) -> Advice:
+        """Only a unique parallel has a say in the choices and the suggestion."""
         with self._without(line_id):
-            return self._advise(reading, self.setting, gated=gated)
+            return self._advise(reading, self.setting, parallel or Parallel(), gated=gated)
+
+    def compare(self, line_id: str, reading: Reading, match: Match) -> tuple[Difference, ...]:
+        with self._without(line_id):
+            return compare(Analysis(reading, self.mixture), match.text)
 
     @property
     def mixture(self) -> Mixture:
@@ -115,7 +124,7 @@ class Adviser:
         """Count the letters that one more setting's suggestion gets wrong on an approved line."""
         errors = self._trials.setdefault(line_id, [])
         with self._without(line_id):
-            suggested = self._advise(reading, SETTINGS[len(errors)]).text
+            suggested = self._advise(reading, SETTINGS[len(errors)], Parallel()).text
         errors.append(Levenshtein.distance(letters(suggested), letters(self._lines[line_id][1])))
 
     def errors(self) -> dict[Setting, int]:

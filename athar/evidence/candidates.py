@@ -11,7 +11,7 @@ from rapidfuzz.process import cdist
 from recognizer.lattice import Arc
 
 MOST_CHOICES = 5
-_MOST_WORDS = 3
+MOST_WORDS = 3
 _MOST_CANDIDATES = 24
 _REAL_CHANCE = 0.01
 # Typing costs a key for each letter, and this many more for reaching the place.
@@ -44,14 +44,20 @@ def of_word(arcs: Sequence[Arc]) -> list[Candidate]:
     return _gathered((arc.letters, arc.probability, arc.ink) for arc in arcs)
 
 
-def of_pair(first: Sequence[Arc], second: Sequence[Arc]) -> tuple[list[Candidate], float]:
-    """The wordings of two neighbours together, and the chance that the space between them is not there."""
+def of_pair(first: Sequence[Arc], second: Sequence[Arc]) -> list[Candidate]:
+    """The wordings of two neighbours together."""
     into = defaultdict(list)
     for arc in first:
         into[arc.target].append(arc)
-    paths = [(a, b, p) for b in second for a in into[b.source] if (p := a.share * b.probability) > 1e-4]
-    joined = sum(p for a, b, p in paths if a.letters and b.letters and " " not in (a.letters[-1], b.letters[0]))
-    return _gathered((a.letters + b.letters, p, a.ink * b.ink) for a, b, p in paths), joined
+    paths = [(a, b, a.share * b.probability) for b in second for a in into[b.source]]
+    least = 1e-3 * max(p for _, _, p in paths)
+    return _gathered((a.letters + b.letters, p, a.ink * b.ink) for a, b, p in paths if p >= least)
+
+
+def joined(first: Sequence[Arc], second: Sequence[Arc]) -> float:
+    """The chance that the space between two neighbours is not there."""
+    open_ended = {arc.target for arc in first if arc.letters[-1:].strip()}
+    return sum(arc.probability for arc in second if arc.source in open_ended and arc.letters[:1].strip())
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ class Shortlist:
 
 def shortlist(visual: str, candidates: Sequence[Candidate]) -> Shortlist:
     """Choices picked one by one, each the one that then saves most keys."""
-    pool = [c for c in candidates[:_MOST_CANDIDATES] if c.letters.count(" ") < _MOST_WORDS]
+    pool = [c for c in candidates[:_MOST_CANDIDATES] if c.letters.count(" ") < MOST_WORDS]
     if not pool or (pool[0].letters == visual and pool[0].probability > 1 - _REAL_CHANCE):
         return Shortlist([], 0.0, 0.0)
     texts, chances = [c.letters for c in pool], np.array([c.probability for c in pool])

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from athar.domain import Choice, Source
-from athar.evidence.advice import LEAST_LETTER
+from athar.evidence.analysis import LEAST_LETTER
 from recognizer.beam import advance
-from recognizer.language.letters import Wardrobe, folded_frame, ink_forms, letter_of, letters, stands_for
+from recognizer.language.letters import Wardrobe, folded_frames, ink_forms, letter_of, letters, stands_for
 from recognizer.language.mixture import Factors, Mixture
 from recognizer.posteriors import Posteriors
 from recognizer.text import tidy
@@ -55,9 +55,9 @@ def complete(
         factors[context := context + letter]
     after_context, factors = factors.contexts[context], Factors(mixture)
     factors.root(_ROOT, after_context)
-    raw = posteriors.frames(LEAST_LETTER / 4)[frames]
+    raw = posteriors.frames(LEAST_LETTER)[frames]
     unseen = dict.fromkeys(["", *"".join(wanted)], _UNSEEN)
-    folded = [folded_frame(frame, LEAST_LETTER) for frame in raw]
+    folded = folded_frames(raw)
     # An unseen letter is tried wherever the ink has something, which keeps blank stretches quick.
     folded = [unseen | frame if len(frame) > 1 or "" not in frame else frame for frame in folded]
     prefixes, _ = advance([(_ROOT, 1.0, 0.0)], folded, _BEAM, 1e-5, _Constrained(factors, wanted))

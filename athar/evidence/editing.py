@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from athar.domain import Advice, Entry
-from athar.evidence.spans import Span, attach
+from athar.domain import Advice, Difference, Entry, Verdict
+from athar.domain.spans import Span, attach
 from recognizer.text import tidy
 
 DOUBTFUL_BELOW = 0.75
@@ -44,3 +44,14 @@ def doubtful(advice: Advice, spans: Sequence[Span], text: str) -> list[int]:
         for index, (entry, (start, end)) in enumerate(zip(advice.entries, spans, strict=True))
         if (entry.confidence < DOUBTFUL_BELOW or entry.suggested is not None) and _untouched(entry, text[start:end])
     ]
+
+
+def with_parallel(differences: Sequence[Difference], text: str, *, as_edited: bool = False) -> str:
+    """`text` with the words that the ink supports. With `as_edited`, in the source's own vowels and punctuation."""
+
+    def wording(difference: Difference) -> str:
+        if difference.verdict is Verdict.DIFFERS:
+            return difference.visual
+        return difference.edition if as_edited else difference.wording
+
+    return with_changes(text, [(d.visual, wording(d)) for d in differences if d.visual])

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from athar.domain import LineRecord, Proposal, Source
+from athar.domain import LineRecord, Match, Proposal, Source
+from athar.evidence.apparatus import from_parallel
 from athar.evidence.editing import with_suggestion
+from athar.evidence.ink_test import bare_words
 from recognizer.text import tidy
 
 
 class Channel(Enum):
     VISUAL = auto()
     SUGGESTION = auto()
+    PARALLEL = auto()
     IMPORTED = auto()
     ALTERNATIVE = auto()
 
@@ -23,6 +26,7 @@ class Offer:
     """The visual reading's confidence, or an alternative's part of the list's probability."""
     author: str | None = None
     by_machine: bool = True
+    match: Match | None = None
 
 
 def suggestion(record: LineRecord, text: str) -> Offer | None:
@@ -30,7 +34,8 @@ def suggestion(record: LineRecord, text: str) -> Offer | None:
     suggested = with_suggestion(record.standing_advice, text)
     if suggested == tidy(text):
         return None
-    return Offer(Channel.SUGGESTION, Proposal(Source.LANGUAGE, suggested, record.advice.model))
+    proposal = Proposal(Source.LANGUAGE, suggested, record.advice.model, record.advice.citation)
+    return Offer(Channel.SUGGESTION, proposal)
 
 
 def offers(record: LineRecord, text: str) -> list[Offer]:
@@ -39,6 +44,10 @@ def offers(record: LineRecord, text: str) -> list[Offer]:
         Offer(Channel.IMPORTED, Proposal(Source.IMPORTED, t.text, t.origin), None, t.reviewer, t.by_machine)
         for t in reversed(record.transcripts)
         if t.text
+    ]
+    found[:0] = [
+        Offer(Channel.PARALLEL, from_parallel(match, bare_words(match.text)), match=match)
+        for match in record.advice.parallel.matches
     ]
     if suggested := suggestion(record, text):
         found.insert(0, suggested)

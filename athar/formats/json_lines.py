@@ -1,9 +1,29 @@
 """JSON Lines, written: one object for each line, with its evidence and its decision."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
-from athar.domain import LineRecord, PageRecord
+from athar.domain import Difference, LineRecord, PageRecord, Parallel, Verdict
+
+
+def parallel_object(parallel: Parallel, differences: Sequence[Difference] = ()) -> dict[str, Any]:
+    matches = [
+        {
+            "source": m.source.title,
+            "author": m.source.author,
+            "file": m.source.file,
+            "location": m.location,
+            "text": m.text,
+        }
+        for m in parallel.matches
+    ]
+    tested = [
+        {"visual": d.visual, "parallel": d.edition, "wording": d.wording, "label": d.verdict}
+        for d in differences
+        if d.verdict is not Verdict.AGREES
+    ]
+    return {"state": parallel.state, "reason": parallel.reason, "matches": matches, "differences": tested}
 
 
 def _object(page: str, record: LineRecord) -> dict[str, Any]:
@@ -28,7 +48,9 @@ def _object(page: str, record: LineRecord) -> dict[str, Any]:
         ],
         "alternatives": [vars(alternative) for alternative in reading.alternatives] if reading else [],
         "suggestion": {"text": advice.text, "model": advice.model} if suggests else None,
-        "parallel": {"state": "abstain", "matches": []},
+        "parallel": parallel_object(advice.parallel, advice.differences),
+        "sources": [vars(citation) for citation in record.citations],
+        "variants": [{"lemma": v.lemma and v.lemma[1], "reading": v.text, "source": v.origin} for v in record.variants],
         "imported": [{"text": t.text, "file": t.origin, "machine": t.by_machine} for t in reversed(record.transcripts)],
         "decision": decision
         and {

@@ -12,9 +12,11 @@ from urllib.parse import quote
 from lxml import etree
 
 from athar import __version__
-from athar.domain import Decision, LineRecord, PageRecord, Region, Status
+from athar.domain import Citation, Decision, LineRecord, PageRecord, Proposal, Region, Status
+from athar.domain.spans import Span
 from athar.formats.summary import statuses, summary
 from athar.formats.xml import Element, Ids, add, local_name, serialise
+from recognizer.text import tidy
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
@@ -44,7 +46,9 @@ class _Document:
         add(self._title, "title", title)
         self._extent = add(description, "extent")
         add(add(description, "publicationStmt"), "p", "Unpublished transcription.")
-        add(add(description, "sourceDesc"), "p", "Transcribed from the images that the facsimile names.")
+        sources = add(description, "sourceDesc")
+        add(sources, "bibl", "The manuscript, from the images that the facsimile names.")
+        self._bibliography = add(sources, "listBibl", type="parallels")
         encoding = add(header, "encodingDesc")
         add(add(encoding, "editorialDecl"), "p", _PRACTICE)
         add(add(add(encoding, "appInfo"), "application", ident="Athar", version=__version__), "label", "Athar")
@@ -55,6 +59,7 @@ class _Document:
         self._audit = audit
         self._ids = Ids()
         self._agents: dict[tuple[str, str], str] = {}
+        self._citations: dict[Citation, str] = {}
         self._counts: Counter[Status] = Counter()
 
     def _agent(self, kind: str, name: str) -> str:
@@ -72,6 +77,39 @@ class _Document:
         if record.reading:
             return self._agent("machine", record.reading.model)
         return self._agent("file", record.transcripts[-1].origin) if record.transcripts else None
+
+    def _cite(self, citation: Citation) -> str:
+        if citation not in self._citations:
+            self._citations[citation] = self._ids.take("source")
+            entry = add(self._bibliography, "bibl", xml_id=self._citations[citation])
+            for tag, value in (
+                ("author", citation.author),
+                ("title", citation.title),
+                ("citedRange", citation.location),
+            ):
+                if value:
+                    add(entry, tag, value)
+        return f"#{self._citations[citation]}"
+
+    def _fill(self, element: Element, record: LineRecord) -> None:
+        """The line's text, with an `app` around the words of which a variant was noted."""
+        text = record.text
+        groups: list[tuple[int, int, list[tuple[Span, Proposal]]]] = []
+        for span, variant in sorted(((v.anchor(text), v) for v in record.variants), key=lambda item: item[0]):
+            # Variants that overlap share one lemma, and each reading is filled out to its length.
+            if groups and (span[0] < groups[-1][1] or span == groups[-1][:2]):
+                groups[-1] = (groups[-1][0], max(groups[-1][1], span[1]), [*groups[-1][2], (span, variant)])
+            else:
+                groups.append((*span, [(span, variant)]))
+        edges = [*(start for start, _, _ in groups), len(text)]
+        element.text = text[: edges[0]]
+        for (start, end, members), following in zip(groups, edges[1:], strict=True):
+            app = add(element, "app")
+            add(app, "lem", text[start:end])
+            for (first, last), variant in members:
+                reading = tidy(f"{text[start:first]} {variant.text} {text[last:end]}")
+                add(app, "rdg", reading, source=variant.citation and self._cite(variant.citation))
+            app.tail = text[end:following]
 
     def _add_change(self, entry: Decision, target: str) -> None:
         change = add(
@@ -120,16 +158,15 @@ class _Document:
             type=record.status,
             subtype="machine" if by_machine else None,
             resp=self._author(record),
+            source=" ".join(map(self._cite, record.citations)) or None,
             change=decision and f"#d-{decision.id}",
         )
-        if record.status is Status.DOUBTFUL:
-            add(text, "unclear", record.text, cert="low")
-        elif record.status is not Status.ILLEGIBLE:
-            text.text = record.text
-        elif record.text:
-            add(text, "unclear", record.text, reason="illegible")
-        else:
+        if record.status is Status.ILLEGIBLE and not record.text:
             add(text, "gap", reason="illegible", quantity=1, unit="line")
+        elif record.status is Status.ILLEGIBLE:
+            self._fill(add(text, "unclear", reason="illegible"), record)
+        else:
+            self._fill(add(text, "unclear", cert="low") if record.status is Status.DOUBTFUL else text, record)
         for entry in record.log if self._audit else filter(None, [decision]):
             self._add_change(entry, f"#{xml_id}")
         if self._audit:
@@ -150,7 +187,7 @@ class _Document:
 
     def finish(self) -> bytes:
         self._extent.text = summary(self._counts)
-        for optional in (self._changes, self._facsimile, self._stand_off):
+        for optional in (self._bibliography, self._changes, self._facsimile, self._stand_off):
             if not len(optional) and (parent := optional.getparent()) is not None:
                 parent.remove(optional)
         _indent(self.root)

@@ -16,7 +16,7 @@ def _plain_letters(found: re.Match[str]) -> str:
     return "".join(unicodedata.normalize("NFKC", char).lstrip(" ـ") for char in found[0])
 
 
-def _clean(text: str) -> str:
+def clean(text: str) -> str:
     return tidy(_DIRECTION_MARKS.sub("", UNWRITABLE.sub(" ", _PRESENTATION_FORMS.sub(_plain_letters, text))))
 
 
@@ -48,8 +48,8 @@ class WorkBuilder:
         self._joining = True
 
     def _close(self, place: str) -> None:
-        if text := _clean("".join(self._pieces)):
-            self._stretches.append((text, _clean(place)))
+        if text := clean("".join(self._pieces)):
+            self._stretches.append((text, clean(place)))
         self._pieces = []
 
     def begin(self, place: str) -> None:
@@ -70,4 +70,4 @@ class WorkBuilder:
         for text, place in self._stretches:
             places.append((offset, place))
             offset += len(text) + 1
-        return Work(_clean(title), _clean(author), " ".join(text for text, _ in self._stretches), tuple(places))
+        return Work(clean(title), clean(author), " ".join(text for text, _ in self._stretches), tuple(places))

@@ -8,8 +8,9 @@ from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from athar.domain import LineRecord, Page, Proposal, Status
+from athar.domain import LineRecord, Page, PageRecord, Proposal, Status
 from athar.errors import ProjectError, StaleDecisionError, UserError, explain
+from athar.evidence.parallels import REACH
 from athar.workflows.counsel import Counsel
 from athar.workflows.project import Project, Tally
 from athar.workflows.report import Report
@@ -47,6 +48,7 @@ class Desk(QObject):
     """To another line, or to a newer state of the same one."""
     draft_saved = Signal()
     progress_changed = Signal()
+    counsel_changed = Signal()
     studied = Signal()
     troubled = Signal(str)
     remarked = Signal(str)
@@ -97,7 +99,8 @@ class Desk(QObject):
 
     def _study(self) -> None:
         with suppress(ProjectError):
-            if self.counsel.study():
+            upcoming = self.lines[self.line_index + 1 : self.line_index + 2 + REACH]
+            if self.counsel.look_ahead(upcoming) or self.counsel.study():
                 self._study_timer.start(0)
             else:
                 self.studied.emit()
@@ -106,7 +109,9 @@ class Desk(QObject):
         """Make this the current line, with advice that knows of every decision so far."""
         if record:
             self.counsel.learn()
-            self.lines[self.line_index] = self.counsel.advised(record)
+            self.lines[self.line_index] = record
+            page = PageRecord(self.pages[self.page_index], tuple(self.lines))
+            self.lines[self.line_index] = self.counsel.advised(page, self.line_index)
         self._study_timer.start(_PAUSE_MILLISECONDS)
 
     def _load(self, page_index: int, choose: Callable[[list[LineRecord]], int]) -> None:
@@ -153,7 +158,9 @@ class Desk(QObject):
 
     def _consult(self) -> None:
         report = Report()
+        self.counsel.close()
         self.counsel = Counsel.of(self.project, report)
+        self.counsel_changed.emit()
         for warning in report.warnings:
             self.troubled.emit(warning)
 
@@ -251,6 +258,13 @@ class Desk(QObject):
         if self.line:
             self._keep(self.review.reject(self.line, proposal))
             self.line_changed.emit()
+
+    @_step
+    def note_variant(self, variant: Proposal) -> None:
+        if self.line:
+            self._keep(self.review.note_variant(self.line, variant))
+            self.line_changed.emit()
+            self.remarked.emit(self.tr("The variant is noted for the apparatus."))
 
     @_step
     def undo(self) -> None:

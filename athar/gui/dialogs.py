@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QInputDialog,
+    QMessageBox,
     QRadioButton,
     QVBoxLayout,
     QWidget,
@@ -52,6 +53,11 @@ def ask_target(parent: QWidget, title: str, name: str) -> Path | None:
 def ask_new_project(parent: QWidget, title: str, name: str) -> Path | None:
     path = ask_target(parent, title, name + SUFFIX)
     return path and path.with_name(path.name.removesuffix(SUFFIX) + SUFFIX)
+
+
+def confirm(parent: QWidget, question: str) -> bool:
+    buttons = QMessageBox.StandardButton
+    return QMessageBox.question(parent, "Athar", question, buttons.Yes | buttons.No, buttons.No) == buttons.Yes
 
 
 def ask_reviewer(parent: QWidget) -> str | None:

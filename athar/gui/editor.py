@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCharFormat, QTex
 from PySide6.QtWidgets import QTextEdit
 
 from athar.domain import UNWRITABLE
-from athar.evidence.spans import Span
+from athar.domain.spans import Span
 from athar.gui import theme
 from athar.gui.typesetting import from_qt, text_option, to_qt
 from recognizer.direction import Direction

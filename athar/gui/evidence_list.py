@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from athar.domain.spans import changed_words
 from athar.evidence.offers import Channel, Offer
-from athar.evidence.spans import changed_words
 from athar.gui import theme
 from athar.gui.typesetting import lay_out
 from recognizer.direction import Direction
@@ -38,10 +38,12 @@ class _Offers(QAbstractListModel):
             return " · ".join(filter(None, (self.tr("Imported"), offer.proposal.origin, who)))
         names = {
             Channel.SUGGESTION: self.tr("Suggestion (F2 accepts, Shift+F2 rejects)"),
+            Channel.PARALLEL: self.tr("Whole wording of"),
             Channel.VISUAL: self.tr("Visual reading"),
             Channel.ALTERNATIVE: self.tr("Other readings of the ink"),
         }
-        return f"{names[offer.channel]} · {offer.proposal.origin}"
+        origins = vars(offer.match.citation).values() if offer.match else [offer.proposal.origin]
+        return " · ".join([names[offer.channel], *(f"\u2068{origin}\u2069\u200e" for origin in origins if origin)])
 
     def heading(self, row: int) -> str:
         title = self._title(self.offers[row])

@@ -38,6 +38,7 @@ class HistoryView(QTextBrowser):
             Action.INHERIT: self.tr("{0} with an earlier outline").format(decided),
             Action.ACCEPT: self.tr("Accepted evidence ({0})").format(evidence),
             Action.REJECT: self.tr("Rejected evidence ({0})").format(evidence),
+            Action.NOTE: self.tr("Noted a variant ({0})").format(evidence),
             Action.UNDO: self.tr("Undid an entry"),
         }[entry.action]
 

@@ -27,6 +27,7 @@ class _Job:
     title: str
     work: Callable[[Report], str]
     then: Callable[[], object] | None
+    always: Callable[[], object] | None
 
 
 class JobBar(QWidget):
@@ -61,9 +62,15 @@ class JobBar(QWidget):
     def busy(self) -> bool:
         return self._thread is not None
 
-    def start(self, title: str, work: Callable[[Report], str], then: Callable[[], object] | None = None) -> None:
-        """`then` runs on the interface thread if the work came to its end."""
-        self._waiting.append(_Job(title, work, then))
+    def start(
+        self,
+        title: str,
+        work: Callable[[Report], str],
+        then: Callable[[], object] | None = None,
+        always: Callable[[], object] | None = None,
+    ) -> None:
+        """On the interface thread, `then` runs if the work came to its end; failing that, `always` does."""
+        self._waiting.append(_Job(title, work, then, always))
         self._start_next()
 
     def cancel(self) -> None:
@@ -92,9 +99,9 @@ class JobBar(QWidget):
         self.show()
 
     def _run(self, job: _Job, report: Report) -> None:
-        outcome, then, crash = "", None, None
+        outcome, then, crash = "", job.always, None
         try:
-            outcome, then = job.work(report), job.then
+            outcome, then = job.work(report), job.then or job.always
         except CancelledError as error:
             outcome = str(error)
         except (UserError, OSError) as error:

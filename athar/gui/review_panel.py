@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
 from athar.domain import LineRecord, Proposal, Region, Status
@@ -15,6 +15,7 @@ from athar.gui.evidence_list import EvidenceList
 from athar.gui.history import HistoryView
 from athar.gui.keys import action, button
 from athar.gui.line_view import LineView
+from athar.gui.parallel_card import ParallelCard
 from athar.gui.picture import Lightbox
 from athar.gui.word_work import WordWork
 from recognizer.direction import Direction
@@ -29,14 +30,19 @@ class ReviewPanel(QWidget):
         self.ink, self.editor = LineView(desk, lightbox), LineEditor()
         self.evidence, self.history = EvidenceList(), HistoryView(desk)
         self.words = WordWork(self, desk, self.editor)
+        self.card = ParallelCard(self, desk, self.editor)
         self._tabs = QTabWidget()
         self._make_actions()
+        self._keys = QActionGroup(self)
+        self._keys.setExclusive(False)
+        for each in self.actions():
+            self._keys.addAction(each)
         self._lay_out()
         desk.line_changed.connect(self._show_line)
         desk.draft_saved.connect(self._show_status)
         self.editor.edited.connect(self._typed)
         self.evidence.doubleClicked.connect(self.use.trigger)
-        self.evidence.selectionModel().currentChanged.connect(self._enable_evidence_actions)
+        self.evidence.selectionModel().currentChanged.connect(self._follow_selection)
         self.ink.clicked.connect(self.words.go_to_ink)
         self.words.word_lit.connect(self.ink.light_word)
         self._show_line()
@@ -66,6 +72,7 @@ class ReviewPanel(QWidget):
             deciding,
             [*self.words.moves, *self.words.takes],
             self._on_suggestion,
+            self.card.commands,
             [
                 self._down,
                 action(self, self.tr("Select the previous reading"), lambda: self._select_evidence(-1), "Alt+Up"),
@@ -114,7 +121,8 @@ class ReviewPanel(QWidget):
         stack = QVBoxLayout(evidence)
         stack.setContentsMargins(0, 0, 0, 0)
         stack.setSpacing(0)
-        stack.addWidget(self.evidence)
+        stack.addWidget(self.card)
+        stack.addWidget(self.evidence, 1)
         stack.addLayout(choices)
         self._tabs.addTab(evidence, self.tr("Evidence"))
         self._tabs.addTab(self.history, self.tr("History"))
@@ -127,6 +135,11 @@ class ReviewPanel(QWidget):
         column.addWidget(self.words.bar)
         column.addLayout(verdicts)
         column.addWidget(self._tabs, 1)
+
+    def set_active(self, active: bool) -> None:
+        self._keys.setEnabled(active)
+        if active:
+            self.editor.setFocus()
 
     def _status_text(self, record: LineRecord) -> str:
         who = record.decision.reviewer if record.decision else ""
@@ -165,6 +178,7 @@ class ReviewPanel(QWidget):
         self.editor.setReadOnly(record is None)
         for each in self.review_actions[0]:
             each.setEnabled(record is not None)
+        self.card.show_line(record)
         self._show_offers(same_line=same_line)
         self._show_status()
         self.words.refresh()
@@ -179,7 +193,7 @@ class ReviewPanel(QWidget):
         self.evidence.show_offers(
             offers(record, text) if record else [], self.editor.direction, text, same_line=same_line
         )
-        self._enable_evidence_actions()
+        self._follow_selection()
         for each in self._on_suggestion:
             each.setEnabled(self._suggestion() is not None)
 
@@ -193,8 +207,10 @@ class ReviewPanel(QWidget):
     def _set_order(self) -> None:
         self._desk.set_order(doubtful_first=self.doubtful_first.isChecked())
 
-    def _enable_evidence_actions(self) -> None:
+    def _follow_selection(self) -> None:
         chosen = self.evidence.chosen
+        if chosen and chosen.match:
+            self.card.show_match(chosen.match)
         self.use.setEnabled(chosen is not None)
         self.reject.setEnabled(chosen is not None and chosen.channel is not Channel.VISUAL)
 

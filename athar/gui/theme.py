@@ -96,6 +96,8 @@ def apply(application: QApplication, choice: str | None) -> None:
     application.setStyleSheet(f"""
         QLabel#muted {{ color: {c.muted}; }}
         QLabel#heading {{ font-weight: 600; }}
+        QLabel#channel {{ font-weight: 600; color: {c.accent}; }}
+        QFrame#card {{ background: {c.base}; border-bottom: 1px solid {c.rule}; }}
         QLabel#title {{ font-size: 30px; font-weight: 600; color: {c.accent}; }}
         QToolBar {{ border: none; border-bottom: 1px solid {c.rule}; padding: 3px; spacing: 4px; }}
         QFrame#notice {{ background: {c.changed}; }}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QTextCharFormat, QTextLayout, QTextOption
 
-from athar.evidence.spans import Span
+from athar.domain.spans import Span
 from athar.gui import theme
 from recognizer.direction import Direction
 

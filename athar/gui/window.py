@@ -15,6 +15,7 @@ from athar.gui.empty_state import EmptyState
 from athar.gui.jobs import JobBar
 from athar.gui.keys import action
 from athar.gui.language_tasks import LanguageTasks
+from athar.gui.library_page import LibraryPage
 from athar.gui.notice import Notice
 from athar.gui.project_tasks import ProjectTasks
 from athar.gui.workspace import Workspace
@@ -25,7 +26,7 @@ from athar.workflows.review import Review, signature
 
 
 class _OpenProject(QStackedWidget):
-    """The workspace, or advice while the project has no pages."""
+    """The workspace, or advice while the project has no pages, or the library."""
 
     def __init__(self, project: Project, jobs: JobBar) -> None:
         super().__init__()
@@ -39,7 +40,16 @@ class _OpenProject(QStackedWidget):
         steps = [self.tasks.add_folder, self.tasks.add_files, self.tasks.add_lines]
         self.addWidget(EmptyState(self.tr("No pages yet"), advice, steps))
         self.addWidget(self.workspace)
-        self.desk.pages_changed.connect(lambda: self.setCurrentIndex(int(bool(self.desk.pages))))
+        self.library = LibraryPage(self.desk, jobs)
+        self.addWidget(self.library)
+        self.show_library = action(self, self.tr("&Library"), self._turn, "Ctrl+L")
+        self.show_library.setCheckable(True)
+        self.desk.pages_changed.connect(self._turn)
+
+    def _turn(self) -> None:
+        self.setCurrentIndex(2 if self.show_library.isChecked() else int(bool(self.desk.pages)))
+        # Its actions are in the menus, where their keys would go on deciding lines that are out of sight.
+        self.workspace.review.set_active(self.currentWidget() is self.workspace)
 
 
 class MainWindow(QMainWindow):
@@ -94,9 +104,9 @@ class MainWindow(QMainWindow):
                 self.tr("&Review"): review.review_actions,
                 self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
                 self.tr("&Language"): self.opened.language.groups,
-                self.tr("&View"): [self.opened.workspace.page.actions(), self._looks],
+                self.tr("&View"): [[self.opened.show_library], self.opened.workspace.page.actions(), self._looks],
             }
-            self._toolbar.addActions([tasks.add_files, tasks.read, tasks.export])
+            self._toolbar.addActions([tasks.add_files, tasks.read, self.opened.show_library, tasks.export])
             self._toolbar.addSeparator()
             self._toolbar.addActions([review.edit_actions[0], review.go_actions[2], review.doubtful_first])
         self.menuBar().clear()
@@ -149,6 +159,7 @@ class MainWindow(QMainWindow):
                 return False
         self.jobs.stop()
         self.opened.workspace.lightbox.close()
+        self.opened.desk.counsel.close()
         self.opened.desk.project.close()
         self._stack.removeWidget(self.opened)
         self.opened.deleteLater()
@@ -221,7 +232,9 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self._take_dropped(paths))
 
     def _take_dropped(self, paths: list[Path]) -> None:
-        if len(paths) == 1 and ((paths[0] / DATABASE).is_file() or paths[0].name == DATABASE):
+        if self.opened and self.opened.show_library.isChecked():
+            self.opened.library.add(paths)
+        elif len(paths) == 1 and ((paths[0] / DATABASE).is_file() or paths[0].name == DATABASE):
             self.open_project(paths[0])
         elif paths and (self.opened or self._ask_new(paths[0].stem)) and self.opened:
             self.opened.tasks.add(paths)

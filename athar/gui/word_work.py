@@ -7,9 +7,10 @@ from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from athar.domain import Choice, LineRecord, Proposal, Source, Status
+from athar.domain.spans import Span, span_at
+from athar.evidence.apparatus import from_parallel
 from athar.evidence.candidates import MOST_CHOICES
 from athar.evidence.editing import doubtful, entry_spans, replaced
-from athar.evidence.spans import Span, span_at
 from athar.gui.choice_bar import ChoiceBar
 from athar.gui.desk import Desk
 from athar.gui.editor import LineEditor
@@ -87,8 +88,11 @@ class WordWork(QObject):
             return
         text, end = replaced(self._editor.text, self._target, choice.text)
         origin = record.reading.model if choice.source is Source.VISUAL else record.advice.model
+        proposal = Proposal(choice.source, choice.text, origin)
+        if choice.source is Source.PARALLEL:
+            proposal = from_parallel(record.advice.parallel.matches[0], choice.text)
         self._typed_at = None
-        if self._desk.accept(Proposal(choice.source, choice.text, origin), text):
+        if self._desk.accept(proposal, text):
             self._editor.select((end, end))
             self.go_to_doubt(1, round_again=False)
 

@@ -1,22 +1,19 @@
 """Opening, migrating, copying and checking the database file."""
 
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection, QueuePool, create_engine, select
+from sqlalchemy import Connection, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from athar.errors import ProjectError
-from athar.store import tables
 
-__all__ = ["MIGRATIONS", "REVISION", "Connection", "Database"]
+__all__ = ["LIBRARY", "PROJECT", "Connection", "Database"]
 
-REVISION = "0001"
-MIGRATIONS = Path(__file__).with_name("migrations")
-_APPLICATION_ID = int.from_bytes(b"Athr")
+_MIGRATIONS = Path(__file__).with_name("migrations")
 _PATIENCE_SECONDS = 15
 
 _CAUSES = {
@@ -26,19 +23,31 @@ _CAUSES = {
     sqlite3.SQLITE_CANTOPEN: "cannot be opened; check that it is still there and that you can write to its folder",
     sqlite3.SQLITE_IOERR: "cannot be read or written; check that its disk is connected and not full",
     sqlite3.SQLITE_CORRUPT: "is damaged; go back to a saved copy",
-    sqlite3.SQLITE_NOTADB: "is not an Athar project, or its database is damaged",
+    sqlite3.SQLITE_NOTADB: "is not an Athar {noun}, or its database is damaged",
 }
 
 
+@dataclass(frozen=True)
+class Kind:
+    noun: str
+    application_id: int
+    versions: Path
+    revision: str
+
+
+PROJECT = Kind("project", int.from_bytes(b"Athr"), _MIGRATIONS / "project", "0001")
+LIBRARY = Kind("library", int.from_bytes(b"AthL"), _MIGRATIONS / "library", "0001")
+
+
 class Database:
-    def __init__(self, path: Path, *, create: bool = False) -> None:
-        self.path = path
+    def __init__(self, path: Path, kind: Kind, *, create: bool = False) -> None:
+        self.path, self._kind = path, kind
         self._address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool)
         try:
             if create:
                 with self._connection() as connection:
-                    connection.exec_driver_sql(f"PRAGMA application_id = {_APPLICATION_ID}")
+                    connection.exec_driver_sql(f"PRAGMA application_id = {self._kind.application_id}")
                     connection.exec_driver_sql("PRAGMA journal_mode = WAL")
                 self._migrate()
             else:
@@ -69,7 +78,7 @@ class Database:
             code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
             if code not in _CAUSES:
                 raise
-            raise ProjectError(f"{self.path.parent} {_CAUSES[code]}.") from error
+            raise ProjectError(f"{self.path.parent} {_CAUSES[code].format(noun=self._kind.noun)}.") from error
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -87,12 +96,12 @@ class Database:
 
     def _bring_up_to_date(self) -> None:
         with self.reading() as connection:
-            if connection.exec_driver_sql("PRAGMA application_id").scalar() != _APPLICATION_ID:
-                raise ProjectError(f"{self.path.parent} is not an Athar project.")
+            if connection.exec_driver_sql("PRAGMA application_id").scalar() != self._kind.application_id:
+                raise ProjectError(f"{self.path.parent} is not an Athar {self._kind.noun}.")
             revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one()
-        if revision == REVISION:
+        if revision == self._kind.revision:
             return
-        if not (revision.isdigit() and revision < REVISION):
+        if not (revision.isdigit() and revision < self._kind.revision):
             raise ProjectError(f"{self.path.parent} was made by a newer version of Athar; update Athar to open it.")
         backup = self.path.parent / "backups" / f"before-upgrade-from-{revision}.sqlite"
         backup.parent.mkdir(exist_ok=True)
@@ -105,10 +114,16 @@ class Database:
         from alembic.config import Config
 
         config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        options = {
+            "script_location": _MIGRATIONS,
+            "version_locations": self._kind.versions,
+            "path_separator": "newline",
+        }
+        for name, value in options.items():
+            config.set_main_option(name, str(value).replace("%", "%%"))
         with self.writing() as connection:
             config.attributes["connection"] = connection
-            command.upgrade(config, REVISION)
+            command.upgrade(config, self._kind.revision)
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy, even while other connections write."""
@@ -120,11 +135,6 @@ class Database:
             found = [str(row[0]) for row in connection.exec_driver_sql("PRAGMA integrity_check") if row[0] != "ok"]
             orphans = connection.exec_driver_sql("PRAGMA foreign_key_check")
             found += [f"a row of {row[0]} refers to a row of {row[2]} that is gone" for row in orphans]
-            try:
-                for _, posteriors in connection.execute(select(*tables.readings.c["alternatives", "posteriors"])):
-                    zlib.decompress(posteriors)
-            except zlib.error:
-                found.append("a stored reading fails its checksum")
         return found
 
     def close(self) -> None:

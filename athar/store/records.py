@@ -1,5 +1,6 @@
 """Reading pages and lines, with all that is known of them."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -8,7 +9,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Row, Select, Table, bindparam, case, func, literal_column, or_, select, text
 
-from athar.domain import Decision, Line, LineRecord, Page, Status, Transcript
+from athar.domain import Decision, Line, LineRecord, Page, Region, Status, Transcript
 from athar.errors import ProjectError
 from athar.store.tables import decisions, drafts, lineage, lines, pages, readings, runs, settings, transcripts
 from recognizer.codec import Codec
@@ -202,3 +203,25 @@ def heir(connection: Connection, line_id: str) -> str:
             break
         line_id = child
     return line_id
+
+
+def readings_are_sound(connection: Connection) -> bool:
+    """By the checksums that their compression carries."""
+    try:
+        for _, posteriors in connection.execute(select(*readings.c["alternatives", "posteriors"])):
+            zlib.decompress(posteriors)
+    except zlib.error:
+        return False
+    return True
+
+
+def lines_beyond(connection: Connection, page_id: str, side: int, count: int) -> tuple[LineRecord, ...]:
+    """The body's last lines before a page, or with `side` 1 its first lines after it."""
+    here = select(pages.c.position).where(pages.c.id == page_id).scalar_subquery()
+    order = [column if side > 0 else column.desc() for column in (pages.c.position, lines.c.position)]
+    query = select(lines.c.id).join_from(pages, lines, lines.c.page_id == pages.c.id)
+    query = query.where(
+        pages.c.position > here if side > 0 else pages.c.position < here, _CURRENT, lines.c.region == Region.BODY
+    )
+    ids = connection.scalars(query.order_by(*order).limit(count)).all()
+    return tuple(line_record(connection, line_id) for line_id in ids[::side])

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Boolean, Column, Dialect, Float, Integer, LargeBinary, MetaData, Table, Text, TypeDecorator
 
-from athar.domain import Action, Proposal, Region, Source, Status
+from athar.domain import Action, Citation, Proposal, Region, Source, Status
 from recognizer.calibration import Calibration
 from recognizer.decoding import Alternative
 from recognizer.direction import Direction
@@ -35,7 +35,14 @@ def _stored(
 
 def _proposal(stored: str) -> Proposal:
     values = json.loads(stored)
-    return Proposal(**values | {"source": Source(values["source"])})
+    citation, lemma = values["citation"], values["lemma"]
+    return Proposal(
+        Source(values["source"]),
+        values["text"],
+        values["origin"],
+        citation and Citation(**citation),
+        lemma and tuple(lemma),
+    )
 
 
 _POINTS = _stored(

@@ -7,7 +7,7 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from athar.errors import InputError
-from athar.evidence.advice import Analysis
+from athar.evidence.analysis import Analysis
 from athar.formats.files import write_atomically
 from athar.workflows.evaluation import read_truth
 from athar.workflows.language import load_language_model

@@ -1,7 +1,9 @@
 """Verify a project's database, images and models."""
 
 from athar.errors import ProjectError
+from athar.store import records
 from athar.workflows.language import project_language_model
+from athar.workflows.library import project_library
 from athar.workflows.project import Project, file_digest
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
@@ -10,7 +12,10 @@ from athar.workflows.report import Report
 def check(project: Project, report: Report) -> None:
     """Each fault becomes one of the report's failures."""
     report.progress(0, 0, "Checking the database")
-    for fault in project.database.faults():
+    faults = project.database.faults()
+    with project.database.reading() as connection:
+        faults += [] if records.readings_are_sound(connection) else ["a stored reading fails its checksum"]
+    for fault in faults:
         report.fail(f"The database of {project.title} is damaged: {fault}.")
     pages = project.pages()
     for number, page in enumerate(pages):
@@ -23,3 +28,8 @@ def check(project: Project, report: Report) -> None:
         project_model(project)
     with report.surviving():
         project_language_model(project)
+    with report.surviving():
+        if library := project_library(project):
+            with library:
+                for fault in library.database.faults():
+                    report.fail(f"The library in {library.folder} is damaged: {fault}.")

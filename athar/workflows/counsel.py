@@ -1,14 +1,18 @@
 """Word choices, confidence, suggestions and completions for a line, following the scholar's decisions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from athar.domain import Choice, LineRecord, PageRecord
+from athar.domain import Advice, Choice, LineRecord, PageRecord, Parallel
+from athar.domain.spans import attach, span_at
 from athar.errors import UserError
 from athar.evidence.adviser import Adviser
 from athar.evidence.completion import complete
-from athar.evidence.spans import attach, span_at
+from athar.evidence.parallels import REACH, Matcher
 from athar.store import records
 from athar.workflows.language import project_language_model
+from athar.workflows.library import Library, project_library
+from athar.workflows.matching import matcher_for, neighbours, query_text
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from recognizer.language.ngram import NgramModel
@@ -20,18 +24,34 @@ _STEP = 100
 class Counsel:
     """For one thread at a time. Without a project it has nothing to learn from."""
 
-    def __init__(self, general: NgramModel | None, project: Project | None = None) -> None:
-        self.adviser, self._project = Adviser(general), project
+    def __init__(
+        self, general: NgramModel | None, project: Project | None = None, matcher: Matcher | None = None
+    ) -> None:
+        self.adviser, self._project, self.matcher = Adviser(general), project, matcher
+        self._library: Library | None = None
         self._learnt = 0
 
     @staticmethod
     def of(project: Project, report: Report) -> "Counsel":
-        """With the project's language model or, if that cannot be loaded, a warning and none."""
+        """With the project's language model and library. Close it afterwards.
+
+        If one of them cannot be loaded, there is a warning and the rest still works.
+        """
+        counsel = Counsel(None, project)
         try:
-            return Counsel(project_language_model(project), project)
+            counsel.adviser = Adviser(project_language_model(project))
         except UserError as error:
             report.warn(f"{error} Athar goes on without a language model.")
-            return Counsel(None, project)
+        try:
+            counsel._library = project_library(project)
+            counsel.matcher = matcher_for(counsel._library) if counsel._library else None
+        except UserError as error:
+            report.warn(f"{error} Athar goes on without parallels.")
+        return counsel
+
+    def close(self) -> None:
+        if self._library:
+            self._library.close()
 
     def learn(self) -> bool:
         """Take in the next few decisions, and say whether there were any."""
@@ -59,13 +79,37 @@ class Counsel:
         while self.study():
             pass
 
-    def advised(self, record: LineRecord) -> LineRecord:
-        if record.reading is None:
-            return record
-        return replace(record, advice=self.adviser.advise(record.line.id, record.reading))
+    def _surroundings(self, page: PageRecord) -> tuple[Sequence[LineRecord], Sequence[LineRecord]]:
+        if self._project is None or self.matcher is None:
+            return (), ()
+        with self._project.database.reading() as connection:
+            before, after = (records.lines_beyond(connection, page.page.id, side, REACH) for side in (-1, 1))
+        return before, after
 
-    def advised_page(self, page: PageRecord) -> PageRecord:
-        return replace(page, lines=tuple(map(self.advised, page.lines)))
+    def _advised(self, lines: Sequence[LineRecord], index: int) -> LineRecord:
+        record = lines[index]
+        parallel = self.matcher.match(query_text(record), *neighbours(lines, index)) if self.matcher else Parallel()
+        if record.reading is None:
+            return replace(record, advice=Advice(parallel=parallel))
+        return replace(record, advice=self.adviser.advise(record.line.id, record.reading, parallel))
+
+    def advised(self, page: PageRecord, index: int) -> LineRecord:
+        """One line of a page, with its advice."""
+        near_edge = not 2 * REACH <= index < len(page.lines) - 2 * REACH
+        before, after = self._surroundings(page) if near_edge else ((), ())
+        return self._advised([*before, *page.lines, *after], len(before) + index)
+
+    def advised_page(
+        self, page: PageRecord, around: tuple[Sequence[LineRecord], Sequence[LineRecord]] | None = None
+    ) -> PageRecord:
+        """`around` has the lines before and after the page, for a page that is in no project."""
+        before, after = around or self._surroundings(page)
+        lines = [*before, *page.lines, *after]
+        return replace(page, lines=tuple(self._advised(lines, len(before) + n) for n in range(len(page.lines))))
+
+    def look_ahead(self, lines: Sequence[LineRecord]) -> bool:
+        """Search the library for one of the lines that will soon be needed, and say whether any was left."""
+        return bool(self.matcher and any(map(self.matcher.prepare, map(query_text, lines))))
 
     def completions(self, record: LineRecord, text: str, cursor: int) -> tuple[int, list[Choice]]:
         """Wordings for `text` from some start up to the cursor, which has to stand at the end of a word."""

@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from athar.domain import PageRecord, Status
@@ -43,7 +44,7 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
     if kind not in FORMATS:
         raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
     inside = path.resolve().is_relative_to(project.path) and path.resolve().relative_to(project.path).parts
-    if inside and inside[0].startswith(("project.sqlite", "images", "models", "backups")):
+    if inside and inside[0].startswith(("project.sqlite", "images", "models", "library", "backups")):
         raise InputError(f"{path} is part of the project itself; export somewhere else.")
     if path.exists() and path.is_dir() != (kind == "page"):
         raise InputError(f"{path} is a {'folder' if path.is_dir() else 'file'}, and cannot take a {kind} export.")
@@ -65,9 +66,8 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
         for record in records():
             _export_page(project, record, path, report)
     elif kind == "jsonl":
-        counsel = Counsel.of(project, report)
-        counsel.catch_up()
-        with replacing(path) as partial, partial.open("wb") as file:
+        with closing(Counsel.of(project, report)) as counsel, replacing(path) as partial, partial.open("wb") as file:
+            counsel.catch_up()
             file.writelines(json_lines.write(counsel.advised_page(record)) for record in records())
     else:
         text = tei.write(project.title, records(), audit=audit) if kind == "tei" else plain_text.write(records())

@@ -16,6 +16,7 @@ from athar.store.records import StoredPage
 from athar.workflows import preferences
 from athar.workflows.finding import caseless
 from athar.workflows.inputs import PageInput, page_inputs, writable
+from athar.workflows.library import library_sources
 from athar.workflows.project import Project, file_digest
 from athar.workflows.report import Report
 from athar.workflows.review import signature
@@ -100,9 +101,14 @@ class _PageImport:
         changes.add_lineage(self._connection, line.id, old.line.id)
         changes.add_transcripts(self._connection, line.id, old.transcripts)
         changes.put_draft(self._connection, line.id, old.draft)
-        if old.decision:
-            inherited = replace(old.decision, action=Action.INHERIT, follows=None, draft=None, id=new_id())
-            changes.append(self._connection, line.id, inherited)
+        head = None
+        # Sources, variants and rejections go with the text, in their order, and then the decision itself.
+        for entry in (*(e for e in old.standing if e.proposal), *filter(None, [old.decision])):
+            text = entry.text if entry.settles else ""
+            action, status = (Action.INHERIT, entry.status) if entry.settles else (entry.action, Status.UNREVIEWED)
+            heir = replace(entry, action=action, status=status, text=text, follows=head, draft=None, id=new_id())
+            changes.append(self._connection, line.id, heir)
+            head = heir.id
         if worked_on:
             self.warnings.append(f"line {line.name} has a new outline; its text is kept and needs a second look")
         return records.line_record(self._connection, line.id)
@@ -231,7 +237,7 @@ class Destination:
         return self._project
 
     def __exit__(self, *_: object) -> None:
-        unused = self._is_new and not self._project.pages()
+        unused = self._is_new and not (self._project.pages() or library_sources(self._project))
         self._project.close()
         if unused:
             shutil.rmtree(self._project.path)

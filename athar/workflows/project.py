@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +13,7 @@ from athar.errors import InputError, ProjectError
 from athar.formats.files import replacing
 from athar.formats.images import read_image
 from athar.store import changes, records
-from athar.store.database import Database
+from athar.store.database import LIBRARY, PROJECT, Database
 from athar.store.records import Tally
 from athar.workflows.inputs import writable
 from athar.workflows.report import Report
@@ -21,10 +21,12 @@ from recognizer.arrays import Pixels
 from recognizer.reading import Reading
 from recognizer.text import tidy
 
-__all__ = ["DATABASE", "SUFFIX", "Project", "Tally", "file_digest"]
+__all__ = ["DATABASE", "LIBRARY_FILE", "LIBRARY_FOLDER", "SUFFIX", "Project", "Tally", "file_digest"]
 
 SUFFIX = ".athar"
 DATABASE = "project.sqlite"
+LIBRARY_FOLDER = "library"
+LIBRARY_FILE = "library.sqlite"
 
 
 def file_digest(path: Path) -> str:
@@ -70,12 +72,12 @@ class Project:
         if not (folder / DATABASE).is_file():
             raise ProjectError(f"{path} is not an Athar project.")
         self.path = folder.resolve()
-        self.database = Database(folder / DATABASE)
+        self.database = Database(folder / DATABASE, PROJECT)
 
     @classmethod
     def create(cls, path: str | Path) -> Self:
         with _new_folder(Path(path)) as folder:
-            database = Database(folder / DATABASE, create=True)
+            database = Database(folder / DATABASE, PROJECT, create=True)
             try:
                 with database.writing() as connection:
                     changes.put_setting(connection, "id", new_id())
@@ -171,7 +173,15 @@ class Project:
         with _new_folder(path) as folder:
             # An image is in place before its page is, so copying in this order misses none.
             self.database.copy_to(folder / DATABASE)
-            kept = [file for name in ("images", "models") for file in self.path.glob(f"{name}/[!.]*")]
+            if (library := self.path / LIBRARY_FOLDER / LIBRARY_FILE).exists():
+                (folder / LIBRARY_FOLDER).mkdir()
+                with closing(Database(library, LIBRARY)) as database:
+                    database.copy_to(folder / LIBRARY_FOLDER / LIBRARY_FILE)
+            kept = [
+                file
+                for name in ("images", "models", f"{LIBRARY_FOLDER}/index")
+                for file in self.path.glob(f"{name}/[!.]*")
+            ]
             for number, file in enumerate(kept):
                 report.progress(number, len(kept), "Saving a copy")
                 with replacing(folder / file.relative_to(self.path)) as partial:

@@ -52,6 +52,10 @@ class Review:
     def reject(self, seen: LineRecord, proposal: Proposal) -> LineRecord:
         return self._append(seen, self._remark(seen, Action.REJECT, proposal), seen.draft)
 
+    def note_variant(self, seen: LineRecord, variant: Proposal) -> LineRecord:
+        """Keep a source's differing words for the apparatus. The line's text stays as it is."""
+        return self._append(seen, self._remark(seen, Action.NOTE, variant), seen.draft)
+
     def save_draft(self, line_id: str, text: str) -> LineRecord:
         """Keep text that is typed but not yet decided, exactly as typed."""
         with self.project.database.writing() as connection:

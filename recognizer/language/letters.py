@@ -36,13 +36,24 @@ def letters(text: str) -> str:
     return " ".join("".join(map(letter_of, text)).split())
 
 
-def folded_frame(frame: Frame, least: float) -> Frame:
-    folded: Frame = {}
-    for char, p in frame.items():
-        for letter in stands_for(char) or ("",):
-            folded[letter] = folded.get(letter, 0.0) + p
-    least = min(least, max(folded.values()))
-    return {letter: p for letter, p in folded.items() if p >= least}
+def spells(text: str, wanted: str) -> bool:
+    """Whether `text` can be read as these folded letters."""
+    options = [
+        options for word in text.split() if letters(word) for char in word + " " if (options := stands_for(char))
+    ][:-1]
+    return len(options) == len(wanted) and all(letter in each for each, letter in zip(options, wanted, strict=True))
+
+
+def folded_frames(frames: Iterable[Frame]) -> list[Frame]:
+    """What a language model cannot see becomes blank."""
+    result = []
+    for frame in frames:
+        folded: Frame = {}
+        for char, p in frame.items():
+            for letter in stands_for(char) or ("",):
+                folded[letter] = folded.get(letter, 0.0) + p
+        result.append(folded)
+    return result
 
 
 def ink_forms(frames: Iterable[Frame]) -> dict[str, str]:

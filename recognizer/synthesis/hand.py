@@ -36,6 +36,8 @@ class Hand:
     descent: float = 1.0
     unsteadiness: float = 0.4
     dot_size: float = 1.0
+    joins_dots: bool = False
+    """Two dots become a dash, and three a wedge."""
     nib: float | None = None
     """The width of the pen that retraces the letters; without one they keep the font's strokes."""
     nib_angle: float = 0.9
@@ -59,6 +61,7 @@ class Hand:
             descent=float(np.exp(rng.normal(-0.05, 0.22))),
             unsteadiness=rng.uniform(0.3, 1.1),
             dot_size=rng.uniform(0.65, 1.05),
+            joins_dots=rng.random() < 0.35,
             nib=rng.uniform(0.085, 0.17) if rng.random() < 0.65 else None,
             nib_angle=rng.uniform(0.3, 1.5),
             nib_flatness=rng.uniform(0.45, 1.0),
@@ -142,13 +145,15 @@ def _nib(length: int, breadth: int, degrees: int) -> Pixels:
 
 
 def _ink(shapes: Pixels, dots: Pixels, hand: Hand, alif: float) -> Pixels:
+    if hand.joins_dots:
+        dots = cv2.morphologyEx(dots, cv2.MORPH_CLOSE, np.ones((1, round(0.17 * alif) | 1), np.uint8))
     if hand.nib is not None:
         depth = cv2.distanceTransform(shapes, cv2.DIST_L2, 3)
         core = cv2.compare(depth, cv2.dilate(depth, np.ones((3, 3), np.uint8)) * 0.72, cv2.CMP_GT)
         length = max(1, round(hand.nib * alif) - 2)
         shapes = cv2.dilate(core, _nib(length, round(length * hand.nib_flatness), round(hand.nib_angle * 57)))
-        # Retracing would shrink a dot to a speck.
-        shapes = cv2.max(shapes, dots)
+    # Retracing would shrink a dot to a speck.
+    shapes = cv2.max(shapes, dots)
     # Blurring and cutting again rounds the corners and closes the small counters, as wet ink does.
     soft = cv2.GaussianBlur(shapes, (0, 0), alif * (0.022 + 0.018 * max(hand.spread, 0)))
     # A hairline is paler after blurring, and must not fall below the cut.

@@ -14,7 +14,7 @@ from recognizer.geometry import Points, box, rounded
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.hand import Hand, write
 from recognizer.synthesis.paper import photograph
-from recognizer.synthesis.spelling import as_copied, elongated
+from recognizer.synthesis.spelling import as_copied, as_drawn
 
 _ALIF = 34
 _ATTEMPTS = 200
@@ -31,7 +31,7 @@ def _shares(weights: Sequence[float]) -> Floats:
     return np.asarray(np.divide(weights, sum(weights)))
 
 
-def _crowd(ink: Pixels, pitch: int, rng: Generator) -> Pixels:
+def _crowd(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Pixels:
     """The line between shifted copies of itself, with the marks that no one transcribes."""
     crowded = ink.copy()
     if pitch < len(ink) and rng.random() < 0.75:
@@ -43,6 +43,12 @@ def _crowd(ink: Pixels, pitch: int, rng: Generator) -> Pixels:
         x, y = int(rng.integers(width)), int(height * rng.uniform(0.12, 0.3))
         end = (x + int(rng.uniform(1, 4) * _ALIF), y + int(rng.integers(-4, 5)))
         cv2.line(crowded, (x, y), end, (rng.uniform(0.4, 1),), int(rng.integers(2, 5)))
+    if rng.random() < 0.2:
+        # Scribes fill the space above and below with small signs: that a letter has no dots, or only ornament.
+        for _ in range(rng.integers(1, width // 50 + 2)):
+            centre = np.array([rng.integers(width), baseline + _ALIF * rng.choice([-0.9, -0.7, 0.45])])
+            tick = centre + np.array([(-4, -3), (0, 3), (5, -4)]) * rng.uniform(0.7, 1.3) + rng.normal(0, 1, (3, 2))
+            cv2.polylines(crowded, [tick.astype(np.int32)], False, (rng.uniform(0.5, 1),), int(rng.integers(1, 3)))
     if rng.random() < 0.06:
         x = int(rng.choice([1, width - 2]))
         cv2.line(crowded, (x, 0), (x, height), (rng.uniform(0.4, 1),), int(rng.integers(2, 5)))
@@ -93,10 +99,12 @@ class Scriptorium:
 
     def line(self, words: int, rng: Generator) -> SyntheticLine:
         text, fonts = self._commission(words, rng)
-        written = elongated(text, rng) if fonts[0].draws("ـ") else text
+        written = as_drawn(text, rng) if fonts[0].draws("ـ") else text
         ink, baseline = write(written, self._codec.direction, Hand.random(fonts, rng), _ALIF, rng)
         margin = _ALIF // 3
         ink, baseline = np.pad(ink, ((margin, margin), (0, 0))), baseline + margin
         pitch = round(max(_ALIF * rng.uniform(1.7, 2.7), 0.85 * (len(ink) - 2 * margin - _ALIF / 2)))
         polygon = _outline(ink, baseline, pitch, rng)
-        return SyntheticLine(photograph(_crowd(ink, pitch, rng), _ALIF, rng.uniform(0.15, 0.9), rng), polygon, text)
+        return SyntheticLine(
+            photograph(_crowd(ink, baseline, pitch, rng), _ALIF, rng.uniform(0.15, 0.9), rng), polygon, text
+        )

@@ -75,8 +75,12 @@ def as_copied(text: str, rng: Generator) -> str:
     return tidy(text)
 
 
-def elongated(text: str, rng: Generator) -> str:
-    """With kashidas, which are drawn and never transcribed."""
+def as_drawn(text: str, rng: Generator) -> str:
+    """With what is drawn and never transcribed: kashidas, sin without its teeth, kaf without its arm."""
+    if rng.random() < 0.1:
+        text = _swap(text, {"س": "ـــ"}, rng.uniform(0.4, 1), rng, f"(?=[{_JOINS_LEFT}اروةى])")
+    if rng.random() < 0.06:
+        text = _swap(text, {"ك": "ل"}, rng.uniform(0.3, 0.9), rng, f"(?=[{_JOINS_LEFT}رو])")
     rate = rng.choice([0, 0.015, 0.06])
     return re.sub(
         f"[{_JOINS_LEFT}][{MARKS}]*+{_LETTER_FOLLOWS}",

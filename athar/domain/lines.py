@@ -7,6 +7,9 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
 
+from athar.domain.advice import Advice, Entry, Source
+from athar.domain.library import Citation
+from athar.domain.spans import Span, attach
 from athar.errors import InputError
 from recognizer.direction import Direction
 from recognizer.geometry import Points
@@ -60,16 +63,9 @@ class Action(StrEnum):
     """The decision of the line that this one replaced."""
     ACCEPT = "accept"
     REJECT = "reject"
+    NOTE = "note"
+    """A source's variant, noted for the apparatus."""
     UNDO = "undo"
-
-
-class Source(StrEnum):
-    """What proposed a wording."""
-
-    VISUAL = "visual"
-    LANGUAGE = "language"
-    PARALLEL = "parallel"
-    IMPORTED = "imported"
 
 
 @dataclass(frozen=True)
@@ -117,58 +113,18 @@ class Proposal:
     source: Source
     text: str
     origin: str
-    """The model or the file behind it."""
+    """The model, the file or the passage behind it."""
+    citation: Citation | None = None
+    lemma: tuple[str, str, str] | None = None
+    """For a variant: the line's text before the manuscript's own words, those words, and the rest."""
 
-
-@dataclass(frozen=True)
-class Choice:
-    text: str
-    source: Source
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One word of a visual reading, or two that are best corrected together."""
-
-    text: str
-    confidence: float
-    first_frame: int
-    end_frame: int
-    choices: tuple[Choice, ...] = ()
-    suggested: str | None = None
-    """The language model's wording, where it passed the gate."""
-
-    @property
-    def changes(self) -> list[tuple[str, str]]:
-        """What was read beside what is suggested: word by word, unless words are split or joined."""
-        wording = self.text if self.suggested is None else self.suggested
-        old, new = self.text.split(), wording.split()
-        return list(zip(old, new, strict=True)) if len(old) == len(new) else [(self.text, wording)]
-
-
-@dataclass(frozen=True)
-class Advice:
-    """Worked out from a reading's posteriors whenever it is needed, so it follows the scholar's work."""
-
-    entries: tuple[Entry, ...] = ()
-    model: str = ""
-    """The language models that had a say."""
-
-    @property
-    def text(self) -> str:
-        """The visual reading with every suggested change."""
-        return tidy(" ".join(entry.text if entry.suggested is None else entry.suggested for entry in self.entries))
-
-
-@dataclass(frozen=True)
-class Work:
-    """A known text, without its editor's markup."""
-
-    title: str
-    author: str
-    text: str
-    places: tuple[tuple[int, str], ...] = ()
-    """Where each page or verse begins in the text, and how it is cited."""
+    def anchor(self, text: str) -> Span:
+        """Where a variant's lemma is in the text as it now stands. Words that the line lacks have an empty span."""
+        before, lemma, after = self.lemma or ("", "", "")
+        words = before.split()
+        spans = attach([*words, *filter(None, [lemma]), *after.split()], text)
+        end = spans[len(words) - 1][1] if words else 0
+        return spans[len(words)] if lemma else (end, end)
 
 
 @dataclass(frozen=True)
@@ -262,9 +218,22 @@ class LineRecord:
 
         return replace(self.advice, entries=tuple(map(sifted, self.advice.entries)))
 
+    def _proposals(self, action: Action) -> list[Proposal]:
+        return [entry.proposal for entry in self.standing if entry.action is action and entry.proposal]
+
     @property
     def rejected(self) -> list[Proposal]:
-        return [entry.proposal for entry in self.standing if entry.action is Action.REJECT and entry.proposal]
+        return self._proposals(Action.REJECT)
+
+    @property
+    def variants(self) -> list[Proposal]:
+        return self._proposals(Action.NOTE)
+
+    @property
+    def citations(self) -> list[Citation]:
+        """The sources that the scholar accepted wording from, or noted a variant of."""
+        used = (*self._proposals(Action.ACCEPT), *self.variants)
+        return list(dict.fromkeys(proposal.citation for proposal in used if proposal.citation))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,80 @@
+"""Commands for a project's library of known texts."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from athar.cli.root import PATH, project_argument
+
+
+@click.group()
+def library() -> None:
+    """Known texts, in which Athar looks for each line's parallel."""
+
+
+@library.command()
+@project_argument
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+def add(project: Path, paths: tuple[Path, ...]) -> None:
+    """Add plain text, mARkdown, TEI, Word or Tanzil files, folders, archives, or another project's approved text."""
+    from athar.cli.terminal import reporting
+    from athar.workflows.importing import Destination
+    from athar.workflows.library import add_to_library
+
+    with reporting() as report, Destination(project) as opened:
+        added = add_to_library(opened, paths, report)
+        if added.sources or added.known:
+            click.echo(added)
+
+
+@library.command("list")
+@project_argument
+def list_sources(project: Path) -> None:
+    """Print each source's number, words, file, title and author."""
+    from athar.workflows.library import library_sources
+    from athar.workflows.project import Project
+
+    with Project(project) as opened:
+        for source in library_sources(opened):
+            click.echo(f"{source.number}\t{source.words}\t{source.file}\t{source.title}\t{source.author}")
+
+
+@library.command()
+@project_argument
+@click.argument("numbers", metavar="NUMBER...", nargs=-1, required=True, type=int)
+def remove(project: Path, numbers: tuple[int, ...]) -> None:
+    """Remove sources, by the numbers that `list` prints."""
+    from athar.workflows.library import remove_from_library
+    from athar.workflows.project import Project
+
+    with Project(project) as opened:
+        remove_from_library(opened, numbers)
+
+
+@library.command()
+@project_argument
+@click.argument("other", type=PATH, required=False)
+def use(project: Path, other: Path | None) -> None:
+    """Share the library of the project OTHER; without OTHER, go back to the project's own."""
+    from athar.workflows.library import use_library
+    from athar.workflows.project import Project
+
+    with Project(project) as opened:
+        use_library(opened, other)
+
+
+@library.command()
+@project_argument
+def match(project: Path) -> None:
+    """Print a parallel, as JSON, for each line on standard input."""
+    from athar.workflows.matching import match_text
+    from athar.workflows.project import Project
+
+    with Project(project) as opened:
+        for parallel in match_text(opened, sys.stdin.buffer.read()):
+            click.echo(json.dumps(parallel, ensure_ascii=False))
+
+
+COMMANDS = [library]

@@ -1,0 +1,65 @@
+"""What Athar offers for the words of a reading."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from athar.domain.library import Citation, Difference, Parallel, Verdict
+from recognizer.text import tidy
+
+
+class Source(StrEnum):
+    """What proposed a wording."""
+
+    VISUAL = "visual"
+    LANGUAGE = "language"
+    PARALLEL = "parallel"
+    IMPORTED = "imported"
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One word of a visual reading, or two that are best corrected together."""
+
+    text: str
+    confidence: float
+    first_frame: int
+    end_frame: int
+    choices: tuple[Choice, ...] = ()
+    suggested: str | None = None
+    """The language model's wording, where it passed the gate."""
+
+    @property
+    def changes(self) -> list[tuple[str, str]]:
+        """What was read beside what is suggested: word by word, unless words are split or joined."""
+        wording = self.text if self.suggested is None else self.suggested
+        old, new = self.text.split(), wording.split()
+        return list(zip(old, new, strict=True)) if len(old) == len(new) else [(self.text, wording)]
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Worked out from a reading's posteriors whenever it is needed, so it follows the scholar's work."""
+
+    entries: tuple[Entry, ...] = ()
+    model: str = ""
+    """The language models that had a say."""
+    parallel: Parallel = Parallel()
+    differences: tuple[Difference, ...] = ()
+    """From a unique parallel."""
+
+    @property
+    def text(self) -> str:
+        """The visual reading with every suggested change."""
+        return tidy(" ".join(entry.text if entry.suggested is None else entry.suggested for entry in self.entries))
+
+    @property
+    def citation(self) -> Citation | None:
+        """The parallel's, if the suggestion has words of it."""
+        supported = any(difference.verdict is Verdict.SUPPORTED for difference in self.differences)
+        return self.parallel.matches[0].citation if supported else None

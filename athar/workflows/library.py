@@ -1,0 +1,243 @@
+"""A library of known texts: one folder, which any number of projects can use."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from athar.domain import LibrarySource, Passage, Status, Work
+from athar.errors import InputError, ProjectError
+from athar.evidence.index import ARRAYS, Segment
+from athar.evidence.letter_codes import codes, divide
+from athar.formats.files import replacing
+from athar.formats.work_builder import WorkBuilder
+from athar.store import library as stored
+from athar.store.database import LIBRARY, Connection, Database
+from athar.workflows.inputs import writable
+from athar.workflows.project import DATABASE, LIBRARY_FILE, LIBRARY_FOLDER, Project
+from athar.workflows.report import Report
+from athar.workflows.shelf import Shelf
+from athar.workflows.works import read_works
+from recognizer.arrays import Floats
+
+_SEGMENT_LETTERS = 40_000_000
+_SETTING = "library"
+# OpenITI names a file by its author, its work and then its edition.
+_OPENITI_WORK = re.compile(r"\d{4}[A-Za-z]+\.[A-Za-z0-9]+(?=\.)")
+_PROJECT_WORK = "project:"
+
+
+@dataclass
+class Added:
+    sources: int = 0
+    words: int = 0
+    known: int = 0
+
+    def __str__(self) -> str:
+        return f"Texts added: {self.sources}, with {self.words:,} words. Already there: {self.known}."
+
+
+def _approved_text(project: Project) -> Work:
+    builder = WorkBuilder()
+    for page in project.pages():
+        for record in project.record(page).lines:
+            if record.status is Status.APPROVED:
+                builder.begin(f"{page.name}, line {record.line.name}")
+                builder.add(record.text)
+    if not (work := builder.finish(project.title)).text:
+        raise InputError(f"{project.title} has no approved lines to add.")
+    return work
+
+
+def _works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Work, str, str]]:
+    """Each with its file's name and with what names the work, whatever the edition."""
+    files = []
+    for path in map(Path, paths):
+        if path.name != DATABASE and not (path / DATABASE).is_file():
+            files.append(path)
+            continue
+        found = []
+        with report.surviving(), Project(path) as project:
+            found.append(
+                (_approved_text(project), writable(project.path.name), f"{_PROJECT_WORK}{project.setting('id')}")
+            )
+        yield from found
+    for file, work in read_works(files, report) if files else ():
+        uri = _OPENITI_WORK.match(file.path.name)
+        yield work, writable(file.path.name), uri[0] if uri else ""
+
+
+class Library:
+    """Use it in a `with` block, or close it."""
+
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        self.folder = folder
+        if create and not (folder / LIBRARY_FILE).exists():
+            with replacing(folder / LIBRARY_FILE) as partial:
+                Database(partial, LIBRARY, create=True).close()
+        if not (folder / LIBRARY_FILE).is_file():
+            raise ProjectError(f"There is no library in {folder}.")
+        self.database = Database(folder / LIBRARY_FILE, LIBRARY)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def sources(self) -> list[LibrarySource]:
+        with self.database.reading() as connection:
+            return [item.source for item in stored.catalogue(connection)]
+
+    def _index(self, connection: Connection, texts: dict[int, Floats], again: Iterable[LibrarySource]) -> None:
+        """Put new texts, and sources that are there already, into one new segment."""
+        for source in again:
+            texts[source.number] = codes(
+                " ".join(p.text for p in stored.passages(connection, source.number, 0, source.letters))
+            )
+        segment, starts = Segment.build(list(texts.values()))
+        name = stored.save_segment(self.folder, vars(segment))
+        for number, start in zip(texts, starts, strict=True):
+            stored.shelve(connection, number, name, start)
+
+    def _sweep(self) -> None:
+        with self.database.writing() as connection:
+            stored.sweep(connection, self.folder)
+
+    def _commit(self, batch: Sequence[tuple[LibrarySource, list[Passage], Floats]]) -> None:
+        with self.database.writing() as connection:
+            digests, projects = (
+                {s.digest for s, _, _ in batch},
+                {s.work for s, _, _ in batch if s.work.startswith(_PROJECT_WORK)},
+            )
+            for item in stored.catalogue(connection):
+                # A project's newer text takes the place of its older one.
+                if item.source.digest in digests or item.source.work in projects:
+                    stored.remove_source(connection, item.source.number)
+            shelved, sizes = stored.catalogue(connection), Counter[str]()
+            for item in shelved:
+                sizes[item.segment] += item.source.letters
+            # Taking in only segments of about its own size keeps them few, and reworks each letter seldom.
+            size, merged = sum(source.letters for source, _, _ in batch), set()
+            for segment, letters in reversed(sizes.most_common()):
+                if letters <= 2 * size and size + letters <= _SEGMENT_LETTERS:
+                    merged.add(segment)
+                    size += letters
+            texts = {stored.add_source(connection, source, passages): letters for source, passages, letters in batch}
+            self._index(connection, texts, (item.source for item in shelved if item.segment in merged))
+        self._sweep()
+
+    def add(self, paths: Iterable[Path], report: Report) -> Added:
+        """Texts, folders, archives and other projects. If it is cancelled, the texts read so far are kept."""
+        known, added = {source.digest for source in self.sources()}, Added()
+        batch: list[tuple[LibrarySource, list[Passage], Floats]] = []
+        try:
+            for work, file, uri in _works(paths, report):
+                digest = hashlib.sha256(f"{file}{work.title}{work.author}{work.places}{work.text}".encode()).hexdigest()
+                if digest in known:
+                    added.known += 1
+                    continue
+                if not len(letters := codes(work.text)):
+                    report.fail(f"{file} has no letters that a line could be matched with.")
+                    continue
+                known.add(digest)
+                source = LibrarySource(
+                    0, digest, work.title, work.author, file, uri, work.text.count(" ") + 1, len(letters)
+                )
+                if batch and sum(item[0].letters for item in batch) + len(letters) > _SEGMENT_LETTERS:
+                    full, batch = batch, []
+                    self._commit(full)
+                batch.append((source, list(divide(work)), letters))
+                added.sources, added.words = added.sources + 1, added.words + source.words
+        finally:
+            if batch:
+                self._commit(batch)
+        return added
+
+    def remove(self, numbers: Iterable[int]) -> None:
+        """Citations that were already recorded stay in their projects."""
+        with self.database.writing() as connection:
+            present = {item.source.number for item in stored.catalogue(connection)}
+            for number in numbers:
+                if number not in present:
+                    raise InputError(f"The library has no source with the number {number}.")
+                stored.remove_source(connection, number)
+        self._sweep()
+
+    def shelf(self) -> Shelf:
+        """The library as it now is, ready to be searched. Index files that were lost are made again."""
+        with self.database.reading() as connection:
+            shelved = stored.catalogue(connection)
+        arrays = {
+            name: stored.load_segment(self.folder, name, ARRAYS) for name in dict.fromkeys(i.segment for i in shelved)
+        }
+        if all(arrays.values()):
+            return Shelf(self.database, shelved, {name: Segment(*each) for name, each in arrays.items() if each})
+        with self.database.writing() as connection:
+            shelved = stored.catalogue(connection)
+            for name in (name for name, each in arrays.items() if each is None):
+                if sources := [item.source for item in shelved if item.segment == name]:
+                    self._index(connection, {}, sources)
+        self._sweep()
+        return self.shelf()
+
+
+def library_in(path: Path) -> Path | None:
+    """The library that `path` is, or that the project at `path` uses."""
+    if (path / DATABASE).is_file():
+        with Project(path) as project:
+            path = library_folder(project)
+    return path if (path / LIBRARY_FILE).is_file() else None
+
+
+def library_folder(project: Project) -> Path:
+    return (project.path / (project.setting(_SETTING) or LIBRARY_FOLDER)).resolve()
+
+
+def is_borrowed(project: Project) -> bool:
+    return bool(project.setting(_SETTING))
+
+
+def project_library(project: Project) -> Library | None:
+    """None if the project has none yet."""
+    folder = library_folder(project)
+    if (folder / LIBRARY_FILE).exists():
+        return Library(folder)
+    if is_borrowed(project):
+        raise ProjectError(f"The library that {project.title} uses is no longer at {folder}; choose it again.")
+    return None
+
+
+def library_sources(project: Project) -> list[LibrarySource]:
+    if (library := project_library(project)) is None:
+        return []
+    with library:
+        return library.sources()
+
+
+def _own_or_borrowed(project: Project) -> Library:
+    return project_library(project) or Library(library_folder(project), create=True)
+
+
+def add_to_library(project: Project, paths: Iterable[Path], report: Report) -> Added:
+    with _own_or_borrowed(project) as library:
+        return library.add(paths, report)
+
+
+def remove_from_library(project: Project, numbers: Iterable[int]) -> None:
+    with _own_or_borrowed(project) as library:
+        library.remove(numbers)
+
+
+def use_library(project: Project, other: Path | None) -> None:
+    """Share another project's library, without copying it; or, given None, go back to the project's own."""
+    own = project.path / LIBRARY_FOLDER
+    if (folder := library_in(other) if other else own) is None:
+        raise InputError(f"{other} is neither a library nor a project that has one.")
+    project.put_setting(_SETTING, "" if folder.resolve() == own else str(folder.resolve()))
