@@ -67,5 +67,5 @@ def spaced(frames):
     return ["", *(item for frame in frames for item in (frame, ""))]
 
 
-def reading(frames):
-    return Reading.decode("model", posteriors(frames), Track(0, 0, 1), UNCALIBRATED)
+def reading(frames, alphabet=None):
+    return Reading.decode("model", posteriors(frames, alphabet), Track(0, 0, 1), UNCALIBRATED)

@@ -221,19 +221,23 @@ def test_a_name_corrected_once_is_offered_the_next_time_and_forgotten_on_undo(ad
     assert OWN_MODEL not in advise(adviser, *faint).model
 
 
-@pytest.mark.parametrize("scribe_wrote", ["عليه", "علبه"])
-def test_a_model_that_does_harm_on_approved_lines_is_withheld(project, scribe_wrote):
-    read = reading(spaced([*"صلى الله عل", {"ب": 0.8, "ي": 0.2}, *"ه وسلم"]))
+@pytest.mark.parametrize("scribe_is_standard", [True, False])
+def test_a_model_that_does_harm_on_approved_lines_is_withheld(project, scribe_is_standard):
+    phrases = ["صلى الله عليه", "ولا حول ولا قوة الا بالله العظيم", "الرحمن الرحيم", "رب العالمين", "امير المومنين"]
+    phrases += ["قال الشيخ", "في صحيح مسلم", "يوم القيامة", "بن ابراهيم", "على كل شي قدير"]
+    readings, texts = {}, []
+    for record, phrase in zip(lines_of(project), phrases, strict=False):
+        before, _, after = phrase.rpartition("ي")
+        readings[record.line.id] = reading(spaced([*before, {"ب": 0.7, "ي": 0.3}, *after]), load_model().codec.alphabet)
+        texts.append(phrase if scribe_is_standard else f"{before}ب{after}")
     with project.database.writing() as connection:
-        run = changes.add_run(connection, replace(load_model(), codec=read.posteriors.codec))
-        changes.add_readings(connection, run, {record.line.id: read for record in lines_of(project)})
+        changes.add_readings(connection, changes.add_run(connection, load_model()), readings)
     counsel = Counsel.of(project, Report())
-    for record in lines_of(project)[:8]:
-        Review(project).decide(record, f"صلى الله {scribe_wrote} وسلم")
+    for record, text in zip(lines_of(project), texts[:-1], strict=False):
+        Review(project).decide(record, text)
     counsel.catch_up()
-    advice = counsel.advised(project.record(project.pages()[2]), 0).advice
-    assert advice.text == f"صلى الله {scribe_wrote} وسلم"
-    assert ("classical-arabic" in advice.model) == (scribe_wrote == "عليه")
+    advice = counsel.advised(project.record(project.pages()[0]), len(phrases) - 1).advice
+    assert (advice.text, "classical-arabic" in advice.model) == (texts[-1], scribe_is_standard)
 
 
 def test_a_rejected_change_does_not_come_back_in_another_suggestion(project, adviser):

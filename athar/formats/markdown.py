@@ -8,7 +8,7 @@ from athar.formats.work_builder import WorkBuilder
 MAGIC = "######OpenITI#"
 
 _TITLES = ("020.BookTITLE", "bk", "الكتاب", "title", "Title", "000.BookTITLE")
-_AUTHORS = ("010.AuthorAKA", "010.AuthorNAME", "Lng", "المؤلف", "auth", "author", "Author")
+_AUTHORS = ("010.AuthorAKA", "010.AuthorNAME", "المؤلف", "Lng", "تأليف", "author", "Author")
 _PLACEHOLDERS = {"", "NODATA", "NOTGIVEN", "NOCODE"}
 
 _META = re.compile(r"^#META#(.*)$", re.MULTILINE)

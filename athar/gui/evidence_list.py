@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from athar.domain.spans import changed_words
 from athar.evidence.offers import Channel, Offer
 from athar.gui import theme
-from athar.gui.typesetting import lay_out
+from athar.gui.typesetting import cited, lay_out
 from recognizer.direction import Direction
 
 Index = QModelIndex | QPersistentModelIndex
@@ -38,12 +38,11 @@ class _Offers(QAbstractListModel):
             return " · ".join(filter(None, (self.tr("Imported"), offer.proposal.origin, who)))
         names = {
             Channel.SUGGESTION: self.tr("Suggestion (F2 accepts, Shift+F2 rejects)"),
-            Channel.PARALLEL: self.tr("Whole wording of"),
+            Channel.PARALLEL: self.tr("The parallel's whole wording"),
             Channel.VISUAL: self.tr("Visual reading"),
             Channel.ALTERNATIVE: self.tr("Other readings of the ink"),
         }
-        origins = vars(offer.match.citation).values() if offer.match else [offer.proposal.origin]
-        return " · ".join([names[offer.channel], *(f"\u2068{origin}\u2069\u200e" for origin in origins if origin)])
+        return f"{names[offer.channel]} · {cited(offer.match.citation) if offer.match else offer.proposal.origin}"
 
     def heading(self, row: int) -> str:
         title = self._title(self.offers[row])

@@ -4,8 +4,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QAbstractTableModel, QSortFilterProxyModel, Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLineEdit, QTableView, QVBoxLayout, QWidget
+from PySide6.QtGui import QFontMetrics, QShowEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
 
 from athar.domain import LibrarySource
 from athar.errors import UserError
@@ -43,11 +52,18 @@ class _Sources(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         source = self.sources[index.row()]
         value = (source.title, source.author, source.file, source.words)[index.column()]
-        if role == Qt.ItemDataRole.FontRole and index.column() < 2:
-            return theme.arabic(18)
-        if role == Qt.ItemDataRole.TextAlignmentRole and index.column() != 2:
+        if role == Qt.ItemDataRole.TextAlignmentRole and index.column() == 3:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
         return fold(str(value)) if role == _SEARCHED else value if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class _ArabicCell(QStyledItemDelegate):
+    """Runs from the right, so that a long name loses its end and not its beginning."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.direction, option.font = Qt.LayoutDirection.RightToLeft, theme.arabic(18)
+        option.fontMetrics = QFontMetrics(option.font)
 
 
 class LibraryPage(QWidget):
@@ -64,7 +80,8 @@ class LibraryPage(QWidget):
         search.textChanged.connect(lambda text: self._shown.setFilterFixedString(fold(text)))
         self.table.setModel(self._shown)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.table.setShowGrid(False)
+        for column in (0, 1):
+            self.table.setItemDelegateForColumn(column, _ArabicCell(self))
         self.table.setWordWrap(False)
         self.table.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)

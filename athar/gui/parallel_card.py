@@ -16,6 +16,7 @@ from athar.gui import theme
 from athar.gui.desk import Desk
 from athar.gui.editor import LineEditor
 from athar.gui.keys import action, button
+from athar.gui.typesetting import cited
 from recognizer.language.letters import letters, spells
 
 
@@ -125,14 +126,13 @@ class ParallelCard(QFrame):
             self.match.text
         )
         self.passage.setText(block.format(f"{before} <b>⟦</b>{words}<b>⟧</b> {after}"))
-        # Isolated, or the Arabic names would turn the whole citation round.
-        self.citation.setText(
-            "\u200e" + " · ".join(f"\u2068{part}\u2069" for part in vars(self.match.citation).values() if part)
-        )
+        self.citation.setText(cited(self.match.citation))
         unnoted = [difference for difference, _ in self._open_variants()]
         for verdict, (name, text) in self._rows.items():
             items = [
-                f"{escape(d.visual) or '∅'} ] {_marked(bare_words(d.edition) or '∅', verdict)}"
+                # In an apparatus the manuscript's words stand before the bracket, and the other witness's behind it.
+                f"{escape(d.visual) or '∅'} ] " * (verdict is Verdict.DIFFERS)
+                + _marked(bare_words(d.edition) or "∅", verdict)
                 + " ✓" * (verdict is Verdict.DIFFERS and d not in unnoted)
                 for d in self.differences
                 if d.verdict is verdict

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QTextCharFormat, QTextLayout, QTextOption
 
+from athar.domain import Citation
 from athar.domain.spans import Span
 from athar.gui import theme
 from recognizer.direction import Direction
@@ -50,3 +51,10 @@ def lay_out(text: str, direction: Direction, pixels: int, width: float, changed:
         top += row.height()
     layout.endLayout()
     return layout
+
+
+def cited(citation: Citation) -> str:
+    """For a left-to-right label. The place comes first, since a long Arabic name may be cut off."""
+    return "\u200e" + " · ".join(
+        filter(None, (citation.location, "، ".join(filter(None, (citation.title, citation.author)))))
+    )

@@ -26,7 +26,8 @@ class WordWork(QObject):
         super().__init__(owner)
         self._desk, self._editor = desk, editor
         self._typed_at: tuple[str, int] | None = None
-        self._target: Span = (0, 0)
+        self.target: Span = (0, 0)
+        """What a choice would replace."""
         self.moves = [
             action(owner, self.tr("Next doubtful &word"), partial(self.go_to_doubt, 1), "Tab"),
             action(
@@ -57,15 +58,15 @@ class WordWork(QObject):
         self._editor.mark([spans[index] for index in doubts], None if current is None else spans[current])
         choices: Sequence[Choice] = ()
         if record and current is not None:
-            entry, self._target = record.advice.entries[current], spans[current]
-            standing = text[slice(*self._target)]
+            entry, self.target = record.advice.entries[current], spans[current]
+            standing = text[slice(*self.target)]
             # Once the word is changed, what was first read becomes a choice again.
             every = [*entry.choices, Choice(entry.text, Source.VISUAL)]
             choices = [choice for choice in every if choice.text != standing][:MOST_CHOICES]
         if record and self._typed_at == (text, cursor):
             start, completions = self._desk.counsel.completions(record, text, cursor)
             if completions:
-                choices, self._target = completions, (start, cursor)
+                choices, self.target = completions, (start, cursor)
         self.word_lit.emit(record.outline(record.advice.entries[current]) if record and current is not None else ())
         hint = self.tr("Tab goes to the next doubtful word.") if doubts else self.tr("No word is left in doubt.")
         self.bar.show_choices(choices, self._editor.direction, hint if spans else "")
@@ -86,7 +87,7 @@ class WordWork(QObject):
         record, choice = self._desk.line, self.bar.choices[number]
         if record is None or record.reading is None:
             return
-        text, end = replaced(self._editor.text, self._target, choice.text)
+        text, end = replaced(self._editor.text, self.target, choice.text)
         origin = record.reading.model if choice.source is Source.VISUAL else record.advice.model
         proposal = Proposal(choice.source, choice.text, origin)
         if choice.source is Source.PARALLEL:

@@ -13,7 +13,7 @@ from athar.evidence.letter_codes import letter_counts
 from athar.store import library as stored
 from athar.store.database import Database
 
-_CONTEXT_WORDS = 7
+_CONTEXT_WORDS = 5
 _CONTEXT_LETTERS = 90
 
 

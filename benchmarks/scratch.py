@@ -1,0 +1,64 @@
+"""A throwaway project in a real window, and timing."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from athar.gui.application import prepare
+from athar.gui.window import MainWindow
+from athar.gui.workspace import Workspace
+from athar.workflows.importing import import_pages
+from athar.workflows.library import use_library
+from athar.workflows.project import Project
+from athar.workflows.recognition import recognise
+from athar.workflows.report import Report
+
+
+def milliseconds(steps: Iterable[Callable[[], object]]) -> dict[str, float]:
+    times = []
+    for step in steps:
+        start = time.perf_counter()
+        step()
+        times.append(1000 * (time.perf_counter() - start))
+    return {"median_ms": round(float(np.median(times)), 1), "p95_ms": round(float(np.percentile(times, 95)), 1)}
+
+
+def press(shortcut: str) -> None:
+    keys = QKeySequence(shortcut)[0]  # type: ignore[index]
+    if focus := QApplication.focusWidget():
+        QTest.sendKeyEvent(QTest.KeyAction.Click, focus, keys.key(), "", keys.keyboardModifiers())
+
+
+def type_character(char: str) -> None:
+    if focus := QApplication.focusWidget():
+        QApplication.sendEvent(focus, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, char))
+
+
+@contextmanager
+def window_on(pages: Path, library: Path | None = None) -> Iterator[Workspace]:
+    """The pages, imported and read. Their own text comes along only as imported evidence."""
+    with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
+        os.environ["XDG_CONFIG_HOME"] = scratch
+        with Project.create(Path(scratch, "Benchmark.athar")) as project:
+            import_pages(project, [pages], Report())
+            recognise(project, Report())
+            use_library(project, library)
+        if not QApplication.instance():
+            prepare(QApplication(["athar"]))
+        window = MainWindow()
+        window.show()
+        window.resize(1440, 900)
+        window.open_project(project.path)
+        QTest.qWaitForWindowActive(window)
+        if window.opened:
+            yield window.opened.workspace
+        window.close()
