@@ -31,6 +31,15 @@ def area(polygon: Points) -> float:
     return cv2.contourArea(cv2.convexHull(np.array(polygon, np.float32))) if len(polygon) > 2 else 0.0
 
 
+def overlap(first: Points, second: Points) -> float:
+    """Intersection over union, of the convex hulls."""
+    if not (area(first) and area(second)):
+        return 0.0
+    one, other = (cv2.convexHull(np.array(each, np.float32)) for each in (first, second))
+    shared, _ = cv2.intersectConvexConvex(one, other)
+    return shared / max(area(first) + area(second) - shared, 1)
+
+
 def rounded(points: Floats) -> Points:
     return tuple((x, y) for x, y in np.rint(points).astype(int).tolist())
 

@@ -12,8 +12,8 @@ from itertools import pairwise
 from recognizer.beam import Frame, Prefix, advance
 from recognizer.language.mixture import Factors, Mixture
 
-_BEAM = 32
-_CUTOFF = 3e-4
+_BEAM = 28
+_CUTOFF = 7e-4
 _CONTEXTS = 8
 _CONTEXT_LENGTH = 5
 # An arc whose continuations all fell out of the beam keeps this share of its earlier standing.

@@ -11,6 +11,7 @@ from samples import DATED, contents, line, lines_of, page
 from athar.domain import Action, Decision, Line, LineRecord, Page, PageRecord, Proposal, Region, Source, Status
 from athar.formats import json_lines
 from athar.formats import page as page_xml
+from athar.formats.works import read_work
 from athar.workflows.exporting import export
 from athar.workflows.project import Project
 from athar.workflows.report import Report
@@ -29,7 +30,7 @@ def reviewed(project):
     review.decide(records[2], "", Status.ILLEGIBLE)
     review.decide(records[3], "متروك")
     review.undo()
-    review.save_draft(records[4].line.id, "مسودة")
+    review.save_draft(records[4], "مسودة")
     return project
 
 
@@ -176,3 +177,23 @@ def test_wrong_usage_exits_with_2(athar, project):
     assert "Missing" in athar("transcribe", code=2).stderr
     assert "No such command" in athar("transcrib", code=2).stderr
     assert "no line" in athar("decide", project.path, "1r", "l99", "--text", "x", code=1).stderr
+
+
+def test_page_export_leaves_other_programs_files_alone(athar, project, tmp_path):
+    page(tmp_path / "out" / "1r.xml", line("a", "الاصل"))
+    before = contents(tmp_path / "out")
+    assert "1r.xml was not written by Athar" in athar("export", project.path, "-o", tmp_path / "out", code=1).stderr
+    assert before.items() < contents(tmp_path / "out").items()
+
+
+def test_text_changed_in_another_program_loses_its_signature(athar, reviewed, empty, tmp_path):
+    athar("export", reviewed.path, "-o", tmp_path / "out")
+    path = tmp_path / "out" / "1r.xml"
+    path.write_text(path.read_text("utf-8").replace("مشكوك فيه", "غيره اخر"), "utf-8")
+    athar("import", empty.path, path, "--approved", "--reviewer", "importer")
+    assert [r.decision.reviewer for r in lines_of(empty)[:2]] == ["المحقق <&>", "importer"]
+
+
+def test_only_decided_text_of_a_tei_export_can_become_a_library_source(athar, reviewed, tmp_path):
+    athar("export", reviewed.path, "--format", "tei", "--audit", "-o", tmp_path / "e.xml")
+    assert read_work(tmp_path / "e.xml", "e").text == MARKUP.strip("\u200f") + " مشكوك فيه"

@@ -147,7 +147,7 @@ def test_a_new_outline_inherits_the_decision_and_the_draft_but_not_the_reading(p
         (folder / "1r.xml").read_text("utf-8").replace(f"{x},{y} ", f"{x - 9},{y} "), "utf-8"
     )
     bring(project, folder)
-    review.save_draft(old.line.id, "من نافذة قديمة")
+    review.save_draft(old, "من نافذة قديمة")
     new = lines_of(project)[0]
     assert new.line.id != old.line.id
     assert (new.text, new.draft, new.reading, new.second_look) == ("قرار", "من نافذة قديمة", None, True)
@@ -197,3 +197,51 @@ def test_a_bad_file_gets_one_sentence_and_the_rest_of_the_batch_is_done(athar, e
     athar("import", empty.path, folder, code=1)
     athar("transcribe", folder, "-o", tmp_path / "out", code=1)
     assert (names(empty), [path.name for path in (tmp_path / "out").iterdir()]) == (["good"], ["good.xml"])
+
+
+def test_renumbered_lines_keep_their_own_text(empty, tmp_path):
+    bring(empty, page(tmp_path / "p.xml", line("l1", top=60), line("l2", top=120), line("l3", top=240)))
+    for record, text in zip(lines_of(empty), ("اول", "ثان", "ثالث"), strict=True):
+        Review(empty).decide(record, text)
+    bring(empty, page(tmp_path / "p.xml", line("l1", top=5), line("l2", top=60), line("l3", top=123)))
+    assert [(r.line.name, r.text, r.second_look) for r in lines_of(empty)] == [
+        ("l1", "", False),
+        ("l2", "اول", False),
+        ("l3", "ثان", True),
+        ("l3_2", "ثالث", False),
+    ]
+
+
+def test_undo_after_a_new_outline_takes_back_the_scholars_own_last_act(empty, tmp_path):
+    bring(empty, page(tmp_path / "p.xml", line("a"), line("b", top=60)))
+    review = Review(empty)
+    for record in lines_of(empty):
+        review.decide(record, "نص")
+    bring(empty, page(tmp_path / "p.xml", line("a", top=12), line("b", top=60)))
+    assert (review.undo().line.name, review.undo()) == ("b", None)
+    assert [record.status for record in lines_of(empty)] == [Status.APPROVED, Status.UNREVIEWED]
+
+
+def test_a_page_never_gets_another_volumes_image(empty, tmp_path):
+    page(tmp_path / "in" / "vol1" / "001.xml", line("a"))
+    page(tmp_path / "in" / "vol2" / "001.xml", line("a", top=90), shade=None)
+    page(tmp_path / "in" / "xml" / "deep" / "002.xml", line("a"), shade=None)
+    image(tmp_path / "in" / "scans" / "002.png")
+    assert len(bring(empty, tmp_path / "in").failures) == 1
+    assert [(item.name, item.image) for item in empty.pages()] == [
+        ("vol1-001", "001.png"),
+        ("vol2-001", None),
+        ("002", "002.png"),
+    ]
+
+
+def test_xml_alone_updates_the_page_that_it_mostly_repeats(empty, tmp_path):
+    bring(empty, page(tmp_path / "a" / "p.xml", line("a"), line("b", top=60)))
+    assert not bring(empty, page(tmp_path / "b" / "p.xml", line("a"), line("b", "نص", top=63), shade=None)).failures
+    assert [record.text for record in lines_of(empty)] == ["", "نص"]
+
+
+def test_a_transcription_that_is_cut_short_is_not_read_as_another_encoding(empty, tmp_path):
+    image(tmp_path / "in" / "a.png")
+    (tmp_path / "in" / "a.gt.txt").write_bytes("بسم الله الرحمن".encode()[:-1])
+    assert "cut short" in bring(empty, tmp_path / "in", approved=True).failures[0]

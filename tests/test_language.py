@@ -277,3 +277,8 @@ def test_calibrate_and_the_decoding_diagnosis(athar, project, tmp_path):
     athar("transcribe", truth, "--model", tmp_path / "calibrated", "--format", "jsonl", "-o", tmp_path / "out")
     rows = [json.loads(row) for path in (tmp_path / "out").iterdir() for row in path.read_text("utf-8").splitlines()]
     assert np.mean([row["confidence"] for row in rows]) == pytest.approx(1 - result["greedy"] / 100, abs=0.01)
+
+
+def test_a_long_word_of_the_projects_own_can_still_go_on(adviser):
+    adviser.learn("earlier", "قال", "قال اولديغندنطولايي")
+    assert advise(adviser, "قال اولديغندنطولايين").text == "قال اولديغندنطولايين"

@@ -22,6 +22,7 @@ from athar.workflows.library import Library, add_to_library, library_sources
 from athar.workflows.matching import match_lines, matcher_for
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.review import Review
+from recognizer.text import tidy
 
 FIRST, SECOND, THIRD = demo_text()
 BASMALA, TASLIYA = FIRST[0], "وصلى الله على سيدنا محمد وعلى آله وصحبه وسلم تسليما"
@@ -290,7 +291,7 @@ def test_the_ink_tells_a_misreading_from_a_variant(shelve):
         "الكلمات",
     ]
     as_edited = with_parallel(advice.differences, read.visual, as_edited=True).split()
-    assert (as_edited[3], as_edited[-1]) == (parallel.matches[0].text.split()[3], "القلب")
+    assert (as_edited[3], as_edited[-1]) == (tidy("حَرْفِيَّهٌ،"), "القلب")
     ambiguous = Parallel(ParallelState.AMBIGUOUS, Reason.SEVERAL, parallel.matches)
     assert Adviser(None).advise("", read, ambiguous).text == read.visual
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 from alembic.script import ScriptDirectory
-from samples import contents, lines_of
+from samples import contents, line, lines_of, page
 
 from athar.domain import Action, Proposal, Source, Status
 from athar.errors import InputError, ProjectError, StaleDecisionError
@@ -64,7 +64,7 @@ def test_history_undo_and_drafts_survive_a_restart(project):
     assert (record.status, record.text, record.draft) == (Status.UNREVIEWED, first.reading.visual, "قراءة ثالثة")
     record = review.decide(record, record.draft)
     review.decide(record, "قراءة رابعة", Status.DOUBTFUL)
-    review.save_draft(second.line.id, "نصف  سطر ")
+    review.save_draft(second, "نصف  سطر ")
     project.close()
     with Project(project.path) as again:
         review = Review(again, "editor")
@@ -100,7 +100,7 @@ def test_undo_leaves_a_colleagues_decision_alone(project):
 
 def test_deciding_elsewhere_keeps_a_draft(athar, project):
     line = lines_of(project)[0].line
-    Review(project).save_draft(line.id, "مسودة")
+    Review(project).save_draft(lines_of(project)[0], "مسودة")
     athar("decide", project.path, "1r", line.name, "--text", "قرار")
     assert (project.line(line.id).text, project.line(line.id).draft) == ("قرار", "مسودة")
 
@@ -241,3 +241,23 @@ def test_killing_the_window_during_review_loses_no_acknowledged_decision(athar, 
         assert logged >= {text for text in acknowledged if text.endswith("\n")}
     assert len(logged) >= 12
     athar("check", project.path)
+
+
+def test_a_draft_from_another_window_is_kept_in_the_log(project):
+    seen, review = lines_of(project)[0], Review(project)
+    review.save_draft(seen, "في النافذة الاولى")
+    assert review.reject(seen, OTHER).draft == "في النافذة الاولى"
+    record = review.save_draft(seen, "في الثانية")
+    assert (record.draft, record.log[-1].action, record.log[-1].draft) == (
+        "في الثانية",
+        Action.SUPERSEDE,
+        "في النافذة الاولى",
+    )
+    assert review.undo().rejected == []
+
+
+def test_imported_text_that_was_taken_outlasts_the_first_reading(athar, empty, tmp_path):
+    athar("import", empty.path, page(tmp_path / "p.xml", line("a", "نص مستورد")))
+    Review(empty).accept(lines_of(empty)[0], Proposal(Source.IMPORTED, "نص مستورد", "p.xml"))
+    recognise(empty, Report())
+    assert lines_of(empty)[0].working_text == "نص مستورد"

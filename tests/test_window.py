@@ -173,3 +173,13 @@ def test_a_job_can_be_cancelled(window, qtbot):
     window.jobs.cancel()
     settle(qtbot, window)
     assert "cancelled" in window.statusBar().currentMessage()
+
+
+def test_enter_passes_over_an_illegible_line_and_undo_on_the_last_line_takes_the_decision(space):
+    press("Ctrl+Shift+Return", "Up", "Return")
+    assert (space.desk.lines[0].status, space.desk.line_index) == (Status.ILLEGIBLE, 1)
+    space.desk.open_page(2)
+    space.desk.open_line(10)
+    type_text("زيادة")
+    press("Return", "Ctrl+Z")
+    assert (space.desk.line.status, space.review.editor.text[:5]) == (Status.UNREVIEWED, "زيادة")

@@ -95,3 +95,18 @@ def test_a_language_model_is_built_and_a_bad_one_refused_in_the_window(window, r
     settle(qtbot, window)
     assert "is empty" in window.notice.messages[0]
     assert window.opened.desk.line.advice.model == "muqaddima"
+
+
+def test_a_choice_keeps_the_vowel_and_the_colon_that_were_typed(review):
+    review.editor.select((13, 13))
+    type_text("ِ:")
+    press("Right", "Right", "Ctrl+1")
+    assert review.editor.text.startswith("صلى الله عليهِ: وسلم")
+
+
+def test_if_the_advice_fails_the_editor_still_shows_the_right_line(window, review, monkeypatch):
+    errors = []
+    monkeypatch.setattr("sys.excepthook", lambda kind, *_: errors.append(kind))
+    monkeypatch.setattr(window.opened.desk.counsel, "advised", lambda *_: 1 / 0)
+    press("Return")
+    assert (errors, review.editor.text) == ([ZeroDivisionError], window.opened.desk.lines[1].text)

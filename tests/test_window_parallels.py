@@ -53,7 +53,7 @@ def test_one_key_takes_the_supported_words_and_one_notes_a_variant(athar, review
 
 def test_the_editions_vowels_come_only_when_asked_for(review):
     press("Shift+F3")
-    assert review.editor.text.startswith("وَهُوَ رُسُومٌ وَأَشْكَالٌ")
+    assert review.editor.text.startswith("وَهُوَ رُسُومٌ وَاَشْكَالٌ")
     assert review.editor.text.endswith(" القلب")
 
 
@@ -80,3 +80,12 @@ def test_ambiguous_passages_are_all_shown_and_sources_can_be_removed(window, rev
     page.remove.trigger()
     settle(qtbot, window)
     assert Channel.PARALLEL not in {offer.channel for offer in review.evidence.offers}
+
+
+def test_a_rejected_passage_has_no_more_say(review):
+    press("Alt+Down", "Alt+Down", "Alt+Down")
+    assert review.evidence.chosen.channel is Channel.PARALLEL
+    press("Alt+Delete")
+    assert "rejected" in review.card.state.text()
+    assert not review.card.take.isEnabled()
+    assert "parallel" not in review.evidence.offers[0].proposal.origin

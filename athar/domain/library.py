@@ -1,6 +1,7 @@
 """Known texts, and what a library has to say of a line."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from recognizer.text import fold
@@ -34,6 +35,8 @@ class LibrarySource:
     title: str
     author: str
     file: str
+    origin: str
+    """The same whenever the same file or project is added; it does not give the path away."""
     work: str
     """What names the work whatever its edition, where the file says."""
     words: int
@@ -85,6 +88,7 @@ class Reason(StrEnum):
     NOTHING_CLOSE = "No passage in the library is close enough."
     TOO_SHORT = "The line is too short to place, and no neighbouring line places it."
     TOO_LONG = "The text is too long to be one line."
+    REJECTED = "The passage that was found has been rejected."
     NO_LIBRARY = "There is no library to look in."
 
 
@@ -96,6 +100,12 @@ class Parallel:
     """Best first. Where the state is unique, any others are the same passage in other editions."""
     found: int = 0
     """Where it is ambiguous, how many passages were found; there may be more than are listed."""
+
+    def without(self, rejected: Collection[Citation | None]) -> "Parallel":
+        """Rejecting some of several passages does not make the rest certain."""
+        if matches := tuple(match for match in self.matches if match.citation not in rejected):
+            return replace(self, matches=matches)
+        return Parallel(reason=Reason.REJECTED) if self.matches else self
 
 
 class Verdict(StrEnum):

@@ -65,6 +65,8 @@ class Action(StrEnum):
     REJECT = "reject"
     NOTE = "note"
     """A source's variant, noted for the apparatus."""
+    SUPERSEDE = "supersede"
+    """Typing in one window took the place of a draft from another, which the entry keeps."""
     UNDO = "undo"
 
 
@@ -170,9 +172,13 @@ class LineRecord:
 
     @cached_property
     def standing(self) -> tuple[Decision, ...]:
-        """The entries that have not been undone."""
+        """The decisions and remarks that have not been undone."""
         undone = {entry.undoes for entry in self.log}
-        return tuple(entry for entry in self.log if entry.id not in undone and not entry.undoes)
+        return tuple(
+            entry
+            for entry in self.log
+            if entry.id not in undone and entry.action not in (Action.UNDO, Action.SUPERSEDE)
+        )
 
     @property
     def decision(self) -> Decision | None:
@@ -196,6 +202,10 @@ class LineRecord:
     @property
     def working_text(self) -> str:
         return self.text if self.draft is None else self.draft
+
+    def as_draft(self, text: str) -> str | None:
+        """None if it is the line's text already, unless a reading has yet to come and take that text's place."""
+        return None if text == self.text and (self.reading or self.decision) else text
 
     def outline(self, entry: Entry) -> Points:
         """Where an entry's ink is on the page."""
@@ -224,6 +234,10 @@ class LineRecord:
     @property
     def rejected(self) -> list[Proposal]:
         return self._proposals(Action.REJECT)
+
+    @property
+    def rejected_passages(self) -> set[Citation | None]:
+        return {proposal.citation for proposal in self.rejected if proposal.source is Source.PARALLEL}
 
     @property
     def variants(self) -> list[Proposal]:

@@ -1,9 +1,11 @@
 """Taking evidence into a text that the scholar may already have edited."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from athar.domain import Advice, Difference, Entry, Verdict
+from athar.domain import Advice, Choice, Difference, Entry, Verdict
 from athar.domain.spans import Span, attach
+from recognizer.language.letters import Wardrobe, letters
 from recognizer.text import tidy
 
 DOUBTFUL_BELOW = 0.75
@@ -47,11 +49,26 @@ def doubtful(advice: Advice, spans: Sequence[Span], text: str) -> list[int]:
 
 
 def with_parallel(differences: Sequence[Difference], text: str, *, as_edited: bool = False) -> str:
-    """`text` with the words that the ink supports. With `as_edited`, in the source's own vowels and punctuation."""
+    """`text` with the words that the ink supports. With `as_edited`, in the source's vowels and punctuation too."""
+    read = [difference for difference in differences if difference.visual]
+    wordings = [d.visual if d.verdict is Verdict.DIFFERS else d.wording for d in read]
+    text = with_changes(text, [(d.visual, wording) for d, wording in zip(read, wordings, strict=True)])
+    if not as_edited:
+        return text
+    vocalised = [
+        (
+            wording,
+            wording if d.verdict is Verdict.DIFFERS else Wardrobe(wording, {}).trimmed_like(Wardrobe(d.edition, {})),
+        )
+        for d, wording in zip(read, wordings, strict=True)
+        if wording
+    ]
+    return with_changes(text, vocalised)
 
-    def wording(difference: Difference) -> str:
-        if difference.verdict is Verdict.DIFFERS:
-            return difference.visual
-        return difference.edition if as_edited else difference.wording
 
-    return with_changes(text, [(d.visual, wording(d)) for d in differences if d.visual])
+def fitted(choice: Choice, entry: Entry, standing: str) -> Choice:
+    """A choice with the vowels and punctuation that the scholar has typed on the word."""
+    offered = {entry.text, entry.suggested, *(each.text for each in entry.choices)}
+    if standing in offered or letters(standing) not in {letters(text or "") for text in offered} or not choice.text:
+        return choice
+    return replace(choice, text=Wardrobe(choice.text, {}).trimmed_like(Wardrobe(standing, {})))

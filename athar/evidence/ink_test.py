@@ -22,8 +22,8 @@ from recognizer.language.mixture import Factors
 
 # How far the parallel may fall behind its best rival, in nats, if they differ in one letter and for each
 # further one. A scribe's variant is often one letter away; a long misreading is close to nothing by chance.
-_ONE_LETTER = 1.5
-_EACH_FURTHER = 2.0
+_ONE_LETTER = 2.5
+_EACH_FURTHER = 3.0
 _RIVALS = 3
 _UNSEEN = 5e-5
 # Scribes' spaces say little, so one can be added or dropped cheaply.

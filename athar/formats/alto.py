@@ -2,7 +2,7 @@
 
 from athar.domain import Line, LineRecord, Transcript, storable
 from athar.errors import InputError
-from athar.formats.layout import Layout, numbers, page_size, points, region_named
+from athar.formats.layout import Layout, is_machines, numbers, page_size, points, region_named
 from athar.formats.xml import Element, local_name
 from recognizer.direction import Direction
 from recognizer.geometry import Points, box
@@ -24,7 +24,7 @@ def _transcripts(line: Element, name: str, origin: str) -> tuple[Transcript, ...
     parts = list(line.iterchildren("{*}String", "{*}HYP"))
     spelt_out = any(part.get("CONTENT", "").isspace() for part in parts)
     text = "".join(("" if spelt_out or local_name(p) == "HYP" else " ") + p.get("CONTENT", "") for p in parts)
-    by_machine = any(min(numbers([part.get("WC")]), default=1) < 1 for part in parts)
+    by_machine = is_machines(part.get("WC") for part in parts)
     text = storable(text, f"A line of {name}")
     return (Transcript(text, origin, by_machine),) if text else ()
 

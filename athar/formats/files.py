@@ -13,9 +13,12 @@ def decode(data: bytes, name: str) -> str:
     """By the byte-order mark, or as UTF-8, or as Windows-1256. Statistical guessing misreads short lines."""
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1256"]).unicode_markup
-    if text is None or "\0" in text:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1256"])
+    if (text := decoded.unicode_markup) is None or "\0" in text:
         raise InputError(f"{name} is not text in UTF-8, Windows-1256, or UTF-16 with a byte-order mark.")
+    # Arabic in UTF-8 with one bad byte falls through to Windows-1256, where every other letter is then ط or ظ.
+    if decoded.original_encoding != "utf-8" and text.count("ط") + text.count("ظ") > max(2, 0.2 * len(text)):
+        raise InputError(f"{name} is damaged or cut short; copy or download it again.")
     return text
 
 

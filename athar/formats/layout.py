@@ -46,6 +46,11 @@ def numbers(values: Iterable[str | None]) -> list[float]:
     return parsed if all(abs(value) < _FARTHEST for value in parsed) else []
 
 
+def is_machines(confidences: Iterable[str | None]) -> bool:
+    """A person's text has no confidence, or a confidence of 1."""
+    return any(numbers([confidence]) not in ([], [1]) for confidence in confidences)
+
+
 def page_size(width: str | None, height: str | None) -> tuple[float, float] | None:
     size = numbers([width, height])
     return (size[0], size[1]) if size and min(size) > 0 else None

@@ -6,16 +6,18 @@ machine's are still told apart when the file comes back.
 
 import json
 import re
+import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import groupby
+from pathlib import Path
 
 from lxml import etree
 
 from athar import __version__
 from athar.domain import Line, LineRecord, PageRecord, Region, Status, Transcript, now, storable
 from athar.errors import InputError
-from athar.formats.layout import Layout, numbers, page_size, points, region_named
+from athar.formats.layout import Layout, is_machines, numbers, page_size, points, region_named
 from athar.formats.xml import Element, Ids, add, serialise
 from recognizer.direction import Direction
 from recognizer.geometry import Points, bounds, box
@@ -32,6 +34,7 @@ _REGION_TYPES = {
     Region.CATCHWORD: "catch-word",
     Region.OTHER: "other",
 }
+_CREATOR = "Athar "
 _MARK = '{"athar"'
 _TRUE_ID = "athar-id"
 
@@ -77,13 +80,21 @@ def _unicode(equiv: Element) -> str:
     return "".join(str(text) for element in equiv.iterfind("{*}Unicode") for text in element.itertext())
 
 
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode())
+
+
 def _own_transcripts(equivs: list[Element], name: str, origin: str) -> Iterator[Transcript]:
     for equiv in equivs:
+        details, text = equiv.get("dataTypeDetails", ""), storable(_unicode(equiv), f"A line of {name}")
         try:
-            mark = json.loads(equiv.get("dataTypeDetails", '{"athar": "imported"}'))
-            if mark["athar"] != "alternative":
+            mark = json.loads(details) if details.startswith(_MARK) else {}
+            # A text that was changed in another program is no longer what its mark says.
+            if mark.get("crc32") != _checksum(text):
+                yield Transcript(text, origin)
+            elif mark["athar"] != "alternative":
                 yield Transcript(
-                    storable(_unicode(equiv), f"A line of {name}"),
+                    text,
                     origin,
                     by_machine=mark["athar"] == "visual" or bool(mark.get("machine")),
                     status=Status(mark.get("status", Status.UNREVIEWED)),
@@ -95,18 +106,21 @@ def _own_transcripts(equivs: list[Element], name: str, origin: str) -> Iterator[
             raise InputError(message) from error
 
 
+def _main_text(element: Element) -> list[Element]:
+    """Its first TextEquiv that is not empty, if it has one."""
+    return [equiv for equiv in _by_index(element.findall("{*}TextEquiv")) if _unicode(equiv).strip()][:1]
+
+
 def _transcripts(line: Element, name: str, origin: str) -> tuple[Transcript, ...]:
     """The line's texts, its main one last."""
     equivs = _by_index(line.findall("{*}TextEquiv"))
     if equivs and equivs[0].get("dataTypeDetails", "").startswith(_MARK):
         own = _own_transcripts(equivs, name, origin)
         return tuple(t for t in own if t.text or t.status is not Status.UNREVIEWED)[::-1]
-    parts = equivs[:1]
-    if not (parts and _unicode(parts[0]).strip()):
-        parts = [e for word in line.iterfind("{*}Word") for e in _by_index(word.findall("{*}TextEquiv"))[:1]]
+    words = [equiv for word in line.iterfind("{*}Word") for equiv in _main_text(word)]
+    parts = _main_text(line) or words
     text = storable(" ".join(map(_unicode, parts)), f"A line of {name}")
-    by_machine = any(min(numbers([part.get("conf")]), default=1) < 1 for part in parts)
-    return (Transcript(text, origin, by_machine),) if text else ()
+    return (Transcript(text, origin, is_machines(equiv.get("conf") for equiv in (*parts, *words))),) if text else ()
 
 
 def _line(element: Element, region: Element) -> Line:
@@ -171,23 +185,30 @@ def _add_line(region: Element, record: LineRecord, index: int, ids: Ids) -> None
         id=xml_id,
         index=index,
         readingDirection=_DIRECTIONS[line.direction],
-        comments=record.status,
+        comments=f"{record.status}, before its outline changed" if record.second_look else record.status,
     )
     add(element, "Coords", points=_points(line.polygon))
     if line.baseline:
         add(element, "Baseline", points=_points(line.baseline))
     for rank, (text, confidence, mark) in enumerate(_texts(record)):
         conf = None if confidence is None else f"{confidence:.4g}"
-        equiv = add(element, "TextEquiv", index=rank, conf=conf, dataTypeDetails=json.dumps(mark, ensure_ascii=False))
+        details = json.dumps(mark | {"crc32": _checksum(text)}, ensure_ascii=False)
+        equiv = add(element, "TextEquiv", index=rank, conf=conf, dataTypeDetails=details)
         add(equiv, "Unicode", text)
     if xml_id != line.name:
         add(add(element, "UserDefined"), "UserAttribute", name=_TRUE_ID, value=line.name)
 
 
+def is_own(path: Path) -> bool:
+    """Whether Athar wrote the file."""
+    with path.open("rb") as file:
+        return f"<Creator>{_CREATOR}".encode() in file.read(1000)
+
+
 def write(record: PageRecord, image: str, summary: str) -> bytes:
     root = etree.Element(f"{{{NAMESPACE}}}{ROOT}", nsmap={None: NAMESPACE})
     metadata = add(root, "Metadata")
-    add(metadata, "Creator", f"Athar {__version__}")
+    add(metadata, "Creator", f"{_CREATOR}{__version__}")
     for tag in ("Created", "LastChange"):
         add(metadata, tag, now().isoformat())
     add(metadata, "Comments", summary)

@@ -7,6 +7,7 @@ whose text it is, and `change` leads to who decided and when.
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
+from pathlib import PurePath
 from urllib.parse import quote
 
 from lxml import etree
@@ -156,9 +157,9 @@ class _Document:
             "seg",
             xml_id=xml_id,
             type=record.status,
-            subtype="machine" if by_machine else None,
+            subtype="machine" if by_machine else "outline-changed" if record.second_look else None,
             resp=self._author(record),
-            source=" ".join(map(self._cite, record.citations)) or None,
+            source=" ".join(map(self._cite, record.citations if decision else ())) or None,
             change=decision and f"#d-{decision.id}",
         )
         if record.status is Status.ILLEGIBLE and not record.text:
@@ -176,7 +177,13 @@ class _Document:
         page, xml_id = record.page, self._ids.take(f"page-{record.page.name}")
         surface = add(self._facsimile, "surface", xml_id=xml_id, ulx=0, uly=0, lrx=page.width, lry=page.height)
         if page.image:
-            add(surface, "graphic", url=quote(page.image), width=f"{page.width}px", height=f"{page.height}px")
+            # Where the page's name had to take in its folders, the image's name would not tell it from another.
+            image = (
+                page.name + PurePath(page.image).suffix
+                if page.name.endswith(f"-{PurePath(page.image).stem}")
+                else page.image
+            )
+            add(surface, "graphic", url=quote(image), width=f"{page.width}px", height=f"{page.height}px")
         add(self._body, "pb", n=page.name, facs=f"#{xml_id}")
         numbered = enumerate(record.lines, 1)
         for (_, region), run in groupby(numbered, lambda pair: (pair[1].line.block, pair[1].line.region)):

@@ -1,5 +1,6 @@
 """What the scholar has in front of them: one page, one line, and what they do to it. No widgets."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -86,10 +87,9 @@ class Desk(QObject):
 
     def _save_draft(self) -> None:
         if self._typed is not None and self.line:
-            self.review.save_draft(self.line.line.id, self._typed)
+            self.review.save_draft(self.line, self._typed)
             # The log must stay as the scholar saw it, for a stale write to be caught.
-            draft = None if self._typed == self.line.text else self._typed
-            self.lines[self.line_index] = replace(self.line, draft=draft)
+            self.lines[self.line_index] = replace(self.line, draft=self.line.as_draft(self._typed))
             self._typed = None
             self.draft_saved.emit()
 
@@ -108,10 +108,16 @@ class Desk(QObject):
     def _show(self, record: LineRecord | None) -> None:
         """Make this the current line, with advice that knows of every decision so far."""
         if record:
-            self.counsel.learn()
             self.lines[self.line_index] = record
             page = PageRecord(self.pages[self.page_index], tuple(self.lines))
-            self.lines[self.line_index] = self.counsel.advised(page, self.line_index)
+            # Whatever goes wrong with the advice, the widgets have to follow the desk to this line.
+            try:
+                self.counsel.learn()
+                self.lines[self.line_index] = self.counsel.advised(page, self.line_index)
+            except (UserError, OSError) as error:
+                self.troubled.emit(explain(error))
+            except Exception as error:
+                sys.excepthook(type(error), error, error.__traceback__)
         self._study_timer.start(_PAUSE_MILLISECONDS)
 
     def _load(self, page_index: int, choose: Callable[[list[LineRecord]], int]) -> None:
@@ -149,7 +155,7 @@ class Desk(QObject):
     def _keep(self, record: LineRecord) -> None:
         """Take a newer state of the current line. Its advice stays, so that choices do not shift under the keys."""
         seen = self.lines[self.line_index]
-        if record.reading == seen.reading:
+        if (record.reading, record.rejected_passages) == (seen.reading, seen.rejected_passages):
             self.lines[self.line_index] = replace(record, advice=seen.advice)
         else:
             self._show(record)
@@ -241,8 +247,11 @@ class Desk(QObject):
         # A machine's guess at illegible ink is not the scholar's text.
         guess = status is Status.ILLEGIBLE and seen.draft is None and not seen.decision
         text = "" if guess else seen.working_text
-        unchanged = (seen.status, seen.text, seen.second_look) == (status, text, False)
-        self._keep(seen if unchanged else self.review.decide(seen, text, status))
+        # Enter also means "go on": it does not approve the blank of an illegible or unread line.
+        blank = status is Status.APPROVED and not text and seen.draft is None and (seen.decision or not seen.reading)
+        same = (seen.status, seen.text, seen.second_look) == (status, text, False)
+        if not (blank or same) or self.project.line(seen.line.id).head != seen.head:
+            self._keep(self.review.decide(seen, text, status))
         if not (self._go_to_waiting(seen) if self.doubtful_first else self._move(1)):
             self.line_changed.emit()
             self.remarked.emit(self.tr("That was the last line."))

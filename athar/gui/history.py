@@ -39,6 +39,7 @@ class HistoryView(QTextBrowser):
             Action.ACCEPT: self.tr("Accepted evidence ({0})").format(evidence),
             Action.REJECT: self.tr("Rejected evidence ({0})").format(evidence),
             Action.NOTE: self.tr("Noted a variant ({0})").format(evidence),
+            Action.SUPERSEDE: self.tr("Typed over an edit made in another window"),
             Action.UNDO: self.tr("Undid an entry"),
         }[entry.action]
 
@@ -53,7 +54,7 @@ class HistoryView(QTextBrowser):
         rows = [(self.tr("Read by {0}").format(reading.model), reading.visual) for reading in readings]
         for entry in log:
             text = entry.proposal.text if entry.proposal else entry.text
-            if entry.draft and entry.draft != text and entry.action in (Action.ACCEPT, Action.UNDO):
+            if entry.draft and entry.draft != text and entry.action in (Action.ACCEPT, Action.UNDO, Action.SUPERSEDE):
                 rows.append((self.tr("Unapproved text at that time"), entry.draft))
             parts = [self._deed(entry), entry.reviewer, f"\u200e{entry.time.astimezone():%Y-%m-%d %H:%M}"]
             rows.append((" · ".join([*parts, *([self.tr("undone")] if entry.id in undone else [])]), text))

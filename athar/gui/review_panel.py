@@ -26,6 +26,7 @@ class ReviewPanel(QWidget):
         super().__init__()
         self._desk = desk
         self._shown: str | None = None
+        self._head: str | None = None
         self._place, self._status = theme.label(kind="heading"), theme.label()
         self.ink, self.editor = LineView(desk, lightbox), LineEditor()
         self.evidence, self.history = EvidenceList(), HistoryView(desk)
@@ -173,7 +174,9 @@ class ReviewPanel(QWidget):
         line_id, text = (record.line.id, record.working_text) if record else (None, "")
         direction = record.line.direction if record else Direction.RTL
         same_line, self._shown = line_id == self._shown, line_id
-        if not same_line or text != self.editor.text:
+        # Each new entry in the log ends the editor's own undo history, so that Undo takes things in order.
+        logged, self._head = record and record.head != self._head, record.head if record else None
+        if not same_line or logged or text != self.editor.text:
             self.editor.show_text(text, direction, self.editor.position if same_line else 0)
         self.editor.setReadOnly(record is None)
         for each in self.review_actions[0]:

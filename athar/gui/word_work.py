@@ -10,7 +10,7 @@ from athar.domain import Choice, LineRecord, Proposal, Source, Status
 from athar.domain.spans import Span, span_at
 from athar.evidence.apparatus import from_parallel
 from athar.evidence.candidates import MOST_CHOICES
-from athar.evidence.editing import doubtful, entry_spans, replaced
+from athar.evidence.editing import doubtful, entry_spans, fitted, replaced
 from athar.gui.choice_bar import ChoiceBar
 from athar.gui.desk import Desk
 from athar.gui.editor import LineEditor
@@ -62,6 +62,7 @@ class WordWork(QObject):
             standing = text[slice(*self.target)]
             # Once the word is changed, what was first read becomes a choice again.
             every = [*entry.choices, Choice(entry.text, Source.VISUAL)]
+            every = [fitted(choice, entry, standing) for choice in every]
             choices = [choice for choice in every if choice.text != standing][:MOST_CHOICES]
         if record and self._typed_at == (text, cursor):
             start, completions = self._desk.counsel.completions(record, text, cursor)

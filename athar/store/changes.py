@@ -19,7 +19,7 @@ def put_setting(connection: Connection, key: str, value: str) -> None:
 
 def put_page(connection: Connection, stored: StoredPage) -> None:
     """Add a page after all others, or bring one up to date."""
-    values = vars(stored.page) | {key: getattr(stored, key) for key in ("image_file", "stem", "layout_digest")}
+    values = vars(stored.page) | {key: getattr(stored, key) for key in ("image_file", "stem")}
     if not connection.execute(update(pages).where(pages.c.id == stored.page.id), values).rowcount:
         last = connection.scalar(select(func.max(pages.c.position))) or 0
         connection.execute(insert(pages), values | {"position": last + 1})
@@ -32,7 +32,13 @@ def add_line(connection: Connection, page_id: str, line: Line, position: int, *,
 
 
 def place_line(connection: Connection, line: Line, position: int) -> None:
-    values = {"position": position, "region": line.region, "block": line.block, "direction": line.direction}
+    values = {
+        "name": line.name,
+        "position": position,
+        "region": line.region,
+        "block": line.block,
+        "direction": line.direction,
+    }
     connection.execute(update(lines).where(lines.c.id == line.id), values)
 
 
@@ -81,10 +87,15 @@ def put_draft(connection: Connection, line_id: str, text: str | None) -> None:
 
 def last_undoable(connection: Connection, reviewer: str) -> tuple[str, str] | None:
     """The line and the id of this reviewer's latest entry that is still in force."""
-    undoing = decisions.alias()
+    undoing, later = decisions.alias(), decisions.alias()
+    # What a line took over from its predecessor was not done to this line.
+    inherited = (later.c.action == Action.INHERIT) & (later.c.number >= decisions.c.number)
     query = (
         select(decisions.c.line_id, decisions.c.id)
-        .where(decisions.c.reviewer == reviewer, decisions.c.action.not_in([Action.IMPORT, Action.UNDO]))
+        .where(
+            decisions.c.reviewer == reviewer, decisions.c.action.not_in([Action.IMPORT, Action.UNDO, Action.SUPERSEDE])
+        )
+        .where(~select(later).where(later.c.line_id == decisions.c.line_id, inherited).exists())
         .where(~select(undoing).where(undoing.c.undoes == decisions.c.id).exists())
         .where(select(lines).where(lines.c.id == decisions.c.line_id, lines.c.retired.is_(False)).exists())
     )

@@ -18,7 +18,7 @@ _sources = Table(
     "sources",
     metadata,
     Column("number", Integer, primary_key=True),
-    *(Column(name, Text) for name in ("digest", "title", "author", "file", "work")),
+    *(Column(name, Text) for name in ("digest", "title", "author", "file", "origin", "work")),
     *(Column(name, Integer) for name in ("words", "letters")),
     Column("segment", Text),
     Column("start", Integer),

@@ -35,7 +35,6 @@ class StoredPage:
     image_file: str | None
     """The name of the project's copy of the image: its SHA-256 and a suffix."""
     stem: str
-    layout_digest: str | None
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def _reading(row: Row[Any]) -> Reading:
 def stored_pages(connection: Connection, page_id: str | None = None) -> list[StoredPage]:
     query = select(pages).order_by(pages.c.position)
     rows = connection.execute(query.where(pages.c.id == page_id) if page_id else query)
-    return [StoredPage(_build(Page, row), row.image_file, row.stem, row.layout_digest) for row in rows]
+    return [StoredPage(_build(Page, row), row.image_file, row.stem) for row in rows]
 
 
 @cache

@@ -83,7 +83,6 @@ pages = _table(
     image=Text,
     image_file=Text,
     stem=Text,
-    layout_digest=Text,
 )
 lines = _table(
     "lines",

@@ -89,6 +89,7 @@ class Counsel:
     def _advised(self, lines: Sequence[LineRecord], index: int) -> LineRecord:
         record = lines[index]
         parallel = self.matcher.match(query_text(record), *neighbours(lines, index)) if self.matcher else Parallel()
+        parallel = parallel.without(record.rejected_passages)
         if record.reading is None:
             return replace(record, advice=Advice(parallel=parallel))
         return replace(record, advice=self.adviser.advise(record.line.id, record.reading, parallel))

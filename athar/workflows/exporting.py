@@ -28,15 +28,18 @@ def _export_page(project: Project, record: PageRecord, folder: Path, report: Rep
     """The PAGE file, with the image beside it, as other programs expect."""
     stem = _file_name(record.page.name)
     image = stem + Path(record.page.image or "page.jpg").suffix
-    if record.page.image:
-        with report.surviving():
-            source = project.image_path(record.page)
-            if not (folder / image).exists():
-                with replacing(folder / image) as partial:
-                    shutil.copyfile(source, partial)
-            elif file_digest(folder / image) != source.stem:
-                raise InputError(f"{folder / image} is another image and was left as it is; export to an empty folder.")
-    write_atomically(folder / f"{stem}.xml", page_xml.write(record, image, summary(statuses([record]))))
+    target = folder / f"{stem}.xml"
+    if target.exists() and not page_xml.is_own(target):
+        raise InputError(f"{target} was not written by Athar and is left as it is; export to an empty folder.")
+    source = None
+    with report.surviving():
+        source = project.image_path(record.page) if record.page.image else None
+    if source and not (folder / image).exists():
+        with replacing(folder / image) as partial:
+            shutil.copyfile(source, partial)
+    elif source and file_digest(folder / image) != source.stem:
+        raise InputError(f"{folder / image} is another image and is left as it is; export to an empty folder.")
+    write_atomically(target, page_xml.write(record, image, summary(statuses([record]))))
 
 
 def export(project: Project, kind: str, path: Path, report: Report, *, audit: bool = False) -> str:
@@ -64,7 +67,8 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
 
     if kind == "page":
         for record in records():
-            _export_page(project, record, path, report)
+            with report.surviving():
+                _export_page(project, record, path, report)
     elif kind == "jsonl":
         with closing(Counsel.of(project, report)) as counsel, replacing(path) as partial, partial.open("wb") as file:
             counsel.catch_up()

@@ -46,6 +46,12 @@ class PageInput:
     truth: Path | None = None
     """A line image's transcription."""
     name: str = ""
+    stated_image: str = ""
+    """What the XML file calls its image."""
+
+    @property
+    def wanted_image(self) -> str:
+        return PureWindowsPath(self.stated_image).name or f"{self.stem}.jpg"
 
     @property
     def stem(self) -> str:
@@ -90,8 +96,9 @@ class PageInput:
         return LoadedPage(PageRecord(page, layout.lines), pixels)
 
     def missing_image(self) -> InputError:
-        wanted = PureWindowsPath(_read_layout(self.file)[1].image).name or f"{self.stem}.jpg"
-        return InputError(f"The image {wanted} for {self.file.shown} was not found; put it beside that file.")
+        return InputError(
+            f"The image {self.wanted_image} for {self.file.shown} was not found; put it beside that file."
+        )
 
 
 class _NotAPageError(InputError):
@@ -118,9 +125,6 @@ class _Neighbours:
     def __init__(self, files: Sequence[Offered]) -> None:
         self._listing = cache(self._list)
         self._offered = {file.path: file for file in files}
-        self._by_name = defaultdict(list)
-        for file in files:
-            self._by_name[caseless(file.path.name)].append(file)
 
     @staticmethod
     def _list(folder: Path) -> dict[str, Path]:
@@ -150,8 +154,17 @@ class _Neighbours:
                 exact = path.with_name(given.name) if key == caseless(given.name) else path
                 path = exact if exact in self._offered else path
                 return self._offered.get(path, Offered(path, path, named=False))
-        elsewhere = self._by_name.get(caseless(given.name), [])
-        return elsewhere[0] if len(elsewhere) == 1 and _is_image(elsewhere[0].path) else None
+        return None
+
+
+def _with_strays(pages: Sequence[PageInput], images: Iterable[Offered]) -> list[PageInput]:
+    """Give a page an image from elsewhere among the inputs, if it is the only one to want the only one so named."""
+    strays = defaultdict(list)
+    for image in images:
+        strays[caseless(image.path.name)].append(image)
+    wanted = Counter(caseless(item.wanted_image) for item in pages if not item.image)
+    only = {name: strays[name][0] for name, pages_wanting in wanted.items() if pages_wanting == len(strays[name]) == 1}
+    return [replace(item, image=item.image or only.get(caseless(item.wanted_image))) for item in pages]
 
 
 def _described_pages(
@@ -175,7 +188,7 @@ def _described_pages(
                 raise
         else:
             claimed.append(neighbours.image(file, layout.image))
-            described.append((kind, PageInput(file, claimed[-1])))
+            described.append((kind, PageInput(file, claimed[-1], stated_image=layout.image)))
     # Transkribus exports each page twice, and its PAGE says more than its ALTO.
     in_page = {(item.image, item.stem) for kind, item in described if kind == page_xml.ROOT and item.image}
     pages = []
@@ -217,6 +230,8 @@ def page_inputs(inputs: Iterable[Path], report: Report, *, lines: bool = False) 
     with offered_files(inputs, report) as files:
         neighbours = _Neighbours(files)
         pages, claimed = _described_pages([f for f in files if f.path.suffix.lower() == ".xml"], neighbours, report)
+        pages = _with_strays(pages, (f for f in files if _is_image(f.path) and f.path not in claimed))
+        claimed |= {item.image.path for item in pages if item.image}
         for file in files:
             if _is_image(file.path):
                 if file.path not in claimed:

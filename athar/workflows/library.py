@@ -27,7 +27,6 @@ _SEGMENT_LETTERS = 40_000_000
 _SETTING = "library"
 # OpenITI names a file by its author, its work and then its edition.
 _OPENITI_WORK = re.compile(r"\d{4}[A-Za-z]+\.[A-Za-z0-9]+(?=\.)")
-_PROJECT_WORK = "project:"
 
 
 @dataclass
@@ -52,8 +51,8 @@ def _approved_text(project: Project) -> Work:
     return work
 
 
-def _works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Work, str, str]]:
-    """Each with its file's name and with what names the work, whatever the edition."""
+def _works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Work, str, str, str]]:
+    """Each with its file's name, with what names the work whatever the edition, and with where it came from."""
     files = []
     for path in map(Path, paths):
         if path.name != DATABASE and not (path / DATABASE).is_file():
@@ -61,13 +60,17 @@ def _works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Work, str, s
             continue
         found = []
         with report.surviving(), Project(path) as project:
-            found.append(
-                (_approved_text(project), writable(project.path.name), f"{_PROJECT_WORK}{project.setting('id')}")
-            )
+            identity = str(project.setting("id"))
+            found.append((_approved_text(project), writable(project.path.name), identity, identity))
         yield from found
     for file, work in read_works(files, report) if files else ():
         uri = _OPENITI_WORK.match(file.path.name)
-        yield work, writable(file.path.name), uri[0] if uri else ""
+        yield (
+            work,
+            writable(file.path.name),
+            uri[0] if uri else "",
+            hashlib.sha256(bytes(file.shown.absolute())).hexdigest(),
+        )
 
 
 class Library:
@@ -112,13 +115,10 @@ class Library:
 
     def _commit(self, batch: Sequence[tuple[LibrarySource, list[Passage], Floats]]) -> None:
         with self.database.writing() as connection:
-            digests, projects = (
-                {s.digest for s, _, _ in batch},
-                {s.work for s, _, _ in batch if s.work.startswith(_PROJECT_WORK)},
-            )
+            newer = {key for source, _, _ in batch for key in (source.digest, source.origin)}
             for item in stored.catalogue(connection):
-                # A project's newer text takes the place of its older one.
-                if item.source.digest in digests or item.source.work in projects:
+                # A corrected file, or a project's newer text, takes the place of the older.
+                if item.source.digest in newer or item.source.origin in newer:
                     stored.remove_source(connection, item.source.number)
             shelved, sizes = stored.catalogue(connection), Counter[str]()
             for item in shelved:
@@ -138,7 +138,7 @@ class Library:
         known, added = {source.digest for source in self.sources()}, Added()
         batch: list[tuple[LibrarySource, list[Passage], Floats]] = []
         try:
-            for work, file, uri in _works(paths, report):
+            for work, file, uri, origin in _works(paths, report):
                 digest = hashlib.sha256(f"{file}{work.title}{work.author}{work.places}{work.text}".encode()).hexdigest()
                 if digest in known:
                     added.known += 1
@@ -148,7 +148,7 @@ class Library:
                     continue
                 known.add(digest)
                 source = LibrarySource(
-                    0, digest, work.title, work.author, file, uri, work.text.count(" ") + 1, len(letters)
+                    0, digest, work.title, work.author, file, origin, uri, work.text.count(" ") + 1, len(letters)
                 )
                 if batch and sum(item[0].letters for item in batch) + len(letters) > _SEGMENT_LETTERS:
                     full, batch = batch, []

@@ -1,5 +1,8 @@
 """A scholar's decisions. Each is on disk when its method returns."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from athar.domain import Action, Decision, LineRecord, Proposal, Status, storable
 from athar.errors import InputError, ProjectError
 from athar.store import changes, records
@@ -24,45 +27,48 @@ class Review:
         self.project = project
         self.reviewer = signature(preferences.reviewer() if reviewer is None else reviewer)
 
-    def _append(self, seen: LineRecord, entry: Decision, draft: str | None) -> LineRecord:
-        with self.project.database.writing() as connection:
-            changes.append(connection, seen.line.id, entry)
-            record = records.line_record(connection, seen.line.id)
-            # A draft that the caller has not seen was typed elsewhere, and is not theirs to drop.
-            if draft is not None or record.draft == seen.draft:
-                changes.put_draft(connection, seen.line.id, None if draft == record.text else draft)
-            return records.line_record(connection, seen.line.id)
-
-    def _remark(self, seen: LineRecord, action: Action, proposal: Proposal) -> Decision:
+    def _remark(self, seen: LineRecord, action: Action, proposal: Proposal | None) -> Decision:
         """An entry that leaves the line's status and text as they are."""
         text = seen.decision.text if seen.decision else ""
         return Decision(action, seen.status, text, self.reviewer, seen.head, proposal, draft=seen.draft)
 
+    def _append(self, seen: LineRecord, entry: Decision, draft: Callable[[LineRecord], str | None]) -> LineRecord:
+        """`draft` says what the draft becomes, given the line as it is found. The entry keeps what it was."""
+        with self.project.database.writing() as connection:
+            found = records.line_record(connection, seen.line.id)
+            changes.append(connection, seen.line.id, replace(entry, draft=found.draft))
+            changes.put_draft(connection, seen.line.id, draft(found))
+            return records.line_record(connection, seen.line.id)
+
     def decide(self, seen: LineRecord, text: str, status: Status = Status.APPROVED) -> LineRecord:
         """A draft that says something else than `text` is kept."""
         text = storable(text)
-        entry = Decision(Action.DECIDE, status, text, self.reviewer, seen.head, draft=seen.draft)
-        return self._append(seen, entry, None if tidy(seen.draft or "") == text else seen.draft)
+        entry = Decision(Action.DECIDE, status, text, self.reviewer, seen.head)
+        return self._append(seen, entry, lambda found: None if tidy(found.draft or "") == text else found.draft)
 
     def accept(self, seen: LineRecord, proposal: Proposal, text: str | None = None) -> LineRecord:
         """Take a proposal into the draft, which becomes `text` if the proposal is only part of the line."""
-        entry = self._remark(seen, Action.ACCEPT, proposal)
-        return self._append(seen, entry, storable(proposal.text if text is None else text))
+        text = storable(proposal.text if text is None else text)
+        return self._append(seen, self._remark(seen, Action.ACCEPT, proposal), lambda found: found.as_draft(text))
 
     def reject(self, seen: LineRecord, proposal: Proposal) -> LineRecord:
-        return self._append(seen, self._remark(seen, Action.REJECT, proposal), seen.draft)
+        return self._append(seen, self._remark(seen, Action.REJECT, proposal), lambda found: found.draft)
 
     def note_variant(self, seen: LineRecord, variant: Proposal) -> LineRecord:
         """Keep a source's differing words for the apparatus. The line's text stays as it is."""
-        return self._append(seen, self._remark(seen, Action.NOTE, variant), seen.draft)
+        return self._append(seen, self._remark(seen, Action.NOTE, variant), lambda found: found.draft)
 
-    def save_draft(self, line_id: str, text: str) -> LineRecord:
-        """Keep text that is typed but not yet decided, exactly as typed."""
+    def save_draft(self, seen: LineRecord, text: str) -> LineRecord:
+        """Keep text that is typed but not yet decided, exactly as typed. This is never refused as stale.
+
+        A draft that was typed elsewhere meanwhile goes into the line's log.
+        """
         with self.project.database.writing() as connection:
-            line_id = records.heir(connection, line_id)
-            unchanged = text == records.line_record(connection, line_id).text
-            changes.put_draft(connection, line_id, None if unchanged else text)
-            return records.line_record(connection, line_id)
+            found = records.line_record(connection, records.heir(connection, seen.line.id))
+            if found.draft not in (None, seen.draft, text):
+                changes.append(connection, found.line.id, self._remark(found, Action.SUPERSEDE, None))
+            changes.put_draft(connection, found.line.id, found.as_draft(text))
+            return records.line_record(connection, found.line.id)
 
     def undo(self) -> LineRecord | None:
         """Take back this reviewer's latest entry, on whichever line, by adding one more."""

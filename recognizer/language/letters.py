@@ -13,6 +13,7 @@ from rapidfuzz.distance import Levenshtein
 from recognizer.beam import Frame
 from recognizer.text import fold_character, tidy
 
+_MARKS = "".join(map(chr, [*range(0x64B, 0x660), 0x670]))
 UNDOTTED = {"ٮ": "بتثني", "ڡ": "فق", "ٯ": "ق", "ں": "ن"}
 # Where the visual reading has not already chosen an undotted form, it has to be this much likelier.
 _UNDOTTED_ODDS = 3
@@ -104,4 +105,22 @@ class Wardrobe:
                 if not letter.strip():
                     trimming = "".join(char for char in trimming if not unicodedata.combining(char))
                 parts.append((letter and form(letter, self._bases[index])) + trimming)
+        return tidy("".join(parts))
+
+    def trimmed_like(self, other: "Wardrobe") -> str:
+        """These letters in their own forms, with the vowels and punctuation that `other` has at the same places."""
+        parts = [other._trimmings[0] or self._trimmings[0]]
+        theirs = {
+            block.src_start + offset: other._trimmings[block.dest_start + offset + 1]
+            for block in Levenshtein.opcodes(self._letters, other._letters)
+            if block.tag in ("equal", "replace")
+            for offset in range(block.src_end - block.src_start)
+        }
+        for index, (base, own) in enumerate(zip(self._bases, self._trimmings[1:], strict=True)):
+            taken = theirs.get(index, "")
+            # A hamza on the line is spelling, and comes or goes with neither.
+            if ("ء" in taken) != ("ء" in own):
+                taken = own
+            lacking = "" if taken.strip(_MARKS) else own.lstrip(_MARKS)
+            parts.append(base + ((taken + lacking) if taken else own))
         return tidy("".join(parts))

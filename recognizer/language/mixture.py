@@ -8,6 +8,8 @@ from recognizer.language.ngram import NgramModel, State
 
 # The probability of a letter under no model at all, and of one that a model has nothing to say about.
 _FLAT = 0.1
+# However long a word has followed the lexicon, its next letter may leave it.
+_NEVER_CERTAIN = 0.999
 
 
 class Lexicon:
@@ -26,11 +28,11 @@ class Lexicon:
 
 @dataclass(frozen=True)
 class Weights:
-    general: float = 0.7
+    general: float = 0.8
     """The exponent of a letter's probability, against the ink's 1."""
     own: float = 0.1
     """The chance that a word is drawn from the project's lexicon."""
-    neutral: float = 0.05
+    neutral: float = 0.065
     """The probability at which a letter neither gains nor loses. Lower favours longer readings."""
 
 
@@ -93,7 +95,7 @@ class Factors(dict[str, float]):
             # By Bayes' rule, letter by letter, this mixes the two models' probabilities of the whole word.
             mine = own * self._beginnings.get(word + letter, 0) / self._beginnings[word]
             p = mine + (1 - own) * p
-            own = mine / p
+            own = min(mine / p, _NEVER_CERTAIN)
         self[text] = factor = float((p / self._neutral) ** self._exponent)
         if letter == " ":
             self.contexts[text] = (state, "", self._share, product * factor)

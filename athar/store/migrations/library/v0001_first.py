@@ -14,6 +14,7 @@ def upgrade() -> None:
             title TEXT NOT NULL,
             author TEXT NOT NULL,
             file TEXT NOT NULL,
+            origin TEXT NOT NULL,
             work TEXT NOT NULL,
             words INTEGER NOT NULL,
             letters INTEGER NOT NULL,

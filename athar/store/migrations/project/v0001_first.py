@@ -16,8 +16,7 @@ CREATE TABLE pages (
     height INTEGER NOT NULL,
     image TEXT,
     image_file TEXT,
-    stem TEXT NOT NULL,
-    layout_digest TEXT
+    stem TEXT NOT NULL
 );
 
 CREATE TABLE lines (
