@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 
 from athar.domain import Choice, Difference, Entry, Source, Verdict
 from athar.evidence.analysis import Analysis, Stretch
@@ -12,9 +13,9 @@ from recognizer.direction import reorder
 from recognizer.language.letters import UNDOTTED, Wardrobe, ink_forms, letters
 from recognizer.text import tidy
 
-# The gate: a word is doubtful, the change is likely to help, and the ink does not speak against it.
+# The gate: a word is doubtful, its change is likely to help, and the ink allows it.
 _SURE = 0.9
-_LEAST_GAIN = 0.15
+_LEAST_GAIN = 0.05
 _LEAST_INK = 1e-5
 # Two words become one entry if that saves this many keys, or if they are this likely to be one word.
 _WORTH_PAIRING = 0.1
@@ -27,11 +28,19 @@ Corrections = Mapping[str, Sequence[tuple[str, float]]]
 """For a misreading's letters, what the scholar made of it before, and how regularly."""
 
 
+class Gate(Enum):
+    """Which of the language model's likelier wordings are suggested."""
+
+    OPEN = auto()
+    BY_WORD = auto()
+    SHUT = auto()
+
+
 class _Entries:
     def __init__(
-        self, analysis: Analysis, corrections: Corrections, differences: Sequence[Difference], gated: bool
+        self, analysis: Analysis, corrections: Corrections, differences: Sequence[Difference], gate: Gate
     ) -> None:
-        self._analysis, self._corrections, self._gated = analysis, corrections, gated
+        self._analysis, self._corrections, self._gate = analysis, corrections, gate
         words = analysis.reading.words
         self._logical = {analysis.place(word): index for index, word in enumerate(words)}
         self._compared = {analysis.place(word): d for d in differences for word in words[d.first_word : d.end_word]}
@@ -115,9 +124,8 @@ class _Entries:
 
         likeliest = dressed(top)
         passes = confidence < _SURE and stretch.shortlist.gain > _LEAST_GAIN and top.ink > _LEAST_INK
-        suggested = self._with_parallel(
-            index, stretch, likeliest if (passes or not self._gated) and not silent else visual
-        )
+        suggests = passes if self._gate is Gate.BY_WORD else self._gate is Gate.OPEN
+        suggested = self._with_parallel(index, stretch, likeliest if suggests and not silent else visual)
         ranked = [(c.probability, Choice(dressed(c), source(c))) for c in stretch.shortlist.choices]
         ranked += [(p, Choice(text, Source.LANGUAGE)) for text, p in self._corrections.get(letters(visual), ())]
         ranked += self._other_forms(stretch, visual)
@@ -148,7 +156,7 @@ def entries(
     corrections: Corrections | None = None,
     differences: Sequence[Difference] = (),
     *,
-    gated: bool = True,
+    gate: Gate = Gate.BY_WORD,
 ) -> tuple[Entry, ...]:
-    """`differences` are those of a unique parallel. Without the gate, every likelier wording is suggested."""
-    return _Entries(analysis, corrections or {}, differences, gated).all()
+    """`differences` are those of a unique parallel."""
+    return _Entries(analysis, corrections or {}, differences, gate).all()

@@ -1,6 +1,6 @@
 """The language models at work on one manuscript: what they learn from approved lines, and how far each is trusted."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from athar.domain import Advice, Difference, Match, Parallel, ParallelState, Verdict
 from athar.domain.spans import attach
-from athar.evidence.advice import Corrections, entries
+from athar.evidence.advice import Corrections, Gate, entries
 from athar.evidence.analysis import Analysis
 from athar.evidence.ink_test import compare
 from recognizer.language.letters import letters
@@ -25,6 +25,11 @@ TRIAL_LINES = 30
 
 # A setting has to put right this many more letters than the usual one to take its place.
 _MARGIN = 4
+# One line's fit is noisy, and a hard line fits no model; a few lines together tell the language.
+_FIT_LINES = 8
+_SHORT_LINE = 12
+_LEAST_FIT = -0.28
+_PLAIN_FIT = 0.2
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class Adviser:
         self._lines: dict[str, tuple[str, str]] = {}
         self._outcomes: dict[str, Counter[str]] = defaultdict(Counter)
         self._trials: dict[str, list[int]] = {}
+        self._fits: deque[tuple[bytes, float]] = deque(maxlen=_FIT_LINES + 1)
 
     def _count(self, visual: str, text: str, count: int) -> None:
         for word in letters(text).split():
@@ -89,12 +95,25 @@ class Adviser:
         weights = replace(usual, general=usual.general * (setting.general or 1), own=setting.own)
         return Mixture(self.general if setting.general else None, self._lexicon, weights)
 
+    def _gate(self, analysis: Analysis) -> Gate:
+        """Shut for a general model that does not suit the text, judged by this line and the last few."""
+        if analysis.mixture.general is None:
+            return Gate.BY_WORD
+        line = analysis.reading.posteriors.packed
+        others = [fit for other, fit in self._fits if other != line][-_FIT_LINES:]
+        if len(analysis.reading.visual) > _SHORT_LINE and all(other != line for other, _ in self._fits):
+            self._fits.append((line, analysis.fit))
+        pooled = (2 * analysis.fit + sum(others)) / (2 + len(others))
+        return Gate.BY_WORD if pooled > _LEAST_FIT or analysis.fit > _PLAIN_FIT else Gate.SHUT
+
     def _advise(self, reading: Reading, setting: Setting, parallel: Parallel, *, gated: bool = True) -> Advice:
         analysis = Analysis(reading, mixture := self._mixture(setting))
         differences = compare(analysis, parallel.matches[0].text) if parallel.state is ParallelState.UNIQUE else ()
         supported = any(difference.verdict is Verdict.SUPPORTED for difference in differences)
         names = [mixture.general and mixture.general.name, mixture.own_share and OWN_MODEL, supported and PARALLEL]
-        found = entries(analysis, self._corrections(reading), differences, gated=gated)
+        found = entries(
+            analysis, self._corrections(reading), differences, gate=self._gate(analysis) if gated else Gate.OPEN
+        )
         return Advice(found, " + ".join(str(name) for name in names if name), parallel, differences)
 
     def advise(self, line_id: str, reading: Reading, parallel: Parallel | None = None, *, gated: bool = True) -> Advice:

@@ -91,6 +91,17 @@ class Analysis:
         others = [candidate.letters for candidate in parts[0].candidates[1:most]] if len(parts) == 1 else []
         return list(dict.fromkeys([*likeliest, *others, " ".join(part.letters for part in parts)]))
 
+    @cached_property
+    def fit(self) -> float:
+        """How well the language model explains the line, in nats a letter above chance.
+
+        It is the fluency of its own best reading, less what that reading costs against the ink. A model
+        of another language can only be fluent by overruling the ink, and so falls below zero.
+        """
+        best = " ".join(" ".join(single.candidates[0].letters for single in self.singles).split())
+        cost = sum(math.log(max(c.ink for c in s.candidates) / s.candidates[0].ink) for s in self.singles)
+        return self.mixture.fluency(best) - cost / (len(best) + 1)
+
     def _features(self, index: int) -> Features:
         single = self.singles[index]
         apart = math.prod(1 - joined for joined in self.joined[max(index - 1, 0) : index + 1])

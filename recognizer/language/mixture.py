@@ -28,11 +28,11 @@ class Lexicon:
 
 @dataclass(frozen=True)
 class Weights:
-    general: float = 0.8
+    general: float = 1.0
     """The exponent of a letter's probability, against the ink's 1."""
     own: float = 0.1
     """The chance that a word is drawn from the project's lexicon."""
-    neutral: float = 0.065
+    neutral: float = 0.09
     """The probability at which a letter neither gains nor loses. Lower favours longer readings."""
 
 
@@ -50,15 +50,15 @@ class Mixture:
     def is_silent(self) -> bool:
         return not (self.general or self.own_share)
 
-    def fluency(self, word: str) -> float:
-        """The general model's mean log-probability for the letters of a word and its end."""
+    def fluency(self, text: str) -> float:
+        """The general model's mean log-probability for some letters and a final space, above a flat one."""
         if not self.general:
             return 0.0
         state, total = self.general.start(), 0.0
-        for letter in word + " ":
+        for letter in text + " ":
             p, state = self.general.step(state, letter) if self.general.knows(letter) else (_FLAT, state)
             total += math.log(p / _FLAT)
-        return total / (len(word) + 1)
+        return total / (len(text) + 1)
 
 
 Context = tuple[State, str, float, float]
