@@ -10,7 +10,7 @@ from lxml import etree
 from PIL import Image
 from samples import line, lines_of, page
 
-from athar.domain import Proposal, Region, Source, Status
+from athar.domain import Citation, Proposal, Region, Source, Status
 from athar.workflows.project import Project
 from athar.workflows.review import Review
 from recognizer.text import tidy
@@ -69,6 +69,43 @@ def test_exports_of_real_projects_are_valid(athar, shared, assert_valid_exports,
             review.decide(record, record.text if record.line.name[-1] in "13579" else "", status)
         review.undo()
     assert_valid_exports(tmp_path / "P.athar")
+
+
+def test_sources_and_overlapping_variants_give_valid_tei(project, assert_valid_exports, tmp_path):
+    review, citation = Review(project), Citation("كتاب <&>", "", "p. 1")
+    for record, status in zip(lines_of(project), Status, strict=False):
+        for reading, lemma in (
+            ("ا", ("قال", "زيد بن", "ثابت")),
+            ("", ("قال زيد", "بن ثابت", "")),
+            ("ثم", ("", "", "قال")),
+        ):
+            record = review.note_variant(record, Proposal(Source.PARALLEL, reading, "", citation, lemma))
+        review.decide(record, "قال زيد بن ثابت", status)
+    assert_valid_exports(project.path)
+    apps = etree.parse(tmp_path / "tei.xml").findall(".//{*}seg[@type='approved']/{*}app")
+    assert [[part.text or "" for part in app] for app in apps] == [["", "ثم"], ["زيد بن ثابت", "ا ثابت", "زيد"]]
+
+
+def test_evidence_on_a_real_manuscript(athar, shared, tmp_path):
+    truth = shared / "data" / "milal"
+    athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "alone")
+    alone = score(shared, "effort.py", truth, tmp_path / "alone")
+    assert alone["cer_suggested"] <= 0.78 * alone["cer_visual"]
+    assert alone["word_auroc"] >= 0.88
+    assert alone["word_ece"] <= 0.05
+    editions = shared / "data" / "text" / "editions"
+    athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "helped", "--library", editions)
+    helped = score(shared, "effort.py", truth, tmp_path / "helped")
+    assert helped["parallels"]["unique_right"] >= 0.9 * helped["lines"]
+    assert helped["parallels"].get("unique_wrong", 0) <= 0.01 * helped["lines"]
+    assert helped["effort"] <= 0.45
+
+
+def test_a_model_of_another_language_does_no_harm(athar, shared, tmp_path):
+    athar("lm", "build", shared / "data" / "text" / "persian.txt", "-o", tmp_path / "persian.arpa")
+    result = athar("evaluate", shared / "data" / "manuscripts" / "dev", "--decoding", "--lm", tmp_path / "persian.arpa")
+    rates = json.loads(result.stdout)["letters"]
+    assert rates["language_gated"] <= rates["greedy"] + 0.2 < rates["language_always"]
 
 
 def test_awkward_ids_and_names_give_valid_exports(athar, assert_valid_exports, tmp_path):

@@ -183,3 +183,13 @@ def test_enter_passes_over_an_illegible_line_and_undo_on_the_last_line_takes_the
     type_text("زيادة")
     press("Return", "Ctrl+Z")
     assert (space.desk.line.status, space.review.editor.text[:5]) == (Status.UNREVIEWED, "زيادة")
+
+
+def test_the_demo_opens_read_and_with_parallels_and_is_not_made_twice(athar, window, tmp_path):
+    (tmp_path / "notes.txt").touch()
+    path = athar("demo", tmp_path, "--no-window").stdout.strip()
+    window.open_project(path)
+    press("Down", "Down", "Return")
+    assert window.opened.workspace.review.card.state.text().startswith("Parallel: unique")
+    assert athar("demo", tmp_path, "--no-window").stdout.strip() == path
+    assert [record.status for record in lines_of(window.opened.desk.project)].count(Status.APPROVED) == 1

@@ -25,6 +25,7 @@ TRIAL_LINES = 30
 
 # A setting has to put right this many more letters than the usual one to take its place.
 _MARGIN = 4
+_FEWEST_TRIALS = 5
 # One line's fit is noisy, and a hard line fits no model; a few lines together tell the language.
 _FIT_LINES = 8
 _SHORT_LINE = 12
@@ -148,6 +149,7 @@ class Adviser:
 
     def errors(self) -> dict[Setting, int]:
         done = [errors for errors in self._trials.values() if len(errors) == len(SETTINGS)]
+        done = done if len(done) >= _FEWEST_TRIALS else []
         return {setting: sum(errors[index] for errors in done) for index, setting in enumerate(SETTINGS)}
 
     @property

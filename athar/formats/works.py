@@ -12,7 +12,6 @@ from athar.formats.work_builder import WorkBuilder
 LARGEST = 500_000_000
 _SUFFIX = re.compile(r"\.(txt|text|md|xml|tei|docx|markdown|completed|inprogress)$", re.IGNORECASE)
 _NOT_TEXT = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF file", b"\xd0\xcf\x11\xe0": "an old Word file"}
-_FIRST_ROW = re.compile(r"^\s*[^#\s].*", re.MULTILINE)
 
 
 def _plain(text: str, name: str) -> Work:
@@ -43,8 +42,7 @@ def _read(path: Path, shown: str, name: str) -> Work:
         text = decode(file.read(), shown)
     if markdown.MAGIC in text[:200] or "#META#" in text[:200]:
         return markdown.read(text, name)
-    first = _FIRST_ROW.search(text[:8192])
-    return tanzil.read(text, shown) if first and tanzil.VERSE.match(first[0]) else _plain(text, name)
+    return tanzil.read(text, shown) if tanzil.recognises(text) else _plain(text, name)
 
 
 def read_work(path: Path, shown: str) -> Work:

@@ -104,6 +104,7 @@ class EvidenceList(QListView):
         self.setItemDelegate(_Delegate(self, self._model))
         self.setAccessibleName(self.tr("Evidence"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumHeight(40)
         self.setFrameShape(QListView.Shape.NoFrame)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)

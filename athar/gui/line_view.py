@@ -22,7 +22,8 @@ class LineView(QWidget):
         self._desk, self._lightbox = desk, lightbox
         self._word: Points = ()
         self._to_screen = QTransform()
-        self.setFixedHeight(150)
+        self.setMinimumHeight(80)
+        self.setMaximumHeight(160)
         self.setAccessibleName(self.tr("The line's ink"))
         lightbox.changed.connect(self.update)
         desk.line_changed.connect(self.update)

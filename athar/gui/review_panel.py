@@ -93,7 +93,7 @@ class ReviewPanel(QWidget):
             action(self, self.tr("&Undo"), self._undo, "Ctrl+Z"),
             action(self, self.tr("&Redo typing"), self.editor.redo, "Ctrl+Y", "Ctrl+Shift+Z"),
             action(self, self.tr("Cu&t"), self.editor.cut, "Ctrl+X"),
-            action(self, self.tr("&Copy"), self.editor.copy, "Ctrl+C"),
+            action(self, self.tr("&Copy"), self._copy, "Ctrl+C"),
             action(self, self.tr("&Paste"), self.editor.paste, "Ctrl+V"),
             action(self, self.tr("Select &all"), self.editor.selectAll, "Ctrl+A"),
         ]
@@ -131,11 +131,11 @@ class ReviewPanel(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 8, 10, 4)
         column.addLayout(heading)
-        column.addWidget(self.ink)
+        column.addWidget(self.ink, 2)
         column.addWidget(self.editor)
         column.addWidget(self.words.bar)
         column.addLayout(verdicts)
-        column.addWidget(self._tabs, 1)
+        column.addWidget(self._tabs, 5)
 
     def set_active(self, active: bool) -> None:
         self._keys.setEnabled(active)
@@ -228,6 +228,9 @@ class ReviewPanel(QWidget):
     def _reject(self) -> None:
         if chosen := self.evidence.chosen:
             self._desk.reject(chosen.proposal)
+
+    def _copy(self) -> None:
+        (self.history if self.history.hasFocus() else self.editor).copy()
 
     def _switch_tab(self) -> None:
         self._tabs.setCurrentIndex(1 - self._tabs.currentIndex())

@@ -104,6 +104,8 @@ def apply(application: QApplication, choice: str | None) -> None:
         QPushButton {{ background: {c.base}; border: 1px solid {c.rule}; border-radius: 5px; padding: 5px 10px; }}
         QPushButton:hover, QPushButton:focus {{ border-color: {c.accent}; }}
         QPushButton#primary:enabled {{ background: {c.accent}; border-color: {c.accent}; color: {c.base}; }}
+        QRadioButton::indicator {{ border: 1px solid {c.muted}; border-radius: 7px; width: 12px; height: 12px; }}
+        QRadioButton::indicator:checked {{ background: {c.accent}; }}
         QTextEdit#editor {{ border: 1px solid {c.rule}; border-radius: 5px; background: {c.base}; }}
         QTextEdit#editor:focus {{ border-color: {c.accent}; }}
     """)

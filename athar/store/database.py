@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from sqlalchemy import Connection, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from athar.errors import ProjectError
 
-__all__ = ["LIBRARY", "PROJECT", "Connection", "Database"]
+__all__ = ["LIBRARY", "PROJECT", "Connection", "Database", "Holder"]
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _PATIENCE_SECONDS = 15
@@ -139,3 +140,18 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+
+class Holder:
+    """Owns a database. Use it in a `with` block, or close it."""
+
+    database: Database
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()

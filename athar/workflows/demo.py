@@ -1,4 +1,7 @@
-"""The sample project: three pages of Ibn Khaldun's Muqaddima, rendered here and then read for real."""
+"""The sample project: three pages of Ibn Khaldun's Muqaddima, rendered here and then read for real.
+
+Its library has a sample text of the first two pages, with a few other readings to note.
+"""
 
 import tempfile
 from pathlib import Path
@@ -10,6 +13,7 @@ from PIL import Image
 from athar.domain import Line, LineRecord, Page, PageRecord
 from athar.formats import page as page_xml
 from athar.workflows.importing import import_pages
+from athar.workflows.library import add_to_library
 from athar.workflows.models import RESOURCES, naskh_font
 from athar.workflows.project import DATABASE, SUFFIX, Project
 from athar.workflows.recognition import recognise
@@ -29,9 +33,9 @@ def demo_text() -> list[list[str]]:
 def write_demo_pages(folder: Path) -> None:
     """Images, and PAGE files with the lines marked but no text."""
     # Hurried enough to leave the scholar something to correct.
-    hand = Hand((Font(naskh_font()),), stretch=1.2, tilt=0.1, word_gap=0.14, unsteadiness=1.5, nib=0.125, spread=0.5)
+    hand = Hand((Font(naskh_font()),), stretch=1.2, tilt=0.07, word_gap=0.14, unsteadiness=1.2, nib=0.125, spread=0.5)
     for number, (name, texts) in enumerate(zip(("1r", "1v", "2r"), demo_text(), strict=True)):
-        drawn = write_page(texts, hand, 0.45, np.random.default_rng(number))
+        drawn = write_page(texts, hand, 0.3, np.random.default_rng(number))
         image = Image.fromarray(drawn.pixels)
         image.save(folder / f"{name}.jpg", quality=88)
         shapes = enumerate(zip(drawn.polygons, drawn.baselines, strict=True), 1)
@@ -51,5 +55,6 @@ def prepare_demo(folder: Path | None, report: Report) -> Path:
             with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
                 write_demo_pages(Path(scratch))
                 import_pages(project, [Path(scratch)], report)
+            add_to_library(project, [RESOURCES / "demo" / "edition.txt"], report)
             recognise(project, report)
     return path

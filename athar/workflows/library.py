@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 from athar.domain import LibrarySource, Passage, Status, Work
 from athar.errors import InputError, ProjectError
@@ -15,7 +14,7 @@ from athar.evidence.letter_codes import codes, divide
 from athar.formats.files import replacing
 from athar.formats.work_builder import WorkBuilder
 from athar.store import library as stored
-from athar.store.database import LIBRARY, Connection, Database
+from athar.store.database import LIBRARY, Connection, Database, Holder
 from athar.workflows.inputs import writable
 from athar.workflows.project import DATABASE, LIBRARY_FILE, LIBRARY_FOLDER, Project
 from athar.workflows.report import Report
@@ -73,9 +72,7 @@ def _works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Work, str, s
         )
 
 
-class Library:
-    """Use it in a `with` block, or close it."""
-
+class Library(Holder):
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder
         if create and not (folder / LIBRARY_FILE).exists():
@@ -84,15 +81,6 @@ class Library:
         if not (folder / LIBRARY_FILE).is_file():
             raise ProjectError(f"There is no library in {folder}.")
         self.database = Database(folder / LIBRARY_FILE, LIBRARY)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self.database.close()
 
     def sources(self) -> list[LibrarySource]:
         with self.database.reading() as connection:

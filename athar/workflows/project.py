@@ -13,7 +13,7 @@ from athar.errors import InputError, ProjectError
 from athar.formats.files import replacing
 from athar.formats.images import read_image
 from athar.store import changes, records
-from athar.store.database import LIBRARY, PROJECT, Database
+from athar.store.database import LIBRARY, PROJECT, Database, Holder
 from athar.store.records import Tally
 from athar.workflows.inputs import writable
 from athar.workflows.report import Report
@@ -60,7 +60,7 @@ def _new_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-class Project:
+class Project(Holder):
     """Safe to share between threads. Use it in a `with` block, or close it."""
 
     def __init__(self, path: str | Path) -> None:
@@ -88,15 +88,6 @@ class Project:
     @classmethod
     def open_or_create(cls, path: str | Path) -> Self:
         return cls.create(path) if _is_vacant(Path(path)) else cls(path)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self.database.close()
 
     @property
     def title(self) -> str:
