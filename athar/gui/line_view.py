@@ -22,8 +22,7 @@ class LineView(QWidget):
         self._desk, self._lightbox = desk, lightbox
         self._word: Points = ()
         self._to_screen = QTransform()
-        self.setMinimumHeight(80)
-        self.setMaximumHeight(160)
+        self.setFixedHeight(150 if self.screen().availableSize().height() >= 850 else 100)
         self.setAccessibleName(self.tr("The line's ink"))
         lightbox.changed.connect(self.update)
         desk.line_changed.connect(self.update)

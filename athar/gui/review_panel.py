@@ -131,11 +131,11 @@ class ReviewPanel(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 8, 10, 4)
         column.addLayout(heading)
-        column.addWidget(self.ink, 2)
+        column.addWidget(self.ink)
         column.addWidget(self.editor)
         column.addWidget(self.words.bar)
         column.addLayout(verdicts)
-        column.addWidget(self._tabs, 5)
+        column.addWidget(self._tabs, 1)
 
     def set_active(self, active: bool) -> None:
         self._keys.setEnabled(active)
