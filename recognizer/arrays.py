@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 # OpenCV's annotations do not track element types, so neither do these.
@@ -10,4 +9,3 @@ Pixels = NDArray[Any]
 """An image: rows by columns, with a third axis if it has colour."""
 
 Floats = NDArray[Any]
-Integers = NDArray[np.integer[Any]]

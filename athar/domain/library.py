@@ -98,8 +98,6 @@ class Parallel:
     reason: Reason = Reason.NO_LIBRARY
     matches: tuple[Match, ...] = ()
     """Best first. Where the state is unique, any others are the same passage in other editions."""
-    found: int = 0
-    """Where it is ambiguous, how many passages were found; there may be more than are listed."""
 
     def without(self, rejected: Collection[Citation | None]) -> "Parallel":
         """Rejecting some of several passages does not make the rest certain."""

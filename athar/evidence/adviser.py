@@ -130,10 +130,6 @@ class Adviser:
     def mixture(self) -> Mixture:
         return self._mixture(self.setting)
 
-    @property
-    def approved_lines(self) -> int:
-        return len(self._lines)
-
     def untried(self) -> str | None:
         """One of the latest approved lines that some setting has yet to be tried on."""
         latest = list(islice((line for line in reversed(self._lines) if self._lines[line][0]), TRIAL_LINES))

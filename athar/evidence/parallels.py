@@ -209,4 +209,4 @@ class Matcher:
             reason = Reason.BY_CONTEXT if by_context else Reason.BY_ITSELF
             return Parallel(ParallelState.UNIQUE, reason, (first, *self._matches(copies[1:MOST_MATCHES])))
         others = self._matches([*copies[1 : MOST_MATCHES // 2], *rivals][: MOST_MATCHES - 1])
-        return Parallel(ParallelState.AMBIGUOUS, reason, (first, *others), len(copies) + len(rivals))
+        return Parallel(ParallelState.AMBIGUOUS, reason, (first, *others))
