@@ -53,14 +53,17 @@ def axes(angle: float) -> Floats:
     return np.array([[cos, sin], [-sin, cos]])
 
 
-def likely_angles(polygon: Points, baseline: Points = ()) -> tuple[float, ...]:
+def likely_angles(polygon: Points, baseline: Points = (), oriented: bool = False) -> tuple[float, ...]:
     """The angles at which the line may stand upright, likeliest first.
 
     Some tools draw an Arabic baseline from the right, and others mean by that an upside-down line.
     A steep line without a baseline could run either way. Only reading both ways can tell.
+    An `oriented` baseline is known to run from left to right of the upright line.
     """
     if len(baseline) > 1 and baseline[0] != baseline[-1]:
         drawn = math.atan2(baseline[-1][1] - baseline[0][1], baseline[-1][0] - baseline[0][0])
+        if oriented:
+            return (drawn,)
     else:
         corners = cv2.boxPoints(cv2.minAreaRect(np.array(polygon, np.float32)))
         short, long = sorted((corners[1] - corners[0], corners[2] - corners[1]), key=np.linalg.norm)

@@ -1,8 +1,10 @@
 """A model's weights as an ONNX graph. `recognizer.training.network` is the same network in torch."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import onnxruntime
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from recognizer.arrays import Floats
@@ -11,9 +13,22 @@ from recognizer.model import Model
 _EPSILON = 1e-5
 
 
-class _Builder:
-    def __init__(self, model: Model) -> None:
-        self.weights = {name: values.astype(np.float32) for name, values in model.weights.items()}
+onnxruntime.disable_telemetry_events()
+
+
+def session(graph: bytes) -> onnxruntime.InferenceSession:
+    """On one core: pages in parallel beat layers in parallel."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    # Every input has a size of its own, and a plan kept for each would only grow.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+class Builder:
+    def __init__(self, weights: Mapping[str, Floats]) -> None:
+        self.weights = {name: values.astype(np.float32) for name, values in weights.items()}
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -27,7 +42,7 @@ class _Builder:
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
-    def convolution(self, x: str, index: int, strides: list[int]) -> str:
+    def convolution(self, x: str, index: int | str, strides: list[int]) -> str:
         """With its batch normalisation folded in."""
         gain, bias, mean, variance = (
             self.weights[f"norms.{index}.{part}"] for part in ("weight", "bias", "running_mean", "running_var")
@@ -60,10 +75,19 @@ class _Builder:
         )
         return self.by_frame(y, [0, 2, 1, 3])
 
+    def finish(self, shape: list[int | str], output: str) -> bytes:
+        """The graph from an input called `ink`, of that shape."""
+        ends = [
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, s) for name, s in (("ink", shape), (output, None))
+        ]
+        whole = helper.make_graph(self.nodes, "athar", ends[:1], ends[1:], self.constants)
+        model = helper.make_model(whole, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+        return bytes(model.SerializeToString())
+
 
 def build(model: Model) -> bytes:
     """From `ink`, (1, 1, height, columns) between 0 and 1, to log-probabilities (frames, 1, labels)."""
-    graph, architecture = _Builder(model), model.architecture
+    graph, architecture = Builder(model.weights), model.architecture
     x = "ink"
     for index, layer in enumerate(architecture.convolutions):
         y = graph.convolution(x, index, [layer.row_stride, layer.column_stride])
@@ -73,9 +97,4 @@ def build(model: Model) -> bytes:
         x = graph.node("Add", x, graph.recurrent(graph.norm(x, f"recurrent_norms.{index}"), f"recurrent.{index}"))
     x = graph.linear(graph.norm(x, "output_norm"), "output")
     x = graph.node("LogSoftmax", graph.node("Reshape", x, np.array([-1, 1, model.codec.size], np.int64)), axis=2)
-    ink = helper.make_tensor_value_info("ink", TensorProto.FLOAT, [1, 1, architecture.height, "columns"])
-    output = helper.make_tensor_value_info(x, TensorProto.FLOAT, ["frames", 1, model.codec.size])
-    whole = helper.make_graph(graph.nodes, "recogniser", [ink], [output], graph.constants)
-    return bytes(
-        helper.make_model(whole, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString()
-    )
+    return graph.finish([1, 1, architecture.height, "columns"], x)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import onnxruntime
 
 from recognizer import graph
 from recognizer.arrays import Floats, Pixels
@@ -18,19 +17,14 @@ from recognizer.reading import Reading
 # A line that reads this surely is the right way up, and the other way is not tried.
 _PLAINLY_UPRIGHT = 0.93
 
-onnxruntime.disable_telemetry_events()
-
 
 class Recognizer:
     """Safe to share between threads. Each call uses one core: lines in parallel beat layers in parallel."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(graph.build(model), options, ["CPUExecutionProvider"])
+            self._session = graph.session(graph.build(model))
             self.run(np.zeros((model.architecture.height, 32), np.uint8))
         except Exception as error:  # ONNX Runtime's errors have no common base.
             raise ModelError(f"The weights of the model {model.name} do not fit its network.") from error
@@ -45,9 +39,9 @@ class Recognizer:
         track = replace(line.track, step=line.track.step * architecture.stride)
         return Posteriors.prune(self.run(line.pixels), codec), track
 
-    def read(self, page: Pixels, polygon: Points, baseline: Points = ()) -> Reading:
-        """Read one line of a grey page, whichever way up it makes more sense."""
-        first, *others = likely_angles(polygon, baseline)
+    def read(self, page: Pixels, polygon: Points, baseline: Points = (), oriented: bool = False) -> Reading:
+        """Read one line of a grey page, whichever way up it makes more sense unless it is `oriented`."""
+        first, *others = likely_angles(polygon, baseline, oriented)
         attempts = [self._attempt(page, polygon, first)]
         if others and mean_peak(attempts[0][0]) < _PLAINLY_UPRIGHT:
             attempts += [self._attempt(page, polygon, angle) for angle in others]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH, inputs_argument, lines_option, model_option, project_argument
+from athar.cli.root import PATH, lines_option, model_option, pages_option, project_argument, sources_argument
 
 reviewer_option = click.option(
     "--reviewer", metavar="NAME", help="By default the name set in the window, or your login."
@@ -51,17 +51,25 @@ def demo(folder: Path | None, no_window: bool) -> None:
 
 @click.command("import")
 @project_argument
-@inputs_argument
+@sources_argument
+@pages_option
 @click.option("--approved", is_flag=True, help="Record the files' text as decided, unless it is a machine's.")
 @lines_option
 @reviewer_option
-def import_pages(project: Path, inputs: tuple[Path, ...], approved: bool, lines: bool, reviewer: str | None) -> None:
-    """Add pages to a project, creating it if needed."""
+def import_pages(
+    project: Path, inputs: tuple[str, ...], pages: str, approved: bool, lines: bool, reviewer: str | None
+) -> None:
+    """Add pages to a project, creating it if needed.
+
+    INPUT is an image, a PDF, PAGE or ALTO, a folder or zip of these, or a IIIF manifest's file or address.
+    """
     from athar.cli.terminal import reporting
     from athar.workflows import importing
 
     with reporting() as report, importing.Destination(project) as opened:
-        imported = importing.import_pages(opened, inputs, report, lines=lines, approved=approved, reviewer=reviewer)
+        imported = importing.import_pages(
+            opened, inputs, report, lines=lines, pages=pages, approved=approved, reviewer=reviewer
+        )
         if imported.new_pages or imported.known_pages:
             click.echo(imported)
 
@@ -70,7 +78,7 @@ def import_pages(project: Path, inputs: tuple[Path, ...], approved: bool, lines:
 @project_argument
 @model_option
 def recognize(project: Path, model: str | None) -> None:
-    """Read the lines that the project's model has not yet read."""
+    """Find the lines of pages that have none, and read those that the project's model has not."""
     from athar.cli.terminal import reporting
     from athar.workflows import recognition
     from athar.workflows.project import Project
@@ -103,9 +111,9 @@ def decide(project: Path, page: str, line: str, text: str, status: str, reviewer
 @click.command()
 @project_argument
 @click.option(
-    "--format", "kind", type=click.Choice(["page", "tei", "text", "jsonl"]), default="page", show_default=True
+    "--format", "kind", type=click.Choice(["page", "alto", "tei", "text", "jsonl"]), default="page", show_default=True
 )
-@click.option("-o", "--output", required=True, type=PATH, help="A folder for page, and otherwise a file.")
+@click.option("-o", "--output", required=True, type=PATH, help="A folder for page and alto, and otherwise a file.")
 @click.option("--audit", is_flag=True, help="Add the readings, alternatives and decision log to TEI.")
 def export(project: Path, kind: str, output: Path, audit: bool) -> None:
     """Write the project's text, with each line's status."""

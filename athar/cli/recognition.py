@@ -5,21 +5,23 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH, inputs_argument, lines_option, lm_option, model_option
+from athar.cli.root import PATH, inputs_argument, lines_option, lm_option, model_option, pages_option, sources_argument
 
 
 @click.command()
-@inputs_argument
+@sources_argument
+@pages_option
 @click.option("-o", "--output", required=True, type=PATH, help="The folder to write to.")
 @click.option(
-    "--format", "kind", type=click.Choice(["page", "tei", "text", "jsonl"]), default="page", show_default=True
+    "--format", "kind", type=click.Choice(["page", "alto", "tei", "text", "jsonl"]), default="page", show_default=True
 )
 @model_option
 @lm_option
 @click.option("--library", multiple=True, type=PATH, help="Known texts, or a project whose library to use.")
 @lines_option
 def transcribe(
-    inputs: tuple[Path, ...],
+    inputs: tuple[str, ...],
+    pages: str,
     output: Path,
     kind: str,
     model: str | None,
@@ -33,7 +35,7 @@ def transcribe(
 
     with reporting() as report:
         written = transcription.transcribe(
-            inputs, output, report, kind=kind, model=model, language_model=lm, library=library, lines=lines
+            inputs, output, report, kind=kind, model=model, language_model=lm, library=library, lines=lines, pages=pages
         )
         click.echo("".join(f"{path}\n" for path in written), nl=False)
 

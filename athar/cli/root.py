@@ -11,6 +11,9 @@ from athar.errors import UserError, explain
 PATH = click.Path(path_type=Path)
 project_argument = click.argument("project", type=PATH)
 inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
+# Left as typed, since a path would lose the second slash of a manifest's address.
+sources_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+pages_option = click.option("--pages", metavar="RANGE", default="", help="Of each PDF, TIFF or manifest: 3-10,15,40-.")
 lines_option = click.option("--lines", is_flag=True, help="Each image is a single line.")
 model_option = click.option("--model", metavar="MODEL", help="A model's name or file, instead of the shipped one.")
 lm_option = click.option(

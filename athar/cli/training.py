@@ -28,7 +28,7 @@ def train(
     if find_spec("torch") is None:
         raise click.ClickException('Training needs torch: run pip install ".[train]" in Athar\'s folder.')
     from athar.cli.terminal import reporting
-    from athar.workflows import training
+    from athar.workflows import layout_training, training
     from athar.workflows.models import load_model
 
     plan = training.Recipe.load(recipe) if recipe else training.Recipe(output.stem)
@@ -38,7 +38,10 @@ def train(
     if steps:
         plan = replace(plan, schedule=replace(plan.schedule, steps=steps))
     with reporting() as report:
-        training.train(plan, output, report, base=load_model(base) if base else None, device=device)
+        if plan.finds_lines:
+            layout_training.train(plan, output, report, base=Path(base) if base else None, device=device)
+        else:
+            training.train(plan, output, report, base=load_model(base) if base else None, device=device)
     click.echo(output)
 
 

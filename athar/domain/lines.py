@@ -13,6 +13,7 @@ from athar.domain.spans import Span, attach
 from athar.errors import InputError
 from recognizer.direction import Direction
 from recognizer.geometry import Points
+from recognizer.layout.region import Region as Region
 from recognizer.reading import Reading
 from recognizer.text import tidy
 
@@ -46,15 +47,6 @@ class Status(StrEnum):
     ILLEGIBLE = "illegible"
 
 
-class Region(StrEnum):
-    BODY = "body"
-    MARGIN = "margin"
-    HEADER = "header"
-    FOOTNOTES = "footnotes"
-    CATCHWORD = "catchword"
-    OTHER = "other"
-
-
 class Action(StrEnum):
     DECIDE = "decide"
     IMPORT = "import"
@@ -78,6 +70,13 @@ class Page:
     image: str | None
     """The image's file name, if the page has one."""
     id: str = field(default_factory=new_id)
+    folio: str = ""
+    label: str = ""
+    """What the library that holds the manuscript calls this image."""
+    turns: int = 0
+    """Quarter turns clockwise from the image to the page, which the size and the lines refer to."""
+    aside: bool = False
+    """It is kept, but is not read, reviewed or exported."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +93,10 @@ class Line:
     """The id of the text region that it came in."""
     direction: Direction = Direction.RTL
     id: str = field(default_factory=new_id)
+    oriented: bool = False
+    """Its baseline is known to run from left to right of the upright line."""
+    found: bool = False
+    """The line finder drew it."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Reading text files, and writing any file so that it is either whole or absent."""
 
+import hashlib
 import os
 import uuid
 from collections.abc import Iterator
@@ -20,6 +21,11 @@ def decode(data: bytes, name: str) -> str:
     if decoded.original_encoding != "utf-8" and text.count("ط") + text.count("ظ") > max(2, 0.2 * len(text)):
         raise InputError(f"{name} is damaged or cut short; copy or download it again.")
     return text
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from athar.domain import Difference, LineRecord, PageRecord, Parallel, Verdict
+from athar.domain import Difference, LineRecord, Page, PageRecord, Parallel, Verdict
 
 
 def parallel_object(parallel: Parallel, differences: Sequence[Difference] = ()) -> dict[str, Any]:
@@ -26,12 +26,13 @@ def parallel_object(parallel: Parallel, differences: Sequence[Difference] = ()) 
     return {"state": parallel.state, "reason": parallel.reason, "matches": matches, "differences": tested}
 
 
-def _object(page: str, record: LineRecord) -> dict[str, Any]:
+def _object(page: Page, record: LineRecord) -> dict[str, Any]:
     line, reading, decision = record.line, record.reading, record.decision
     advice = record.standing_advice
     suggests = any(entry.suggested is not None for entry in advice.entries)
     return {
-        "page": page,
+        "page": page.name,
+        "folio": page.folio or None,
         "line": line.name,
         "polygon": line.polygon,
         "region": line.region,
@@ -64,5 +65,5 @@ def _object(page: str, record: LineRecord) -> dict[str, Any]:
 
 
 def write(page: PageRecord) -> bytes:
-    rows = (json.dumps(_object(page.page.name, record), ensure_ascii=False) for record in page.lines)
+    rows = (json.dumps(_object(page.page, record), ensure_ascii=False) for record in page.lines)
     return "".join(f"{row}\n" for row in rows).encode()

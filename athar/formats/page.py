@@ -16,6 +16,7 @@ from lxml import etree
 
 from athar import __version__
 from athar.domain import Line, LineRecord, PageRecord, Region, Status, Transcript, now, storable
+from athar.domain.word_boxes import word_boxes
 from athar.errors import InputError
 from athar.formats.layout import Layout, is_machines, numbers, page_size, points, region_named
 from athar.formats.xml import Element, Ids, add, serialise
@@ -190,6 +191,12 @@ def _add_line(region: Element, record: LineRecord, index: int, ids: Ids) -> None
     add(element, "Coords", points=_points(line.polygon))
     if line.baseline:
         add(element, "Baseline", points=_points(line.baseline))
+    for word in word_boxes(record):
+        if word.outline:
+            holder = add(element, "Word", id=ids.take(f"{xml_id}_w"))
+            add(holder, "Coords", points=_points(word.outline))
+            conf = None if word.confidence is None else f"{min(word.confidence, 0.999):.3f}"
+            add(add(holder, "TextEquiv", conf=conf), "Unicode", word.text)
     for rank, (text, confidence, mark) in enumerate(_texts(record)):
         conf = None if confidence is None else f"{confidence:.4g}"
         details = json.dumps(mark | {"crc32": _checksum(text)}, ensure_ascii=False)
@@ -212,6 +219,8 @@ def write(record: PageRecord, image: str, summary: str) -> bytes:
     for tag in ("Created", "LastChange"):
         add(metadata, tag, now().isoformat())
     add(metadata, "Comments", summary)
+    if record.page.folio:
+        add(metadata, "MetadataItem", type="other", name="folio", value=record.page.folio)
     page = add(root, "Page", imageFilename=image, imageWidth=record.page.width, imageHeight=record.page.height)
     if record.lines:
         ids = Ids(item.line.name for item in record.lines)

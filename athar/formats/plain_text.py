@@ -19,7 +19,8 @@ def write(pages: Iterable[PageRecord]) -> bytes:
     rows = []
     for page in pages:
         counts += statuses([page])
-        rows += ["", f"[page {page.page.name}]", *map(_row, page.lines)]
+        folio = f", folio {page.page.folio}" if page.page.folio else ""
+        rows += ["", f"[page {page.page.name}{folio}]", *map(_row, page.lines)]
     return "\n".join([f"[{summary(counts)}]", *rows, ""]).encode()
 
 

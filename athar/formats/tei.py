@@ -184,7 +184,7 @@ class _Document:
                 else page.image
             )
             add(surface, "graphic", url=quote(image), width=f"{page.width}px", height=f"{page.height}px")
-        add(self._body, "pb", n=page.name, facs=f"#{xml_id}")
+        add(self._body, "pb", n=page.folio or page.name, facs=f"#{xml_id}")
         numbered = enumerate(record.lines, 1)
         for (_, region), run in groupby(numbered, lambda pair: (pair[1].line.block, pair[1].line.region)):
             block = add(self._body, "fw" if region in _FORME_WORK else "ab", type=_FORME_WORK.get(region, region))

@@ -148,7 +148,9 @@ class Desk(QObject):
             self.line_changed.emit()
 
     def _read_pages(self) -> None:
+        shown = self.page and self.page.id
         self.pages, self.tallies = self.project.pages(), self.project.tallies()
+        self.page_index = next((index for index, page in enumerate(self.pages) if page.id == shown), 0)
         self.pages_changed.emit()
         self.progress_changed.emit()
 
@@ -212,6 +214,27 @@ class Desk(QObject):
             self._load(self.page_index, lambda lines: next((i for i, r in enumerate(lines) if r.line.name == name), 0))
 
     @_step
+    def take_stock(self) -> None:
+        """Take in the pages and lines that a running job has added, and leave the line under review alone."""
+        self._read_pages()
+        if self.pages and not self.lines:
+            self._load(self.page_index, lambda _: 0)
+
+    @_step
+    def rearrange(self, change: Callable[[], object]) -> None:
+        """Change pages or lines, and go to the line whose id the change gives, if it gives one."""
+        made, name, index = change(), self.line and self.line.line.name, self.line_index
+        self._read_pages()
+
+        def choose(lines: list[LineRecord]) -> int:
+            ranks = [
+                (record.line.id == made, record.line.name == name, -abs(i - index)) for i, record in enumerate(lines)
+            ]
+            return ranks.index(max(ranks)) if ranks else 0
+
+        self._load(self.page_index, choose)
+
+    @_step
     def open_page(self, index: int) -> None:
         if 0 <= index < len(self.pages):
             self._load(index, lambda lines: next((i for i, r in enumerate(lines) if r.status is Status.UNREVIEWED), 0))
@@ -225,7 +248,9 @@ class Desk(QObject):
             self._select(self.line_index + by)
             return True
         beyond = range(self.page_index + by, len(self.pages) if by > 0 else -1, by)
-        index = next((index for index in beyond if self.pages[index].id in self.tallies), None)
+        index = next(
+            (index for index in beyond if self.pages[index].id in self.tallies and not self.pages[index].aside), None
+        )
         if index is not None:
             self._load(index, lambda lines: 0 if by > 0 else len(lines))
         return index is not None

@@ -1,5 +1,6 @@
 """Questions that the window asks. Each gives nothing if the scholar cancels."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,16 +10,20 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QFormLayout,
     QInputDialog,
+    QLineEdit,
     QMessageBox,
     QRadioButton,
     QVBoxLayout,
     QWidget,
 )
 
+from athar.errors import InputError, UserError
 from athar.gui.theme import label
 from athar.workflows import preferences
 from athar.workflows.project import SUFFIX
+from athar.workflows.volumes import PageRange, is_link, manifest_in
 
 
 def _tr(text: str) -> str:
@@ -66,6 +71,63 @@ def ask_reviewer(parent: QWidget) -> str | None:
     return name if given else None
 
 
+def ask_form(
+    parent: QWidget, title: str, rows: Sequence[tuple[str, QWidget]], advice: str, check: Callable[[], object] = bool
+) -> bool:
+    """The dialog stays open, and says why, while `check` raises a `UserError`."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(520)
+    form, fault = QFormLayout(dialog), label(wrap=True)
+    form.setVerticalSpacing(10)
+    for text, widget in rows:
+        form.addRow(text, widget) if text else form.addRow(widget)
+    form.addRow(label(advice, "muted", wrap=True))
+    form.addRow(fault)
+    fault.hide()
+
+    def accept() -> None:
+        try:
+            check()
+        except UserError as error:
+            fault.setText(str(error))
+            fault.show()
+        else:
+            dialog.accept()
+
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(dialog.reject)
+    form.addRow(buttons)
+    rows[0][1].setFocus()
+    return bool(dialog.exec())
+
+
+def ask_pages(parent: QWidget) -> str | None:
+    pages = QLineEdit(placeholderText=_tr("all"))
+    advice = _tr("Counted from the file's first page, such as 3-10, 15, 40-.")
+    given = ask_form(parent, _tr("Which pages"), [(_tr("&Pages:"), pages)], advice, lambda: PageRange(pages.text()))
+    return pages.text() if given else None
+
+
+def ask_link(parent: QWidget, offered: str) -> tuple[str, str] | None:
+    """The address of a manifest, and a range of its pages."""
+    link, pages = (
+        QLineEdit(manifest_in(offered), placeholderText="https://…/manifest.json"),
+        QLineEdit(placeholderText=_tr("all")),
+    )
+
+    def check() -> None:
+        if not is_link(link.text().strip()):
+            raise InputError(_tr("The link has to begin with https:// or http://."))
+        PageRange(pages.text())
+
+    advice = _tr("Libraries give a manuscript's manifest under the IIIF logo. Athar downloads its pages from there.")
+    rows = [(_tr("&Link:"), link), (_tr("&Pages:"), pages)]
+    given = ask_form(parent, _tr("Add from a IIIF link"), rows, advice, check)
+    return (manifest_in(link.text().strip()), pages.text()) if given else None
+
+
 @dataclass(frozen=True)
 class ExportChoice:
     kind: str
@@ -78,6 +140,7 @@ def ask_export(parent: QWidget, title: str) -> ExportChoice | None:
         ("tei", False, ".xml", _tr("TEI: the text, linked to the images, with who decided each line")),
         ("tei", True, ".xml", _tr("TEI with the audit trail: also every reading and decision")),
         ("page", False, "", _tr("PAGE-XML: a folder of pages and images, for other programs")),
+        ("alto", False, "", _tr("ALTO: a folder of pages and images, with a box for each word")),
         ("text", False, ".txt", _tr("Plain text")),
         ("jsonl", False, ".jsonl", _tr("JSON Lines: all the evidence, for scripts")),
     )

@@ -46,7 +46,11 @@ class LineView(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, trouble)
                 return
             line = record.line
-            angle = record.reading.track.angle if record.reading else likely_angles(line.polygon, line.baseline)[0]
+            angle = (
+                record.reading.track.angle
+                if record.reading
+                else likely_angles(line.polygon, line.baseline, line.oriented)[0]
+            )
             upright = QTransform().rotate(-math.degrees(angle))
             shape = polygon(line.polygon)
             box = upright.map(shape).boundingRect()

@@ -1,9 +1,12 @@
 """The project's pages, each with how much of it is reviewed."""
 
-from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+from html import escape
 
+from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QDropEvent, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from athar.domain import Page
 from athar.gui import theme
 from athar.gui.desk import Desk
 from athar.gui.evidence_list import Index
@@ -23,8 +26,19 @@ class _Pages(QAbstractListModel):
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self._desk.pages)
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | (
+            Qt.ItemFlag.ItemIsDragEnabled if index.isValid() else Qt.ItemFlag.ItemIsDropEnabled
+        )
+
+    def supportedDropActions(self) -> Qt.DropAction:
+        return Qt.DropAction.MoveAction
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        return self._desk.pages[index.row()].name if role == Qt.ItemDataRole.DisplayRole else None
+        page = self._desk.pages[index.row()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return f"<p>{escape(page.name)}</p>" + (f"<p>{escape(page.label)}</p>" if page.label else "")
+        return page.name if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class _Delegate(QStyledItemDelegate):
@@ -39,17 +53,22 @@ class _Delegate(QStyledItemDelegate):
         colours, page = theme.colours(), self._desk.pages[index.row()]
         tally = self._desk.tallies.get(page.id, Tally())
         done, row = tally.lines - tally.waiting, option.fontMetrics.height()
-        if page == self._desk.page:
+        if page == self._desk.page or option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours.selected))
         area = option.rect.adjusted(10, 5, -10, -6)
-        painter.setPen(QColor(colours.text))
+        painter.setPen(QColor(colours.muted if page.aside else colours.text))
+        folio = option.fontMetrics.elidedText(page.folio, Qt.TextElideMode.ElideRight, area.width() * 2 // 3)
+        room = area.width() - (option.fontMetrics.horizontalAdvance(folio) + 10 if folio else 0)
+        painter.drawText(area, Qt.AlignmentFlag.AlignRight, folio)
         # The end of a page's name is what tells it from its neighbours.
-        painter.drawText(area, 0, option.fontMetrics.elidedText(page.name, Qt.TextElideMode.ElideLeft, area.width()))
+        painter.drawText(area, 0, option.fontMetrics.elidedText(page.name, Qt.TextElideMode.ElideLeft, room))
         progress = self.tr("{0} of {1}").format(done, tally.lines) if tally.lines else self.tr("no lines")
         if tally.doubtful:
             progress += self.tr(", {0} doubtful").format(tally.doubtful)
         painter.setPen(QColor(colours.muted))
-        painter.drawText(area.adjusted(0, row, 0, 0), 0, progress)
+        painter.drawText(area.adjusted(0, row, 0, 0), 0, self.tr("set aside") if page.aside else progress)
+        if page.aside:
+            return
         bar = QRect(area.left(), area.bottom() - 3, area.width(), 4)
         painter.fillRect(bar, QColor(colours.rule))
         bar.setWidth(area.width() * done // max(tally.lines, 1))
@@ -57,6 +76,9 @@ class _Delegate(QStyledItemDelegate):
 
 
 class PageList(QListView):
+    dropped = Signal(int)
+    """The chosen pages were dragged to stand before this row."""
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
@@ -67,10 +89,47 @@ class PageList(QListView):
         self.setFrameShape(QListView.Shape.NoFrame)
         self.setAccessibleName(self.tr("Pages"))
         self.setMinimumWidth(110)
-        self.pressed.connect(lambda index: desk.open_page(index.row()))
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setDragDropMode(QListView.DragDropMode.InternalMove)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.pressed.connect(lambda index: index.row() == desk.page_index or desk.open_page(index.row()))
+        self._chosen: list[str] = []
+        self.selectionModel().selectionChanged.connect(self._remember)
+        desk.pages_changed.connect(self._reselect)
         desk.page_changed.connect(self._follow)
         desk.progress_changed.connect(self.viewport().update)
 
+    def chosen(self) -> list[Page]:
+        """The selected pages in order, or else the one that is shown."""
+        rows = sorted(index.row() for index in self.selectedIndexes()) or [self._desk.page_index]
+        return [self._desk.pages[row] for row in rows] if self._desk.pages else []
+
+    def _remember(self) -> None:
+        self._chosen = [self._desk.pages[i.row()].id for i in self.selectedIndexes() if i.row() < len(self._desk.pages)]
+
+    def _reselect(self) -> None:
+        """The selection is of pages and not of rows, and has to outlast a job that adds some."""
+        chosen = set(self._chosen)
+        for row, page in enumerate(self._desk.pages):
+            if page.id in chosen:
+                self.selectionModel().select(self.model().index(row, 0), QItemSelectionModel.SelectionFlag.Select)
+
     def _follow(self) -> None:
-        self.setCurrentIndex(self.model().index(self._desk.page_index, 0))
+        index, flags = self.model().index(self._desk.page_index, 0), QItemSelectionModel.SelectionFlag
+        among = self.selectionModel().isSelected(index)
+        self.selectionModel().setCurrentIndex(index, flags.NoUpdate if among else flags.ClearAndSelect)
         self.viewport().update()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        place = event.position().toPoint()
+        index = self.indexAt(place)
+        row = (
+            index.row() + (place.y() > self.visualRect(index).center().y())
+            if index.isValid()
+            else len(self._desk.pages)
+        )
+        # Answered as ignored, or the view would go on to remove the rows that it takes to have moved.
+        event.ignore()
+        self.stopAutoScroll()
+        self.setState(QListView.State.NoState)
+        self.dropped.emit(row)

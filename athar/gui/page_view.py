@@ -1,6 +1,9 @@
 """The page with its lines: zoom, pan, and click a line to review it."""
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from typing import Protocol
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QHBoxLayout, QSlider, QToolButton, QVBoxLayout, QWidget
 
@@ -9,6 +12,7 @@ from athar.gui import theme
 from athar.gui.desk import Desk
 from athar.gui.keys import action
 from athar.gui.picture import Lightbox, polygon
+from athar.workflows.layout import band_of
 from recognizer.geometry import Points
 
 _STROKES = {
@@ -27,6 +31,19 @@ def outline_pen(colour: QColor, width: float, style: Qt.PenStyle = Qt.PenStyle.S
     return pen
 
 
+class Tool(Protocol):
+    """Takes over the mouse on the page, and draws over it. Points are in page coordinates."""
+
+    def press(self, point: QPointF) -> bool:
+        """Whether it takes this press and the drag that follows, which otherwise pans the page."""
+
+    def hover(self, point: QPointF) -> None: ...
+
+    def release(self, point: QPointF, *, dragged: bool) -> None: ...
+
+    def paint(self, painter: QPainter) -> None: ...
+
+
 class PageView(QGraphicsView):
     line_clicked = Signal(int)
 
@@ -36,6 +53,9 @@ class PageView(QGraphicsView):
         self._word: Points = ()
         self._fitted = True
         self._pressed = QPoint()
+        self.tool: Tool | None = None
+        self._tool_has_mouse = False
+        self.setMouseTracking(True)
         self.setScene(QGraphicsScene(self))
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
@@ -96,20 +116,35 @@ class PageView(QGraphicsView):
         else:
             super().wheelEvent(event)
 
+    def line_at(self, point: QPointF) -> int | None:
+        shapes = [polygon(record.line.polygon) for record in self._desk.lines]
+        hits = [i for i, shape in enumerate(shapes) if shape.containsPoint(point, Qt.FillRule.WindingFill)]
+        return min(
+            hits, key=lambda i: band_of(self._desk.lines[i]).distance_to(np.array(point.toTuple())), default=None
+        )
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = event.position().toPoint()
-        super().mousePressEvent(event)
+        left = event.button() is Qt.MouseButton.LeftButton
+        self._tool_has_mouse = bool(self.tool and left and self.tool.press(self.mapToScene(self._pressed)))
+        if not self._tool_has_mouse:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if self.tool:
+            self.tool.hover(self.mapToScene(event.position().toPoint()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        if (event.position().toPoint() - self._pressed).manhattanLength() > 4:
+        place = event.position().toPoint()
+        dragged = (place - self._pressed).manhattanLength() > 4
+        if self.tool and self._tool_has_mouse:
+            self._tool_has_mouse = False
+            self.tool.release(self.mapToScene(place), dragged=dragged)
             return
-        point = self.mapToScene(self._pressed)
-        shapes = [polygon(record.line.polygon) for record in self._desk.lines]
-        if hits := [i for i, shape in enumerate(shapes) if shape.containsPoint(point, Qt.FillRule.WindingFill)]:
-            self.line_clicked.emit(
-                min(hits, key=lambda i: (shapes[i].boundingRect().center() - point).manhattanLength())
-            )
+        super().mouseReleaseEvent(event)
+        if not dragged and (index := self.line_at(self.mapToScene(self._pressed))) is not None:
+            self.line_clicked.emit(index)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, QColor(theme.colours().rule))
@@ -119,6 +154,9 @@ class PageView(QGraphicsView):
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.tool:
+            self.tool.paint(painter)
+            return
         # Paper is light in either theme.
         for record in self._desk.lines:
             painter.setPen(outline_pen(theme.LIGHT.of(record.status), 1, _STROKES[record.status]))
@@ -165,10 +203,10 @@ class PagePanel(QWidget):
             controls.addSpacing(6)
             controls.addWidget(theme.label(name, "muted"))
             controls.addWidget(slider, 1)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 8, 0, 4)
-        column.addWidget(self.view, 1)
-        column.addLayout(controls)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 8, 0, 4)
+        self.column.addWidget(self.view, 1)
+        self.column.addLayout(controls)
 
     def _reset_light(self) -> None:
         self.brightness.setValue(0)

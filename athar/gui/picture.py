@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -27,6 +28,7 @@ class Picture:
 
     def __init__(self, pixels: Pixels) -> None:
         self._levels = [pixels]
+        self.grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
         while min(self._levels[-1].shape[:2]) > 16 and max(self._levels[-1].shape) > _SMALLEST:
             self._levels.append(cv2.resize(self._levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
         self._paper = float(np.median(self._levels[-1]))
@@ -51,6 +53,11 @@ class Picture:
         painter.drawImage(QRectF(left * unit, top * unit, width * unit, height * unit), image)
 
 
+def _as_pictured(page: Page) -> Page:
+    """Without what can change while the picture stays the same."""
+    return replace(page, folio="", aside=False)
+
+
 class Lightbox(QObject):
     """The current page's picture and how it is lit, shared by the page view and the line view."""
 
@@ -70,8 +77,8 @@ class Lightbox(QObject):
         self._loaded.connect(self._take)
 
     def show(self, page: Page, upcoming: Page | None) -> None:
-        self._page, self.picture, self.trouble = page, None, ""
-        wanted = [each for each in (page, upcoming) if each]
+        self._page, self.picture, self.trouble = _as_pictured(page), None, ""
+        wanted = [_as_pictured(each) for each in (page, upcoming) if each]
         for each, future in list(self._pictures.items()):
             if each not in wanted or (future.done() and future.exception()):
                 self._pictures.pop(each).cancel()

@@ -1,18 +1,26 @@
 """What can be done to an open project as a whole, each as a background job."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from athar.domain import Page
+from athar.errors import UserError
 from athar.gui import dialogs
 from athar.gui.desk import Desk
 from athar.gui.jobs import JobBar
 from athar.gui.keys import action
 from athar.workflows import checking, exporting, importing, recognition
 from athar.workflows.report import Report
+
+_STOCK_MILLISECONDS = 700
+# So many pages are read as soon as they are in, to be reviewed while the rest are still coming.
+_READ_AT_ONCE = 5
 
 
 class ProjectTasks(QObject):
@@ -21,17 +29,21 @@ class ProjectTasks(QObject):
     def __init__(self, owner: QWidget, desk: Desk, jobs: JobBar) -> None:
         super().__init__(owner)
         self._owner, self._desk, self._jobs, self._project = owner, desk, jobs, desk.project
-        self._page_read.connect(self._show_if_current)
+        self._page_read.connect(self._show_page_read)
+        self._stocktaking = QTimer(self, singleShot=True, interval=_STOCK_MILLISECONDS)
+        self._stocktaking.timeout.connect(lambda: desk.take_stock())
         self.add_files = action(owner, self.tr("&Add pages…"), self._ask_files, "Ctrl+I")
         self.add_folder = action(owner, self.tr("Add a &folder…"), self._ask_folder, "Ctrl+Shift+I")
-        self.add_lines = action(owner, self.tr("Add a folder of &line images…"), lambda: self._ask_folder(lines=True))
+        self.add_link = action(owner, self.tr("Add from a IIIF lin&k…"), self.ask_link)
+        add_part = action(owner, self.tr("Add pa&rt of a PDF…"), self._ask_part)
+        add_lines = action(owner, self.tr("Add a folder of &line images…"), lambda: self._ask_folder(lines=True))
         add_approved = action(
             owner, self.tr("Add a folder of finished &transcriptions…"), lambda: self._ask_folder(approved=True)
         )
-        self.read = action(owner, self.tr("&Read the lines"), self.recognise, "F5")
+        self.read = action(owner, self.tr("&Read the pages"), self.recognise, "F5")
         self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")
         self.groups: list[list[QAction]] = [
-            [self.add_files, self.add_folder, self.add_lines, add_approved],
+            [self.add_files, self.add_folder, add_part, self.add_link, add_lines, add_approved],
             [self.read, action(owner, self.tr("Read with another &model…"), self._ask_model)],
             [
                 self.export,
@@ -40,24 +52,54 @@ class ProjectTasks(QObject):
             ],
         ]
 
-    def _show_if_current(self, page: object) -> None:
-        if page == self._desk.page:
+    def _show_page_read(self, page: Page) -> None:
+        if self._desk.page is None or page.id == self._desk.page.id:
             self._desk.refresh()
+        elif not self._stocktaking.isActive():
+            self._stocktaking.start()
+
+    def resume(self) -> None:
+        if recognition.is_unfinished(self._project):
+            self.recognise()
 
     def _ask_files(self) -> None:
-        if paths := dialogs.ask_files(self._owner, self.tr("Add PAGE or ALTO files, images or zips")):
+        if paths := dialogs.ask_files(self._owner, self.tr("Add images, PDFs, PAGE or ALTO files, or zips")):
             self.add(paths)
+
+    def _ask_part(self) -> None:
+        paths = dialogs.ask_files(self._owner, self.tr("Choose a PDF, a TIFF or a IIIF manifest"))
+        if paths and (pages := dialogs.ask_pages(self._owner)) is not None:
+            self.add(paths, pages=pages)
+
+    def ask_link(self, link: str = "") -> None:
+        if choice := dialogs.ask_link(self._owner, link):
+            self.add([choice[0]], pages=choice[1])
 
     def _ask_folder(self, *, lines: bool = False, approved: bool = False) -> None:
         title = self.tr("Add a folder whose text is recorded as approved") if approved else self.tr("Add a folder")
         if folder := dialogs.ask_folder(self._owner, title):
             self.add([folder], lines=lines, approved=approved)
 
-    def add(self, paths: Sequence[Path], *, lines: bool = False, approved: bool = False) -> None:
+    def add(
+        self, inputs: Sequence[Path | str], *, lines: bool = False, pages: str = "", approved: bool = False
+    ) -> None:
         """Import, and then read what came in."""
 
         def work(report: Report) -> str:
-            return str(importing.import_pages(self._project, paths, report, lines=lines, approved=approved))
+            arrivals = count(1)
+
+            def arrived(page: Page) -> None:
+                if next(arrivals) <= _READ_AT_ONCE:
+                    # Whatever keeps it from being read is reported when the rest are.
+                    with suppress(UserError):
+                        recognition.recognise(self._project, Report(), threads=1, only=page)
+                self._page_read.emit(page)
+
+            return str(
+                importing.import_pages(
+                    self._project, inputs, report, lines=lines, pages=pages, approved=approved, page_done=arrived
+                )
+            )
 
         self._jobs.start(self.tr("Importing"), work, self.recognise)
 
@@ -66,8 +108,8 @@ class ProjectTasks(QObject):
             if model:
                 recognition.use_model(self._project, model)
             # One thread, so that a core is left for reviewing meanwhile.
-            count = recognition.recognise(self._project, report, threads=1, page_done=self._page_read.emit)
-            return self.tr("Lines read: {0}.").format(count) if count else self.tr("There were no new lines to read.")
+            read = recognition.recognise(self._project, report, threads=1, page_done=self._page_read.emit)
+            return self.tr("Lines read: {0}.").format(read) if read else self.tr("There were no new lines to read.")
 
         self._jobs.start(self.tr("Reading"), work)
 

@@ -139,6 +139,7 @@ class ReviewPanel(QWidget):
 
     def set_active(self, active: bool) -> None:
         self._keys.setEnabled(active)
+        self.editor.setReadOnly(not active or self._desk.line is None)
         if active:
             self.editor.setFocus()
 
@@ -161,7 +162,7 @@ class ReviewPanel(QWidget):
     def _show_status(self) -> None:
         desk, record = self._desk, self._desk.line
         if record is None:
-            self._place.setText(self.tr("This page has no lines marked. Add its PAGE or ALTO file."))
+            self._place.setText(self.tr("No lines on this page. Read the pages (F5), or draw them (Ctrl+T)."))
             self._status.clear()
             return
         place = self.tr("Line {0} of {1}").format(desk.line_index + 1, len(desk.lines))
@@ -178,14 +179,15 @@ class ReviewPanel(QWidget):
         logged, self._head = record and record.head != self._head, record.head if record else None
         if not same_line or logged or text != self.editor.text:
             self.editor.show_text(text, direction, self.editor.position if same_line else 0)
-        self.editor.setReadOnly(record is None)
+        self.editor.setReadOnly(record is None or not self._keys.isEnabled())
         for each in self.review_actions[0]:
             each.setEnabled(record is not None)
         self.card.show_line(record)
         self._show_offers(same_line=same_line)
         self._show_status()
         self.words.refresh()
-        self.editor.setFocus()
+        if self._keys.isEnabled():
+            self.editor.setFocus()
 
     def _typed(self) -> None:
         self._desk.note_typing(self.editor.text)

@@ -28,16 +28,17 @@ from athar.workflows.review import Review, signature
 class _OpenProject(QStackedWidget):
     """The workspace, or advice while the project has no pages, or the library."""
 
-    def __init__(self, project: Project, jobs: JobBar) -> None:
+    def __init__(self, project: Project, jobs: JobBar, errands: JobBar) -> None:
         super().__init__()
-        self.workspace = Workspace(project)
+        self.workspace = Workspace(project, errands)
         self.desk = self.workspace.desk
         self.tasks = ProjectTasks(self, self.desk, jobs)
         self.language = LanguageTasks(self, self.desk, jobs)
         advice = self.tr(
-            "Drop page images here with their PAGE or ALTO files,\nor a zip exported from eScriptorium or Transkribus."
+            "Drop photographs or a PDF here, or give a library's IIIF link.\n"
+            "PAGE and ALTO from eScriptorium or Transkribus come in too."
         )
-        steps = [self.tasks.add_folder, self.tasks.add_files, self.tasks.add_lines]
+        steps = [self.tasks.add_files, self.tasks.add_folder, self.tasks.add_link]
         self.addWidget(EmptyState(self.tr("No pages yet"), advice, steps))
         self.addWidget(self.workspace)
         self.library = LibraryPage(self.desk, jobs)
@@ -48,8 +49,7 @@ class _OpenProject(QStackedWidget):
 
     def _turn(self) -> None:
         self.setCurrentIndex(2 if self.show_library.isChecked() else int(bool(self.desk.pages)))
-        # Its actions are in the menus, where their keys would go on deciding lines that are out of sight.
-        self.workspace.review.set_active(self.currentWidget() is self.workspace)
+        self.workspace.set_active(self.currentWidget() is self.workspace)
 
 
 class MainWindow(QMainWindow):
@@ -57,6 +57,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.opened: _OpenProject | None = None
         self.notice, self.jobs, self._stack = Notice(), JobBar(), QStackedWidget()
+        self.errands = JobBar()
+        """For short jobs on the page in view, which must not wait behind a long one."""
         self._progress = theme.label(kind="muted")
         self._new = action(self, self.tr("&New project…"), self._ask_new, "Ctrl+N")
         self._open = action(self, self.tr("&Open a project…"), self._ask_open, "Ctrl+O")
@@ -80,9 +82,10 @@ class MainWindow(QMainWindow):
         self._toolbar = self.addToolBar(self.tr("Project"))
         self._toolbar.setMovable(False)
         self._toolbar.toggleViewAction().setVisible(False)
-        self.statusBar().addPermanentWidget(self.jobs)
+        for bar in (self.errands, self.jobs):
+            self.statusBar().addPermanentWidget(bar)
+            bar.finished.connect(self._job_finished)
         self.statusBar().addPermanentWidget(self._progress)
-        self.jobs.finished.connect(self._job_finished)
         self.setAcceptDrops(True)
         self.setWindowTitle("Athar")
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
@@ -97,16 +100,21 @@ class MainWindow(QMainWindow):
         self._toolbar.clear()
         self._toolbar.setVisible(self.opened is not None)
         if self.opened:
-            review, tasks = self.opened.workspace.review, self.opened.tasks
+            workspace, tasks = self.opened.workspace, self.opened.tasks
+            review = workspace.review
             menus = {
                 self.tr("&File"): [[self._new, self._open, self._demo], *tasks.groups, [self._quit]],
                 self.tr("&Edit"): [review.edit_actions, [self._name]],
+                self.tr("&Pages"): workspace.page_tasks.groups,
+                self.tr("L&ines"): workspace.lines.groups,
                 self.tr("&Review"): review.review_actions,
                 self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
                 self.tr("&Language"): self.opened.language.groups,
                 self.tr("&View"): [[self.opened.show_library], self.opened.workspace.page.actions(), self._looks],
             }
-            self._toolbar.addActions([tasks.add_files, tasks.read, self.opened.show_library, tasks.export])
+            self._toolbar.addActions(
+                [tasks.add_files, tasks.read, workspace.lines.switch, self.opened.show_library, tasks.export]
+            )
             self._toolbar.addSeparator()
             self._toolbar.addActions([review.edit_actions[0], review.go_actions[2], review.doubtful_first])
         self.menuBar().clear()
@@ -130,7 +138,7 @@ class MainWindow(QMainWindow):
             if not self._close_project():
                 project.close()
                 return False
-            self.opened = _OpenProject(project, self.jobs)
+            self.opened = _OpenProject(project, self.jobs, self.errands)
             desk = self.opened.desk
             desk.troubled.connect(lambda message: self.notice.add([message]))
             desk.remarked.connect(lambda message: self.statusBar().showMessage(message, 6000))
@@ -141,6 +149,7 @@ class MainWindow(QMainWindow):
             self.notice.dismiss()
             self._make_menus()
             desk.begin()
+            self.opened.tasks.resume()
             with suppress(OSError):
                 preferences.remember("project", str(project.path))
             return True
@@ -158,6 +167,7 @@ class MainWindow(QMainWindow):
             ):
                 return False
         self.jobs.stop()
+        self.errands.stop()
         self.opened.workspace.lightbox.close()
         self.opened.desk.counsel.close()
         self.opened.desk.project.close()
@@ -204,8 +214,8 @@ class MainWindow(QMainWindow):
     def _show_progress(self) -> None:
         if self.opened:
             desk = self.opened.desk
-            waiting = sum(tally.waiting for tally in desk.tallies.values())
-            total = sum(tally.lines for tally in desk.tallies.values())
+            tallies = [desk.tallies[page.id] for page in desk.pages if page.id in desk.tallies and not page.aside]
+            waiting, total = sum(tally.waiting for tally in tallies), sum(tally.lines for tally in tallies)
             parts = [
                 self.tr("{0} of {1} lines left to review").format(waiting, total),
                 self.opened.language.standing(),
@@ -220,16 +230,21 @@ class MainWindow(QMainWindow):
             self.opened.desk.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if any(url.isLocalFile() or url.scheme() in ("http", "https") for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        link = next((url.toString() for url in event.mimeData().urls()), "")
         # Answered as a copy, or the file manager would take the drop for a move and delete the originals.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         # A dialog opened inside the drop would freeze the program that the files came from.
-        QTimer.singleShot(0, self, lambda: self._take_dropped(paths))
+        QTimer.singleShot(0, self, lambda: self._take_dropped(paths) if paths else self._take_link(link))
+
+    def _take_link(self, link: str) -> None:
+        if (self.opened or self._ask_new()) and self.opened:
+            self.opened.tasks.ask_link(link)
 
     def _take_dropped(self, paths: list[Path]) -> None:
         if self.opened and self.opened.show_library.isChecked():

@@ -1,14 +1,26 @@
 """Writing. Each function runs inside its caller's transaction."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from athar.domain import Action, Decision, Line, Transcript, now
+from athar.domain.layout import LayoutEdit
 from athar.errors import StaleDecisionError
 from athar.store.records import StoredPage
-from athar.store.tables import decisions, drafts, lineage, lines, pages, readings, runs, settings, transcripts
+from athar.store.tables import (
+    decisions,
+    drafts,
+    layout_edits,
+    lineage,
+    lines,
+    pages,
+    readings,
+    runs,
+    settings,
+    transcripts,
+)
 from recognizer.model import Model
 from recognizer.reading import Reading
 
@@ -19,10 +31,21 @@ def put_setting(connection: Connection, key: str, value: str) -> None:
 
 def put_page(connection: Connection, stored: StoredPage) -> None:
     """Add a page after all others, or bring one up to date."""
-    values = vars(stored.page) | {key: getattr(stored, key) for key in ("image_file", "stem")}
+    values = vars(stored.page) | {
+        key: getattr(stored, key) for key in ("image_file", "stem", "source", "searched", "folio_given")
+    }
     if not connection.execute(update(pages).where(pages.c.id == stored.page.id), values).rowcount:
         last = connection.scalar(select(func.max(pages.c.position))) or 0
         connection.execute(insert(pages), values | {"position": last + 1})
+
+
+def order_pages(connection: Connection, page_ids: Sequence[str]) -> None:
+    rows = [{"page": page_id, "position": position} for position, page_id in enumerate(page_ids, 1)]
+    connection.execute(update(pages).where(pages.c.id == bindparam("page")), rows)
+
+
+def add_layout_edit(connection: Connection, page_id: str, edit: LayoutEdit) -> None:
+    connection.execute(insert(layout_edits), vars(edit) | {"page_id": page_id})
 
 
 def add_line(connection: Connection, page_id: str, line: Line, position: int, *, second_look: bool = False) -> None:
@@ -44,6 +67,11 @@ def place_line(connection: Connection, line: Line, position: int) -> None:
 
 def retire_line(connection: Connection, line_id: str) -> None:
     connection.execute(update(lines).where(lines.c.id == line_id), {"retired": True})
+
+
+def restore_line(connection: Connection, line: Line, position: int, *, second_look: bool) -> None:
+    place_line(connection, line, position)
+    connection.execute(update(lines).where(lines.c.id == line.id), {"retired": False, "second_look": second_look})
 
 
 def add_lineage(connection: Connection, line_id: str, parent_id: str) -> None:

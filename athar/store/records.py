@@ -10,16 +10,29 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Row, Select, Table, bindparam, case, func, literal_column, or_, select, text
 
 from athar.domain import Decision, Line, LineRecord, Page, Region, Status, Transcript
+from athar.domain.layout import LayoutEdit
 from athar.errors import ProjectError
-from athar.store.tables import decisions, drafts, lineage, lines, pages, readings, runs, settings, transcripts
+from athar.store.tables import (
+    decisions,
+    drafts,
+    layout_edits,
+    lineage,
+    lines,
+    pages,
+    readings,
+    runs,
+    settings,
+    transcripts,
+)
 from recognizer.codec import Codec
 from recognizer.geometry import Track
 from recognizer.posteriors import Posteriors
 from recognizer.reading import Reading
 
-T = TypeVar("T", Page, Line, Transcript, Decision)
+T = TypeVar("T", Page, Line, Transcript, Decision, LayoutEdit)
 
 _CURRENT = lines.c.retired.is_(False)
+_IN_USE = pages.c.aside.is_(False)
 _WAITING = or_(lines.c.status == Status.UNREVIEWED, lines.c.second_look)
 _READING = (
     *runs.c["model", "alphabet", "calibration"],
@@ -35,6 +48,12 @@ class StoredPage:
     image_file: str | None
     """The name of the project's copy of the image: its SHA-256 and a suffix."""
     stem: str
+    source: str = ""
+    """Which page of which volume it is."""
+    searched: bool = False
+    """Its lines have been looked for or drawn, so having none does not mean that they are yet to be found."""
+    folio_given: bool = False
+    """Its folio was typed for this very page, or came with it, and is not counted on from an earlier one."""
 
 
 @dataclass(frozen=True)
@@ -64,17 +83,22 @@ def _reading(row: Row[Any]) -> Reading:
 def stored_pages(connection: Connection, page_id: str | None = None) -> list[StoredPage]:
     query = select(pages).order_by(pages.c.position)
     rows = connection.execute(query.where(pages.c.id == page_id) if page_id else query)
-    return [StoredPage(_build(Page, row), row.image_file, row.stem) for row in rows]
+    return [
+        StoredPage(_build(Page, row), row.image_file, row.stem, row.source, row.searched, row.folio_given)
+        for row in rows
+    ]
 
 
 @cache
-def _queries(column: str) -> Sequence[Select[Any]]:
-    chosen = (lines.c[column] == bindparam("key"), _CURRENT)
+def _queries(column: str, retired: bool) -> Sequence[Select[Any]]:
+    chosen = (lines.c[column] == bindparam("key"), lines.c.retired.is_(retired))
 
     def attached(table: Table) -> Select[Any]:
         return select(table).join(lines, lines.c.id == table.c.line_id).where(*chosen).order_by(table.c.number)
 
-    own = lines.c["id", "name", "polygon", "baseline", "region", "block", "direction", "second_look"]
+    own = lines.c[
+        "id", "name", "polygon", "baseline", "region", "block", "direction", "oriented", "found", "second_look"
+    ]
     main = (
         select(*own, drafts.c.text.label("draft"), *_READING)
         .outerjoin_from(lines, drafts, drafts.c.line_id == lines.c.id)
@@ -84,8 +108,8 @@ def _queries(column: str) -> Sequence[Select[Any]]:
     return main.where(*chosen).order_by(lines.c.position), attached(transcripts), attached(decisions)
 
 
-def _line_records(connection: Connection, column: str, key: str) -> tuple[LineRecord, ...]:
-    main, imported, logged = (connection.execute(query, {"key": key}).all() for query in _queries(column))
+def _line_records(connection: Connection, column: str, key: str, retired: bool = False) -> tuple[LineRecord, ...]:
+    main, imported, logged = (connection.execute(query, {"key": key}).all() for query in _queries(column, retired))
     texts, logs = defaultdict(list), defaultdict(list)
     for row in imported:
         texts[row.line_id].append(_build(Transcript, row))
@@ -114,6 +138,21 @@ def line_record(connection: Connection, line_id: str) -> LineRecord:
     raise ProjectError("That line has been replaced by a newer outline; open its page again.")
 
 
+def retired_record(connection: Connection, line_id: str) -> LineRecord:
+    return _line_records(connection, "id", line_id, retired=True)[0]
+
+
+def last_layout_edit(connection: Connection, page_id: str) -> LayoutEdit | None:
+    """The page's latest change of layout that is still in force."""
+    undoing = layout_edits.alias()
+    query = select(layout_edits).where(layout_edits.c.page_id == page_id, layout_edits.c.undoes.is_(None))
+    query = query.where(
+        ~select(undoing).where(undoing.c.page_id == page_id, undoing.c.undoes == layout_edits.c.id).exists()
+    )
+    row = connection.execute(query.order_by(layout_edits.c.number.desc()).limit(1)).first()
+    return _build(LayoutEdit, row) if row else None
+
+
 def page_of(connection: Connection, line_id: str) -> str | None:
     return _text(connection, select(lines.c.page_id).where(lines.c.id == line_id, _CURRENT))
 
@@ -139,7 +178,7 @@ def tallies(connection: Connection, page_id: str | None = None) -> dict[str, Tal
 def next_waiting(connection: Connection, after: str | None) -> str | None:
     """The first line in page order that waits for review, going on from a line and round to the start."""
     placed = select(lines.c.id).join_from(pages, lines, lines.c.page_id == pages.c.id)
-    waiting = placed.where(_CURRENT, _WAITING).order_by(pages.c.position, lines.c.position).limit(1)
+    waiting = placed.where(_CURRENT, _WAITING, _IN_USE).order_by(pages.c.position, lines.c.position).limit(1)
     here = connection.execute(placed.with_only_columns(pages.c.position, lines.c.position).where(lines.c.id == after))
     if place := here.first():
         onward = waiting.where(
@@ -155,6 +194,7 @@ def most_doubtful(connection: Connection, after: str | None) -> str | None:
     # Spelt out as in the index, which SQLite would not match to bound values.
     doubt = func.coalesce(lines.c.confidence, literal_column("2"))
     waiting = select(lines.c.id).where(text("retired IS 0 AND (status = 'unreviewed' OR second_look)"))
+    waiting = waiting.where(select(pages.c.id).where(pages.c.id == lines.c.page_id, _IN_USE).exists())
     waiting = waiting.order_by(doubt, lines.c.id).limit(1)
     here = connection.scalar(select(doubt).where(lines.c.id == after))
     onward = waiting.where(doubt >= (here or 0), or_(doubt > (here or 0), lines.c.id > (after or "")))
@@ -176,18 +216,28 @@ def approved_since(connection: Connection, number: int, most: int) -> tuple[int,
     return (rows[-1][0] if rows else number), [(row[1], row[2] or "", row[3]) for row in rows]
 
 
-def unread_lines(connection: Connection, digest: str) -> dict[str, set[str]]:
-    """By page, the lines with an outline whose latest reading is not by the model with this digest."""
+def unread_lines(connection: Connection, digest: str | None) -> dict[str, set[str]]:
+    """By page, the lines with an outline whose latest reading is not by the model with this digest, or by any."""
     query = (
         select(lines.c.page_id, lines.c.id)
         .outerjoin_from(lines, readings, readings.c.number == lines.c.reading)
         .outerjoin(runs, runs.c.number == readings.c.run)
-        .where(_CURRENT, func.length(lines.c.polygon) > 0, runs.c.digest.is_distinct_from(digest))
+        .where(
+            _CURRENT,
+            func.length(lines.c.polygon) > 0,
+            runs.c.digest.is_distinct_from(digest) if digest else lines.c.reading.is_(None),
+        )
     )
     unread = defaultdict(set)
     for page_id, line_id in connection.execute(query):
         unread[page_id].add(line_id)
     return unread
+
+
+def run_of(connection: Connection, digest: str) -> int | None:
+    """The latest run, if it was by the model with this digest."""
+    latest = connection.execute(select(runs).order_by(runs.c.number.desc()).limit(1)).first()
+    return latest.number if latest and latest.digest == digest else None
 
 
 def setting(connection: Connection, key: str) -> str | None:
@@ -196,11 +246,11 @@ def setting(connection: Connection, key: str) -> str | None:
 
 def heir(connection: Connection, line_id: str) -> str:
     """The line itself or, if it has been replaced, the line that now stands for it."""
-    while page_of(connection, line_id) is None:
-        child = connection.scalar(select(lineage.c.line_id).where(lineage.c.parent_id == line_id))
-        if child is None:
-            break
-        line_id = child
+    passed = set()
+    while page_of(connection, line_id) is None and line_id not in passed:
+        passed.add(line_id)
+        heirs = select(lineage.c.line_id).where(lineage.c.parent_id == line_id).order_by(lineage.c.number.desc())
+        line_id = connection.scalar(heirs.limit(1)) or line_id
     return line_id
 
 
@@ -220,7 +270,10 @@ def lines_beyond(connection: Connection, page_id: str, side: int, count: int) ->
     order = [column if side > 0 else column.desc() for column in (pages.c.position, lines.c.position)]
     query = select(lines.c.id).join_from(pages, lines, lines.c.page_id == pages.c.id)
     query = query.where(
-        pages.c.position > here if side > 0 else pages.c.position < here, _CURRENT, lines.c.region == Region.BODY
+        pages.c.position > here if side > 0 else pages.c.position < here,
+        _CURRENT,
+        _IN_USE,
+        lines.c.region == Region.BODY,
     )
     ids = connection.scalars(query.order_by(*order).limit(count)).all()
     return tuple(line_record(connection, line_id) for line_id in ids[::side])

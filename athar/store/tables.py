@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 from sqlalchemy import Boolean, Column, Dialect, Float, Integer, LargeBinary, MetaData, Table, Text, TypeDecorator
 
 from athar.domain import Action, Citation, Proposal, Region, Source, Status
+from athar.domain.layout import Place
 from recognizer.calibration import Calibration
 from recognizer.decoding import Alternative
 from recognizer.direction import Direction
@@ -59,6 +60,13 @@ _PROPOSAL = _stored(Text, lambda proposal: json.dumps(asdict(proposal), ensure_a
 _CALIBRATION = _stored(
     Text, lambda value: json.dumps(asdict(value)), cache(lambda text: Calibration(**json.loads(text)))
 )
+_PLACES = _stored(
+    Text,
+    lambda places: json.dumps([astuple(place) for place in places], ensure_ascii=False),
+    lambda text: tuple(
+        Place(i, name, Region(r), block, work, tuple(p)) for i, name, r, block, work, p in json.loads(text)
+    ),
+)
 _TIME = _stored(Text, datetime.isoformat, datetime.fromisoformat)
 _STATUS = _stored(Text, str, Status)
 _DIRECTION = _stored(Text, str, Direction)
@@ -83,6 +91,13 @@ pages = _table(
     image=Text,
     image_file=Text,
     stem=Text,
+    folio=Text,
+    folio_given=Boolean,
+    label=Text,
+    turns=Integer,
+    aside=Boolean,
+    searched=Boolean,
+    source=Text,
 )
 lines = _table(
     "lines",
@@ -100,6 +115,21 @@ lines = _table(
     status=_STATUS,
     reading=Integer,
     confidence=Float,
+    oriented=Boolean,
+    found=Boolean,
+)
+layout_edits = _table(
+    "layout_edits",
+    number=Integer,
+    id=Text,
+    page_id=Text,
+    kind=Text,
+    reviewer=Text,
+    time=_TIME,
+    turns=Integer,
+    earlier=_PLACES,
+    later=_PLACES,
+    undoes=Text,
 )
 lineage = _table("lineage", number=Integer, line_id=Text, parent_id=Text)
 runs = _table(

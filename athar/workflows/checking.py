@@ -1,10 +1,11 @@
 """Verify a project's database, images and models."""
 
 from athar.errors import ProjectError
+from athar.formats.files import file_digest
 from athar.store import records
 from athar.workflows.language import project_language_model
 from athar.workflows.library import project_library
-from athar.workflows.project import Project, file_digest
+from athar.workflows.project import Project
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
 

@@ -24,8 +24,8 @@ def read_truth(
     """Each transcribed line's text with the model's reading of it, if it has an outline to read."""
     loaded, found = load_model(model), False
     with page_inputs(inputs, report) as pages:
-        for _, page in read_inputs(pages, loaded, report):
-            for record in page.lines:
+        for _, page in read_inputs([item for item in pages if not item.is_bare], loaded, report):
+            for record in page.record.lines:
                 if record.transcripts and record.transcripts[-1].text:
                     found = True
                     yield record.transcripts[-1].text, record.reading

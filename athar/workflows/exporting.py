@@ -1,6 +1,5 @@
 """Carry a project's text out. A file that is being written never replaces a whole one."""
 
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -8,15 +7,16 @@ from pathlib import Path
 
 from athar.domain import PageRecord, Status
 from athar.errors import InputError
-from athar.formats import json_lines, plain_text, tei
+from athar.formats import alto, images, json_lines, plain_text, tei
 from athar.formats import page as page_xml
 from athar.formats.files import replacing, write_atomically
 from athar.formats.summary import statuses, summary
 from athar.workflows.counsel import Counsel
-from athar.workflows.project import Project, file_digest
+from athar.workflows.project import Project
 from athar.workflows.report import Report
 
-FORMATS = ("page", "tei", "text", "jsonl")
+FORMATS = ("page", "alto", "tei", "text", "jsonl")
+FOLDER_FORMATS = {"page": page_xml, "alto": alto}
 
 
 def _file_name(name: str) -> str:
@@ -24,34 +24,39 @@ def _file_name(name: str) -> str:
     return name.replace("/", "_").replace("\\", "_")
 
 
-def _export_page(project: Project, record: PageRecord, folder: Path, report: Report) -> None:
-    """The PAGE file, with the image beside it, as other programs expect."""
+def _export_page(project: Project, kind: str, record: PageRecord, folder: Path, report: Report) -> None:
+    """The PAGE or ALTO file, with the image beside it, as other programs expect."""
     stem = _file_name(record.page.name)
     image = stem + Path(record.page.image or "page.jpg").suffix
     target = folder / f"{stem}.xml"
-    if target.exists() and not page_xml.is_own(target):
-        raise InputError(f"{target} was not written by Athar and is left as it is; export to an empty folder.")
-    source = None
+    if target.exists() and not FOLDER_FORMATS[kind].is_own(target):
+        raise InputError(
+            f"{target} was not written by Athar in this format and is left as it is; export to an empty folder."
+        )
+    picture = None
     with report.surviving():
-        source = project.image_path(record.page) if record.page.image else None
-    if source and not (folder / image).exists():
-        with replacing(folder / image) as partial:
-            shutil.copyfile(source, partial)
-    elif source and file_digest(folder / image) != source.stem:
+        if record.page.image and (picture := project.upright_image(record.page)):
+            image = stem + images.suffix_of(picture, image)
+        elif record.page.image:
+            picture = project.image_path(record.page).read_bytes()
+    if picture and not (folder / image).exists():
+        write_atomically(folder / image, picture)
+    elif picture and (folder / image).read_bytes() != picture:
         raise InputError(f"{folder / image} is another image and is left as it is; export to an empty folder.")
-    write_atomically(target, page_xml.write(record, image, summary(statuses([record]))))
+    write_atomically(target, FOLDER_FORMATS[kind].write(record, image, summary(statuses([record]))))
 
 
 def export(project: Project, kind: str, path: Path, report: Report, *, audit: bool = False) -> str:
-    """Write one of `FORMATS`, and say how many lines have each status. For `page`, `path` is a folder."""
+    """Write one of `FORMATS`, and say how many lines have each status. For `page` and `alto`, `path` is a folder."""
     if kind not in FORMATS:
         raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
     inside = path.resolve().is_relative_to(project.path) and path.resolve().relative_to(project.path).parts
     if inside and inside[0].startswith(("project.sqlite", "images", "models", "library", "backups")):
         raise InputError(f"{path} is part of the project itself; export somewhere else.")
-    if path.exists() and path.is_dir() != (kind == "page"):
+    if path.exists() and path.is_dir() != (kind in FOLDER_FORMATS):
         raise InputError(f"{path} is a {'folder' if path.is_dir() else 'file'}, and cannot take a {kind} export.")
-    if not (pages := project.pages()):
+    everything = project.pages()
+    if not (pages := [page for page in everything if not page.aside]):
         raise InputError(f"{project.title} has no pages to export.")
     counts: Counter[Status] = Counter()
     drafts = 0
@@ -65,10 +70,10 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
             drafts += sum(item.draft is not None for item in record.lines)
             yield record
 
-    if kind == "page":
+    if kind in FOLDER_FORMATS:
         for record in records():
             with report.surviving():
-                _export_page(project, record, path, report)
+                _export_page(project, kind, record, path, report)
     elif kind == "jsonl":
         with closing(Counsel.of(project, report)) as counsel, replacing(path) as partial, partial.open("wb") as file:
             counsel.catch_up()
@@ -76,6 +81,11 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
     else:
         text = tei.write(project.title, records(), audit=audit) if kind == "tei" else plain_text.write(records())
         write_atomically(path, text)
+    tallies = project.tallies()
+    if aside := [
+        page.name for page in everything if page.aside and (t := tallies.get(page.id)) and t.waiting < t.lines
+    ]:
+        report.warn(f"Pages that are set aside are not exported, and these have reviewed lines: {', '.join(aside)}.")
     if drafts:
         report.warn(f"Edits that are not yet approved are not exported. Lines with such edits: {drafts}.")
     return summary(counts)

@@ -1,22 +1,28 @@
 """Bring pages into a project. Importing again adds what changed, and never overrides a person."""
 
+import hashlib
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import chain, count, groupby
 from pathlib import Path
 
 from athar.domain import LineRecord, Page, PageRecord
+from athar.domain.layout import turned
+from athar.errors import UserError
+from athar.formats.files import file_digest
 from athar.formats.layout import Layout, scale_to
 from athar.store import changes, records
 from athar.store.records import StoredPage
 from athar.workflows import preferences
 from athar.workflows.finding import caseless
-from athar.workflows.inputs import PageInput, page_inputs, writable
+from athar.workflows.inputs import page_inputs
 from athar.workflows.library import library_sources
+from athar.workflows.page_input import PageInput, writable
 from athar.workflows.page_update import PageUpdate
-from athar.workflows.project import Project, file_digest
+from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import signature
 
@@ -37,9 +43,13 @@ class Imported:
         )
 
 
-def _lines_on(page: Page, record: PageRecord) -> tuple[LineRecord, ...] | None:
-    """The record's lines at the size of `page`, or None if the proportions differ."""
-    scaled = scale_to(Layout("", (record.page.width, record.page.height), record.lines), page.width, page.height)
+def _lines_on(page: Page, record: PageRecord, *, as_photographed: bool = False) -> tuple[LineRecord, ...] | None:
+    """The record's lines at the size of `page` and turned as it is, or None if the proportions differ."""
+    size, lines = (record.page.width, record.page.height), record.lines
+    if as_photographed:
+        lines = tuple(replace(item, line=turned(item.line, record.page, page.turns)) for item in lines)
+        size = size[::-1] if page.turns % 2 else size
+    scaled = scale_to(Layout("", size, lines), page.width, page.height)
     return scaled.lines if scaled else None
 
 
@@ -49,7 +59,9 @@ class _Register:
     def __init__(self, project: Project) -> None:
         with project.database.reading() as connection:
             stored = records.stored_pages(connection)
-        self._project, self._with_lines = project, set(project.tallies())
+        self._project = project
+        self._with_lines = set(project.tallies()) - {item.page.id for item in stored if item.searched}
+        self._by_source = {item.source: item for item in stored if item.source}
         self._names: set[str] = set()
         self._unclaimed: dict[str, StoredPage] = {}
         self._by_word: dict[str, list[str]] = defaultdict(list)
@@ -66,10 +78,23 @@ class _Register:
     def _same(self, stored: StoredPage, record: PageRecord, digest: str | None) -> bool:
         """By the image or, where one side has none, by most outlines being exactly the same."""
         if digest and stored.image_file:
-            return Path(stored.image_file).stem == digest
+            return Path(stored.image_file).stem == digest or self._is_exported(stored.page, record, digest)
         present = {item.line.polygon for item in self._project.record(stored.page).lines}
         shared = sum(item.line.polygon in present for item in _lines_on(stored.page, record) or ())
         return 2 * shared >= len(record.lines) > 0
+
+    def _is_exported(self, page: Page, record: PageRecord, digest: str) -> bool:
+        """Whether this is the upright copy of the page's image that an export holds."""
+        with suppress(UserError):
+            if (page.width, page.height) == (record.page.width, record.page.height):
+                return hashlib.sha256(self._project.upright_image(page) or b"").hexdigest() == digest
+        return False
+
+    def has_whole(self, item: PageInput) -> bool:
+        """Whether this page of a volume came in before, so that fetching it again would bring nothing."""
+        stored = self._by_source.get(item.part.source) if item.part else None
+        copy = self._project.path / "images" / Path(stored.image_file or "_").name if stored else None
+        return copy is not None and copy.is_file() and file_digest(copy) == copy.stem
 
     def claim(self, item: PageInput, record: PageRecord, digest: str | None) -> StoredPage | None:
         found = [stored for stored in self._called(item.name, item.stem) if self._same(stored, record, digest)]
@@ -93,20 +118,30 @@ class _Register:
 
 def _import_page(
     project: Project, item: PageInput, register: _Register, approver: str | None, report: Report
-) -> Counter[str]:
-    record = item.load(report).record
-    digest = file_digest(item.image.path) if item.image else None
+) -> tuple[Page, Counter[str]]:
+    loaded = item.load(report)
+    record, image = loaded.record, loaded.encoded or (item.image and item.image.path)
+    page, lines, digest, image_file = record.page, record.lines, None, None
+    if image:
+        digest = hashlib.sha256(image).hexdigest() if isinstance(image, bytes) else file_digest(image)
     known = register.claim(item, record, digest)
-    image_file = project.keep_image(item.image.path, digest) if item.image and digest else None
-    page, lines = record.page, record.lines
-    if known is None:
-        stored = StoredPage(replace(page, name=register.free_name(item)), image_file, item.stem)
-    elif image_file:
-        page = replace(page, id=known.page.id, name=known.page.name, image=known.page.image or page.image)
-        stored = StoredPage(page, image_file, known.stem)
-    else:
-        stored, lines = known, _lines_on(known.page, record) or ()
+    own_image = known is None or known.image_file is None or Path(known.image_file).stem == digest
+    if image and digest and own_image:
+        image_file = project.keep_image(image, digest, Path(page.image or "").suffix)
     with project.database.writing() as connection:
+        if known is None:
+            source = item.part.source if item.part else ""
+            page = replace(page, name=register.free_name(item))
+            stored = StoredPage(page, image_file, item.stem, source, folio_given=bool(page.folio))
+        else:
+            stored = records.stored_pages(connection, known.page.id)[0]
+            if image_file and stored.image_file is None:
+                stored = replace(
+                    stored, page=replace(stored.page, width=page.width, height=page.height, image=page.image)
+                )
+            stored = replace(stored, image_file=image_file or stored.image_file)
+            sideways = (page.width > page.height) != (stored.page.width > stored.page.height)
+            lines = _lines_on(stored.page, record, as_photographed=bool(image_file) or sideways) or ()
         changes.put_page(connection, stored)
         merging = PageUpdate(connection, stored.page, approver)
         if lines:
@@ -115,27 +150,61 @@ def _import_page(
         report.warn(f"Page {stored.page.name}: {warning}.")
     if stored.image_file is None:
         report.fail(f"{str(item.missing_image()).removesuffix('.')} and import it again; its lines and text are kept.")
-    return merging.counts + Counter(["known_pages" if known else "new_pages"])
+    return stored.page, merging.counts + Counter(["known_pages" if known else "new_pages"])
+
+
+def _fill_gaps(project: Project, known: set[str], volumes: Iterable[Sequence[str]]) -> None:
+    """Put a volume's new pages among those that came before, as after a download that had failed for some."""
+    with project.database.writing() as connection:
+        stored = records.stored_pages(connection)
+        order, ids = [item.page.id for item in stored], {item.source: item.page.id for item in stored}
+        for sources in volumes:
+            pages = [ids[source] for source in sources if source in ids]
+            if known.intersection(pages) and not known.issuperset(pages):
+                order = [page for page in order if page in known or page not in pages]
+                place = min(order.index(page) for page in pages if page in known)
+                for page in pages:
+                    if page in known:
+                        place = order.index(page)
+                    else:
+                        order.insert(place, page)
+                    place += 1
+                changes.order_pages(connection, order)
 
 
 def import_pages(
     project: Project,
-    inputs: Iterable[Path],
+    inputs: Iterable[Path | str],
     report: Report,
     *,
     lines: bool = False,
+    pages: str = "",
     approved: bool = False,
     reviewer: str | None = None,
+    page_done: Callable[[Page], None] = lambda page: None,
 ) -> Imported:
-    """Each page is imported whole or not at all. With `approved`, people's text is recorded as decided."""
+    """Each page is imported whole or not at all. With `approved`, people's text is recorded as decided.
+
+    `pages` is a range such as `3-10, 15` within each PDF, TIFF or manifest.
+    """
     approver = signature(reviewer or preferences.reviewer()) if approved else None
-    register = _Register(project)
+    register, known = _Register(project), {page.id for page in project.pages()}
     counts: Counter[str] = Counter()
-    with page_inputs(inputs, report, lines=lines) as pages:
-        for number, item in enumerate(pages):
-            report.progress(number, len(pages), "Importing pages")
-            with report.surviving():
-                counts += _import_page(project, item, register, approver, report)
+    with page_inputs(inputs, report, lines=lines, pages=pages) as items:
+        try:
+            for number, item in enumerate(items):
+                report.progress(number, len(items), "Importing pages")
+                with report.surviving():
+                    if register.has_whole(item):
+                        counts["known_pages"] += 1
+                    else:
+                        page, added = _import_page(project, item, register, approver, report)
+                        counts += added
+                        page_done(page)
+        finally:
+            if known and counts["new_pages"]:
+                volumes = groupby(items, lambda item: item.file)
+                _fill_gaps(project, known, ([i.part.source for i in run if i.part] for _, run in volumes))
     return Imported(**counts)
 
 

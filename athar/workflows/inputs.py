@@ -2,117 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
 
-from athar.domain import UNWRITABLE, Line, LineRecord, Page, PageRecord, Transcript, storable
 from athar.errors import InputError
-from athar.formats import alto, images, xml
+from athar.formats import alto, iiif, images, pdf
 from athar.formats import page as page_xml
-from athar.formats.files import decode
-from athar.formats.layout import Layout, completed, scale_to
 from athar.workflows.finding import Offered, caseless, offered_files
+from athar.workflows.page_input import NotAPageError, PageInput, read_layout
 from athar.workflows.report import Report
-from recognizer.arrays import Pixels
-from recognizer.geometry import bounds, box
-from recognizer.text import tidy
+from athar.workflows.volumes import PageRange, file_parts, is_link, linked, manifest_in, manifest_parts
 
-_READERS = {page_xml.ROOT: page_xml.read, alto.ROOT: alto.read}
 # The tables of contents that eScriptorium, Transkribus and OCR-D put beside the pages.
 _CONTENTS = {"mets", "trpDocMetadata", "trpDoc"}
 _TRUTH = ".gt.txt"
-
-
-def writable(name: str) -> str:
-    """A file's name as text that can be stored and exported."""
-    return tidy(UNWRITABLE.sub("_", name)) or "_"
-
-
-@dataclass(frozen=True)
-class LoadedPage:
-    record: PageRecord
-    pixels: Pixels | None
-    """Grey."""
-
-
-@dataclass(frozen=True)
-class PageInput:
-    file: Offered
-    """The XML file, or the image where there is none."""
-    image: Offered | None
-    is_line: bool = False
-    truth: Path | None = None
-    """A line image's transcription."""
-    name: str = ""
-    stated_image: str = ""
-    """What the XML file calls its image."""
-
-    @property
-    def wanted_image(self) -> str:
-        return PureWindowsPath(self.stated_image).name or f"{self.stem}.jpg"
-
-    @property
-    def stem(self) -> str:
-        return writable(self.file.path.stem)
-
-    def names(self) -> Iterator[str]:
-        """What the page could be called, shortest first."""
-        folders = [part for part in self.file.shown.absolute().parent.parts[1:] if part != ".."]
-        for depth in range(min(len(folders), 4) + 1):
-            parts = [part.removesuffix(".zip") for part in folders[len(folders) - depth :]]
-            yield writable("-".join([*parts, self.stem]))
-
-    def _layout(self, width: int, height: int) -> Layout:
-        if self.file != self.image:
-            return _read_layout(self.file)[1]
-        if not self.is_line:
-            return Layout("", None, ())
-        transcripts: tuple[Transcript, ...] = ()
-        if self.truth:
-            shown = str(self.file.shown.with_name(self.truth.name))
-            if text := storable(decode(self.truth.read_bytes(), shown), shown):
-                transcripts = (Transcript(text, writable(self.truth.name)),)
-        return Layout("", None, (LineRecord(Line("l1", box(0, 0, width, height)), transcripts=transcripts),))
-
-    def load(self, report: Report) -> LoadedPage:
-        pixels = images.read_image(self.image.path, str(self.image.shown)) if self.image else None
-        height, width = (0, 0) if pixels is None else pixels.shape
-        layout = self._layout(width, height)
-        if pixels is None:
-            corners = [point for item in layout.lines for point in item.line.polygon + item.line.baseline]
-            width, height = (max(1, round(side)) for side in layout.size or bounds([(1, 1), *corners])[2:])
-        if (scaled := scale_to(layout, width, height)) is None:
-            stated = " × ".join(f"{side:g}" for side in layout.size or ())
-            raise InputError(
-                f"{self.file.shown} describes a page of {stated}, but its image is {width} × {height}"
-                " pixels, so the lines would not lie on the ink."
-            )
-        layout = completed(scaled, width, height)
-        for warning in layout.warnings:
-            report.warn(f"{self.file.shown}: {warning}.")
-        page = Page(self.name, width, height, writable(self.image.path.name) if self.image else None)
-        return LoadedPage(PageRecord(page, layout.lines), pixels)
-
-    def missing_image(self) -> InputError:
-        return InputError(
-            f"The image {self.wanted_image} for {self.file.shown} was not found; put it beside that file."
-        )
-
-
-class _NotAPageError(InputError):
-    def __init__(self, file: Offered, root: str) -> None:
-        super().__init__(f"{file.shown} is neither PAGE-XML nor ALTO.")
-        self.root = root
-
-
-def _read_layout(file: Offered) -> tuple[str, Layout]:
-    with file.path.open("rb") as stream:
-        root = xml.parse(stream, str(file.shown))
-    if (kind := xml.local_name(root)) not in _READERS:
-        raise _NotAPageError(file, kind)
-    return kind, _READERS[kind](root, str(file.shown), writable(file.path.name))
+# Files in a folder that may well hold pages, so that passing over them deserves a word.
+_UNREAD = (".zip", ".djvu", ".gif", ".avif", ".dng")
 
 
 def _is_image(path: Path) -> bool:
@@ -176,8 +83,8 @@ def _described_pages(
     for number, file in enumerate(files):
         report.progress(number, len(files), "Looking through the files")
         try:
-            kind, layout = _read_layout(file)
-        except _NotAPageError as error:
+            kind, layout = read_layout(file)
+        except NotAPageError as error:
             if file.named:
                 report.fail(str(error))
             elif error.root not in _CONTENTS:
@@ -222,28 +129,61 @@ def _named(pages: Sequence[PageInput]) -> list[PageInput]:
     return named
 
 
+def _looks_like_manifest(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"iiif.io/api/presentation" in file.read(4096).replace(b"\0", b"").replace(b"\\", b"")
+
+
+def _pictures(
+    file: Offered, neighbours: _Neighbours, lines: bool, chosen: PageRange, report: Report, stack: ExitStack
+) -> list[PageInput]:
+    """The pages of a file that is not XML."""
+    suffix = file.path.suffix.lower()
+    if _is_image(file.path) or suffix == pdf.SUFFIX:
+        if parts := file_parts(file, chosen):
+            return [PageInput(file, file, lines, part=part) for part in parts]
+        truth = neighbours.truth(file.path)
+        return [PageInput(file, file, lines or truth is not None, truth)]
+    if file.named and (suffix in iiif.SUFFIXES or _looks_like_manifest(file.path)):
+        return [PageInput(file, file, lines, part=part) for part in manifest_parts(file, chosen, report, stack)]
+    message = f"{file.shown} is not a page image, a PDF, PAGE-XML, ALTO, a IIIF manifest or a zip of these."
+    if file.named:
+        report.fail(message)
+    elif suffix in iiif.SUFFIXES and _looks_like_manifest(file.path):
+        report.warn(f"{file.shown} is a IIIF manifest; add that file itself if Athar is to download its pages.")
+    elif suffix in _UNREAD:
+        report.warn(message)
+    return []
+
+
 @contextmanager
-def page_inputs(inputs: Iterable[Path], report: Report, *, lines: bool = False) -> Iterator[list[PageInput]]:
-    """The pages among `inputs`. With `lines`, or with a .gt.txt beside it, an image is a single line."""
-    inputs = list(inputs)
+def page_inputs(
+    inputs: Iterable[Path | str], report: Report, *, lines: bool = False, pages: str = ""
+) -> Iterator[list[PageInput]]:
+    """The pages among `inputs`, which are paths and the addresses of manifests.
+
+    With `lines`, or with a .gt.txt beside it, an image is a single line. `pages` is a range within each volume.
+    """
+    inputs, chosen = list(inputs), PageRange(pages)
     failures = len(report.failures)
-    with offered_files(inputs, report) as files:
+    paths = [Path(given) for given in inputs if not is_link(given)]
+    with offered_files(paths, report) as files, ExitStack() as stack:
         neighbours = _Neighbours(files)
-        pages, claimed = _described_pages([f for f in files if f.path.suffix.lower() == ".xml"], neighbours, report)
-        pages = _with_strays(pages, (f for f in files if _is_image(f.path) and f.path not in claimed))
-        claimed |= {item.image.path for item in pages if item.image}
+        found, claimed = _described_pages([f for f in files if f.path.suffix.lower() == ".xml"], neighbours, report)
+        found = _with_strays(found, (f for f in files if _is_image(f.path) and f.path not in claimed))
+        claimed |= {item.image.path for item in found if item.image}
         for file in files:
-            if _is_image(file.path):
-                if file.path not in claimed:
-                    truth = neighbours.truth(file.path)
-                    pages.append(PageInput(file, file, lines or truth is not None, truth))
-            elif file.path.suffix.lower() != ".xml" and not caseless(file.path.name).endswith(_TRUTH):
-                message = f"{file.shown} is not a page image, PAGE-XML, ALTO or a zip of these."
-                if file.named:
-                    report.fail(message)
-                elif file.path.suffix.lower() in (".pdf", ".heic", ".zip"):
-                    report.warn(message)
-        if not pages and len(report.failures) == failures:
-            report.fail(f"There are no page images, PAGE or ALTO files in {', '.join(map(str, inputs))}.")
+            if file.path not in claimed and not caseless(file.path.name).endswith((".xml", _TRUTH)):
+                with report.surviving():
+                    found += _pictures(file, neighbours, lines, chosen, report, stack)
         order = {file.path: index for index, file in enumerate(files)}
-        yield _named(sorted(pages, key=lambda item: order[item.file.path]))
+        found.sort(key=lambda item: order[item.file.path])
+        for link in dict.fromkeys(manifest_in(str(given)) for given in inputs if is_link(given)):
+            with report.surviving():
+                parts = manifest_parts(link, chosen, report, stack)
+                found += [PageInput(linked(link), linked(link), lines, part=part) for part in parts]
+        if not found and len(report.failures) == failures:
+            report.fail(f"There are no page images, PDF, PAGE or ALTO files in {', '.join(map(str, inputs))}.")
+        if pages.strip() and any(not item.part for item in found):
+            report.warn("A range of pages applies within a PDF, a TIFF or a manifest; other inputs are taken whole.")
+        yield _named(found)

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from athar.formats.files import replacing
-from athar.workflows.inputs import writable
+from athar.formats.files import file_digest, replacing
 from athar.workflows.models import RESOURCES, load_model
-from athar.workflows.project import Project, file_digest
+from athar.workflows.page_input import writable
+from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.works import read_works
 from recognizer.codec import Codec

@@ -15,7 +15,7 @@ from athar.formats.files import replacing
 from athar.formats.work_builder import WorkBuilder
 from athar.store import library as stored
 from athar.store.database import LIBRARY, Connection, Database, Holder
-from athar.workflows.inputs import writable
+from athar.workflows.page_input import writable
 from athar.workflows.project import DATABASE, LIBRARY_FILE, LIBRARY_FOLDER, Project
 from athar.workflows.report import Report
 from athar.workflows.shelf import Shelf

@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from recognizer.errors import ModelError
+from recognizer.layout.model import LayoutModel
 from recognizer.model import SUFFIX, Model
 
 RESOURCES = Path(str(files("athar_resources")))
@@ -21,6 +22,10 @@ def load_model(name: str | Path | None = None) -> Model:
     if not path.exists():
         raise ModelError(f"There is no model called {path}; the installed models are: {', '.join(installed)}.")
     return Model.load(path)
+
+
+def layout_model() -> LayoutModel:
+    return LayoutModel.load(RESOURCES / "layout" / f"athar-layout{SUFFIX}")
 
 
 def naskh_font() -> Path:

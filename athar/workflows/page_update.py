@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from athar.domain import Action, Decision, Line, LineRecord, Page, Status, Transcript, new_id, now
+from athar.domain import Action, Decision, Line, LineRecord, Page, Status, Transcript, now
+from athar.domain.heritage import Heritage
 from athar.store import changes, records
 from athar.store.database import Connection
+from athar.workflows.succession import bequeath
 from recognizer.geometry import overlap
 
 _SAME_INK = 0.5
@@ -27,7 +29,9 @@ def _counterparts(incoming: Sequence[Line], present: Sequence[LineRecord]) -> di
         for name, old in free.items()
         if (share := overlap(line.polygon, old.line.polygon)) >= _SAME_INK
     ]
-    by_id_alone = [(0.0, line.name, line.name) for line in incoming]
+    by_id_alone = [
+        (0.0, line.name, line.name) for line in incoming if line.name in free and not free[line.name].line.found
+    ]
     for _, new, name in (*sorted(shares, reverse=True), *by_id_alone):
         if new not in found and name in free:
             found[new] = free.pop(name)
@@ -44,20 +48,11 @@ class PageUpdate:
 
     def _succeed(self, old: LineRecord, line: Line, position: int) -> LineRecord:
         """A new line in place of `old`, with its texts, decision and draft but not its readings."""
-        worked_on = old.decision is not None or old.draft is not None
+        heritage = Heritage.of(old)
         changes.retire_line(self._connection, old.line.id)
-        changes.add_line(self._connection, self._page.id, line, position, second_look=worked_on)
-        changes.add_lineage(self._connection, line.id, old.line.id)
-        changes.add_transcripts(self._connection, line.id, old.transcripts)
-        changes.put_draft(self._connection, line.id, old.draft)
-        # Sources, variants and rejections go with the text. The last entry gives the line its status.
-        heirs = [replace(entry, status=Status.UNREVIEWED, text="") for entry in old.standing if entry.proposal]
-        heirs += [replace(old.decision or last, action=Action.INHERIT, proposal=None) for last in old.standing[-1:]]
-        head = None
-        for heir in heirs:
-            changes.append(self._connection, line.id, entry := replace(heir, follows=head, draft=None, id=new_id()))
-            head = entry.id
-        if worked_on:
+        changes.add_line(self._connection, self._page.id, line, position, second_look=heritage.worked_on)
+        bequeath(self._connection, LineRecord(line), heritage, [old.line.id])
+        if heritage.worked_on:
             self.warnings.append(f"line {line.name} has a new outline; its text is kept and needs a second look")
         return records.line_record(self._connection, line.id)
 
@@ -103,6 +98,12 @@ class PageUpdate:
     def merge(self, incoming: tuple[LineRecord, ...]) -> None:
         present = records.page_lines(self._connection, self._page.id)
         counterparts = _counterparts([item.line for item in incoming], present)
+        kept = {old.line.id for old in counterparts.values()}
+        # The file's layout takes the place of what Athar found, wherever no one has worked on that.
+        spare = [r for r in present if r.line.found and r.line.id not in kept and Heritage.of(r).is_empty]
+        for record in spare:
+            changes.retire_line(self._connection, record.line.id)
+        present = tuple(record for record in present if record not in spare)
         new_names = {old.line.id: name for name, old in counterparts.items()}
         named = {item.line.name for item in incoming}
         taken = named | {record.line.name for record in present}
@@ -116,8 +117,8 @@ class PageUpdate:
             if line.id in new_names:
                 last = new_names[line.id]
                 continue
-            spare = (name for number in count(2) if (name := f"{line.name}_{number}") not in taken)
-            following[last].append(replace(line, name=next(spare)) if line.name in named else line)
+            spare_names = (name for number in count(2) if (name := f"{line.name}_{number}") not in taken)
+            following[last].append(replace(line, name=next(spare_names)) if line.name in named else line)
             self.warnings.append(f"line {following[last][-1].name} is not in the file, and stays in the project")
         positions = count()
         for item in (None, *incoming):

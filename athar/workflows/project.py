@@ -1,6 +1,5 @@
 """A project: one folder with the database and copies of the images."""
 
-import hashlib
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -10,28 +9,23 @@ from typing import Self
 
 from athar.domain import Decision, LineRecord, Page, PageRecord, new_id
 from athar.errors import InputError, ProjectError
-from athar.formats.files import replacing
-from athar.formats.images import read_image
+from athar.formats.files import file_digest, replacing, write_atomically
+from athar.formats.images import read_image, upright_copy
 from athar.store import changes, records
 from athar.store.database import LIBRARY, PROJECT, Database, Holder
 from athar.store.records import Tally
-from athar.workflows.inputs import writable
+from athar.workflows.page_input import writable
 from athar.workflows.report import Report
 from recognizer.arrays import Pixels
 from recognizer.reading import Reading
 from recognizer.text import tidy
 
-__all__ = ["DATABASE", "LIBRARY_FILE", "LIBRARY_FOLDER", "SUFFIX", "Project", "Tally", "file_digest"]
+__all__ = ["DATABASE", "LIBRARY_FILE", "LIBRARY_FOLDER", "SUFFIX", "Project", "Tally"]
 
 SUFFIX = ".athar"
 DATABASE = "project.sqlite"
 LIBRARY_FOLDER = "library"
 LIBRARY_FILE = "library.sqlite"
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _is_vacant(path: Path) -> bool:
@@ -105,6 +99,11 @@ class Project(Holder):
         with self.database.reading() as connection:
             return [stored.page for stored in records.stored_pages(connection)]
 
+    def page(self, page_id: str) -> Page:
+        """The page as it now is."""
+        with self.database.reading() as connection:
+            return records.stored_pages(connection, page_id)[0].page
+
     def record(self, page: Page) -> PageRecord:
         with self.database.reading() as connection:
             return PageRecord(page, records.page_lines(connection, page.id))
@@ -147,14 +146,17 @@ class Project(Holder):
         return path
 
     def image(self, page: Page, *, colour: bool = False) -> Pixels:
-        return read_image(self.image_path(page), f"The image of page {page.name}", colour=colour)
+        return read_image(self.image_path(page), f"The image of page {page.name}", colour=colour, turns=page.turns)
 
-    def keep_image(self, source: Path, digest: str) -> str:
+    def upright_image(self, page: Page) -> bytes | None:
+        """A file that shows the page as its lines lie, unless the project's own copy does so in every program."""
+        return upright_copy(self.image_path(page), f"The image of page {page.name}", page.turns)
+
+    def keep_image(self, source: Path | bytes, digest: str, suffix: str) -> str:
         """Copy an image in, unless a sound copy is there, and give the copy's name."""
-        copy = self.path / "images" / f"{digest}{source.suffix.lower()}"
+        copy = self.path / "images" / f"{digest}{suffix.lower()}"
         if not copy.is_file() or file_digest(copy) != digest:
-            with replacing(copy) as partial:
-                shutil.copyfile(source, partial)
+            write_atomically(copy, source if isinstance(source, bytes) else source.read_bytes())
         return copy.name
 
     def save_copy(self, path: Path, report: Report) -> None:

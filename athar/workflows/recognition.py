@@ -1,4 +1,4 @@
-"""Read the lines of a project, or of loose files."""
+"""Find and read the lines of a project, or of loose files."""
 
 import os
 from collections import deque
@@ -8,17 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from athar.domain import Page, PageRecord
-from athar.errors import InputError
+from athar.domain import LineRecord, Page
 from athar.formats.files import write_atomically
 from athar.store import changes, records
-from athar.workflows.inputs import PageInput
+from athar.store.database import Connection
 from athar.workflows.models import installed_models, load_model
+from athar.workflows.page_input import LoadedPage, PageInput
+from athar.workflows.page_reader import PageReader
 from athar.workflows.project import Project
 from athar.workflows.report import Report
+from athar.workflows.succession import store_readings
 from recognizer.model import SUFFIX, Model
-from recognizer.reading import Reading
-from recognizer.runtime import Recognizer
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -46,23 +46,21 @@ def _in_parallel(
 
 def read_inputs(
     pages: Sequence[PageInput], model: Model, report: Report, threads: int | None = None
-) -> Iterator[tuple[PageInput, PageRecord]]:
-    """Each page with a reading for every line that has an outline."""
-    recognizer = Recognizer(model)
+) -> Iterator[tuple[PageInput, LoadedPage]]:
+    """Each page with a reading for every line that has an outline. A bare image has its lines found first."""
+    reader = PageReader(model)
 
-    def read(item: PageInput) -> PageRecord:
+    def read(item: PageInput) -> LoadedPage:
         loaded = item.load(report)
         if (pixels := loaded.pixels) is None:
             raise item.missing_image()
-        if item.file == item.image and not item.is_line:
-            raise InputError(
-                f"{item.file.shown} has no lines marked: give its PAGE or ALTO file, or --lines if it is one line."
+        if item.is_bare:
+            lines = reader.find(pixels)
+        else:
+            lines = tuple(
+                replace(r, reading=reader.read(pixels, r.line)) if r.line.polygon else r for r in loaded.record.lines
             )
-        lines = tuple(
-            replace(r, reading=recognizer.read(pixels, r.line.polygon, r.line.baseline)) if r.line.polygon else r
-            for r in loaded.record.lines
-        )
-        return replace(loaded.record, lines=lines)
+        return replace(loaded, record=replace(loaded.record, lines=lines), pixels=None)
 
     return _in_parallel(read, pages, threads, report)
 
@@ -82,36 +80,65 @@ def use_model(project: Project, name: str | Path) -> None:
     project.put_setting("model", str(name))
 
 
+def _to_do(project: Project, digest: str | None) -> dict[Page, set[str] | None]:
+    """Each page's lines that this model has not read, or that none has; None where they are yet to be found."""
+    with project.database.reading() as connection:
+        unread, tallies = records.unread_lines(connection, digest), records.tallies(connection)
+        return {
+            stored.page: unread.get(stored.page.id)
+            for stored in records.stored_pages(connection)
+            if not stored.page.aside
+            and stored.image_file
+            and (stored.page.id in unread or not (stored.searched or stored.page.id in tallies))
+        }
+
+
+def is_unfinished(project: Project) -> bool:
+    """Whether some page has yet to have its lines found, as after a run that was stopped."""
+    return None in _to_do(project, None).values()
+
+
+def _store_found(connection: Connection, page: Page, found: Sequence[LineRecord]) -> bool:
+    """Unless the page has been turned or given lines meanwhile."""
+    stored = records.stored_pages(connection, page.id)[0]
+    if stored.searched or stored.page.turns != page.turns or records.tallies(connection, page.id):
+        return False
+    changes.put_page(connection, replace(stored, searched=True))
+    for position, record in enumerate(found):
+        changes.add_line(connection, page.id, record.line, position)
+    return True
+
+
 def recognise(
     project: Project,
     report: Report,
     *,
     threads: int | None = None,
+    only: Page | None = None,
     page_done: Callable[[Page], None] = lambda page: None,
 ) -> int:
-    """Read every line that the project's model has not, page by page, and say how many there were."""
+    """Find the lines of pages that have none, and read every line that the project's model has not.
+
+    Each page is stored as it is finished, so a run that was stopped goes on from there. Gives the lines read.
+    """
     model = project_model(project)
-    with project.database.reading() as connection:
-        unread = records.unread_lines(connection, model.digest)
-    pages, tallies = project.pages(), project.tallies()
-    if bare := [page.name for page in pages if page.id not in tallies]:
-        names = ", ".join(bare[:10]) + (f" and {len(bare) - 10} more" if bare[10:] else "")
-        report.warn(f"These pages have no lines marked, so add their PAGE or ALTO files: {names}.")
-    if not unread:
+    to_do = {page: lines for page, lines in _to_do(project, model.digest).items() if not only or page.id == only.id}
+    if not to_do:
         return 0
-    recognizer = Recognizer(model)
+    reader = PageReader(model)
 
-    def read(page: Page) -> dict[str, Reading]:
+    def read(page: Page) -> Sequence[LineRecord]:
         pixels = project.image(page)
-        lines = (item.line for item in project.record(page).lines if item.line.id in unread[page.id])
-        return {line.id: recognizer.read(pixels, line.polygon, line.baseline) for line in lines}
+        if (unread := to_do[page]) is None:
+            return reader.find(pixels)
+        lines = (item.line for item in project.record(page).lines if item.line.id in unread)
+        return [LineRecord(line, reader.read(pixels, line)) for line in lines]
 
-    run, total = None, 0
-    for page, readings in _in_parallel(read, [page for page in pages if page.id in unread], threads, report):
-        if readings:
-            with project.database.writing() as connection:
-                run = run or changes.add_run(connection, model)
-                changes.add_readings(connection, run, readings)
-        total += len(readings)
+    total = 0
+    for page, read_lines in _in_parallel(read, list(to_do), threads, report):
+        with project.database.writing() as connection:
+            if to_do[page] is not None or _store_found(connection, page, read_lines):
+                store_readings(connection, model, read_lines)
+                total += len(read_lines)
         page_done(page)
     return total

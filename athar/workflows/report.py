@@ -25,9 +25,12 @@ class Report:
         """Stop the job at its next step. Safe to call from any thread."""
         self._cancelled.set()
 
-    def progress(self, done: int, total: int, doing: str) -> None:
+    def stop_if_cancelled(self) -> None:
         if self._cancelled.is_set():
             raise CancelledError
+
+    def progress(self, done: int, total: int, doing: str) -> None:
+        self.stop_if_cancelled()
 
     def warn(self, message: str) -> None:
         self.warnings.append(message)

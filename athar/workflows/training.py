@@ -2,9 +2,11 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from athar.domain import PageRecord
 from athar.formats.files import write_atomically
 from athar.workflows.inputs import page_inputs
 from athar.workflows.report import Report
@@ -21,38 +23,73 @@ from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.lines import Scriptorium
 from recognizer.synthesis.spelling import by_shape
 from recognizer.text import tidy
+from recognizer.training.descent import Descent, Schedule
 from recognizer.training.material import OVERSAMPLING, RealLines, Sample, Source, SyntheticLines
 from recognizer.training.recipe import LineSet, Recipe
-from recognizer.training.trainer import Schedule, Trainer
+from recognizer.training.trainer import Trainer
 
 __all__ = ["LineSet", "Recipe", "Schedule", "train"]
 
 _CHECKPOINT_SECONDS = 60
 
 
-def _transcribed(
-    lines: LineSet, recipe: Recipe, height: int, direction: Direction, report: Report
-) -> Iterator[tuple[Pixels, str, str]]:
-    """Each line's strip, its text and its document, which is the folder that it lies in."""
-    unwritten = dict.fromkeys(map(ord, recipe.unwritten))
+def marked_pages(lines: LineSet, report: Report) -> Iterator[tuple[Pixels, PageRecord, str]]:
+    """Each page's image, its lines and its document, which is the folder that it lies in."""
     with page_inputs(lines.paths, report) as pages:
         for number, item in enumerate(pages):
             report.progress(number, len(pages), "Cutting lines")
             folder = item.file.shown.absolute().parent
-            if not re.search(lines.documents, folder.name):
+            if re.search(lines.documents, folder.name):
+                with report.surviving():
+                    loaded = item.load(report)
+                    if loaded.pixels is None:
+                        raise item.missing_image()
+                    yield loaded.pixels, loaded.record, str(folder)
+
+
+def _transcribed(
+    lines: LineSet, recipe: Recipe, height: int, direction: Direction, report: Report
+) -> Iterator[tuple[Pixels, str, str]]:
+    """Each line's strip, its text and its document."""
+    unwritten = dict.fromkeys(map(ord, recipe.unwritten))
+    for pixels, page, document in marked_pages(lines, report):
+        for record in page.lines:
+            line, text = record.line, tidy(record.text.translate(unwritten))
+            if not (text and line.polygon) or (lines.skip and re.search(lines.skip, text)):
                 continue
-            with report.surviving():
-                loaded = item.load(report)
-                if loaded.pixels is None:
-                    raise item.missing_image()
-                for record in loaded.record.lines:
-                    line, text = record.line, tidy(record.text.translate(unwritten))
-                    if not (text and line.polygon) or (lines.skip and re.search(lines.skip, text)):
-                        continue
-                    if not record.transcripts[-1].by_machine:
-                        angle = likely_angles(line.polygon, line.baseline)[0]
-                        strip = cut_line(loaded.pixels, line.polygon, angle, height, direction).pixels
-                        yield strip, by_shape(text) if recipe.by_shape else text, str(folder)
+            if not record.transcripts[-1].by_machine:
+                angle = likely_angles(line.polygon, line.baseline)[0]
+                strip = cut_line(pixels, line.polygon, angle, height, direction).pixels
+                yield strip, by_shape(text) if recipe.by_shape else text, document
+
+
+def scriptorium(recipe: Recipe, codec: Codec, report: Report) -> Scriptorium:
+    fonts = [(Font(path), weight) for path, weight in recipe.fonts.items()]
+    texts = [
+        (" ".join(work.text for _, work in read_works([path], report)), weight) for path, weight in recipe.texts.items()
+    ]
+    if not (fonts and texts and all(text for text, _ in texts)):
+        raise TrainingError("Synthetic lines need at least one font, and texts that are not empty.")
+    return Scriptorium(fonts, texts, codec)
+
+
+@contextmanager
+def checkpointed(descent: Descent, output: Path, report: Report) -> Iterator[Callable[[float], None]]:
+    """Go on from the checkpoint beside `output`, if there is one. Call the result with each round's loss."""
+    checkpoint = output.with_name(output.name + ".checkpoint")
+    if checkpoint.exists():
+        descent.resume(checkpoint.read_bytes())
+    saved = float("-inf")
+
+    def round_done(loss: float) -> None:
+        nonlocal saved
+        if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+            write_atomically(checkpoint, descent.checkpoint())
+            saved = time.monotonic()
+        report.progress(descent.step, descent.schedule.steps, f"Training (loss {loss:.3f})")
+
+    yield round_done
+    checkpoint.unlink(missing_ok=True)
 
 
 def _sources(
@@ -73,14 +110,7 @@ def _sources(
             report.warn(f"{left_out} lines of {where} were left out for characters outside the alphabet: {foreign}")
         sources.append((RealLines(samples, codec, height), line_set.weight))
     if recipe.synthetic:
-        fonts = [(Font(path), weight) for path, weight in recipe.fonts.items()]
-        texts = [
-            (" ".join(work.text for _, work in read_works([path], report)), weight)
-            for path, weight in recipe.texts.items()
-        ]
-        if not (fonts and texts and all(text for text, _ in texts)):
-            raise TrainingError("Synthetic lines need at least one font, and texts that are not empty.")
-        sources.append((SyntheticLines(Scriptorium(fonts, texts, codec), codec, height), recipe.synthetic))
+        sources.append((SyntheticLines(scriptorium(recipe, codec, report), codec, height), recipe.synthetic))
     if not sources:
         raise TrainingError("There is nothing to learn from: give transcribed lines, or a recipe with fonts and texts.")
     return codec, sources
@@ -93,21 +123,13 @@ def train(
     architecture = base.architecture if base else recipe.architecture or STANDARD
     codec, sources = _sources(recipe, base, architecture.height, report)
     trainer = Trainer(architecture, codec, sources, recipe.schedule, device, base)
-    checkpoint = output.with_name(output.name + ".checkpoint")
-    if checkpoint.exists():
-        trainer.resume(checkpoint.read_bytes())
-    saved = float("-inf")
-    for loss in trainer.rounds():
-        if time.monotonic() - saved > _CHECKPOINT_SECONDS:
-            write_atomically(checkpoint, trainer.checkpoint())
-            saved = time.monotonic()
-        report.progress(trainer.step, recipe.schedule.steps, f"Training (loss {loss:.3f})")
-    card = {**(base.card if base else {}), **recipe.card, "steps": trainer.step}
-    if base:
-        card["base"] = {"name": base.name, "sha256": base.digest}
-    model = Model(
-        recipe.name, codec, architecture, trainer.network.weights(), card, base.calibration if base else UNCALIBRATED
-    )
-    write_atomically(output, model.to_bytes())
-    checkpoint.unlink(missing_ok=True)
+    with checkpointed(trainer, output, report) as round_done:
+        for loss in trainer.rounds():
+            round_done(loss)
+        card = {**(base.card if base else {}), **recipe.card, "steps": trainer.step}
+        if base:
+            card["base"] = {"name": base.name, "sha256": base.digest}
+        calibration = base.calibration if base else UNCALIBRATED
+        model = Model(recipe.name, codec, architecture, trainer.network.weights(), card, calibration)
+        write_atomically(output, model.to_bytes())
     return model

@@ -15,6 +15,7 @@ from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.hand import Hand, write
 from recognizer.synthesis.paper import photograph
 from recognizer.synthesis.spelling import as_copied, as_drawn
+from recognizer.synthesis.stock import Stock, strip_of
 
 _ALIF = 34
 _ATTEMPTS = 200
@@ -96,6 +97,23 @@ class Scriptorium:
             if text and (able := [font for font in drawn if font.draws(text)]):
                 return text, tuple(able[: rng.choice([1, 2, 3])])
         raise TrainingError("No font can draw the given texts with the letters of the alphabet.")
+
+    def stock(self, lines: int, rng: Generator) -> Stock:
+        """Long lines in one new hand. One hand in eight is as steady as print."""
+        hand = Hand.random(self._commission(5, rng)[1], rng)
+        if rng.random() < 1 / 8:
+            hand = Hand(hand.fonts[:1], unsteadiness=0.0, word_gap=rng.uniform(0.25, 0.6))
+        # A hand keeps its habits of spelling, so they are drawn once for all its lines.
+        words = [word for word in self._passage(14 * lines, rng).split() if hand.fonts[0].draws(word)]
+        if len(words) < 3 * lines:
+            return self.stock(lines, rng)
+        strips = []
+        for first in range(lines):
+            text = " ".join(words[first::lines])
+            written = as_drawn(text, rng) if hand.fonts[0].draws("ـ") else text
+            ink, _ = write(written, self._codec.direction, hand, _ALIF, rng)
+            strips.append(strip_of(cv2.convertScaleAbs(1 - ink, alpha=255), box(0, 0, *ink.shape[::-1]), 0))
+        return Stock(strips)
 
     def line(self, words: int, rng: Generator) -> SyntheticLine:
         text, fonts = self._commission(words, rng)

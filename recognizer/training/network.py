@@ -10,7 +10,20 @@ from recognizer.arrays import Floats
 from recognizer.model import Architecture
 
 
-class Network(nn.Module):
+class Weighted(nn.Module):
+    def weights(self) -> dict[str, Floats]:
+        """In half precision, which halves the file; running statistics can exceed its range."""
+        return {
+            name: values.cpu().numpy().astype(np.float32 if "running" in name else np.float16, order="C")
+            for name, values in self.state_dict().items()
+            if values.is_floating_point()
+        }
+
+    def adopt(self, weights: Mapping[str, Floats]) -> None:
+        self.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
+
+
+class Network(Weighted):
     def __init__(self, architecture: Architecture, labels: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.architecture = architecture
@@ -49,14 +62,3 @@ class Network(nn.Module):
     def _by_frame(self, scores: Tensor) -> Tensor:
         steps, lines, _ = scores.shape
         return scores.view(steps, lines, self.architecture.frames, -1).transpose(1, 2).flatten(0, 1).log_softmax(2)
-
-    def weights(self) -> dict[str, Floats]:
-        """In half precision, which halves the file; running statistics can exceed its range."""
-        return {
-            name: values.cpu().numpy().astype(np.float32 if "running" in name else np.float16, order="C")
-            for name, values in self.state_dict().items()
-            if values.is_floating_point()
-        }
-
-    def adopt(self, weights: Mapping[str, Floats]) -> None:
-        self.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})

@@ -33,8 +33,9 @@ class Optimiser:
         }
 
     def _is_matrix(self, name: str) -> bool:
-        outermost = name.startswith(("convolutions.0.", "output.", "shortcut."))
-        return self._parameters[name].ndim > 1 and not outermost
+        """The first layer, which has one channel to read, and the last ones are left to Adam."""
+        values = self._parameters[name]
+        return values.ndim > 1 and values.shape[1] > 1 and not name.startswith(("output", "shortcut"))
 
     def step(self, rate: float, number: int) -> None:
         """Take step `number`, counted from 1, and clear the gradients."""

@@ -10,7 +10,7 @@ from typing import Any
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
 from recognizer.model import Architecture
-from recognizer.training.trainer import Schedule
+from recognizer.training.descent import Schedule
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,10 @@ class LineSet:
     """A pattern that the name of a line's folder must match."""
     skip: str = ""
     """A pattern that marks a transcription as unfit to learn from."""
+    upright: bool = True
+    """For line finding: every line stands the way up that its outline suggests."""
+    complete: bool = True
+    """For line finding: every line on the pages is marked, those in the margins too."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class Recipe:
     fonts: Mapping[Path, float] = field(default_factory=dict)
     texts: Mapping[Path, float] = field(default_factory=dict)
     card: Mapping[str, Any] = field(default_factory=dict)
+    finds_lines: bool = False
+    """Train the line finder, on the pages of `lines`, rather than a recogniser."""
 
     @staticmethod
     def load(path: Path) -> "Recipe":

@@ -1,0 +1,107 @@
+"""What a line hands on to the lines that take its place, whole, divided or joined to another's."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from athar.domain.lines import Decision, LineRecord, Status, Transcript, storable
+from recognizer.text import tidy
+
+_WEAKEST_FIRST = (Status.ILLEGIBLE, Status.DOUBTFUL, Status.APPROVED)
+
+
+def _with_lemma(entry: Decision, text: str, start: int, end: int) -> Decision:
+    lemma = (text[:start].strip(), text[start:end], text[end:].strip())
+    return replace(entry, proposal=entry.proposal and replace(entry.proposal, lemma=lemma))
+
+
+@dataclass(frozen=True)
+class Heritage:
+    decision: Decision | None = None
+    draft: str | None = None
+    transcripts: tuple[Transcript, ...] = ()
+    remarks: tuple[Decision, ...] = ()
+    """The sources accepted, the variants noted and the evidence rejected."""
+    visual: str = ""
+
+    @staticmethod
+    def of(record: LineRecord) -> "Heritage":
+        remarks = tuple(entry for entry in record.standing if entry.proposal)
+        visual = record.reading.visual if record.reading else ""
+        return Heritage(record.decision, record.draft, record.transcripts, remarks, visual)
+
+    @property
+    def worked_on(self) -> bool:
+        return self.decision is not None or self.draft is not None
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.worked_on or self.transcripts or self.remarks)
+
+    @property
+    def text(self) -> str:
+        return self.draft if self.draft is not None else self.decision.text if self.decision else self.visual
+
+    def divided(self, cut: Callable[[str], int]) -> tuple["Heritage", "Heritage"]:
+        """`cut` says where in any wording of the line the second part begins."""
+        text = self.decision.text if self.decision else self.text
+        spans = {e.id: e.proposal.anchor(text) for e in self.remarks if e.proposal and e.proposal.lemma}
+        middle = cut(text)
+        # A variant's lemma has to stay in one piece.
+        for start, end in sorted(spans.values()):
+            middle = end if start < middle < end else middle
+
+        def part(wording: str, second: bool) -> str:
+            at = middle if wording == text else cut(wording)
+            return (wording[at:] if second else wording[:at]).strip()
+
+        def half(second: bool) -> Heritage:
+            own, shift = (text[middle:], middle) if second else (text[:middle], 0)
+            remarks = [
+                _with_lemma(entry, own, *(edge - shift for edge in spans[entry.id])) if entry.id in spans else entry
+                for entry in self.remarks
+                if entry.id not in spans or (spans[entry.id][0] >= middle) == second
+            ]
+            decision = self.decision and replace(self.decision, text=part(self.decision.text, second))
+            draft = None if self.draft is None else part(self.draft, second)
+            return Heritage(
+                decision,
+                None if decision and draft == decision.text else draft,
+                tuple(replace(t, text=part(t.text, second)) for t in self.transcripts if part(t.text, second)),
+                tuple(remarks),
+                part(self.visual, second),
+            )
+
+        return half(False), half(True)
+
+    @staticmethod
+    def joined(parts: Sequence["Heritage"]) -> "Heritage":
+        """Only decided text stays decided. What the other parts say stands with it in the draft."""
+        if len(parts) == 1:
+            return parts[0]
+        decisions = [part.decision for part in parts if part.decision]
+        decision = None
+        if decisions:
+            decision = replace(
+                max(decisions, key=lambda entry: entry.time),
+                status=min((entry.status for entry in decisions), key=_WEAKEST_FIRST.index),
+                text=storable(" ".join(entry.text for entry in decisions)),
+                reviewer=", ".join(dict.fromkeys(entry.reviewer for entry in decisions)),
+            )
+        text = tidy(" ".join(part.text for part in parts))
+        remarks = []
+        for index, part in enumerate(parts):
+            before, after = (" ".join(p.text for p in side) for side in (parts[:index], parts[index + 1 :]))
+            for entry in part.remarks:
+                if entry.proposal and (lemma := entry.proposal.lemma):
+                    whole = (tidy(f"{before} {lemma[0]}"), lemma[1], tidy(f"{lemma[2]} {after}"))
+                    remarks.append(replace(entry, proposal=replace(entry.proposal, lemma=whole)))
+                else:
+                    remarks.append(entry)
+        latest = [part.transcripts[-1] for part in parts if part.transcripts]
+        transcripts = [t for part in parts for t in part.transcripts[:-1]]
+        if latest:
+            origins = ", ".join(dict.fromkeys(t.origin for t in latest))
+            transcripts.append(Transcript(" ".join(t.text for t in latest), origins, any(t.by_machine for t in latest)))
+        drafted = any(part.worked_on for part in parts) and text != (decision and decision.text)
+        visual = tidy(" ".join(part.visual for part in parts))
+        return Heritage(decision, text if drafted else None, tuple(transcripts), tuple(remarks), visual)

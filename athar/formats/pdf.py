@@ -1,0 +1,120 @@
+"""The pages of a PDF as images: a scan at its own resolution, and where it is a plain JPEG, that very file."""
+
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pypdfium2 as pdfium
+from PIL import ExifTags, Image
+
+from athar.errors import InputError
+from athar.formats.images import MOST_PIXELS, encode, too_large
+
+SUFFIX = ".pdf"
+
+_TYPESET_SCALE = 300 / 72
+# An image that covers less of the page than this is an illustration or a logo, and does not set the resolution.
+_SCAN_SHARE = 0.25
+_GLANCE = 128
+_COARSE = 1_500_000
+# PDFium may be called from one thread at a time, even for different files.
+_LOCK = threading.Lock()
+
+
+@contextmanager
+def _opened(path: Path, name: str) -> Iterator[pdfium.PdfDocument]:
+    """Opened anew for each page, because PDFium keeps all that it has parsed until the file is closed."""
+    with path.open("rb") as file:
+        is_pdf = b"%PDF" in file.read(1024)
+        file.seek(max(0, path.stat().st_size - 2**16))
+        # PDFium would mend a file that was cut short, and give its lost pages as blank ones.
+        if is_pdf and b"%%EOF" not in file.read().rstrip(b"\0\t\n\r ")[-1024:]:
+            raise InputError(f"{name} is cut short; copy or download it again.")
+    with _LOCK:
+        try:
+            with pdfium.PdfDocument(path) as document:
+                yield document
+        except pdfium.PdfiumError as error:
+            if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+                raise InputError(f"{name} is encrypted; open it with its password and save a copy without.") from error
+            raise InputError(f"{name} is damaged, or is not a PDF.") from error
+
+
+def page_count(path: Path, name: str) -> int:
+    with _opened(path, name) as document:
+        return len(document)
+
+
+def _placed(image: pdfium.PdfImage) -> tuple[float, float]:
+    """The lengths of its two sides on the page, in points."""
+    matrix, holder = image.get_matrix(), image.container
+    while holder is not None:
+        matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
+    return math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
+
+
+def _render(page: pdfium.PdfPage, scale: float) -> Image.Image:
+    # A side is rounded up, so a hair too much would add a pixel and blur the whole scan.
+    bitmap = page.render(scale * (1 - 2e-5), rev_byteorder=True)
+    image: Image.Image = bitmap.to_pil().convert("RGB")
+    bitmap.close()
+    return image
+
+
+def _is_hidden(item: pdfium.PdfObject) -> bool:
+    """Such as the text that an OCR program has laid over a scan."""
+    hidden = pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    return bool(item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT and pdfium.raw.FPDFTextObj_GetTextRenderMode(item) == hidden)
+
+
+def _as_embedded(page: pdfium.PdfPage, scan: pdfium.PdfImage) -> bytes | None:
+    """The scan's JPEG, if that looks just as the page does: not turned, cropped, stretched or inverted."""
+    matrix, size = scan.get_matrix(), np.array(page.get_size())
+    square = not page.get_rotation() and scan.container is None and matrix.a > 0 < matrix.d
+    fills = np.abs(np.subtract(scan.get_bounds(), page.get_bbox())).max() < 0.005 * size.max()
+    if not (square and fills) or scan.get_filters(skip_simple=True) != ["DCTDecode"]:
+        return None
+    data = bytes(scan.get_data(decode_simple=True))
+    with Image.open(BytesIO(data), formats=["JPEG"]) as image:
+        if np.ptp(np.log(image.size / size)) > 0.01 or image.getexif().get(ExifTags.Base.Orientation, 1) > 1:
+            return None
+        image.draft("L", (_GLANCE, _GLANCE))
+        # PDFium does not tell of masks and inverted colours, but they show in the page's tone.
+        pictures = (image, _render(page, _GLANCE / size.max()))
+        own, shown = (np.asarray(each.convert("L").resize((8, 8), Image.Resampling.BOX), int) for each in pictures)
+    return data if np.abs(own - shown).mean() < 5 else None
+
+
+def page_image(path: Path, index: int, name: str) -> bytes:
+    with _opened(path, name) as document:
+        page = document[index]
+        area = math.prod(page.get_size())
+        visible = [
+            item for item in page.get_objects() if item.type != pdfium.raw.FPDF_PAGEOBJ_FORM and not _is_hidden(item)
+        ]
+        images = [item for item in visible if item.type == pdfium.raw.FPDF_PAGEOBJ_IMAGE]
+        if any(math.prod(image.get_px_size()) > MOST_PIXELS for image in images):
+            raise too_large(name)
+        covered = sum(math.prod(_placed(image)) for image in images)
+        # Some scanners cut a page into strips, and others lay sharp ink over blurred paper.
+        scans = [i for i in images if covered > _SCAN_SHARE * area and math.prod(_placed(i)) > 0.02 * covered]
+        try:
+            if len(visible) == len(scans) == 1 and (embedded := _as_embedded(page, scans[0])):
+                return embedded
+        except OSError as error:
+            raise InputError(f"The scan on {name} is damaged; copy or download the file again.") from error
+        scales = [pixels / side for i in scans for pixels, side in zip(i.get_px_size(), _placed(i), strict=True)]
+        scale = max(scales, default=_TYPESET_SCALE)
+        # A coarse picture behind typeset text must not make that text coarse too.
+        if area * scale**2 < _COARSE and any(item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT for item in visible):
+            scale = max(scale, min(_TYPESET_SCALE, (9 * _COARSE / area) ** 0.5))
+        if area * scale**2 > MOST_PIXELS:
+            raise too_large(name)
+        photographed = any({"DCTDecode", "JPXDecode"} & set(scan.get_filters()) for scan in scans)
+        image = _render(page, scale)
+    red, green, blue = image.split()
+    return encode(red if red == green == blue else image, lossless=not photographed)

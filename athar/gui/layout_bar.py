@@ -1,0 +1,180 @@
+"""The layout editor's commands, above the page."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from athar.domain import Region
+from athar.gui import theme
+from athar.gui.desk import Desk
+from athar.gui.jobs import JobBar
+from athar.gui.keys import action, key_name
+from athar.gui.layout_tool import Change, LayoutTool, Mode
+from athar.gui.page_view import PageView
+from athar.gui.picture import Lightbox
+from athar.workflows.layout import LayoutEditor
+from athar.workflows.page_reader import PageReader
+from athar.workflows.recognition import project_model
+from athar.workflows.report import Report
+
+
+class LayoutBar(QWidget):
+    def __init__(self, desk: Desk, lightbox: Lightbox, view: PageView, errands: JobBar) -> None:
+        super().__init__()
+        self._desk, self._lightbox, self._view, self._errands = desk, lightbox, view, errands
+        self._tool = LayoutTool(desk, view, self._apply)
+        self._readers: dict[str | None, PageReader] = {}
+        self._hint, self._region = theme.label(kind="muted", wrap=True), QComboBox()
+        self._hints = {
+            Mode.SELECT: self.tr("Click a line to choose it. Drag it, or its handles. Its number marks its beginning."),
+            Mode.DRAW: self.tr("Click at one end of the writing, and then at the other."),
+            Mode.SPLIT: self.tr("Click where a line is to be divided."),
+            Mode.MERGE: self.tr("Click the piece that belongs with the chosen line."),
+        }
+        self.switch = action(self, self.tr("Edi&t lines"), lambda: None, "Ctrl+T")
+        self.switch.setCheckable(True)
+        self.switch.toggled.connect(self._turn_on)
+        self._make_actions()
+        self._lay_out()
+        desk.line_changed.connect(self._show_line)
+        desk.page_changed.connect(self._tool.forget)
+        self._turn_on(False)
+
+    def _make_actions(self) -> None:
+        def on_line(text: str, change: Callable[[LayoutEditor, str], object], key: str) -> QAction:
+            return action(self, text, partial(self._change_line, change), key)
+
+        desk = self._desk
+        self._modes = {
+            mode: action(self, text, partial(self._set_mode, mode), key)
+            for mode, text, key in (
+                (Mode.DRAW, self.tr("&Draw"), "D"),
+                (Mode.SPLIT, self.tr("&Split"), "S"),
+                (Mode.MERGE, self.tr("&Merge"), "M"),
+            )
+        }
+        for each in self._modes.values():
+            each.setCheckable(True)
+        self._changes = [
+            on_line(self.tr("&Flip"), LayoutEditor.flip, "F"),
+            on_line(self.tr("De&lete"), LayoutEditor.delete, "Delete"),
+            on_line(self.tr("&Earlier"), lambda editor, line: editor.reorder(line, desk.line_index - 1), "Ctrl+Up"),
+            on_line(self.tr("L&ater"), lambda editor, line: editor.reorder(line, desk.line_index + 1), "Ctrl+Down"),
+        ]
+        names = (
+            self.tr("Body"),
+            self.tr("Margin"),
+            self.tr("Header"),
+            self.tr("Footnotes"),
+            self.tr("Catchword"),
+            self.tr("Other"),
+        )
+        self._region.addItems(names)
+        self._regions = [
+            on_line(name, partial(LayoutEditor.set_region, region=region), str(number))
+            for number, (name, region) in enumerate(zip(names, Region, strict=True), 1)
+        ]
+        self._region.activated.connect(lambda index: self._regions[index].trigger())
+        self._undo = action(self, self.tr("&Undo"), lambda: self._apply(self._take_back), "Ctrl+Z")
+        action(self, "", lambda: desk.move(1), "Down")
+        action(self, "", lambda: desk.move(-1), "Up")
+        action(self, "", lambda: desk.open_page(desk.page_index + 1), "PgDown")
+        action(self, "", lambda: desk.open_page(desk.page_index - 1), "PgUp")
+        action(self, "", self._step_back, "Escape")
+        self._keys = QActionGroup(self)
+        self._keys.setExclusive(False)
+        for each in self.actions()[1:]:
+            self._keys.addAction(each)
+        self.find_again = action(self, self.tr("Find this page's lines a&gain"), self._find_again)
+        self.find_again.setIconText(self.tr("Find again"))
+        self.groups = [
+            [self.switch, self.find_again],
+            [*self._modes.values(), *self._changes],
+            self._regions,
+            [self._undo],
+        ]
+
+    def _lay_out(self) -> None:
+        row = QHBoxLayout()
+        row.setSpacing(2)
+        for source in (*self._modes.values(), *self._changes, self._undo, self.find_again):
+            button = QToolButton()
+            source.setToolTip(f"{source.iconText()}  {key_name(source)}".strip())
+            button.setDefaultAction(source)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            row.addWidget(button)
+        self._region.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._region.setAccessibleName(self.tr("Region"))
+        row.insertWidget(len(self._modes) + len(self._changes), self._region)
+        row.addStretch()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        column.addLayout(row)
+        column.addWidget(self._hint)
+
+    def _turn_on(self, editing: bool) -> None:
+        self._keys.setEnabled(editing)
+        self.setVisible(editing)
+        self._view.tool = self._tool if editing else None
+        self._set_mode(Mode.SELECT)
+        if editing:
+            self._view.setFocus()
+            self._show_line()
+
+    def _set_mode(self, mode: Mode) -> None:
+        """Choosing the mode that is on turns it off."""
+        self._tool.mode = mode = Mode.SELECT if mode is self._tool.mode else mode
+        self._tool.forget()
+        for each, source in self._modes.items():
+            source.setChecked(each is mode)
+        self._hint.setText(self._hints[mode])
+        self._view.setDragMode(PageView.DragMode.ScrollHandDrag if mode is Mode.SELECT else PageView.DragMode.NoDrag)
+        if mode is not Mode.SELECT:
+            self._view.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    def _step_back(self) -> None:
+        if self._tool.forget():
+            return
+        if self._tool.mode is Mode.SELECT:
+            self.switch.setChecked(False)
+        self._set_mode(Mode.SELECT)
+
+    def _show_line(self) -> None:
+        self._region.setEnabled(self._desk.line is not None)
+        if self._desk.line:
+            self._region.setCurrentIndex(list(Region).index(self._desk.line.line.region))
+
+    def _editor(self) -> LayoutEditor:
+        desk, picture = self._desk, self._lightbox.picture
+        if (model := desk.project.setting("model")) not in self._readers:
+            self._readers = {model: PageReader(project_model(desk.project))}
+        page = desk.pages[desk.page_index]
+        return LayoutEditor(desk.review, page, picture.grey if picture else None, self._readers[model])
+
+    def _apply(self, change: Change) -> None:
+        self._desk.rearrange(lambda: change(self._editor()))
+        self._show_line()
+        if self._tool.mode in (Mode.SPLIT, Mode.MERGE):
+            self._set_mode(Mode.SELECT)
+
+    def _change_line(self, change: Callable[[LayoutEditor, str], object]) -> None:
+        if record := self._desk.line:
+            self._apply(lambda editor: change(editor, record.line.id))
+
+    def _take_back(self, editor: LayoutEditor) -> None:
+        undone = editor.undo()
+        self._desk.remarked.emit(self.tr("Undone.") if undone else self.tr("This page's lines have no change to undo."))
+
+    def _find_again(self) -> None:
+        review, page = self._desk.review, self._desk.page
+        if page and self._desk.flush():
+
+            def work(report: Report) -> str:
+                LayoutEditor(review, review.project.page(page.id)).find_again()
+                return self.tr("The lines were found again. Your text is kept, and Undo in Edit lines takes this back.")
+
+            self._errands.start(self.tr("Finding lines"), work)

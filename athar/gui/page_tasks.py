@@ -1,0 +1,99 @@
+"""What can be done to the chosen pages: order, turn, number and set aside."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
+
+from athar.gui import dialogs
+from athar.gui.desk import Desk
+from athar.gui.jobs import JobBar
+from athar.gui.keys import action
+from athar.gui.page_list import PageList
+from athar.workflows import arranging
+from athar.workflows.layout import LayoutEditor
+from athar.workflows.report import Report
+
+
+class PageTasks(QObject):
+    def __init__(self, pages: PageList, desk: Desk, errands: JobBar) -> None:
+        super().__init__(pages)
+        self._pages, self._desk, self._errands = pages, desk, errands
+        self.groups = [
+            [action(pages, self.tr("&Folio number…"), self._ask_folio, "Ctrl+G")],
+            [
+                action(pages, self.tr("Turn &clockwise"), lambda: self._turn(1), "Ctrl+R"),
+                action(pages, self.tr("Turn &anticlockwise"), lambda: self._turn(-1), "Ctrl+Shift+R"),
+            ],
+            [
+                action(pages, self.tr("Move &earlier"), lambda: self._step(-1), "Ctrl+Shift+PgUp"),
+                action(pages, self.tr("Move &later"), lambda: self._step(1), "Ctrl+Shift+PgDown"),
+                action(pages, self.tr("&Move to…"), self._ask_place),
+            ],
+            [action(pages, self.tr("&Set aside, or bring back"), self._set_aside, "Ctrl+Shift+D")],
+        ]
+        self.group = QActionGroup(self)
+        self.group.setExclusive(False)
+        for each in pages.actions():
+            self.group.addAction(each)
+        pages.dropped.connect(self.move_before)
+
+    def move_before(self, row: int) -> None:
+        desk, chosen = self._desk, {page.id for page in self._pages.chosen()}
+        before = desk.pages[row].id if row < len(desk.pages) else None
+        desk.rearrange(lambda: arranging.move_pages(desk.project, chosen, before))
+
+    def _step(self, by: int) -> None:
+        rows = [self._desk.pages.index(page) for page in self._pages.chosen()]
+        self.move_before(max(rows[0] - 1, 0) if by < 0 else rows[-1] + 2)
+
+    def _ask_place(self) -> None:
+        chosen = self._pages.chosen()
+        others = [row for row, page in enumerate(self._desk.pages) if page not in chosen] + [len(self._desk.pages)]
+        place = QSpinBox(minimum=1, maximum=len(others), value=self._desk.pages.index(chosen[0]) + 1)
+        place.selectAll()
+        advice = self.tr("1 is the front of the book. Folio numbers move with their pages.")
+        if dialogs.ask_form(self._pages, self.tr("Move pages"), [(self.tr("&New place:"), place)], advice):
+            self.move_before(others[place.value() - 1])
+
+    def _set_aside(self) -> None:
+        chosen = self._pages.chosen()
+        aside = not all(page.aside for page in chosen)
+        if self._desk.rearrange(lambda: arranging.set_aside(self._desk.project, {page.id for page in chosen}, aside)):
+            self._desk.remarked.emit(
+                self.tr("Set aside: kept, but not read, reviewed or exported.") if aside else self.tr("Brought back.")
+            )
+
+    def _turn(self, quarters: int) -> None:
+        review, chosen = self._desk.review, self._pages.chosen()
+
+        def work(report: Report) -> str:
+            for number, page in enumerate(chosen):
+                report.progress(number, len(chosen), self.tr("Turning"))
+                with report.surviving():
+                    LayoutEditor(review, review.project.page(page.id)).turn(quarters)
+            return ""
+
+        if self._desk.flush():
+            self._errands.start(self.tr("Turning"), work)
+
+    def _ask_folio(self) -> None:
+        desk, page = self._desk, self._pages.chosen()[0]
+        folio = QLineEdit(page.folio, placeholderText="12r")
+        folio.selectAll()
+        onward = QCheckBox(self.tr("&Count on through the following pages"))
+        onward.setChecked(True)
+        overrule = QCheckBox(self.tr("&Replace numbers that were typed for them, or came with them"))
+        onward.toggled.connect(overrule.setEnabled)
+        advice = self.tr(
+            "Write 12r, 12b, ١٢و, 12v-13r for an opening, or 12 for a page number. After a missing or misbound leaf,"
+            " give the next page its true number; for a repeated one, write 12bis r."
+        )
+        rows = [(self.tr("&Folio:"), folio), ("", onward), ("", overrule)]
+        if dialogs.ask_form(self._pages, self.tr("Folio number"), rows, advice):
+
+            def number() -> None:
+                options = {"onward": onward.isChecked(), "overrule": overrule.isChecked()}
+                done = arranging.number_folios(desk.project, page.id, folio.text(), **options)
+                desk.remarked.emit(self.tr("Pages numbered: {0}.").format(done))
+
+            desk.rearrange(number)

@@ -1,0 +1,129 @@
+"""One page among the inputs: what it is called, and loading its image and its lines."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+from athar.domain import UNWRITABLE, Line, LineRecord, Page, PageRecord, Transcript, storable
+from athar.domain.folios import folio_in
+from athar.errors import InputError
+from athar.formats import alto, images, xml
+from athar.formats import page as page_xml
+from athar.formats.files import decode
+from athar.formats.layout import Layout, completed, scale_to
+from athar.workflows.finding import Offered
+from athar.workflows.report import Report
+from athar.workflows.volumes import Part
+from recognizer.arrays import Pixels
+from recognizer.geometry import bounds, box
+from recognizer.text import tidy
+
+_READERS = {page_xml.ROOT: page_xml.read, alto.ROOT: alto.read}
+_LONGEST_LABEL = 300
+
+
+def writable(name: str) -> str:
+    """A file's name as text that can be stored and exported."""
+    return tidy(UNWRITABLE.sub("_", name)) or "_"
+
+
+@dataclass(frozen=True)
+class LoadedPage:
+    record: PageRecord
+    pixels: Pixels | None
+    """Grey."""
+    encoded: bytes | None = None
+    """The image of a page that came out of a volume, as a file of its own."""
+
+
+@dataclass(frozen=True)
+class PageInput:
+    file: Offered
+    """The XML file, or the image where there is none."""
+    image: Offered | None
+    is_line: bool = False
+    truth: Path | None = None
+    """A line image's transcription."""
+    name: str = ""
+    stated_image: str = ""
+    """What the XML file calls its image."""
+    part: Part | None = None
+    """Which page it is, if `file` is a volume."""
+
+    @property
+    def is_bare(self) -> bool:
+        """It is an image with no lines marked."""
+        return self.file == self.image and not self.is_line
+
+    @property
+    def wanted_image(self) -> str:
+        return PureWindowsPath(self.stated_image).name or f"{self.stem}.jpg"
+
+    @property
+    def stem(self) -> str:
+        return writable(self.file.path.stem) + (f"-{self.part.number:04}" if self.part else "")
+
+    def names(self) -> Iterator[str]:
+        """What the page could be called, shortest first."""
+        folders = [part for part in self.file.shown.absolute().parent.parts[1:] if part != ".."]
+        for depth in range(min(len(folders), 4) + 1):
+            parts = [part.removesuffix(".zip") for part in folders[len(folders) - depth :]]
+            yield writable("-".join([*parts, self.stem]))
+
+    def _layout(self, width: int, height: int) -> Layout:
+        if self.file != self.image:
+            return read_layout(self.file)[1]
+        if not self.is_line:
+            return Layout("", None, ())
+        transcripts: tuple[Transcript, ...] = ()
+        if self.truth:
+            shown = str(self.file.shown.with_name(self.truth.name))
+            if text := storable(decode(self.truth.read_bytes(), shown), shown):
+                transcripts = (Transcript(text, writable(self.truth.name)),)
+        return Layout("", None, (LineRecord(Line("l1", box(0, 0, width, height)), transcripts=transcripts),))
+
+    def load(self, report: Report) -> LoadedPage:
+        encoded = self.part.fetch() if self.part else None
+        shown = self.part.shown if self.part else str((self.image or self.file).shown)
+        pixels = images.read_image(encoded or self.image.path, shown) if self.image else None
+        height, width = (0, 0) if pixels is None else pixels.shape
+        layout = self._layout(width, height)
+        if pixels is None:
+            corners = [point for item in layout.lines for point in item.line.polygon + item.line.baseline]
+            width, height = (max(1, round(side)) for side in layout.size or bounds([(1, 1), *corners])[2:])
+        if (scaled := scale_to(layout, width, height)) is None:
+            stated = " × ".join(f"{side:g}" for side in layout.size or ())
+            raise InputError(
+                f"{self.file.shown} describes a page of {stated}, but its image is {width} × {height}"
+                " pixels, so the lines would not lie on the ink."
+            )
+        layout = completed(scaled, width, height)
+        for warning in layout.warnings:
+            report.warn(f"{self.file.shown}: {warning}.")
+        image, label = writable(self.image.path.name) if self.image else None, ""
+        if self.part and encoded:
+            image = self.stem + images.suffix_of(encoded, shown)
+            label = tidy(UNWRITABLE.sub("", self.part.label))[:_LONGEST_LABEL]
+            if max(width, height) < 0.95 * self.part.width:
+                report.warn(f"The server gives {shown} only {width} pixels wide, of the {self.part.width} that it has.")
+        page = Page(self.name, width, height, image, folio=folio_in(label), label=label)
+        return LoadedPage(PageRecord(page, layout.lines), pixels, encoded)
+
+    def missing_image(self) -> InputError:
+        return InputError(
+            f"The image {self.wanted_image} for {self.file.shown} was not found; put it beside that file."
+        )
+
+
+class NotAPageError(InputError):
+    def __init__(self, file: Offered, root: str) -> None:
+        super().__init__(f"{file.shown} is neither PAGE-XML nor ALTO.")
+        self.root = root
+
+
+def read_layout(file: Offered) -> tuple[str, Layout]:
+    with file.path.open("rb") as stream:
+        root = xml.parse(stream, str(file.shown))
+    if (kind := xml.local_name(root)) not in _READERS:
+        raise NotAPageError(file, kind)
+    return kind, _READERS[kind](root, str(file.shown), writable(file.path.name))

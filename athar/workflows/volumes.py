@@ -1,0 +1,126 @@
+"""Inputs that hold many pages: PDFs, TIFFs and IIIF manifests."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import parse_qs, unquote
+
+from athar.errors import InputError
+from athar.formats import iiif, images, pdf
+from athar.formats.files import file_digest
+from athar.workflows.finding import Offered
+from athar.workflows.report import CancelledError, Report
+
+if TYPE_CHECKING:
+    from athar.workflows.downloads import Downloads
+
+MOST_PAGES = 20_000
+_LARGEST_IMAGE = 500_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One page of a volume."""
+
+    number: int
+    shown: str
+    source: str
+    """The same whenever this page is offered, and for no other, so that it need not be fetched twice."""
+    fetch: Callable[[], bytes]
+    """Gives the page as an image file."""
+    label: str = ""
+    width: int = 0
+    """How wide the volume says that the image is."""
+
+
+class PageRange:
+    """Pages as a print dialog takes them: `3-10, 15, 40-`. An empty text means all."""
+
+    def __init__(self, text: str = "") -> None:
+        self._text, self._spans = text, []
+        for piece in filter(None, re.split(r"[,;،؛]", "".join(unicodedata.normalize("NFKC", text).split()))):
+            found = re.fullmatch(r"(\d{0,9})([-–]?)(\d{0,9})", piece)
+            first = int(found[1] or 1) if found else 0
+            last = (int(found[3] or MOST_PAGES) if found[2] else first) if found else 0
+            if not 1 <= first <= last:
+                raise InputError(f"“{text}” is not a range of pages; write it like 3-10, 15, 40-.")
+            self._spans.append((first, last))
+
+    def within(self, count: int, name: str) -> list[int]:
+        if count > MOST_PAGES:
+            raise InputError(f"{name} has more than the {MOST_PAGES:,} pages that a volume may have.")
+        if any(first > count for first, _ in self._spans):
+            raise InputError(f"{name} has only {count} pages, so it has no pages {self._text}.")
+        return sorted({n for first, last in self._spans or [(1, count)] for n in range(first, min(last, count) + 1)})
+
+
+def is_link(given: object) -> bool:
+    return isinstance(given, str) and given.lower().startswith(("http://", "https://"))
+
+
+def manifest_in(link: str) -> str:
+    """A IIIF logo, or a viewer, links to a page whose address holds that of the manifest."""
+    query = parse_qs(link.partition("?")[2])
+    return next(filter(is_link, (*query.get("manifest", ()), *query.get("iiif-content", ()))), link)
+
+
+def linked(address: str) -> Offered:
+    """A manifest on the web as if it were a file, from which its pages take their names."""
+    parts = [unquote(part) for part in re.split("[?#]", address)[0].split("/")[2:]]
+    path = Path("/", *(re.sub(r'[\\/:*?"<>|]', "_", part) for part in parts if part.strip(".")))
+    return Offered(path if path.name else path / "manifest", path, named=True)
+
+
+def _download(canvas: iiif.Canvas, downloads: "Downloads", shown: str) -> bytes:
+    failures = []
+    for address in canvas.addresses:
+        try:
+            images.suffix_of(data := downloads.get(address, _LARGEST_IMAGE), address)
+        except CancelledError:
+            raise
+        except InputError as error:
+            failures.append(error)
+        else:
+            return data
+    raise InputError(f"{shown[0].upper()}{shown[1:]} is missing: {failures[0] if failures else 'it has no image.'}")
+
+
+def manifest_parts(given: Offered | str, pages: PageRange, report: Report, stack: ExitStack) -> Iterator[Part]:
+    """The pages of a manifest at an address or in a file. They can be fetched until `stack` closes."""
+    from athar.workflows.downloads import Downloads
+
+    downloads = stack.enter_context(closing(Downloads(given if isinstance(given, str) else "", report)))
+    if isinstance(given, str):
+        report.progress(0, 0, "Downloading the manifest")
+        name, data = given, downloads.get(given, iiif.LARGEST)
+    else:
+        with given.path.open("rb") as file:
+            name, data = str(given.shown), file.read(iiif.LARGEST + 1)
+    canvases = iiif.read(data, name)
+    for number in pages.within(len(canvases), name):
+        canvas, shown = canvases[number - 1], f"page {number} of {name}"
+        source = f"{canvas.addresses[0] if canvas.addresses else name}#{number}"
+        yield Part(number, shown, source, partial(_download, canvas, downloads, shown), canvas.label, canvas.width)
+
+
+def file_parts(file: Offered, pages: PageRange) -> list[Part]:
+    """The pages of a PDF or of a TIFF that has several. Any other image has none."""
+    name, suffix = str(file.shown), file.path.suffix.lower()
+    fetch: Callable[[Path, int, str], bytes]
+    if suffix == pdf.SUFFIX:
+        fetch, indices = pdf.page_image, list(range(pdf.page_count(file.path, name)))
+    elif suffix in (".tif", ".tiff") and len(indices := images.frames(file.path, name)) > 1:
+        fetch = images.frame_image
+    else:
+        return []
+    numbers, digest = pages.within(len(indices), name), file_digest(file.path)
+    return [
+        Part(number, shown, f"{digest}#{number}", partial(fetch, file.path, indices[number - 1], shown))
+        for number in numbers
+        for shown in [f"page {number} of {name}"]
+    ]

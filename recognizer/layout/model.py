@@ -1,0 +1,36 @@
+"""A line-finding model and its file."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.numpy
+
+from recognizer.arrays import Floats
+from recognizer.errors import ModelError
+
+_KEY = "athar-layout"
+
+
+@dataclass(frozen=True)
+class LayoutModel:
+    name: str
+    weights: Mapping[str, Floats] = field(repr=False)
+    card: Mapping[str, Any]
+
+    def to_bytes(self) -> bytes:
+        header = json.dumps({"name": self.name, "card": self.card}, ensure_ascii=False)
+        return safetensors.numpy.save(dict(self.weights), {_KEY: header})
+
+    @staticmethod
+    def load(path: Path) -> "LayoutModel":
+        try:
+            with safetensors.safe_open(path, "np") as file:
+                header = json.loads((file.metadata() or {})[_KEY])
+                weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            return LayoutModel(header["name"], weights, header["card"])
+        except (safetensors.SafetensorError, KeyError, ValueError, FileNotFoundError) as error:
+            raise ModelError(f"{path} is missing, or is not one of Athar's line-finding models.") from error
