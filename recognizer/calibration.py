@@ -21,6 +21,8 @@ def predict(coefficients: Features, features: Features) -> float:
 
 def fit(examples: Sequence[tuple[Features, float]], prior: Features, strength: float = 2.0) -> dict[str, float]:
     """Coefficients for outcomes between 0 and 1, drawn towards `prior`, by Newton's method."""
+    if not examples:
+        return dict(prior)
     names = ["bias", *examples[0][0]]
     x = np.array([[1.0, *(features[name] for name in names[1:])] for features, _ in examples])
     y = np.array([outcome for _, outcome in examples])

@@ -6,7 +6,7 @@ import numpy as np
 
 from recognizer import graph
 from recognizer.arrays import Floats, Pixels
-from recognizer.decoding import legibility, mean_peak
+from recognizer.decoding import greedy_words, legibility, mean_peak
 from recognizer.errors import ModelError
 from recognizer.geometry import Points, Track, likely_angles
 from recognizer.line_image import cut_line
@@ -32,6 +32,18 @@ class Recognizer:
     def run(self, strip: Pixels) -> Floats:
         """Log-probabilities by frame and label."""
         return np.asarray(self._session.run(None, {"ink": strip[None, None] / np.float32(255)})[0][:, 0])
+
+    def visual(self, strip: Pixels) -> str:
+        """The greedy reading alone."""
+        return " ".join(word.text for word in greedy_words(Posteriors.prune(self.run(strip), self.model.codec)))
+
+    def read_strip(self, strip: Pixels) -> Reading:
+        """Of a line that is cut out already. Its track is in the strip's columns."""
+        posteriors, track = (
+            Posteriors.prune(self.run(strip), self.model.codec),
+            Track(0, 0, self.model.architecture.stride),
+        )
+        return Reading.decode(self.model.name, posteriors, track, self.model.calibration)
 
     def _attempt(self, page: Pixels, polygon: Points, angle: float) -> tuple[Posteriors, Track]:
         codec, architecture = self.model.codec, self.model.architecture

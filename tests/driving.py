@@ -51,4 +51,4 @@ def answer(*texts):
 
 
 def settle(qtbot, window):
-    qtbot.waitUntil(lambda: not (window.jobs.busy or window.errands.busy), timeout=60_000)
+    qtbot.waitUntil(lambda: not (window.jobs.busy or window.errands.busy or window.lessons.busy), timeout=60_000)

@@ -111,9 +111,15 @@ def decide(project: Path, page: str, line: str, text: str, status: str, reviewer
 @click.command()
 @project_argument
 @click.option(
-    "--format", "kind", type=click.Choice(["page", "alto", "tei", "text", "jsonl"]), default="page", show_default=True
+    "--format",
+    "kind",
+    type=click.Choice(["page", "alto", "tei", "text", "jsonl", "lines"]),
+    default="page",
+    show_default=True,
 )
-@click.option("-o", "--output", required=True, type=PATH, help="A folder for page and alto, and otherwise a file.")
+@click.option(
+    "-o", "--output", required=True, type=PATH, help="A folder for page, alto and lines, and otherwise a file."
+)
 @click.option("--audit", is_flag=True, help="Add the readings, alternatives and decision log to TEI.")
 def export(project: Path, kind: str, output: Path, audit: bool) -> None:
     """Write the project's text, with each line's status."""

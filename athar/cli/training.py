@@ -46,6 +46,37 @@ def train(
 
 
 @click.command()
+@project_argument
+@click.option(
+    "--from-library", is_flag=True, help="Learn from lines with a unique parallel too, with nothing approved."
+)
+@click.option("--minutes", type=click.FloatRange(0, 600, min_open=True), default=5, show_default=True)
+@click.option("--replay", metavar="FOLDER", multiple=True, type=PATH, help="Transcribed lines to go on learning from.")
+@click.option("--guard", metavar="FOLDER", multiple=True, type=PATH, help="Transcribed lines that must not get worse.")
+@click.option("--go-back", is_flag=True, help="Return to the model from before the last lesson.")
+def teach(
+    project: Path, from_library: bool, minutes: float, replay: tuple[Path, ...], guard: tuple[Path, ...], go_back: bool
+) -> None:
+    """Teach the project's model this hand, and read the unreviewed lines again if it has gained."""
+    from athar.cli.terminal import reporting
+    from athar.domain.lessons import Outcome
+    from athar.workflows import recognition, teaching
+    from athar.workflows.project import Project
+
+    if go_back and (from_library or replay or guard):
+        raise click.UsageError("--go-back goes with no other option.")
+    with reporting() as report, Project(project) as opened:
+        if go_back:
+            click.echo(f"The project reads with {teaching.go_back(opened)} again.")
+        else:
+            click.echo(lesson := teaching.teach(opened, report, teaching.Plan(minutes, from_library, replay, guard)))
+            if lesson.outcome is not Outcome.ADOPTED:
+                raise click.ClickException(lesson.outcome)
+            click.echo(lesson.outcome)
+        click.echo(f"Lines read: {recognition.recognise(opened, report, decided=False)}.")
+
+
+@click.command()
 @inputs_argument
 @click.option("-o", "--output", required=True, type=PATH, help="The model file to write.")
 @model_option
@@ -97,4 +128,4 @@ def use(project: Path, name: str) -> None:
         use_language_model(opened, name, project_model(opened).codec)
 
 
-COMMANDS = [train, calibrate, lm]
+COMMANDS = [train, teach, calibrate, lm]

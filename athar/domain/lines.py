@@ -203,6 +203,11 @@ class LineRecord:
         return self.transcripts[-1].text if self.transcripts else ""
 
     @property
+    def is_ground_truth(self) -> bool:
+        """A person has approved this text for this very outline."""
+        return self.status is Status.APPROVED and bool(self.text and self.line.polygon) and not self.second_look
+
+    @property
     def working_text(self) -> str:
         return self.text if self.draft is None else self.draft
 

@@ -1,6 +1,7 @@
 """What the scholar has in front of them: one page, one line, and what they do to it. No widgets."""
 
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +21,8 @@ from athar.workflows.review import Review
 P = ParamSpec("P")
 _DRAFT_MILLISECONDS = 250
 _PAUSE_MILLISECONDS = 600
+# A key that comes this soon after a line's text has changed was meant for the text before.
+_GLANCE_SECONDS = 1.0
 _PLACE = "last line"
 _ORDER = "review order"
 
@@ -62,6 +65,7 @@ class Desk(QObject):
         self.lines: list[LineRecord] = []
         self.page_index = self.line_index = 0
         self._typed: str | None = None
+        self._reread = ("", 0.0)
         self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
         self._draft_timer.timeout.connect(lambda: self.flush())
         self.counsel = Counsel(None)
@@ -208,10 +212,19 @@ class Desk(QObject):
     @_step
     def refresh(self) -> None:
         """Take in what a job or another program has changed, staying on the same line."""
-        name = self.line and self.line.line.name
+        seen = self.line
+        name = seen and seen.line.name
         self._read_pages()
         if self.pages:
             self._load(self.page_index, lambda lines: next((i for i, r in enumerate(lines) if r.line.name == name), 0))
+        if (
+            seen
+            and seen.reading
+            and (now := self.line)
+            and now.reading != seen.reading
+            and now.working_text != seen.working_text
+        ):
+            self._reread = (now.line.id, time.monotonic() + _GLANCE_SECONDS)
 
     @_step
     def take_stock(self) -> None:
@@ -268,6 +281,9 @@ class Desk(QObject):
     @_step
     def decide(self, status: Status) -> None:
         if (seen := self.line) is None:
+            return
+        if self._reread[0] == seen.line.id and time.monotonic() < self._reread[1] and seen.draft is None:
+            self.remarked.emit(self.tr("This line has just been read again. Look at its new text, and then decide."))
             return
         # A machine's guess at illegible ink is not the scholar's text.
         guess = status is Status.ILLEGIBLE and seen.draft is None and not seen.decision

@@ -143,6 +143,7 @@ def ask_export(parent: QWidget, title: str) -> ExportChoice | None:
         ("alto", False, "", _tr("ALTO: a folder of pages and images, with a box for each word")),
         ("text", False, ".txt", _tr("Plain text")),
         ("jsonl", False, ".jsonl", _tr("JSON Lines: all the evidence, for scripts")),
+        ("lines", False, "", _tr("Approved lines: an image and a text file for each, to train a model on")),
     )
     dialog = QDialog(parent)
     dialog.setWindowTitle(_tr("Export"))

@@ -85,8 +85,9 @@ class PageTasks(QObject):
         overrule = QCheckBox(self.tr("&Replace numbers that were typed for them, or came with them"))
         onward.toggled.connect(overrule.setEnabled)
         advice = self.tr(
-            "Write 12r, 12b, ١٢و, 12v-13r for an opening, or 12 for a page number. After a missing or misbound leaf,"
-            " give the next page its true number; for a repeated one, write 12bis r."
+            "Write 12r, 12b or \u2067١٢و\u2069; 12v-13r for an opening, or 12 for a page number."
+            " After a missing or misbound leaf, give the next page its true number;"
+            " for a repeated one, write 12bis r."
         )
         rows = [(self.tr("&Folio:"), folio), ("", onward), ("", overrule)]
         if dialogs.ask_form(self._pages, self.tr("Folio number"), rows, advice):

@@ -103,12 +103,14 @@ class ProjectTasks(QObject):
 
         self._jobs.start(self.tr("Importing"), work, self.recognise)
 
-    def recognise(self, model: Path | None = None) -> None:
+    def recognise(self, model: Path | None = None, *, decided: bool = True) -> None:
         def work(report: Report) -> str:
             if model:
                 recognition.use_model(self._project, model)
             # One thread, so that a core is left for reviewing meanwhile.
-            read = recognition.recognise(self._project, report, threads=1, page_done=self._page_read.emit)
+            read = recognition.recognise(
+                self._project, report, threads=1, decided=decided, page_done=self._page_read.emit
+            )
             return self.tr("Lines read: {0}.").format(read) if read else self.tr("There were no new lines to read.")
 
         self._jobs.start(self.tr("Reading"), work)

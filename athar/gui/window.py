@@ -18,6 +18,7 @@ from athar.gui.language_tasks import LanguageTasks
 from athar.gui.library_page import LibraryPage
 from athar.gui.notice import Notice
 from athar.gui.project_tasks import ProjectTasks
+from athar.gui.teaching_bar import TeachingBar
 from athar.gui.workspace import Workspace
 from athar.workflows import preferences
 from athar.workflows.project import DATABASE, Project
@@ -28,11 +29,13 @@ from athar.workflows.review import Review, signature
 class _OpenProject(QStackedWidget):
     """The workspace, or advice while the project has no pages, or the library."""
 
-    def __init__(self, project: Project, jobs: JobBar, errands: JobBar) -> None:
+    def __init__(self, project: Project, jobs: JobBar, errands: JobBar, lessons: JobBar) -> None:
         super().__init__()
         self.workspace = Workspace(project, errands)
         self.desk = self.workspace.desk
         self.tasks = ProjectTasks(self, self.desk, jobs)
+        self.teaching = TeachingBar(self.desk, self.tasks, lessons)
+        self.addActions(self.teaching.actions())
         self.language = LanguageTasks(self, self.desk, jobs)
         advice = self.tr(
             "Drop photographs or a PDF here, or give a library's IIIF link.\n"
@@ -59,6 +62,7 @@ class MainWindow(QMainWindow):
         self.notice, self.jobs, self._stack = Notice(), JobBar(), QStackedWidget()
         self.errands = JobBar()
         """For short jobs on the page in view, which must not wait behind a long one."""
+        self.lessons = JobBar()
         self._progress = theme.label(kind="muted")
         self._new = action(self, self.tr("&New project…"), self._ask_new, "Ctrl+N")
         self._open = action(self, self.tr("&Open a project…"), self._ask_open, "Ctrl+O")
@@ -74,7 +78,7 @@ class MainWindow(QMainWindow):
         advice = self.tr("The machine reads and shows why. You decide.\nStart a project, or drop your pages here.")
         self._stack.addWidget(EmptyState("Athar  أثر", advice, steps))
         self.setCentralWidget(centre := QWidget())
-        column = QVBoxLayout(centre)
+        column = self._column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.notice)
@@ -82,13 +86,13 @@ class MainWindow(QMainWindow):
         self._toolbar = self.addToolBar(self.tr("Project"))
         self._toolbar.setMovable(False)
         self._toolbar.toggleViewAction().setVisible(False)
-        for bar in (self.errands, self.jobs):
+        for bar in (self.errands, self.lessons, self.jobs):
             self.statusBar().addPermanentWidget(bar)
             bar.finished.connect(self._job_finished)
         self.statusBar().addPermanentWidget(self._progress)
         self.setAcceptDrops(True)
         self.setWindowTitle("Athar")
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize((self.screen().availableSize() - QSize(0, 40)).boundedTo(QSize(1440, 900)))
         self._make_menus()
 
     def _make_menus(self) -> None:
@@ -109,11 +113,19 @@ class MainWindow(QMainWindow):
                 self.tr("L&ines"): workspace.lines.groups,
                 self.tr("&Review"): review.review_actions,
                 self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
+                self.tr("&Teach"): self.opened.teaching.groups,
                 self.tr("&Language"): self.opened.language.groups,
                 self.tr("&View"): [[self.opened.show_library], self.opened.workspace.page.actions(), self._looks],
             }
             self._toolbar.addActions(
-                [tasks.add_files, tasks.read, workspace.lines.switch, self.opened.show_library, tasks.export]
+                [
+                    tasks.add_files,
+                    tasks.read,
+                    workspace.lines.switch,
+                    self.opened.show_library,
+                    self.opened.teaching.teach,
+                    tasks.export,
+                ]
             )
             self._toolbar.addSeparator()
             self._toolbar.addActions([review.edit_actions[0], review.go_actions[2], review.doubtful_first])
@@ -138,7 +150,8 @@ class MainWindow(QMainWindow):
             if not self._close_project():
                 project.close()
                 return False
-            self.opened = _OpenProject(project, self.jobs, self.errands)
+            self.opened = _OpenProject(project, self.jobs, self.errands, self.lessons)
+            self._column.insertWidget(1, self.opened.teaching)
             desk = self.opened.desk
             desk.troubled.connect(lambda message: self.notice.add([message]))
             desk.remarked.connect(lambda message: self.statusBar().showMessage(message, 6000))
@@ -158,6 +171,10 @@ class MainWindow(QMainWindow):
     def _close_project(self) -> bool:
         if self.opened is None:
             return True
+        if self.lessons.busy and not dialogs.confirm(
+            self, self.tr("A lesson is under way. Stop it and close the project?")
+        ):
+            return False
         if not self.opened.desk.end():
             question = self.tr("What you last typed could not be saved. Close the project and lose it?")
             buttons = QMessageBox.StandardButton
@@ -166,8 +183,9 @@ class MainWindow(QMainWindow):
                 != buttons.Discard
             ):
                 return False
-        self.jobs.stop()
-        self.errands.stop()
+        for bar in (self.lessons, self.jobs, self.errands):
+            bar.stop()
+        self.opened.teaching.deleteLater()
         self.opened.workspace.lightbox.close()
         self.opened.desk.counsel.close()
         self.opened.desk.project.close()

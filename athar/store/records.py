@@ -62,6 +62,7 @@ class Tally:
     waiting: int = 0
     """Unreviewed, or in need of a second look."""
     doubtful: int = 0
+    approved: int = 0
 
 
 def _build(kind: type[T], row: Row[Any]) -> T:
@@ -169,7 +170,8 @@ def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[D
 
 def tallies(connection: Connection, page_id: str | None = None) -> dict[str, Tally]:
     doubtful = func.count().filter(lines.c.status == Status.DOUBTFUL)
-    query = select(lines.c.page_id, func.count(), func.count().filter(_WAITING), doubtful)
+    approved = func.count().filter(lines.c.status == Status.APPROVED, lines.c.second_look.is_(False))
+    query = select(lines.c.page_id, func.count(), func.count().filter(_WAITING), doubtful, approved)
     query = query.where(_CURRENT).group_by(lines.c.page_id)
     rows = connection.execute(query.where(lines.c.page_id == page_id) if page_id else query)
     return {page: Tally(*counts) for page, *counts in rows}
@@ -216,8 +218,11 @@ def approved_since(connection: Connection, number: int, most: int) -> tuple[int,
     return (rows[-1][0] if rows else number), [(row[1], row[2] or "", row[3]) for row in rows]
 
 
-def unread_lines(connection: Connection, digest: str | None) -> dict[str, set[str]]:
-    """By page, the lines with an outline whose latest reading is not by the model with this digest, or by any."""
+def unread_lines(connection: Connection, digest: str | None, *, decided: bool = True) -> dict[str, set[str]]:
+    """By page, the lines with an outline whose latest reading is not by the model with this digest, or by any.
+
+    Without `decided`, a line that has a decision and some reading is left out.
+    """
     query = (
         select(lines.c.page_id, lines.c.id)
         .outerjoin_from(lines, readings, readings.c.number == lines.c.reading)
@@ -228,6 +233,8 @@ def unread_lines(connection: Connection, digest: str | None) -> dict[str, set[st
             runs.c.digest.is_distinct_from(digest) if digest else lines.c.reading.is_(None),
         )
     )
+    if not decided:
+        query = query.where(or_(lines.c.status == Status.UNREVIEWED, lines.c.reading.is_(None)))
     unread = defaultdict(set)
     for page_id, line_id in connection.execute(query):
         unread[page_id].add(line_id)

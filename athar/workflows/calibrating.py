@@ -20,6 +20,7 @@ from recognizer.reading import Reading, line_features
 from recognizer.text import fold
 
 FEWEST_LINES = 30
+_FIRMNESS = 8
 
 
 def _words(lines: Sequence[tuple[str, Reading]], mixture: Mixture) -> Iterator[tuple[Features, float]]:
@@ -31,18 +32,22 @@ def _words(lines: Sequence[tuple[str, Reading]], mixture: Mixture) -> Iterator[t
                 yield features, outcome
 
 
-def fit_calibration(lines: Sequence[tuple[str, Reading]], mixture: Mixture) -> Calibration:
-    if len(lines) < FEWEST_LINES:
+def fit_calibration(
+    lines: Sequence[tuple[str, Reading]], mixture: Mixture, earlier: Calibration | None = None
+) -> Calibration:
+    """From nothing, or as a correction to an earlier calibration, which a few lines can only nudge."""
+    if earlier is None and len(lines) < FEWEST_LINES:
         raise InputError(f"Calibrating needs {FEWEST_LINES} transcribed lines, and there are {len(lines)}.")
+    prior, firmness = (earlier, _FIRMNESS) if earlier else (UNCALIBRATED, 1)
     shares = [
         (line_features(reading.posteriors), Levenshtein.normalized_similarity(fold(truth), fold(reading.visual)))
         for truth, reading in lines
     ]
     return Calibration(
         # Each line's share rests on dozens of letters, so the prior counts for little.
-        fit(shares, UNCALIBRATED.line, 0.05),
-        fit(list(_words(lines, mixture)), UNCALIBRATED.word),
-        fit(list(_words(lines, Mixture())), UNCALIBRATED.word_by_ink),
+        fit(shares, prior.line, 0.05 * firmness),
+        fit(list(_words(lines, mixture)), prior.word, 2 * firmness),
+        fit(list(_words(lines, Mixture())), prior.word_by_ink, 2 * firmness),
     )
 
 

@@ -12,10 +12,11 @@ from athar.formats import page as page_xml
 from athar.formats.files import replacing, write_atomically
 from athar.formats.summary import statuses, summary
 from athar.workflows.counsel import Counsel
+from athar.workflows.line_export import export_lines
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 
-FORMATS = ("page", "alto", "tei", "text", "jsonl")
+FORMATS = ("page", "alto", "tei", "text", "jsonl", "lines")
 FOLDER_FORMATS = {"page": page_xml, "alto": alto}
 
 
@@ -47,13 +48,13 @@ def _export_page(project: Project, kind: str, record: PageRecord, folder: Path, 
 
 
 def export(project: Project, kind: str, path: Path, report: Report, *, audit: bool = False) -> str:
-    """Write one of `FORMATS`, and say how many lines have each status. For `page` and `alto`, `path` is a folder."""
+    """Write one of `FORMATS`, and say how many lines have each status. For `page`, `alto` and `lines`, `path` is a folder."""
     if kind not in FORMATS:
         raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
     inside = path.resolve().is_relative_to(project.path) and path.resolve().relative_to(project.path).parts
     if inside and inside[0].startswith(("project.sqlite", "images", "models", "library", "backups")):
         raise InputError(f"{path} is part of the project itself; export somewhere else.")
-    if path.exists() and path.is_dir() != (kind in FOLDER_FORMATS):
+    if path.exists() and path.is_dir() != (kind in (*FOLDER_FORMATS, "lines")):
         raise InputError(f"{path} is a {'folder' if path.is_dir() else 'file'}, and cannot take a {kind} export.")
     everything = project.pages()
     if not (pages := [page for page in everything if not page.aside]):
@@ -74,6 +75,9 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
         for record in records():
             with report.surviving():
                 _export_page(project, kind, record, path, report)
+    elif kind == "lines":
+        written = export_lines(project, records(), path, report)
+        return f"{summary(counts)} Written: {written}, the approved ones that have no gap and need no second look."
     elif kind == "jsonl":
         with closing(Counsel.of(project, report)) as counsel, replacing(path) as partial, partial.open("wb") as file:
             counsel.catch_up()

@@ -56,6 +56,12 @@ class PageInput:
         return self.file == self.image and not self.is_line
 
     @property
+    def document(self) -> Path:
+        """The folder that it lies in, or that the `page` or `alto` folder of an export does."""
+        folder = self.file.shown.resolve().parent
+        return folder.parent if folder.name.lower() in ("page", "alto") else folder
+
+    @property
     def wanted_image(self) -> str:
         return PureWindowsPath(self.stated_image).name or f"{self.stem}.jpg"
 

@@ -80,10 +80,10 @@ def use_model(project: Project, name: str | Path) -> None:
     project.put_setting("model", str(name))
 
 
-def _to_do(project: Project, digest: str | None) -> dict[Page, set[str] | None]:
+def _to_do(project: Project, digest: str | None, decided: bool = True) -> dict[Page, set[str] | None]:
     """Each page's lines that this model has not read, or that none has; None where they are yet to be found."""
     with project.database.reading() as connection:
-        unread, tallies = records.unread_lines(connection, digest), records.tallies(connection)
+        unread, tallies = records.unread_lines(connection, digest, decided=decided), records.tallies(connection)
         return {
             stored.page: unread.get(stored.page.id)
             for stored in records.stored_pages(connection)
@@ -115,14 +115,20 @@ def recognise(
     *,
     threads: int | None = None,
     only: Page | None = None,
+    decided: bool = True,
     page_done: Callable[[Page], None] = lambda page: None,
 ) -> int:
     """Find the lines of pages that have none, and read every line that the project's model has not.
 
     Each page is stored as it is finished, so a run that was stopped goes on from there. Gives the lines read.
+    Without `decided`, a line that has a decision keeps the reading that it has.
     """
     model = project_model(project)
-    to_do = {page: lines for page, lines in _to_do(project, model.digest).items() if not only or page.id == only.id}
+    # A taught model has seen the decided text, and its reading would be no evidence for it.
+    decided = decided and "taught" not in model.card
+    to_do = {
+        page: lines for page, lines in _to_do(project, model.digest, decided).items() if not only or page.id == only.id
+    }
     if not to_do:
         return 0
     reader = PageReader(model)

@@ -38,7 +38,7 @@ def marked_pages(lines: LineSet, report: Report) -> Iterator[tuple[Pixels, PageR
     with page_inputs(lines.paths, report) as pages:
         for number, item in enumerate(pages):
             report.progress(number, len(pages), "Cutting lines")
-            folder = item.file.shown.absolute().parent
+            folder = item.document
             if re.search(lines.documents, folder.name):
                 with report.surviving():
                     loaded = item.load(report)

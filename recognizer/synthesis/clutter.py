@@ -61,6 +61,7 @@ def rule(leaf: Leaf, rng: Generator) -> None:
         height = int(max(8, leaf.top * rng.uniform(0.3, 0.9)))
         centre = np.array([(leaf.left + leaf.right) / 2, near[1] - height / 2])
         stamp(leaf.ink, _ornament(height, far[0] - near[0], rng), centre, 0)
+        leaf.keep_clear(near[0], near[1] - height, far[0], near[1])
 
 
 def _seal(leaf: Leaf, rng: Generator) -> Pixels:

@@ -37,6 +37,18 @@ def stamp(ink: Pixels, strip: Pixels, centre: Floats, angle: float) -> None:
         np.maximum(area, cv2.warpAffine(strip, matrix, area.shape[::-1]), out=area)
 
 
+def _drawn_out(strip: Pixels, rng: Generator) -> Pixels:
+    """As long as before, with one stroke near its beginning drawn out as in a basmala."""
+    size, length = strip.shape
+    first, run = max(0, length - 2 * size), round(length * rng.uniform(0.15, 0.6))
+    start = strip[:, first : length - size // 3]
+    thin = np.flatnonzero((start[size // 3 : -size // 4].max(0, initial=0) > 0.5) & (start.sum(0) < 0.16 * size))
+    if not len(thin):
+        return strip
+    column = first + int(rng.choice(thin))
+    return np.hstack([strip[:, :column], np.repeat(strip[:, column : column + 1], run, 1), strip[:, column:]])[:, run:]
+
+
 class Leaf:
     def __init__(self, height: int, width: int, stocks: Sequence[Stock], rng: Generator) -> None:
         self.ink = np.zeros((height, width), np.float32)
@@ -87,11 +99,13 @@ class Leaf:
             return [(np.hstack([left, np.zeros((len(left), round(gutter)), np.float32), right]), middle)]
         if kind == "heading":
             strip = self.stock.cut(max(1.5 * size, measure * rng.uniform(0.15, 0.8)), size * rng.uniform(1, 1.25), rng)
-            return [(strip * rng.uniform(0.4, 1), middle)]
+            return [((_drawn_out(strip, rng) if rng.random() < 0.4 else strip) * rng.uniform(0.4, 1), middle)]
         if kind == "colophon":
             return [(self.stock.cut(max(1.2 * size, measure * taper), size, rng), middle)]
         length = measure * (rng.uniform(0.15, 0.9) if rng.random() < 0.06 else 1 + rng.normal(0, 0.015))
         strip = self.stock.cut(max(length, size), size, rng)
+        if rng.random() < 0.07:
+            strip = _drawn_out(strip, rng)
         if rng.random() < 0.3:
             # A rubric in red ink, which is pale in grey, or the space left for one.
             start = rng.integers(strip.shape[1])
@@ -129,8 +143,10 @@ class Leaf:
         self.bottom = self.top + rows * self.pitch
         gap = self.size * rng.uniform(0.15, 0.7)
         self._reserve(self.lines, 0.1 * self.size)
-        corners = np.array([self.left - gap, self.top - gap / 2, self.right + gap, self.bottom + gap / 2], int)
-        cv2.rectangle(self._taken, corners[:2].tolist(), corners[2:].tolist(), (1,), -1)
+        self.keep_clear(self.left - gap, self.top - gap / 2, self.right + gap, self.bottom + gap / 2)
+
+    def keep_clear(self, left: float, top: float, right: float, bottom: float) -> None:
+        cv2.rectangle(self._taken, (int(left), int(top)), (int(right), int(bottom)), (1,), -1)
 
     def write_catchword(self) -> None:
         rng = self._rng

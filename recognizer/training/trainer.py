@@ -89,7 +89,7 @@ class Trainer(Descent):
         divide_at = self._legible_after
         with ThreadPoolExecutor(1) as drawing:
             coming = drawing.submit(self._draw, self.step) if self.step < self.schedule.steps else None
-            while coming:
+            while coming and self.done() < 1:
                 current = coming.result()
                 if self.step >= divide_at:
                     self._divide_real_lines()

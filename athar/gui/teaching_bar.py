@@ -1,0 +1,192 @@
+"""Offers a lesson when there is enough to learn from, gives it, and shows what came of it."""
+
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSpinBox,
+    QVBoxLayout,
+)
+
+from athar.domain.lessons import MOST_LOSS, Lesson, Outcome, Trial
+from athar.gui import dialogs, theme
+from athar.gui.desk import Desk
+from athar.gui.jobs import JobBar
+from athar.gui.keys import action, button
+from athar.gui.project_tasks import ProjectTasks
+from athar.workflows import teaching
+from athar.workflows.library import library_sources
+from athar.workflows.report import Report
+
+
+class TeachingBar(QFrame):
+    """A strip and not a dialog, because a lesson ends while the scholar is typing."""
+
+    def __init__(self, desk: Desk, tasks: ProjectTasks, lessons: JobBar) -> None:
+        super().__init__()
+        self._desk, self._tasks, self._lessons = desk, tasks, lessons
+        self.lesson: Lesson | None = None
+        self._offered = False
+        self.setObjectName("notice")
+        self.teach = action(self, self.tr("&Teach the hand…"), self._ask, "Ctrl+Shift+T")
+        self.teach.setIconText(self.tr("Teach"))
+        self.go_back = action(self, self.tr("&Go back to the earlier model"), self._go_back)
+        self._details = action(self, self.tr("The last &lesson…"), self._show_details)
+        self._details.setEnabled(False)
+        self.go_back.setEnabled(teaching.can_go_back(desk.project))
+        self.groups = [[self.teach, self._details, self.go_back]]
+        self.text = theme.label(wrap=True)
+        self._buttons = [
+            button(self.teach),
+            button(self._details, self.tr("Details")),
+            button(self.go_back, self.tr("Go back")),
+        ]
+        close = QPushButton(self.tr("Dismiss"))
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close.clicked.connect(self.hide)
+        row = QHBoxLayout(self)
+        row.addWidget(self.text, 1)
+        for each in (*self._buttons, close):
+            row.addWidget(each)
+        self.hide()
+        desk.progress_changed.connect(self._offer)
+
+    def _say(self, text: str, *shown: bool) -> None:
+        self.text.setText(text)
+        for each, visible in zip(self._buttons, shown, strict=True):
+            each.setVisible(visible)
+        self.show()
+
+    def _approved(self) -> int:
+        return sum(
+            self._desk.tallies[page.id].approved
+            for page in self._desk.pages
+            if page.id in self._desk.tallies and not page.aside
+        )
+
+    def _offer(self) -> None:
+        if not (self._offered or self._lessons.busy) and teaching.is_due(
+            self._desk.project, approved := self._approved()
+        ):
+            self._offered = True
+            text = self.tr("You have approved {0} lines. Athar can learn this hand from them while you go on.")
+            self._say(text.format(approved), True, False, False)
+
+    def _ask(self) -> None:
+        project, folders = self._desk.project, list[Path]()
+        minutes = QSpinBox(minimum=1, maximum=teaching.MOST_MINUTES, value=teaching.USUAL_MINUTES)
+        library = QCheckBox(self.tr("Learn from the &library too, wherever the ink supports its wording"))
+        library.setEnabled(bool(library_sources(project)))
+        library.setChecked(library.isEnabled() and not teaching.is_due(project, self._approved()))
+        replay = QPushButton(self.tr("Choose a folder of transcriptions…"), autoDefault=False)
+
+        def choose() -> None:
+            if folder := dialogs.ask_folder(
+                self, self.tr("Transcribed pages or lines that the model should still read")
+            ):
+                folders.append(folder)
+                replay.setText(", ".join(folder.name for folder in folders).replace("&", "&&"))
+
+        def plan() -> teaching.Plan:
+            return teaching.Plan(minutes.value(), library.isChecked(), tuple(folders), in_background=True)
+
+        replay.clicked.connect(choose)
+        rows = [(self.tr("&Minutes:"), minutes), ("", library), (self.tr("&Other hands to keep:"), replay)]
+        advice = self.tr(
+            "You can go on reviewing. The new model is used only if it reads better on lines that it has not seen."
+            " Your decisions and the earlier readings stay, and you can go back."
+        )
+        if self._desk.flush() and dialogs.ask_form(
+            self, self.tr("Teach the hand"), rows, advice, lambda: teaching.check(project, plan())
+        ):
+            self.start(plan())
+
+    def start(self, plan: teaching.Plan) -> None:
+        given: list[Lesson] = []
+
+        def work(report: Report) -> str:
+            given.append(teaching.teach(self._desk.project, report, plan))
+            return ""
+
+        self.hide()
+        self.teach.setEnabled(False)
+        self.go_back.setEnabled(False)
+        self._lessons.start(self.tr("Teaching"), work, always=lambda: self._ended(given[0] if given else None))
+
+    def _ended(self, lesson: Lesson | None) -> None:
+        self.teach.setEnabled(True)
+        self.go_back.setEnabled(teaching.can_go_back(self._desk.project))
+        self._offered = lesson is None or lesson.outcome is not Outcome.ADOPTED
+        if lesson:
+            self.lesson, change = lesson, lesson.held_out.letters
+            self._details.setEnabled(True)
+            figures = self.tr("Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.")
+            self._say(
+                f"{figures.format(lesson.held_out.lines, change.before, change.after)} {lesson.outcome}",
+                False,
+                True,
+                not self._offered,
+            )
+            if lesson.outcome is Outcome.ADOPTED:
+                self._tasks.recognise(decided=False)
+
+    def _go_back(self) -> None:
+        def change() -> None:
+            name = teaching.go_back(self._desk.project)
+            self._desk.remarked.emit(self.tr("The project reads with {0} again.").format(name))
+
+        self._offered = True
+        if self._desk.rearrange(change):
+            self.hide()
+            self.go_back.setEnabled(teaching.can_go_back(self._desk.project))
+            self._tasks.recognise(decided=False)
+
+    def _rows(self, trial: Trial) -> str:
+        kinds = ((escape(trial.name), trial.letters), (self.tr("… with vowels and spelling"), trial.raw))
+        return "".join(
+            f"<tr><td>{name}</td><td align=right>{trial.lines}</td><td align=right>{c.before:.1f}%</td>"
+            f"<td align=right><b>{c.after:.1f}%</b></td><td align=right>{c.low:+.1f} … {c.high:+.1f}</td></tr>"
+            for name, c in kinds
+            if c
+        )
+
+    def _show_details(self) -> None:
+        if (lesson := self.lesson) is None:
+            return
+        heads = (
+            self.tr("Letters wrong"),
+            self.tr("Lines"),
+            self.tr("Before"),
+            self.tr("After"),
+            self.tr("Likely change"),
+        )
+        head = "".join(f"<th align={'right' if index else 'left'}>{text}</th>" for index, text in enumerate(heads))
+        rows = "".join(map(self._rows, (lesson.held_out, *lesson.guards)))
+        table = QLabel(f"<table cellpadding=6><tr>{head}</tr>{rows}</table>")
+        advice = self.tr(
+            "It learnt from {0} approved lines and {1} with a parallel. A test on so few lines is rough:"
+            " the true change lies in the last column's range 19 times in 20. The sets below the held-out lines"
+            " guard against forgetting, and may get worse by {2:g} points at most."
+        ).format(lesson.approved_lines, lesson.library_lines, MOST_LOSS)
+        dialog = QDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle(self.tr("The last lesson"))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(dialog.reject)
+        column = QVBoxLayout(dialog)
+        for widget in (
+            theme.label(lesson.outcome, "heading", wrap=True),
+            table,
+            theme.label(advice, "muted", wrap=True),
+            buttons,
+        ):
+            column.addWidget(widget)
+        dialog.open()

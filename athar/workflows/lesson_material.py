@@ -1,0 +1,175 @@
+"""The lines that a model is taught with and tested on."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from athar.domain import LineRecord, ParallelState, Verdict
+from athar.domain.lessons import FEWEST_HELD_OUT, GAP, key_of, scrambled, teachable_key
+from athar.errors import InputError
+from athar.evidence.analysis import Analysis
+from athar.evidence.ink_test import bare_words, compare
+from athar.evidence.labels import labels
+from athar.workflows.counsel import Counsel
+from athar.workflows.demo import demo_text
+from athar.workflows.matching import neighbours, query_text
+from athar.workflows.models import naskh_font
+from athar.workflows.page_reader import PageReader
+from athar.workflows.project import Project
+from athar.workflows.report import Report
+from athar.workflows.training import LineSet, marked_pages
+from recognizer.arrays import Pixels
+from recognizer.codec import Codec
+from recognizer.geometry import Points, likely_angles
+from recognizer.line_image import cut_line
+from recognizer.model import Model
+from recognizer.runtime import Recognizer
+from recognizer.synthesis.fonts import Font
+from recognizer.synthesis.lines import Scriptorium
+from recognizer.text import tidy
+from recognizer.training.material import OVERSAMPLING
+
+_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.16, 60
+_GUARD_LINES = 60
+_MOST_REPLAYED = 1500
+_UNWRITTEN = dict.fromkeys(map(ord, "\u0640\u200c\u200e\u200f"))
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """A line's ink at the network's height for reading, and larger for training."""
+
+    key: str
+    strip: Pixels
+    large: Pixels
+    text: str = ""
+    document: str = ""
+
+
+def _cut(
+    model: Model, pixels: Pixels, polygon: Points, angle: float, key: str, text: str, document: str = ""
+) -> Cutting:
+    heights = (model.architecture.height, model.architecture.height * OVERSAMPLING)
+    strip, large = (cut_line(pixels, polygon, angle, height, model.codec.direction).pixels for height in heights)
+    return Cutting(key, strip, large, tidy(text.translate(_UNWRITTEN)), document)
+
+
+def held_out(keys: Collection[str], seen: Collection[str]) -> set[str]:
+    """A share of the lines, of those that the model has never learnt from."""
+    count = min(max(round(_HELD_OUT_SHARE * len(keys)), FEWEST_HELD_OUT), _MOST_HELD_OUT)
+    return set(sorted(set(keys) - set(seen))[:count])
+
+
+def approved_cuttings(
+    project: Project, reader: PageReader, wanted: Collection[str], tick: Callable[[], None]
+) -> Iterator[Cutting]:
+    for page in project.pages():
+        if lines := [r for r in project.record(page).lines if teachable_key(page, r) in wanted]:
+            tick()
+            pixels = project.image(page)
+            for record in lines:
+                angle = (record.reading or reader.read(pixels, record.line)).track.angle
+                yield _cut(reader.model, pixels, record.line.polygon, angle, key_of(page, record), record.text)
+
+
+def folder_cuttings(folder: Path, model: Model, report: Report) -> list[Cutting]:
+    """Transcribed lines, each with its document, which is the folder that it lies in."""
+    found: list[Cutting] = []
+    for pixels, page, document in marked_pages(LineSet((folder,)), report):
+        for record in page.lines:
+            line, key = record.line, scrambled(f"{page.page.name} {record.line.name}")
+            if line.polygon and record.text and not (record.transcripts[-1].by_machine or GAP.search(record.text)):
+                angle = likely_angles(line.polygon, line.baseline)[0]
+                found.append(_cut(model, pixels, line.polygon, angle, key, record.text, document))
+        if len(found) > _MOST_REPLAYED:
+            report.warn(f"Only the first {len(found)} lines of {folder} are used.")
+            break
+    if not found:
+        raise InputError(f"There are no transcribed lines in {folder}.")
+    return found
+
+
+def guard_share(lines: Sequence[Cutting], share: float) -> list[Cutting]:
+    """Some lines of every document."""
+    documents = defaultdict(list)
+    for line in sorted(lines, key=lambda line: line.key):
+        documents[line.document].append(line)
+    share = min(share, 3 * _GUARD_LINES / len(lines))
+    return [line for own in documents.values() for line in own[: max(1, round(share * len(own)))]]
+
+
+def general_scribes(codec: Codec) -> Scriptorium | None:
+    """Imaginary hands that copy the demo's words in any order, if the model reads that script."""
+    words = " ".join(line for page in demo_text() for line in page).split()
+    if not codec.covers("".join(words)):
+        return None
+    text = " ".join(np.random.default_rng(0).choice(words, 20 * len(words)))
+    fonts = [(Font(path), 1.0) for path in sorted(naskh_font().parent.glob("*.ttf"))]
+    return Scriptorium(fonts, [(text, 1)], codec)
+
+
+def synthetic_cuttings(scribes: Scriptorium, model: Model) -> list[Cutting]:
+    lines = (scribes.line(8, np.random.default_rng([0, number])) for number in range(_GUARD_LINES))
+    return [_cut(model, line.page, line.polygon, 0, "", line.text) for line in lines]
+
+
+@dataclass(frozen=True)
+class Paralleled:
+    line: Cutting
+    """Its text is the edition's."""
+    stretches: tuple[Cutting, ...]
+
+
+class Unreviewed:
+    """Whole pages from all through the project, whose unreviewed lines are sought in the library each round."""
+
+    def __init__(self, project: Project, reader: PageReader, most: int, tick: Callable[[], None]) -> None:
+        self._pages: list[list[tuple[LineRecord, Cutting]]] = []
+        self._tick, count = tick, 0
+        pages = [page for page in project.pages() if page.image and not page.aside]
+        for page in sorted(pages, key=lambda page: scrambled(page.name)):
+            lines = [record for record in project.record(page).lines if record.line.polygon]
+            if count >= most or (lines and all(record.decision for record in lines)):
+                continue
+            tick()
+            pixels, own = project.image(page), []
+            for record in lines or reader.find(pixels):
+                line = record.line
+                angles = (
+                    (record.reading.track.angle,)
+                    if record.reading
+                    else likely_angles(line.polygon, line.baseline, line.oriented)
+                )
+                angle = reader.read(pixels, line).track.angle if angles[1:] else angles[0]
+                own.append((record, _cut(reader.model, pixels, line.polygon, angle, key_of(page, record), "")))
+            self._pages.append(own)
+            count += sum(not record.decision for record, _ in own)
+
+    def paralleled(self, model: Model, counsel: Counsel) -> Iterator[Paralleled]:
+        """The lines that have a unique parallel as this model reads them."""
+        recognizer = Recognizer(model)
+        for page in self._pages:
+            self._tick()
+            lines = [replace(record, reading=recognizer.read_strip(cutting.strip)) for record, cutting in page]
+            for index, (record, (_, cutting)) in enumerate(zip(lines, page, strict=True)):
+                if record.decision or not (counsel.matcher and record.reading):
+                    continue
+                parallel = counsel.matcher.match(query_text(record), *neighbours(lines, index))
+                if parallel.without(record.rejected_passages).state is not ParallelState.UNIQUE:
+                    continue
+                edition = parallel.without(record.rejected_passages).matches[0].text
+                differences = compare(Analysis(record.reading, counsel.adviser.mixture), edition)
+                if any(difference.verdict is not Verdict.DIFFERS for difference in differences):
+                    width = cutting.large.shape[1]
+                    stretches = (
+                        replace(
+                            cutting,
+                            large=cutting.large[:, round(label.start * width) : round(label.end * width)],
+                            text=label.text,
+                        )
+                        for label in labels(record.reading, differences)
+                    )
+                    yield Paralleled(replace(cutting, text=bare_words(edition)), tuple(stretches))

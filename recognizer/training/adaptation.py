@@ -1,0 +1,67 @@
+"""Fitting a trained model to one hand within a given time."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from recognizer.codec import Codec
+from recognizer.model import Model
+from recognizer.text import fold_character
+from recognizer.training.descent import Schedule
+from recognizer.training.material import Source
+from recognizer.training.trainer import Trainer
+
+SCHEDULE = Schedule(steps=10**9, batch=8, rate=0.0007, warm_up=10, cool_down=0.8, weight_decay=0, dropout=0.1)
+# A new character starts as a less likely twin of one that it folds to, or else as one that is all but never seen.
+_TWIN_BIAS, _STRANGER_BIAS = -2, -4
+
+
+def extended(model: Model, characters: Iterable[str]) -> Model:
+    """With these in its alphabet too."""
+    if not (new := sorted(set(characters) - set(model.codec.alphabet))):
+        return model
+    by_fold = {fold_character(char): label for char, label in reversed(model.codec.labels.items()) if char.isalnum()}
+    twins = [by_fold.get(fold_character(char)) for char in new]
+    weights = dict(model.weights)
+    for layer in ("output", "shortcut"):
+        for part in ("weight", "bias"):
+            old = weights[f"{layer}.{part}"]
+            table = old.reshape(model.architecture.frames, model.codec.size, -1)
+            rows = np.stack([table[:, twin] if twin else np.zeros_like(table[:, 0]) for twin in twins], 1)
+            if part == "bias":
+                rows += np.array([_TWIN_BIAS if twin else _STRANGER_BIAS for twin in twins], old.dtype)[:, None]
+            weights[f"{layer}.{part}"] = np.concatenate([table, rows], 1).reshape(-1, *old.shape[1:])
+    return replace(model, codec=Codec(model.codec.alphabet + "".join(new), model.codec.direction), weights=weights)
+
+
+def blended(start: Model, end: Model, share: float) -> Model:
+    """That share of the way from one model's weights to the other's, which keeps more of what the first knew."""
+    weights = {
+        name: ((1 - share) * start.weights[name].astype(np.float32) + share * values.astype(np.float32)).astype(
+            values.dtype
+        )
+        for name, values in end.weights.items()
+    }
+    return replace(end, weights=weights)
+
+
+class _TimedTrainer(Trainer):
+    """Its rate follows the clock, so that a slow computer ends with a settled model too."""
+
+    start = end = 0.0
+
+    def done(self) -> float:
+        return (time.monotonic() - self.start) / max(self.end - self.start, 1e-3)
+
+
+def adapt(
+    model: Model, sources: Sequence[tuple[Source, float]], end: float, tick: Callable[[], None], seed: int = 1
+) -> Model:
+    """Train until `time.monotonic()` reaches `end`, calling `tick` every few steps."""
+    trainer = _TimedTrainer(model.architecture, model.codec, sources, replace(SCHEDULE, seed=seed), base=model)
+    trainer.start, trainer.end = time.monotonic(), end
+    for _ in trainer.rounds():
+        tick()
+    return replace(model, weights=trainer.network.weights())
