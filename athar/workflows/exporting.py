@@ -48,7 +48,10 @@ def _export_page(project: Project, kind: str, record: PageRecord, folder: Path, 
 
 
 def export(project: Project, kind: str, path: Path, report: Report, *, audit: bool = False) -> str:
-    """Write one of `FORMATS`, and say how many lines have each status. For `page`, `alto` and `lines`, `path` is a folder."""
+    """Write one of `FORMATS`, and say how many lines have each status.
+
+    For `page`, `alto` and `lines`, `path` is a folder.
+    """
     if kind not in FORMATS:
         raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
     inside = path.resolve().is_relative_to(project.path) and path.resolve().relative_to(project.path).parts

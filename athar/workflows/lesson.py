@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -21,9 +22,10 @@ from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
 from athar.workflows.teaching import Plan, Taught, teachable_keys
 from recognizer.comparison import compare
+from recognizer.metrics import error_rate
 from recognizer.model import Model
 from recognizer.runtime import Recognizer
-from recognizer.text import tidy
+from recognizer.text import fold, tidy
 from recognizer.training.adaptation import adapt, blended, extended
 from recognizer.training.material import RealLines, Sample, Source, SyntheticLines
 
@@ -31,7 +33,9 @@ from recognizer.training.material import RealLines, Sample, Source, SyntheticLin
 _LIBRARY_ROUNDS = (0.2, 0.45, 1.0)
 _LINES_A_MINUTE = 80
 _FEWEST_TAKEN = 150
-_BLENDS = (1.0, 0.75, 0.5)
+# A model part of the way back to where it began reads new lines better. Further back, it has forgotten less.
+_BLENDS = (0.75, 0.55, 0.35)
+_SPLICED = 0.4
 _WEIGHTS = {"new": 1.0, "earlier": 0.35, "library": 1.0, "replayed": 0.35, "synthetic": 0.12}
 _SECONDS_TO_TEST_A_LINE = 0.03
 
@@ -53,6 +57,13 @@ class _Lesson:
         seconds = round(60 * self._plan.minutes)
         self._report.progress(min(round(time.monotonic() - self._start), seconds), seconds, f"{doing}, in seconds")
 
+    def _fitting(self, lines: Sequence[Cutting]) -> list[Cutting]:
+        """Without the few whose text fits their ink far worse than the rest's, as where an outline is wrong."""
+        recognizer = Recognizer(self._base)
+        rates = [error_rate([(line.text, recognizer.visual(line.strip))], fold) for line in lines]
+        limit = max(40, 2.5 * statistics.median(rates or [0]))
+        return [line for line, rate in zip(lines, rates, strict=True) if rate <= limit]
+
     def _gather(self) -> None:
         keys = teachable_keys(self._project)
         enough = len(keys) >= FEWEST_LINES and len(set(keys) - self._seen) >= FEWEST_HELD_OUT
@@ -63,7 +74,9 @@ class _Lesson:
         wanted = {*test, *new[: 2 * self._most], *earlier[: self._most]}
         lines = list(material.approved_cuttings(self._project, self._reader, wanted, self._tick))
         self._test = [line for line in lines if line.key in test]
-        self._lines["new"] = [line for line in lines if line.key not in test and line.key not in self._seen]
+        self._lines["new"] = self._fitting(
+            [line for line in lines if line.key not in test and line.key not in self._seen]
+        )
         self._lines["earlier"] = [line for line in lines if line.key in self._seen]
         if self._lines["earlier"]:
             self._guards["Lines of earlier lessons"] = material.guard_share(self._lines["earlier"], 1)
@@ -105,7 +118,7 @@ class _Lesson:
             ]:
                 # A handful of lines must not take as much of the time as hundreds do.
                 size = min(1, 3 * letters[kind] / max(own, 1))
-                sources.append((RealLines(samples, codec, height), _WEIGHTS[kind] * size))
+                sources.append((RealLines(samples, codec, height, _SPLICED), _WEIGHTS[kind] * size))
         if self._scribes:
             weight = _WEIGHTS["synthetic"] * sum(weight for _, weight in sources)
             sources.append((SyntheticLines(self._scribes, codec, height), weight))

@@ -11,6 +11,7 @@ from recognizer.geometry import Points
 from recognizer.graph import Builder, session
 from recognizer.layout.band import Band
 from recognizer.layout.blocks import right_way_up
+from recognizer.layout.mending import mend
 from recognizer.layout.model import LayoutModel
 from recognizer.layout.network import MULTIPLE, prepare, wire
 from recognizer.layout.order import in_reading_order
@@ -93,10 +94,10 @@ class LineFinder:
         """The lines of a grey page, in reading order."""
         largest = min((_MOST_PIXELS / page.size) ** 0.5, _LONGEST_SIDE / max(page.shape), 4)
         scale = min((_FIRST_PIXELS / page.size) ** 0.5, largest, 2)
-        traces = trace_lines(self.run(darkness := _darkness(page, scale)))
+        traces = mend(trace_lines(self.run(darkness := _darkness(page, scale))))
         if traces and not 0.87 < (better := min(scale * _better_scale(traces), largest)) / scale < 1.15:
             scale = better
-            traces = trace_lines(self.run(darkness := _darkness(page, scale)))
+            traces = mend(trace_lines(self.run(darkness := _darkness(page, scale))))
         if not traces:
             return []
         back = np.array([[1, 0, 0.5 - 0.5 * scale], [0, 1, 0.5 - 0.5 * scale]]) / scale

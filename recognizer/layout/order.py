@@ -84,7 +84,15 @@ class _Side:
         placed = self._level & (within > 0.7 * self._lengths)
         among = (self._rows > self._top - 0.5 * size) & (self._rows < self._bottom + 0.5 * size)
         sized = self._thicknesses > np.where(among, 0.74, 0.86) * size
-        return [int(index) for index in np.flatnonzero((placed & sized) | self._family)]
+        # Above and below the text, a heading or a colophon is long, centred, or begins where the lines do.
+        measure = self._right - self._left
+        centred = np.abs(self._lefts + self._rights - self._left - self._right) < 0.16 * measure
+        aligned = among | centred | (np.abs(self._rights - self._right) < 0.7 * size) | (self._lengths > 0.45 * measure)
+        body = (placed & sized & aligned) | self._family
+        # The first word of a basmala stands alone, at the far end of a long stroke.
+        rows = np.abs(self._rows[:, None] - self._rows[body]) < 0.3 * size
+        body |= rows.any(1) & (within > 0.9 * self._lengths) & sized & (np.abs(self._turns) < 3 * _PARALLEL)
+        return [int(index) for index in np.flatnonzero(body)]
 
     def _catchword(self, body: Sequence[int]) -> int | None:
         """A word or two on their own, under the end of the last line."""

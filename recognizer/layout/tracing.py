@@ -23,6 +23,8 @@ class Trace:
     band: Band
     way: float
     """How strongly the letters say that the band runs the right way; below zero, that it runs the other."""
+    sureness: float
+    """The probability that most of its core stays under."""
 
 
 def _fit(points: Floats, weights: Floats, cells: Floats) -> tuple[Trace, bool]:
@@ -38,7 +40,8 @@ def _fit(points: Floats, weights: Floats, cells: Floats) -> tuple[Trace, bool]:
     band = Band(np.column_stack([stops, curve(stops)]) @ frame, thickness).lengthened(CORE_INSET * thickness)
     strays = np.abs(across - curve(along)) > 0.36 * thickness + 1
     askew = mean[AXIS] @ cells[AXIS] < 0.5 * np.hypot(*mean[AXIS]) * np.hypot(*cells[AXIS])
-    return Trace(band, float(mean[WAY] @ frame[0]) * band.length / thickness), (strays | askew).mean() > 0.04
+    way = float(mean[WAY] @ frame[0]) * band.length / thickness
+    return Trace(band, way, float(np.quantile(weights, 0.6))), (strays | askew).mean() > 0.04
 
 
 def _traces(cores: Floats, origin: Floats, outputs: Floats, level: int) -> Iterator[Trace]:

@@ -13,7 +13,7 @@ from recognizer.training.descent import Schedule
 from recognizer.training.material import Source
 from recognizer.training.trainer import Trainer
 
-SCHEDULE = Schedule(steps=10**9, batch=8, rate=0.0007, warm_up=10, cool_down=0.8, weight_decay=0, dropout=0.1)
+SCHEDULE = Schedule(steps=10**9, batch=8, rate=0.0015, warm_up=10, cool_down=0.8, weight_decay=0, dropout=0.2)
 # A new character starts as a less likely twin of one that it folds to, or else as one that is all but never seen.
 _TWIN_BIAS, _STRANGER_BIAS = -2, -4
 
@@ -61,6 +61,8 @@ def adapt(
 ) -> Model:
     """Train until `time.monotonic()` reaches `end`, calling `tick` every few steps."""
     trainer = _TimedTrainer(model.architecture, model.codec, sources, replace(SCHEDULE, seed=seed), base=model)
+    # The LSTMs hold what the model knows of the language, and would learn a few pages' wording by heart.
+    trainer.network.recurrent.requires_grad_(False)
     trainer.start, trainer.end = time.monotonic(), end
     for _ in trainer.rounds():
         tick()

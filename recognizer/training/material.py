@@ -15,6 +15,7 @@ from recognizer.codec import Codec
 from recognizer.line_image import cut_line
 from recognizer.synthesis.lines import Scriptorium
 from recognizer.training.augmentation import augment
+from recognizer.training.splicing import Splicer
 
 OVERSAMPLING = 2
 """Real lines are kept at this many times the network's height, so that distorting does not blur them."""
@@ -48,7 +49,9 @@ class RealLines:
     most samples are therefore new lines, made of stretches from several lines in one hand.
     """
 
-    def __init__(self, lines: Sequence[Sample], codec: Codec, height: int) -> None:
+    def __init__(self, lines: Sequence[Sample], codec: Codec, height: int, spliced: float = 0.0) -> None:
+        """`spliced` is the share of samples whose very words are new, put together from parts of others."""
+        self._spliced, self._splicers = spliced, {line.document: Splicer(codec) for line in lines}
         self.lines, self._height, self._space = lines, height, codec.labels.get(" ")
         documents = defaultdict(list)
         for index, line in enumerate(lines):
@@ -64,6 +67,9 @@ class RealLines:
         if (frames := align(log_probabilities, line.labels)) is None:
             return
         scale = line.strip.shape[1] / len(log_probabilities)
+        if self._spliced:
+            columns = [int((first + last + 1) / 2 * scale) for first, last in frames]
+            self._splicers[line.document].add(index, line.strip, line.labels, columns)
         ink = np.convolve(line.strip.sum(0, dtype=np.float32), np.ones(3), "same") / 3
         cuts = [(-1, 0)]
         for position, label in enumerate(line.labels):
@@ -94,7 +100,10 @@ class RealLines:
 
     def sample(self, rng: Generator) -> Sample:
         document = self._documents[rng.choice(len(self._documents), p=self._shares)]
-        if self._words and self._space and rng.random() < 0.75:
+        if (splicer := self._splicers[self.lines[document[0]].document]) and rng.random() < self._spliced:
+            strip, labels = splicer.line(int(rng.integers(15, 45)), rng)
+            line = Sample(np.pad(strip, ((0, 0), (0, 8))), labels)
+        elif self._words and self._space and rng.random() < 0.75:
             line = self._recombine(document, self._space, rng)
         else:
             line = self.lines[document[rng.integers(len(document))]]
