@@ -70,7 +70,7 @@ def compare(
     return Change(*(round(float(figure), 2) for figure in figures))
 
 
-def confusions(pairs: Sequence[Pair], most: int) -> list[tuple[str, str, int]]:
+def confusions(pairs: Sequence[Pair], most: int | None = None) -> list[tuple[str, str, int]]:
     """The commonest edits: the true character, what was read for it, and how often. Either may be empty."""
     found: Counter[tuple[str, str]] = Counter()
     for truth, reading in ((tidy(truth), tidy(reading)) for truth, reading in pairs):

@@ -162,7 +162,9 @@ class _Lesson:
 
     def run(self, counsel: Counsel) -> Taught:
         self._gather()
-        start = model = extended(self._base, "".join(c.text for lines in self._lines.values() for c in lines))
+        known, old = self._base.codec.covers, Recognizer(self._base)
+        strange = [line for lines in self._lines.values() for line in lines if not known(line.text)]
+        start = model = extended(self._base, [(line.text, old.visual(line.strip)) for line in strange])
         unreviewed = (
             material.Unreviewed(self._project, self._reader, self._most, self._tick)
             if self._plan.from_library

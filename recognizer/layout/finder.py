@@ -21,7 +21,7 @@ from recognizer.layout.tracing import Trace, trace_lines
 
 _FIRST_PIXELS, _MOST_PIXELS = 800_000, 2_400_000
 # The thicknesses at which the network sees lines best. A page with many outside them is looked at again.
-_THINNEST, _THICKEST = 19, 56
+_THINNEST, _THICKEST = 22, 56
 _LONGEST_SIDE = 16_000
 
 

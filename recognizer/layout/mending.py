@@ -26,7 +26,9 @@ def _ends(traces: Sequence[Trace]) -> list[tuple[float, int, int]]:
     pairs = []
     for longer, shorter in np.argwhere(near).tolist():
         band = traces[longer].band
-        own, other = ((band.spine[[0, -1]], ends[shorter])[side] @ axes(band.angle).T / band.thickness for side in (0, 1))
+        own, other = (
+            (band.spine[[0, -1]], ends[shorter])[side] @ axes(band.angle).T / band.thickness for side in (0, 1)
+        )
         other = other[other[:, 0].argsort()]
         gap, aside = other[0] - own[1] if other[:, 0].mean() > own[:, 0].mean() else own[0] - other[1]
         if -1.2 < gap < _WIDEST_GAP and abs(aside) < _ASIDE:
@@ -37,7 +39,12 @@ def _ends(traces: Sequence[Trace]) -> list[tuple[float, int, int]]:
 def _joined(traces: Sequence[Trace]) -> list[Trace]:
     whole = dict(enumerate(traces))
     for _, longer, shorter in _ends(traces):
-        if longer in whole and shorter in whole and whole[longer] is traces[longer] and whole[shorter] is traces[shorter]:
+        if (
+            longer in whole
+            and shorter in whole
+            and whole[longer] is traces[longer]
+            and whole[shorter] is traces[shorter]
+        ):
             first, second = whole[longer], whole.pop(shorter)
             sureness = np.average([first.sureness, second.sureness], weights=[first.band.length, second.band.length])
             way = first.way + math.copysign(1, math.cos(first.band.angle - second.band.angle)) * second.way

@@ -35,9 +35,16 @@ def _sides(bands: Sequence[Band], width: int, height: int) -> list[list[Band]]:
         lefts, rights, lengths = np.array([(b.spine[:, 0].min(), b.spine[:, 0].max(), b.length) for b in bands]).T
         slack = np.median([band.thickness for band in bands]) / 2
         crossing = ((lefts - slack < folds[:, None]) & (rights + slack > folds[:, None])) @ lengths
-        if crossing.min() < 0.04 * lengths.sum():
+        if crossing.min() < 0.2 * lengths.sum():
             fold = folds[np.argmax(crossing <= crossing.min() + 0.015 * lengths.sum())]
-            sides = [[b for b in bands if b.centre[0] >= fold], [b for b in bands if b.centre[0] < fold]]
+            # Where the inner margins are narrow, a line may have been traced on into the facing one.
+            reach = np.minimum(fold - lefts, rights - fold) > 0.2 * width
+            parts = [
+                part
+                for band, across in zip(bands, reach, strict=True)
+                for part in (band.divided(np.array([fold, band.centre[1]])) if across else [band])
+            ]
+            sides = [[b for b in parts if b.centre[0] >= fold], [b for b in parts if b.centre[0] < fold]]
             return [side for side in sides if side]
     return [list(bands)]
 

@@ -1,37 +1,38 @@
 """Fitting a trained model to one hand within a given time."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from recognizer.codec import Codec
+from recognizer.codec import BLANK, Codec
+from recognizer.comparison import confusions
+from recognizer.metrics import Pair
 from recognizer.model import Model
-from recognizer.text import fold_character
 from recognizer.training.descent import Schedule
 from recognizer.training.material import Source
 from recognizer.training.trainer import Trainer
 
 SCHEDULE = Schedule(steps=10**9, batch=8, rate=0.0015, warm_up=10, cool_down=0.8, weight_decay=0, dropout=0.2)
-# A new character starts as a less likely twin of one that it folds to, or else as one that is all but never seen.
-_TWIN_BIAS, _STRANGER_BIAS = -2, -4
+# A new character starts as a less likely twin of what is read in its place, which may be the blank.
+_TWIN_BIAS, _BLANK_BIAS = -1, -4
 
 
-def extended(model: Model, characters: Iterable[str]) -> Model:
-    """With these in its alphabet too."""
-    if not (new := sorted(set(characters) - set(model.codec.alphabet))):
+def extended(model: Model, pairs: Sequence[Pair]) -> Model:
+    """With every character of the true texts in its alphabet. Each text comes with the model's reading."""
+    if not (new := sorted({char for truth, _ in pairs for char in truth} - set(model.codec.alphabet))):
         return model
-    by_fold = {fold_character(char): label for char, label in reversed(model.codec.labels.items()) if char.isalnum()}
-    twins = [by_fold.get(fold_character(char)) for char in new]
+    read_as = {true: read for true, read, _ in reversed(confusions(pairs))}
+    twins = [model.codec.labels.get(read_as.get(char, ""), BLANK) for char in new]
     weights = dict(model.weights)
     for layer in ("output", "shortcut"):
         for part in ("weight", "bias"):
             old = weights[f"{layer}.{part}"]
             table = old.reshape(model.architecture.frames, model.codec.size, -1)
-            rows = np.stack([table[:, twin] if twin else np.zeros_like(table[:, 0]) for twin in twins], 1)
+            rows = table[:, twins]
             if part == "bias":
-                rows += np.array([_TWIN_BIAS if twin else _STRANGER_BIAS for twin in twins], old.dtype)[:, None]
+                rows += np.array([_TWIN_BIAS if twin else _BLANK_BIAS for twin in twins], old.dtype)[:, None]
             weights[f"{layer}.{part}"] = np.concatenate([table, rows], 1).reshape(-1, *old.shape[1:])
     return replace(model, codec=Codec(model.codec.alphabet + "".join(new), model.codec.direction), weights=weights)
 

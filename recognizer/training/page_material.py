@@ -25,7 +25,7 @@ STORED_SIDE = 1300
 
 _THICKNESSES = (11, 75)
 _UNMARKED_WEIGHT = 0.4
-_SYNTHETIC_PAGES = 2500
+_SYNTHETIC_PAGES = 1800
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,7 @@ def _view(page: MarkedPage, rng: Generator) -> Floats:
     centre = (0.08 + 0.84 * rng.beta(0.6, 0.6, 2)) * page.pixels.shape[::-1]
     scale = 1050 / max(page.pixels.shape) * math.exp(rng.normal(0, 0.22))
     if page.bands:
-        band = page.bands[int(rng.integers(len(page.bands)))]
+        band = min((page.bands[int(index)] for index in rng.integers(len(page.bands), size=2)), key=lambda b: b.length)
         scale = float(np.clip(scale * band.thickness, *_THICKNESSES)) / band.thickness
         if rng.random() < 0.55:
             centre = band.spine[rng.choice([0, -1])] + rng.normal(0, 0.2 * SIDE / scale, 2)
@@ -115,7 +115,7 @@ def cut_piece(page: MarkedPage, rng: Generator) -> Piece:
     view = _view(page, rng)
     cores, near = np.zeros((2, SIDE, SIDE), np.float32)
     owners = np.zeros((SIDE // CELL, SIDE // CELL), np.float32)
-    table = [np.zeros(8)]
+    table, ends = [np.zeros(8)], list[tuple[Floats, float]]()
     for whole, shortened in zip(page.bands, page.cores, strict=True):
         spine = whole.spine @ view[:, :2].T + view[:, 2]
         if (spine.max(0) < -50).any() or (spine.min(0) > SIDE + 50).any():
@@ -123,13 +123,17 @@ def cut_piece(page: MarkedPage, rng: Generator) -> Piece:
         core = shortened.transformed(view)
         # Filling takes in the pixels on the outline too, which would thicken a thin core by a third.
         _fill(cores, core.ring(max(0.1, CORE_SHARE - 1 / core.thickness)), 1)
-        _fill(near, core.lengthened(0.8 * core.thickness).ring(1.3), 1)
+        # A catchword has a twentieth of a line's pixels and matters as much, and so does the place where a line ends.
+        _fill(near, core.lengthened(0.8 * core.thickness).ring(1.3), min(3, 1 + 4 * whole.thickness / whole.length))
+        ends.extend((end, core.thickness) for end in core.lengthened(0.5 * core.thickness).spine[[0, -1]])
         _fill(owners, core.ring(0.5), len(table))
         # A short line drawn by hand does not show which way it runs.
         sure = page.upright or whole.length > 2 * whole.thickness
         turns = [f(times * core.angle) for times in (2, 1) for f in (math.cos, math.sin)]
         table.append(np.array([math.log(core.thickness / USUAL_THICKNESS), *turns, 1, sure, page.upright]))
+    for end, thickness in ends:
+        cv2.circle(near, np.rint(end).astype(int).tolist(), round(0.4 * thickness), (2.5,), -1)
     half = (SIDE // 2, SIDE // 2)
-    weights = cv2.resize(near, half) * (2 - (outside := 1 if page.complete else _UNMARKED_WEIGHT)) + outside
+    weights = np.maximum(2 * cv2.resize(near, half), np.float32(1 if page.complete else _UNMARKED_WEIGHT))
     cells = np.array(table, np.float32)[owners.astype(int)].transpose(2, 0, 1)
     return Piece(_image(page.pixels, view, rng), cv2.resize(cores, half, interpolation=cv2.INTER_AREA), weights, cells)

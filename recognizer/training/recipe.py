@@ -59,8 +59,12 @@ class Recipe:
 
         try:
             values = tomllib.loads(path.read_text("utf-8-sig"))
-            if "extends" in values:
-                values = tomllib.loads(path.with_name(values.pop("extends")).read_text("utf-8-sig")) | values
+            passed = {path.name}
+            while (name := values.pop("extends", None)) is not None:
+                if name in passed:
+                    raise ValueError(f"{name} extends itself")
+                passed.add(name)
+                values = tomllib.loads(path.with_name(name).read_text("utf-8-sig")) | values
             if "architecture" in values:
                 values["architecture"] = Architecture.from_dict(values["architecture"])
             values["direction"] = Direction(values.get("direction", Direction.RTL))
