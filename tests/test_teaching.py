@@ -27,7 +27,7 @@ from recognizer.training.adaptation import extended
 
 TRUTH = [text for texts in demo_text() for text in texts]
 # A convention that no model has met, so that a short lesson has something large to learn.
-RESPELT = [text.replace("و", "ۆ").replace("ل", "ڵ") for text in TRUTH]
+RESPELT = [text.replace("ه", "ھ").replace("ي", "ی") for text in TRUTH]
 
 
 def approve(project, texts):
@@ -51,10 +51,10 @@ def test_a_lesson_in_the_window_learns_new_letters_keeps_all_else_and_can_be_tak
     bar.start(teaching.Plan(0.5))
     qtbot.waitUntil(lambda: not window.lessons.busy, timeout=240_000)
     settle(qtbot, window)
-    assert (bar.lesson.outcome, bar.lesson.new_characters) == (Outcome.ADOPTED, "ڵۆ")
+    assert (bar.lesson.outcome, bar.lesson.new_characters) == (Outcome.ADOPTED, "ھ")
     after = lines_of(project)
     assert after[:-3] == before[:-3]
-    assert "ڵ" in "".join(record.reading.visual for record in after[-3:])
+    assert "ھ" in "".join(record.reading.visual for record in after[-3:])
     assert all(record.status is Status.UNREVIEWED for record in after[-3:])
     assert project.history(after[-1].line.id)[0][0] == before[-1].reading
     assert project_model(project).calibration != load_model().calibration

@@ -74,8 +74,11 @@ def _scores(analysis: Analysis, trials: Sequence[tuple[slice, str, str, str]]) -
     return scores
 
 
-def compare(analysis: Analysis, parallel: str) -> tuple[Difference, ...]:
-    """The reading and the parallel side by side, in stretches that cover both."""
+def compare(analysis: Analysis, parallel: str, slack: float = 0.0) -> tuple[Difference, ...]:
+    """The reading and the parallel side by side, in stretches that cover both.
+
+    With `slack`, a parallel may fall that many more nats behind and still count as supported.
+    """
     words, direction, theirs = analysis.reading.words, analysis.direction, _tokens(parallel)
     pairs = align_words([word.text for word in words], list(map(bare_words, theirs)))
     found: list[Difference] = []
@@ -115,6 +118,6 @@ def compare(analysis: Analysis, parallel: str) -> tuple[Difference, ...]:
             - _EACH_FURTHER * (Levenshtein.distance(trials[rival][1].replace(" ", ""), wanted) - 1)
             for rival in range(first + 1, first + 1 + count)
         )
-        if max(leads, default=0) <= _ONE_LETTER:
+        if max(leads, default=0) <= _ONE_LETTER + slack:
             found[number] = replace(found[number], verdict=Verdict.SUPPORTED)
     return tuple(found)

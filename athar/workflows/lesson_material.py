@@ -35,6 +35,8 @@ from recognizer.training.material import OVERSAMPLING
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.16, 60
 _GUARD_LINES = 60
 _MOST_REPLAYED = 1500
+# What a model misreads with confidence is what it most needs to learn, so the ink test is a little kinder here.
+_SLACK = 3.0
 _UNWRITTEN = dict.fromkeys(map(ord, "\u0640\u200c\u200e\u200f"))
 
 
@@ -161,7 +163,7 @@ class Unreviewed:
                 if parallel.without(record.rejected_passages).state is not ParallelState.UNIQUE:
                     continue
                 edition = parallel.without(record.rejected_passages).matches[0].text
-                differences = compare(Analysis(record.reading, counsel.adviser.mixture), edition)
+                differences = compare(Analysis(record.reading, counsel.adviser.mixture), edition, _SLACK)
                 if any(difference.verdict is not Verdict.DIFFERS for difference in differences):
                     width = cutting.large.shape[1]
                     stretches = (
