@@ -2,11 +2,15 @@
 
 from recognizer.errors import UserError
 
-__all__ = ["InputError", "ProjectError", "StaleDecisionError", "UserError", "explain"]
+__all__ = ["InputError", "PassingError", "ProjectError", "StaleDecisionError", "UserError", "explain"]
 
 
 class InputError(UserError):
     """A file or a text that the user offered cannot be used."""
+
+
+class PassingError(InputError):
+    """A download failed in a way that may not last."""
 
 
 class ProjectError(UserError):

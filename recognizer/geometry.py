@@ -31,13 +31,22 @@ def area(polygon: Points) -> float:
     return cv2.contourArea(cv2.convexHull(np.array(polygon, np.float32))) if len(polygon) > 2 else 0.0
 
 
-def overlap(first: Points, second: Points) -> float:
-    """Intersection over union, of the convex hulls."""
+def _shared_area(first: Points, second: Points) -> float:
     if not (area(first) and area(second)):
         return 0.0
     one, other = (cv2.convexHull(np.array(each, np.float32)) for each in (first, second))
-    shared, _ = cv2.intersectConvexConvex(one, other)
+    return cv2.intersectConvexConvex(one, other)[0]
+
+
+def overlap(first: Points, second: Points) -> float:
+    """Intersection over union, of the convex hulls."""
+    shared = _shared_area(first, second)
     return shared / max(area(first) + area(second) - shared, 1)
+
+
+def same_ink(first: Points, second: Points) -> bool:
+    """Whether most of one outline lies within the other."""
+    return _shared_area(first, second) > 0.55 * min(area(first), area(second))
 
 
 def rounded(points: Floats) -> Points:

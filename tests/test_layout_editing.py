@@ -3,6 +3,7 @@
 import contextlib
 import re
 import shutil
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -220,6 +221,13 @@ def test_folios_count_on(start, following):
 
 def test_a_label_gives_a_folio_only_where_it_names_one():
     labels = {"fol. 012v": "12v", "3r": "3r", "f. 1v-2r": "1v–2r", "MS 12a binding": "", "Image 12": "", "1 blank": ""}
+    labels |= {
+        "12r bis": "12bis r",
+        "Ms. (1234a) f. 5r": "5r",
+        "f. 12v - f. 13r": "12v–13r",
+        "1 b/w": "",
+        "ورقة 12و": "12و",
+    }
     assert {label: folio_in(label) for label in labels} == labels
 
 
@@ -250,3 +258,67 @@ def test_a_project_of_the_first_release_opens_whole_and_can_be_edited(tmp_path):
         recognise(project, report := Report())
         check(project, report)
         assert (len(lines_of(project)), report.failures) == (3, [])
+
+
+def halves(project, index=1, share=0.5):
+    editor(project).split(lines(project)[index].line.id, point(lines(project)[index], share))
+    return lines(project)[index : index + 2]
+
+
+def test_finding_again_leaves_both_halves_of_a_line_of_which_one_is_approved(project):
+    first, second = halves(project, share=0.3)
+    first = Review(project, "editor").decide(first, "اما بعد")
+    editor(project).find_again()
+    assert (lines(project)[1:3], len(lines(project))) == ((first, second), len(TRUTH) + 1)
+
+
+def test_undo_takes_changes_of_layout_in_their_turn_and_never_skips_a_decision(project):
+    review = Review(project, "editor")
+    first, second = (review.decide(record, "نص") for record in lines(project)[:2])
+    editor(project).flip(second.line.id)
+    with pytest.raises(ProjectError, match="has a new outline"):
+        review.undo()
+    assert review.undo_layout() == project.pages()[0].id
+    assert review.undo_layout() is None
+    assert (review.undo().line.id, lines(project)[0]) == (second.line.id, first)
+
+
+def test_undoing_a_merge_after_typing_decides_nothing(project):
+    review = Review(project, "editor")
+    first, second = halves(project)
+    first = review.decide(first, first.text)
+    merged = project.line(editor(project).merge(first.line.id, second.line.id))
+    review.save_draft(merged, merged.draft + " زائد")
+    editor(project).undo()
+    assert lines(project)[1:3] == (first, replace(second, draft=second.text + " زائد"))
+
+
+def test_importing_again_leaves_an_edited_layout_and_approves_nothing_twice(project, tmp_path):
+    review = Review(project, "editor")
+    first, second = (review.decide(record, record.text) for record in halves(project))
+    export(project, "page", tmp_path / "out", Report())
+    editor(project).merge(first.line.id, second.line.id)
+    editor(project).delete(lines(project)[5].line.id)
+    editor(project).set_region(lines(project)[3].line.id, Region.MARGIN)
+    before = lines(project)
+    import_pages(project, [tmp_path / "out"], Report(), approved=True)
+    assert lines(project) == before
+    assert editor(project).undo()
+
+
+def test_typing_on_a_line_that_was_deleted_elsewhere_brings_it_back(project):
+    seen = lines(project)[0]
+    editor(project).delete(seen.line.id)
+    Review(project, "editor").save_draft(seen, "مسودة")
+    assert (lines(project)[-1].line, lines(project)[-1].draft) == (seen.line, "مسودة")
+
+
+def test_tei_keeps_the_history_and_the_photograph_s_coordinates_through_a_split_and_a_turn(project, tmp_path):
+    Review(project, "other").decide(Review(project, "editor").decide(lines(project)[1], "الاول"), TRUTH[1])
+    halves(project)
+    export(project, "tei", tmp_path / "a.xml", Report(), audit=True)
+    editor(project).turn(1)
+    export(project, "tei", tmp_path / "b.xml", Report(), audit=True)
+    before, after = ((tmp_path / name).read_text() for name in ("a.xml", "b.xml"))
+    assert after.count(">الاول<") == 1
+    assert re.findall("<(?:surface|zone) .*", after) == re.findall("<(?:surface|zone) .*", before)

@@ -60,6 +60,7 @@ def pdf(path, *shades, **options):
         ("a.tif", "CMYK"),
         ("a.tif", "I;16"),
         ("a.tif", "I;16B"),
+        ("a.tif", "LAB"),
         ("a.jp2", "RGB"),
         ("a.webp", "RGB"),
     ],
@@ -67,6 +68,8 @@ def pdf(path, *shades, **options):
 def test_every_kind_of_image_comes_in(empty, tmp_path, name, mode):
     if mode.startswith("I"):
         made = Image.fromarray((np.asarray(picture(), np.uint16) * 257).astype(">u2" if "B" in mode else "<u2"))
+    elif mode == "LAB":
+        made = picture().convert("RGB").convert("LAB")
     else:
         made = picture().convert(mode, dither=Image.Dither.NONE)
     made.save(tmp_path / name)
@@ -110,9 +113,10 @@ def test_files_sort_naturally_in_any_digits(empty, tmp_path):
 
 def test_a_pdf_gives_its_scans_untouched_and_a_later_range_falls_into_place(empty, tmp_path):
     book = pdf(tmp_path / "my book.PDF", 110, 120, 130, 140)
-    bring(empty, book, pages="٢، 4-")
-    assert [page.name for page in empty.pages()] == ["my book-0002", "my book-0004"]
-    assert "New pages: 2. Already there: 2." in str(import_pages(empty, [book], Report()))
+    bring(empty, book, pages="٢ 4 -")
+    bring(empty, book, pages="1")
+    assert [page.name for page in empty.pages()] == ["my book-0001", "my book-0002", "my book-0004"]
+    assert "New pages: 1. Already there: 3." in str(import_pages(empty, [book], Report()))
     assert [empty.image(page)[50, 60] for page in empty.pages()] == [110, 120, 130, 140]
     assert all(empty.image_path(page).read_bytes() in book.read_bytes() for page in empty.pages())
 
@@ -311,3 +315,36 @@ def test_a_file_s_layout_takes_the_place_of_found_lines(empty, demo_pages, tmp_p
     xml = page(tmp_path / "1r.xml", line("own", "نص", 160), picture="1r.jpg", size=(1250, 1700), shade=None)
     bring(empty, xml, demo_pages / "1r.jpg")
     assert [record.line.name for record in lines_of(empty)] == ["own"]
+
+
+def test_a_file_that_was_mended_falls_into_its_place(empty, tmp_path):
+    for number in (1, 2, 3):
+        image(tmp_path / "in" / f"{number}.png", shade=number)
+    (tmp_path / "in" / "2.png").write_text("broken")
+    bring(empty, tmp_path / "in")
+    image(tmp_path / "in" / "2.png")
+    bring(empty, tmp_path / "in")
+    assert [page.name for page in empty.pages()] == ["1", "2", "3"]
+
+
+def test_a_sixteen_bit_tiff_in_which_white_is_zero_is_no_negative(tmp_path):
+    Image.fromarray(65535 - np.asarray(picture(), np.uint16) * 257).save(tmp_path / "a.tif", tiffinfo={262: 0})
+    assert is_upright(images.read_image(tmp_path / "a.tif"))
+
+
+@pytest.mark.parametrize("mode", ["L", "RGBA"])
+def test_a_damaged_scan_in_a_pdf_is_no_blank_page(empty, tmp_path, mode):
+    picture().convert(mode).save(tmp_path / "a.pdf")
+    writer = pypdf.PdfWriter(clone_from=tmp_path / "a.pdf")
+    stream = writer.pages[0].rotate(90)["/Resources"]["/XObject"]["/image"]
+    stream._data = bytes(40) + stream._data[40:]
+    writer.write(tmp_path / "b.pdf")
+    assert "The scan on page 1 of" in bring(empty, tmp_path / "b.pdf").failures[0]
+
+
+def test_a_manifest_that_has_grown_adds_only_its_new_page(server, empty):
+    whole = json.loads(manifest(server, "1r", "1v", "2r"))
+    server.files["/m"] = [json.dumps(whole | {"items": whole["items"][1:]}).encode(), json.dumps(whole).encode()]
+    bring(empty, f"{server.address}/m")
+    bring(empty, f"{server.address}/m")
+    assert [page.folio for page in empty.pages()] == ["1r", "1v", "2r"]

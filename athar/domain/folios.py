@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 _SIDES = (("r", "v"), ("a", "b"), ("و", "ظ"), ("أ", "ب"))
 _ONE = re.compile(r"(\d{1,5})\s*(bis|ter|quater|مكرر)?\s*(r(?:ecto)?|v(?:erso)?|[abوظأب])?", re.IGNORECASE)
-_IN_LABEL = re.compile(
-    r"(?:^|\b(?:f|fol|folio|bl)\.?\s*|[\[(])(?:0*(\d{1,5}\s*(?:bis|ter)?\s*(?:r|v|recto|verso|a|b))\b|([وظ])\s*(\d{1,5}))",
-    re.IGNORECASE,
-)
+_WORD = r"(?:\b(?:ff?|fols?|folio|bl)\b\.?|\bf|ورقة)\s*"
+_NUMBER = r"0*(\d{1,5}) ?(bis|ter)? ?(recto|verso|[rvabوظ])\b(?: (bis|ter)\b)?"
+_SPAN = rf"{_NUMBER}(?:\s*[-–/]\s*(?:{_WORD})?{_NUMBER})?"
+# A number counts where a word for folio announces it, or where it is the whole label.
+_IN_LABEL = [re.compile(pattern, re.IGNORECASE) for pattern in (_WORD + _SPAN, rf"^\[?{_SPAN}]?$", rf"\[{_SPAN}]")]
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,11 @@ def sequence(start: str) -> Iterator[str]:
 
 def folio_in(label: str) -> str:
     """The folio number that a library's label for an image gives, if it gives one."""
-    plain = re.sub("[\u200e\u200f]", "", label)
-    if not (found := _IN_LABEL.search(plain)):
+    # The Qatar Digital Library writes the side first.
+    plain = re.sub(r"\[([وظ]) ?(\d+)]", r"[\2\1]", re.sub("[\u200e\u200f]", "", label).strip())
+    if not (found := next(filter(None, (pattern.search(plain) for pattern in _IN_LABEL)), None)):
         return ""
-    if opening := re.match(r"\s*[-–/]\s*(\d{1,5}[rvab])\b", plain[found.end() :]):
-        return next(sequence(f"{found[1]}-{opening[1]}"))
-    return next(sequence(found[1] or found[3] + found[2]))
+    sides = (found.groups("")[:4], found.groups("")[4:])
+    return next(
+        sequence("-".join(f"{number}{before or after} {side}" for number, before, side, after in sides if number))
+    )

@@ -9,9 +9,10 @@ from recognizer.geometry import Points
 
 
 def work_mark(record: LineRecord) -> str:
-    """Changes whenever a person's work on the line does."""
-    state = ([entry.id for entry in record.standing], record.draft, len(record.transcripts))
-    return hashlib.sha256(repr(state).encode()).hexdigest()[:12]
+    """Two words, of which the first changes with the line's decision, and the second with any other work on it."""
+    decided = record.decision and (record.status, record.text, record.decision.reviewer, record.decision.time)
+    rest = ([entry.id for entry in record.standing], record.draft, len(record.transcripts))
+    return " ".join(hashlib.sha256(repr(state).encode()).hexdigest()[:10] for state in (decided, rest))
 
 
 @dataclass(frozen=True)

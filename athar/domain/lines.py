@@ -167,6 +167,8 @@ class LineRecord:
     """Its outline changed after it was decided or edited."""
     advice: Advice = Advice()
     """Empty until a `Counsel` has been asked."""
+    ancestry: tuple[Decision, ...] = ()
+    """The logs of the lines that it descends from. Filled only for an audit."""
 
     @property
     def head(self) -> str | None:

@@ -62,7 +62,12 @@ def _eight_bits(image: Image.Image, mode: str) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         deep = np.asarray(image)
         deep = deep.astype(np.uint16 if image.mode.startswith("I;16") else np.float32, copy=False)
+        # Pillow inverts a TIFF in which white is zero only if it has eight bits or fewer.
+        if image.getexif().get(ExifTags.Base.PhotometricInterpretation) == 0:
+            deep = (65535 if deep.dtype == np.uint16 else deep.max()) - deep
         image = Image.fromarray(cv2.convertScaleAbs(deep, alpha=255 / max(float(deep.max()), 1e-6)))
+    elif image.mode == "LAB":
+        image = image.convert("RGB")
     elif image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image if image.mode == mode else image.convert(mode)
@@ -104,8 +109,8 @@ def frame_image(path: Path, frame: int, name: str) -> bytes:
     """One page of a TIFF as a file of its own."""
     with _opened(path, name, frame) as image:
         ImageOps.exif_transpose(image, in_place=True)
-        kept = image.mode in ("1", "L", "RGB", "I;16")
-        return encode(image if kept else _eight_bits(image, "RGB"), lossless=True)
+        kept = image.mode in ("1", "L", "RGB")
+        return encode(image if kept else _eight_bits(image, "L" if image.mode[0] in "IF" else "RGB"), lossless=True)
 
 
 def upright_copy(path: Path, name: str, turns: int) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import math
 import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -42,6 +43,14 @@ def _opened(path: Path, name: str) -> Iterator[pdfium.PdfDocument]:
             if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
                 raise InputError(f"{name} is encrypted; open it with its password and save a copy without.") from error
             raise InputError(f"{name} is damaged, or is not a PDF.") from error
+
+
+@contextmanager
+def _telling_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, SyntaxError, ValueError, zlib.error) as error:
+        raise InputError(f"The scan on {name} is damaged; copy or download the file again.") from error
 
 
 def page_count(path: Path, name: str) -> int:
@@ -89,6 +98,23 @@ def _as_embedded(page: pdfium.PdfPage, scan: pdfium.PdfImage) -> bytes | None:
     return data if np.abs(own - shown).mean() < 5 else None
 
 
+def _check(scan: pdfium.PdfImage, picture: Image.Image) -> None:
+    """PDFium draws what it can of a damaged scan, and says nothing."""
+    filters = scan.get_filters()
+    if filters[:1] == ["FlateDecode"]:
+        stream, data = zlib.decompressobj(), bytes(scan.get_data())
+        while stream.decompress(data, 2**22) and not stream.eof:
+            data = stream.unconsumed_tail
+        if not stream.eof:
+            raise OSError
+    elif filters[-1:] == ["DCTDecode"] or (
+        filters[-1:] == ["JPXDecode"] and np.ptp(picture.convert("L").getextrema()) == 0
+    ):
+        with Image.open(BytesIO(bytes(scan.get_data(decode_simple=True))), formats=["JPEG", "JPEG2000"]) as image:
+            image.draft("L", (_GLANCE, _GLANCE))
+            image.load()
+
+
 def page_image(path: Path, index: int, name: str) -> bytes:
     with _opened(path, name) as document:
         page = document[index]
@@ -102,12 +128,12 @@ def page_image(path: Path, index: int, name: str) -> bytes:
         covered = sum(math.prod(_placed(image)) for image in images)
         # Some scanners cut a page into strips, and others lay sharp ink over blurred paper.
         scans = [i for i in images if covered > _SCAN_SHARE * area and math.prod(_placed(i)) > 0.02 * covered]
-        try:
+        with _telling_damage(name):
             if len(visible) == len(scans) == 1 and (embedded := _as_embedded(page, scans[0])):
                 return embedded
-        except OSError as error:
-            raise InputError(f"The scan on {name} is damaged; copy or download the file again.") from error
-        scales = [pixels / side for i in scans for pixels, side in zip(i.get_px_size(), _placed(i), strict=True)]
+        largest = max((math.prod(_placed(scan)) for scan in scans), default=0)
+        main = [scan for scan in scans if math.prod(_placed(scan)) > 0.2 * largest]
+        scales = [pixels / side for i in main for pixels, side in zip(i.get_px_size(), _placed(i), strict=True)]
         scale = max(scales, default=_TYPESET_SCALE)
         # A coarse picture behind typeset text must not make that text coarse too.
         if area * scale**2 < _COARSE and any(item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT for item in visible):
@@ -116,5 +142,8 @@ def page_image(path: Path, index: int, name: str) -> bytes:
             raise too_large(name)
         photographed = any({"DCTDecode", "JPXDecode"} & set(scan.get_filters()) for scan in scans)
         image = _render(page, scale)
+        with _telling_damage(name):
+            for scan in main:
+                _check(scan, image)
     red, green, blue = image.split()
     return encode(red if red == green == blue else image, lossless=not photographed)

@@ -6,6 +6,7 @@ whose text it is, and `change` leads to who decided and when.
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from pathlib import PurePath
 from urllib.parse import quote
@@ -14,6 +15,7 @@ from lxml import etree
 
 from athar import __version__
 from athar.domain import Citation, Decision, LineRecord, PageRecord, Proposal, Region, Status
+from athar.domain.layout import turned, turned_page
 from athar.domain.spans import Span
 from athar.formats.summary import statuses, summary
 from athar.formats.xml import Element, Ids, add, local_name, serialise
@@ -58,7 +60,7 @@ class _Document:
         self._body = add(add(add(self.root, "text", xml_lang="ar"), "body"), "div")
         self._stand_off = add(self.root, "standOff")
         self._audit = audit
-        self._ids = Ids()
+        self._ids, self._logged = Ids(), set[str]()
         self._agents: dict[tuple[str, str], str] = {}
         self._citations: dict[Citation, str] = {}
         self._counts: Counter[Status] = Counter()
@@ -168,12 +170,19 @@ class _Document:
             self._fill(add(text, "unclear", reason="illegible"), record)
         else:
             self._fill(add(text, "unclear", cert="low") if record.status is Status.DOUBTFUL else text, record)
-        for entry in record.log if self._audit else filter(None, [decision]):
-            self._add_change(entry, f"#{xml_id}")
+        for entry in (*record.ancestry, *record.log) if self._audit else filter(None, [decision]):
+            # The two halves of a line that was split have one past.
+            if entry.id not in self._logged:
+                self._logged.add(entry.id)
+                self._add_change(entry, f"#{xml_id}")
         if self._audit:
             self._add_evidence(record, f"#{xml_id}")
 
     def add_page(self, record: PageRecord) -> None:
+        # Zones refer to the image as it was photographed.
+        back = -record.page.turns
+        lines = tuple(replace(item, line=turned(item.line, record.page, back)) for item in record.lines)
+        record = PageRecord(turned_page(record.page, back), lines)
         page, xml_id = record.page, self._ids.take(f"page-{record.page.name}")
         surface = add(self._facsimile, "surface", xml_id=xml_id, ulx=0, uly=0, lrx=page.width, lry=page.height)
         if page.image:

@@ -125,6 +125,7 @@ class Desk(QObject):
         self._study_timer.start(_PAUSE_MILLISECONDS)
 
     def _load(self, page_index: int, choose: Callable[[list[LineRecord]], int]) -> None:
+        self.pages[page_index] = self.project.page(self.pages[page_index].id)
         lines = list(self.project.record(self.pages[page_index]).lines)
         self.page_index, self.lines, self.line_index = page_index, lines, max(0, min(choose(lines), len(lines) - 1))
         self._show(self.line)
@@ -145,6 +146,7 @@ class Desk(QObject):
     def _select(self, index: int) -> None:
         line_id = self.lines[index].line.id
         if self.project.page_of(line_id) is None:
+            self._read_pages()
             self._load(self.page_index, lambda _: index)
         else:
             record, self.line_index = self.project.line(line_id), index
@@ -318,6 +320,11 @@ class Desk(QObject):
 
     @_step
     def undo(self) -> None:
+        if page_id := self.review.undo_layout():
+            self._read_pages()
+            self._load([page.id for page in self.pages].index(page_id), lambda _: self.line_index)
+            self.remarked.emit(self.tr("The change to this page's lines is undone."))
+            return
         if record := self.review.undo():
             self._go_to(record.line.id)
             self._keep(record)

@@ -41,6 +41,7 @@ class Workspace(QSplitter):
         if not active:
             self.lines.switch.setChecked(False)
         self.lines.switch.setEnabled(active)
+        self.lines.find_again.setEnabled(active)
         self.page_tasks.group.setEnabled(active)
         self.review.set_active(active and not self.lines.switch.isChecked())
 

@@ -7,7 +7,7 @@ from sqlalchemy.dialects.sqlite import insert as upsert
 
 from athar.domain import Action, Decision, Line, Transcript, now
 from athar.domain.layout import LayoutEdit
-from athar.errors import StaleDecisionError
+from athar.errors import ProjectError, StaleDecisionError
 from athar.store.records import StoredPage
 from athar.store.tables import (
     decisions,
@@ -45,7 +45,8 @@ def order_pages(connection: Connection, page_ids: Sequence[str]) -> None:
 
 
 def add_layout_edit(connection: Connection, page_id: str, edit: LayoutEdit) -> None:
-    connection.execute(insert(layout_edits), vars(edit) | {"page_id": page_id})
+    last = connection.scalar(select(func.max(decisions.c.number))) or 0
+    connection.execute(insert(layout_edits), vars(edit) | {"page_id": page_id, "last_decision": last})
 
 
 def add_line(connection: Connection, page_id: str, line: Line, position: int, *, second_look: bool = False) -> None:
@@ -113,13 +114,21 @@ def put_draft(connection: Connection, line_id: str, text: str | None) -> None:
         connection.execute(insert(drafts), {"line_id": line_id, "text": text})
 
 
+def _latest_own(connection: Connection, reviewer: str, actions: Sequence[Action]) -> int:
+    """The number of the reviewer's latest such entry that has not been undone."""
+    undoing = decisions.alias()
+    query = select(decisions.c.number).where(decisions.c.reviewer == reviewer, decisions.c.action.in_(actions))
+    query = query.where(~select(undoing).where(undoing.c.undoes == decisions.c.id).exists())
+    return connection.scalar(query.order_by(decisions.c.number.desc()).limit(1)) or 0
+
+
 def last_undoable(connection: Connection, reviewer: str) -> tuple[str, str] | None:
     """The line and the id of this reviewer's latest entry that is still in force."""
     undoing, later = decisions.alias(), decisions.alias()
     # What a line took over from its predecessor was not done to this line.
     inherited = (later.c.action == Action.INHERIT) & (later.c.number >= decisions.c.number)
     query = (
-        select(decisions.c.line_id, decisions.c.id)
+        select(decisions.c.line_id, decisions.c.id, decisions.c.number)
         .where(
             decisions.c.reviewer == reviewer, decisions.c.action.not_in([Action.IMPORT, Action.UNDO, Action.SUPERSEDE])
         )
@@ -128,4 +137,18 @@ def last_undoable(connection: Connection, reviewer: str) -> tuple[str, str] | No
         .where(select(lines).where(lines.c.id == decisions.c.line_id, lines.c.retired.is_(False)).exists())
     )
     row = connection.execute(query.order_by(decisions.c.number.desc()).limit(1)).first()
+    if row and _latest_own(connection, reviewer, [Action.DECIDE]) > row.number:
+        raise ProjectError(
+            "Your last decision cannot be undone, because its line has a new outline since; decide it again."
+        )
     return (row.line_id, row.id) if row else None
+
+
+def last_rearranged(connection: Connection, reviewer: str) -> tuple[str, str] | None:
+    """The page and the id of this reviewer's latest layout edit in force, if they have logged nothing after it."""
+    undoing = layout_edits.alias()
+    query = select(layout_edits).where(layout_edits.c.reviewer == reviewer, layout_edits.c.undoes.is_(None))
+    query = query.where(layout_edits.c.id.not_in(select(undoing.c.undoes).where(undoing.c.undoes.is_not(None))))
+    row = connection.execute(query.order_by(layout_edits.c.number.desc()).limit(1)).first()
+    acts = [Action.DECIDE, Action.ACCEPT, Action.REJECT, Action.NOTE]
+    return (row.page_id, row.id) if row and row.last_decision >= _latest_own(connection, reviewer, acts) else None

@@ -143,6 +143,24 @@ def retired_record(connection: Connection, line_id: str) -> LineRecord:
     return _line_records(connection, "id", line_id, retired=True)[0]
 
 
+def page_of_any(connection: Connection, line_id: str) -> str:
+    """Of a line that has been replaced, too."""
+    return str(connection.scalar(select(lines.c.page_id).where(lines.c.id == line_id)))
+
+
+def retired_lines(connection: Connection, page_id: str) -> tuple[LineRecord, ...]:
+    return _line_records(connection, "page_id", page_id, retired=True)
+
+
+def is_edited(connection: Connection, page_id: str) -> bool:
+    """Whether a person's change to the page's lines is in force. Turning the page is none."""
+    edits = connection.execute(
+        select(*layout_edits.c["id", "kind", "undoes"]).where(layout_edits.c.page_id == page_id)
+    ).all()
+    undone = {edit.undoes for edit in edits}
+    return any(edit.kind not in ("turn", "find", "undo") and edit.id not in undone for edit in edits)
+
+
 def last_layout_edit(connection: Connection, page_id: str) -> LayoutEdit | None:
     """The page's latest change of layout that is still in force."""
     undoing = layout_edits.alias()

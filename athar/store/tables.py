@@ -130,6 +130,7 @@ layout_edits = _table(
     earlier=_PLACES,
     later=_PLACES,
     undoes=Text,
+    last_decision=Integer,
 )
 lineage = _table("lineage", number=Integer, line_id=Text, parent_id=Text)
 runs = _table(

@@ -9,7 +9,7 @@ from contextlib import suppress
 import httpx
 
 from athar import __version__
-from athar.errors import InputError
+from athar.errors import InputError, PassingError
 from athar.workflows.report import Report
 
 PAUSES = (0.5, 2.0, 5.0)
@@ -83,7 +83,7 @@ class Downloads:
 
     def get(self, address: str, limit: int) -> bytes:
         """Try again, after a pause, where the fault may pass."""
-        cause = "its server has stopped answering"
+        cause, lasting = "its server has stopped answering", False
         for pause in (*PAUSES, None) if self._unanswered < _PATIENCE * (len(PAUSES) + 1) else ():
             asked = ""
             try:
@@ -91,14 +91,14 @@ class Downloads:
             except httpx.HTTPStatusError as error:
                 status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
                 cause = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
-                if status not in _PASSING:
+                if lasting := status not in _PASSING:
                     break
             except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects, UnicodeError):
-                cause = "it is not a web address that leads anywhere"
+                cause, lasting = "it is not a web address that leads anywhere", True
                 break
             except httpx.HTTPError as error:
                 self._unanswered += 1
                 cause = f"the connection failed ({error or type(error).__name__})"
             if pause is not None:
                 self._wait(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause)
-        raise InputError(f"{address} could not be downloaded: {cause}.")
+        raise (InputError if lasting else PassingError)(f"{address} could not be downloaded: {cause}.")

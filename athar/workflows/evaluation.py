@@ -40,13 +40,17 @@ class _Sample:
 
 
 def _samples(inputs: Iterable[Path], model: str | Path | None, report: Report) -> Iterator[_Sample]:
-    loaded, found = load_model(model), False
+    loaded, found, machine = load_model(model), False, 0
     with page_inputs(inputs, report) as pages:
         for item, page in read_inputs([item for item in pages if not item.is_bare], loaded, report):
             for record in page.record.lines:
-                if record.transcripts and record.transcripts[-1].text:
+                if record.transcripts and record.transcripts[-1].by_machine:
+                    machine += 1
+                elif record.transcripts and record.transcripts[-1].text:
                     found = True
                     yield _Sample(record.transcripts[-1].text, record.reading, item.document, item.file.shown)
+    if machine:
+        report.warn(f"Lines left out because their text is marked as a machine's: {machine}.")
     if not found:
         raise InputError("The inputs hold no transcribed lines to compare with.")
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from athar.domain import PageRecord, Status
@@ -70,6 +71,11 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
         for number, page in enumerate(pages):
             report.progress(number, len(pages), "Exporting")
             record = project.record(page)
+            if audit:
+                pasts = (tuple(e for e in project.history(r.line.id)[1] if e not in r.log) for r in record.lines)
+                record = PageRecord(
+                    page, tuple(replace(r, ancestry=past) for r, past in zip(record.lines, pasts, strict=True))
+                )
             counts.update(statuses([record]))
             drafts += sum(item.draft is not None for item in record.lines)
             yield record

@@ -1,12 +1,13 @@
 """Bring pages into a project. Importing again adds what changed, and never overrides a person."""
 
 import hashlib
+import json
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, count, groupby
+from itertools import chain, count
 from pathlib import Path
 
 from athar.domain import LineRecord, Page, PageRecord
@@ -25,6 +26,7 @@ from athar.workflows.page_update import PageUpdate
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import signature
+from athar.workflows.volumes import Part
 
 
 @dataclass
@@ -53,6 +55,11 @@ def _lines_on(page: Page, record: PageRecord, *, as_photographed: bool = False) 
     return scaled.lines if scaled else None
 
 
+def _is_other_page(stored: StoredPage, part: Part) -> bool:
+    volume, _, identity = json.loads(stored.source or "[0, 0, 0]")
+    return bool(volume == part.volume and identity != part.identity)
+
+
 class _Register:
     """The project's pages, for telling whether an input is one of them."""
 
@@ -61,7 +68,7 @@ class _Register:
             stored = records.stored_pages(connection)
         self._project = project
         self._with_lines = set(project.tallies()) - {item.page.id for item in stored if item.searched}
-        self._by_source = {item.source: item for item in stored if item.source}
+        self._by_source = {json.loads(item.source)[2]: item for item in stored if item.source}
         self._names: set[str] = set()
         self._unclaimed: dict[str, StoredPage] = {}
         self._by_word: dict[str, list[str]] = defaultdict(list)
@@ -90,15 +97,18 @@ class _Register:
                 return hashlib.sha256(self._project.upright_image(page) or b"").hexdigest() == digest
         return False
 
-    def has_whole(self, item: PageInput) -> bool:
-        """Whether this page of a volume came in before, so that fetching it again would bring nothing."""
-        stored = self._by_source.get(item.part.source) if item.part else None
-        copy = self._project.path / "images" / Path(stored.image_file or "_").name if stored else None
-        return copy is not None and copy.is_file() and file_digest(copy) == copy.stem
+    def whole(self, item: PageInput) -> Page | None:
+        """This page of a volume if it came in before, so that fetching it again would bring nothing."""
+        if stored := self._by_source.get(item.part.identity) if item.part else None:
+            copy = self._project.path / "images" / Path(stored.image_file or "_").name
+            return stored.page if copy.is_file() and file_digest(copy) == copy.stem else None
+        return None
 
     def claim(self, item: PageInput, record: PageRecord, digest: str | None) -> StoredPage | None:
         found = [stored for stored in self._called(item.name, item.stem) if self._same(stored, record, digest)]
-        if not found:
+        # Another page of the same volume may well have the same picture: that of a blank leaf.
+        found = [stored for stored in found if not (item.part and _is_other_page(stored, item.part))]
+        if not found and not item.part:
             # Its image may have come first, on its own and under its own name.
             stem = writable((item.image.path if item.image else Path(item.wanted_image)).stem)
             found = [s for s in self._called(stem) if s.image_file and s.page.id not in self._with_lines]
@@ -153,15 +163,24 @@ def _import_page(
     return stored.page, merging.counts + Counter(["known_pages" if known else "new_pages"])
 
 
-def _fill_gaps(project: Project, known: set[str], volumes: Iterable[Sequence[str]]) -> None:
-    """Put a volume's new pages among those that came before, as after a download that had failed for some."""
+def _fill_gaps(project: Project, known: set[str], arrived: Sequence[tuple[PageInput, str]]) -> None:
+    """Put new pages among the earlier ones of their volume or folder, as after an import that had failed for some."""
     with project.database.writing() as connection:
         stored = records.stored_pages(connection)
-        order, ids = [item.page.id for item in stored], {item.source: item.page.id for item in stored}
-        for sources in volumes:
-            pages = [ids[source] for source in sources if source in ids]
+        order = [item.page.id for item in stored]
+        numbers: dict[object, dict[str, int]] = defaultdict(dict)
+        for earlier in stored:
+            if earlier.source:
+                volume, number, _ = json.loads(earlier.source)
+                numbers[volume][earlier.page.id] = number
+        for index, (item, page) in enumerate(arrived):
+            numbers[item.part.volume if item.part else item.file.path.parent][page] = (
+                item.part.number if item.part else index
+            )
+        for own in numbers.values():
+            pages = sorted(own, key=own.__getitem__)
             if known.intersection(pages) and not known.issuperset(pages):
-                order = [page for page in order if page in known or page not in pages]
+                order = [page for page in order if page in known or page not in own]
                 place = min(order.index(page) for page in pages if page in known)
                 for page in pages:
                     if page in known:
@@ -169,7 +188,7 @@ def _fill_gaps(project: Project, known: set[str], volumes: Iterable[Sequence[str
                     else:
                         order.insert(place, page)
                     place += 1
-                changes.order_pages(connection, order)
+        changes.order_pages(connection, order)
 
 
 def import_pages(
@@ -190,21 +209,22 @@ def import_pages(
     approver = signature(reviewer or preferences.reviewer()) if approved else None
     register, known = _Register(project), {page.id for page in project.pages()}
     counts: Counter[str] = Counter()
+    arrived: list[tuple[PageInput, str]] = []
     with page_inputs(inputs, report, lines=lines, pages=pages) as items:
         try:
             for number, item in enumerate(items):
                 report.progress(number, len(items), "Importing pages")
                 with report.surviving():
-                    if register.has_whole(item):
+                    if page := register.whole(item):
                         counts["known_pages"] += 1
                     else:
                         page, added = _import_page(project, item, register, approver, report)
                         counts += added
                         page_done(page)
+                    arrived.append((item, page.id))
         finally:
             if known and counts["new_pages"]:
-                volumes = groupby(items, lambda item: item.file)
-                _fill_gaps(project, known, ([i.part.source for i in run if i.part] for _, run in volumes))
+                _fill_gaps(project, known, arrived)
     return Imported(**counts)
 
 

@@ -8,23 +8,21 @@ from itertools import count
 
 import numpy as np
 
-from athar.domain import Line, LineRecord, Page, Region, new_id
-from athar.domain.heritage import Heritage
+from athar.domain import Line, LineRecord, Page, Region, Status, new_id
 from athar.domain.layout import LayoutEdit, turned, turned_page
 from athar.errors import InputError, StaleDecisionError
 from athar.store import records
 from athar.workflows.page_reader import PageReader
 from athar.workflows.recognition import project_model
+from athar.workflows.refinding import refound
 from athar.workflows.review import Review
 from athar.workflows.succession import Successor, rearrange, undo_layout
 from recognizer.arrays import Pixels
 from recognizer.direction import Direction
-from recognizer.geometry import Point, area, axes, likely_angles, overlap, rounded
+from recognizer.geometry import Point, area, axes, likely_angles, rounded
 from recognizer.layout.band import Band
 from recognizer.layout.finder import outline_on
 
-_SAME_INK = 0.6
-_CLASHING = 0.2
 _THINNEST = 6
 
 
@@ -162,6 +160,11 @@ class LayoutEditor:
         nearest = min(((a - b) for a in longer.spine for b in shorter.spine), key=lambda step: abs(step @ along))
         if line_id == other_id or abs(nearest @ across) > 0.75 * max(longer.thickness, shorter.thickness):
             raise InputError("Only two pieces of one line can be merged, and these lie one above the other.")
+        if Status.ILLEGIBLE in (statuses := {record.status for record in pair}) and statuses - {
+            Status.ILLEGIBLE,
+            Status.UNREVIEWED,
+        }:
+            raise InputError("One piece is marked illegible and the other is not, and a line has only one status.")
         pair.sort(key=lambda record: band_of(record).centre @ along, reverse=pair[0].line.direction is Direction.RTL)
         like = self._lines[min(self._index(line_id), self._index(other_id))].line
         return self._replace("merge", [record.line.id for record in pair], [self._along(longer.joined(shorter), like)])
@@ -217,30 +220,7 @@ class LayoutEditor:
         self._page, self._pixels = page, pixels
 
     def find_again(self) -> None:
-        """A line that holds any work passes it to a new line on the same ink, or else stays as it is."""
-        found = list(self._reader.find(self._pixels))
-        worked = [record for record in self._lines if not Heritage.of(record).is_empty]
-        shares = np.array([[overlap(old.line.polygon, new.line.polygon) for new in found] for old in worked])
-        heirs: list[Successor] = []
-        slots: list[float] = []
-        for index, old in enumerate(worked):
-            best = int(shares[index].argmax()) if found else -1
-            heir = Successor(old)
-            if found and shares[index, best] >= _SAME_INK and shares[:, best].argmax() == index:
-                new = found[best]
-                line = replace(new.line, name=old.line.name, region=old.line.region)
-                if line.polygon != old.line.polygon and math.cos(band_of(old).angle - band_of(new).angle) > 0:
-                    heir = Successor(replace(new, line=line), (old.line.id,))
-            heirs.append(heir)
-            slots.append(best if found and shares[index, best] >= _CLASHING else len(found))
-        # Decided text keeps its order, whatever the finder makes of the page.
-        placed = list(zip(sorted(slots), heirs, strict=True))
-        taken = {record.line.name for record in worked}
-        names = (name for number in count(1) if (name := f"l{number}") not in taken)
-        for index, new in enumerate(found):
-            if not worked or shares[:, index].max() < _CLASHING:
-                placed.append((index, Successor(replace(new, line=replace(new.line, name=next(names))))))
-        self._commit("find", [heir for _, heir in sorted(placed, key=lambda pair: pair[0])])
+        self._commit("find", refound(self._lines, self._reader.find(self._pixels)))
 
     def undo(self) -> bool:
         """Take back the page's last change of layout, and say whether there was one."""

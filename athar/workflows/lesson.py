@@ -79,7 +79,10 @@ class _Lesson:
         )
         self._lines["earlier"] = [line for line in lines if line.key in self._seen]
         if self._lines["earlier"]:
-            self._guards["Lines of earlier lessons"] = material.guard_share(self._lines["earlier"], 1)
+            guard = self._guards["Lines of earlier lessons"] = material.guard_share(self._lines["earlier"], 0.25)
+            self._lines["earlier"] = [
+                line for line in self._lines["earlier"] if not any(line is other for other in guard)
+            ]
         self._lines["replayed"] = []
         for folder in self._plan.replay:
             lines = material.folder_cuttings(folder, self._base, self._report)

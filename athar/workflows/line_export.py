@@ -1,7 +1,8 @@
 """A project's approved lines as training material for any recogniser."""
 
 import re
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from athar.domain import PageRecord
@@ -16,42 +17,46 @@ from recognizer.geometry import likely_angles
 _UNPORTABLE = re.compile(r'[\\/:*?"<>|]')
 
 
+def _files(project: Project, record: PageRecord) -> Iterator[tuple[str, bytes]]:
+    if not (lines := [item for item in record.lines if item.is_ground_truth and not GAP.search(item.text)]):
+        return
+    pixels = project.image(record.page)
+    for item in lines:
+        line, stem = item.line, f"{record.page.name}_{item.line.name}"
+        stem = f"{_UNPORTABLE.sub('_', stem)}_{line.id[:6]}" if _UNPORTABLE.search(stem) else stem
+        angle = (
+            item.reading.track.angle if item.reading else likely_angles(line.polygon, line.baseline, line.oriented)[0]
+        )
+        yield f"{stem}.png", line_images.write(pixels, line.polygon, angle)
+        yield f"{stem}.gt.txt", f"{item.text}\n".encode()
+
+
 def export_lines(project: Project, pages: Iterable[PageRecord], folder: Path, report: Report) -> int:
     """An image and a .gt.txt for each approved line.
 
-    Of this project's earlier export, what is approved no more goes.
+    Of this project's earlier export, what is approved no more goes. A file that anyone else wrote or changed stays.
     """
     listing = folder / f".athar-lines-{_UNPORTABLE.sub('_', project.setting('id') or '')}"
     earlier = set(listing.read_text("utf-8").splitlines()) if listing.is_file() else set()
-    names: list[str] = []
+    written, failures = set[str](), len(report.failures)
+
+    def is_own(path: Path) -> bool:
+        return f"{zlib.crc32(path.read_bytes())} {path.name}" in earlier
+
     for record in pages:
         with report.surviving():
-            lines = [item for item in record.lines if item.is_ground_truth and not GAP.search(item.text)]
-            pixels = project.image(record.page) if lines else None
-            for item in lines:
-                line, stem = item.line, f"{record.page.name}_{item.line.name}"
-                stem = _UNPORTABLE.sub("_", stem) + (f"_{len(names)}" if _UNPORTABLE.search(stem) else "")
-                angle = (
-                    item.reading.track.angle
-                    if item.reading
-                    else likely_angles(line.polygon, line.baseline, line.oriented)[0]
-                )
-                assert pixels is not None
-                for name, data in (
-                    (f"{stem}.png", line_images.write(pixels, line.polygon, angle)),
-                    (f"{stem}.gt.txt", f"{item.text}\n".encode()),
-                ):
-                    if (folder / name).exists() and name not in earlier:
-                        raise InputError(
-                            f"{folder / name} is from elsewhere and is left as it is; export to an empty folder."
-                        )
-                    names.append(name)
-                    folder.mkdir(parents=True, exist_ok=True)
-                    with listing.open("a", encoding="utf-8") as file:
-                        file.write(f"{name}\n")
-                    write_atomically(folder / name, data)
-    for name in earlier.difference(names):
-        (folder / Path(name).name).unlink(missing_ok=True)
-    if names or earlier:
-        write_atomically(listing, "".join(f"{name}\n" for name in names).encode())
-    return len(names) // 2
+            for name, data in _files(project, record):
+                if (path := folder / name).exists() and not is_own(path):
+                    raise InputError(
+                        f"{path} is not as Athar wrote it, and is left as it is; export to an empty folder."
+                    )
+                folder.mkdir(parents=True, exist_ok=True)
+                with listing.open("a", encoding="utf-8") as file:
+                    file.write(f"{zlib.crc32(data)} {name}\n")
+                write_atomically(path, data)
+                written.add(name)
+    if len(report.failures) == failures:
+        for name in {entry.partition(" ")[2] for entry in earlier} - written:
+            if (path := folder / Path(name).name).is_file() and is_own(path):
+                path.unlink()
+    return len(written) // 2

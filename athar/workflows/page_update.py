@@ -10,7 +10,7 @@ from athar.domain.heritage import Heritage
 from athar.store import changes, records
 from athar.store.database import Connection
 from athar.workflows.succession import bequeath
-from recognizer.geometry import overlap
+from recognizer.geometry import overlap, same_ink
 
 _SAME_INK = 0.5
 
@@ -95,8 +95,51 @@ class PageUpdate:
             changes.append(self._connection, record.line.id, entry)
             self.counts["decided"] += 1
 
+    def _merge_into_edited(self, incoming: Sequence[LineRecord], present: Sequence[LineRecord]) -> None:
+        """The scholar's layout stays. Text for an outline that it no longer has becomes evidence and no more."""
+        retired = {record.line.polygon: record for record in records.retired_lines(self._connection, self._page.id)}
+        order, place = [record.line for record in present], 0
+        for item in incoming:
+            polygon, name = item.line.polygon, item.line.name
+            same = next((r for r in present if r.line.polygon == polygon and (polygon or r.line.name == name)), None)
+            under = [r for r in present if same_ink(polygon, r.line.polygon)]
+            record = same or max(under, key=lambda r: overlap(polygon, r.line.polygon), default=None)
+            if record is None and polygon not in retired:
+                line = (
+                    replace(item.line, name=item.line.id) if any(other.name == name for other in order) else item.line
+                )
+                order.insert(place, line)
+                record = same = self._place(line, None, place)
+            place = order.index(record.line) + 1 if record else place
+            if same and item.transcripts:
+                self._add_texts(same, item.transcripts)
+            elif item.transcripts:
+                knowing = [*under, *filter(None, [retired.get(polygon)])]
+                known = {
+                    t
+                    for r in knowing
+                    for t in (r.text, r.reading and r.reading.visual, *(t.text for t in r.transcripts))
+                }
+                if (main := item.transcripts[-1]).text not in known:
+                    if record:
+                        changes.add_transcripts(self._connection, record.line.id, [main])
+                        self.counts["new_texts"] += 1
+                    fate = f"is evidence beside line {record.line.name}" if record else f"is left out: “{main.text}”"
+                    self.warnings.append(f"line {name} is not as you have edited the page, so its text {fate}")
+        for position, line in enumerate(order):
+            changes.place_line(self._connection, line, position)
+        self.warnings.append("you have edited this page's lines, so their outlines, regions and order stay as they are")
+
     def merge(self, incoming: tuple[LineRecord, ...]) -> None:
         present = records.page_lines(self._connection, self._page.id)
+        if records.is_edited(self._connection, self._page.id):
+            self._merge_into_edited(incoming, present)
+        else:
+            self._merge_layout(incoming, present)
+        if machine := self.counts.pop("by_machine", 0):
+            self.warnings.append(f"the file marks {machine} of its texts as a machine's, so they are not approved")
+
+    def _merge_layout(self, incoming: Sequence[LineRecord], present: Sequence[LineRecord]) -> None:
         counterparts = _counterparts([item.line for item in incoming], present)
         kept = {old.line.id for old in counterparts.values()}
         # The file's layout takes the place of what Athar found, wherever no one has worked on that.
@@ -128,5 +171,3 @@ class PageUpdate:
                     self._add_texts(record, item.transcripts)
             for line in following[item.line.name if item else None]:
                 changes.place_line(self._connection, line, next(positions))
-        if machine := self.counts.pop("by_machine", 0):
-            self.warnings.append(f"the file marks {machine} of its texts as a machine's, so they are not approved")

@@ -8,6 +8,7 @@ from athar.errors import InputError, ProjectError
 from athar.store import changes, records
 from athar.workflows import preferences
 from athar.workflows.project import Project
+from athar.workflows.succession import revive, undo_layout
 from recognizer.text import tidy
 
 
@@ -61,14 +62,26 @@ class Review:
     def save_draft(self, seen: LineRecord, text: str) -> LineRecord:
         """Keep text that is typed but not yet decided, exactly as typed. This is never refused as stale.
 
-        A draft that was typed elsewhere meanwhile goes into the line's log.
+        A draft that was typed elsewhere meanwhile goes into the line's log, and a line that was deleted comes back.
         """
         with self.project.database.writing() as connection:
-            found = records.line_record(connection, records.heir(connection, seen.line.id))
+            if records.page_of(connection, line_id := records.heir(connection, seen.line.id)) is None:
+                revive(connection, line_id)
+            found = records.line_record(connection, line_id)
             if found.draft not in (None, seen.draft, text):
                 changes.append(connection, found.line.id, self._remark(found, Action.SUPERSEDE, None))
             changes.put_draft(connection, found.line.id, found.as_draft(text))
             return records.line_record(connection, found.line.id)
+
+    def undo_layout(self) -> str | None:
+        """If the last thing that this reviewer did was to change a page's lines, take that back and give the page."""
+        with self.project.database.writing() as connection:
+            if (last := changes.last_rearranged(connection, self.reviewer)) is None:
+                return None
+            if (edit := records.last_layout_edit(connection, last[0])) and edit.id != last[1]:
+                raise ProjectError(f"Your last change cannot be undone: {edit.reviewer} has changed that page since.")
+            undo_layout(connection, last[0], self.reviewer)
+            return last[0]
 
     def undo(self) -> LineRecord | None:
         """Take back this reviewer's latest entry, on whichever line, by adding one more."""

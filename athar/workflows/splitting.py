@@ -77,13 +77,18 @@ def _shared(tested: Sequence[_Trace], trained: Sequence[_Trace]) -> Iterator[tup
 
 
 def leaks(tested: Iterable[Path], trained: Iterable[Path], report: Report) -> list[Leak]:
-    """Folders of one name, as in `train/book` and `dev/book`, count as one document unless they are the inputs."""
+    """Folders with one path within the inputs, as `train/book` and `dev/book` have, count as one document."""
     tested, trained = list(tested), list(trained)
     tests, lessons = _traces(tested, report), _traces(trained, report)
     roots = {path.resolve() for path in (*tested, *trained)}
 
     def identity(document: Path) -> Path | str:
-        return document if document in roots else document.name.casefold()
+        within = [document.relative_to(root) for root in roots if root in document.parents]
+        return (
+            document
+            if document in roots or not within
+            else str(min(within, key=lambda path: len(path.parts))).casefold()
+        )
 
     known = {key: trace.document for trace in lessons for key in (trace.document, identity(trace.document))}
     found = [

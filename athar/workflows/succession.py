@@ -114,6 +114,14 @@ def rearrange(
     _log(connection, page_id, replace(edit, earlier=earlier), {item.record.line.id: item.parents for item in new})
 
 
+def revive(connection: Connection, line_id: str) -> None:
+    """Put a deleted line back, last on its page."""
+    line, page_id = records.retired_record(connection, line_id).line, records.page_of_any(connection, line_id)
+    present = records.page_lines(connection, page_id)
+    name = line.id if any(record.line.name == line.name for record in present) else line.name
+    changes.restore_line(connection, replace(line, name=name), len(present), second_look=True)
+
+
 def undo_layout(connection: Connection, page_id: str, reviewer: str) -> bool:
     """Bring back the lines from before the page's last change, with any work done since. False if there was none."""
     if (edit := records.last_layout_edit(connection, page_id)) is None:
@@ -132,11 +140,21 @@ def undo_layout(connection: Connection, page_id: str, reviewer: str) -> bool:
         line = replace(record.line, name=place.name, region=place.region, block=place.block)
         heirs = [heir for heir in edit.later if line.id in heir.parents]
         second_look = record.second_look
-        if any(work_mark(present[heir.line_id]) != heir.work for heir in heirs):
-            family = heirs[0].parents
-            shares = _shares([present[heir.line_id] for heir in heirs], [gone[line_id] for line_id in family])
-            bequeath(connection, record, heritage := shares[family.index(line.id)], [])
-            second_look = heritage.worked_on
+        marks = [(work_mark(present[heir.line_id]).split(), heir.work.split()) for heir in heirs]
+        if any(now != then for now, then in marks):
+            family, worked = heirs[0].parents, [present[heir.line_id] for heir in heirs]
+            heritage = _shares(worked, [gone[line_id] for line_id in family])[family.index(line.id)]
+            if all(now[0] == then[0] for now, then in marks):
+                # No one has decided anything since, so the line's own decision, or its lack of one, still holds.
+                draft = record.as_draft(heritage.text) if any(heir.draft is not None for heir in worked) else None
+                heritage = replace(heritage, decision=record.decision, draft=draft)
+            else:
+                second_look = heritage.worked_on
+            if heritage.remarks or replace(heritage, draft=record.draft, visual="") != replace(
+                Heritage.of(record), visual=""
+            ):
+                bequeath(connection, record, heritage, [])
+            changes.put_draft(connection, line.id, heritage.draft)
         changes.restore_line(connection, line, position, second_look=second_look)
         for heir in heirs:
             changes.add_lineage(connection, line.id, heir.line_id)

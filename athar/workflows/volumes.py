@@ -1,7 +1,10 @@
 """Inputs that hold many pages: PDFs, TIFFs and IIIF manifests."""
 
+import hashlib
+import json
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -10,11 +13,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qs, unquote
 
-from athar.errors import InputError
+from athar.errors import InputError, PassingError
 from athar.formats import iiif, images, pdf
 from athar.formats.files import file_digest
 from athar.workflows.finding import Offered
-from athar.workflows.report import CancelledError, Report
+from athar.workflows.report import Report
 
 if TYPE_CHECKING:
     from athar.workflows.downloads import Downloads
@@ -29,7 +32,8 @@ class Part:
 
     number: int
     shown: str
-    source: str
+    volume: str
+    identity: str
     """The same whenever this page is offered, and for no other, so that it need not be fetched twice."""
     fetch: Callable[[], bytes]
     """Gives the page as an image file."""
@@ -37,13 +41,20 @@ class Part:
     width: int = 0
     """How wide the volume says that the image is."""
 
+    @property
+    def source(self) -> str:
+        return json.dumps([self.volume, self.number, self.identity])
+
 
 class PageRange:
     """Pages as a print dialog takes them: `3-10, 15, 40-`. An empty text means all."""
 
     def __init__(self, text: str = "") -> None:
         self._text, self._spans = text, []
-        for piece in filter(None, re.split(r"[,;،؛]", "".join(unicodedata.normalize("NFKC", text).split()))):
+        for piece in filter(
+            None,
+            re.split(r"[,;،؛\s]", re.sub(r" ?([-–]) ?", r"\1", " ".join(unicodedata.normalize("NFKC", text).split()))),
+        ):
             found = re.fullmatch(r"(\d{0,9})([-–]?)(\d{0,9})", piece)
             first = int(found[1] or 1) if found else 0
             last = (int(found[3] or MOST_PAGES) if found[2] else first) if found else 0
@@ -81,10 +92,11 @@ def _download(canvas: iiif.Canvas, downloads: "Downloads", shown: str) -> bytes:
     for address in canvas.addresses:
         try:
             images.suffix_of(data := downloads.get(address, _LARGEST_IMAGE), address)
-        except CancelledError:
-            raise
         except InputError as error:
             failures.append(error)
+            # The next address may give a mere thumbnail, which would then stay.
+            if isinstance(error, PassingError):
+                break
         else:
             return data
     raise InputError(f"{shown[0].upper()}{shown[1:]} is missing: {failures[0] if failures else 'it has no image.'}")
@@ -102,10 +114,22 @@ def manifest_parts(given: Offered | str, pages: PageRange, report: Report, stack
         with given.path.open("rb") as file:
             name, data = str(given.shown), file.read(iiif.LARGEST + 1)
     canvases = iiif.read(data, name)
+    # A library may add canvases to a manifest, and may show one image of a blank leaf many times.
+    times, volume, identities = Counter[str](), hashlib.sha256(name.encode(errors="replace")).hexdigest(), []
+    for address in (canvas.addresses[0] if canvas.addresses else "" for canvas in canvases):
+        times[address] += 1
+        identities.append(f"{address}#{times[address]}")
     for number in pages.within(len(canvases), name):
         canvas, shown = canvases[number - 1], f"page {number} of {name}"
-        source = f"{canvas.addresses[0] if canvas.addresses else name}#{number}"
-        yield Part(number, shown, source, partial(_download, canvas, downloads, shown), canvas.label, canvas.width)
+        yield Part(
+            number,
+            shown,
+            volume,
+            identities[number - 1],
+            partial(_download, canvas, downloads, shown),
+            canvas.label,
+            canvas.width,
+        )
 
 
 def file_parts(file: Offered, pages: PageRange) -> list[Part]:
@@ -120,7 +144,7 @@ def file_parts(file: Offered, pages: PageRange) -> list[Part]:
         return []
     numbers, digest = pages.within(len(indices), name), file_digest(file.path)
     return [
-        Part(number, shown, f"{digest}#{number}", partial(fetch, file.path, indices[number - 1], shown))
+        Part(number, shown, digest, f"{digest}#{number}", partial(fetch, file.path, indices[number - 1], shown))
         for number in numbers
         for shown in [f"page {number} of {name}"]
     ]

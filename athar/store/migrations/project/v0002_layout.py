@@ -28,7 +28,8 @@ CREATE TABLE layout_edits (
     turns INTEGER NOT NULL,
     earlier TEXT NOT NULL,
     later TEXT NOT NULL,
-    undoes TEXT REFERENCES layout_edits (id)
+    undoes TEXT REFERENCES layout_edits (id),
+    last_decision INTEGER NOT NULL
 );
 CREATE INDEX layout_edits_by_page ON layout_edits (page_id)
 """
