@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from athar.errors import InputError
+from athar.formats.layout import numbers
 
 SUFFIXES = (".json", ".jsonld")
 LARGEST = 50_000_000
@@ -76,11 +77,11 @@ def _canvas(canvas: dict[str, Any]) -> Canvas:
     pictures = [p for p in map(_picture, bodies) if _field(p, "type").rpartition(":")[2] in ("Image", "")]
     picture = pictures[0] if pictures else {}
     addresses = [address for service in _objects(picture, "service") for address in _service_addresses(service)]
-    width = picture.get("width")
+    width = numbers([str(picture.get("width"))])
     return Canvas(
         _label(canvas.get("label")),
         tuple(dict.fromkeys(filter(None, [*addresses, _field(picture, "id")]))),
-        width if isinstance(width, int) else 0,
+        round(width[0]) if width else 0,
     )
 
 
@@ -98,7 +99,7 @@ def read(data: bytes, name: str) -> list[Canvas]:
         canvases = list(map(_canvas, _objects(sequences[0], "canvases") if sequences else _objects(manifest, "items")))
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"{name} is not a IIIF manifest, or is cut short. A library gives the link under its IIIF logo."
+            f"{name} is not a IIIF manifest: it is not whole, valid JSON. Libraries give the link under a IIIF logo."
         ) from error
     if not canvases:
         raise InputError(f"The IIIF manifest {name} lists no pages.")

@@ -8,10 +8,10 @@ import numpy as np
 from recognizer.geometry import axes
 from recognizer.layout.tracing import Trace
 
-_WIDEST_GAP = 0.5
+_WIDEST_GAP = 0.1
 _ASIDE = 0.3
 # A trace needs to be this sure; a short one, which a stain can pass for, needs more.
-_SURE, _SURE_IF_SHORT = 0.7, 0.84
+_SURE, _SURE_IF_SHORT = 0.68, 0.8
 _SHORT = 4
 _INSIDE = 0.5
 
