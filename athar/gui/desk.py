@@ -239,7 +239,11 @@ class Desk(QObject):
     def rearrange(self, change: Callable[[], object]) -> None:
         """Change pages or lines, and go to the line whose id the change gives, if it gives one."""
         made, name, index = change(), self.line and self.line.line.name, self.line_index
-        self._read_pages()
+        if made and self.page and isinstance(made, str):
+            self.tallies |= self.project.tallies(self.page.id)
+            self.progress_changed.emit()
+        else:
+            self._read_pages()
 
         def choose(lines: list[LineRecord]) -> int:
             ranks = [
