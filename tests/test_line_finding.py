@@ -58,9 +58,10 @@ def test_a_page_is_read_in_order_at_any_turn_and_size(reader, demo_pages, turns,
     assert wrong(TRUTH[1], found) < 15
 
 
-def test_an_opening_is_read_from_its_right_page(reader, demo_pages):
+@pytest.mark.parametrize("turns", [0, 1])
+def test_an_opening_is_read_from_its_right_page(reader, demo_pages, turns):
     opening = np.hstack([read_image(demo_pages / f"{name}.jpg") for name in ("2r", "1v")])
-    assert wrong(TRUTH[1] + TRUTH[2], reader.find(opening)) < 15
+    assert wrong(TRUTH[1] + TRUTH[2], reader.find(np.rot90(opening, turns).copy())) < 15
 
 
 def test_a_catchword_and_a_gloss_upside_down_stay_out_of_the_text_and_are_read(reader, demo_pages):

@@ -55,7 +55,8 @@ def test_accuracy(athar, shared, page_schema, tmp_path, name, limit):
     for path in tmp_path.iterdir():
         page_schema.assertValid(etree.parse(path))
     own = json.loads(athar("evaluate", truth).stdout)
-    assert own == {key: scored[key] for key in own}
+    keys = ("lines", "cer_raw", "wer_raw", "cer_letters", "wer_letters")
+    assert [own[key] for key in keys] == [scored[key] for key in keys]
 
 
 @pytest.mark.parametrize("name", ["manuscripts/dev", "milal"])

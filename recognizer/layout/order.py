@@ -28,25 +28,32 @@ def _turn(angles: Floats | float, origin: Floats | float) -> Floats:
     return np.asarray((np.subtract(angles, origin) + math.pi) % math.tau - math.pi)
 
 
+def _mass(band: Band) -> float:
+    """Glosses may hold more words than the text, but they are smaller and shorter."""
+    return float(band.length**1.3 * band.thickness**2)
+
+
 def _sides(bands: Sequence[Band], width: int, height: int) -> list[list[Band]]:
-    """The right page of an opening and then the left, or the one page."""
-    if width > 0.95 * height:
-        folds = width * (0.5 + np.array(sorted(np.linspace(-0.12, 0.12, 49), key=abs)))
-        lefts, rights, lengths = np.array([(b.spine[:, 0].min(), b.spine[:, 0].max(), b.length) for b in bands]).T
-        slack = np.median([band.thickness for band in bands]) / 2
-        crossing = ((lefts - slack < folds[:, None]) & (rights + slack > folds[:, None])) @ lengths
-        if crossing.min() < 0.2 * lengths.sum():
-            fold = folds[np.argmax(crossing <= crossing.min() + 0.015 * lengths.sum())]
-            # Where the inner margins are narrow, a line may have been traced on into the facing one.
-            reach = np.minimum(fold - lefts, rights - fold) > 0.2 * width
-            parts = [
-                part
-                for band, across in zip(bands, reach, strict=True)
-                for part in (band.divided(np.array([fold, band.centre[1]])) if across else [band])
-            ]
-            sides = [[b for b in parts if b.centre[0] >= fold], [b for b in parts if b.centre[0] < fold]]
-            return [side for side in sides if side]
-    return [list(bands)]
+    """The right page of an opening and then the left, or the one page. The photograph may lie on any side."""
+    quarters = [round(band.angle / (math.pi / 2)) % 4 for band in bands]
+    quarter = int((np.bincount(quarters, list(map(_mass, bands)), 4) * (3, 1, 1, 1)).argmax())
+    forward, middle = axes(quarter * math.pi / 2)[0], np.array([width, height]) / 2
+    width, height = (height, width) if quarter % 2 else (width, height)
+    if width < 0.95 * height:
+        return [list(bands)]
+    folds = middle @ forward + width * np.array(sorted(np.linspace(-0.12, 0.12, 49), key=abs))
+    lefts, rights = np.sort([band.spine[[0, -1]] @ forward for band in bands]).T
+    lengths, slack = np.array([band.length for band in bands]), np.median([band.thickness for band in bands]) / 2
+    crossing = ((lefts - slack < folds[:, None]) & (rights + slack > folds[:, None])) @ lengths
+    if crossing.min() > 0.2 * lengths.sum():
+        return [list(bands)]
+    fold = folds[np.argmax(crossing <= crossing.min() + 0.015 * lengths.sum())]
+    parts: list[Band] = []
+    for band, reach in zip(bands, np.minimum(fold - lefts, rights - fold), strict=True):
+        # Where the inner margins are narrow, a line may have been traced on into the facing one.
+        parts += band.divided(band.centre + forward * (fold - band.centre @ forward)) if reach > 0.2 * width else [band]
+    sides = [[part for part in parts if (part.centre @ forward >= fold) == right] for right in (True, False)]
+    return [side for side in sides if side]
 
 
 class _Side:
@@ -55,8 +62,7 @@ class _Side:
     def __init__(self, bands: Sequence[Band]) -> None:
         self._bands = bands
         angles, self._lengths, self._thicknesses = np.array([(b.angle, b.length, b.thickness) for b in bands]).T
-        # Glosses may hold more words than the text, but they are smaller, shorter, and seldom level.
-        self._masses = self._lengths**1.3 * self._thicknesses**2
+        self._masses = np.array(list(map(_mass, bands)))
         alike = np.abs(_turn(angles, angles[:, None])) < _PARALLEL
         chief = int((alike @ self._masses * (2 + np.cos(angles))).argmax())
         angle = angles[chief] + np.average(_turn(angles, angles[chief]), weights=self._masses * alike[chief])
