@@ -63,7 +63,7 @@ def test_a_lesson_in_the_window_gains_keeps_all_else_and_can_be_taken_back(qtbot
     assert all(record.reading.model == "athar-arabic-taught-1" for record in after[-3:])
     assert "ھ" in after[-1].reading.posteriors.codec.alphabet
     assert all(record.status is Status.UNREVIEWED for record in after[-3:])
-    assert project.history(after[-1].line.id)[0][0] == before[-1].reading
+    assert project.history(after[-1].line.id)[0][-2] == before[-1].reading
     assert project_model(project).calibration != load_model().calibration
     bar.go_back.trigger()
     settle(qtbot, window)

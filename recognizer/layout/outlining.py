@@ -14,7 +14,7 @@ from recognizer.layout.band import Band
 _OFFSETS = np.linspace(0.26, 0.8, 14)
 _USUAL = 0.52
 _STEPS_IN_THICKNESS = 14
-_STRAYING = 1.6
+_STRAYING = 0.6
 
 
 def _cheapest(costs: Sequence[Floats]) -> list[Floats]:
