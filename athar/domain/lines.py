@@ -12,7 +12,7 @@ from athar.domain.library import Citation
 from athar.domain.spans import Span, attach
 from athar.errors import InputError
 from recognizer.direction import Direction
-from recognizer.geometry import Points
+from recognizer.geometry import Points, likely_angles
 from recognizer.layout.region import Region as Region
 from recognizer.reading import Reading
 from recognizer.text import tidy
@@ -203,6 +203,14 @@ class LineRecord:
         if self.reading:
             return self.reading.visual
         return self.transcripts[-1].text if self.transcripts else ""
+
+    @property
+    def angles(self) -> tuple[float, ...]:
+        """The angle at which it was read; until then, those at which its outline may stand upright."""
+        line = self.line
+        return (
+            (self.reading.track.angle,) if self.reading else likely_angles(line.polygon, line.baseline, line.oriented)
+        )
 
     @property
     def is_ground_truth(self) -> bool:

@@ -10,7 +10,7 @@ from athar.gui import theme
 from athar.gui.desk import Desk
 from athar.gui.page_view import WORD_LIGHT, outline_pen
 from athar.gui.picture import Lightbox, polygon
-from recognizer.geometry import Points, likely_angles
+from recognizer.geometry import Points
 
 
 class LineView(QWidget):
@@ -46,11 +46,7 @@ class LineView(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, trouble)
                 return
             line = record.line
-            angle = (
-                record.reading.track.angle
-                if record.reading
-                else likely_angles(line.polygon, line.baseline, line.oriented)[0]
-            )
+            angle = record.angles[0]
             upright = QTransform().rotate(-math.degrees(angle))
             shape = polygon(line.polygon)
             box = upright.map(shape).boundingRect()

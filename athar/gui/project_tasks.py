@@ -111,7 +111,7 @@ class ProjectTasks(QObject):
             read = recognition.recognise(
                 self._project, report, threads=1, decided=decided, page_done=self._page_read.emit
             )
-            return self.tr("Lines read: {0}.").format(read) if read else self.tr("There were no new lines to read.")
+            return self.tr("Lines read: {0}.").format(read) if read else self.tr("Every page has been read.")
 
         self._jobs.start(self.tr("Reading"), work)
 

@@ -19,7 +19,7 @@ from athar.workflows.review import Review
 from athar.workflows.succession import Successor, rearrange, undo_layout
 from recognizer.arrays import Pixels
 from recognizer.direction import Direction
-from recognizer.geometry import Point, area, axes, likely_angles, rounded
+from recognizer.geometry import Point, area, axes, rounded
 from recognizer.layout.band import Band
 from recognizer.layout.finder import outline_on
 
@@ -32,10 +32,7 @@ def band_of(record: LineRecord) -> Band:
     if not line.polygon:
         raise InputError(f"Line {line.name} has no outline to change.")
     band = Band.within(line.polygon, line.baseline)
-    angle = (
-        record.reading.track.angle if record.reading else likely_angles(line.polygon, line.baseline, line.oriented)[0]
-    )
-    return band if math.cos(band.angle - angle) > 0 else band.flipped()
+    return band if math.cos(band.angle - record.angles[0]) > 0 else band.flipped()
 
 
 class LayoutEditor:

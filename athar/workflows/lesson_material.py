@@ -140,11 +140,7 @@ class Unreviewed:
             pixels, own = project.image(page), []
             for record in lines or reader.find(pixels):
                 line = record.line
-                angles = (
-                    (record.reading.track.angle,)
-                    if record.reading
-                    else likely_angles(line.polygon, line.baseline, line.oriented)
-                )
+                angles = record.angles
                 angle = reader.read(pixels, line).track.angle if angles[1:] else angles[0]
                 own.append((record, _cut(reader.model, pixels, line.polygon, angle, key_of(page, record), "")))
             self._pages.append(own)

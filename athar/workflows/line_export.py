@@ -12,7 +12,6 @@ from athar.formats import line_images
 from athar.formats.files import write_atomically
 from athar.workflows.project import Project
 from athar.workflows.report import Report
-from recognizer.geometry import likely_angles
 
 _UNPORTABLE = re.compile(r'[\\/:*?"<>|]')
 
@@ -24,9 +23,7 @@ def _files(project: Project, record: PageRecord) -> Iterator[tuple[str, bytes]]:
     for item in lines:
         line, stem = item.line, f"{record.page.name}_{item.line.name}"
         stem = f"{_UNPORTABLE.sub('_', stem)}_{line.id[:6]}" if _UNPORTABLE.search(stem) else stem
-        angle = (
-            item.reading.track.angle if item.reading else likely_angles(line.polygon, line.baseline, line.oriented)[0]
-        )
+        angle = item.angles[0]
         yield f"{stem}.png", line_images.write(pixels, line.polygon, angle)
         yield f"{stem}.gt.txt", f"{item.text}\n".encode()
 

@@ -8,18 +8,13 @@ from itertools import count
 from athar.domain import LineRecord
 from athar.domain.heritage import Heritage
 from athar.workflows.succession import Successor
-from recognizer.geometry import likely_angles, overlap, same_ink
+from recognizer.geometry import overlap, same_ink
 
 _SAME_LINE = 0.7
 
 
 def _is_edited(record: LineRecord) -> bool:
     return record.line.oriented and not record.line.found
-
-
-def _angle(record: LineRecord) -> float:
-    line = record.line
-    return record.reading.track.angle if record.reading else likely_angles(line.polygon, line.baseline)[0]
 
 
 def refound(present: Sequence[LineRecord], found: Sequence[LineRecord]) -> list[Successor]:
@@ -40,7 +35,7 @@ def refound(present: Sequence[LineRecord], found: Sequence[LineRecord]) -> list[
                 alone
                 and share >= _SAME_LINE
                 and record.line.polygon != new.line.polygon
-                and math.cos(_angle(record) - _angle(new)) > 0
+                and math.cos(record.angles[0] - new.angles[0]) > 0
             ):
                 line = replace(new.line, name=record.line.name, region=record.line.region)
                 heir = Successor(replace(new, line=line), (record.line.id,))

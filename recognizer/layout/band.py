@@ -25,11 +25,6 @@ class Band:
         return Band(centre + np.outer((-length / 2, length / 2), axes(angle)[0]), thickness)
 
     @staticmethod
-    def on_baseline(baseline: Points, thickness: float) -> "Band":
-        band = Band(np.array(baseline, float), thickness)
-        return Band(band.edge(-_BASELINE), thickness)
-
-    @staticmethod
     def within(polygon: Points, baseline: Points = ()) -> "Band":
         """The band that a polygon outlines, standing the likelier way up."""
         frame = axes(likely_angles(polygon, baseline)[0])
