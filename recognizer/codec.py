@@ -1,5 +1,6 @@
 """The network's alphabet."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,12 +26,17 @@ class Codec:
     def labels(self) -> dict[str, int]:
         return {char: label for label, char in enumerate(self.alphabet, 1)}
 
+    def written(self, text: str) -> str:
+        """Decomposed, if the alphabet has some of its letters only in parts, as kraken's usually have hamza."""
+        missing = (unicodedata.normalize("NFD", char) for char in set(text) - self.labels.keys())
+        return unicodedata.normalize("NFD", text) if any(self.labels.keys() >= set(each) for each in missing) else text
+
     def covers(self, text: str) -> bool:
-        return self.labels.keys() >= set(text)
+        return self.labels.keys() >= set(self.written(text))
 
     def encode(self, text: str) -> list[int]:
         """Labels in frame order, for logical text that the codec covers."""
-        return [self.labels[char] for char in reorder(text, self.direction)]
+        return [self.labels[char] for char in reorder(self.written(text), self.direction)]
 
     def spell(self, labels: Iterable[int]) -> str:
         """The labels' characters, still in frame order."""

@@ -34,6 +34,13 @@ def _levels(text: str, direction: Direction) -> list[int]:
     return [char["level"] - storage["base_level"] for char in storage["chars"]]
 
 
+def runs_against(text: str, direction: Direction) -> list[bool]:
+    """For each character, whether it belongs to a stretch that runs against the line."""
+    if _AGAINST[direction].isdisjoint(map(unicodedata.bidirectional, set(text))):
+        return [False] * len(text)
+    return [level % 2 == 1 for level in _levels(text, direction)]
+
+
 def permutation(text: str, direction: Direction) -> list[int]:
     """The indices of `text` in the other order. Marks stay behind the letter that carries them."""
     if _AGAINST[direction].isdisjoint(map(unicodedata.bidirectional, set(text))):

@@ -1,6 +1,6 @@
 """A model's weights as an ONNX graph. `recognizer.training.network` is the same network in torch."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import onnxruntime
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from recognizer.arrays import Floats
-from recognizer.model import Model
+from recognizer.model import Architecture, Model
 
 _EPSILON = 1e-5
 
@@ -62,18 +62,24 @@ class Builder:
         """As (frames, 1, features)."""
         return self.node("Reshape", self.node("Transpose", x, perm=order), np.array([0, 1, -1], np.int64))
 
-    def recurrent(self, x: str, name: str) -> str:
+    def recurrent(self, x: str, name: str, ways: Sequence[str] = ("", "_reverse")) -> str:
+        """From (steps, sequences, features) to the same, with the directions' features side by side."""
+
+        def stacked(part: str) -> Floats:
+            return np.stack([self.weights[f"{name}.{part}_l0{way}"] for way in ways])
+
         def gates(part: str) -> Floats:
-            """Both directions, from torch's order of gates (i f c o) to ONNX's (i o f c)."""
-            both = np.stack([self.weights[f"{name}.{part}_l0{way}"] for way in ("", "_reverse")])
-            i, f, c, o = np.split(both, 4, axis=1)
+            """From torch's order of gates (i f c o) to ONNX's (i o f c)."""
+            i, f, c, o = np.split(stacked(part), 4, axis=1)
             return np.concatenate([i, o, f, c], axis=1)
 
-        hidden, bias = gates("weight_hh"), np.hstack([gates("bias_ih"), gates("bias_hh")])
-        y = self.node(
-            "LSTM", x, gates("weight_ih"), hidden, bias, direction="bidirectional", hidden_size=hidden.shape[2]
-        )
-        return self.by_frame(y, [0, 2, 1, 3])
+        hidden = gates("weight_hh")
+        inputs: list[str | Floats] = [x, gates("weight_ih"), hidden, np.hstack([gates("bias_ih"), gates("bias_hh")])]
+        if f"{name}.weight_ip_l0" in self.weights:
+            inputs += ["", "", "", np.hstack([stacked(f"weight_{gate}p") for gate in "iof"])]
+        direction = "bidirectional" if len(ways) > 1 else "forward"
+        y = self.node("LSTM", *inputs, direction=direction, hidden_size=hidden.shape[2])
+        return self.node("Reshape", self.node("Transpose", y, perm=[0, 2, 1, 3]), np.array([0, 0, -1], np.int64))
 
     def finish(self, shape: list[int | str], output: str) -> bytes:
         """The graph from an input called `ink`, of that shape."""
@@ -85,10 +91,9 @@ class Builder:
         return bytes(model.SerializeToString())
 
 
-def build(model: Model) -> bytes:
+def build(model: Model, architecture: Architecture) -> bytes:
     """From `ink`, (1, 1, height, columns) between 0 and 1, to log-probabilities (frames, 1, labels)."""
-    graph, architecture = Builder(model.weights), model.architecture
-    x = "ink"
+    graph, x = Builder(model.weights), "ink"
     for index, layer in enumerate(architecture.convolutions):
         y = graph.convolution(x, index, [layer.row_stride, layer.column_stride])
         x = graph.node("Relu", graph.node("Add", y, x) if architecture.is_residual(index) else y)

@@ -27,6 +27,11 @@ class LineImage:
     """8 bits, paper 0 and ink 255, with columns in reading direction."""
     track: Track
 
+    def reversed(self) -> "LineImage":
+        track = self.track
+        end = track.start + self.pixels.shape[1] * track.step
+        return LineImage(np.ascontiguousarray(self.pixels[:, ::-1]), Track(track.angle, end, -track.step))
+
 
 def _upright(page: Pixels, polygon: Points, angle: float, height: int) -> tuple[Pixels, Pixels, Track]:
     """The polygon's surroundings and its mask, turned upright and about `height` pixels thick."""

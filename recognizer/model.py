@@ -7,17 +7,19 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import safetensors
 import safetensors.numpy
 
-from recognizer.arrays import Floats
+from recognizer.arrays import Floats, Pixels
 from recognizer.calibration import UNCALIBRATED, Calibration
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
-from recognizer.line_image import PREPARATION
+from recognizer.foreign.architecture import Foreign
+from recognizer.geometry import Points
+from recognizer.line_image import PREPARATION, LineImage, cut_line
 
 FORMAT = 1
 SUFFIX = ".safetensors"
@@ -38,6 +40,8 @@ class Architecture:
     A convolution that keeps its input's shape is residual too.
     """
 
+    preparation: ClassVar[str] = PREPARATION
+
     height: int
     convolutions: tuple[Convolution, ...]
     features: int
@@ -49,6 +53,11 @@ class Architecture:
     def from_dict(values: Mapping[str, Any]) -> "Architecture":
         convolutions = tuple(Convolution(**layer) for layer in values["convolutions"])
         return Architecture(**{**values, "convolutions": convolutions})
+
+    def cut(
+        self, page: Pixels, polygon: Points, baseline: Points, angle: float, direction: Direction, scale: int = 1
+    ) -> LineImage:
+        return cut_line(page, polygon, angle, self.height * scale, direction)
 
     @property
     def stride(self) -> float:
@@ -83,11 +92,14 @@ STANDARD = Architecture(
 )
 
 
+_ARCHITECTURES: dict[str, type[Architecture | Foreign]] = {PREPARATION: Architecture, Foreign.preparation: Foreign}
+
+
 @dataclass(frozen=True)
 class Model:
     name: str
     codec: Codec
-    architecture: Architecture
+    architecture: Architecture | Foreign
     weights: Mapping[str, Floats] = field(repr=False)
     card: Mapping[str, Any]
     """What it was trained on, by whom, and under which terms."""
@@ -97,7 +109,7 @@ class Model:
         return {
             "codec": asdict(self.codec),
             "architecture": asdict(self.architecture),
-            "preparation": PREPARATION,
+            "preparation": self.architecture.preparation,
         }
 
     @cached_property
@@ -111,7 +123,16 @@ class Model:
 
     @property
     def parameters(self) -> int:
-        return sum(values.size for values in self.weights.values())
+        """For a traced network, whose weights are the bytes of a graph, this is an estimate."""
+        return sum(values.size // (4 if name == "graph" else 1) for name, values in self.weights.items())
+
+    @property
+    def trainable(self) -> bool:
+        return "graph" not in self.weights
+
+    def cut(self, page: Pixels, polygon: Points, baseline: Points, angle: float, scale: int = 1) -> LineImage:
+        """The line that stands upright at `angle`, as this model takes it, or `scale` times as large."""
+        return self.architecture.cut(page, polygon, baseline, angle, self.codec.direction, scale)
 
     def to_bytes(self) -> bytes:
         header = {"format": FORMAT, "name": self.name, "sha256": self.digest, "card": self.card}
@@ -126,11 +147,11 @@ class Model:
         try:
             with safetensors.safe_open(path, "np") as file:
                 header = json.loads((file.metadata() or {})["athar"])
-                if header["format"] > FORMAT or header["preparation"] != PREPARATION:
+                if header["format"] > FORMAT or header["preparation"] not in _ARCHITECTURES:
                     raise ModelError(f"{path} was made by a newer version of Athar; update Athar to use it.")
                 weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             codec = Codec(header["codec"]["alphabet"], Direction(header["codec"]["direction"]))
-            architecture = Architecture.from_dict(header["architecture"])
+            architecture = _ARCHITECTURES[header["preparation"]].from_dict(header["architecture"])
             model = Model(
                 header["name"], codec, architecture, weights, header["card"], Calibration(**header["calibration"])
             )

@@ -1,6 +1,7 @@
 """What one model made of one line."""
 
 import math
+import statistics
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,8 @@ from recognizer.codec import BLANK
 from recognizer.decoding import Alternative, Word, greedy_words, mean_peak, n_best
 from recognizer.geometry import Track
 from recognizer.posteriors import Posteriors
+
+_HOPELESS = 0.25
 
 
 def line_features(posteriors: Posteriors) -> Features:
@@ -31,10 +34,15 @@ class Reading:
     calibration: Calibration
 
     @staticmethod
-    def decode(model: str, posteriors: Posteriors, track: Track, calibration: Calibration) -> "Reading":
+    def decode(
+        model: str, posteriors: Posteriors, track: Track, calibration: Calibration, listed: bool = True
+    ) -> "Reading":
         visual = " ".join(word.text for word in greedy_words(posteriors))
         confidence = predict(calibration.line, line_features(posteriors)) if visual else 0.0
-        return Reading(model, visual, confidence, n_best(posteriors), posteriors, track, calibration)
+        # Where no frame favours any label, as with a model for another script, a search costs most and finds nothing.
+        hopeless = statistics.fmean(posteriors.best_path()[1]) < _HOPELESS
+        alternatives = n_best(posteriors) if listed and not hopeless else ()
+        return Reading(model, visual, confidence, alternatives, posteriors, track, calibration)
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

@@ -7,9 +7,13 @@ import numpy as np
 from recognizer import graph
 from recognizer.arrays import Floats, Pixels
 from recognizer.decoding import greedy_words, legibility, mean_peak
+from recognizer.direction import Direction
 from recognizer.errors import ModelError
+from recognizer.foreign import graph as foreign_graph
+from recognizer.foreign.architecture import Foreign
+from recognizer.foreign.symbols import in_characters
 from recognizer.geometry import Points, Track, likely_angles
-from recognizer.line_image import cut_line
+from recognizer.line_image import LineImage
 from recognizer.model import Model
 from recognizer.posteriors import Posteriors
 from recognizer.reading import Reading
@@ -21,41 +25,54 @@ _PLAINLY_UPRIGHT = 0.93
 class Recognizer:
     """Safe to share between threads. Each call uses one core: lines in parallel beat layers in parallel."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, *, alternatives: bool = True) -> None:
+        """Without `alternatives`, readings have no N-best list."""
+        self.model, self._alternatives, architecture = model, alternatives, model.architecture
         try:
-            self._session = graph.session(graph.build(model))
-            self.run(np.zeros((model.architecture.height, 32), np.uint8))
+            if isinstance(architecture, Foreign):
+                self._session = graph.session(foreign_graph.build(model, architecture))
+            else:
+                self._session = graph.session(graph.build(model, architecture))
+            if self.run(np.zeros((architecture.height, 33), np.uint8)).shape[1] != model.codec.size:
+                raise ValueError
+        except ModelError:
+            raise
         except Exception as error:  # ONNX Runtime's errors have no common base.
             raise ModelError(f"The weights of the model {model.name} do not fit its network.") from error
 
+    def scores(self, ink: Pixels) -> Floats:
+        """The network's own output."""
+        return np.asarray(self._session.run(None, {"ink": ink[None, None] / np.float32(255)})[0][:, 0])
+
     def run(self, strip: Pixels) -> Floats:
         """Log-probabilities by frame and label."""
-        return np.asarray(self._session.run(None, {"ink": strip[None, None] / np.float32(255)})[0][:, 0])
+        codec, architecture = self.model.codec, self.model.architecture
+        if not isinstance(architecture, Foreign):
+            return self.scores(strip)
+        # kraken's networks run from left to right, whatever the script.
+        way = -1 if codec.direction is Direction.RTL else 1
+        return in_characters(self.scores(strip[:, ::way])[::way], codec, architecture.compounds)
 
     def visual(self, strip: Pixels) -> str:
         """The greedy reading alone."""
         return " ".join(word.text for word in greedy_words(Posteriors.prune(self.run(strip), self.model.codec)))
 
+    def _attempt(self, line: LineImage) -> tuple[Posteriors, Track]:
+        table, architecture = self.run(line.pixels), self.model.architecture
+        stride = line.pixels.shape[1] / len(table) if isinstance(architecture, Foreign) else architecture.stride
+        return Posteriors.prune(table, self.model.codec), replace(line.track, step=line.track.step * stride)
+
+    def _decode(self, posteriors: Posteriors, track: Track) -> Reading:
+        return Reading.decode(self.model.name, posteriors, track, self.model.calibration, self._alternatives)
+
     def read_strip(self, strip: Pixels) -> Reading:
         """Of a line that is cut out already. Its track is in the strip's columns."""
-        posteriors, track = (
-            Posteriors.prune(self.run(strip), self.model.codec),
-            Track(0, 0, self.model.architecture.stride),
-        )
-        return Reading.decode(self.model.name, posteriors, track, self.model.calibration)
-
-    def _attempt(self, page: Pixels, polygon: Points, angle: float) -> tuple[Posteriors, Track]:
-        codec, architecture = self.model.codec, self.model.architecture
-        line = cut_line(page, polygon, angle, architecture.height, codec.direction)
-        track = replace(line.track, step=line.track.step * architecture.stride)
-        return Posteriors.prune(self.run(line.pixels), codec), track
+        return self._decode(*self._attempt(LineImage(strip, Track(0, 0, 1))))
 
     def read(self, page: Pixels, polygon: Points, baseline: Points = (), oriented: bool = False) -> Reading:
         """Read one line of a grey page, whichever way up it makes more sense unless it is `oriented`."""
         first, *others = likely_angles(polygon, baseline, oriented)
-        attempts = [self._attempt(page, polygon, first)]
+        attempts = [self._attempt(self.model.cut(page, polygon, baseline, first))]
         if others and mean_peak(attempts[0][0]) < _PLAINLY_UPRIGHT:
-            attempts += [self._attempt(page, polygon, angle) for angle in others]
-        posteriors, track = max(attempts, key=lambda attempt: legibility(attempt[0]))
-        return Reading.decode(self.model.name, posteriors, track, self.model.calibration)
+            attempts += [self._attempt(self.model.cut(page, polygon, baseline, angle)) for angle in others]
+        return self._decode(*max(attempts, key=lambda attempt: legibility(attempt[0])))

@@ -25,6 +25,7 @@ settings.load_profile("seeded")
 def private_preferences(tmp_path_factory, monkeypatch):
     path = tmp_path_factory.mktemp("home") / "preferences.json"
     monkeypatch.setattr(preferences, "_path", lambda: path)
+    monkeypatch.setattr(preferences, "data_folder", lambda: path.parent / "data")
 
 
 @pytest.fixture(scope="session")

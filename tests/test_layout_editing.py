@@ -248,10 +248,14 @@ def test_folios_stop_at_a_given_number_move_with_their_pages_and_reach_the_expor
     assert project.page_of(Review(project).next_waiting(last)) == second
 
 
-def test_a_project_of_the_first_release_opens_whole_and_can_be_edited(tmp_path):
-    with Project(shutil.copytree(Path(__file__).parent / "released" / "0001.athar", tmp_path / "old.athar")) as project:
+@pytest.mark.parametrize("version", ["0001", "0002"])
+def test_a_project_of_each_release_opens_whole_and_can_be_edited(tmp_path, version):
+    with Project(
+        shutil.copytree(Path(__file__).parent / "released" / f"{version}.athar", tmp_path / "old.athar")
+    ) as project:
         first, second, third = lines_of(project)
         assert (first.text, first.decision.reviewer, first.variants[0].text) == (DATED, "editor", "عام")
+        assert (project.pages()[0].folio, first.second_look) == (("", False) if version == "0001" else ("12r", True))
         assert (second.draft, second.transcripts[0].text) == ("مسودة", "نص مستورد")
         assert (third.status, third.reading.visual) == (Status.DOUBTFUL, "الامم والاجيال وتشد اليه الكائب والرحال")
         assert project.line(editor(project).flip(first.line.id)).text == DATED

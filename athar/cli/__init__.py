@@ -3,10 +3,10 @@
 import io
 import sys
 
-from athar.cli import library, projects, recognition, training
+from athar.cli import library, models, projects, recognition, training
 from athar.cli.root import athar
 
-for command in (*projects.COMMANDS, *recognition.COMMANDS, *library.COMMANDS, *training.COMMANDS):
+for command in (*projects.COMMANDS, *recognition.COMMANDS, *library.COMMANDS, *training.COMMANDS, *models.COMMANDS):
     athar.add_command(command)
 
 

@@ -77,7 +77,8 @@ def import_pages(
 @click.command()
 @project_argument
 @model_option
-def recognize(project: Path, model: str | None) -> None:
+@click.option("--second-model", metavar="MODEL|none", help="Add this model's reading to each line's evidence.")
+def recognize(project: Path, model: str | None, second_model: str | None) -> None:
     """Find the lines of pages that have none, and read those that the project's model has not."""
     from athar.cli.terminal import reporting
     from athar.workflows import recognition
@@ -86,6 +87,8 @@ def recognize(project: Path, model: str | None) -> None:
     with reporting() as report, Project(project) as opened:
         if model:
             recognition.use_model(opened, model)
+        if second_model:
+            recognition.use_second_model(opened, None if second_model == "none" else second_model)
         click.echo(f"Lines read: {recognition.recognise(opened, report)}.")
 
 

@@ -15,7 +15,9 @@ inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, require
 sources_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 pages_option = click.option("--pages", metavar="RANGE", default="", help="Of each PDF, TIFF or manifest: 3-10,15,40-.")
 lines_option = click.option("--lines", is_flag=True, help="Each image is a single line.")
-model_option = click.option("--model", metavar="MODEL", help="A model's name or file, instead of the shipped one.")
+model_option = click.option(
+    "--model", metavar="MODEL", help="A model's name or file, Athar's or kraken's, instead of the shipped one."
+)
 lm_option = click.option(
     "--lm", metavar="FILE", help="An ARPA or kenlm character model instead of the shipped one, or `none`."
 )

@@ -169,6 +169,8 @@ class LineRecord:
     """Empty until a `Counsel` has been asked."""
     ancestry: tuple[Decision, ...] = ()
     """The logs of the lines that it descends from. Filled only for an audit."""
+    second_reading: Proposal | None = None
+    """By the project's second model, if it has one."""
 
     @property
     def head(self) -> str | None:

@@ -14,6 +14,7 @@ class Channel(Enum):
     VISUAL = auto()
     SUGGESTION = auto()
     PARALLEL = auto()
+    SECOND = auto()
     IMPORTED = auto()
     ALTERNATIVE = auto()
 
@@ -45,6 +46,8 @@ def offers(record: LineRecord, text: str) -> list[Offer]:
         for t in reversed(record.transcripts)
         if t.text
     ]
+    if record.second_reading and record.second_reading.text:
+        found.insert(0, Offer(Channel.SECOND, record.second_reading))
     found[:0] = [
         Offer(Channel.PARALLEL, from_parallel(match, bare_words(match.text)), match=match)
         for match in record.advice.parallel.matches

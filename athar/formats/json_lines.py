@@ -50,6 +50,7 @@ def _object(page: Page, record: LineRecord) -> dict[str, Any]:
         "alternatives": [vars(alternative) for alternative in reading.alternatives] if reading else [],
         "suggestion": {"text": advice.text, "model": advice.model} if suggests else None,
         "parallel": parallel_object(advice.parallel, advice.differences),
+        "second_reading": (second := record.second_reading) and {"text": second.text, "model": second.origin},
         "second_look": record.second_look,
         "sources": [vars(citation) for citation in record.citations],
         "variants": [{"lemma": v.lemma and v.lemma[1], "reading": v.text, "source": v.origin} for v in record.variants],

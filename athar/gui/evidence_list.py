@@ -39,6 +39,7 @@ class _Offers(QAbstractListModel):
         names = {
             Channel.SUGGESTION: self.tr("Suggestion (F2 accepts, Shift+F2 rejects)"),
             Channel.PARALLEL: self.tr("The parallel's whole wording"),
+            Channel.SECOND: self.tr("A second model's reading"),
             Channel.VISUAL: self.tr("Visual reading"),
             Channel.ALTERNATIVE: self.tr("Other readings of the ink"),
         }

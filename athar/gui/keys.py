@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 # What the same key gives on the Arabic and Persian layouts. Reviewing itself uses no letter keys.
 _SAME_KEY = {
@@ -54,11 +54,27 @@ def key_name(source: QAction) -> str:
 
 def button(source: QAction, text: str = "", *, primary: bool = False) -> QPushButton:
     """A button that triggers an action and names its key, and leaves the focus in the text."""
-    text = text or source.text().replace("&", "")
-    made = QPushButton(f"{text}  ({key_name(source)})" if key_name(source) else text)
+    made = QPushButton()
+
+    def name() -> None:
+        shown = text or source.text().replace("&", "")
+        made.setText(f"{shown}  ({key_name(source)})" if key_name(source) else shown)
+
+    name()
+    source.changed.connect(name)
     made.setObjectName("primary" if primary else "")
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setEnabled(source.isEnabled())
     made.clicked.connect(source.trigger)
     source.enabledChanged.connect(made.setEnabled)
     return made
+
+
+def button_row(*sources: QAction, primary: bool = True) -> QHBoxLayout:
+    """For a page that has no text to keep the focus in. The first button is the main one."""
+    row = QHBoxLayout()
+    for source in sources:
+        row.addWidget(made := button(source, primary=primary and source is sources[0]))
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    row.addStretch()
+    return row

@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import QAbstractTableModel, QSortFilterProxyModel, Qt
 from PySide6.QtGui import QFontMetrics, QShowEvent
 from PySide6.QtWidgets import (
-    QHBoxLayout,
     QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
@@ -22,7 +21,7 @@ from athar.gui import dialogs, theme
 from athar.gui.desk import Desk
 from athar.gui.evidence_list import Index
 from athar.gui.jobs import JobBar
-from athar.gui.keys import action, button
+from athar.gui.keys import action, button_row
 from athar.workflows import library
 from athar.workflows.report import Report
 from recognizer.text import fold
@@ -99,16 +98,11 @@ class LibraryPage(QWidget):
             self._own,
         ]
         self.table.selectionModel().selectionChanged.connect(lambda: self.remove.setEnabled(bool(self._selected())))
-        row = QHBoxLayout()
-        for step in steps:
-            row.addWidget(made := button(step, primary=step is steps[0]))
-            made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        row.addStretch()
         column_layout = QVBoxLayout(self)
         column_layout.setContentsMargins(18, 12, 18, 8)
         column_layout.addWidget(theme.label(self.tr("Library"), "title"))
         column_layout.addWidget(self.summary)
-        column_layout.addLayout(row)
+        column_layout.addLayout(button_row(*steps))
         column_layout.addWidget(search)
         column_layout.addWidget(self.table, 1)
         desk.counsel_changed.connect(self._refresh)

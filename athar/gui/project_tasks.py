@@ -44,7 +44,7 @@ class ProjectTasks(QObject):
         self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")
         self.groups: list[list[QAction]] = [
             [self.add_files, self.add_folder, add_part, self.add_link, add_lines, add_approved],
-            [self.read, action(owner, self.tr("Read with another &model…"), self._ask_model)],
+            [self.read],
             [
                 self.export,
                 action(owner, self.tr("&Save a copy…"), self._save_copy),
@@ -103,10 +103,8 @@ class ProjectTasks(QObject):
 
         self._jobs.start(self.tr("Importing"), work, self.recognise)
 
-    def recognise(self, model: Path | None = None, *, decided: bool = True) -> None:
+    def recognise(self, *, decided: bool = True) -> None:
         def work(report: Report) -> str:
-            if model:
-                recognition.use_model(self._project, model)
             # One thread, so that a core is left for reviewing meanwhile.
             read = recognition.recognise(
                 self._project, report, threads=1, decided=decided, page_done=self._page_read.emit
@@ -114,10 +112,6 @@ class ProjectTasks(QObject):
             return self.tr("Lines read: {0}.").format(read) if read else self.tr("Every page has been read.")
 
         self._jobs.start(self.tr("Reading"), work)
-
-    def _ask_model(self) -> None:
-        if paths := dialogs.ask_files(self._owner, self.tr("Choose a model file")):
-            self.recognise(paths[0])
 
     def _export(self) -> None:
         if self._desk.flush() and (choice := dialogs.ask_export(self._owner, self._project.title)):

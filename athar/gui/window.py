@@ -14,51 +14,20 @@ from athar.gui import dialogs, theme
 from athar.gui.empty_state import EmptyState
 from athar.gui.jobs import JobBar
 from athar.gui.keys import action
-from athar.gui.language_tasks import LanguageTasks
-from athar.gui.library_page import LibraryPage
 from athar.gui.notice import Notice
-from athar.gui.project_tasks import ProjectTasks
-from athar.gui.teaching_bar import TeachingBar
-from athar.gui.workspace import Workspace
+from athar.gui.open_project import OpenProject
 from athar.workflows import preferences
 from athar.workflows.project import DATABASE, Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review, signature
 
-
-class _OpenProject(QStackedWidget):
-    """The workspace, or advice while the project has no pages, or the library."""
-
-    def __init__(self, project: Project, jobs: JobBar, errands: JobBar, lessons: JobBar) -> None:
-        super().__init__()
-        self.workspace = Workspace(project, errands)
-        self.desk = self.workspace.desk
-        self.tasks = ProjectTasks(self, self.desk, jobs)
-        self.teaching = TeachingBar(self.desk, self.tasks, lessons)
-        self.addActions(self.teaching.actions())
-        self.language = LanguageTasks(self, self.desk, jobs)
-        advice = self.tr(
-            "Drop photographs or a PDF here, or give a library's IIIF link.\n"
-            "PAGE and ALTO from eScriptorium or Transkribus come in too."
-        )
-        steps = [self.tasks.add_files, self.tasks.add_folder, self.tasks.add_link]
-        self.addWidget(EmptyState(self.tr("No pages yet"), advice, steps))
-        self.addWidget(self.workspace)
-        self.library = LibraryPage(self.desk, jobs)
-        self.addWidget(self.library)
-        self.show_library = action(self, self.tr("&Library"), self._turn, "Ctrl+L")
-        self.show_library.setCheckable(True)
-        self.desk.pages_changed.connect(self._turn)
-
-    def _turn(self) -> None:
-        self.setCurrentIndex(2 if self.show_library.isChecked() else int(bool(self.desk.pages)))
-        self.workspace.set_active(self.currentWidget() is self.workspace)
+_MODELS = (".mlmodel", ".safetensors")
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.opened: _OpenProject | None = None
+        self.opened: OpenProject | None = None
         self.notice, self.jobs, self._stack = Notice(), JobBar(), QStackedWidget()
         self.errands = JobBar()
         """For short jobs on the page in view, which must not wait behind a long one."""
@@ -115,14 +84,14 @@ class MainWindow(QMainWindow):
                 self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
                 self.tr("&Teach"): self.opened.teaching.groups,
                 self.tr("&Language"): self.opened.language.groups,
-                self.tr("&View"): [[self.opened.show_library], self.opened.workspace.page.actions(), self._looks],
+                self.tr("&View"): [self.opened.views, self.opened.workspace.page.actions(), self._looks],
             }
             self._toolbar.addActions(
                 [
                     tasks.add_files,
                     tasks.read,
                     workspace.lines.switch,
-                    self.opened.show_library,
+                    *self.opened.views,
                     self.opened.teaching.teach,
                     tasks.export,
                 ]
@@ -150,7 +119,7 @@ class MainWindow(QMainWindow):
             if not self._close_project():
                 project.close()
                 return False
-            self.opened = _OpenProject(project, self.jobs, self.errands, self.lessons)
+            self.opened = OpenProject(project, self.jobs, self.errands, self.lessons)
             self._column.insertWidget(1, self.opened.teaching)
             desk = self.opened.desk
             desk.troubled.connect(lambda message: self.notice.add([message]))
@@ -267,6 +236,10 @@ class MainWindow(QMainWindow):
     def _take_dropped(self, paths: list[Path]) -> None:
         if self.opened and self.opened.show_library.isChecked():
             self.opened.library.add(paths)
+        elif self.opened and paths and (self.opened.show_models.isChecked() or paths[0].suffix.lower() in _MODELS):
+            self.opened.show_models.setChecked(True)
+            for path in paths:
+                self.opened.models.add(path)
         elif len(paths) == 1 and ((paths[0] / DATABASE).is_file() or paths[0].name == DATABASE):
             self.open_project(paths[0])
         elif paths and (self.opened or self._ask_new(paths[0].stem)) and self.opened:

@@ -18,6 +18,7 @@ from athar.store.tables import (
     pages,
     readings,
     runs,
+    second_readings,
     settings,
     transcripts,
 )
@@ -98,6 +99,13 @@ def add_readings(connection: Connection, run: int, by_line: Mapping[str, Reading
         for line_id, reading in by_line.items()
     ]
     connection.execute(insert(readings), rows)
+
+
+def add_second_readings(connection: Connection, model: Model, by_line: Mapping[str, str]) -> None:
+    rows = [
+        {"line_id": key, "model": model.name, "digest": model.digest, "text": text} for key, text in by_line.items()
+    ]
+    connection.execute(insert(second_readings).prefix_with("OR IGNORE"), rows)
 
 
 def append(connection: Connection, line_id: str, entry: Decision) -> None:

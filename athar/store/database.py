@@ -36,7 +36,7 @@ class Kind:
     revision: str
 
 
-PROJECT = Kind("project", int.from_bytes(b"Athr"), _MIGRATIONS / "project", "0002")
+PROJECT = Kind("project", int.from_bytes(b"Athr"), _MIGRATIONS / "project", "0003")
 LIBRARY = Kind("library", int.from_bytes(b"AthL"), _MIGRATIONS / "library", "0001")
 
 

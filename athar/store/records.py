@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Row, Select, Table, bindparam, case, func, literal_column, or_, select, text
 
-from athar.domain import Decision, Line, LineRecord, Page, Region, Status, Transcript
+from athar.domain import Decision, Line, LineRecord, Page, Proposal, Region, Source, Status, Transcript
 from athar.domain.layout import LayoutEdit
 from athar.errors import ProjectError
 from athar.store.tables import (
@@ -21,6 +21,7 @@ from athar.store.tables import (
     pages,
     readings,
     runs,
+    second_readings,
     settings,
     transcripts,
 )
@@ -30,6 +31,9 @@ from recognizer.posteriors import Posteriors
 from recognizer.reading import Reading
 
 T = TypeVar("T", Page, Line, Transcript, Decision, LayoutEdit)
+
+SECOND_MODEL = "second model"
+"""The setting that has the digest of the model whose reading is shown beside the first."""
 
 _CURRENT = lines.c.retired.is_(False)
 _IN_USE = pages.c.aside.is_(False)
@@ -106,6 +110,10 @@ def _queries(column: str, retired: bool) -> Sequence[Select[Any]]:
         .outerjoin(readings, readings.c.number == lines.c.reading)
         .outerjoin(runs, runs.c.number == readings.c.run)
     )
+    wanted = select(settings.c.value).where(settings.c.key == SECOND_MODEL).scalar_subquery()
+    second = (second_readings.c.line_id == lines.c.id) & (second_readings.c.digest == wanted)
+    main = main.add_columns(second_readings.c.model.label("second_model"), second_readings.c.text.label("second_text"))
+    main = main.outerjoin(second_readings, second)
     return main.where(*chosen).order_by(lines.c.position), attached(transcripts), attached(decisions)
 
 
@@ -124,6 +132,7 @@ def _line_records(connection: Connection, column: str, key: str, retired: bool =
             tuple(logs[row.id]),
             row.draft,
             row.second_look,
+            second_reading=row.second_model and Proposal(Source.VISUAL, row.second_text, row.second_model),
         )
         for row in main
     )
@@ -253,6 +262,16 @@ def unread_lines(connection: Connection, digest: str | None, *, decided: bool = 
     )
     if not decided:
         query = query.where(or_(lines.c.status == Status.UNREVIEWED, lines.c.reading.is_(None)))
+    unread = defaultdict(set)
+    for page_id, line_id in connection.execute(query):
+        unread[page_id].add(line_id)
+    return unread
+
+
+def without_second_reading(connection: Connection, digest: str) -> dict[str, set[str]]:
+    """By page, the lines with an outline that the model with this digest has given no second reading of."""
+    given = select(second_readings).where(second_readings.c.line_id == lines.c.id, second_readings.c.digest == digest)
+    query = select(lines.c.page_id, lines.c.id).where(_CURRENT, func.length(lines.c.polygon) > 0, ~given.exists())
     unread = defaultdict(set)
     for page_id, line_id in connection.execute(query):
         unread[page_id].add(line_id)

@@ -156,6 +156,7 @@ readings = _table(
     alternatives=_ALTERNATIVES,
     posteriors=LargeBinary,
 )
+second_readings = _table("second_readings", number=Integer, line_id=Text, model=Text, digest=Text, text=Text)
 transcripts = _table(
     "transcripts",
     number=Integer,

@@ -6,7 +6,7 @@ from athar.store import records
 from athar.workflows.language import project_language_model
 from athar.workflows.library import project_library
 from athar.workflows.project import Project
-from athar.workflows.recognition import project_model
+from athar.workflows.recognition import project_model, second_model
 from athar.workflows.report import Report
 
 
@@ -27,6 +27,8 @@ def check(project: Project, report: Report) -> None:
                 raise ProjectError(f"The image of page {page.name} is damaged; import {page.image} again.")
     with report.surviving():
         project_model(project)
+    with report.surviving():
+        second_model(project)
     with report.surviving():
         project_language_model(project)
     with report.surviving():

@@ -7,11 +7,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 from PIL import Image
 
 from athar.domain import Line, LineRecord, Page, PageRecord
 from athar.formats import page as page_xml
+from athar.workflows import preferences
 from athar.workflows.importing import import_pages
 from athar.workflows.library import add_to_library
 from athar.workflows.models import RESOURCES, naskh_font
@@ -46,7 +46,7 @@ def write_demo_pages(folder: Path) -> None:
 
 def prepare_demo(folder: Path | None, report: Report) -> Path:
     """Create the demo at `folder`, or in it if it holds other things. One that exists is left as it is."""
-    path = folder or platformdirs.user_data_path("Athar", appauthor=False) / _NAME
+    path = folder or preferences.data_folder() / _NAME
     if path.is_dir() and any(path.iterdir()) and not (path / DATABASE).exists():
         path /= _NAME
     with Project.open_or_create(path) as project:

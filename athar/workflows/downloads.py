@@ -1,10 +1,13 @@
 """Fetching what the user asked for by its address. Nothing else in Athar uses the network."""
 
+import io
 import ipaddress
 import socket
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
 
 import httpx
 
@@ -44,7 +47,7 @@ def may_lead(origin: Sequence[Address], target: Sequence[Address]) -> bool:
 
 
 class Downloads:
-    """For the addresses that one manifest leads to. `origin` is its own, or empty if it is a file."""
+    """For the addresses that one manifest or download leads to. `origin` is its own, or empty if it is a file."""
 
     def __init__(self, origin: str, report: Report) -> None:
         self._origin, self._report, self._unanswered = origin, report, 0
@@ -69,25 +72,42 @@ class Downloads:
             self._report.stop_if_cancelled()
             time.sleep(min(0.1, seconds))
 
-    def _attempt(self, address: str, limit: int) -> bytes:
-        with self._client.stream("GET", address) as response:
+    def _attempt(self, address: str, sink: BinaryIO, limit: int, *, resuming: bool) -> None:
+        held = sink.seek(0, io.SEEK_END) if resuming else 0
+        headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={held}-"} if held else {}) if resuming else {}
+        with self._client.stream("GET", address, headers=headers) as response:
             self._unanswered = 0
+            if held and response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+                return
             response.raise_for_status()
-            data = bytearray()
+            if response.status_code != httpx.codes.PARTIAL_CONTENT:
+                sink.truncate(held := sink.seek(0))
+            length = response.headers.get("Content-Length", "")
             for chunk in response.iter_bytes():
-                self._report.stop_if_cancelled()
-                data += chunk
-                if len(data) > limit:
+                sink.write(chunk)
+                if sink.tell() > limit:
+                    sink.truncate(0)
                     raise InputError(f"{address} is larger than the {limit // 10**6} MB that Athar downloads for it.")
-            return bytes(data)
+                if resuming and length.isdecimal():
+                    self._report.progress(sink.tell() // 1000, (held + int(length)) // 1000, "Downloading, in kB")
+                self._report.stop_if_cancelled()
 
     def get(self, address: str, limit: int) -> bytes:
+        self._fetch(address, sink := io.BytesIO(), limit, resuming=False)
+        return sink.getvalue()
+
+    def resume(self, address: str, path: Path, limit: int) -> None:
+        """Download what `path` still lacks."""
+        with path.open("a+b") as sink:
+            self._fetch(address, sink, limit, resuming=True)
+
+    def _fetch(self, address: str, sink: BinaryIO, limit: int, *, resuming: bool) -> None:
         """Try again, after a pause, where the fault may pass."""
         cause, lasting = "its server has stopped answering", False
         for pause in (*PAUSES, None) if self._unanswered < _PATIENCE * (len(PAUSES) + 1) else ():
             asked = ""
             try:
-                return self._attempt(address, limit)
+                return self._attempt(address, sink, limit, resuming=resuming)
             except httpx.HTTPStatusError as error:
                 status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
                 cause = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()

@@ -124,7 +124,7 @@ class _Lesson:
                 sources.append((RealLines(samples, codec, height, _SPLICED), _WEIGHTS[kind] * size))
         if self._scribes:
             weight = _WEIGHTS["synthetic"] * sum(weight for _, weight in sources)
-            sources.append((SyntheticLines(self._scribes, codec, height), weight))
+            sources.append((SyntheticLines(self._scribes, codec, model.architecture), weight))
         return sources
 
     def _trial(self, name: str, lines: Sequence[Cutting], new: Recognizer, *, raw: bool) -> Trial:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from athar.domain import LineRecord, ParallelState, Verdict
+from athar.domain import Line, LineRecord, ParallelState, Verdict
 from athar.domain.lessons import FEWEST_HELD_OUT, GAP, key_of, scrambled, teachable_key
 from athar.errors import InputError
 from athar.evidence.analysis import Analysis
@@ -23,8 +23,7 @@ from athar.workflows.report import Report
 from athar.workflows.training import LineSet, marked_pages
 from recognizer.arrays import Pixels
 from recognizer.codec import Codec
-from recognizer.geometry import Points, likely_angles
-from recognizer.line_image import cut_line
+from recognizer.geometry import likely_angles
 from recognizer.model import Model
 from recognizer.runtime import Recognizer
 from recognizer.synthesis.fonts import Font
@@ -51,11 +50,8 @@ class Cutting:
     document: str = ""
 
 
-def _cut(
-    model: Model, pixels: Pixels, polygon: Points, angle: float, key: str, text: str, document: str = ""
-) -> Cutting:
-    heights = (model.architecture.height, model.architecture.height * OVERSAMPLING)
-    strip, large = (cut_line(pixels, polygon, angle, height, model.codec.direction).pixels for height in heights)
+def _cut(model: Model, pixels: Pixels, line: Line, angle: float, key: str, text: str, document: str = "") -> Cutting:
+    strip, large = (model.cut(pixels, line.polygon, line.baseline, angle, scale).pixels for scale in (1, OVERSAMPLING))
     return Cutting(key, strip, large, tidy(text.translate(_UNWRITTEN)), document)
 
 
@@ -74,7 +70,7 @@ def approved_cuttings(
             pixels = project.image(page)
             for record in lines:
                 angle = (record.reading or reader.read(pixels, record.line)).track.angle
-                yield _cut(reader.model, pixels, record.line.polygon, angle, key_of(page, record), record.text)
+                yield _cut(reader.model, pixels, record.line, angle, key_of(page, record), record.text)
 
 
 def folder_cuttings(folder: Path, model: Model, report: Report) -> list[Cutting]:
@@ -85,7 +81,7 @@ def folder_cuttings(folder: Path, model: Model, report: Report) -> list[Cutting]
             line, key = record.line, scrambled(f"{page.page.name} {record.line.name}")
             if line.polygon and record.text and not (record.transcripts[-1].by_machine or GAP.search(record.text)):
                 angle = likely_angles(line.polygon, line.baseline)[0]
-                found.append(_cut(model, pixels, line.polygon, angle, key, record.text, document))
+                found.append(_cut(model, pixels, line, angle, key, record.text, document))
         if len(found) > _MOST_REPLAYED:
             report.warn(f"Only the first {len(found)} lines of {folder} are used.")
             break
@@ -115,7 +111,7 @@ def general_scribes(codec: Codec) -> Scriptorium | None:
 
 def synthetic_cuttings(scribes: Scriptorium, model: Model) -> list[Cutting]:
     lines = (scribes.line(8, np.random.default_rng([0, number])) for number in range(_GUARD_LINES))
-    return [_cut(model, line.page, line.polygon, 0, "", line.text) for line in lines]
+    return [_cut(model, line.page, Line("", line.polygon), 0, "", line.text) for line in lines]
 
 
 @dataclass(frozen=True)
@@ -142,7 +138,7 @@ class Unreviewed:
                 line = record.line
                 angles = record.angles
                 angle = reader.read(pixels, line).track.angle if angles[1:] else angles[0]
-                own.append((record, _cut(reader.model, pixels, line.polygon, angle, key_of(page, record), "")))
+                own.append((record, _cut(reader.model, pixels, line, angle, key_of(page, record), "")))
             self._pages.append(own)
             count += sum(not record.decision for record, _ in own)
 

@@ -1,9 +1,17 @@
-"""Finding models by name."""
+"""The models that come with Athar and those that the user has added."""
 
+import re
+from contextlib import suppress
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
+from athar.formats.files import file_digest, write_atomically
+from athar.workflows import preferences
+from athar.workflows.page_input import writable
+from recognizer.direction import Direction
 from recognizer.errors import ModelError
+from recognizer.foreign.conversion import convert, is_kraken_file
 from recognizer.layout.model import LayoutModel
 from recognizer.model import SUFFIX, Model
 
@@ -11,8 +19,32 @@ RESOURCES = Path(str(files("athar_resources")))
 SHIPPED = "athar-arabic"
 
 
+def models_folder() -> Path:
+    return preferences.data_folder() / "models"
+
+
+def shipped_models() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((RESOURCES / "models").glob(f"*{SUFFIX}"))}
+
+
 def installed_models() -> dict[str, Path]:
-    return {path.stem: path for path in (RESOURCES / "models").glob(f"*{SUFFIX}")}
+    shipped = shipped_models()
+    return shipped | {path.stem: path for path in sorted(models_folder().glob(f"[!.]*{SUFFIX}"))} | shipped
+
+
+def read_model(path: Path, direction: Direction | None = None) -> Model:
+    """Athar's file or kraken's. `direction` is for a kraken model, whose file does not say."""
+    if not (path.is_file() and is_kraken_file(path)):
+        return Model.load(path)
+    # Tracing takes kraken and some time, so it is done once for each file.
+    traced = preferences.data_folder() / "converted" / f"{file_digest(path)}{direction or ''}{SUFFIX}"
+    with suppress(ModelError):
+        return replace(Model.load(traced), name=writable(path.stem))
+    model = convert(path, writable(path.stem), direction)
+    if not model.trainable:
+        with suppress(OSError):
+            write_atomically(traced, model.to_bytes())
+    return model
 
 
 def load_model(name: str | Path | None = None) -> Model:
@@ -21,7 +53,37 @@ def load_model(name: str | Path | None = None) -> Model:
     path = installed.get(str(name or SHIPPED), Path(name or SHIPPED))
     if not path.exists():
         raise ModelError(f"There is no model called {path}; the installed models are: {', '.join(installed)}.")
-    return Model.load(path)
+    return read_model(path)
+
+
+def install_model(model: Model) -> Model:
+    """Keep it under its name, for all projects. Another model of that name is never replaced."""
+    from recognizer.runtime import Recognizer
+
+    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", model.name).strip(". ")[:80]
+    if not name:
+        raise ModelError("The model needs a name.")
+    Recognizer(model := replace(model, name=name))
+    if taken := next((path for other, path in installed_models().items() if other.casefold() == name.casefold()), None):
+        if (present := Model.load(taken)).digest != model.digest:
+            raise ModelError(f"Another model is installed as {name}; remove it, or give this one another name.")
+        return present
+    write_atomically(models_folder() / (name + SUFFIX), model.to_bytes())
+    return model
+
+
+def add_model(path: Path, name: str | None = None, direction: Direction | None = None) -> Model:
+    model = read_model(path, direction)
+    return install_model(replace(model, name=writable(name or path.stem)))
+
+
+def remove_model(name: str) -> None:
+    """Projects that read with it have their own copies."""
+    if name in shipped_models():
+        raise ModelError(f"{name} comes with Athar, and cannot be removed.")
+    if name not in (installed := installed_models()):
+        raise ModelError(f"There is no model called {name}; the installed models are: {', '.join(installed)}.")
+    installed[name].unlink()
 
 
 def layout_model() -> LayoutModel:

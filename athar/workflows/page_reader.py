@@ -14,8 +14,8 @@ from recognizer.runtime import Recognizer
 class PageReader:
     """Safe to share between threads."""
 
-    def __init__(self, model: Model) -> None:
-        self.model, self._recognizer = model, Recognizer(model)
+    def __init__(self, model: Model, *, alternatives: bool = True) -> None:
+        self.model, self._recognizer = model, Recognizer(model, alternatives=alternatives)
 
     @cached_property
     def _finder(self) -> LineFinder:

@@ -13,6 +13,10 @@ def _path() -> Path:
     return platformdirs.user_config_path("Athar", appauthor=False) / "preferences.json"
 
 
+def data_folder() -> Path:
+    return platformdirs.user_data_path("Athar", appauthor=False)
+
+
 def _all() -> dict[str, str]:
     try:
         return dict(json.loads(_path().read_bytes()))

@@ -12,13 +12,14 @@ from athar.domain import LineRecord, Page
 from athar.formats.files import write_atomically
 from athar.store import changes, records
 from athar.store.database import Connection
-from athar.workflows.models import installed_models, load_model
+from athar.workflows.models import load_model, shipped_models
 from athar.workflows.page_input import LoadedPage, PageInput
 from athar.workflows.page_reader import PageReader
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.succession import store_readings
 from recognizer.model import SUFFIX, Model
+from recognizer.runtime import Recognizer
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -45,10 +46,10 @@ def _in_parallel(
 
 
 def read_inputs(
-    pages: Sequence[PageInput], model: Model, report: Report, threads: int | None = None
+    pages: Sequence[PageInput], model: Model, report: Report, threads: int | None = None, *, alternatives: bool = True
 ) -> Iterator[tuple[PageInput, LoadedPage]]:
     """Each page with a reading for every line that has an outline. A bare image has its lines found first."""
-    reader = PageReader(model)
+    reader = PageReader(model, alternatives=alternatives)
 
     def read(item: PageInput) -> LoadedPage:
         loaded = item.load(report)
@@ -71,13 +72,45 @@ def project_model(project: Project) -> Model:
     return load_model(project.path / "models" / Path(name).name if name.endswith(SUFFIX) else name)
 
 
+def _keep(project: Project, model: Model) -> str:
+    """Copy a model that can be run into the project, and give the copy's name."""
+    Recognizer(model)
+    write_atomically(project.path / "models" / (name := model.digest + SUFFIX), model.to_bytes())
+    return name
+
+
 def use_model(project: Project, name: str | Path) -> None:
-    """Read with this model from now on. A model from a file is copied into the project."""
-    model = load_model(name)
-    if str(name) not in installed_models():
-        name = model.digest + SUFFIX
-        write_atomically(project.path / "models" / name, model.to_bytes())
-    project.put_setting("model", str(name))
+    """Read with this model from now on. Unless it comes with Athar, it is copied into the project."""
+    project.put_setting("model", str(name) if str(name) in shipped_models() else _keep(project, load_model(name)))
+
+
+def second_model(project: Project) -> Model | None:
+    digest = project.setting(records.SECOND_MODEL)
+    return Model.load(project.path / "models" / Path(digest + SUFFIX).name) if digest else None
+
+
+def use_second_model(project: Project, name: str | Path | None) -> None:
+    """Have `recognise` add this model's reading to each line's evidence, or with None stop showing one."""
+    project.put_setting(records.SECOND_MODEL, _keep(project, load_model(name)).removesuffix(SUFFIX) if name else "")
+
+
+def _read_second(
+    project: Project, model: Model, report: Report, threads: int | None, only: Page | None
+) -> Iterator[Page]:
+    with project.database.reading() as connection:
+        unread = records.without_second_reading(connection, model.digest)
+    pages = [p for p in project.pages() if p.id in unread and p.image and not p.aside and p.id == (only or p).id]
+    reader = PageReader(model, alternatives=False)
+
+    def read(page: Page) -> dict[str, str]:
+        pixels, lines = project.image(page), (record.line for record in project.record(page).lines)
+        return {line.id: reader.read(pixels, line).visual for line in lines if line.id in unread[page.id]}
+
+    for page, texts in _in_parallel(read, pages, threads, report):
+        if texts:
+            with project.database.writing() as connection:
+                changes.add_second_readings(connection, model, texts)
+            yield page
 
 
 def _to_do(project: Project, digest: str | None, decided: bool = True) -> dict[Page, set[str] | None]:
@@ -129,8 +162,6 @@ def recognise(
     to_do = {
         page: lines for page, lines in _to_do(project, model.digest, decided).items() if not only or page.id == only.id
     }
-    if not to_do:
-        return 0
     reader = PageReader(model)
 
     def read(page: Page) -> Sequence[LineRecord]:
@@ -147,4 +178,7 @@ def recognise(
                 store_readings(connection, model, read_lines)
                 total += len(read_lines)
         page_done(page)
+    if second := second_model(project):
+        for page in _read_second(project, second, report, threads, only):
+            page_done(page)
     return total

@@ -81,6 +81,8 @@ def check(project: Project, plan: Plan) -> None:
         raise InputError(f"A lesson takes more than 0 minutes and at most {MOST_MINUTES}.")
     if missing := next((folder for folder in (*plan.replay, *plan.guards) if not folder.exists()), None):
         raise InputError(f"{missing} does not exist.")
+    if not (model := project_model(project)).trainable:
+        raise InputError(f"{model.name} is a PP-OCRv6 model, which Athar can read with and cannot teach.")
     if plan.from_library and not library_sources(project):
         raise InputError("The project's library is empty; add an edition of this work to it first.")
     if not plan.from_library:
@@ -90,9 +92,7 @@ def check(project: Project, plan: Plan) -> None:
                 f"Teaching needs {FEWEST_LINES} approved lines, and there are {len(keys)};"
                 f" approve {FEWEST_LINES - len(keys)} more."
             )
-        if (
-            unseen := len(keys - set(project_model(project).card.get("taught", {}).get("lines", ())))
-        ) < FEWEST_HELD_OUT:
+        if (unseen := len(keys - set(model.card.get("taught", {}).get("lines", ())))) < FEWEST_HELD_OUT:
             raise InputError(
                 f"The model has learnt from these lines already; approve {FEWEST_HELD_OUT - unseen} more to test it on."
             )

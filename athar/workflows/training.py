@@ -16,13 +16,14 @@ from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
+from recognizer.foreign.architecture import Foreign
 from recognizer.geometry import likely_angles
-from recognizer.line_image import cut_line
-from recognizer.model import STANDARD, Model
+from recognizer.model import STANDARD, Architecture, Model
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.lines import Scriptorium
 from recognizer.synthesis.spelling import by_shape
 from recognizer.text import tidy
+from recognizer.training.adaptation import plain
 from recognizer.training.descent import Descent, Schedule
 from recognizer.training.material import OVERSAMPLING, RealLines, Sample, Source, SyntheticLines
 from recognizer.training.recipe import LineSet, Recipe
@@ -48,7 +49,7 @@ def marked_pages(lines: LineSet, report: Report) -> Iterator[tuple[Pixels, PageR
 
 
 def _transcribed(
-    lines: LineSet, recipe: Recipe, height: int, direction: Direction, report: Report
+    lines: LineSet, recipe: Recipe, architecture: Architecture | Foreign, direction: Direction, report: Report
 ) -> Iterator[tuple[Pixels, str, str]]:
     """Each line's strip, its text and its document."""
     unwritten = dict.fromkeys(map(ord, recipe.unwritten))
@@ -59,7 +60,7 @@ def _transcribed(
                 continue
             if not record.transcripts[-1].by_machine:
                 angle = likely_angles(line.polygon, line.baseline)[0]
-                strip = cut_line(pixels, line.polygon, angle, height, direction).pixels
+                strip = architecture.cut(pixels, line.polygon, line.baseline, angle, direction, OVERSAMPLING).pixels
                 yield strip, by_shape(text) if recipe.by_shape else text, document
 
 
@@ -70,7 +71,7 @@ def scriptorium(recipe: Recipe, codec: Codec, report: Report) -> Scriptorium:
     ]
     if not (fonts and texts and all(text for text, _ in texts)):
         raise TrainingError("Synthetic lines need at least one font, and texts that are not empty.")
-    return Scriptorium(fonts, texts, codec)
+    return Scriptorium(fonts, texts, codec, recipe.penned)
 
 
 @contextmanager
@@ -93,10 +94,10 @@ def checkpointed(descent: Descent, output: Path, report: Report) -> Iterator[Cal
 
 
 def _sources(
-    recipe: Recipe, base: Model | None, height: int, report: Report
+    recipe: Recipe, base: Model | None, architecture: Architecture | Foreign, report: Report
 ) -> tuple[Codec, list[tuple[Source, float]]]:
     direction = base.codec.direction if base else recipe.direction
-    sets = [list(_transcribed(s, recipe, height * OVERSAMPLING, direction, report)) for s in recipe.lines]
+    sets = [list(_transcribed(s, recipe, architecture, direction, report)) for s in recipe.lines]
     seen = "".join(sorted({char for lines in sets for _, text, _ in lines for char in text}))
     codec = base.codec if base else Codec("".join(dict.fromkeys(recipe.alphabet)) or seen, direction)
     sources: list[tuple[Source, float]] = []
@@ -108,9 +109,9 @@ def _sources(
         if left_out := len(lines) - len(samples):
             foreign = " ".join(sorted({c for _, text, _ in lines for c in text} - set(codec.alphabet)))
             report.warn(f"{left_out} lines of {where} were left out for characters outside the alphabet: {foreign}")
-        sources.append((RealLines(samples, codec, height), line_set.weight))
+        sources.append((RealLines(samples, codec, architecture.height, line_set.spliced), line_set.weight))
     if recipe.synthetic:
-        sources.append((SyntheticLines(scriptorium(recipe, codec, report), codec, height), recipe.synthetic))
+        sources.append((SyntheticLines(scriptorium(recipe, codec, report), codec, architecture), recipe.synthetic))
     if not sources:
         raise TrainingError("There is nothing to learn from: give transcribed lines, or a recipe with fonts and texts.")
     return codec, sources
@@ -120,8 +121,9 @@ def train(
     recipe: Recipe, output: Path, report: Report, *, base: Model | None = None, device: str | None = None
 ) -> Model:
     """Train and write a model. A checkpoint beside `output` lets the same call go on after a stop."""
+    base = base and plain(base)
     architecture = base.architecture if base else recipe.architecture or STANDARD
-    codec, sources = _sources(recipe, base, architecture.height, report)
+    codec, sources = _sources(recipe, base, architecture, report)
     trainer = Trainer(architecture, codec, sources, recipe.schedule, device, base)
     with checkpointed(trainer, output, report) as round_done:
         for loss in trainer.rounds():

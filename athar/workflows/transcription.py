@@ -119,7 +119,7 @@ def transcribe(
         if clash := next((target for target in targets.values() if target.resolve() in sources), None):
             raise InputError(f"The output would replace the input {clash}; choose another folder.")
         written = {item for item in items if journal.has(item, targets[item])}
-        read = read_inputs([item for item in items if item not in written], loaded, report)
+        read = read_inputs([item for item in items if item not in written], loaded, report, alternatives=kind != "text")
         for item, page in _advised(read, Counsel(general, matcher=matcher)) if kind == "jsonl" else read:
             _write(kind, page, targets[item])
             journal.add(item, targets[item])

@@ -8,6 +8,8 @@ import numpy as np
 
 from recognizer.codec import BLANK, Codec
 from recognizer.comparison import confusions
+from recognizer.errors import TrainingError
+from recognizer.foreign.architecture import Foreign
 from recognizer.metrics import Pair
 from recognizer.model import Model
 from recognizer.training.descent import Schedule
@@ -19,21 +21,32 @@ SCHEDULE = Schedule(steps=10**9, batch=8, rate=0.0015, warm_up=10, cool_down=0.8
 _TWIN_BIAS, _BLANK_BIAS = -1, -4
 
 
+def plain(model: Model) -> Model:
+    """With one label for each character and no others, as training needs. Only a kraken model can have others."""
+    if not model.trainable:
+        raise TrainingError(f"{model.name} is a PP-OCRv6 model, which Athar can read with and cannot train.")
+    if not isinstance(model.architecture, Foreign):
+        return model
+    rows = {name: model.weights[name][: model.codec.size] for name in ("output.weight", "output.bias")}
+    return replace(model, architecture=replace(model.architecture, compounds=()), weights={**model.weights, **rows})
+
+
 def extended(model: Model, pairs: Sequence[Pair]) -> Model:
     """With every character of the true texts in its alphabet. Each text comes with the model's reading."""
-    if not (new := sorted({char for truth, _ in pairs for char in truth} - set(model.codec.alphabet))):
+    model = plain(model)
+    written = {char for truth, _ in pairs for char in model.codec.written(truth)}
+    if not (new := sorted(char for char in written if not model.codec.covers(char))):
         return model
     read_as = {true: read for true, read, _ in reversed(confusions(pairs))}
     twins = [model.codec.labels.get(read_as.get(char, ""), BLANK) for char in new]
-    weights = dict(model.weights)
-    for layer in ("output", "shortcut"):
-        for part in ("weight", "bias"):
-            old = weights[f"{layer}.{part}"]
-            table = old.reshape(model.architecture.frames, model.codec.size, -1)
+    weights, frames = dict(model.weights), len(model.weights["output.bias"]) // model.codec.size
+    for name, old in model.weights.items():
+        if name.startswith(("output.", "shortcut.")):
+            table = old.reshape(frames, model.codec.size, -1)
             rows = table[:, twins]
-            if part == "bias":
+            if name.endswith("bias"):
                 rows += np.array([_TWIN_BIAS if twin else _BLANK_BIAS for twin in twins], old.dtype)[:, None]
-            weights[f"{layer}.{part}"] = np.concatenate([table, rows], 1).reshape(-1, *old.shape[1:])
+            weights[name] = np.concatenate([table, rows], 1).reshape(-1, *old.shape[1:])
     return replace(model, codec=Codec(model.codec.alphabet + "".join(new), model.codec.direction), weights=weights)
 
 

@@ -32,6 +32,7 @@ def _change_pen(strip: Pixels, rng: Generator) -> Pixels:
 
 def augment(strip: Pixels, height: int, rng: Generator) -> Pixels:
     """Vary a strip, best given at twice `height`, and bring it to that height."""
+    darkest = max(100, float(np.quantile(strip[::4, ::4], 0.99)))
     if rng.random() < 0.6:
         strip = _change_pen(strip, rng)
     strip = _distort(strip, rng)
@@ -44,4 +45,4 @@ def augment(strip: Pixels, height: int, rng: Generator) -> Pixels:
     if rng.random() < 0.25:
         ink = np.maximum(ink, cv2.blur(ink[::-1, ::-1], (3, 3)) * rng.uniform(0.1, 0.35))
     ink += 0.08 * rng.random() ** 2 * clouds(ink.shape, rng.uniform(1, 3), rng)
-    return cv2.convertScaleAbs(np.maximum(ink, 0), alpha=255 / max(0.3, float(np.quantile(ink[::2, ::2], 0.99))))
+    return cv2.convertScaleAbs(np.maximum(ink, 0), alpha=darkest / max(0.3, float(np.quantile(ink[::2, ::2], 0.99))))

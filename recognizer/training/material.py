@@ -12,7 +12,8 @@ from numpy.random import Generator
 from recognizer.alignment import align
 from recognizer.arrays import Floats, Pixels
 from recognizer.codec import Codec
-from recognizer.line_image import cut_line
+from recognizer.foreign.architecture import Foreign
+from recognizer.model import Architecture
 from recognizer.synthesis.lines import Scriptorium
 from recognizer.training.augmentation import augment
 from recognizer.training.splicing import Splicer
@@ -33,12 +34,12 @@ class Source(Protocol):
 
 
 class SyntheticLines:
-    def __init__(self, scriptorium: Scriptorium, codec: Codec, height: int) -> None:
-        self._scriptorium, self._codec, self._height = scriptorium, codec, height
+    def __init__(self, scriptorium: Scriptorium, codec: Codec, architecture: Architecture | Foreign) -> None:
+        self._scriptorium, self._codec, self._architecture = scriptorium, codec, architecture
 
     def sample(self, rng: Generator) -> Sample:
         line = self._scriptorium.line(int(rng.integers(1, 13)), rng)
-        strip = cut_line(line.page, line.polygon, rng.normal(0, 0.01), self._height, self._codec.direction)
+        strip = self._architecture.cut(line.page, line.polygon, (), rng.normal(0, 0.01), self._codec.direction)
         return Sample(strip.pixels, self._codec.encode(line.text))
 
 

@@ -23,6 +23,8 @@ class LineSet:
     """A pattern that the name of a line's folder must match."""
     skip: str = ""
     """A pattern that marks a transcription as unfit to learn from."""
+    spliced: float = 0.0
+    """The share of samples whose words are put together from parts of others."""
     upright: bool = True
     """For line finding: every line stands the way up that its outline suggests."""
     complete: bool = True
@@ -44,6 +46,8 @@ class Recipe:
     lines: tuple[LineSet, ...] = ()
     synthetic: float = 0.0
     """The weight of synthetic lines, beside those of the line sets."""
+    penned: float = 0.0
+    """The share of those in a scribe's own Arabic letters rather than a font's."""
     fonts: Mapping[Path, float] = field(default_factory=dict)
     texts: Mapping[Path, float] = field(default_factory=dict)
     card: Mapping[str, Any] = field(default_factory=dict)

@@ -11,10 +11,12 @@ from torch import Tensor
 
 from recognizer.arrays import Floats, Pixels
 from recognizer.codec import Codec
+from recognizer.foreign.architecture import Foreign
 from recognizer.model import Architecture, Model
 from recognizer.training.descent import ROUND, Descent, Schedule
 from recognizer.training.material import RealLines, Sample, Source, batches
 from recognizer.training.network import Network
+from recognizer.training.vgsl_network import VgslNetwork
 
 _SHORTCUT_WEIGHT = 0.2
 _DIVIDE_EVERY = 2000
@@ -26,7 +28,7 @@ _WIDTH_STEP = 32
 class Trainer(Descent):
     def __init__(
         self,
-        architecture: Architecture,
+        architecture: Architecture | Foreign,
         codec: Codec,
         sources: Sequence[tuple[Source, float]],
         schedule: Schedule,
@@ -34,7 +36,12 @@ class Trainer(Descent):
         base: Model | None = None,
     ) -> None:
         torch.manual_seed(schedule.seed)
-        self.network, self._sources = Network(architecture, codec.size, schedule.dropout), sources
+        self._sources, self._height = sources, architecture.height
+        self.network = (
+            VgslNetwork(architecture.spec, codec, schedule.dropout)
+            if isinstance(architecture, Foreign)
+            else Network(architecture, codec.size, schedule.dropout)
+        )
         if base:
             self.network.adopt(base.weights)
         super().__init__(self.network, schedule, device)
@@ -48,12 +55,12 @@ class Trainer(Descent):
 
     def read(self, strip: Pixels) -> Floats:
         """Log-probabilities by frame and label, from the network as it now is."""
-        architecture = self.network.architecture
-        size = (max(1, round(strip.shape[1] * architecture.height / len(strip))), architecture.height)
+        size = (max(1, round(strip.shape[1] * self._height / len(strip))), self._height)
+        ink = self._tensor([cv2.resize(strip, size, interpolation=cv2.INTER_AREA)])
         self.network.eval()
         with torch.no_grad():
-            output = self.network(self._tensor([cv2.resize(strip, size, interpolation=cv2.INTER_AREA)]))[0]
-        return np.asarray(output[: math.ceil(size[0] / architecture.stride), 0].cpu())
+            output = self.network(ink)[0]
+        return np.asarray(output[: math.ceil(size[0] * len(output) / ink.shape[3]), 0].cpu())
 
     def _learn(self, batch: Sequence[Sample]) -> float:
         self.network.train()
@@ -63,14 +70,14 @@ class Trainer(Descent):
         labels = torch.tensor([label for sample in batch for label in sample.labels], device=self.device)
         lengths = [len(sample.labels) for sample in batch]
         frames = [len(outputs[0])] * len(batch)
-        final, early = (
+        final, *early = (
             torch.nn.functional.ctc_loss(
                 output, labels, torch.tensor(frames), torch.tensor(lengths), reduction="sum", zero_infinity=True
             )
             / sum(lengths)
             for output in outputs
         )
-        self.descend(final + _SHORTCUT_WEIGHT * early)
+        self.descend(final + _SHORTCUT_WEIGHT * sum(early))
         return final.item()
 
     def _draw(self, step: int) -> list[list[Sample]]:

@@ -1,0 +1,99 @@
+"""Commands for the installed recognition models."""
+
+import json
+from pathlib import Path
+
+import click
+
+from athar.cli.root import PATH, project_argument
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def models(context: click.Context) -> None:
+    """List, add, download and compare recognition models."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_models)
+
+
+@models.command("list")
+def list_models() -> None:
+    """Print each installed model's name, parameters, licence and description."""
+    from athar.cli.terminal import reporting
+    from athar.workflows.models import installed_models, load_model
+
+    with reporting() as report:
+        for name in installed_models():
+            with report.surviving():
+                model = load_model(name)
+                facts = (name, model.parameters, model.card.get("licence", "no licence stated"))
+                click.echo("\t".join(map(str, (*facts, model.card.get("description", "")))))
+
+
+@models.command()
+@click.argument("model")
+def show(model: str) -> None:
+    """Print a model's card, as JSON."""
+    from athar.workflows.models import load_model
+
+    found = load_model(model)
+    facts = {"name": found.name, "sha256": found.digest, "parameters": found.parameters}
+    facts |= {"alphabet": found.codec.alphabet, "direction": found.codec.direction}
+    click.echo(json.dumps({**found.card, **facts}, ensure_ascii=False, indent=1))
+
+
+@models.command()
+@click.argument("file", type=PATH)
+@click.option("--name", help="By default the file's.")
+@click.option(
+    "--direction",
+    type=click.Choice(["rtl", "ltr"]),
+    help="Of a kraken model's lines; by default rtl if it knows Arabic.",
+)
+def add(file: Path, name: str | None, direction: str | None) -> None:
+    """Install a model of Athar's or kraken's, and print its name."""
+    from athar.workflows.models import add_model
+    from recognizer.direction import Direction
+
+    click.echo(add_model(file, name, Direction(direction) if direction else None).name)
+
+
+@models.command()
+@click.argument("name", metavar="phoenix")
+def get(name: str) -> None:
+    """Download a published model, verify it and install it."""
+    from athar.cli.terminal import reporting
+    from athar.workflows.catalogue import get_model
+
+    with reporting() as report:
+        click.echo(get_model(name, report).name)
+
+
+@models.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Remove an installed model. Projects keep their own copies."""
+    from athar.workflows.models import remove_model
+
+    remove_model(name)
+
+
+@models.command()
+@project_argument
+@click.argument("names", metavar="[MODEL]...", nargs=-1)
+def compare(project: Path, names: tuple[str, ...]) -> None:
+    """Rank the installed models, or those given, on the project's approved lines. One JSON object each."""
+    from athar.cli.terminal import reporting
+    from athar.workflows.model_choice import rank_models
+    from athar.workflows.project import Project
+
+    with reporting() as report, Project(project) as opened:
+        for each in rank_models(opened, report, names):
+            rates = {"cer_letters": round(each.letters.after, 2), "cer_raw": round(each.raw, 2)}
+            interval = {"against_own": [round(each.letters.low, 2), round(each.letters.high, 2)]}
+            click.echo(
+                json.dumps({"model": each.model.name, "lines": each.lines} | rates | interval, ensure_ascii=False)
+            )
+
+
+COMMANDS = [models]

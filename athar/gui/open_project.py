@@ -1,0 +1,56 @@
+"""An open project's views, of which one is shown at a time."""
+
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from athar.gui.empty_state import EmptyState
+from athar.gui.jobs import JobBar
+from athar.gui.keys import action
+from athar.gui.language_tasks import LanguageTasks
+from athar.gui.library_page import LibraryPage
+from athar.gui.models_page import ModelsPage
+from athar.gui.project_tasks import ProjectTasks
+from athar.gui.teaching_bar import TeachingBar
+from athar.gui.workspace import Workspace
+from athar.workflows.project import Project
+
+
+class OpenProject(QStackedWidget):
+    """With no other view chosen it shows the workspace, or advice while the project has no pages."""
+
+    def __init__(self, project: Project, jobs: JobBar, errands: JobBar, lessons: JobBar) -> None:
+        super().__init__()
+        self.workspace = Workspace(project, errands)
+        self.desk = self.workspace.desk
+        self.tasks = ProjectTasks(self, self.desk, jobs)
+        self.teaching = TeachingBar(self.desk, self.tasks, lessons)
+        self.addActions(self.teaching.actions())
+        self.language = LanguageTasks(self, self.desk, jobs)
+        advice = self.tr(
+            "Drop photographs or a PDF here, or give a library's IIIF link.\n"
+            "PAGE and ALTO from eScriptorium or Transkribus come in too."
+        )
+        steps = [self.tasks.add_files, self.tasks.add_folder, self.tasks.add_link]
+        self.addWidget(EmptyState(self.tr("No pages yet"), advice, steps))
+        self.addWidget(self.workspace)
+        self._views: dict[QAction, QWidget] = {}
+        self._choice = QActionGroup(self, exclusionPolicy=QActionGroup.ExclusionPolicy.ExclusiveOptional)
+        self.library, self.models = LibraryPage(self.desk, jobs), ModelsPage(self.desk, self.tasks, jobs)
+        self.show_library = self._view(self.library, self.tr("&Library"), "Ctrl+L")
+        self.show_models = self._view(self.models, self.tr("&Models"), "Ctrl+M")
+        self.views = list(self._views)
+        self.desk.pages_changed.connect(self._turn)
+
+    def _view(self, widget: QWidget, title: str, key: str) -> QAction:
+        switch = action(self, title, lambda: None, key)
+        switch.setCheckable(True)
+        switch.toggled.connect(self._turn)
+        self._choice.addAction(switch)
+        self.addWidget(widget)
+        self._views[switch] = widget
+        return switch
+
+    def _turn(self) -> None:
+        chosen = self._choice.checkedAction()
+        self.setCurrentIndex(self.indexOf(self._views[chosen]) if chosen else int(bool(self.desk.pages)))
+        self.workspace.set_active(self.currentWidget() is self.workspace)
