@@ -24,7 +24,7 @@ class Blot:
 
     points: Floats
     ends: tuple[int, ...]
-    """Where each contour ends in `points`: the outer one, then its holes."""
+    """Where each contour ends in `points`: the outer one, then its holes. With none, they are a pen's path."""
     centre: Floats
     small: bool
     """A dot, a vowel or another stroke that the pen adds afterwards."""

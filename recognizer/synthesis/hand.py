@@ -1,4 +1,4 @@
-"""An imaginary scribe: how they place, bend and ink a font's letters."""
+"""An imaginary scribe: how they place, bend and ink the letters of a font or of their own."""
 
 import re
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from numpy.random import Generator
 
 from recognizer.arrays import Floats, Pixels
 from recognizer.direction import Direction, permutation
+from recognizer.synthesis.ductus import Ductus
 from recognizer.synthesis.fonts import Blot, Font
 
 MARKS = "\u064b-\u065f\u0670"
@@ -44,32 +45,39 @@ class Hand:
     nib_flatness: float = 0.5
     spread: float = 0.0
     """How far the ink runs beyond the stroke, from -1 (dry) to 1 (wet)."""
+    ductus: Ductus | None = None
+    """The scribe's own letters. The fonts then draw only what these lack, such as digits."""
+    runs_on: float = 0.0
+    """How often the pen stays on the paper between two pieces."""
 
     @staticmethod
-    def random(fonts: tuple[Font, ...], rng: Generator) -> "Hand":
-        piece_gap = rng.uniform(-0.04, 0.16)
+    def random(fonts: tuple[Font, ...], rng: Generator, penned: bool = False) -> "Hand":
+        piece_gap = rng.uniform(-0.06, 0.15) + 0.11 * penned
         return Hand(
             fonts=fonts,
             features=tuple(feature for feature in _FEATURES if rng.random() < 0.25),
-            stretch=float(np.exp(rng.normal(-0.2, 0.18))),
+            stretch=float(np.exp(rng.normal(-0.24 + 0.3 * penned, 0.16))),
             slant=rng.normal(0, 0.14),
             tilt=abs(rng.normal(0, 0.09)) - 0.02,
             # Most scribes leave no more room between words than within them.
             word_gap=piece_gap + (rng.uniform(0, 0.12) if rng.random() < 0.6 else rng.uniform(0.1, 0.5)),
             piece_gap=piece_gap,
-            ascent=float(np.exp(rng.normal(-0.05, 0.22))),
+            ascent=float(np.exp(rng.normal(0.05, 0.23))),
             descent=float(np.exp(rng.normal(-0.05, 0.22))),
             unsteadiness=rng.uniform(0.3, 1.1),
             dot_size=rng.uniform(0.65, 1.05),
             joins_dots=rng.random() < 0.35,
-            nib=rng.uniform(0.085, 0.17) if rng.random() < 0.65 else None,
+            nib=rng.uniform(0.085, 0.17) if penned or rng.random() < 0.65 else None,
             nib_angle=rng.uniform(0.3, 1.5),
             nib_flatness=rng.uniform(0.45, 1.0),
             spread=rng.uniform(-0.15, 0.8),
+            ductus=Ductus(rng) if penned else None,
+            runs_on=rng.uniform(0, 0.4) if rng.random() < 0.35 else 0,
         )
 
 
 Stroke = tuple[Floats, Blot]
+_HAIRLINE = Blot(np.zeros((2, 2)), (), np.zeros(2), small=True)
 
 
 def _pieces(word: str, direction: Direction) -> list[tuple[str, Direction]]:
@@ -89,8 +97,9 @@ def _piece(text: str, direction: Direction, hand: Hand, rng: Generator) -> list[
     size = np.exp(rng.normal(0, 0.09 * shake, 2)) * (hand.stretch, 1)
     matrix = np.array([[size[0], -tilt], [-hand.slant + rng.normal(0, 0.07 * shake), size[1]]])
     strokes = []
-    for glyph in font.shape(text, direction, hand.features):
-        drift = rng.normal(0, 0.05 * shake, 2) * (1.3, 0.7)
+    own = hand.ductus.shape(text, rng) if hand.ductus and hand.ductus.draws(text) else None
+    for glyph in own or font.shape(text, direction, hand.features):
+        drift = rng.normal(0, 0.05 * shake, 2) * (1.7, 0.9)
         for blot in glyph.blots:
             points = blot.points
             if blot.small and abs(blot.centre[1] + glyph.y) > 0.2:
@@ -103,8 +112,13 @@ def _lay_out(text: str, direction: Direction, hand: Hand, rng: Generator) -> lis
     forward = -1 if direction is Direction.RTL else 1
     strokes: list[Stroke] = []
     pen = 0.0
-    for word in text.split():
+    left_off = None
+    words = text.split()
+    for number, word in enumerate(words, 1):
         lift = rng.normal(0, 0.06 * hand.unsteadiness)
+        if number == len(words) > 3 and rng.random() < 0.15 * hand.unsteadiness:
+            # Short of room, a scribe stacks the last word on the one before it.
+            lift, pen = lift - rng.uniform(0.3, 0.6), pen - rng.uniform(0.2, 0.6)
         for piece, way in _pieces(word, direction):
             if not (drawn := _piece(piece, way, hand, rng)):
                 continue
@@ -114,8 +128,13 @@ def _lay_out(text: str, direction: Direction, hand: Hand, rng: Generator) -> lis
             reach = (body if len(body) else points)[:, 0] * forward
             shift = np.array([(pen - reach.min()) * forward, lift + rng.normal(0, 0.04 * hand.unsteadiness)])
             strokes += [(points + shift, blot) for points, blot in drawn]
+            path, blot = strokes[-len(drawn)]
+            if left_off is not None and not blot.ends and rng.random() < hand.runs_on:
+                strokes.append((np.array([left_off, path[0]]), _HAIRLINE))
+            left_off = None if blot.ends else path[-1]
             pen += np.ptp(reach) + max(hand.piece_gap, 0 if len(piece) > 1 else 0.06)
             pen += abs(rng.normal(0, 0.08 * hand.unsteadiness))
+        left_off = None
         pen += (hand.word_gap - hand.piece_gap) * rng.uniform(0.4, 1.6)
         if rng.random() < 0.01:
             pen += rng.uniform(0.5, 2.5)
@@ -144,10 +163,26 @@ def _nib(length: int, breadth: int, degrees: int) -> Pixels:
     return kernel
 
 
+def _trace(sheet: Pixels, path: Floats, blot: Blot, hand: Hand, alif: float, rng: Generator) -> None:
+    """Draw a pen's path, given in eighths of a pixel, as the lines that points across its nib leave."""
+    width = (hand.nib or 0.1) * alif * (0.85 if blot.small else 1)
+    if len(path) <= 4:
+        dot = path[0].tolist()
+        cv2.circle(sheet, dot, round(4 * max(width * hand.dot_size, 0.11 * alif)), (255,), -1, shift=3)
+        return
+    thickness = max(1, round(width * (0.2 if blot is _HAIRLINE else hand.nib_flatness * 0.7) - 0.5))
+    pressure = 1 + 0.25 * np.sin(np.arange(len(path)) * 0.3 + rng.uniform(0, 6))
+    if not blot.small:
+        pressure[-8:] *= np.linspace(1, rng.random(), len(pressure[-8:]))
+    across = pressure[:, None] * (np.cos(hand.nib_angle), np.sin(hand.nib_angle)) * 4 * max(width - thickness - 1, 0)
+    offsets = (0,) if blot is _HAIRLINE else (-1, -0.33, 0.33, 1)
+    cv2.polylines(sheet, [(path + across * k).astype(np.int32) for k in offsets], False, (255,), thickness, shift=3)
+
+
 def _ink(shapes: Pixels, dots: Pixels, hand: Hand, alif: float) -> Pixels:
-    if hand.joins_dots:
+    if hand.joins_dots and not hand.ductus:
         dots = cv2.morphologyEx(dots, cv2.MORPH_CLOSE, np.ones((1, round(0.17 * alif) | 1), np.uint8))
-    if hand.nib is not None:
+    if hand.nib is not None and not hand.ductus:
         depth = cv2.distanceTransform(shapes, cv2.DIST_L2, 3)
         core = cv2.compare(depth, cv2.dilate(depth, np.ones((3, 3), np.uint8)) * 0.72, cv2.CMP_GT)
         length = max(1, round(hand.nib * alif) - 2)
@@ -173,10 +208,12 @@ def write(text: str, direction: Direction, hand: Hand, alif: float, rng: Generat
     fixed = np.rint((points - origin) * 8).astype(np.int32)
     shapes, dots = np.zeros((2, height, width), np.uint8)
     start = 0
-    for _, blot in strokes:
-        contours = [fixed[start + a : start + b] for a, b in pairwise((0, *blot.ends))]
-        cv2.fillPoly(shapes, contours, (255,), shift=3)
-        if blot.small:
-            cv2.fillPoly(dots, contours, (255,), shift=3)
-        start += blot.ends[-1]
+    for stroke, blot in strokes:
+        if contours := [fixed[start + a : start + b] for a, b in pairwise((0, *blot.ends))]:
+            cv2.fillPoly(shapes, contours, (255,), shift=3)
+            if blot.small:
+                cv2.fillPoly(dots, contours, (255,), shift=3)
+        else:
+            _trace(shapes, fixed[start : start + len(stroke)], blot, hand, alif, rng)
+        start += len(stroke)
     return _ink(shapes, dots, hand, alif), int(-origin[1])

@@ -78,7 +78,11 @@ def _outline(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Points:
 class Scriptorium:
     """Copies random passages of weighted texts in random hands made from weighted fonts."""
 
-    def __init__(self, fonts: Sequence[tuple[Font, float]], texts: Sequence[tuple[str, float]], codec: Codec) -> None:
+    def __init__(
+        self, fonts: Sequence[tuple[Font, float]], texts: Sequence[tuple[str, float]], codec: Codec, penned: float = 0.0
+    ) -> None:
+        """`penned` is the share of hands that have letters of their own rather than a font's."""
+        self._penned = penned
         self._fonts, self._font_shares = [f for f, _ in fonts], _shares([w for _, w in fonts])
         self._texts, self._text_shares = [t for t, _ in texts], _shares([w for _, w in texts])
         self._codec = codec
@@ -118,7 +122,9 @@ class Scriptorium:
     def line(self, words: int, rng: Generator) -> SyntheticLine:
         text, fonts = self._commission(words, rng)
         written = as_drawn(text, rng) if fonts[0].draws("ـ") else text
-        ink, baseline = write(written, self._codec.direction, Hand.random(fonts, rng), _ALIF, rng)
+        ink, baseline = write(
+            written, self._codec.direction, Hand.random(fonts, rng, rng.random() < self._penned), _ALIF, rng
+        )
         margin = _ALIF // 3
         ink, baseline = np.pad(ink, ((margin, margin), (0, 0))), baseline + margin
         pitch = round(max(_ALIF * rng.uniform(1.7, 2.7), 0.85 * (len(ink) - 2 * margin - _ALIF / 2)))
