@@ -9,15 +9,15 @@ from pathlib import Path
 from athar.domain import PageRecord
 from athar.formats.files import write_atomically
 from athar.workflows.inputs import page_inputs
+from athar.workflows.page_reader import PageReader
 from athar.workflows.report import Report
+from athar.workflows.self_labelling import self_labelled
 from athar.workflows.works import read_works
 from recognizer.arrays import Pixels
 from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
-from recognizer.direction import Direction
 from recognizer.errors import TrainingError
 from recognizer.foreign.architecture import Foreign
-from recognizer.geometry import likely_angles
 from recognizer.model import STANDARD, Architecture, Model
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.lines import Scriptorium
@@ -40,7 +40,7 @@ def marked_pages(lines: LineSet, report: Report) -> Iterator[tuple[Pixels, PageR
         for number, item in enumerate(pages):
             report.progress(number, len(pages), "Cutting lines")
             folder = item.document
-            if re.search(lines.documents, folder.name):
+            if re.search(lines.documents, folder.name) and item.name not in lines.without:
                 with report.surviving():
                     loaded = item.load(report)
                     if loaded.pixels is None:
@@ -49,19 +49,22 @@ def marked_pages(lines: LineSet, report: Report) -> Iterator[tuple[Pixels, PageR
 
 
 def _transcribed(
-    lines: LineSet, recipe: Recipe, architecture: Architecture | Foreign, direction: Direction, report: Report
+    lines: LineSet, recipe: Recipe, base: Model | None, architecture: Architecture | Foreign, report: Report
 ) -> Iterator[tuple[Pixels, str, str]]:
     """Each line's strip, its text and its document."""
     unwritten = dict.fromkeys(map(ord, recipe.unwritten))
+    direction = base.codec.direction if base else recipe.direction
+    if lines.self_labelled and base is None:
+        raise TrainingError("Self-labelled lines need a base model to read them.")
+    reader = PageReader(base, alternatives=False) if base and lines.self_labelled else None
     for pixels, page, document in marked_pages(lines, report):
-        for record in page.lines:
-            line, text = record.line, tidy(record.text.translate(unwritten))
-            if not (text and line.polygon) or (lines.skip and re.search(lines.skip, text)):
-                continue
-            if not record.transcripts[-1].by_machine:
-                angle = likely_angles(line.polygon, line.baseline)[0]
-                strip = architecture.cut(pixels, line.polygon, line.baseline, angle, direction, OVERSAMPLING).pixels
-                yield strip, by_shape(text) if recipe.by_shape else text, document
+        given = ((r, r.text) for r in page.lines if r.transcripts and not r.transcripts[-1].by_machine)
+        for record, text in self_labelled(reader, pixels) if reader else given:
+            line, text = record.line, tidy(text.translate(unwritten))
+            if text and line.polygon and not (lines.skip and re.search(lines.skip, text)):
+                strip = architecture.cut(pixels, line.polygon, line.baseline, record.angles[0], direction, OVERSAMPLING)
+                # Loose pages are each in a hand of their own.
+                yield strip.pixels, by_shape(text) if recipe.by_shape else text, page.page.name if reader else document
 
 
 def scriptorium(recipe: Recipe, codec: Codec, report: Report) -> Scriptorium:
@@ -96,10 +99,9 @@ def checkpointed(descent: Descent, output: Path, report: Report) -> Iterator[Cal
 def _sources(
     recipe: Recipe, base: Model | None, architecture: Architecture | Foreign, report: Report
 ) -> tuple[Codec, list[tuple[Source, float]]]:
-    direction = base.codec.direction if base else recipe.direction
-    sets = [list(_transcribed(s, recipe, architecture, direction, report)) for s in recipe.lines]
+    sets = [list(_transcribed(s, recipe, base, architecture, report)) for s in recipe.lines]
     seen = "".join(sorted({char for lines in sets for _, text, _ in lines for char in text}))
-    codec = base.codec if base else Codec("".join(dict.fromkeys(recipe.alphabet)) or seen, direction)
+    codec = base.codec if base else Codec("".join(dict.fromkeys(recipe.alphabet)) or seen, recipe.direction)
     sources: list[tuple[Source, float]] = []
     for line_set, lines in zip(recipe.lines, sets, strict=True):
         where = ", ".join(map(str, line_set.paths))

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,10 @@ class LineSet:
     """A pattern that the name of a line's folder must match."""
     skip: str = ""
     """A pattern that marks a transcription as unfit to learn from."""
+    without: Sequence[str] = ()
+    """The names of pages to leave out."""
+    self_labelled: bool = False
+    """The pages have no text. The base model finds their lines, and labels those that it reads well."""
     spliced: float = 0.0
     """The share of samples whose words are put together from parts of others."""
     upright: bool = True
