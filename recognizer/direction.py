@@ -38,7 +38,14 @@ def runs_against(text: str, direction: Direction) -> list[bool]:
     """For each character, whether it belongs to a stretch that runs against the line."""
     if _AGAINST[direction].isdisjoint(map(unicodedata.bidirectional, set(text))):
         return [False] * len(text)
-    return [level % 2 == 1 for level in _levels(text, direction)]
+    against, opened = [level % 2 == 1 for level in _levels(text, direction)], list[bool]()
+    # The library predates the rule that the two brackets of a pair go the same way.
+    for index, char in enumerate(text):
+        if char in "([{":
+            opened.append(against[index])
+        elif char in ")]}" and opened and opened.pop():
+            against[index] = True
+    return against
 
 
 def permutation(text: str, direction: Direction) -> list[int]:

@@ -19,6 +19,14 @@ _LEAST = -10.0
 _UNIT = -1 / 1024
 
 
+def unpack(packed: bytes) -> tuple[Floats, Floats, Floats]:
+    """The counts, the labels and their values, as they are stored."""
+    numbers = np.frombuffer(zlib.decompress(packed), "<u2")
+    start = 1 + int(numbers[0])
+    middle = (start + len(numbers)) // 2
+    return numbers[1:start], numbers[start:middle], numbers[middle:]
+
+
 @dataclass(frozen=True)
 class Posteriors:
     codec: Codec
@@ -37,9 +45,7 @@ class Posteriors:
 
     @cached_property
     def _parts(self) -> tuple[Floats, Floats, Floats]:
-        numbers = np.frombuffer(zlib.decompress(self.packed), "<u2").astype(np.int64)
-        counts, rest = np.split(numbers[1:], [numbers[0]])
-        labels, values = np.split(rest, 2)
+        counts, labels, values = (part.astype(np.int64) for part in unpack(self.packed))
         return counts, labels, values * _UNIT
 
     def __len__(self) -> int:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from lxml import etree
 
 from athar.cli import athar as command
 from athar.workflows import preferences
@@ -35,6 +36,11 @@ def shared():
     if not path.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the data in ../shared")
     return path
+
+
+@pytest.fixture(scope="session")
+def tei_schema(shared):
+    return etree.RelaxNG(file=str(shared / "schemas" / "tei_all.rng"))
 
 
 @pytest.fixture(scope="session")

@@ -93,7 +93,7 @@ def test_models_are_ranked_on_approved_lines(athar, project, other):
 def test_the_window_shows_a_second_reading_beside_the_first(qtbot, window, project, other):
     before = [record.reading for record in lines_of(project)]
     window.open_project(project.path)
-    press("Ctrl+M")
+    press("Ctrl+Shift+M")
     page, evidence = window.opened.models, window.opened.workspace.review.evidence
     page.add(other)
     settle(qtbot, window)

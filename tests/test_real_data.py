@@ -26,11 +26,6 @@ def page_schema(shared):
     return etree.XMLSchema(file=str(shared / "schemas" / "page-2019.xsd"))
 
 
-@pytest.fixture(scope="session")
-def tei_schema(shared):
-    return etree.RelaxNG(file=str(shared / "schemas" / "tei_all.rng"))
-
-
 @pytest.fixture
 def assert_valid_exports(athar, page_schema, tei_schema, tmp_path):
     def check(project):

@@ -1,5 +1,6 @@
 """Commands that work on a project."""
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -116,7 +117,7 @@ def decide(project: Path, page: str, line: str, text: str, status: str, reviewer
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["page", "alto", "tei", "text", "jsonl", "lines"]),
+    type=click.Choice(["page", "alto", "tei", "text", "jsonl", "docx", "pdf", "lines"]),
     default="page",
     show_default=True,
 )
@@ -124,16 +125,39 @@ def decide(project: Path, page: str, line: str, text: str, status: str, reviewer
     "-o", "--output", required=True, type=PATH, help="A folder for page, alto and lines, and otherwise a file."
 )
 @click.option("--audit", is_flag=True, help="Add the readings, alternatives and decision log to TEI.")
-def export(project: Path, kind: str, output: Path, audit: bool) -> None:
+@click.option("--diplomatic", is_flag=True, help="In Word or PDF, keep the lines and spelling of the ink.")
+def export(project: Path, kind: str, output: Path, audit: bool, diplomatic: bool) -> None:
     """Write the project's text, with each line's status."""
     if audit and kind != "tei":
         raise click.UsageError("--audit goes with --format tei.")
+    if diplomatic and kind not in ("docx", "pdf"):
+        raise click.UsageError("--diplomatic goes with --format docx or pdf.")
     from athar.cli.terminal import reporting
     from athar.workflows import exporting
     from athar.workflows.project import Project
 
     with reporting() as report, Project(project) as opened:
-        click.echo(exporting.export(opened, kind, output, report, audit=audit))
+        click.echo(exporting.export(opened, kind, output, report, audit=audit, diplomatic=diplomatic))
+
+
+@click.command()
+@project_argument
+@click.argument("query")
+@click.option("--json", "as_json", is_flag=True, help="One object for each line that has a hit.")
+@click.option("--exact", is_flag=True, help="Tell vowels and hamza forms apart, and search the text alone.")
+@click.option("--whole-words", is_flag=True, help="Leave out hits within longer words of the text.")
+@click.option("--no-ink", is_flag=True, help="Search the text alone.")
+def search(project: Path, query: str, as_json: bool, exact: bool, whole_words: bool, no_ink: bool) -> None:
+    """Find words in the text, and in the ink of unreviewed lines. The best hits come first."""
+    from athar.workflows.project import Project
+    from athar.workflows.searching import Searcher
+
+    with Project(project) as opened:
+        hits = Searcher(opened).search(query, exact=exact, whole=whole_words, ink=not no_ink)
+    for hit in {hit.line_id: hit for hit in hits}.values():
+        facts = {"page": hit.page, "line": hit.line, "score": round(hit.score, 3)}
+        facts |= {"found_in": "text" if hit.span else "ink", "status": hit.status, "text": hit.text}
+        click.echo(json.dumps(facts, ensure_ascii=False) if as_json else "\t".join(map(str, facts.values())))
 
 
 @click.command()
@@ -149,4 +173,4 @@ def check(project: Path) -> None:
     click.echo("The project is sound.")
 
 
-COMMANDS = [open_window, demo, import_pages, recognize, decide, export, check]
+COMMANDS = [open_window, demo, import_pages, recognize, decide, export, search, check]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from athar.domain.lines import Decision, LineRecord, Status, Transcript, storable
+from athar.domain.markup import Kind
 from recognizer.text import tidy
 
 _WEAKEST_FIRST = (Status.ILLEGIBLE, Status.DOUBTFUL, Status.APPROVED)
@@ -14,20 +15,39 @@ def _with_lemma(entry: Decision, text: str, start: int, end: int) -> Decision:
     return replace(entry, proposal=entry.proposal and replace(entry.proposal, lemma=lemma))
 
 
+def _marked_half(entry: Decision, text: str, start: int, end: int, *, second: bool) -> Decision | None:
+    """The entry with the piece of its mark that lies in one half of the text, if any does."""
+    if entry.mark is None:
+        return entry
+    mark = entry.mark.on(text)
+    first, last = max(mark.start, start), min(mark.end, end)
+    # A point on the cut goes with the words that it touches.
+    later = mark.start > (cut := start if second else end) or (
+        mark.start == cut and (mark.kind is Kind.BROKEN_WORD or text[:cut][-1:].isspace())
+    )
+    if mark.kind is not Kind.ANCHORED and not (
+        text[first:last].strip() if text[mark.start : mark.end].strip() else later == second
+    ):
+        return None
+    first, last = (min(max(edge, start), end) - start for edge in (first, last))
+    return replace(
+        entry, mark=replace(mark, wording=text[start:end], start=first, end=last).on(text[start:end].strip())
+    )
+
+
 @dataclass(frozen=True)
 class Heritage:
     decision: Decision | None = None
     draft: str | None = None
     transcripts: tuple[Transcript, ...] = ()
     remarks: tuple[Decision, ...] = ()
-    """The sources accepted, the variants noted and the evidence rejected."""
+    """The markup, the sources accepted, the variants noted and the evidence rejected."""
     visual: str = ""
 
     @staticmethod
     def of(record: LineRecord) -> "Heritage":
-        remarks = tuple(entry for entry in record.standing if entry.proposal)
         visual = record.reading.visual if record.reading else ""
-        return Heritage(record.decision, record.draft, record.transcripts, remarks, visual)
+        return Heritage(record.decision, record.draft, record.transcripts, record.remarks, visual)
 
     @property
     def worked_on(self) -> bool:
@@ -67,7 +87,7 @@ class Heritage:
                 decision,
                 None if decision and draft == decision.text else draft,
                 tuple(replace(t, text=part(t.text, second)) for t in self.transcripts if part(t.text, second)),
-                tuple(remarks),
+                tuple(filter(None, (_marked_half(e, text, shift, shift + len(own), second=second) for e in remarks))),
                 part(self.visual, second),
             )
 
@@ -95,8 +115,14 @@ class Heritage:
                 if entry.proposal and (lemma := entry.proposal.lemma):
                     whole = (tidy(f"{before} {lemma[0]}"), lemma[1], tidy(f"{lemma[2]} {after}"))
                     remarks.append(replace(entry, proposal=replace(entry.proposal, lemma=whole)))
-                else:
+                elif entry.mark is None:
                     remarks.append(entry)
+                elif entry.mark.kind is not Kind.BROKEN_WORD or index == len(parts) - 1:
+                    mark, shift = entry.mark.on(part.text), len(before) + 1
+                    mark = replace(
+                        mark, wording=f"{before} {part.text} {after}", start=mark.start + shift, end=mark.end + shift
+                    )
+                    remarks.append(replace(entry, mark=mark.on(text)))
         latest = [part.transcripts[-1] for part in parts if part.transcripts]
         transcripts = [t for part in parts for t in part.transcripts[:-1]]
         if latest:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from athar.domain.lines import LineRecord, Page
+from athar.domain.markup import Kind
 from recognizer.comparison import Change
 
 FEWEST_LINES = 20
@@ -30,7 +31,8 @@ def key_of(page: Page, record: LineRecord) -> str:
 
 
 def teachable_key(page: Page, record: LineRecord) -> str | None:
-    return key_of(page, record) if record.is_ground_truth and not GAP.search(record.text) else None
+    whole = not GAP.search(record.text) and all(e.mark.kind is not Kind.GAP for e in record.remarks if e.mark)
+    return key_of(page, record) if record.is_ground_truth and whole else None
 
 
 class Outcome(StrEnum):

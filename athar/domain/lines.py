@@ -9,6 +9,7 @@ from functools import cached_property
 
 from athar.domain.advice import Advice, Entry, Source
 from athar.domain.library import Citation
+from athar.domain.markup import POINTS, Kind, Mark
 from athar.domain.spans import Span, attach
 from athar.errors import InputError
 from recognizer.direction import Direction
@@ -59,6 +60,14 @@ class Action(StrEnum):
     """A source's variant, noted for the apparatus."""
     SUPERSEDE = "supersede"
     """Typing in one window took the place of a draft from another, which the entry keeps."""
+    MARK = "mark"
+    UNMARK = "unmark"
+    REPLACE = "replace"
+    """A replacement in the decided text, which keeps its status."""
+    EDIT = "edit"
+    """A replacement in text that is not yet approved. It changes the draft, and the entry keeps the one before."""
+    MERGE = "merge"
+    """Where the log of a colleague's copy joins this one."""
     UNDO = "undo"
 
 
@@ -147,10 +156,15 @@ class Decision:
     """The unapproved text that stood in the editor just before."""
     time: datetime = field(default_factory=now)
     id: str = field(default_factory=new_id)
+    mark: Mark | None = None
+    batch: str | None = None
+    """Shared by entries that were made in one step, and are undone in one."""
+    joins: str | None = None
+    """For a merge, the other entry that it follows."""
 
     @property
     def settles(self) -> bool:
-        return self.action in (Action.DECIDE, Action.IMPORT, Action.INHERIT)
+        return self.action in (Action.DECIDE, Action.IMPORT, Action.INHERIT, Action.REPLACE)
 
 
 @dataclass(frozen=True)
@@ -184,14 +198,29 @@ class LineRecord:
         return tuple(
             entry
             for entry in self.log
-            if entry.id not in undone and entry.action not in (Action.UNDO, Action.SUPERSEDE)
+            if entry.id not in undone and entry.action not in (Action.UNDO, Action.SUPERSEDE, Action.MERGE)
         )
+
+    @cached_property
+    def rivals(self) -> tuple[Decision, ...]:
+        """Decisions that differ, made in copies of the project with no knowledge of each other."""
+        if not any(entry.joins for entry in self.log):
+            return ()
+        standing, latest = {entry.id for entry in self.standing if entry.settles}, list[Decision]()
+        overruled: set[str | None] = set()
+        for entry in reversed(self.log):
+            if entry.id in standing and entry.id not in overruled:
+                latest.insert(0, entry)
+            if entry.id in standing or entry.id in overruled:
+                overruled |= {entry.follows, entry.joins}
+        wordings = {(entry.status, entry.text): entry for entry in latest if entry.status is not Status.UNREVIEWED}
+        return tuple(wordings.values()) if len(wordings) > 1 else ()
 
     @property
     def decision(self) -> Decision | None:
-        """The entry that gave the line its status and text, unless it is unreviewed."""
+        """The entry that gave the line its status and text, unless it is unreviewed. In a conflict neither does."""
         latest = next((entry for entry in reversed(self.standing) if entry.settles), None)
-        return latest if latest and latest.status is not Status.UNREVIEWED else None
+        return latest if latest and latest.status is not Status.UNREVIEWED and not self.rivals else None
 
     @property
     def status(self) -> Status:
@@ -248,8 +277,29 @@ class LineRecord:
 
         return replace(self.advice, entries=tuple(map(sifted, self.advice.entries)))
 
+    @cached_property
+    def remarks(self) -> tuple[Decision, ...]:
+        """The marks and variants that have not been removed, and the evidence accepted or rejected."""
+        removed = {entry.mark.id for entry in self.standing if entry.mark and entry.action is Action.UNMARK}
+        made = (entry for entry in self.standing if entry.proposal or entry.mark)
+        return tuple(entry for entry in made if (entry.mark or entry).id not in removed)
+
+    def marks(self, text: str) -> list[Mark]:
+        """The line's markup and noted variants as they lie on this wording of it, oldest first."""
+        found: dict[str, Mark] = {}
+        for entry in self.remarks:
+            if (variant := entry.proposal) and entry.action is Action.NOTE:
+                place = text, *variant.anchor(text)
+                found[entry.id] = Mark(Kind.VARIANT, entry.id, *place, variant.text, variant.origin, variant.citation)
+            elif entry.mark:
+                mark = entry.mark.on(text)
+                # Two lines that were merged may each have had a piece of it.
+                other = mark if mark.kind in POINTS else found.get(mark.id, mark)
+                found[mark.id] = replace(mark, start=min(mark.start, other.start), end=max(mark.end, other.end))
+        return list(found.values())
+
     def _proposals(self, action: Action) -> list[Proposal]:
-        return [entry.proposal for entry in self.standing if entry.action is action and entry.proposal]
+        return [entry.proposal for entry in self.remarks if entry.action is action and entry.proposal]
 
     @property
     def rejected(self) -> list[Proposal]:

@@ -1,10 +1,12 @@
 """How the words of one text correspond to those of another, whatever their vowels and spelling."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein, Opcode
 
 from recognizer.text import fold_character
 
@@ -64,3 +66,60 @@ def span_at(spans: Sequence[Span], position: int) -> int | None:
     """Which span holds a cursor at `position`, its two ends included."""
     holding = [index for index, (start, end) in enumerate(spans) if start <= position <= end]
     return max(holding, key=lambda index: spans[index][1] > spans[index][0], default=None)
+
+
+def _edge(offset: int, old: str, new: str, blocks: Sequence[Opcode], *, opening: bool) -> int:
+    """An opening edge clings to the character after it, and a closing one to the character before."""
+    block = next(b for b in blocks if b.src_start <= offset - (not opening) < b.src_end)
+    moved = min(block.dest_start + offset - block.src_start, block.dest_end)
+    if not opening and offset == block.src_end:
+        moved = block.dest_end
+    # The edge of a word stays the edge of a word, whatever was typed at it.
+    if opening and not old[:offset][-1:].strip() and not old[offset].isspace():
+        while moved < len(new) and new[moved].isspace():
+            moved += 1
+        while moved and not new[moved - 1].isspace():
+            moved -= 1
+    elif not opening and not old[offset : offset + 1].strip() and not old[offset - 1].isspace():
+        while moved and new[moved - 1].isspace():
+            moved -= 1
+        while moved < len(new) and not new[moved].isspace():
+            moved += 1
+    while 0 < moved < len(new) and unicodedata.combining(new[moved]):
+        moved += 1
+    return moved
+
+
+def _blocks(old: str, new: str) -> list[Opcode]:
+    """Words are paired first and letters only within pairs, so that a deleted word takes none from its neighbours."""
+    words = [re.findall(r"\S+\s*|\s+", text) for text in (old, new)]
+    starts = [[0, *accumulate(map(len, each))] for each in words]
+    blocks: list[Opcode] = []
+    for first, last in pairwise([(0, 0), *_landmarks(*words), (len(words[0]), len(words[1]))]):
+        (a, b), (c, d) = ((starts[side][first[side]], starts[side][last[side]]) for side in (0, 1))
+        blocks += [
+            Opcode(o.tag, o.src_start + a, o.src_end + a, o.dest_start + c, o.dest_end + c)
+            for o in Levenshtein.opcodes(old[a:b], new[c:d])
+        ]
+    return blocks
+
+
+def _landmarks(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    """Where each run of words that both have begins and ends."""
+    same = Indel.opcodes([word.strip() for word in old], [word.strip() for word in new])
+    return [edge for b in same if b.tag == "equal" for edge in ((b.src_start, b.dest_start), (b.src_end, b.dest_end))]
+
+
+def followed(old: str, span: Span, new: str) -> Span:
+    """Where a stretch or a point of one wording of a line is in another."""
+    (start, end), blocks = span, [] if old == new else _blocks(old, new)
+    if not (blocks and old):
+        return span
+    if start == end:
+        if start in (0, len(old)):
+            return (len(new),) * 2 if start else span
+        point = _edge(start, old, new, blocks, opening=old[start - 1].isspace())
+        return point, point
+    first, last = _edge(start, old, new, blocks, opening=True), _edge(end, old, new, blocks, opening=False)
+    kept = (b for b in blocks if b.tag != "delete" and old[max(b.src_start, start) : min(b.src_end, end)].strip())
+    return (first, last) if first < last and any(kept) else (min(first, last),) * 2

@@ -54,6 +54,11 @@ def _object(page: Page, record: LineRecord) -> dict[str, Any]:
         "second_look": record.second_look,
         "sources": [vars(citation) for citation in record.citations],
         "variants": [{"lemma": v.lemma and v.lemma[1], "reading": v.text, "source": v.origin} for v in record.variants],
+        "marks": [
+            {"kind": m.kind, "id": m.id, "start": m.start, "end": m.end, "value": m.value, "detail": m.detail}
+            for m in record.marks(record.text)
+        ],
+        "conflict": [{"status": r.status, "text": r.text, "reviewer": r.reviewer} for r in record.rivals],
         "imported": [{"text": t.text, "file": t.origin, "machine": t.by_machine} for t in reversed(record.transcripts)],
         "decision": decision
         and {

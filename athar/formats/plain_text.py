@@ -11,6 +11,7 @@ def _row(record: LineRecord) -> str:
     # Marks follow the text: before it, they would make editors lay an Arabic line out from the left.
     marks = [f"[{mark}]" for mark in (record.line.region, record.status) if mark not in (Region.BODY, Status.APPROVED)]
     marks += ["[outline changed since]"] * record.second_look
+    marks += [f"[in conflict: {rival.reviewer} has “{rival.text}”]" for rival in record.rivals]
     return f"{record.text}\t{' '.join(marks)}" if marks else record.text
 
 

@@ -4,75 +4,55 @@ Each line is an `lb` linked to its zone, followed by a `seg` whose `type` is its
 whose text it is, and `change` leads to who decided and when.
 """
 
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import groupby
 from pathlib import PurePath
 from urllib.parse import quote
 
 from lxml import etree
 
-from athar import __version__
-from athar.domain import Citation, Decision, LineRecord, PageRecord, Proposal, Region, Status
+from athar.domain import Decision, LineRecord, Page, PageRecord, Region, Status
+from athar.domain.description import Description
+from athar.domain.edition import Block, Edition, Stretch
 from athar.domain.layout import turned, turned_page
-from athar.domain.spans import Span
+from athar.domain.markup import Kind
 from athar.formats.summary import statuses, summary
+from athar.formats.tei_header import Header
+from athar.formats.tei_markup import MarkupWriter, References, append_text
 from athar.formats.xml import Element, Ids, add, local_name, serialise
-from recognizer.text import tidy
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
-_PRACTICE = (
-    "The transcription is diplomatic. Each line's seg has its status as its type. Approved, doubtful and "
-    "illegible lines were decided by the person named; no person has reviewed a line of the type unreviewed."
-)
 _FORME_WORK = {Region.CATCHWORD: "catch", Region.HEADER: "header"}
+_RUNNING_TEXT = ("ab", "fw", "p", "head", "l", "change", "handNote")
 
 
 def _indent(element: Element, depth: int = 1) -> None:
     """One element to a row, except inside running text, where white space would be text."""
-    if len(element) and local_name(element) not in ("seg", "change"):
+    if len(element) and local_name(element) not in _RUNNING_TEXT:
         element.text = "\n" + "  " * depth
         for child in element:
-            child.tail = None if local_name(child) == "lb" else element.text
+            child.tail = element.text
             _indent(child, depth + 1)
         element[-1].tail = element.text[:-2]
 
 
 class _Document:
-    def __init__(self, title: str, audit: bool) -> None:
+    def __init__(self, title: str, edition: Edition, description: Description, audit: bool) -> None:
         self.root = etree.Element(f"{{{NAMESPACE}}}TEI", nsmap={None: NAMESPACE})
-        header = add(self.root, "teiHeader")
-        description = add(header, "fileDesc")
-        self._title = add(description, "titleStmt")
-        add(self._title, "title", title)
-        self._extent = add(description, "extent")
-        add(add(description, "publicationStmt"), "p", "Unpublished transcription.")
-        sources = add(description, "sourceDesc")
-        add(sources, "bibl", "The manuscript, from the images that the facsimile names.")
-        self._bibliography = add(sources, "listBibl", type="parallels")
-        encoding = add(header, "encodingDesc")
-        add(add(encoding, "editorialDecl"), "p", _PRACTICE)
-        add(add(add(encoding, "appInfo"), "application", ident="Athar", version=__version__), "label", "Athar")
-        self._changes = add(header, "revisionDesc")
-        self._facsimile = add(self.root, "facsimile")
-        self._body = add(add(add(self.root, "text", xml_lang="ar"), "body"), "div")
-        self._stand_off = add(self.root, "standOff")
-        self._audit = audit
         self._ids, self._logged = Ids(), set[str]()
-        self._agents: dict[tuple[str, str], str] = {}
-        self._citations: dict[Citation, str] = {}
-        self._counts: Counter[Status] = Counter()
-
-    def _agent(self, kind: str, name: str) -> str:
-        if (kind, name) not in self._agents:
-            self._agents[kind, name] = self._ids.take(kind)
-            statement = add(self._title, "respStmt", xml_id=self._agents[kind, name])
-            role = {"person": "Reviewed by", "machine": "Read by machine, with", "file": "Imported from"}[kind]
-            add(statement, "resp", role)
-            add(statement, "name", name, type=kind)
-        return f"#{self._agents[kind, name]}"
+        header = self._header = Header(self.root, title, description, self._ids)
+        self._agent, self._changes = header.agent, header.changes
+        self._facsimile = add(self.root, "facsimile")
+        self._body = add(add(self.root, "text", xml_lang="ar"), "body")
+        self._stand_off = add(self.root, "standOff")
+        self._edition, self._audit = edition, audit
+        references = References(
+            lambda name: header.agent("person", name), header.witness, header.source, header.own_witness
+        )
+        self._markup = MarkupWriter(edition, references, self._add_line)
+        self._names: dict[str, str] = {}
+        self._latest: Element | None = None
 
     def _author(self, record: LineRecord) -> str | None:
         if record.decision:
@@ -80,39 +60,6 @@ class _Document:
         if record.reading:
             return self._agent("machine", record.reading.model)
         return self._agent("file", record.transcripts[-1].origin) if record.transcripts else None
-
-    def _cite(self, citation: Citation) -> str:
-        if citation not in self._citations:
-            self._citations[citation] = self._ids.take("source")
-            entry = add(self._bibliography, "bibl", xml_id=self._citations[citation])
-            for tag, value in (
-                ("author", citation.author),
-                ("title", citation.title),
-                ("citedRange", citation.location),
-            ):
-                if value:
-                    add(entry, tag, value)
-        return f"#{self._citations[citation]}"
-
-    def _fill(self, element: Element, record: LineRecord) -> None:
-        """The line's text, with an `app` around the words of which a variant was noted."""
-        text = record.text
-        groups: list[tuple[int, int, list[tuple[Span, Proposal]]]] = []
-        for span, variant in sorted(((v.anchor(text), v) for v in record.variants), key=lambda item: item[0]):
-            # Variants that overlap share one lemma, and each reading is filled out to its length.
-            if groups and (span[0] < groups[-1][1] or span == groups[-1][:2]):
-                groups[-1] = (groups[-1][0], max(groups[-1][1], span[1]), [*groups[-1][2], (span, variant)])
-            else:
-                groups.append((*span, [(span, variant)]))
-        edges = [*(start for start, _, _ in groups), len(text)]
-        element.text = text[: edges[0]]
-        for (start, end, members), following in zip(groups, edges[1:], strict=True):
-            app = add(element, "app")
-            add(app, "lem", text[start:end])
-            for (first, last), variant in members:
-                reading = tidy(f"{text[start:first]} {variant.text} {text[last:end]}")
-                add(app, "rdg", reading, source=variant.citation and self._cite(variant.citation))
-            app.tail = text[end:following]
 
     def _add_change(self, entry: Decision, target: str) -> None:
         change = add(
@@ -126,7 +73,11 @@ class _Document:
             target=target,
             corresp=entry.undoes and f"#d-{entry.undoes}",
         )
-        if self._audit and entry.proposal:
+        if self._audit and (mark := entry.mark):
+            add(change, "seg", mark.wording[mark.start : mark.end], type=mark.kind, xml_lang="ar")
+            for text in filter(None, (mark.value, mark.detail)):
+                add(change, "note", text)
+        elif self._audit and entry.proposal:
             add(change, "seg", entry.proposal.text, type=entry.proposal.source, xml_lang="ar")
         elif self._audit and entry.settles:
             add(change, "seg", entry.text, type="decided", xml_lang="ar")
@@ -146,73 +97,121 @@ class _Document:
         for transcript in record.transcripts:
             add(notes, "note", transcript.text, type="imported", resp=self._agent("file", transcript.origin))
 
-    def _add_line(self, block: Element, surface: Element, record: LineRecord, number: int) -> None:
-        line, decision = record.line, record.decision
-        xml_id = self._ids.take(f"line-{self._counts.total() + number}")
-        zone = f"{xml_id}-zone" if line.polygon else None
-        if zone:
-            add(surface, "zone", xml_id=zone, type=line.region, points=" ".join(f"{x},{y}" for x, y in line.polygon))
-        add(block, "lb", n=line.name, facs=zone and f"#{zone}")
+    def _add_record(self, record: LineRecord, target: str) -> None:
+        for entry in (*record.ancestry, *record.log) if self._audit else filter(None, [record.decision]):
+            # The two halves of a line that was split have one past.
+            if entry.id not in self._logged:
+                self._logged.add(entry.id)
+                self._add_change(entry, target)
+        if self._audit:
+            self._add_evidence(record, target)
+
+    def _add_line(self, block: Element, stretch: Stretch) -> None:
+        record, decision = stretch.record, stretch.record.decision
+        xml_id, whole = self._names[record.line.id], stretch.end - stretch.start == len(record.text)
+        if not stretch.start:
+            append_text(block, "" if stretch.continues_word else "\n")
+            facs = f"#{xml_id}-zone" if record.line.polygon else None
+            add(block, "lb", n=record.line.name, facs=facs, **{"break": "no"} if stretch.continues_word else {})
+            self._add_record(record, f"#{xml_id}")
         by_machine = not decision and (record.reading or (record.transcripts and record.transcripts[-1].by_machine))
+        subtypes = {"conflict": record.rivals, "machine": by_machine, "outline-changed": record.second_look}
         text = add(
             block,
             "seg",
-            xml_id=xml_id,
+            xml_id=f"{xml_id}-at-{stretch.start}" if stretch.start else xml_id,
             type=record.status,
-            subtype="machine" if by_machine else "outline-changed" if record.second_look else None,
+            subtype=next((name for name, applies in subtypes.items() if applies), None),
+            part=None if whole else "I" if not stretch.start else "F" if stretch.end == len(record.text) else "M",
             resp=self._author(record),
-            source=" ".join(map(self._cite, record.citations if decision else ())) or None,
+            source=" ".join(map(self._header.source, record.citations if decision else ())) or None,
             change=decision and f"#d-{decision.id}",
         )
         if record.status is Status.ILLEGIBLE and not record.text:
             add(text, "gap", reason="illegible", quantity=1, unit="line")
+            self._markup.fill(text, stretch)
         elif record.status is Status.ILLEGIBLE:
-            self._fill(add(text, "unclear", reason="illegible"), record)
+            self._markup.fill(add(text, "unclear", reason="illegible"), stretch)
         else:
-            self._fill(add(text, "unclear", cert="low") if record.status is Status.DOUBTFUL else text, record)
-        for entry in (*record.ancestry, *record.log) if self._audit else filter(None, [decision]):
-            # The two halves of a line that was split have one past.
-            if entry.id not in self._logged:
-                self._logged.add(entry.id)
-                self._add_change(entry, f"#{xml_id}")
-        if self._audit:
-            self._add_evidence(record, f"#{xml_id}")
+            self._markup.fill(add(text, "unclear", cert="low") if record.status is Status.DOUBTFUL else text, stretch)
+        for rival in record.rivals if not stretch.start else ():
+            add(
+                text,
+                "note",
+                rival.text,
+                type="conflict",
+                subtype=rival.status,
+                resp=self._agent("person", rival.reviewer),
+            )
 
-    def add_page(self, record: PageRecord) -> None:
+    def _add_surface(self, record: PageRecord) -> None:
         # Zones refer to the image as it was photographed.
         back = -record.page.turns
-        lines = tuple(replace(item, line=turned(item.line, record.page, back)) for item in record.lines)
-        record = PageRecord(turned_page(record.page, back), lines)
-        page, xml_id = record.page, self._ids.take(f"page-{record.page.name}")
+        page, xml_id = turned_page(record.page, back), self._ids.take(f"page-{record.page.name}")
         surface = add(self._facsimile, "surface", xml_id=xml_id, ulx=0, uly=0, lrx=page.width, lry=page.height)
         if page.image:
             # Where the page's name had to take in its folders, the image's name would not tell it from another.
-            image = (
-                page.name + PurePath(page.image).suffix
-                if page.name.endswith(f"-{PurePath(page.image).stem}")
-                else page.image
-            )
+            renamed = page.name.endswith(f"-{PurePath(page.image).stem}")
+            image = page.name + PurePath(page.image).suffix if renamed else page.image
             add(surface, "graphic", url=quote(image), width=f"{page.width}px", height=f"{page.height}px")
-        add(self._body, "pb", n=page.folio or page.name, facs=f"#{xml_id}")
-        numbered = enumerate(record.lines, 1)
-        for (_, region), run in groupby(numbered, lambda pair: (pair[1].line.block, pair[1].line.region)):
-            block = add(self._body, "fw" if region in _FORME_WORK else "ab", type=_FORME_WORK.get(region, region))
-            for number, item in run:
-                self._add_line(block, surface, item, number)
-        self._counts += statuses([record])
+        self._names[page.id] = xml_id
+        for item in record.lines:
+            line = turned(item.line, record.page, back)
+            self._names[line.id] = name = f"line-{len(self._names) - len(self._facsimile) + 1}"
+            if line.polygon:
+                points = " ".join(f"{x},{y}" for x, y in line.polygon)
+                add(surface, "zone", xml_id=f"{name}-zone", type=line.region, points=points)
+
+    def _add_items(self, parent: Element, block: Block) -> None:
+        """Without a structure of the editor's, each region of each page is a block of its own."""
+        flows = self._edition.flows
+
+        def group(item: Page | Stretch) -> tuple[str, Region] | None:
+            return None if isinstance(item, Page) else (item.record.line.block, item.record.line.region)
+
+        for key, items in groupby(block.items, group):
+            holder, region = parent, key and key[1]
+            if region in _FORME_WORK:
+                holder = add(parent, "fw", type=_FORME_WORK[region])
+            elif region and not flows:
+                holder = add(parent, "ab", type=region)
+            elif region and region is not Region.BODY:
+                holder = add(parent, "note", type=region, place="margin" if region is Region.MARGIN else None)
+            for item in items:
+                if isinstance(item, Page):
+                    add(parent, "pb", n=item.folio or item.name, facs=f"#{self._names[item.id]}")
+                    continue
+                if item.continues_word and item.runs_on and self._latest is not None:
+                    for between in self._latest.itersiblings("{*}pb"):
+                        between.set("break", "no")
+                self._add_line(holder, item)
+                self._latest = holder[-1] if item.runs_on else self._latest
 
     def finish(self) -> bytes:
-        self._extent.text = summary(self._counts)
-        for optional in (self._bibliography, self._changes, self._facsimile, self._stand_off):
-            if not len(optional) and (parent := optional.getparent()) is not None:
-                parent.remove(optional)
+        for page in self._edition.pages:
+            self._add_surface(page)
+        division = add(self._body, "div")
+        for block in self._edition.blocks:
+            if block.kind is Kind.HEADING:
+                division = add(self._body, "div") if len(division) else division
+                parent = add(division, "head")
+            elif block.kind is Kind.VERSE:
+                parent = add(
+                    division[-1] if len(division) and local_name(division[-1]) == "lg" else add(division, "lg"), "l"
+                )
+            else:
+                parent = add(division, "p") if self._edition.flows else division
+            self._add_items(parent, block)
+        self._header.extent.text = summary(statuses(self._edition.pages))
+        for optional in (*self._header.optional, self._facsimile, self._stand_off):
+            if not len(optional) and (holder := optional.getparent()) is not None:
+                holder.remove(optional)
         _indent(self.root)
         return serialise(self.root)
 
 
-def write(title: str, pages: Iterable[PageRecord], *, audit: bool = False) -> bytes:
+def write(
+    title: str, pages: Iterable[PageRecord], description: Description | None = None, *, audit: bool = False
+) -> bytes:
     """With `audit`, the visual readings, the alternatives and the whole decision log come too."""
-    document = _Document(title, audit)
-    for page in pages:
-        document.add_page(page)
-    return document.finish()
+    return _Document(title, Edition(pages), description or Description(), audit).finish()

@@ -16,6 +16,8 @@ def _walk(element: Element, builder: WorkBuilder) -> None:
     parent = element.getparent()
     if name in _NOT_TEXT or (name in _EDITORS_SIDE and parent is not None and local_name(parent) == "choice"):
         return
+    if name == "bibl" and parent is not None and local_name(parent) == "cit":
+        return
     # In Athar's own TEI, this is a machine's guess, and no witness to anything.
     if name == "seg" and element.get("type") in ("unreviewed", "illegible"):
         return

@@ -9,6 +9,7 @@ from lxml import etree
 from athar.errors import InputError
 
 Element = etree._Element
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 LARGEST = 100_000_000
 
 

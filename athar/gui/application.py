@@ -7,11 +7,12 @@ from pathlib import Path
 from types import TracebackType
 
 import platformdirs
+from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from athar.domain import now
-from athar.gui import theme
+from athar.gui import theme, translation
 from athar.gui.window import MainWindow
 from athar.workflows import preferences
 from athar.workflows.models import RESOURCES, naskh_font
@@ -22,6 +23,10 @@ def prepare(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "athar.svg")))
     application.setStyle("Fusion")
     QFontDatabase.addApplicationFont(str(naskh_font()))
+    size = preferences.recall("size") or ""
+    theme.face.family = preferences.recall("font") or theme.Face.family
+    theme.face.percent = min(max(int(size), 60), 200) if size.isdecimal() else theme.Face.percent
+    translation.install(application)
     theme.apply(application, preferences.recall("theme"))
 
 
@@ -29,6 +34,21 @@ def run(project: Path | None) -> None:
     application = QApplication(["athar"])
     prepare(application)
     window = MainWindow()
+
+    def present(path: Path | None) -> None:
+        window.outdated.connect(renew, Qt.ConnectionType.QueuedConnection)
+        window.show()
+        if path:
+            window.open_project(path)
+
+    def renew(path: Path | None) -> None:
+        nonlocal window
+        prepare(application)
+        old, window = window, MainWindow()
+        window.restoreGeometry(old.saveGeometry())
+        present(path)
+        old.close()
+        old.deleteLater()
 
     def unforeseen(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
@@ -39,11 +59,11 @@ def run(project: Path | None) -> None:
             log.parent.mkdir(parents=True, exist_ok=True)
             with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
                 print(now().isoformat(), "".join(traceback.format_exception(kind, error, trace)), file=file)
-        message = window.tr("Something went wrong in Athar. Your decisions are saved; the details are in {0}.")
+        message = QCoreApplication.translate(
+            "application", "Something went wrong in Athar. Your decisions are saved; the details are in {0}."
+        )
         window.notice.add([message.format(log)])
 
     sys.excepthook = unforeseen
-    window.show()
-    if project:
-        window.open_project(project)
+    present(project)
     application.exec()

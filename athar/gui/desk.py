@@ -253,6 +253,27 @@ class Desk(QObject):
 
         self._load(self.page_index, choose)
 
+    def _reload(self) -> None:
+        """After a step that may have touched any of the page's lines."""
+        if self.page and (seen := self.line):
+            lines = list(self.project.record(self.page).lines)
+            if [record.line for record in lines] != [record.line for record in self.lines]:
+                self.refresh()
+                return
+            record, lines[self.line_index], self.lines = lines[self.line_index], seen, lines
+            self._keep(record)
+        self.line_changed.emit()
+
+    @_step
+    def amend(self, change: Callable[[], object]) -> None:
+        """Make a change that leaves the lines where they are."""
+        change()
+        self._reload()
+
+    @_step
+    def go_to(self, line_id: str) -> None:
+        self._go_to(line_id)
+
     @_step
     def open_page(self, index: int) -> None:
         if 0 <= index < len(self.pages):
@@ -331,7 +352,7 @@ class Desk(QObject):
             return
         if record := self.review.undo():
             self._go_to(record.line.id)
-            self._keep(record)
+            self._reload()
         self.remarked.emit(
             self.tr("Undone; the line's history keeps both entries.")
             if record

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from athar.errors import InputError, UserError
 from athar.gui.theme import label
+from athar.gui.translation import said
 from athar.workflows import preferences
 from athar.workflows.project import SUFFIX
 from athar.workflows.volumes import PageRange, is_link, manifest_in
@@ -82,7 +83,8 @@ def ask_form(
     form.setVerticalSpacing(10)
     for text, widget in rows:
         form.addRow(text, widget) if text else form.addRow(widget)
-    form.addRow(label(advice, "muted", wrap=True))
+    if advice:
+        form.addRow(label(advice, "muted", wrap=True))
     form.addRow(fault)
     fault.hide()
 
@@ -90,7 +92,7 @@ def ask_form(
         try:
             check()
         except UserError as error:
-            fault.setText(str(error))
+            fault.setText(said(str(error)))
             fault.show()
         else:
             dialog.accept()
@@ -133,12 +135,17 @@ class ExportChoice:
     kind: str
     path: Path
     audit: bool
+    diplomatic: bool
 
 
 def ask_export(parent: QWidget, title: str) -> ExportChoice | None:
     options = (
         ("tei", False, ".xml", _tr("TEI: the text, linked to the images, with who decided each line")),
         ("tei", True, ".xml", _tr("TEI with the audit trail: also every reading and decision")),
+        ("docx", False, ".docx", _tr("Word: the reading text, with footnotes")),
+        ("docx", True, ".docx", _tr("Word: the diplomatic text, line by line")),
+        ("pdf", False, ".pdf", _tr("PDF: the reading text, with footnotes")),
+        ("pdf", True, ".pdf", _tr("PDF: the diplomatic text, line by line")),
         ("page", False, "", _tr("PAGE-XML: a folder of pages and images, for other programs")),
         ("alto", False, "", _tr("ALTO: a folder of pages and images, with a box for each word")),
         ("text", False, ".txt", _tr("Plain text")),
@@ -161,8 +168,8 @@ def ask_export(parent: QWidget, title: str) -> ExportChoice | None:
     column.addWidget(buttons)
     if not dialog.exec():
         return None
-    kind, audit, suffix, _ = options[group.checkedId()]
+    kind, fuller, suffix, _ = options[group.checkedId()]
     path = (
         ask_target(parent, _tr("Export"), title + suffix) if suffix else ask_folder(parent, _tr("Export to a folder"))
     )
-    return ExportChoice(kind, path, audit) if path else None
+    return ExportChoice(kind, path, fuller and kind == "tei", fuller and kind != "tei") if path else None

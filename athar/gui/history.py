@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QTextBrowser
 from athar.domain import Action, Decision, Status
 from athar.gui import theme
 from athar.gui.desk import Desk
+from athar.gui.mark_kinds import MarkKinds
 
 
 class HistoryView(QTextBrowser):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk, self._kinds = desk, MarkKinds(self)
         self.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(self.tr("History"))
@@ -32,6 +33,7 @@ class HistoryView(QTextBrowser):
             Status.UNREVIEWED: self.tr("Marked unreviewed"),
         }[entry.status]
         evidence = f"{entry.proposal.source}, {entry.proposal.origin}" if entry.proposal else ""
+        marked = self._kinds.describe(entry.mark) if entry.mark else ""
         return {
             Action.DECIDE: decided,
             Action.IMPORT: self.tr("{0} in an imported file").format(decided),
@@ -40,6 +42,11 @@ class HistoryView(QTextBrowser):
             Action.REJECT: self.tr("Rejected evidence ({0})").format(evidence),
             Action.NOTE: self.tr("Noted a variant ({0})").format(evidence),
             Action.SUPERSEDE: self.tr("Typed over an edit made in another window"),
+            Action.MARK: self.tr("Marked: {0}").format(marked),
+            Action.UNMARK: self.tr("Removed a mark: {0}").format(marked),
+            Action.REPLACE: self.tr("Replaced words in the decided text"),
+            Action.EDIT: self.tr("Replaced words in the unapproved text"),
+            Action.MERGE: self.tr("Joined with a colleague's copy"),
             Action.UNDO: self.tr("Undid an entry"),
         }[entry.action]
 
@@ -53,14 +60,19 @@ class HistoryView(QTextBrowser):
         undone = {entry.undoes for entry in log}
         rows = [(self.tr("Read by {0}").format(reading.model), reading.visual) for reading in readings]
         for entry in log:
-            text = entry.proposal.text if entry.proposal else entry.text
-            if entry.draft and entry.draft != text and entry.action in (Action.ACCEPT, Action.UNDO, Action.SUPERSEDE):
+            text = entry.proposal.text if entry.proposal else "" if entry.mark else entry.text
+            if (
+                entry.draft
+                and entry.draft != text
+                and entry.action in (Action.ACCEPT, Action.EDIT, Action.UNDO, Action.SUPERSEDE)
+            ):
                 rows.append((self.tr("Unapproved text at that time"), entry.draft))
             parts = [self._deed(entry), entry.reviewer, f"\u200e{entry.time.astimezone():%Y-%m-%d %H:%M}"]
             rows.append((" · ".join([*parts, *([self.tr("undone")] if entry.id in undone else [])]), text))
+        way = "rtl" if self.isRightToLeft() else "ltr"
         self.setHtml(
             "".join(
-                f'<div dir="ltr" style="color: {theme.colours().muted}">{escape(deed)}</div>'
+                f'<div dir="{way}" style="color: {theme.colours().muted}">{escape(deed)}</div>'
                 f'<div dir="{record.line.direction}" style="font: 22px Amiri; margin-bottom: 6px">{escape(text)}</div>'
                 for deed, text in reversed(rows)
             )

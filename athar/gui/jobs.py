@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from athar.errors import UserError, explain
 from athar.gui.theme import label
+from athar.gui.translation import said
 from athar.workflows.report import CancelledError, Report
 
 
@@ -28,6 +29,7 @@ class _Job:
     work: Callable[[Report], str]
     then: Callable[[], object] | None
     always: Callable[[], object] | None
+    quiet: bool
 
 
 class JobBar(QWidget):
@@ -41,7 +43,7 @@ class JobBar(QWidget):
         super().__init__()
         self._waiting: deque[_Job] = deque()
         self._thread: threading.Thread | None = None
-        self._report = _WatchedReport()
+        self._report, self._quiet = _WatchedReport(), False
         self._doing, self._bar = label(), QProgressBar()
         self._bar.setFixedSize(180, 12)
         self._bar.setTextVisible(False)
@@ -68,9 +70,14 @@ class JobBar(QWidget):
         work: Callable[[Report], str],
         then: Callable[[], object] | None = None,
         always: Callable[[], object] | None = None,
+        *,
+        quiet: bool = False,
     ) -> None:
-        """On the interface thread, `then` runs if the work came to its end; failing that, `always` does."""
-        self._waiting.append(_Job(title, work, then, always))
+        """On the interface thread, `then` runs if the work came to its end; failing that, `always` does.
+
+        A `quiet` job changes nothing in the project, and is announced only if it has something to report.
+        """
+        self._waiting.append(_Job(title, work, then, always, quiet))
         self._start_next()
 
     def cancel(self) -> None:
@@ -90,7 +97,7 @@ class JobBar(QWidget):
         if self.busy or not self._waiting:
             return
         job = self._waiting.popleft()
-        self._report = _WatchedReport()
+        self._report, self._quiet = _WatchedReport(), job.quiet
         self._report.latest = (0, 0, job.title)
         self._thread = threading.Thread(target=self._run, args=(job, self._report))
         self._thread.start()
@@ -117,7 +124,8 @@ class JobBar(QWidget):
         self._thread = None
         self._timer.stop()
         self.hide()
-        self.finished.emit(outcome, self._report)
+        if not self._quiet or outcome or self._report.failures or self._report.warnings:
+            self.finished.emit(outcome, self._report)
         if crash:
             sys.excepthook(type(crash), crash, crash.__traceback__)
         if then:
@@ -126,6 +134,7 @@ class JobBar(QWidget):
 
     def _show_progress(self) -> None:
         done, total, doing = self._report.latest
+        doing = said(doing)
         self._doing.setText(self.tr("{0}: {1} of {2}").format(doing, done, total) if total else doing)
         self._bar.setRange(0, total)
         self._bar.setValue(done)

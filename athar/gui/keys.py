@@ -1,28 +1,40 @@
 """Actions whose shortcuts work under an Arabic keyboard layout too."""
 
+import sys
 from collections.abc import Callable
+from itertools import product
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
+# Qt would translate the names that are printed on the keys. A Mac has its own signs for them.
+_KEY_NAMES = (
+    QKeySequence.SequenceFormat.NativeText if sys.platform == "darwin" else QKeySequence.SequenceFormat.PortableText
+)
 # What the same key gives on the Arabic and Persian layouts. Reviewing itself uses no letter keys.
 _SAME_KEY = {
     "A": "ش",
+    "B": ["ﻻ", "ذ"],
     "C": "ؤز",
     "D": "ي\u06cc",
     "E": "ث",
     "F": "ب",
     "G": "ل",
+    "H": "ا",
     "I": "ه",
+    "J": "ت",
+    "K": "ن",
     "L": "م",
     "M": "ةپ",
     "N": "ىد",
     "O": "خ",
+    "P": "ح",
     "Q": "ض",
     "R": "ق",
     "S": "س",
     "T": "ف",
+    "U": "ع",
     "V": "ر",
     "X": "ءط",
     "Y": "غ",
@@ -32,12 +44,15 @@ _SAME_KEY = {
 }
 
 
+def _spellings(stroke: str) -> list[str]:
+    modifiers, plus, key = ("Ctrl", "+", "+") if stroke == "Ctrl++" else stroke.rpartition("+")
+    return [modifiers + plus + same for same in (key, *_SAME_KEY.get(key, ()))]
+
+
 def sequences(*shortcuts: str) -> list[QKeySequence]:
-    found = []
-    for shortcut in shortcuts:
-        modifiers, plus, key = ("Ctrl", "+", "+") if shortcut == "Ctrl++" else shortcut.rpartition("+")
-        found += [QKeySequence(modifiers + plus + same) for same in (key, *_SAME_KEY.get(key, ()))]
-    return found
+    """A shortcut may be two strokes, with a comma and a space between them."""
+    spellings = (product(*map(_spellings, shortcut.split(", "))) for shortcut in shortcuts)
+    return [QKeySequence(", ".join(strokes)) for each in spellings for strokes in each]
 
 
 def action(owner: QWidget, text: str, run: Callable[[], object], *shortcuts: str) -> QAction:
@@ -49,7 +64,7 @@ def action(owner: QWidget, text: str, run: Callable[[], object], *shortcuts: str
 
 
 def key_name(source: QAction) -> str:
-    return source.shortcut().toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+    return source.shortcut().toString(_KEY_NAMES).replace("Return", "Enter")
 
 
 def button(source: QAction, text: str = "", *, primary: bool = False) -> QPushButton:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout
 
 from athar.gui.theme import label
+from athar.gui.translation import said
 
 
 class Notice(QFrame):
@@ -26,7 +27,7 @@ class Notice(QFrame):
 
     def add(self, messages: Sequence[str]) -> None:
         """Earlier messages are kept until they are dismissed."""
-        if messages:
+        if messages := list(map(said, messages)):
             self.messages = list(dict.fromkeys([*messages, *self.messages]))
             self._text.setText(messages[0][:400])
             self._more.setText(self.tr("Show all {0}").format(len(self.messages)))

@@ -1,15 +1,22 @@
 """An open project's views, of which one is shown at a time."""
 
+from collections.abc import Callable
+
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from athar.domain import LineRecord
+from athar.domain.spans import Span
+from athar.gui.description_form import DescriptionForm
 from athar.gui.empty_state import EmptyState
 from athar.gui.jobs import JobBar
 from athar.gui.keys import action
 from athar.gui.language_tasks import LanguageTasks
 from athar.gui.library_page import LibraryPage
 from athar.gui.models_page import ModelsPage
+from athar.gui.preview_page import PreviewPage
 from athar.gui.project_tasks import ProjectTasks
+from athar.gui.search_page import SearchPage
 from athar.gui.teaching_bar import TeachingBar
 from athar.gui.workspace import Workspace
 from athar.workflows.project import Project
@@ -36,9 +43,18 @@ class OpenProject(QStackedWidget):
         self._views: dict[QAction, QWidget] = {}
         self._choice = QActionGroup(self, exclusionPolicy=QActionGroup.ExclusionPolicy.ExclusiveOptional)
         self.library, self.models = LibraryPage(self.desk, jobs), ModelsPage(self.desk, self.tasks, jobs)
+        self.description = DescriptionForm(self, self.desk)
+        self.search = SearchPage(self.desk, errands)
+        self.preview = PreviewPage(self.desk, [self.tasks.export, self.description.ask])
+        for page in (self.search, self.preview):
+            page.line_chosen.connect(self._open_line)
+        self.show_search = self._view(self.search, self.tr("&Search"), "Ctrl+F")
+        self.show_preview = self._view(self.preview, self.tr("&Edition"), "Ctrl+Shift+P")
         self.show_library = self._view(self.library, self.tr("&Library"), "Ctrl+L")
-        self.show_models = self._view(self.models, self.tr("&Models"), "Ctrl+M")
+        self.show_models = self._view(self.models, self.tr("&Models"), "Ctrl+Shift+M")
         self.views = list(self._views)
+        self._leave = action(self, self.tr("Back to the pages"), self._show_workspace, "Escape")
+        self._leave.setEnabled(False)
         self.desk.pages_changed.connect(self._turn)
 
     def _view(self, widget: QWidget, title: str, key: str) -> QAction:
@@ -50,7 +66,24 @@ class OpenProject(QStackedWidget):
         self._views[switch] = widget
         return switch
 
+    def _show_workspace(self) -> None:
+        if chosen := self._choice.checkedAction():
+            chosen.setChecked(False)
+
+    def _open_line(self, line_id: str, place: Callable[[LineRecord], Span]) -> None:
+        self._show_workspace()
+        if self.desk.go_to(line_id) and self.desk.line and self.desk.line.line.id == line_id:
+            self.workspace.review.editor.select(place(self.desk.line))
+
+    def release(self) -> None:
+        """Stop using the project, and close it."""
+        self.search.strips.close()
+        self.workspace.lightbox.close()
+        self.desk.counsel.close()
+        self.desk.project.close()
+
     def _turn(self) -> None:
-        chosen = self._choice.checkedAction()
+        chosen = next((switch for switch in self._views if switch.isChecked()), None)
+        self._leave.setEnabled(chosen is not None)
         self.setCurrentIndex(self.indexOf(self._views[chosen]) if chosen else int(bool(self.desk.pages)))
         self.workspace.set_active(self.currentWidget() is self.workspace)

@@ -15,6 +15,7 @@ from athar.gui import dialogs
 from athar.gui.desk import Desk
 from athar.gui.jobs import JobBar
 from athar.gui.keys import action
+from athar.gui.translation import said
 from athar.workflows import checking, exporting, importing, recognition
 from athar.workflows.report import Report
 
@@ -117,8 +118,10 @@ class ProjectTasks(QObject):
         if self._desk.flush() and (choice := dialogs.ask_export(self._owner, self._project.title)):
 
             def work(report: Report) -> str:
-                summary = exporting.export(self._project, choice.kind, choice.path, report, audit=choice.audit)
-                return self.tr("Exported to {0}. {1}").format(choice.path, summary)
+                summary = exporting.export(
+                    self._project, choice.kind, choice.path, report, audit=choice.audit, diplomatic=choice.diplomatic
+                )
+                return self.tr("Exported to {0}. {1}").format(choice.path, said(summary))
 
             self._jobs.start(self.tr("Exporting"), work)
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
 from athar.domain import LineRecord, Proposal, Region, Status
+from athar.domain.spans import Span
 from athar.evidence.offers import Channel, Offer, offers
 from athar.gui import theme
 from athar.gui.desk import Desk
@@ -15,6 +16,11 @@ from athar.gui.evidence_list import EvidenceList
 from athar.gui.history import HistoryView
 from athar.gui.keys import action, button
 from athar.gui.line_view import LineView
+from athar.gui.marked_text import MarkedText
+from athar.gui.markup_work import MarkupWork
+from athar.gui.names import region_name
+from athar.gui.page_text import PageText
+from athar.gui.palette import Palette
 from athar.gui.parallel_card import ParallelCard
 from athar.gui.picture import Lightbox
 from athar.gui.word_work import WordWork
@@ -28,11 +34,13 @@ class ReviewPanel(QWidget):
         self._shown: str | None = None
         self._head: str | None = None
         self._place, self._status = theme.label(kind="heading"), theme.label()
-        self.ink, self.editor = LineView(desk, lightbox), LineEditor()
+        self.ink, self.editor = LineView(desk, lightbox), LineEditor(self)
         self.evidence, self.history = EvidenceList(), HistoryView(desk)
         self.words = WordWork(self, desk, self.editor)
         self.card = ParallelCard(self, desk, self.editor)
-        self._tabs = QTabWidget()
+        self.page_text, self._tabs = PageText(self, desk, self.editor), QTabWidget()
+        self.markup = MarkupWork(self, desk, self.editor, self._selection)
+        self.letters = Palette(self._insert)
         self._make_actions()
         self._keys = QActionGroup(self)
         self._keys.setExclusive(False)
@@ -82,6 +90,10 @@ class ReviewPanel(QWidget):
             ],
             [action(self, self.tr("Show &history or evidence"), self._switch_tab, "F6")],
         ]
+        self.view_actions = [
+            action(self, self.tr("The &page's text or the evidence"), self._switch_page_text, "Ctrl+P"),
+            action(self, self.tr("&Vowels and rare letters"), self._switch_palette, "Ctrl+K"),
+        ]
         self.go_actions = [
             action(self, self.tr("&Next line"), lambda: desk.move(1), "Down"),
             action(self, self.tr("&Previous line"), lambda: desk.move(-1), "Up"),
@@ -92,10 +104,10 @@ class ReviewPanel(QWidget):
         self.edit_actions = [
             action(self, self.tr("&Undo"), self._undo, "Ctrl+Z"),
             action(self, self.tr("&Redo typing"), self.editor.redo, "Ctrl+Y", "Ctrl+Shift+Z"),
-            action(self, self.tr("Cu&t"), self.editor.cut, "Ctrl+X"),
+            action(self, self.tr("Cu&t"), lambda: self._box().cut(), "Ctrl+X"),
             action(self, self.tr("&Copy"), self._copy, "Ctrl+C"),
-            action(self, self.tr("&Paste"), self.editor.paste, "Ctrl+V"),
-            action(self, self.tr("Select &all"), self.editor.selectAll, "Ctrl+A"),
+            action(self, self.tr("&Paste"), lambda: self._box().paste(), "Ctrl+V"),
+            action(self, self.tr("Select &all"), lambda: self._box().selectAll(), "Ctrl+A"),
         ]
 
     def _lay_out(self) -> None:
@@ -127,21 +139,50 @@ class ReviewPanel(QWidget):
         stack.addLayout(choices)
         self._tabs.addTab(evidence, self.tr("Evidence"))
         self._tabs.addTab(self.history, self.tr("History"))
+        self._tabs.addTab(self.page_text, self.tr("The page's text"))
+        self._tabs.currentChanged.connect(lambda: self._focus().setFocus())
         self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 8, 10, 4)
         column.addLayout(heading)
         column.addWidget(self.ink)
         column.addWidget(self.editor)
+        column.addWidget(self.markup)
+        column.addWidget(self.letters)
         column.addWidget(self.words.bar)
         column.addLayout(verdicts)
         column.addWidget(self._tabs, 1)
 
+    def _focus(self) -> MarkedText:
+        """Where typing goes when a line is opened."""
+        return self.page_text if self._tabs.currentWidget() is self.page_text else self.editor
+
+    def _box(self) -> MarkedText:
+        return self.editor if self.editor.hasFocus() else self._focus()
+
+    def _selection(self) -> list[tuple[int, Span]]:
+        return (
+            self.page_text.selected()
+            if self._box() is self.page_text
+            else [(self._desk.line_index, self.editor.selection)]
+        )
+
+    def _insert(self, text: str) -> None:
+        if not self._box().isReadOnly():
+            self._box().insertPlainText(text)
+
+    def _switch_page_text(self) -> None:
+        self._tabs.setCurrentIndex(0 if self._focus() is self.page_text else 2)
+
+    def _switch_palette(self) -> None:
+        self.letters.setVisible(self.letters.isHidden())
+
     def set_active(self, active: bool) -> None:
         self._keys.setEnabled(active)
         self.editor.setReadOnly(not active or self._desk.line is None)
+        self.page_text.refresh()
         if active:
-            self.editor.setFocus()
+            self._focus().setFocus()
 
     def _status_text(self, record: LineRecord) -> str:
         who = record.decision.reviewer if record.decision else ""
@@ -166,7 +207,9 @@ class ReviewPanel(QWidget):
             self._status.clear()
             return
         place = self.tr("Line {0} of {1}").format(desk.line_index + 1, len(desk.lines))
-        self._place.setText(place if record.line.region is Region.BODY else f"{place} · {record.line.region}")
+        self._place.setText(
+            place if record.line.region is Region.BODY else f"{place} · {region_name(record.line.region)}"
+        )
         self._status.setText(self._status_text(record))
         self._status.setStyleSheet(f"color: {theme.colours().of(record.status).name()}")
 
@@ -186,12 +229,15 @@ class ReviewPanel(QWidget):
         self._show_offers(same_line=same_line)
         self._show_status()
         self.words.refresh()
+        self.markup.refresh()
+        self.page_text.refresh()
         if self._keys.isEnabled():
-            self.editor.setFocus()
+            self._focus().setFocus()
 
     def _typed(self) -> None:
         self._desk.note_typing(self.editor.text)
         self._show_offers(same_line=True)
+        self.markup.refresh()
 
     def _show_offers(self, *, same_line: bool) -> None:
         record, text = self._desk.line, self.editor.text
@@ -232,10 +278,10 @@ class ReviewPanel(QWidget):
             self._desk.reject(chosen.proposal)
 
     def _copy(self) -> None:
-        (self.history if self.history.hasFocus() else self.editor).copy()
+        (self.history if self.history.hasFocus() else self._box()).copy()
 
     def _switch_tab(self) -> None:
-        self._tabs.setCurrentIndex(1 - self._tabs.currentIndex())
+        self._tabs.setCurrentIndex(int(self._tabs.currentIndex() != 1))
 
     def _undo(self) -> None:
         """Typing first; when there is none left to undo, the last decision."""

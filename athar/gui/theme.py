@@ -61,10 +61,25 @@ def colours() -> Colours:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
-def arabic(pixels: int) -> QFont:
-    font = QFont("Amiri")
-    font.setPixelSize(pixels)
+@dataclass
+class Face:
+    """How the scholar wants the manuscript's text set."""
+
+    family: str = "Amiri"
+    percent: int = 100
+
+
+face = Face()
+
+
+def arabic(pixels: int, *, scaled: bool = True) -> QFont:
+    font = QFont([face.family, Face.family])
+    font.setPixelSize(max(1, round(pixels * face.percent / 100)) if scaled else pixels)
     return font
+
+
+def interface() -> QFont:
+    return QApplication.font()
 
 
 def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
@@ -106,6 +121,10 @@ def apply(application: QApplication, choice: str | None) -> None:
         QPushButton#primary:enabled {{ background: {c.accent}; border-color: {c.accent}; color: {c.base}; }}
         QRadioButton::indicator {{ border: 1px solid {c.muted}; border-radius: 7px; width: 12px; height: 12px; }}
         QRadioButton::indicator:checked {{ background: {c.accent}; }}
+        QListWidget#marks {{ background: transparent; border: none; }}
+        QListWidget#marks::item {{ background: {c.selected}; border-radius: 5px; padding: 0 6px; }}
+        QListWidget#marks QScrollBar {{ height: 8px; }}
+        QTableView#rows {{ selection-background-color: {c.selected}; selection-color: {c.text}; }}
         QTextEdit#editor {{ border: 1px solid {c.rule}; border-radius: 5px; background: {c.base}; }}
         QTextEdit#editor:focus {{ border-color: {c.accent}; }}
     """)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtWidgets import QLineEdit
 
 from athar.domain import Citation
 from athar.domain.spans import Span
@@ -51,6 +52,19 @@ def lay_out(text: str, direction: Direction, pixels: int, width: float, changed:
         top += row.height()
     layout.endLayout()
     return layout
+
+
+def arabic_field(text: str = "") -> QLineEdit:
+    field = QLineEdit(text)
+    field.setFont(theme.arabic(20, scaled=False))
+    field.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
+    return field
+
+
+def excerpt(text: str, span: Span, reach: int = 30) -> tuple[str, Span]:
+    """Whole words around a stretch, and where the stretch is among them."""
+    start, end = text.rfind(" ", 0, max(span[0] - reach, 0)) + 1, text.find(" ", span[1] + reach)
+    return text[start : len(text) if end < 0 else end], (span[0] - start, min(span[1], len(text)) - start)
 
 
 def cited(citation: Citation) -> str:

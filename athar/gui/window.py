@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QVBoxLayout, QWidget
 
@@ -16,6 +16,8 @@ from athar.gui.jobs import JobBar
 from athar.gui.keys import action
 from athar.gui.notice import Notice
 from athar.gui.open_project import OpenProject
+from athar.gui.settings import Settings
+from athar.gui.translation import said
 from athar.workflows import preferences
 from athar.workflows.project import DATABASE, Project
 from athar.workflows.report import Report
@@ -25,6 +27,9 @@ _MODELS = (".mlmodel", ".safetensors")
 
 
 class MainWindow(QMainWindow):
+    outdated = Signal(object)
+    """The settings have changed, and a new window is to take this one's place with the project that it had open."""
+
     def __init__(self) -> None:
         super().__init__()
         self.opened: OpenProject | None = None
@@ -38,6 +43,9 @@ class MainWindow(QMainWindow):
         self._demo = action(self, self.tr("Try the &demo"), self._open_demo)
         self._quit = action(self, self.tr("&Quit"), self.close, "Ctrl+Q")
         self._name = action(self, self.tr("Your &name…"), self._ask_reviewer)
+        self._settings = Settings(self)
+        self._set = action(self, self.tr("&Settings…"), self._ask_settings)
+        self._keys = action(self, self.tr("&Shortcuts"), lambda: self._settings.show_keys(self._menus), "F1")
         looks = (("light", self.tr("&Light")), ("dark", self.tr("&Dark")), ("", self.tr("As the &system")))
         self._looks = [action(self, text, partial(self._set_theme, choice)) for choice, text in looks]
         steps = [self._new, self._open, self._demo]
@@ -67,7 +75,7 @@ class MainWindow(QMainWindow):
     def _make_menus(self) -> None:
         menus: dict[str, Sequence[Sequence[QAction]]] = {
             self.tr("&File"): [[self._new, self._open, self._demo], [self._quit]],
-            self.tr("&Edit"): [[self._name]],
+            self.tr("&Edit"): [[self._name, self._set]],
             self.tr("&View"): [self._looks],
         }
         self._toolbar.clear()
@@ -77,14 +85,20 @@ class MainWindow(QMainWindow):
             review = workspace.review
             menus = {
                 self.tr("&File"): [[self._new, self._open, self._demo], *tasks.groups, [self._quit]],
-                self.tr("&Edit"): [review.edit_actions, [self._name]],
+                self.tr("&Edit"): [review.edit_actions, [self.opened.description.ask], [self._name, self._set]],
+                self.tr("&Markup"): review.markup.groups,
                 self.tr("&Pages"): workspace.page_tasks.groups,
                 self.tr("L&ines"): workspace.lines.groups,
                 self.tr("&Review"): review.review_actions,
                 self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
                 self.tr("&Teach"): self.opened.teaching.groups,
                 self.tr("&Language"): self.opened.language.groups,
-                self.tr("&View"): [self.opened.views, self.opened.workspace.page.actions(), self._looks],
+                self.tr("&View"): [
+                    self.opened.views,
+                    review.view_actions,
+                    self.opened.workspace.page.actions(),
+                    self._looks,
+                ],
             }
             self._toolbar.addActions(
                 [
@@ -99,7 +113,8 @@ class MainWindow(QMainWindow):
             self._toolbar.addSeparator()
             self._toolbar.addActions([review.edit_actions[0], review.go_actions[2], review.doubtful_first])
         self.menuBar().clear()
-        for title, groups in menus.items():
+        self._menus = menus | {self.tr("&Help"): [[self._keys]]}
+        for title, groups in self._menus.items():
             menu = self.menuBar().addMenu(title)
             for group in groups:
                 menu.addSeparator()
@@ -155,9 +170,7 @@ class MainWindow(QMainWindow):
         for bar in (self.lessons, self.jobs, self.errands):
             bar.stop()
         self.opened.teaching.deleteLater()
-        self.opened.workspace.lightbox.close()
-        self.opened.desk.counsel.close()
-        self.opened.desk.project.close()
+        self.opened.release()
         self._stack.removeWidget(self.opened)
         self.opened.deleteLater()
         self.opened = None
@@ -190,6 +203,12 @@ class MainWindow(QMainWindow):
                     self.opened.desk.review = Review(self.opened.desk.project)
                     self._show_progress()
 
+    def _ask_settings(self) -> None:
+        with self._telling():
+            path = self.opened and self.opened.desk.project.path
+            if self._settings.ask() and self._close_project():
+                self.outdated.emit(path)
+
     def _set_theme(self, choice: str) -> None:
         if isinstance(application := QApplication.instance(), QApplication):
             theme.apply(application, choice)
@@ -212,7 +231,7 @@ class MainWindow(QMainWindow):
 
     def _job_finished(self, outcome: str, report: Report) -> None:
         self.notice.add([*report.failures, *report.warnings])
-        self.statusBar().showMessage(outcome, 20_000)
+        self.statusBar().showMessage(said(outcome), 20_000)
         if self.opened:
             self.opened.desk.refresh()
 

@@ -55,7 +55,7 @@ class WordWork(QObject):
         spans = self._spans(record) if record else []
         current = span_at(spans, cursor)
         doubts = doubtful(record.advice, spans, text) if record and record.status is not Status.APPROVED else []
-        self._editor.mark([spans[index] for index in doubts], None if current is None else spans[current])
+        self._editor.light([spans[index] for index in doubts], None if current is None else spans[current])
         choices: Sequence[Choice] = ()
         if record and current is not None:
             entry, self.target = record.advice.entries[current], spans[current]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Exists, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from athar.domain import Action, Decision, Line, Transcript, now
@@ -122,25 +122,32 @@ def put_draft(connection: Connection, line_id: str, text: str | None) -> None:
         connection.execute(insert(drafts), {"line_id": line_id, "text": text})
 
 
+def _taken_over() -> Exists:
+    """What a line took over from its predecessor was not done to this line."""
+    later = decisions.alias()
+    inherited = (later.c.action == Action.INHERIT) & (later.c.number >= decisions.c.number)
+    return select(later).where(later.c.line_id == decisions.c.line_id, inherited).exists()
+
+
 def _latest_own(connection: Connection, reviewer: str, actions: Sequence[Action]) -> int:
     """The number of the reviewer's latest such entry that has not been undone."""
     undoing = decisions.alias()
     query = select(decisions.c.number).where(decisions.c.reviewer == reviewer, decisions.c.action.in_(actions))
     query = query.where(~select(undoing).where(undoing.c.undoes == decisions.c.id).exists())
+    query = query.where((decisions.c.action == Action.DECIDE) | ~_taken_over())
     return connection.scalar(query.order_by(decisions.c.number.desc()).limit(1)) or 0
 
 
 def last_undoable(connection: Connection, reviewer: str) -> tuple[str, str] | None:
     """The line and the id of this reviewer's latest entry that is still in force."""
-    undoing, later = decisions.alias(), decisions.alias()
-    # What a line took over from its predecessor was not done to this line.
-    inherited = (later.c.action == Action.INHERIT) & (later.c.number >= decisions.c.number)
+    undoing = decisions.alias()
     query = (
         select(decisions.c.line_id, decisions.c.id, decisions.c.number)
         .where(
-            decisions.c.reviewer == reviewer, decisions.c.action.not_in([Action.IMPORT, Action.UNDO, Action.SUPERSEDE])
+            decisions.c.reviewer == reviewer,
+            decisions.c.action.not_in([Action.IMPORT, Action.UNDO, Action.SUPERSEDE, Action.MERGE]),
         )
-        .where(~select(later).where(later.c.line_id == decisions.c.line_id, inherited).exists())
+        .where(~_taken_over())
         .where(~select(undoing).where(undoing.c.undoes == decisions.c.id).exists())
         .where(select(lines).where(lines.c.id == decisions.c.line_id, lines.c.retired.is_(False)).exists())
     )
@@ -158,5 +165,14 @@ def last_rearranged(connection: Connection, reviewer: str) -> tuple[str, str] | 
     query = select(layout_edits).where(layout_edits.c.reviewer == reviewer, layout_edits.c.undoes.is_(None))
     query = query.where(layout_edits.c.id.not_in(select(undoing.c.undoes).where(undoing.c.undoes.is_not(None))))
     row = connection.execute(query.order_by(layout_edits.c.number.desc()).limit(1)).first()
-    acts = [Action.DECIDE, Action.ACCEPT, Action.REJECT, Action.NOTE]
+    acts = [
+        Action.DECIDE,
+        Action.ACCEPT,
+        Action.REJECT,
+        Action.NOTE,
+        Action.MARK,
+        Action.UNMARK,
+        Action.REPLACE,
+        Action.EDIT,
+    ]
     return (row.page_id, row.id) if row and row.last_decision >= _latest_own(connection, reviewer, acts) else None

@@ -278,6 +278,18 @@ def without_second_reading(connection: Connection, digest: str) -> dict[str, set
     return unread
 
 
+def lines_with_mark(connection: Connection, mark_id: str) -> set[str]:
+    query = select(lines.c.id).join_from(decisions, lines, lines.c.id == decisions.c.line_id)
+    marked = text("mark IS NOT NULL AND json_extract(mark, '$.id') = :mark").bindparams(mark=mark_id)
+    return set(connection.scalars(query.where(marked, _CURRENT)))
+
+
+def batch(connection: Connection, name: str) -> list[tuple[str, str]]:
+    """The line and the id of each entry of one step, the latest first."""
+    query = select(decisions.c.line_id, decisions.c.id).where(decisions.c.batch == name)
+    return [(row.line_id, row.id) for row in connection.execute(query.order_by(decisions.c.number.desc()))]
+
+
 def run_of(connection: Connection, digest: str) -> int | None:
     """The latest run, if it was by the model with this digest."""
     latest = connection.execute(select(runs).order_by(runs.c.number.desc()).limit(1)).first()

@@ -13,6 +13,7 @@ from sqlalchemy import Boolean, Column, Dialect, Float, Integer, LargeBinary, Me
 
 from athar.domain import Action, Citation, Proposal, Region, Source, Status
 from athar.domain.layout import Place
+from athar.domain.markup import Kind, Mark
 from recognizer.calibration import Calibration
 from recognizer.decoding import Alternative
 from recognizer.direction import Direction
@@ -46,6 +47,13 @@ def _proposal(stored: str) -> Proposal:
     )
 
 
+def _mark(stored: str) -> Mark:
+    values = json.loads(stored)
+    citation = values["citation"]
+    return Mark(**values | {"kind": Kind(values["kind"]), "citation": citation and Citation(**citation)})
+
+
+_MARK = _stored(Text, lambda mark: json.dumps(asdict(mark), ensure_ascii=False), _mark)
 _POINTS = _stored(
     LargeBinary,
     lambda points: np.array(points, "<i4").tobytes(),
@@ -182,5 +190,8 @@ decisions = _table(
     proposal=_PROPOSAL,
     undoes=Text,
     draft=Text,
+    mark=_MARK,
+    batch=Text,
+    joins=Text,
 )
 drafts = _table("drafts", line_id=Text, text=Text)

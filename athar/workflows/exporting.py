@@ -1,23 +1,28 @@
 """Carry a project's text out. A file that is being written never replaces a whole one."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from athar.domain import PageRecord, Status
+from athar.domain.edition import Edition
+from athar.domain.typesetting import Book, typeset
 from athar.errors import InputError
-from athar.formats import alto, images, json_lines, plain_text, tei
+from athar.formats import alto, images, json_lines, plain_text, tei, word_edition
 from athar.formats import page as page_xml
 from athar.formats.files import replacing, write_atomically
 from athar.formats.summary import statuses, summary
 from athar.workflows.counsel import Counsel
+from athar.workflows.describing import description_of
 from athar.workflows.line_export import export_lines
+from athar.workflows.models import naskh_font
 from athar.workflows.project import Project
 from athar.workflows.report import Report
+from recognizer.reading import Reading
 
-FORMATS = ("page", "alto", "tei", "text", "jsonl", "lines")
+FORMATS = ("page", "alto", "tei", "text", "jsonl", "docx", "pdf", "lines")
 FOLDER_FORMATS = {"page": page_xml, "alto": alto}
 
 
@@ -48,10 +53,28 @@ def _export_page(project: Project, kind: str, record: PageRecord, folder: Path, 
     write_atomically(target, FOLDER_FORMATS[kind].write(record, image, summary(statuses([record]))))
 
 
-def export(project: Project, kind: str, path: Path, report: Report, *, audit: bool = False) -> str:
+def _without_evidence(page: PageRecord) -> PageRecord:
+    """An edition is put together from all its pages at once, and needs a tenth of what they hold."""
+
+    def bare(reading: Reading) -> Reading:
+        return replace(reading, alternatives=(), posteriors=replace(reading.posteriors, packed=b""))
+
+    return replace(page, lines=tuple(replace(r, reading=r.reading and bare(r.reading)) for r in page.lines))
+
+
+def book_of(project: Project, pages: Iterable[PageRecord], *, diplomatic: bool = False) -> Book:
+    """These pages as Word and PDF would have them."""
+    edition = Edition(map(_without_evidence, pages))
+    counted = summary(statuses(edition.pages))
+    return typeset(edition, project.title, description_of(project), counted, diplomatic=diplomatic)
+
+
+def export(
+    project: Project, kind: str, path: Path, report: Report, *, audit: bool = False, diplomatic: bool = False
+) -> str:
     """Write one of `FORMATS`, and say how many lines have each status.
 
-    For `page`, `alto` and `lines`, `path` is a folder.
+    For `page`, `alto` and `lines`, `path` is a folder. Word and PDF give a reading text unless `diplomatic`.
     """
     if kind not in FORMATS:
         raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
@@ -64,7 +87,7 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
     if not (pages := [page for page in everything if not page.aside]):
         raise InputError(f"{project.title} has no pages to export.")
     counts: Counter[Status] = Counter()
-    drafts = 0
+    drafts, stranded = 0, list[str]()
 
     def records() -> Iterator[PageRecord]:
         nonlocal drafts
@@ -78,6 +101,8 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
                 )
             counts.update(statuses([record]))
             drafts += sum(item.draft is not None for item in record.lines)
+            lost = (r for r in record.lines if any(mark.is_stranded for mark in r.marks(r.text)))
+            stranded.extend(f"{page.name} {item.line.name}" for item in lost)
             yield record
 
     if kind in FOLDER_FORMATS:
@@ -91,14 +116,25 @@ def export(project: Project, kind: str, path: Path, report: Report, *, audit: bo
         with closing(Counsel.of(project, report)) as counsel, replacing(path) as partial, partial.open("wb") as file:
             counsel.catch_up()
             file.writelines(json_lines.write(counsel.advised_page(record)) for record in records())
+    elif kind == "tei":
+        pages_read = records() if audit else map(_without_evidence, records())
+        write_atomically(path, tei.write(project.title, pages_read, description_of(project), audit=audit))
+    elif kind == "docx":
+        write_atomically(path, word_edition.write(book_of(project, records(), diplomatic=diplomatic)))
+    elif kind == "pdf":
+        from athar.formats import pdf_edition
+
+        book = book_of(project, records(), diplomatic=diplomatic)
+        write_atomically(path, pdf_edition.write(book, naskh_font(), report.warn, report.stop_if_cancelled))
     else:
-        text = tei.write(project.title, records(), audit=audit) if kind == "tei" else plain_text.write(records())
-        write_atomically(path, text)
+        write_atomically(path, plain_text.write(records()))
     tallies = project.tallies()
     if aside := [
         page.name for page in everything if page.aside and (t := tallies.get(page.id)) and t.waiting < t.lines
     ]:
         report.warn(f"Pages that are set aside are not exported, and these have reviewed lines: {', '.join(aside)}.")
+    if stranded and kind in ("tei", "docx", "pdf"):
+        report.warn(f"Marks whose words are no longer in the text are left out, in: {', '.join(stranded[:20])}.")
     if drafts:
         report.warn(f"Edits that are not yet approved are not exported. Lines with such edits: {drafts}.")
     return summary(counts)

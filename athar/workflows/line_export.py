@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from athar.domain import PageRecord
-from athar.domain.lessons import GAP
+from athar.domain.lessons import teachable_key
 from athar.errors import InputError
 from athar.formats import line_images
 from athar.formats.files import write_atomically
@@ -17,7 +17,7 @@ _UNPORTABLE = re.compile(r'[\\/:*?"<>|]')
 
 
 def _files(project: Project, record: PageRecord) -> Iterator[tuple[str, bytes]]:
-    if not (lines := [item for item in record.lines if item.is_ground_truth and not GAP.search(item.text)]):
+    if not (lines := [item for item in record.lines if teachable_key(record.page, item)]):
         return
     pixels = project.image(record.page)
     for item in lines:

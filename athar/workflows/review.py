@@ -6,6 +6,7 @@ from dataclasses import replace
 from athar.domain import Action, Decision, LineRecord, Proposal, Status, storable
 from athar.errors import InputError, ProjectError
 from athar.store import changes, records
+from athar.store.database import Connection
 from athar.workflows import preferences
 from athar.workflows.project import Project
 from athar.workflows.succession import revive, undo_layout
@@ -28,7 +29,7 @@ class Review:
         self.project = project
         self.reviewer = signature(preferences.reviewer() if reviewer is None else reviewer)
 
-    def _remark(self, seen: LineRecord, action: Action, proposal: Proposal | None) -> Decision:
+    def remark(self, seen: LineRecord, action: Action, proposal: Proposal | None = None) -> Decision:
         """An entry that leaves the line's status and text as they are."""
         text = seen.decision.text if seen.decision else ""
         return Decision(action, seen.status, text, self.reviewer, seen.head, proposal, draft=seen.draft)
@@ -50,14 +51,14 @@ class Review:
     def accept(self, seen: LineRecord, proposal: Proposal, text: str | None = None) -> LineRecord:
         """Take a proposal into the draft, which becomes `text` if the proposal is only part of the line."""
         text = storable(proposal.text if text is None else text)
-        return self._append(seen, self._remark(seen, Action.ACCEPT, proposal), lambda found: found.as_draft(text))
+        return self._append(seen, self.remark(seen, Action.ACCEPT, proposal), lambda found: found.as_draft(text))
 
     def reject(self, seen: LineRecord, proposal: Proposal) -> LineRecord:
-        return self._append(seen, self._remark(seen, Action.REJECT, proposal), lambda found: found.draft)
+        return self._append(seen, self.remark(seen, Action.REJECT, proposal), lambda found: found.draft)
 
     def note_variant(self, seen: LineRecord, variant: Proposal) -> LineRecord:
         """Keep a source's differing words for the apparatus. The line's text stays as it is."""
-        return self._append(seen, self._remark(seen, Action.NOTE, variant), lambda found: found.draft)
+        return self._append(seen, self.remark(seen, Action.NOTE, variant), lambda found: found.draft)
 
     def save_draft(self, seen: LineRecord, text: str) -> LineRecord:
         """Keep text that is typed but not yet decided, exactly as typed. This is never refused as stale.
@@ -69,7 +70,7 @@ class Review:
                 revive(connection, line_id)
             found = records.line_record(connection, line_id)
             if found.draft not in (None, seen.draft, text):
-                changes.append(connection, found.line.id, self._remark(found, Action.SUPERSEDE, None))
+                changes.append(connection, found.line.id, self.remark(found, Action.SUPERSEDE, None))
             changes.put_draft(connection, found.line.id, found.as_draft(text))
             return records.line_record(connection, found.line.id)
 
@@ -83,26 +84,29 @@ class Review:
             undo_layout(connection, last[0], self.reviewer)
             return last[0]
 
+    def _take_back(self, connection: Connection, line_id: str, entry_id: str) -> None:
+        record = records.line_record(connection, line_id)
+        undone = next(entry for entry in record.log if entry.id == entry_id)
+        if undone is not (latest := record.standing[-1]):
+            raise ProjectError(f"Your last decision cannot be undone: {latest.reviewer} has changed that line since.")
+        entry = Decision(
+            Action.UNDO, Status.UNREVIEWED, "", self.reviewer, record.head, undoes=entry_id, draft=record.draft
+        )
+        if before := replace(record, log=(*record.log, entry)).decision:
+            entry = replace(entry, status=before.status, text=before.text)
+        changes.append(connection, line_id, entry)
+        if undone.action in (Action.ACCEPT, Action.EDIT) or (undone.settles and record.draft is None):
+            changes.put_draft(connection, line_id, undone.draft)
+
     def undo(self) -> LineRecord | None:
-        """Take back this reviewer's latest entry, on whichever line, by adding one more."""
+        """Take back this reviewer's latest step, on whichever lines, by adding one more entry to each."""
         with self.project.database.writing() as connection:
             if (last := changes.last_undoable(connection, self.reviewer)) is None:
                 return None
-            record = records.line_record(connection, last[0])
-            *remaining, undone = record.standing
-            if undone.id != last[1]:
-                raise ProjectError(
-                    f"Your last decision cannot be undone: {undone.reviewer} has changed that line since."
-                )
-            before = next((entry for entry in reversed(remaining) if entry.settles), None)
-            status, text = (before.status, before.text) if before else (Status.UNREVIEWED, "")
-            entry = Decision(
-                Action.UNDO, status, text, self.reviewer, record.head, undoes=undone.id, draft=record.draft
-            )
-            changes.append(connection, record.line.id, entry)
-            if undone.action is Action.ACCEPT or (undone.settles and record.draft is None):
-                changes.put_draft(connection, record.line.id, undone.draft)
-            return records.line_record(connection, record.line.id)
+            step = next(entry.batch for entry in records.line_record(connection, last[0]).log if entry.id == last[1])
+            for line_id, entry_id in (entries := records.batch(connection, step) if step else [last]):
+                self._take_back(connection, line_id, entry_id)
+            return records.line_record(connection, entries[-1][0])
 
     def next_waiting(self, after: str | None = None, *, doubtful_first: bool = False) -> str | None:
         """The id of the next line that waits for review, in page order or in order of doubt."""

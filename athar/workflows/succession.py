@@ -43,9 +43,9 @@ def bequeath(connection: Connection, heir: LineRecord, heritage: Heritage, paren
     # The last entry gives the line its status, and marks all before it as not to be undone on this line.
     if last := heritage.decision or (entries[-1] if entries else heir.decision):
         last = last if heritage.decision else replace(last, status=Status.UNREVIEWED, text="")
-        entries.append(replace(last, action=Action.INHERIT, proposal=None, undoes=None))
+        entries.append(replace(last, action=Action.INHERIT, proposal=None, mark=None, undoes=None))
     for entry in entries:
-        changes.append(connection, line_id, added := replace(entry, follows=head, draft=None, id=new_id()))
+        changes.append(connection, line_id, added := replace(entry, follows=head, draft=None, batch=None, id=new_id()))
         head = added.id
 
 
@@ -59,10 +59,15 @@ def _shares(parents: Sequence[LineRecord], heirs: Sequence[LineRecord]) -> list[
 
 
 def _refuse_loss(record: LineRecord) -> None:
-    if (record.decision and record.decision.text) or (record.draft or "").strip() or record.variants:
+    if (
+        (record.decision and record.decision.text)
+        or (record.draft or "").strip()
+        or record.marks(record.text)
+        or record.rivals
+    ):
         raise ProjectError(
             f"Line {record.line.name} holds your work, which would be lost. Merge it with another line,"
-            " or first clear its text and approve that."
+            " or first remove its markup, clear its text and approve that."
         )
 
 

@@ -1,4 +1,4 @@
-"""A second model's readings."""
+"""Markup, steps of several entries and merges in the log; a second model's readings."""
 
 from alembic import op
 
@@ -6,6 +6,12 @@ revision = "0003"
 down_revision = "0002"
 
 _CHANGES = """
+ALTER TABLE decisions ADD COLUMN mark TEXT;
+ALTER TABLE decisions ADD COLUMN batch TEXT;
+ALTER TABLE decisions ADD COLUMN joins TEXT REFERENCES decisions (id);
+CREATE INDEX decisions_by_mark ON decisions (json_extract(mark, '$.id')) WHERE mark IS NOT NULL;
+CREATE INDEX decisions_by_batch ON decisions (batch) WHERE batch IS NOT NULL;
+
 CREATE TABLE second_readings (
     number INTEGER NOT NULL PRIMARY KEY,
     line_id TEXT NOT NULL REFERENCES lines (id),

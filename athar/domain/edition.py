@@ -1,0 +1,123 @@
+"""From pages of marked lines to an edition's running text: headings, paragraphs and verses."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from athar.domain.lines import LineRecord, Page, PageRecord, Region
+from athar.domain.markup import Kind, Mark
+
+_STRUCTURE = (Kind.HEADING, Kind.VERSE, Kind.PARAGRAPH)
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A line, or the part of it that belongs to one block."""
+
+    record: LineRecord
+    start: int
+    end: int
+    marks: tuple[Mark, ...]
+    """Placed in the line's whole text, and cut to this stretch."""
+    continues_word: bool = False
+
+    @property
+    def runs_on(self) -> bool:
+        """It is part of the running text."""
+        return self.record.line.region is Region.BODY
+
+
+@dataclass
+class Block:
+    kind: Kind
+    items: list[Page | Stretch] = field(default_factory=list)
+    """A page stands for its beginning. Lines outside the running text keep their place in its order."""
+
+
+def _marks(record: LineRecord) -> list[Mark]:
+    return [mark for mark in record.marks(record.text) if not mark.is_stranded]
+
+
+def _divided(record: LineRecord, marks: list[Mark]) -> Iterator[tuple[Mark | None, Stretch]]:
+    """The line cut where blocks begin and end, each part with the heading or verse that it is, if any."""
+    text, structure = record.text, [mark for mark in marks if mark.kind in _STRUCTURE]
+    inner = [mark for mark in marks if mark.kind not in _STRUCTURE]
+    edges = [0]
+    for edge in sorted({edge for mark in structure for edge in (mark.start, mark.end)}):
+        if text[edges[-1] : edge].strip() and text[edge:].strip():
+            edges.append(edge)
+    parts = list(pairwise([*edges, len(text)]))
+    for start, end in parts:
+
+        def holds(point: Mark, start: int = start, end: int = end) -> bool:
+            """A point on an edge goes with the words that it touches, those before it if it touches both."""
+            opens = not point.start or text[point.start - 1].isspace()
+            return start < point.start < end or (
+                (point.start == start and (opens or not start))
+                or (point.start == end and (not opens or end == len(text)))
+            )
+
+        own = [mark for mark in inner if mark.start == mark.end and holds(mark)]
+        own += [
+            replace(mark, start=max(mark.start, start), end=min(mark.end, end))
+            for mark in inner
+            if max(mark.start, start) < min(mark.end, end)
+        ]
+        covering = (m for m in structure if text[max(m.start, start) : min(m.end, end)].strip())
+        yield (
+            min(covering, key=lambda mark: _STRUCTURE.index(mark.kind), default=None),
+            Stretch(record, start, end, tuple(own)),
+        )
+
+
+class Edition:
+    def __init__(self, pages: Iterable[PageRecord]) -> None:
+        self.pages = list(pages)
+        self.blocks = [Block(Kind.PARAGRAPH)]
+        self.anchored: dict[str, list[Stretch]] = defaultdict(list)
+        """By their anchor's id, the marginal lines that are read at a place in the text."""
+        self.flows = False
+        """The editor has given the text a structure of its own, which runs on over the pages."""
+        marked = [(page.page, [(record, _marks(record)) for record in page.lines]) for page in self.pages]
+        body = (pair for _, lines in marked for pair in lines if pair[0].line.region is Region.BODY)
+        self._anchors = {mark.id for _, marks in body for mark in marks if mark.kind is Kind.ANCHOR}
+        self._owner = ""
+        self._paragraph_due = self._broken = False
+        self._waiting: list[Page | Stretch] = []
+        for page, lines in marked:
+            self._waiting.append(page)
+            for record, marks in lines:
+                (self._add_running if record.line.region is Region.BODY else self._add_aside)(record, marks)
+        self.blocks[-1].items += self._waiting
+        self.pieces = Counter(mark.id for stretch in self.stretches() for mark in stretch.marks)
+        """How many stretches each mark has a piece in."""
+
+    def stretches(self) -> Iterator[Stretch]:
+        yield from (item for block in self.blocks for item in block.items if isinstance(item, Stretch))
+        yield from (stretch for lines in self.anchored.values() for stretch in lines)
+
+    def _add_aside(self, record: LineRecord, marks: list[Mark]) -> None:
+        anchor = next((m.id for m in reversed(marks) if m.kind is Kind.ANCHORED and m.id in self._anchors), None)
+        own = tuple(mark for mark in marks if mark.kind not in (Kind.ANCHOR, Kind.ANCHORED, Kind.PARAGRAPH))
+        home = self.anchored[anchor] if anchor else self._waiting or self.blocks[-1].items
+        before = home[-1] if home else None
+        broken = isinstance(before, Stretch) and before.record.line.region is record.line.region and before.marks
+        continues = any(mark.kind is Kind.BROKEN_WORD for mark in broken or ())
+        home.append(Stretch(record, 0, len(record.text), own, continues))
+
+    def _add_running(self, record: LineRecord, marks: list[Mark]) -> None:
+        breaks = [len(record.text) - len(record.text[m.start :].lstrip()) for m in marks if m.kind is Kind.PARAGRAPH]
+        self.flows |= any(mark.kind in (*_STRUCTURE, Kind.BROKEN_WORD) for mark in marks)
+        for owner, stretch in _divided(record, [mark for mark in marks if mark.kind is not Kind.ANCHORED]):
+            first = len(record.text) - len(record.text[stretch.start :].lstrip())
+            due = self._paragraph_due or (first in breaks and first < len(record.text))
+            if due or (owner.id if owner else "") != self._owner:
+                if not any(isinstance(item, Stretch) for item in self.blocks[-1].items):
+                    self._waiting[:0] = self.blocks.pop().items
+                self.blocks.append(Block(owner.kind if owner else Kind.PARAGRAPH))
+                self._broken = False
+            self.blocks[-1].items += [*self._waiting, replace(stretch, continues_word=self._broken)]
+            self._owner, self._waiting, self._paragraph_due, self._broken = owner.id if owner else "", [], False, False
+        self._paragraph_due = len(record.text) in breaks
+        self._broken = any(mark.kind is Kind.BROKEN_WORD for mark in marks)

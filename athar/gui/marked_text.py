@@ -1,0 +1,107 @@
+"""A text box for the manuscript's text, with its markup drawn over it."""
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QEvent, QMimeData, QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit, QWidget
+
+from athar.domain import UNWRITABLE
+from athar.domain.markup import Kind, Mark
+from athar.domain.spans import Span
+from athar.gui import theme
+from athar.gui.mark_kinds import MarkKinds
+from athar.gui.typesetting import to_qt
+
+_UNDERLINE = QTextCharFormat.UnderlineStyle
+
+
+def _look(kind: Kind) -> QTextCharFormat:
+    look, colours = QTextCharFormat(), theme.colours()
+    if kind is Kind.RED:
+        look.setForeground(QColor(colours.illegible))
+    elif kind is Kind.DELETION:
+        look.setFontStrikeOut(True)
+    else:
+        look.setUnderlineStyle(_UNDERLINE.DashUnderline if kind is Kind.UNCLEAR else _UNDERLINE.SingleUnderline)
+        look.setUnderlineColor(QColor(colours.accent))
+        if kind is not Kind.UNCLEAR:
+            look.setBackground(QColor(colours.selected))
+    return look
+
+
+class MarkedText(QTextEdit):
+    """Each line of the manuscript is one block. What is drawn over the text is no part of it or of its undo history."""
+
+    def __init__(self, panel: QWidget) -> None:
+        """The keys of the panel's actions are left to them."""
+        super().__init__()
+        self._panel, self._kinds = panel, MarkKinds(self)
+        self._marks: list[QTextEdit.ExtraSelection] = []
+        self._lights: list[QTextEdit.ExtraSelection] = []
+        self._points: list[tuple[QTextCursor, str]] = []
+        self.setAcceptRichText(False)
+        self.setAcceptDrops(False)
+        self.setTabChangesFocus(True)
+
+    def cursor_at(self, span: Span, row: int = 0) -> QTextCursor:
+        block = self.document().findBlockByNumber(row)
+        cursor, text = QTextCursor(block), block.text()
+        cursor.setPosition(block.position() + to_qt(text, span[0]))
+        cursor.setPosition(block.position() + to_qt(text, span[1]), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _selection(self, span: Span, row: int, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
+        selection = QTextEdit.ExtraSelection()
+        selection.cursor, selection.format = self.cursor_at(span, row), look
+        return selection
+
+    def show_marks(self, rows: Iterable[Sequence[Mark]]) -> None:
+        marks = [(row, mark) for row, own in enumerate(rows) for mark in own if mark.kind is not Kind.ANCHORED]
+        self._marks = [self._selection((m.start, m.end), row, _look(m.kind)) for row, m in marks if m.start < m.end]
+        self._points = [
+            (
+                self.cursor_at((m.end, m.end), row),
+                m.value[:1] if m.kind is Kind.PUNCTUATION else self._kinds.of[m.kind].sign,
+            )
+            for row, m in marks
+            if m.start == m.end
+        ]
+        self.setExtraSelections([*self._marks, *self._lights])
+        self.viewport().update()
+
+    def light(self, doubtful: Iterable[Span], current: Span | None, row: int = 0) -> None:
+        underline, shade = QTextCharFormat(), QTextCharFormat()
+        underline.setUnderlineStyle(_UNDERLINE.WaveUnderline)
+        underline.setUnderlineColor(QColor(theme.colours().doubtful))
+        shade.setBackground(QColor(theme.colours().changed))
+        looks = [*([(current, shade)] if current else []), *((span, underline) for span in doubtful)]
+        self._lights = [self._selection(span, row, look) for span, look in looks]
+        self.setExtraSelections([*self._marks, *self._lights])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(QColor(theme.colours().accent))
+            painter.setFont(theme.interface())
+            for cursor, sign in self._points:
+                place = self.cursorRect(cursor)
+                painter.drawLine(place.left(), place.top() + 14, place.left(), place.bottom() - place.height() // 5)
+                painter.drawText(QRectF(place.left() - 20, place.top() - 4, 40, 18), Qt.AlignmentFlag.AlignCenter, sign)
+
+    def event(self, event: QEvent) -> bool:
+        # A text box claims Enter, the arrows and Undo for itself, unless the window is given them first.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+            pressed = QKeySequence(event.key() | modifiers.value)
+            if any(pressed in each.shortcuts() for each in self._panel.actions()):
+                event.ignore()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(UNWRITABLE.sub("", " ".join(source.text().replace("\t", " ").splitlines())))

@@ -1,0 +1,154 @@
+"""Marking the selection, by key or menu, and the list of the current line's marks."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from athar.domain import Region
+from athar.domain.markup import Kind, Mark
+from athar.domain.spans import Span
+from athar.errors import InputError
+from athar.gui import dialogs, theme
+from athar.gui.desk import Desk
+from athar.gui.editor import LineEditor
+from athar.gui.keys import action
+from athar.gui.mark_kinds import MarkKinds
+from athar.workflows.describing import description_of
+from athar.workflows.marking import Marking, Selected, checked, pieces, stretch_between
+
+
+class MarkupWork(QListWidget):
+    def __init__(
+        self, owner: QWidget, desk: Desk, editor: LineEditor, selection: Callable[[], Sequence[tuple[int, Span]]]
+    ) -> None:
+        """`selection` gives the lines of the page that are selected, by number, each with its part."""
+        super().__init__()
+        self._desk, self._editor, self._selection, self._kinds = desk, editor, selection, MarkKinds(self)
+        self._marks: list[Mark] = []
+        self._begun: Selected | None = None
+        self.commands = {
+            kind: action(owner, wording.name, partial(self.mark, kind), f"Ctrl+M, {wording.key}")
+            for group in self._kinds.groups
+            for kind, wording in group.items()
+        }
+        self.begin = action(owner, self.tr("Begin a long selection here"), self._begin, "Ctrl+M, Home")
+        self.begin.setCheckable(True)
+        self.remove = action(owner, self.tr("Remove the mark at the cursor"), self._remove_at_cursor, "Ctrl+M, Delete")
+        change = action(owner, self.tr("Change the mark at the cursor…"), self._change_at_cursor, "Ctrl+M, Return")
+        self.groups: list[list[QAction]] = [[self.commands[kind] for kind in group] for group in self._kinds.groups]
+        self.groups.append([self.begin, change, self.remove])
+        self.setObjectName("marks")
+        self.setAccessibleName(self.tr("The line's marks"))
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setSpacing(2)
+        self.setFixedHeight(self.fontMetrics().height() + 26)
+        self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.clicked.connect(lambda index: self._change(self._marks[index.row()]))
+        self.hide()
+
+    def refresh(self) -> None:
+        self._marks = self._desk.line.marks(self._editor.text) if self._desk.line else []
+        self._editor.show_marks([self._marks])
+        self.clear()
+        for mark in self._marks:
+            item = QListWidgetItem(text := self._kinds.describe(mark), self)
+            item.setSizeHint(QSize(self.fontMetrics().horizontalAdvance(text) + 24, self.fontMetrics().height() + 8))
+        self.setVisible(bool(self._marks))
+
+    def _selected(self) -> list[Selected]:
+        parts = [Selected(self._desk.lines[row], *span) for row, span in self._selection()]
+        if self._begun:
+            return stretch_between(self._desk.project, self._begun, parts[-1])
+        return [part for part in parts if part.record.line.region is parts[0].record.line.region]
+
+    def _begin(self) -> None:
+        self._begun = None
+        if self.begin.isChecked() and self._desk.line and self._desk.flush():
+            self._begun = self._selected()[0]
+            self._desk.remarked.emit(self.tr("Go to where the selection ends, on any page, and choose its mark."))
+
+    def _ask(
+        self, kind: Kind, check: Callable[[str, str], object], old: Mark | None = None
+    ) -> tuple[str, str, bool] | None:
+        """The value, the detail, and whether the mark is to be removed."""
+        wording, value, detail = self._kinds.of[kind], QLineEdit(old.value if old else ""), QComboBox(editable=True)
+        if kind is Kind.VARIANT:
+            detail.addItems([siglum for siglum, _ in description_of(self._desk.project).witnesses])
+        detail.setCurrentText(old.detail if old else detail.currentText())
+        fields: list[tuple[str, QWidget]] = [(wording.value, value), (wording.detail, detail)]
+        rows, removing = (
+            [row for row in fields if row[0] and not (old and old.citation)],
+            QCheckBox(self.tr("&Remove this mark")),
+        )
+        for _, field in rows:
+            field.setFont(theme.arabic(20))
+            field.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        if rows or old:
+            rows += [("", removing)] * (old is not None)
+            if not dialogs.ask_form(
+                self, wording.name, rows, "", lambda: removing.isChecked() or check(value.text(), detail.currentText())
+            ):
+                return None
+        return value.text(), detail.currentText(), removing.isChecked()
+
+    def _anchor(self, place: Selected) -> None:
+        outside = [record for record in self._desk.lines if record.line.region is not Region.BODY]
+        if not outside or place.record.line.region is not Region.BODY:
+            raise InputError(self.tr("Put the cursor in the running text of a page that has marginal lines."))
+        lines = QListWidget()
+        lines.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        lines.setFont(theme.arabic(20))
+        lines.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        lines.addItems([record.working_text or record.line.name for record in outside])
+        lines.setCurrentRow(0)
+        advice = self.tr("Choose the lines that are read here. Hold Shift for several.")
+        if dialogs.ask_form(self, self._kinds.of[Kind.ANCHOR].name, [("", lines)], advice):
+            chosen = [record for row, record in enumerate(outside) if lines.item(row).isSelected()]
+            Marking(self._desk.review).anchor(place, chosen)
+
+    def mark(self, kind: Kind) -> None:
+        def change() -> None:
+            parts = self._selected()
+            if kind is Kind.ANCHOR:
+                self._anchor(parts[-1])
+                return
+            # Before any question is asked, whether the selection will do.
+            pieces(kind, parts, "?", "?")
+            if answer := self._ask(kind, partial(pieces, kind, parts)):
+                Marking(self._desk.review).add(kind, parts, *answer[:2])
+
+        if self._desk.line and self._desk.amend(change):
+            self._begun = None
+            self.begin.setChecked(False)
+
+    def _at_cursor(self) -> Mark | None:
+        start, end = self._editor.selection
+        here = [mark for mark in reversed(self._marks) if mark.start <= end and start <= mark.end]
+        if not here:
+            self._desk.remarked.emit(self.tr("There is no mark at the cursor."))
+        return min(here, key=lambda mark: mark.end - mark.start, default=None)
+
+    def _remove_at_cursor(self) -> None:
+        if self._desk.flush() and (mark := self._at_cursor()) and self._desk.line:
+            self._desk.amend(partial(Marking(self._desk.review).remove, self._desk.line, mark.id))
+
+    def _change_at_cursor(self) -> None:
+        if mark := self._at_cursor():
+            self._change(mark)
+
+    def _change(self, mark: Mark) -> None:
+        def change() -> None:
+            record, marking = self._desk.line, Marking(self._desk.review)
+            answer = self._ask(mark.kind, partial(checked, mark.kind), mark)
+            if record and answer and answer[2]:
+                marking.remove(record, mark.id)
+            elif record and answer and answer[:2] != (mark.value, mark.detail):
+                marking.change(record, mark.id, *answer[:2])
+
+        self._desk.amend(change)

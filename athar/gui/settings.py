@@ -1,0 +1,69 @@
+"""The dialogs for the window's language and type, and the sheet of its keys."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QFontDatabase
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QHeaderView,
+    QSpinBox,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from athar.gui import dialogs, theme, translation
+from athar.gui.keys import key_name
+from athar.workflows import preferences
+
+
+class Settings(QObject):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def ask(self) -> bool:
+        """Say whether anything was changed."""
+        language, font = QComboBox(), QComboBox()
+        for code, name in translation.LANGUAGES.items():
+            language.addItem(name, code)
+        language.setCurrentIndex(language.findData(translation.chosen()))
+        font.addItems(sorted({theme.face.family, *QFontDatabase.families(QFontDatabase.WritingSystem.Arabic)}))
+        font.setCurrentText(theme.face.family)
+        size = QSpinBox(minimum=60, maximum=200, singleStep=10, value=theme.face.percent, suffix="%")
+        rows: list[tuple[str, QWidget]] = [("Language · اللغة", language), (self.tr("&Font of the text:"), font)]
+        rows.append((self.tr("&Size of the text:"), size))
+
+        def state() -> dict[str, str]:
+            return {"language": language.currentData(), "font": font.currentText(), "size": str(size.value())}
+
+        before = state()
+        if not dialogs.ask_form(self._window, self.tr("Settings"), rows, "") or state() == before:
+            return False
+        for key, value in state().items():
+            preferences.remember(key, value)
+        return True
+
+    def show_keys(self, menus: Mapping[str, Sequence[Sequence[QAction]]]) -> None:
+        dialog, sheet = QDialog(self._window), QTreeWidget(columnCount=2)
+        sheet.setHeaderHidden(True)
+        sheet.setRootIsDecorated(False)
+        for title, groups in menus.items():
+            if keyed := [each for group in groups for each in group if key_name(each)]:
+                heading = QTreeWidgetItem(sheet, [title.replace("&", "")])
+                (bold := heading.font(0)).setBold(True)
+                heading.setFont(0, bold)
+                for each in keyed:
+                    QTreeWidgetItem(heading, [each.text().replace("&", ""), f"\u2066{key_name(each)}\u2069"])
+        sheet.expandAll()
+        sheet.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        column = QVBoxLayout(dialog)
+        column.addWidget(theme.label(self.tr("Under an Arabic layout, press the same keys."), "muted"))
+        column.addWidget(sheet)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle(self.tr("Shortcuts"))
+        dialog.resize(560, 680)
+        dialog.show()

@@ -1,0 +1,137 @@
+import json
+import zipfile
+
+import pypdfium2
+import pytest
+from editions import mark_up, words
+from lxml import etree
+from samples import lines_of
+
+from athar.domain.description import Description
+from athar.domain.markup import Kind
+from athar.errors import InputError
+from athar.workflows.arranging import number_folios
+from athar.workflows.describing import describe
+from athar.workflows.exporting import book_of
+from athar.workflows.marking import Marking
+from athar.workflows.review import Review
+
+AWKWARD = "<b>&amp; \"x' \u200f{0}%s\\"
+
+
+@pytest.fixture
+def edition(project):
+    mark_up(project)
+    number_folios(project, project.pages()[0].id, "12r")
+    return project
+
+
+def read(project, **options):
+    book = book_of(project, map(project.record, project.pages()), **options)
+    texts = [" | ".join("".join(run.text for run in half) for half in each.halves) for each in book.paragraphs]
+    return texts, [run.footnote for each in book.paragraphs for half in each.halves for run in half if run.footnote]
+
+
+def test_the_reading_text_has_the_editor_s_words_and_the_ink_s_in_footnotes(edition):
+    texts, notes = read(edition)
+    assert texts[:4] == [
+        "/١٢و/ باب فضل العلم",
+        "قال الشيخ ابو حامد ببغداد قال الله تعالى: ﴿هَلْ يَسْتَوِي الَّذِينَ يَعْلَمُونَ﴾ وفي الحديث «طلب العلم فريضة»",
+        "حدثنا به شيخنا رحمه الله سنة ١٢٣٤ (ص 12) وانشد [الشافعي]",
+        "تعلم فليس المرء يولد عالما | وليس اخو علم كمن هو جاهل",
+    ]
+    assert texts[4].startswith("والصلاة على النبي لا تنتهي ابدا […] والمومنون اخوة [") and "/١٢ظ/" in texts[4]
+    assert notes[:4] == ["الزمر: ٩", "«فريضة» في (ب): «واجب».", "ابن ماجه ٢٢٤", "في (أ) بعده: «به»، وضُرب عليه."]
+    assert "في (أ): «تنقطع»." in notes
+
+
+def test_the_diplomatic_text_keeps_the_ink_s_lines_and_words(edition):
+    texts, _ = read(edition, diplomatic=True)
+    assert texts[2] == "ثنا به به شيخنا ⟨رحمه الله⟩ سنة ١٢٣٤ (ص 12) وانشد"
+    assert texts[4].startswith("والصلوة على النبي لا تنقطع ابدا […] والمو\nمنون")
+
+
+def test_tei_has_each_mark_in_its_proper_element(athar, edition, tmp_path, tei_schema):
+    athar("export", edition.path, "--format", "tei", "-o", tmp_path / "e.xml")
+    tei_schema.assertValid(root := etree.parse(tmp_path / "e.xml"))
+    for element in root.iter():
+        element.tag = etree.QName(element).localname
+    expected = {
+        "//div/head/seg/hi[@rend='red']": "باب فضل العلم",
+        "//p//persName[@prev][@key='الغزالي']": "حامد",
+        "//cit[quote/@type='quran']/bibl": "الزمر: ٩",
+        "//witness[concat('#', @xml:id) = //app[lem='فريضة']/rdg/@wit]/bibl": "نسخة ثانية",
+        "//choice[abbr='ثنا']/expan[@resp]": "حدثنا",
+        "//choice[sic='تنقطع']/corr": "تنتهي",
+        "//choice[orig]/reg": "والصلاة",
+        "//add[@place='margin']/seg": "رحمه الله",
+        "//lg/l/seg[caesura]/text()[1]": "تعلم فليس المرء يولد عالما",
+        "//lb[@break='no']/@n": "l7",
+        "//del": "به",
+        "//msIdentifier/idno": "MS 12",
+        "//origDate/@when-custom": "0723",
+        "//note[@target = concat('#', //anchor/@xml:id)]": "انظر Rosenthal (1958) ص ١٢.",
+    }
+    assert {path: root.xpath(f"string({path})") for path in expected} == expected
+
+
+def word_parts(path):
+    with zipfile.ZipFile(path) as archive:
+        return [etree.fromstring(archive.read(f"word/{name}.xml")) for name in ("document", "footnotes")]
+
+
+def test_word_runs_from_the_right_with_real_footnotes_and_verse_in_two_columns(athar, edition, tmp_path):
+    athar("export", edition.path, "--format", "docx", "-o", tmp_path / "e.docx")
+    document, footnotes = word_parts(tmp_path / "e.docx")
+    body = [p for p in document.iter("{*}p") if "BodyText" in p.find("{*}pPr/{*}pStyle").values()]
+    assert body and all(p.find("{*}pPr/{*}bidi").values() == ["1"] for p in body)
+    runs = {r.findtext("{*}t"): r for r in document.iter("{*}r")}
+    assert runs["Ibn Khaldun"].find("{*}rPr/{*}rtl") is None and runs["حدثنا"].find("{*}rPr/{*}rtl") is not None
+    assert runs[lines_of(edition)[-1].text].find("{*}rPr/{*}u").values() == ["dotted"]
+    called = [call.values()[0] for call in document.iter("{*}footnoteReference")]
+    written = {note.values()[0]: "".join(note.itertext()) for note in footnotes}
+    assert [written[number].removeprefix(" ") for number in called] == read(edition)[1]
+    assert ["".join(cell.itertext()).split()[0] for cell in document.iter("{*}tc")] == ["تعلم", "وليس"]
+    assert document.find(".//{*}bidiVisual") is not None and "8 approved, 1 doubtful" in "".join(document.itertext())
+
+
+def pdf_text(path):
+    with pypdfium2.PdfDocument(path) as pdf:
+        return "\n".join(page.get_textpage().get_text_range() for page in pdf)
+
+
+def test_text_copied_from_the_pdf_is_in_reading_order(athar, edition, tmp_path):
+    athar("export", edition.path, "--format", "pdf", "-o", tmp_path / "e.pdf")
+    text = " ".join(pdf_text(tmp_path / "e.pdf").split())
+    passages = [
+        "باب فضل العلم",
+        "قال الشيخ ابو حامد ببغداد قال الله",
+        "والصلاة على النبي لا تنتهي",
+        "خرم بقدر كلمتين",
+    ]
+    places = [text.index(passage) for passage in passages]
+    assert places == sorted(places) and "هَلْ يَسْتَوِي" in text
+
+
+def test_a_note_longer_than_a_page_is_all_there(athar, project, tmp_path):
+    Marking(Review(project)).add(Kind.NOTE, [words(project, 0, "")], "كلمة " * 1500 + "x" * 400 + " 中")
+    assert "no letter for 中" in athar("export", project.path, "--format", "pdf", "-o", tmp_path / "e.pdf").stderr
+    text = pdf_text(tmp_path / "e.pdf")
+    assert text.count("كلمة") == 1500 and text.count("x") >= 400
+
+
+def test_awkward_characters_stay_text_in_every_field_and_format(athar, project, tmp_path):
+    review = Review(project, AWKWARD)
+    review.decide(lines_of(project)[0], AWKWARD)
+    for kind in (Kind.NOTE, Kind.VARIANT, Kind.QUOTATION, Kind.PERSON):
+        Marking(review).add(kind, [words(project, 0, "<b>")], AWKWARD, AWKWARD)
+    describe(project, Description(*[AWKWARD] * 11, witnesses=((AWKWARD, AWKWARD),)))
+    for kind in ("tei", "docx", "pdf", "jsonl"):
+        athar("export", project.path, "--format", kind, "-o", tmp_path / kind)
+    root = etree.parse(tmp_path / "tei")
+    assert {root.findtext(f".//{{*}}{tag}") for tag in ("title", "idno", "rdg", "note", "licence", "abbr")} == {AWKWARD}
+    assert all(AWKWARD in "".join(part.itertext()) for part in word_parts(tmp_path / "docx"))
+    assert "amp" in pdf_text(tmp_path / "pdf")
+    assert json.loads((tmp_path / "jsonl").read_text("utf-8").split("\n")[0])["marks"][0]["value"] == AWKWARD
+    with pytest.raises(InputError, match="shelfmark holds the control character U\\+0000"):
+        describe(project, Description(shelfmark="a\0"))

@@ -1,0 +1,92 @@
+import json
+
+import pytest
+from editions import mark_up
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import lines_of, posteriors, spaced
+
+from athar.domain import Status
+from athar.errors import StaleDecisionError
+from athar.evidence.ink_search import Slots
+from athar.evidence.text_search import pattern
+from athar.workflows.importing import import_pages
+from athar.workflows.recognition import recognise
+from athar.workflows.report import Report
+from athar.workflows.review import Review
+from athar.workflows.searching import Searcher, replace_hits
+from recognizer.language.letters import letters
+from recognizer.text import tidy
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "found", "options"),
+    [
+        ("الامام", "قال الْإِمَامُ الشافعي", "الْإِمَامُ", {}),
+        ("مسألة", "في مسئله", "مسئله", {}),
+        ("السماء", "الى السما", "السما", {}),
+        ("بيت", "في ٮٮٮ", "ٮٮٮ", {}),
+        ("قال زيد", "قال: «زيد»", "قال: «زيد", {}),
+        ("123", "سنة ١٢٣", "١٢٣", {}),
+        ("[.*", "a [.* b", "[.*", {}),
+        ("الامام", "قال الإمام", None, {"exact": True}),
+        ("علم", "العلم علمٌ", "علمٌ", {"whole": True}),
+    ],
+)
+def test_text_search(query, text, found, options):
+    match = pattern(query, set(text), **options).search(text)
+    assert (match and match[0]) == found
+
+
+@given(st.text("اأءبٮى َـ.\\[^-(1A", min_size=1).map(tidy).filter(bool), st.booleans())
+def test_a_text_finds_itself(text, exact):
+    assert pattern(text, set(text), exact=exact).search(text)[0]
+
+
+def test_the_ink_gives_a_word_that_the_reading_missed_but_not_another_word_or_one_across_lines():
+    unsure = [*"قال ال", {"ع": 0.8, "غ": 0.2}, *"زا", {"": 0.7, "ل": 0.3}, *"ي"]
+    lines = [posteriors(spaced(frames), " اقلعغزيمن") for frames in ("قال الغز", "الي", unsure, "العماني", "")]
+    (hit,) = Slots(lines).find("الغزالي")
+    assert (hit.line, hit.first_frame, hit.end_frame) == (2, 9, 22) and hit.chance > 0.5
+    assert Slots(lines[-1:]).find("الغزالي") == []
+
+
+def test_phrases_and_broken_words_are_found_across_lines(athar, project):
+    mark_up(project)
+    for query, line in (("أبو حامد", "l1"), ("والمؤمنون", "l6")):
+        first = json.loads(athar("search", project.path, query, "--json").stdout.splitlines()[0])
+        assert (first["page"], first["line"], first["score"]) == ("1r", line, 1)
+    assert athar("search", project.path, "' OR 1=1 --").stdout == ""
+    assert "something to search for" in athar("search", project.path, " ", code=1).stderr
+
+
+def test_replacing_approves_nothing_and_is_undone_in_one_step(project):
+    review, records = Review(project), lines_of(project)
+    review.decide(records[0], "زيد بن زيد", Status.DOUBTFUL)
+    review.save_draft(records[1], "قال زَيْدٌ")
+    review.decide(records[-1], "عن زيد")
+    before = [(r.status, r.text, r.draft) for r in lines_of(project)]
+    hits = Searcher(project).search("زيد", whole=True)
+    assert replace_hits(review, hits[:-1], "عمرو") == 2
+    assert [(r.status, r.text, r.draft) for r in lines_of(project)] == [
+        (Status.DOUBTFUL, "عمرو بن عمرو", None),
+        (Status.UNREVIEWED, records[1].text, "قال عمرو"),
+        *before[2:],
+    ]
+    with pytest.raises(StaleDecisionError):
+        replace_hits(review, hits, "بكر")
+    review.undo()
+    assert [(r.status, r.text, r.draft) for r in lines_of(project)] == before
+
+
+def test_ink_search_halves_the_misses_on_a_real_manuscript(shared, empty):
+    import_pages(empty, [shared / "data" / "milal"], Report())
+    recognise(empty, Report())
+    truth, searcher = {r.line.id: letters(r.transcripts[-1].text) for r in lines_of(empty)}, Searcher(empty)
+    missed = missed_by_text = right = given = 0
+    for word in sorted({word for text in truth.values() for word in text.split() if len(word) >= 5})[::2]:
+        hits, wanted = searcher.search(word), {line for line, text in truth.items() if word in text}
+        found = {hit.line_id for hit in hits}
+        missed, right, given = missed + len(wanted - found), right + len(wanted & found), given + len(found)
+        missed_by_text += len(wanted - {hit.line_id for hit in hits if hit.span})
+    assert missed <= 0.5 * missed_by_text and right >= 0.8 * given, (missed / missed_by_text, right / given)
