@@ -87,7 +87,7 @@ def main(folders: tuple[Path, ...], pages: int, seed: int) -> None:
     for number in range(pages):
         page = photograph_page(stocks, np.random.default_rng([seed, number, 1]))
         start = time.perf_counter()
-        found = finder.find(page.pixels)
+        found = finder.survey(page.pixels).as_manuscript()
         seconds += time.perf_counter() - start
         counts += tally(page, found)
     click.echo(json.dumps({**percentages(counts), "seconds_a_page": round(seconds / pages, 2)}))

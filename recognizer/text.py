@@ -3,6 +3,9 @@
 import unicodedata
 from functools import cache
 
+VOWELS = "".join(map(chr, [*range(0x64B, 0x653), 0x670]))
+"""With shadda and sukun, and without hamza and madda, which are spelling."""
+
 # Spellings of one letter that scribes and editors use interchangeably.
 _SAME_LETTER = dict(zip("ٱىیةۃہھکڢڡڧٯٮں", "اييههههكففققبن", strict=True))
 
@@ -10,6 +13,10 @@ _SAME_LETTER = dict(zip("ٱىیةۃہھکڢڡڧٯٮں", "اييههههكففق�
 def tidy(text: str) -> str:
     """NFC with single spaces: the form in which a line's text is stored."""
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def unvowelled(text: str) -> str:
+    return tidy(text.translate(dict.fromkeys(map(ord, VOWELS))))
 
 
 @cache
@@ -21,7 +28,7 @@ def fold_character(char: str) -> str:
         if category == "Nd":
             folded += str(unicodedata.digit(part))
         elif category not in ("Mn", "Cf", "Lm"):
-            folded += _SAME_LETTER.get(part, part) if category[0] == "L" else " "
+            folded += _SAME_LETTER.get(part, part) if category[0] == "L" or category == "Mc" else " "
     return folded
 
 

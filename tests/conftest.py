@@ -66,6 +66,21 @@ def project(read_project, tmp_path):
         yield opened
 
 
+@pytest.fixture(scope="session")
+def read_milal(shared, tmp_path_factory):
+    with Project.create(tmp_path_factory.mktemp("milal") / "Milal.athar") as project:
+        import_pages(project, [shared / "data" / "milal"], Report())
+        recognise(project, Report())
+    return project.path
+
+
+@pytest.fixture
+def milal(read_milal, tmp_path):
+    """A real manuscript, read and unreviewed, with its truth as imported text."""
+    with Project(shutil.copytree(read_milal, tmp_path / "Milal.athar")) as opened:
+        yield opened
+
+
 @pytest.fixture
 def empty(tmp_path):
     with Project.create(tmp_path / "Empty.athar") as opened:

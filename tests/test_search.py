@@ -10,9 +10,6 @@ from athar.domain import Status
 from athar.errors import StaleDecisionError
 from athar.evidence.ink_search import Slots
 from athar.evidence.text_search import pattern
-from athar.workflows.importing import import_pages
-from athar.workflows.recognition import recognise
-from athar.workflows.report import Report
 from athar.workflows.review import Review
 from athar.workflows.searching import Searcher, replace_hits
 from recognizer.language.letters import letters
@@ -79,10 +76,8 @@ def test_replacing_approves_nothing_and_is_undone_in_one_step(project):
     assert [(r.status, r.text, r.draft) for r in lines_of(project)] == before
 
 
-def test_ink_search_halves_the_misses_on_a_real_manuscript(shared, empty):
-    import_pages(empty, [shared / "data" / "milal"], Report())
-    recognise(empty, Report())
-    truth, searcher = {r.line.id: letters(r.transcripts[-1].text) for r in lines_of(empty)}, Searcher(empty)
+def test_ink_search_halves_the_misses_on_a_real_manuscript(milal):
+    truth, searcher = {r.line.id: letters(r.transcripts[-1].text) for r in lines_of(milal)}, Searcher(milal)
     missed = missed_by_text = right = given = 0
     for word in sorted({word for text in truth.values() for word in text.split() if len(word) >= 5})[::2]:
         hits, wanted = searcher.search(word), {line for line, text in truth.items() if word in text}

@@ -79,16 +79,16 @@ def test_search_shows_the_ink_replaces_and_leads_to_the_line(qtbot, window, proj
     page = window.opened.search
     press("Ctrl+F")
     type_text("يستوي")
-    with qtbot.waitSignal(page.strips.arrived):
+    with qtbot.waitSignal(page.table.strips.arrived):
         press("Return")
         settle(qtbot, window)
     page.wording.setText("يتساوى")
     page.replace.trigger()
     settle(qtbot, window)
-    assert lines_of(project)[1].text.endswith("يتساوى") and not page.found.hits
+    assert lines_of(project)[1].text.endswith("يتساوى") and not page.hits
     page.undo.trigger()
     settle(qtbot, window)
-    page.table.activated.emit(page.found.index(0, 0))
+    page.table.activated.emit(page.table.content.index(0, 0))
     assert panel.editor.isVisible() and panel.editor.text[slice(*panel.editor.selection)] == "يَسْتَوِي"
 
 

@@ -3,10 +3,18 @@
 import io
 import sys
 
-from athar.cli import library, models, projects, recognition, training
+from athar.cli import library, models, projects, recognition, synthesis, training, witnesses
 from athar.cli.root import athar
 
-for command in (*projects.COMMANDS, *recognition.COMMANDS, *library.COMMANDS, *training.COMMANDS, *models.COMMANDS):
+for command in (
+    *projects.COMMANDS,
+    *recognition.COMMANDS,
+    *library.COMMANDS,
+    *training.COMMANDS,
+    *models.COMMANDS,
+    *synthesis.COMMANDS,
+    *witnesses.COMMANDS,
+):
     athar.add_command(command)
 
 

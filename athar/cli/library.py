@@ -18,7 +18,11 @@ def library() -> None:
 @project_argument
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 def add(project: Path, paths: tuple[Path, ...]) -> None:
-    """Add plain text, mARkdown, TEI, Word or Tanzil files, folders, archives, or another project's approved text."""
+    """Add known texts.
+
+    PATH is plain text, mARkdown, TEI, Word or Tanzil, a scanned PDF or its page images, a folder or archive of these,
+    or another project, whose approved text is taken.
+    """
     from athar.cli.terminal import reporting
     from athar.workflows.importing import Destination
     from athar.workflows.library import add_to_library

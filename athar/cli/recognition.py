@@ -19,6 +19,7 @@ from athar.cli.root import PATH, inputs_argument, lines_option, lm_option, model
 @lm_option
 @click.option("--library", multiple=True, type=PATH, help="Known texts, or a project whose library to use.")
 @lines_option
+@click.option("--sections", is_flag=True, help="In text, divide each page into [HEADER], [BODY] and [FOOTNOTES].")
 def transcribe(
     inputs: tuple[str, ...],
     pages: str,
@@ -28,14 +29,26 @@ def transcribe(
     lm: str | None,
     library: tuple[Path, ...],
     lines: bool,
+    sections: bool,
 ) -> None:
     """Read pages and write one file for each, with no project."""
+    if sections and kind != "text":
+        raise click.UsageError("--sections goes with --format text.")
     from athar.cli.terminal import reporting
     from athar.workflows import transcription
 
     with reporting() as report:
         written = transcription.transcribe(
-            inputs, output, report, kind=kind, model=model, language_model=lm, library=library, lines=lines, pages=pages
+            inputs,
+            output,
+            report,
+            kind=kind,
+            model=model,
+            language_model=lm,
+            library=library,
+            lines=lines,
+            pages=pages,
+            sections=sections,
         )
         click.echo("".join(f"{path}\n" for path in written), nl=False)
 
@@ -50,6 +63,13 @@ def transcribe(
 @click.option("--decoding", is_flag=True, help="Compare greedy, beam, consensus, oracle and language-model decoding.")
 @lm_option
 @click.option("--plot", type=PATH, help="With --decoding, an SVG file for the Oracle@K curve.")
+@click.option("--whole-pages", is_flag=True, help="Find the lines too, and compare each page's text and sections.")
+@click.option("--by", metavar="FIELD", help="For a predictions file, the field to group by. By default its language.")
+@click.option(
+    "--profile",
+    type=click.Choice(["indic-ocr-bench", "indic-ocr-bench-raw"]),
+    help="Score a predictions file by that benchmark's rules, with or without its normalisation.",
+)
 def evaluate(
     inputs: tuple[Path, ...],
     model: str | None,
@@ -58,17 +78,31 @@ def evaluate(
     decoding: bool,
     lm: str | None,
     plot: Path | None,
+    whole_pages: bool,
+    by: str | None,
+    profile: str | None,
 ) -> None:
-    """Print a model's error rates on transcribed lines, as JSON."""
+    """Print as JSON a model's error rates on transcribed lines, or those of a .json file of predictions."""
+    predicted = any(path.suffix.lower() == ".json" for path in inputs)
+    if (by or profile) and not predicted:
+        raise click.UsageError("--by and --profile go with a .json file of predictions.")
+    if predicted and (len(inputs) > 1 or model or whole_pages):
+        raise click.UsageError("A predictions file is scored alone, and with no model.")
+    if (predicted or whole_pages) and (against or trained_on or decoding):
+        raise click.UsageError("--against, --trained-on and --decoding are for transcribed lines.")
     if (against or trained_on) and decoding:
         raise click.UsageError("--against and --trained-on do not go with --decoding.")
     if (lm or plot) and not decoding:
         raise click.UsageError("--lm and --plot go with --decoding.")
     from athar.cli.terminal import reporting
-    from athar.workflows import evaluation
+    from athar.workflows import evaluation, page_evaluation
 
     with reporting() as report:
-        if decoding:
+        if predicted:
+            result = page_evaluation.evaluate_predictions(inputs[0], by=by, profile=profile)
+        elif whole_pages:
+            result = page_evaluation.evaluate_pages(inputs, report, model=model)
+        elif decoding:
             result = evaluation.evaluate_decoding(inputs, report, model=model, language_model=lm, plot=plot)
         else:
             result = evaluation.evaluate(inputs, report, model=model, against=against, trained_on=trained_on)

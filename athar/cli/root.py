@@ -18,6 +18,7 @@ lines_option = click.option("--lines", is_flag=True, help="Each image is a singl
 model_option = click.option(
     "--model", metavar="MODEL", help="A model's name or file, Athar's or kraken's, instead of the shipped one."
 )
+jobs_option = click.option("--jobs", metavar="N", type=click.IntRange(1, 256), help="Work in this many processes.")
 lm_option = click.option(
     "--lm", metavar="FILE", help="An ARPA or kenlm character model instead of the shipped one, or `none`."
 )

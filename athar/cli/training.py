@@ -33,7 +33,7 @@ def train(
 
     plan = training.Recipe.load(recipe) if recipe else training.Recipe(output.stem)
     if inputs:
-        others = plan.synthetic + sum(lines.weight for lines in plan.lines)
+        others = plan.synthetic + plan.printed + sum(lines.weight for lines in plan.lines)
         plan = replace(plan, lines=(*plan.lines, training.LineSet(inputs, others or 1)))
     if steps:
         plan = replace(plan, schedule=replace(plan.schedule, steps=steps))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from athar.domain.lines import Decision, LineRecord, Status, Transcript, storable
 from athar.domain.markup import Kind
+from athar.domain.spans import attach
 from recognizer.text import tidy
 
 _WEAKEST_FIRST = (Status.ILLEGIBLE, Status.DOUBTFUL, Status.APPROVED)
@@ -131,3 +132,14 @@ class Heritage:
         drafted = any(part.worked_on for part in parts) and text != (decision and decision.text)
         visual = tidy(" ".join(part.visual for part in parts))
         return Heritage(decision, text if drafted else None, tuple(transcripts), tuple(remarks), visual)
+
+
+def shares(parents: Sequence[Heritage], heirs: Sequence[LineRecord]) -> list[Heritage]:
+    """What each heir gets. A text divides where it fits the heirs' own readings."""
+    rest, found = Heritage.joined(parents), []
+    visuals = [(heir.reading and heir.reading.visual) or "_" for heir in heirs]
+    for index in range(1, len(heirs)):
+        parts = [visuals[index - 1], " ".join(visuals[index:])]
+        first, rest = rest.divided(lambda text, parts=parts: attach(parts, text)[1][0])  # type: ignore[misc]
+        found.append(first)
+    return [*found, rest]

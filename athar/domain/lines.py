@@ -202,25 +202,28 @@ class LineRecord:
         )
 
     @cached_property
-    def rivals(self) -> tuple[Decision, ...]:
-        """Decisions that differ, made in copies of the project with no knowledge of each other."""
-        if not any(entry.joins for entry in self.log):
-            return ()
-        standing, latest = {entry.id for entry in self.standing if entry.settles}, list[Decision]()
+    def _last_words(self) -> list[Decision]:
+        """The decisions in force that no later one knew of: one, unless copies of the project were merged."""
+        standing, found = {entry.id for entry in self.standing if entry.settles}, list[Decision]()
         overruled: set[str | None] = set()
+        merged = any(entry.joins for entry in self.log)
         for entry in reversed(self.log):
-            if entry.id in standing and entry.id not in overruled:
-                latest.insert(0, entry)
+            if entry.id in standing and entry.id not in overruled and (merged or not found):
+                found.append(entry)
             if entry.id in standing or entry.id in overruled:
                 overruled |= {entry.follows, entry.joins}
-        wordings = {(entry.status, entry.text): entry for entry in latest if entry.status is not Status.UNREVIEWED}
+        return sorted((e for e in found if e.status is not Status.UNREVIEWED), key=lambda e: (e.time, e.id))
+
+    @property
+    def rivals(self) -> tuple[Decision, ...]:
+        """Decisions that differ, made in copies of the project with no knowledge of each other."""
+        wordings = {(entry.status, entry.text): entry for entry in self._last_words}
         return tuple(wordings.values()) if len(wordings) > 1 else ()
 
     @property
     def decision(self) -> Decision | None:
         """The entry that gave the line its status and text, unless it is unreviewed. In a conflict neither does."""
-        latest = next((entry for entry in reversed(self.standing) if entry.settles), None)
-        return latest if latest and latest.status is not Status.UNREVIEWED and not self.rivals else None
+        return self._last_words[-1] if self._last_words and not self.rivals else None
 
     @property
     def status(self) -> Status:
@@ -241,6 +244,15 @@ class LineRecord:
         line = self.line
         return (
             (self.reading.track.angle,) if self.reading else likely_angles(line.polygon, line.baseline, line.oriented)
+        )
+
+    @property
+    def direction(self) -> Direction:
+        """Right to left, unless its file or the model that read it says otherwise."""
+        return (
+            self.reading.posteriors.codec.direction
+            if self.reading and self.line.direction is Direction.RTL
+            else self.line.direction
         )
 
     @property

@@ -261,7 +261,7 @@ def _front(description: Description) -> list[str]:
 
 def typeset(edition: Edition, title: str, description: Description, summary: str, *, diplomatic: bool = False) -> Book:
     """Its direction is that of most of its lines."""
-    counts = Counter(record.line.direction for page in edition.pages for record in page.lines)
+    counts = Counter(record.direction for page in edition.pages for record in page.lines)
     direction = max(Direction, key=counts.__getitem__)
     legends = [(_LEGEND, Direction.RTL)] * (direction is Direction.RTL) + [(_LEGEND_IN_ENGLISH, Direction.LTR)]
     paragraphs = list(_Setter(edition, description, diplomatic).paragraphs())

@@ -11,6 +11,7 @@ from recognizer.text import tidy
 
 
 class Channel(Enum):
+    RIVAL = auto()
     VISUAL = auto()
     SUGGESTION = auto()
     PARALLEL = auto()
@@ -64,4 +65,8 @@ def offers(record: LineRecord, text: str) -> list[Offer]:
             if option.text != reading.visual
         ]
     rejected = {proposal.text for proposal in record.rejected}
-    return [offer for offer in found if offer.channel is Channel.VISUAL or offer.proposal.text not in rejected]
+    rivals = [
+        Offer(Channel.RIVAL, Proposal(Source.IMPORTED, r.text, r.reviewer), None, r.reviewer, False)
+        for r in record.rivals
+    ]
+    return rivals + [offer for offer in found if offer.channel is Channel.VISUAL or offer.proposal.text not in rejected]

@@ -149,6 +149,8 @@ def write(record: PageRecord, image: str, summary: str) -> bytes:
             line, marks = item.line, [tag(_STATUS, item.status, item.decision.reviewer if item.decision else None)]
             if not (item.decision or item.reading) and item.transcripts and item.transcripts[-1].by_machine:
                 marks.append(tag(_STATUS, _MACHINE))
+            if item.rivals:
+                marks.append(tag("remark", "in conflict"))
             if item.second_look:
                 marks.append(tag("remark", "outline changed since"))
             element = add(
@@ -158,7 +160,7 @@ def write(record: PageRecord, image: str, summary: str) -> bytes:
                 TAGREFS=" ".join(marks),
                 **_place(line.polygon),
                 BASELINE=_points(line.baseline),
-                BASEDIRECTION=line.direction,
+                BASEDIRECTION=item.direction,
             )
             _add_shape(element, line.polygon)
             _add_words(element, item)

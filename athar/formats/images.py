@@ -13,6 +13,7 @@ from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from athar.errors import InputError
 from recognizer.arrays import Pixels
+from recognizer.polarity import positive
 
 SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp", ".bmp"})
 SUFFIXES |= {".heic", ".heif"}
@@ -74,13 +75,17 @@ def _eight_bits(image: Image.Image, mode: str) -> Image.Image:
 
 
 def read_image(source: Path | bytes, name: str | None = None, *, colour: bool = False, turns: int = 0) -> Pixels:
-    """8-bit grey or RGB pixels, turned as the camera's EXIF tag says and then by `turns` quarters clockwise."""
+    """8-bit grey or RGB pixels, turned as the camera's EXIF tag says and then by `turns` quarters clockwise.
+
+    Grey is for reading, and has dark writing on a light ground whichever the picture has.
+    """
     mode = "RGB" if colour else "L"
     with _opened(source, name or str(source)) as image:
         # A JPEG can be decoded straight to grey, which is much quicker.
         image.draft(mode, None)
         ImageOps.exif_transpose(image, in_place=True)
         pixels = np.asarray(_eight_bits(image, mode))
+    pixels = pixels if colour else positive(pixels)
     ways = (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
     return cv2.rotate(pixels, ways[turns % 4 - 1]) if turns % 4 else pixels
 

@@ -177,6 +177,12 @@ def _texts(record: LineRecord) -> Iterator[tuple[str, float | None, dict[str, ob
         yield transcript.text, None, mark
 
 
+def _standing(record: LineRecord) -> str:
+    if record.rivals:
+        return f"{record.status}, in conflict: " + "; ".join(f"{r.reviewer} has “{r.text}”" for r in record.rivals)
+    return f"{record.status}, before its outline changed" if record.second_look else record.status
+
+
 def _add_line(region: Element, record: LineRecord, index: int, ids: Ids) -> None:
     line = record.line
     xml_id = line.name if Ids.is_valid(line.name) else ids.take(line.name)
@@ -185,8 +191,8 @@ def _add_line(region: Element, record: LineRecord, index: int, ids: Ids) -> None
         "TextLine",
         id=xml_id,
         index=index,
-        readingDirection=_DIRECTIONS[line.direction],
-        comments=f"{record.status}, before its outline changed" if record.second_look else record.status,
+        readingDirection=_DIRECTIONS[record.direction],
+        comments=_standing(record),
     )
     add(element, "Coords", points=_points(line.polygon))
     if line.baseline:
@@ -233,7 +239,7 @@ def write(record: PageRecord, image: str, summary: str) -> bytes:
                 "TextRegion",
                 id=ids.take(block or "region"),
                 type=_REGION_TYPES[kind],
-                readingDirection=_DIRECTIONS[items[0].line.direction],
+                readingDirection=_DIRECTIONS[items[0].direction],
                 textLineOrder="top-to-bottom",
             )
             add(order, "RegionRefIndexed", index=number, regionRef=region.get("id"))

@@ -28,3 +28,16 @@ def write(pages: Iterable[PageRecord]) -> bytes:
 def write_reading(page: PageRecord) -> bytes:
     """The machine's reading of one page and nothing else, a row for each line."""
     return "".join(f"{record.reading.visual if record.reading else ''}\n" for record in page.lines).encode()
+
+
+def write_sections(page: PageRecord) -> bytes:
+    """The same under three headings. Whatever is neither head nor body counts as a note."""
+    rows = []
+    for heading in (Region.HEADER, Region.BODY, Region.FOOTNOTES):
+        own = (
+            r
+            for r in page.lines
+            if (r.line.region if r.line.region in (Region.HEADER, Region.BODY) else Region.FOOTNOTES) is heading
+        )
+        rows += [f"[{heading.upper()}]\n".encode(), write_reading(PageRecord(page.page, tuple(own)))]
+    return b"".join(rows)

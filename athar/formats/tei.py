@@ -20,6 +20,7 @@ from athar.formats.summary import statuses, summary
 from athar.formats.tei_header import Header
 from athar.formats.tei_markup import MarkupWriter, References, append_text
 from athar.formats.xml import Element, Ids, add, local_name, serialise
+from recognizer.direction import Direction
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
@@ -43,8 +44,10 @@ class _Document:
         self._ids, self._logged = Ids(), set[str]()
         header = self._header = Header(self.root, title, description, self._ids)
         self._agent, self._changes = header.agent, header.changes
+        leftward = (r.direction is Direction.RTL for page in edition.pages for r in page.lines)
+        self._language = "ar" if any(leftward) or not any(page.lines for page in edition.pages) else "und"
         self._facsimile = add(self.root, "facsimile")
-        self._body = add(add(self.root, "text", xml_lang="ar"), "body")
+        self._body = add(add(self.root, "text", xml_lang=self._language), "body")
         self._stand_off = add(self.root, "standOff")
         self._edition, self._audit = edition, audit
         references = References(
@@ -74,19 +77,19 @@ class _Document:
             corresp=entry.undoes and f"#d-{entry.undoes}",
         )
         if self._audit and (mark := entry.mark):
-            add(change, "seg", mark.wording[mark.start : mark.end], type=mark.kind, xml_lang="ar")
+            add(change, "seg", mark.wording[mark.start : mark.end], type=mark.kind, xml_lang=self._language)
             for text in filter(None, (mark.value, mark.detail)):
                 add(change, "note", text)
         elif self._audit and entry.proposal:
-            add(change, "seg", entry.proposal.text, type=entry.proposal.source, xml_lang="ar")
+            add(change, "seg", entry.proposal.text, type=entry.proposal.source, xml_lang=self._language)
         elif self._audit and entry.settles:
-            add(change, "seg", entry.text, type="decided", xml_lang="ar")
+            add(change, "seg", entry.text, type="decided", xml_lang=self._language)
 
     def _add_evidence(self, record: LineRecord, target: str) -> None:
         """As annotations beside the text: a machine's guesses are neither witnesses nor a scribe's errors."""
         if not (record.reading or record.transcripts):
             return
-        notes = add(self._stand_off, "listAnnotation", type="evidence", corresp=target, xml_lang="ar")
+        notes = add(self._stand_off, "listAnnotation", type="evidence", corresp=target, xml_lang=self._language)
         if reading := record.reading:
             model = self._agent("machine", reading.model)
             add(notes, "note", reading.visual, type="visual", resp=model, cert=f"{reading.confidence:.4f}")

@@ -272,6 +272,8 @@ class Desk(QObject):
 
     @_step
     def go_to(self, line_id: str) -> None:
+        if self.project.page_of(line_id) is None:
+            raise ProjectError("That line has been replaced by a newer outline; open its page again.")
         self._go_to(line_id)
 
     @_step
@@ -311,6 +313,16 @@ class Desk(QObject):
             return
         if self._reread[0] == seen.line.id and time.monotonic() < self._reread[1] and seen.draft is None:
             self.remarked.emit(self.tr("This line has just been read again. Look at its new text, and then decide."))
+            return
+        if (
+            seen.rivals
+            and seen.draft is None
+            and status is Status.APPROVED
+            and not any(r.text == seen.text for r in seen.rivals)
+        ):
+            self.remarked.emit(
+                self.tr("This line is in conflict. Use one of the two wordings or type your own, then approve.")
+            )
             return
         # A machine's guess at illegible ink is not the scholar's text.
         guess = status is Status.ILLEGIBLE and seen.draft is None and not seen.decision

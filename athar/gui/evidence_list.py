@@ -33,6 +33,8 @@ class _Offers(QAbstractListModel):
         return self.offers[index.row()].proposal.text if role == Qt.ItemDataRole.DisplayRole else None
 
     def _title(self, offer: Offer) -> str:
+        if offer.channel is Channel.RIVAL:
+            return self.tr("In conflict: decided by {0}").format(offer.author)
         if offer.channel is Channel.IMPORTED:
             who = self.tr("a machine's text") if offer.by_machine else offer.author
             return " · ".join(filter(None, (self.tr("Imported"), offer.proposal.origin, who)))

@@ -73,7 +73,7 @@ class HistoryView(QTextBrowser):
         self.setHtml(
             "".join(
                 f'<div dir="{way}" style="color: {theme.colours().muted}">{escape(deed)}</div>'
-                f'<div dir="{record.line.direction}" style="font: 22px Amiri; margin-bottom: 6px">{escape(text)}</div>'
+                f'<div dir="{record.direction}" style="font: 22px Amiri; margin-bottom: 6px">{escape(text)}</div>'
                 for deed, text in reversed(rows)
             )
             or escape(self.tr("Nothing has happened to this line yet."))

@@ -120,7 +120,8 @@ class LibraryPage(QWidget):
             if not sources:
                 summary = self.tr(
                     "Add the texts that this manuscript may copy or quote, or drop them here: plain text, OpenITI "
-                    "mARkdown, TEI, Word, Tanzil's Qur'an, folders and zips of these, or another Athar project."
+                    "mARkdown, TEI, Word, Tanzil's Qur'an, scanned books, folders and zips of these, "
+                    "or another Athar project."
                 )
             if borrowed:
                 shared = self.tr("It is kept in {0}, and changes reach every project that uses it.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QEvent, QMimeData, QRectF, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
@@ -67,7 +67,7 @@ class MarkedText(QTextEdit):
             for row, m in marks
             if m.start == m.end
         ]
-        self.setExtraSelections([*self._marks, *self._lights])
+        self.setExtraSelections([*self._lights, *self._marks])
         self.viewport().update()
 
     def light(self, doubtful: Iterable[Span], current: Span | None, row: int = 0) -> None:
@@ -77,16 +77,19 @@ class MarkedText(QTextEdit):
         shade.setBackground(QColor(theme.colours().changed))
         looks = [*([(current, shade)] if current else []), *((span, underline) for span in doubtful)]
         self._lights = [self._selection(span, row, look) for span, look in looks]
-        self.setExtraSelections([*self._marks, *self._lights])
+        self.setExtraSelections([*self._lights, *self._marks])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
             painter.setPen(QColor(theme.colours().accent))
+            painter.setBrush(QColor(theme.colours().accent))
             painter.setFont(theme.interface())
             for cursor, sign in self._points:
                 place = self.cursorRect(cursor)
-                painter.drawLine(place.left(), place.top() + 14, place.left(), place.bottom() - place.height() // 5)
+                # A stroke through the line would pass for an alif.
+                x, y = place.left(), place.bottom() - place.height() // 5
+                painter.drawPolygon([QPoint(x, y), QPoint(x - 4, y + 7), QPoint(x + 4, y + 7)])
                 painter.drawText(QRectF(place.left() - 20, place.top() - 4, 40, 18), Qt.AlignmentFlag.AlignCenter, sign)
 
     def event(self, event: QEvent) -> bool:

@@ -44,9 +44,9 @@ class MarkupWork(QListWidget):
         self.setAccessibleName(self.tr("The line's marks"))
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setSpacing(2)
-        self.setFixedHeight(self.fontMetrics().height() + 26)
-        self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWrapping(True)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.clicked.connect(lambda index: self._change(self._marks[index.row()]))
@@ -59,6 +59,8 @@ class MarkupWork(QListWidget):
         for mark in self._marks:
             item = QListWidgetItem(text := self._kinds.describe(mark), self)
             item.setSizeHint(QSize(self.fontMetrics().horizontalAdvance(text) + 24, self.fontMetrics().height() + 8))
+        needed = sum(self.item(row).sizeHint().width() + 4 for row in range(self.count()))
+        self.setFixedHeight((self.fontMetrics().height() + 12) * (1 + (needed > self._editor.width() - 8)) + 4)
         self.setVisible(bool(self._marks))
 
     def _selected(self) -> list[Selected]:

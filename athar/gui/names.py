@@ -2,7 +2,8 @@
 
 from PySide6.QtCore import QCoreApplication
 
-from athar.domain import Region
+from athar.domain import LineRecord, Page, Region
+from athar.gui import theme
 
 
 def region_name(region: Region) -> str:
@@ -14,3 +15,7 @@ def region_name(region: Region) -> str:
         Region.CATCHWORD: QCoreApplication.translate("names", "catchword"),
         Region.OTHER: QCoreApplication.translate("names", "other"),
     }[region]
+
+
+def place_name(page: Page, record: LineRecord) -> str:
+    return f"{theme.SIGNS[record.status]} \u2068{page.folio or page.name}\u2069 · {record.line.name}"

@@ -7,8 +7,11 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from athar.domain import LineRecord
 from athar.domain.spans import Span
+from athar.gui.arrivals import Arrivals
+from athar.gui.collation_page import CollationPage
 from athar.gui.description_form import DescriptionForm
 from athar.gui.empty_state import EmptyState
+from athar.gui.ink_table import InkTable
 from athar.gui.jobs import JobBar
 from athar.gui.keys import action
 from athar.gui.language_tasks import LanguageTasks
@@ -46,10 +49,12 @@ class OpenProject(QStackedWidget):
         self.description = DescriptionForm(self, self.desk)
         self.search = SearchPage(self.desk, errands)
         self.preview = PreviewPage(self.desk, [self.tasks.export, self.description.ask])
-        for page in (self.search, self.preview):
+        self.collation, self.arrivals = CollationPage(self.desk, errands), Arrivals(self, self.desk, jobs)
+        for page in (self.search.table, self.preview, self.collation.table, self.arrivals):
             page.line_chosen.connect(self._open_line)
         self.show_search = self._view(self.search, self.tr("&Search"), "Ctrl+F")
         self.show_preview = self._view(self.preview, self.tr("&Edition"), "Ctrl+Shift+P")
+        self.show_collation = self._view(self.collation, self.tr("&Collation"), "Ctrl+Shift+C")
         self.show_library = self._view(self.library, self.tr("&Library"), "Ctrl+L")
         self.show_models = self._view(self.models, self.tr("&Models"), "Ctrl+Shift+M")
         self.views = list(self._views)
@@ -72,12 +77,13 @@ class OpenProject(QStackedWidget):
 
     def _open_line(self, line_id: str, place: Callable[[LineRecord], Span]) -> None:
         self._show_workspace()
-        if self.desk.go_to(line_id) and self.desk.line and self.desk.line.line.id == line_id:
+        if line_id and self.desk.go_to(line_id) and self.desk.line and self.desk.line.line.id == line_id:
             self.workspace.review.editor.select(place(self.desk.line))
 
     def release(self) -> None:
         """Stop using the project, and close it."""
-        self.search.strips.close()
+        for table in self.findChildren(InkTable):
+            table.strips.close()
         self.workspace.lightbox.close()
         self.desk.counsel.close()
         self.desk.project.close()

@@ -26,9 +26,9 @@ class Palette(QWidget):
         for row, chars in enumerate(_ROWS):
             for column, char in enumerate(chars):
                 key = self.keys[char] = QToolButton(autoRaise=True)
-                key.setText("ـ" * bool(unicodedata.combining(char)) + char)
-                key.setFont(theme.arabic(22, scaled=False))
-                key.setFixedHeight(38)
+                key.setText(f"ـ{char}ـ" if unicodedata.combining(char) else char)
+                key.setFont(theme.arabic(26, scaled=False))
+                key.setFixedHeight(44)
                 key.setMinimumWidth(22)
                 key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
                 key.setToolTip(unicodedata.name(char).removeprefix("ARABIC ").capitalize())

@@ -15,6 +15,7 @@ from athar.errors import UserError, explain
 from athar.workflows.project import Project
 from recognizer.arrays import Pixels
 from recognizer.geometry import Points
+from recognizer.polarity import positive
 
 _SMALLEST = 400
 
@@ -28,7 +29,7 @@ class Picture:
 
     def __init__(self, pixels: Pixels) -> None:
         self._levels = [pixels]
-        self.grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        self.grey = positive(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
         while min(self._levels[-1].shape[:2]) > 16 and max(self._levels[-1].shape) > _SMALLEST:
             self._levels.append(cv2.resize(self._levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
         self._paper = float(np.median(self._levels[-1]))

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTextLength,
     QTextTableFormat,
 )
-from PySide6.QtWidgets import QRadioButton, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QRadioButton, QTextBrowser, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
 from athar.domain.markup import Kind
@@ -111,7 +111,10 @@ class PreviewPage(QWidget):
         column.addWidget(theme.label(self.tr("Edition"), "title"))
         column.addLayout(row)
         column.addWidget(self._range)
-        column.addWidget(self.text, 1)
+        column.addLayout(sheet := QHBoxLayout(), 1)
+        sheet.addStretch()
+        sheet.addWidget(self.text, 1)
+        sheet.addStretch()
         desk.line_changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -194,6 +194,8 @@ class ReviewPanel(QWidget):
                 Status.ILLEGIBLE: self.tr("Marked illegible by {0}"),
             }[record.status].format(who)
         ]
+        if record.rivals:
+            parts[0] = self.tr("In conflict: choose a wording, and approve")
         if record.second_look:
             parts.append(self.tr("new outline: look again"))
         if record.draft is not None:
@@ -216,7 +218,7 @@ class ReviewPanel(QWidget):
     def _show_line(self) -> None:
         record = self._desk.line
         line_id, text = (record.line.id, record.working_text) if record else (None, "")
-        direction = record.line.direction if record else Direction.RTL
+        direction = record.direction if record else Direction.RTL
         same_line, self._shown = line_id == self._shown, line_id
         # Each new entry in the log ends the editor's own undo history, so that Undo takes things in order.
         logged, self._head = record and record.head != self._head, record.head if record else None

@@ -123,7 +123,6 @@ def apply(application: QApplication, choice: str | None) -> None:
         QRadioButton::indicator:checked {{ background: {c.accent}; }}
         QListWidget#marks {{ background: transparent; border: none; }}
         QListWidget#marks::item {{ background: {c.selected}; border-radius: 5px; padding: 0 6px; }}
-        QListWidget#marks QScrollBar {{ height: 8px; }}
         QTableView#rows {{ selection-background-color: {c.selected}; selection-color: {c.text}; }}
         QTextEdit#editor {{ border: 1px solid {c.rule}; border-radius: 5px; background: {c.base}; }}
         QTextEdit#editor:focus {{ border-color: {c.accent}; }}

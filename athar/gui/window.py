@@ -84,12 +84,17 @@ class MainWindow(QMainWindow):
             workspace, tasks = self.opened.workspace, self.opened.tasks
             review = workspace.review
             menus = {
-                self.tr("&File"): [[self._new, self._open, self._demo], *tasks.groups, [self._quit]],
+                self.tr("&File"): [
+                    [self._new, self._open, self._demo],
+                    *tasks.groups,
+                    self.opened.arrivals.commands,
+                    [self._quit],
+                ],
                 self.tr("&Edit"): [review.edit_actions, [self.opened.description.ask], [self._name, self._set]],
                 self.tr("&Markup"): review.markup.groups,
                 self.tr("&Pages"): workspace.page_tasks.groups,
                 self.tr("L&ines"): workspace.lines.groups,
-                self.tr("&Review"): review.review_actions,
+                self.tr("&Review"): [*review.review_actions, [self.opened.arrivals.approve]],
                 self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
                 self.tr("&Teach"): self.opened.teaching.groups,
                 self.tr("&Language"): self.opened.language.groups,

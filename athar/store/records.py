@@ -2,9 +2,10 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Row, Select, Table, bindparam, case, func, literal_column, or_, select, text
@@ -69,9 +70,13 @@ class Tally:
     approved: int = 0
 
 
-def _build(kind: type[T], row: Row[Any]) -> T:
-    values = row._mapping
-    return kind(**{item.name: values[item.name] for item in fields(kind)})
+@cache
+def _picker(kind: type[Any], columns: tuple[str, ...]) -> Callable[[Row[Any]], tuple[Any, ...]]:
+    return itemgetter(*(columns.index(item.name) for item in fields(kind)))
+
+
+def build(kind: type[T], row: Row[Any]) -> T:
+    return kind(*_picker(kind, row._fields)(row))  # type: ignore[arg-type]
 
 
 def _text(connection: Connection, query: Select[Any]) -> str | None:
@@ -89,7 +94,7 @@ def stored_pages(connection: Connection, page_id: str | None = None) -> list[Sto
     query = select(pages).order_by(pages.c.position)
     rows = connection.execute(query.where(pages.c.id == page_id) if page_id else query)
     return [
-        StoredPage(_build(Page, row), row.image_file, row.stem, row.source, row.searched, row.folio_given)
+        StoredPage(build(Page, row), row.image_file, row.stem, row.source, row.searched, row.folio_given)
         for row in rows
     ]
 
@@ -121,12 +126,12 @@ def _line_records(connection: Connection, column: str, key: str, retired: bool =
     main, imported, logged = (connection.execute(query, {"key": key}).all() for query in _queries(column, retired))
     texts, logs = defaultdict(list), defaultdict(list)
     for row in imported:
-        texts[row.line_id].append(_build(Transcript, row))
+        texts[row.line_id].append(build(Transcript, row))
     for row in logged:
-        logs[row.line_id].append(_build(Decision, row))
+        logs[row.line_id].append(build(Decision, row))
     return tuple(
         LineRecord(
-            _build(Line, row),
+            build(Line, row),
             None if row.model is None else _reading(row),
             tuple(texts[row.id]),
             tuple(logs[row.id]),
@@ -178,7 +183,7 @@ def last_layout_edit(connection: Connection, page_id: str) -> LayoutEdit | None:
         ~select(undoing).where(undoing.c.page_id == page_id, undoing.c.undoes == layout_edits.c.id).exists()
     )
     row = connection.execute(query.order_by(layout_edits.c.number.desc()).limit(1)).first()
-    return _build(LayoutEdit, row) if row else None
+    return build(LayoutEdit, row) if row else None
 
 
 def page_of(connection: Connection, line_id: str) -> str | None:
@@ -192,7 +197,7 @@ def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[D
     read = select(*_READING).join_from(readings, runs, runs.c.number == readings.c.run)
     read = read.where(readings.c.line_id.in_(select(family))).order_by(readings.c.number)
     logged = select(decisions).where(decisions.c.line_id.in_(select(family))).order_by(decisions.c.number)
-    return list(map(_reading, connection.execute(read))), [_build(Decision, r) for r in connection.execute(logged)]
+    return list(map(_reading, connection.execute(read))), [build(Decision, r) for r in connection.execute(logged)]
 
 
 def tallies(connection: Connection, page_id: str | None = None) -> dict[str, Tally]:
@@ -245,8 +250,8 @@ def approved_since(connection: Connection, number: int, most: int) -> tuple[int,
     return (rows[-1][0] if rows else number), [(row[1], row[2] or "", row[3]) for row in rows]
 
 
-def unread_lines(connection: Connection, digest: str | None, *, decided: bool = True) -> dict[str, set[str]]:
-    """By page, the lines with an outline whose latest reading is not by the model with this digest, or by any.
+def unread_lines(connection: Connection, digests: Sequence[str], *, decided: bool = True) -> dict[str, set[str]]:
+    """By page, the lines with an outline that have no reading, or a latest one by none of the models given.
 
     Without `decided`, a line that has a decision and some reading is left out.
     """
@@ -257,7 +262,7 @@ def unread_lines(connection: Connection, digest: str | None, *, decided: bool = 
         .where(
             _CURRENT,
             func.length(lines.c.polygon) > 0,
-            runs.c.digest.is_distinct_from(digest) if digest else lines.c.reading.is_(None),
+            func.coalesce(runs.c.digest, "").not_in(digests) if digests else lines.c.reading.is_(None),
         )
     )
     if not decided:
@@ -288,6 +293,31 @@ def batch(connection: Connection, name: str) -> list[tuple[str, str]]:
     """The line and the id of each entry of one step, the latest first."""
     query = select(decisions.c.line_id, decisions.c.id).where(decisions.c.batch == name)
     return [(row.line_id, row.id) for row in connection.execute(query.order_by(decisions.c.number.desc()))]
+
+
+def commonest_model(connection: Connection) -> str | None:
+    """Of the latest few hundred readings."""
+    latest = select(readings.c.run).order_by(readings.c.number.desc()).limit(300).subquery()
+    query = select(runs.c.model).join_from(latest, runs, runs.c.number == latest.c.run).group_by(runs.c.model)
+    return _text(connection, query.order_by(func.count().desc()).limit(1))
+
+
+def draft_count(connection: Connection) -> int:
+    return (
+        connection.scalar(
+            select(func.count()).select_from(drafts.join(lines, lines.c.id == drafts.c.line_id)).where(_CURRENT)
+        )
+        or 0
+    )
+
+
+def merged_and_waiting(connection: Connection) -> dict[str, str]:
+    """The unreviewed lines whose log has been joined with another, each with its page."""
+    query = select(lines.c.id, lines.c.page_id).join_from(decisions, lines, lines.c.id == decisions.c.line_id)
+    rows = connection.execute(
+        query.where(decisions.c.joins.is_not(None), _CURRENT, lines.c.status == Status.UNREVIEWED)
+    )
+    return {row.id: row.page_id for row in rows}
 
 
 def run_of(connection: Connection, digest: str) -> int | None:

@@ -14,11 +14,12 @@ from athar.formats.files import write_atomically
 from athar.workflows.inputs import page_inputs
 from athar.workflows.language import load_language_model
 from athar.workflows.models import load_model
+from athar.workflows.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from athar.workflows.splitting import leaks
 from recognizer.comparison import compare, confusions, interval
-from recognizer.metrics import error_rates
+from recognizer.metrics import all_figures
 from recognizer.reading import Reading
 from recognizer.text import fold, tidy
 
@@ -40,9 +41,9 @@ class _Sample:
 
 
 def _samples(inputs: Iterable[Path], model: str | Path | None, report: Report) -> Iterator[_Sample]:
-    loaded, found, machine = load_model(model), False, 0
+    reader, found, machine = PageReader.of(model), False, 0
     with page_inputs(inputs, report) as pages:
-        for item, page in read_inputs([item for item in pages if not item.is_bare], loaded, report):
+        for item, page in read_inputs([item for item in pages if not item.is_bare], reader, report):
             for record in page.record.lines:
                 if record.transcripts and record.transcripts[-1].by_machine:
                     machine += 1
@@ -69,7 +70,7 @@ def _figures(rows: Sequence[tuple[str, str, str | None, Path]]) -> dict[str, Any
     groups = documents if len(set(documents)) >= _FEWEST_DOCUMENTS else None
     figures: dict[str, Any] = {
         "lines": len(rows),
-        **error_rates(pairs),
+        **all_figures(pairs),
         "resampled": "documents" if groups else "lines",
     }
     for name, form in (("cer_raw", tidy), ("cer_letters", fold)):
@@ -112,7 +113,7 @@ def evaluate(
     result = _figures([row for rows in domains.values() for row in rows])
     if len(domains) > 1:
         result["domains"] = {name: _figures(rows) for name, rows in domains.items()}
-    result["documents"] = {name: {"lines": len(pairs), **error_rates(pairs)} for name, pairs in documents.items()}
+    result["documents"] = {name: {"lines": len(pairs), **all_figures(pairs)} for name, pairs in documents.items()}
     common = confusions([(truth, visual) for truth, visual, _, _ in samples], _CONFUSIONS)
     result["confusions"] = [dict(zip(("truth", "read", "count"), row, strict=True)) for row in common]
     if trained_on:

@@ -53,7 +53,7 @@ def _export_page(project: Project, kind: str, record: PageRecord, folder: Path, 
     write_atomically(target, FOLDER_FORMATS[kind].write(record, image, summary(statuses([record]))))
 
 
-def _without_evidence(page: PageRecord) -> PageRecord:
+def without_evidence(page: PageRecord) -> PageRecord:
     """An edition is put together from all its pages at once, and needs a tenth of what they hold."""
 
     def bare(reading: Reading) -> Reading:
@@ -64,7 +64,7 @@ def _without_evidence(page: PageRecord) -> PageRecord:
 
 def book_of(project: Project, pages: Iterable[PageRecord], *, diplomatic: bool = False) -> Book:
     """These pages as Word and PDF would have them."""
-    edition = Edition(map(_without_evidence, pages))
+    edition = Edition(map(without_evidence, pages))
     counted = summary(statuses(edition.pages))
     return typeset(edition, project.title, description_of(project), counted, diplomatic=diplomatic)
 
@@ -117,7 +117,7 @@ def export(
             counsel.catch_up()
             file.writelines(json_lines.write(counsel.advised_page(record)) for record in records())
     elif kind == "tei":
-        pages_read = records() if audit else map(_without_evidence, records())
+        pages_read = records() if audit else map(without_evidence, records())
         write_atomically(path, tei.write(project.title, pages_read, description_of(project), audit=audit))
     elif kind == "docx":
         write_atomically(path, word_edition.write(book_of(project, records(), diplomatic=diplomatic)))

@@ -142,7 +142,7 @@ class LayoutEditor:
     def split(self, line_id: str, at: Point) -> str:
         record = self._lines[self._index(line_id)]
         parts = band_of(record).divided(np.array(at, float))
-        first, second = parts[::-1] if record.line.direction is Direction.RTL else parts
+        first, second = parts[::-1] if record.direction is Direction.RTL else parts
         halves = [
             self._along(first, record.line),
             self._along(second, replace(record.line, name=next(self._free_names()))),
@@ -162,7 +162,7 @@ class LayoutEditor:
             Status.UNREVIEWED,
         }:
             raise InputError("One piece is marked illegible and the other is not, and a line has only one status.")
-        pair.sort(key=lambda record: band_of(record).centre @ along, reverse=pair[0].line.direction is Direction.RTL)
+        pair.sort(key=lambda record: band_of(record).centre @ along, reverse=pair[0].direction is Direction.RTL)
         like = self._lines[min(self._index(line_id), self._index(other_id))].line
         return self._replace("merge", [record.line.id for record in pair], [self._along(longer.joined(shorter), like)])
 

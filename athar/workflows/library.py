@@ -62,7 +62,7 @@ def _works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Work, str, s
             identity = str(project.setting("id"))
             found.append((_approved_text(project), writable(project.path.name), identity, identity))
         yield from found
-    for file, work in read_works(files, report) if files else ():
+    for file, work in read_works(files, report, scans=True) if files else ():
         uri = _OPENITI_WORK.match(file.path.name)
         yield (
             work,

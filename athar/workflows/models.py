@@ -17,6 +17,7 @@ from recognizer.model import SUFFIX, Model
 
 RESOURCES = Path(str(files("athar_resources")))
 SHIPPED = "athar-arabic"
+PRINT = "athar-print"
 
 
 def models_folder() -> Path:

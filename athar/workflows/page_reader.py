@@ -1,34 +1,106 @@
-"""The line finder and a recogniser together, in the terms of a project."""
+"""The line finder and the recognisers together, in the terms of a project."""
 
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
-from athar.domain import Line, LineRecord
-from athar.workflows.models import layout_model
+from athar.domain import Line, LineRecord, Region
+from athar.workflows.models import PRINT, layout_model, load_model
 from recognizer.arrays import Pixels
-from recognizer.layout.finder import LineFinder
+from recognizer.decoding import mean_peak
+from recognizer.direction import Direction
+from recognizer.geometry import area
+from recognizer.layout.finder import FoundLine, LineFinder, Survey
+from recognizer.layout.sections import sections
 from recognizer.model import Model
 from recognizer.reading import Reading
 from recognizer.runtime import Recognizer
+
+_SAMPLES = 3
+# The manuscript model is at least this sure of any print, and the print model's doubt is at most this share of its.
+_COULD_BE_PRINT, _PLAINLY_SURER = 0.88, 0.5
 
 
 class PageReader:
     """Safe to share between threads."""
 
-    def __init__(self, model: Model, *, alternatives: bool = True) -> None:
-        self.model, self._recognizer = model, Recognizer(model, alternatives=alternatives)
+    def __init__(
+        self, model: Model, for_print: Model | None = None, *, alternatives: bool = True, printed: bool = False
+    ) -> None:
+        """A page that `for_print` is much surer of goes to it. With `printed`, every page is laid out as print."""
+        self.model, self.models, self._alternatives = model, [model, *filter(None, [for_print])], alternatives
+        self._recognizer = Recognizer(model, alternatives=alternatives)
+        self._printed = printed or model.card.get("taught", {}).get("origin", model.name) == PRINT
+
+    @staticmethod
+    def of(name: str | Path | None, *, alternatives: bool = True, printed: bool = False) -> "PageReader":
+        """With the model of that name; by default with whichever of the shipped ones suits each page."""
+        for_print = None if name else load_model(PRINT)
+        return PageReader(load_model(name), for_print, alternatives=alternatives, printed=printed)
 
     @cached_property
     def _finder(self) -> LineFinder:
         return LineFinder(layout_model())
 
+    @cached_property
+    def _for_print(self) -> Recognizer:
+        return Recognizer(self.models[-1], alternatives=self._alternatives)
+
     def read(self, pixels: Pixels, line: Line) -> Reading:
         return self._recognizer.read(pixels, line.polygon, line.baseline, line.oriented)
 
+    def _begin(self, pixels: Pixels, lines: Sequence[Line]) -> tuple[Recognizer, dict[str, Reading]]:
+        """The recogniser for these lines, and what it has read of them while that was being decided."""
+        if len(self.models) == 1 or not lines:
+            return self._recognizer, {}
+        longer = sorted(lines, key=lambda line: -area(line.polygon))[: len(lines) // 2 + 1]
+        samples = longer[:: -(-len(longer) // _SAMPLES)]
+        own = {line.id: self.read(pixels, line) for line in samples}
+        doubt = 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in own.values())
+        if doubt > 1 - _COULD_BE_PRINT:
+            return self._recognizer, own
+        other = {line.id: self._for_print.read(pixels, line.polygon, line.baseline, line.oriented) for line in samples}
+        surer = (
+            1 - statistics.fmean(mean_peak(reading.posteriors) for reading in other.values()) < _PLAINLY_SURER * doubt
+        )
+        return (self._for_print, other) if surer else (self._recognizer, own)
+
+    @staticmethod
+    def _finish(pixels: Pixels, lines: Sequence[Line], by: Recognizer, done: dict[str, Reading]) -> list[LineRecord]:
+        return [LineRecord(n, done.get(n.id) or by.read(pixels, n.polygon, n.baseline, n.oriented)) for n in lines]
+
+    def read_all(self, pixels: Pixels, lines: Sequence[Line]) -> list[LineRecord]:
+        """Lines of one page, all of which have outlines."""
+        return self._finish(pixels, lines, *self._begin(pixels, lines))
+
+    def _lines(self, found: Sequence[FoundLine], before: int = 0) -> list[Line]:
+        direction = self.model.codec.direction
+        return [
+            Line(f"l{number}", f.polygon, f.baseline, f.region, f"r{f.block}", direction, oriented=True, found=True)
+            for number, f in enumerate(found, before + 1)
+        ]
+
+    def _in_print(self, pixels: Pixels, survey: Survey, by: Recognizer) -> Iterator[LineRecord]:
+        count = 0
+        for side, page in enumerate(survey.type_areas(), 1):
+            lines = self._lines(survey.outlined([(band, Region.BODY, 0) for row in page.rows for band in row]), count)
+            read, count = iter(self._finish(pixels, lines, by, {})), count + len(lines)
+            rows = [
+                [next(read) for _ in row][:: 1 if self.model.codec.direction is Direction.RTL else -1]
+                for row in page.rows
+            ]
+            regions = sections(page, [" ".join(record.text for record in row) for row in rows])
+            for region, row in sorted(zip(regions, rows, strict=True), key=lambda pair: pair[0] is not Region.HEADER):
+                yield from (
+                    replace(r, line=replace(r.line, region=region, block=f"{region}{side}")) for r in row if r.text
+                )
+
     def find(self, pixels: Pixels) -> tuple[LineRecord, ...]:
         """The lines of a grey page in reading order, each with its reading."""
-        direction = self.model.codec.direction
-        lines = (
-            Line(f"l{number}", f.polygon, f.baseline, f.region, f"r{f.block}", direction, oriented=True, found=True)
-            for number, f in enumerate(self._finder.find(pixels), 1)
-        )
-        return tuple(LineRecord(line, self.read(pixels, line)) for line in lines)
+        survey = self._finder.survey(pixels)
+        by, done = self._begin(pixels, lines := self._lines(survey.as_manuscript()))
+        if lines and (self._printed or by is not self._recognizer):
+            return tuple(self._in_print(pixels, survey, by))
+        return tuple(self._finish(pixels, lines, by, done))

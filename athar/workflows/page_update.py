@@ -61,7 +61,7 @@ class PageUpdate:
             changes.add_line(self._connection, self._page.id, line, position)
             self.counts["new_lines"] += 1
             return LineRecord(line)
-        if line.polygon and (line.polygon, line.baseline) != (old.line.polygon, old.line.baseline):
+        if line.polygon and not old.rivals and (line.polygon, line.baseline) != (old.line.polygon, old.line.baseline):
             return self._succeed(old, line, position)
         changes.place_line(self._connection, replace(line, id=old.line.id), position)
         return replace(old, line=replace(old.line, name=line.name))
@@ -86,6 +86,8 @@ class PageUpdate:
                     f"line {record.line.name} stays {record.status}, “{record.text}”; the file has “{main.text}”"
                     + f" as {main.status}" * other_status
                 )
+        elif record.rivals:
+            self.warnings.append(f"line {record.line.name} stays in conflict; the file has “{main.text}”")
         elif self._approver and main.by_machine:
             self.counts["by_machine"] += 1
         elif self._approver:

@@ -112,11 +112,15 @@ class Project(Holder):
         with self.database.reading() as connection:
             return records.line_record(connection, line_id)
 
+    def find_page(self, name: str) -> Page:
+        if page := next((page for page in self.pages() if page.name == tidy(name)), None):
+            return page
+        raise InputError(f"{self.title} has no page called {name}.")
+
     def find_line(self, page_name: str, line_name: str) -> LineRecord:
-        page = next((page for page in self.pages() if page.name == tidy(page_name)), None)
-        if page is None:
-            raise InputError(f"{self.title} has no page called {page_name}.")
-        record = next((item for item in self.record(page).lines if item.line.name == line_name), None)
+        record = next(
+            (item for item in self.record(self.find_page(page_name)).lines if item.line.name == line_name), None
+        )
         if record is None:
             raise InputError(f"Page {page_name} has no line with the id {line_name}.")
         return record

@@ -12,7 +12,7 @@ from athar.domain import LineRecord, Page
 from athar.formats.files import write_atomically
 from athar.store import changes, records
 from athar.store.database import Connection
-from athar.workflows.models import load_model, shipped_models
+from athar.workflows.models import PRINT, load_model, shipped_models
 from athar.workflows.page_input import LoadedPage, PageInput
 from athar.workflows.page_reader import PageReader
 from athar.workflows.project import Project
@@ -45,30 +45,29 @@ def _in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
+def read_input(item: PageInput, reader: PageReader, report: Report) -> LoadedPage:
+    """The page with a reading for every line that has an outline. A bare image has its lines found first."""
+    loaded = item.load(report)
+    if (pixels := loaded.pixels) is None:
+        raise item.missing_image()
+    if item.is_bare:
+        lines = reader.find(pixels)
+    else:
+        read = iter(reader.read_all(pixels, [record.line for record in loaded.record.lines if record.line.polygon]))
+        lines = tuple(replace(r, reading=next(read).reading) if r.line.polygon else r for r in loaded.record.lines)
+    return replace(loaded, record=replace(loaded.record, lines=lines), pixels=None)
+
+
 def read_inputs(
-    pages: Sequence[PageInput], model: Model, report: Report, threads: int | None = None, *, alternatives: bool = True
+    pages: Sequence[PageInput], reader: PageReader, report: Report, threads: int | None = None
 ) -> Iterator[tuple[PageInput, LoadedPage]]:
-    """Each page with a reading for every line that has an outline. A bare image has its lines found first."""
-    reader = PageReader(model, alternatives=alternatives)
-
-    def read(item: PageInput) -> LoadedPage:
-        loaded = item.load(report)
-        if (pixels := loaded.pixels) is None:
-            raise item.missing_image()
-        if item.is_bare:
-            lines = reader.find(pixels)
-        else:
-            lines = tuple(
-                replace(r, reading=reader.read(pixels, r.line)) if r.line.polygon else r for r in loaded.record.lines
-            )
-        return replace(loaded, record=replace(loaded.record, lines=lines), pixels=None)
-
-    return _in_parallel(read, pages, threads, report)
+    return _in_parallel(lambda item: read_input(item, reader, report), pages, threads, report)
 
 
 def project_model(project: Project) -> Model:
-    """The model that the project reads with."""
-    name = project.setting("model") or ""
+    """The model that the project reads with. Until one is chosen, the shipped one that has read most of it."""
+    with project.database.reading() as connection:
+        name = records.setting(connection, "model") or (PRINT if records.commonest_model(connection) == PRINT else "")
     return load_model(project.path / "models" / Path(name).name if name.endswith(SUFFIX) else name)
 
 
@@ -113,10 +112,10 @@ def _read_second(
             yield page
 
 
-def _to_do(project: Project, digest: str | None, decided: bool = True) -> dict[Page, set[str] | None]:
-    """Each page's lines that this model has not read, or that none has; None where they are yet to be found."""
+def _to_do(project: Project, digests: Sequence[str], decided: bool = True) -> dict[Page, set[str] | None]:
+    """Each page's lines that none of these models has read, or no model at all; None where they are yet to be found."""
     with project.database.reading() as connection:
-        unread, tallies = records.unread_lines(connection, digest, decided=decided), records.tallies(connection)
+        unread, tallies = records.unread_lines(connection, digests, decided=decided), records.tallies(connection)
         return {
             stored.page: unread.get(stored.page.id)
             for stored in records.stored_pages(connection)
@@ -128,7 +127,13 @@ def _to_do(project: Project, digest: str | None, decided: bool = True) -> dict[P
 
 def is_unfinished(project: Project) -> bool:
     """Whether some page has yet to have its lines found, as after a run that was stopped."""
-    return None in _to_do(project, None).values()
+    return None in _to_do(project, ()).values()
+
+
+def read_unread(project: Project, report: Report) -> None:
+    """Recognise, if some page or line has never been read."""
+    if _to_do(project, ()):
+        recognise(project, report, decided=False)
 
 
 def _store_found(connection: Connection, page: Page, found: Sequence[LineRecord]) -> bool:
@@ -156,26 +161,26 @@ def recognise(
     Each page is stored as it is finished, so a run that was stopped goes on from there. Gives the lines read.
     Without `decided`, a line that has a decision keeps the reading that it has.
     """
-    model = project_model(project)
+    reader = PageReader(project_model(project)) if project.setting("model") else PageReader.of(None)
     # A taught model has seen the decided text, and its reading would be no evidence for it.
-    decided = decided and "taught" not in model.card
+    decided = decided and "taught" not in reader.model.card
     to_do = {
-        page: lines for page, lines in _to_do(project, model.digest, decided).items() if not only or page.id == only.id
+        page: lines
+        for page, lines in _to_do(project, [model.digest for model in reader.models], decided).items()
+        if not only or page.id == only.id
     }
-    reader = PageReader(model)
 
     def read(page: Page) -> Sequence[LineRecord]:
         pixels = project.image(page)
         if (unread := to_do[page]) is None:
             return reader.find(pixels)
-        lines = (item.line for item in project.record(page).lines if item.line.id in unread)
-        return [LineRecord(line, reader.read(pixels, line)) for line in lines]
+        return reader.read_all(pixels, [item.line for item in project.record(page).lines if item.line.id in unread])
 
     total = 0
     for page, read_lines in _in_parallel(read, list(to_do), threads, report):
         with project.database.writing() as connection:
             if to_do[page] is not None or _store_found(connection, page, read_lines):
-                store_readings(connection, model, read_lines)
+                store_readings(connection, reader.models, read_lines)
                 total += len(read_lines)
         page_done(page)
     if second := second_model(project):

@@ -14,7 +14,7 @@ _SAME_LINE = 0.7
 
 
 def _is_edited(record: LineRecord) -> bool:
-    return record.line.oriented and not record.line.found
+    return (record.line.oriented and not record.line.found) or bool(record.rivals)
 
 
 def refound(present: Sequence[LineRecord], found: Sequence[LineRecord]) -> list[Successor]:

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from athar.domain import Action, Decision, LineRecord, Status, new_id
-from athar.domain.heritage import Heritage
+from athar.domain.heritage import Heritage, shares
 from athar.domain.layout import LayoutEdit, Place, turned_page, work_mark
-from athar.domain.spans import attach
 from athar.errors import ProjectError, StaleDecisionError
 from athar.store import changes, records
 from athar.store.database import Connection
@@ -22,10 +21,11 @@ class Successor:
     """The ids of the lines that it replaces, in the order in which their texts join."""
 
 
-def store_readings(connection: Connection, model: Model, read: Iterable[LineRecord]) -> None:
-    if readings := {record.line.id: record.reading for record in read if record.reading}:
-        run = records.run_of(connection, model.digest) or changes.add_run(connection, model)
-        changes.add_readings(connection, run, readings)
+def store_readings(connection: Connection, models: Iterable[Model], read: Sequence[LineRecord]) -> None:
+    for model in models:
+        if readings := {r.line.id: r.reading for r in read if r.reading and r.reading.model == model.name}:
+            run = records.run_of(connection, model.digest) or changes.add_run(connection, model)
+            changes.add_readings(connection, run, readings)
 
 
 def bequeath(connection: Connection, heir: LineRecord, heritage: Heritage, parents: Iterable[str]) -> None:
@@ -45,17 +45,10 @@ def bequeath(connection: Connection, heir: LineRecord, heritage: Heritage, paren
         last = last if heritage.decision else replace(last, status=Status.UNREVIEWED, text="")
         entries.append(replace(last, action=Action.INHERIT, proposal=None, mark=None, undoes=None))
     for entry in entries:
-        changes.append(connection, line_id, added := replace(entry, follows=head, draft=None, batch=None, id=new_id()))
+        changes.append(
+            connection, line_id, added := replace(entry, follows=head, draft=None, batch=None, joins=None, id=new_id())
+        )
         head = added.id
-
-
-def _shares(parents: Sequence[LineRecord], heirs: Sequence[LineRecord]) -> list[Heritage]:
-    """What each of one or two heirs gets. A text divides where it fits the heirs' own readings."""
-    whole = Heritage.joined([Heritage.of(parent) for parent in parents])
-    if len(heirs) == 1:
-        return [whole]
-    visuals = [heir.reading.visual if heir.reading else "" for heir in heirs]
-    return list(whole.divided(lambda text: attach([visual or "_" for visual in visuals], text)[1][0]))
 
 
 def _refuse_loss(record: LineRecord) -> None:
@@ -73,6 +66,8 @@ def _refuse_loss(record: LineRecord) -> None:
 
 def _clear(connection: Connection, present: Sequence[LineRecord], staying: set[str]) -> None:
     for record in present:
+        if record.line.id not in staying and record.rivals:
+            raise ProjectError(f"Line {record.line.name} is in conflict; decide it before its outline is changed.")
         if record.line.id not in staying:
             changes.retire_line(connection, record.line.id)
 
@@ -111,10 +106,10 @@ def rearrange(
             continue
         heirs = [other.record for other in new if other.parents == item.parents]
         parents = [present[parent] for parent in item.parents]
-        heritage = _shares(parents, heirs)[heirs.index(item.record)] if parents else Heritage()
+        heritage = shares(list(map(Heritage.of, parents)), heirs)[heirs.index(item.record)] if parents else Heritage()
         changes.add_line(connection, page_id, line, position, second_look=heritage.worked_on)
         bequeath(connection, LineRecord(line), heritage, item.parents)
-    store_readings(connection, model, (item.record for item in new))
+    store_readings(connection, [model], [item.record for item in new])
     earlier = tuple(map(Place.of, present.values()))
     _log(connection, page_id, replace(edit, earlier=earlier), {item.record.line.id: item.parents for item in new})
 
@@ -148,7 +143,9 @@ def undo_layout(connection: Connection, page_id: str, reviewer: str) -> bool:
         marks = [(work_mark(present[heir.line_id]).split(), heir.work.split()) for heir in heirs]
         if any(now != then for now, then in marks):
             family, worked = heirs[0].parents, [present[heir.line_id] for heir in heirs]
-            heritage = _shares(worked, [gone[line_id] for line_id in family])[family.index(line.id)]
+            heritage = shares(list(map(Heritage.of, worked)), [gone[line_id] for line_id in family])[
+                family.index(line.id)
+            ]
             if all(now[0] == then[0] for now, then in marks):
                 # No one has decided anything since, so the line's own decision, or its lack of one, still holds.
                 draft = record.as_draft(heritage.text) if any(heir.draft is not None for heir in worked) else None

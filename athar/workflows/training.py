@@ -21,9 +21,10 @@ from recognizer.foreign.architecture import Foreign
 from recognizer.model import STANDARD, Architecture, Model
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.lines import Scriptorium
+from recognizer.synthesis.printed_lines import PrintShop
 from recognizer.synthesis.spelling import by_shape
-from recognizer.text import tidy
-from recognizer.training.adaptation import plain
+from recognizer.text import tidy, unvowelled
+from recognizer.training.adaptation import extended
 from recognizer.training.descent import Descent, Schedule
 from recognizer.training.material import OVERSAMPLING, RealLines, Sample, Source, SyntheticLines
 from recognizer.training.recipe import LineSet, Recipe
@@ -60,21 +61,28 @@ def _transcribed(
     for pixels, page, document in marked_pages(lines, report):
         given = ((r, r.text) for r in page.lines if r.transcripts and not r.transcripts[-1].by_machine)
         for record, text in self_labelled(reader, pixels) if reader else given:
+            for written, meant in lines.respelt.items():
+                text = text.replace(written, meant)
             line, text = record.line, tidy(text.translate(unwritten))
+            text = unvowelled(text) if lines.unvowelled else text
             if text and line.polygon and not (lines.skip and re.search(lines.skip, text)):
                 strip = architecture.cut(pixels, line.polygon, line.baseline, record.angles[0], direction, OVERSAMPLING)
                 # Loose pages are each in a hand of their own.
                 yield strip.pixels, by_shape(text) if recipe.by_shape else text, page.page.name if reader else document
 
 
-def scriptorium(recipe: Recipe, codec: Codec, report: Report) -> Scriptorium:
+def _fonts_and_texts(recipe: Recipe, report: Report) -> tuple[list[tuple[Font, float]], list[tuple[str, float]]]:
     fonts = [(Font(path), weight) for path, weight in recipe.fonts.items()]
     texts = [
         (" ".join(work.text for _, work in read_works([path], report)), weight) for path, weight in recipe.texts.items()
     ]
     if not (fonts and texts and all(text for text, _ in texts)):
         raise TrainingError("Synthetic lines need at least one font, and texts that are not empty.")
-    return Scriptorium(fonts, texts, codec, recipe.penned)
+    return fonts, texts
+
+
+def scriptorium(recipe: Recipe, codec: Codec, report: Report) -> Scriptorium:
+    return Scriptorium(*_fonts_and_texts(recipe, report), codec, recipe.penned)
 
 
 @contextmanager
@@ -105,7 +113,11 @@ def _sources(
     sources: list[tuple[Source, float]] = []
     for line_set, lines in zip(recipe.lines, sets, strict=True):
         where = ", ".join(map(str, line_set.paths))
-        samples = [Sample(strip, codec.encode(text), folder) for strip, text, folder in lines if codec.covers(text)]
+        samples = [
+            Sample(strip, codec.encode(text), folder, line_set.unvowelled)
+            for strip, text, folder in lines
+            if codec.covers(text)
+        ]
         if not samples:
             raise TrainingError(f"There are no transcribed lines to learn from in {where}.")
         if left_out := len(lines) - len(samples):
@@ -114,6 +126,9 @@ def _sources(
         sources.append((RealLines(samples, codec, architecture.height, line_set.spliced), line_set.weight))
     if recipe.synthetic:
         sources.append((SyntheticLines(scriptorium(recipe, codec, report), codec, architecture), recipe.synthetic))
+    if recipe.printed:
+        shop = PrintShop(*_fonts_and_texts(recipe, report), codec)
+        sources.append((SyntheticLines(shop, codec, architecture), recipe.printed))
     if not sources:
         raise TrainingError("There is nothing to learn from: give transcribed lines, or a recipe with fonts and texts.")
     return codec, sources
@@ -123,7 +138,7 @@ def train(
     recipe: Recipe, output: Path, report: Report, *, base: Model | None = None, device: str | None = None
 ) -> Model:
     """Train and write a model. A checkpoint beside `output` lets the same call go on after a stop."""
-    base = base and plain(base)
+    base = base and extended(base, [(recipe.alphabet, "")])
     architecture = base.architecture if base else recipe.architecture or STANDARD
     codec, sources = _sources(recipe, base, architecture, report)
     trainer = Trainer(architecture, codec, sources, recipe.schedule, device, base)

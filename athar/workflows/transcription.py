@@ -17,12 +17,12 @@ from athar.workflows.counsel import Counsel
 from athar.workflows.inputs import page_inputs
 from athar.workflows.language import load_language_model
 from athar.workflows.matching import loose_matcher
-from athar.workflows.models import load_model
 from athar.workflows.page_input import LoadedPage, PageInput
+from athar.workflows.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 
-SUFFIXES = {"page": ".xml", "alto": ".xml", "tei": ".xml", "text": ".txt", "jsonl": ".jsonl"}
+SUFFIXES = {"page": ".xml", "alto": ".xml", "tei": ".xml", "text": ".txt", "sections": ".txt", "jsonl": ".jsonl"}
 
 
 def _render(kind: str, record: PageRecord) -> bytes:
@@ -30,6 +30,8 @@ def _render(kind: str, record: PageRecord) -> bytes:
         return (page_xml.write if kind == "page" else alto.write)(
             record, record.page.image or "", summary(statuses([record]))
         )
+    if kind == "sections":
+        return plain_text.write_sections(record)
     if kind == "tei":
         return tei.write(record.page.name, [record])
     return plain_text.write_reading(record) if kind == "text" else json_lines.write(record)
@@ -98,6 +100,7 @@ def transcribe(
     library: Sequence[Path] = (),
     lines: bool = False,
     pages: str = "",
+    sections: bool = False,
 ) -> list[Path]:
     """Read the pages among `inputs`, and give the files written. An input is never overwritten.
 
@@ -105,11 +108,14 @@ def transcribe(
     """
     if folder.is_file():
         raise InputError(f"{folder} is a file; give a folder for the output.")
-    loaded = load_model(model)
-    general = load_language_model(language_model, loaded.codec)
+    reader = PageReader.of(model, alternatives=kind != "text", printed=sections)
+    kind = "sections" if sections and kind == "text" else kind
+    general = load_language_model(language_model, reader.model.codec)
     if library and kind != "jsonl":
         report.warn("Only the jsonl format holds parallels, so the library is not used.")
-    journal = _Journal(folder, (kind, loaded.digest, str(language_model), list(map(str, library)), lines))
+    journal = _Journal(
+        folder, (kind, [each.digest for each in reader.models], str(language_model), list(map(str, library)), lines)
+    )
     with (
         page_inputs(inputs, report, lines=lines, pages=pages) as items,
         loose_matcher(library if kind == "jsonl" else (), report) as matcher,
@@ -119,7 +125,7 @@ def transcribe(
         if clash := next((target for target in targets.values() if target.resolve() in sources), None):
             raise InputError(f"The output would replace the input {clash}; choose another folder.")
         written = {item for item in items if journal.has(item, targets[item])}
-        read = read_inputs([item for item in items if item not in written], loaded, report, alternatives=kind != "text")
+        read = read_inputs([item for item in items if item not in written], reader, report)
         for item, page in _advised(read, Counsel(general, matcher=matcher)) if kind == "jsonl" else read:
             _write(kind, page, targets[item])
             journal.add(item, targets[item])

@@ -1,5 +1,6 @@
 """The known texts among the files that a user offered."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -7,23 +8,35 @@ from athar.domain import Work
 from athar.formats.works import read_work
 from athar.workflows.finding import Offered, offered_files
 from athar.workflows.report import Report
+from athar.workflows.scans import book_of, read_book
 
 # What OpenITI, Windows and Word leave in a folder of texts.
 _BYSTANDERS = ("*.yml", "README*", "LICENSE*", "Thumbs.db", "desktop.ini", "~$*")
 
 
-def read_works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Offered, Work]]:
-    """A file that is not a text is reported, and the rest are read."""
+def read_works(paths: Iterable[Path], report: Report, *, scans: bool = False) -> Iterator[tuple[Offered, Work]]:
+    """A file that is not a text is reported, and the rest are read. With `scans`, PDFs and images are read as books."""
     paths = list(paths)
     failures = len(report.failures)
     with offered_files(paths, report) as offered:
         files = [file for file in offered if file.named or not any(map(file.path.match, _BYSTANDERS))]
         if not files and len(report.failures) == failures:
             report.fail(f"There are no texts in {', '.join(map(str, paths))}.")
+        books = defaultdict(list)
         for number, file in enumerate(files):
+            if book := scans and book_of(file):
+                books[book].append(file)
+                continue
             report.progress(number, len(files), "Reading texts")
             work = None
             with report.surviving():
                 work = read_work(file.path, str(file.shown))
             if work:
                 yield file, work
+        for book, pages in books.items():
+            work = None
+            with report.surviving():
+                work = read_book(book, pages, report)
+            if work:
+                # Another part of the same folder is another source, and does not take this one's place.
+                yield Offered(book, book / pages[0].path.name, pages[0].named), work

@@ -18,6 +18,7 @@ from recognizer.layout.order import in_reading_order
 from recognizer.layout.outlining import outlines
 from recognizer.layout.region import Region
 from recognizer.layout.tracing import Trace, trace_lines
+from recognizer.layout.type_area import TypeArea, type_areas
 
 _FIRST_PIXELS, _MOST_PIXELS = 800_000, 2_400_000
 # The thicknesses at which the network sees lines best. A page with many outside them is looked at again.
@@ -32,6 +33,33 @@ class FoundLine:
     """From left to right, as it runs when the line stands upright."""
     region: Region
     block: int
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The lines that the network saw, in the pixels of `darkness`, which is the page at `scale` times its size."""
+
+    bands: Sequence[Band]
+    darkness: Floats
+    scale: float
+    size: tuple[int, int]
+
+    def outlined(self, placed: Sequence[tuple[Band, Region, int]]) -> list[FoundLine]:
+        """On the page, for bands that come with their regions and blocks."""
+        back = np.array([[1, 0, 0.5 - 0.5 * self.scale], [0, 1, 0.5 - 0.5 * self.scale]]) / self.scale
+        bands = [band.transformed(back) for band, _, _ in placed]
+        return [
+            FoundLine(polygon, tuple(map(tuple, np.clip(band.baseline, 0, self.size).tolist())), *place[1:])
+            for band, place, polygon in zip(bands, placed, outlines(bands, self.darkness, self.scale), strict=True)
+        ]
+
+    def as_manuscript(self) -> list[FoundLine]:
+        """In reading order."""
+        blocks = in_reading_order(self.bands, *self.darkness.shape[::-1])
+        return self.outlined([(band, block.region, n) for n, block in enumerate(blocks, 1) for band in block.bands])
+
+    def type_areas(self) -> list[TypeArea]:
+        return type_areas(self.bands, self.darkness) if self.bands else []
 
 
 class _Layers(Builder):
@@ -90,23 +118,12 @@ class LineFinder:
         padded = np.pad(darkness, [(0, -side % MULTIPLE) for side in darkness.shape])
         return np.asarray(self._session.run(None, {"ink": padded[None, None]})[0][0])
 
-    def find(self, page: Pixels) -> list[FoundLine]:
-        """The lines of a grey page, in reading order."""
+    def survey(self, page: Pixels) -> Survey:
+        """Of a grey page."""
         largest = min((_MOST_PIXELS / page.size) ** 0.5, _LONGEST_SIDE / max(page.shape), 4)
         scale = min((_FIRST_PIXELS / page.size) ** 0.5, largest, 2)
         traces = mend(trace_lines(self.run(darkness := _darkness(page, scale))))
         if traces and not 0.87 < (better := min(scale * _better_scale(traces), largest)) / scale < 1.15:
             scale = better
             traces = mend(trace_lines(self.run(darkness := _darkness(page, scale))))
-        if not traces:
-            return []
-        back = np.array([[1, 0, 0.5 - 0.5 * scale], [0, 1, 0.5 - 0.5 * scale]]) / scale
-        blocks = in_reading_order([band.transformed(back) for band in right_way_up(traces)], *page.shape[::-1])
-        placed = [(band, block.region, number) for number, block in enumerate(blocks, 1) for band in block.bands]
-        limit = page.shape[::-1]
-        return [
-            FoundLine(polygon, tuple(map(tuple, np.clip(band.baseline, 0, limit).tolist())), region, number)
-            for (band, region, number), polygon in zip(
-                placed, outlines([band for band, _, _ in placed], darkness, scale), strict=True
-            )
-        ]
+        return Survey(right_way_up(traces) if traces else [], darkness, scale, (page.shape[1], len(page)))

@@ -33,7 +33,7 @@ def _mass(band: Band) -> float:
     return float(band.length**1.3 * band.thickness**2)
 
 
-def _sides(bands: Sequence[Band], width: int, height: int) -> list[list[Band]]:
+def sides(bands: Sequence[Band], width: int, height: int) -> list[list[Band]]:
     """The right page of an opening and then the left, or the one page. The photograph may lie on any side."""
     quarters = [round(band.angle / (math.pi / 2)) % 4 for band in bands]
     quarter = int((np.bincount(quarters, list(map(_mass, bands)), 4) * (3, 1, 1, 1)).argmax())
@@ -153,5 +153,5 @@ class _Side:
 
 def in_reading_order(bands: Sequence[Band], width: int, height: int) -> list[Block]:
     """The running text of each page in the picture, and then each one's catchword and margins."""
-    found = [block for side in _sides(bands, width, height) for block in _Side(side).blocks()] if bands else []
+    found = [block for side in sides(bands, width, height) for block in _Side(side).blocks()] if bands else []
     return sorted(found, key=lambda block: block.region is not Region.BODY)

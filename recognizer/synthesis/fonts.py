@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import uharfbuzz as hb
 
-from recognizer.arrays import Floats
+from recognizer.arrays import Floats, Pixels
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
 
@@ -28,6 +28,11 @@ class Blot:
     centre: Floats
     small: bool
     """A dot, a vowel or another stroke that the pen adds afterwards."""
+
+    def fill(self, sheet: Pixels, points: Floats) -> None:
+        """Ink its outline, given where its points have come to lie on the sheet."""
+        fixed = np.rint(points * 8).astype(np.int32)
+        cv2.fillPoly(sheet, [fixed[start:end] for start, end in pairwise((0, *self.ends))], (255,), shift=3)
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,10 @@ class Font:
         self._drawable: dict[str, bool] = {}
         alif = [abs(self._font.get_glyph_extents(glyph).height) for glyph in self._glyphs("ا") if glyph]
         self._unit = max(alif, default=0) or 0.7 * face.upem
+        self.em: float = face.upem / self._unit
+        extents = self._font.get_font_extents("ltr")
+        self.leading: float = min(max((extents.ascender - extents.descender + extents.line_gap) / face.upem, 1.3), 2.6)
+        """From baseline to baseline in single spacing, in ems."""
 
     def draws(self, text: str) -> bool:
         for char in set(text) - self._drawable.keys():
@@ -117,6 +126,9 @@ class Font:
                     group.append(hole)
             self._blots[glyph] = tuple(map(_blot, groups))
         return self._blots[glyph]
+
+    def advance(self, text: str, direction: Direction) -> float:
+        return float(sum(place.x_advance for place in self._shape(text, direction, ()).glyph_positions) / self._unit)
 
     def shape(self, text: str, direction: Direction, features: tuple[str, ...] = ()) -> list[Glyph]:
         """The glyphs of a stretch that runs one way, from left to right."""

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -205,15 +204,12 @@ def write(text: str, direction: Direction, hand: Hand, alif: float, rng: Generat
     points = _bend(np.vstack([points for points, _ in strokes]), hand, rng) * alif
     origin = np.floor(points.min(0) - 0.25 * alif)
     width, height = np.ceil(points.max(0) - origin + 0.25 * alif).astype(int)
-    fixed = np.rint((points - origin) * 8).astype(np.int32)
     shapes, dots = np.zeros((2, height, width), np.uint8)
     start = 0
     for stroke, blot in strokes:
-        if contours := [fixed[start + a : start + b] for a, b in pairwise((0, *blot.ends))]:
-            cv2.fillPoly(shapes, contours, (255,), shift=3)
-            if blot.small:
-                cv2.fillPoly(dots, contours, (255,), shift=3)
-        else:
-            _trace(shapes, fixed[start : start + len(stroke)], blot, hand, alif, rng)
-        start += len(stroke)
+        own, start = points[start : start + len(stroke)] - origin, start + len(stroke)
+        if not blot.ends:
+            _trace(shapes, np.rint(own * 8).astype(np.int32), blot, hand, alif, rng)
+        for sheet in (shapes, dots)[: bool(blot.ends) * (1 + blot.small)]:
+            blot.fill(sheet, own)
     return _ink(shapes, dots, hand, alif), int(-origin[1])

@@ -28,7 +28,7 @@ class SyntheticLine:
     text: str
 
 
-def _shares(weights: Sequence[float]) -> Floats:
+def shares(weights: Sequence[float]) -> Floats:
     return np.asarray(np.divide(weights, sum(weights)))
 
 
@@ -83,8 +83,8 @@ class Scriptorium:
     ) -> None:
         """`penned` is the share of hands that have letters of their own rather than a font's."""
         self._penned = penned
-        self._fonts, self._font_shares = [f for f, _ in fonts], _shares([w for _, w in fonts])
-        self._texts, self._text_shares = [t for t, _ in texts], _shares([w for _, w in texts])
+        self._fonts, self._font_shares = [f for f, _ in fonts], shares([w for _, w in fonts])
+        self._texts, self._text_shares = [t for t, _ in texts], shares([w for _, w in texts])
         self._codec = codec
 
     def _passage(self, words: int, rng: Generator) -> str:

@@ -1,4 +1,4 @@
-"""From an edition's spelling to a scribe's."""
+"""From an edition's spelling to a scribe's, or to another printer's."""
 
 import re
 
@@ -12,6 +12,7 @@ _SAME_DIGIT = str.maketrans("۰۱۲۳۷۸۹", "٠١٢٣٧٨٩")
 _JOINS_LEFT = "بتثجحخسشصضطظعغفقكمنهيٮڡ"
 _DIGITS = ("٠١٢٣٤٥٦٧٨٩", "٠١٢٣٤٥٦٧٨٩", "٠١٢٣۴۵۶٧٨٩", "0123456789")
 
+_PAUSES = "\u06da\u06da\u06da\u06d6\u06d6\u06d6\u06d7\u06d7\u06d8\u06d9\u06db"
 _NO_HAMZA = dict(zip("أإآؤئ", "اااوي", strict=True))
 _UNDOTTED = dict(zip("بتثجخذزشضظغفة", "ٮٮٮححدرسصطعڡه", strict=True))
 _UNDOTTED_WITHIN = _UNDOTTED | dict(zip("نيق", "ٮٮڡ", strict=True))
@@ -81,9 +82,54 @@ def as_drawn(text: str, rng: Generator) -> str:
         text = _swap(text, {"س": "ـــ"}, rng.uniform(0.4, 1), rng, f"(?=[{_JOINS_LEFT}اروةى])")
     if rng.random() < 0.06:
         text = _swap(text, {"ك": "ل"}, rng.uniform(0.3, 0.9), rng, f"(?=[{_JOINS_LEFT}رو])")
-    rate = rng.choice([0, 0.015, 0.06])
+    return with_kashidas(text, rng.choice([0, 0.015, 0.06]), rng)
+
+
+def with_kashidas(text: str, rate: float, rng: Generator) -> str:
     return re.sub(
         f"[{_JOINS_LEFT}][{MARKS}]*+{_LETTER_FOLLOWS}",
         lambda found: found[0] + "ـ" * (rng.geometric(0.4) if rng.random() < rate else 0),
         text,
     )
+
+
+def _strewn_with_vowels(text: str, rate: float, rng: Generator) -> str:
+    """Vowels that follow no grammar, so that a network has to look at them."""
+    vowels = [*"َُِْ" * 3, *"ًٌٍّٰ", "َّ", "ُّ", "ِّ", "ٍّ", "ٌّ", "ًّ"]
+    return re.sub(
+        f"[\u0628-\u063a\u0641-\u064a](?![{MARKS}])",
+        lambda found: found[0] + (vowels[rng.integers(len(vowels))] if rng.random() < rate else ""),
+        text,
+    )
+
+
+def as_printed(text: str, rng: Generator) -> str:
+    """With the vowels, digits, brackets and footnote calls that a printed edition might give `text`."""
+    text = text.replace("ـ", "")
+    if not re.search("[\u0621-\u064a]", text):
+        return tidy(text)
+    digits = _DIGITS[rng.integers(len(_DIGITS))]
+    if rng.random() < 0.025:
+        text = str(rng.choice(["{}", "{}", "{}", "- {} -", "({})"])).format(int(10 ** rng.uniform(0, 3)))
+    text = re.sub(r"\d", lambda found: digits[int(found[0])], by_shape(text))
+    if rng.random() < 0.3:
+        text = _swap(text, dict.fromkeys("ًٌٍَُِّْ", ""), rng.uniform(0.1, 0.9), rng)
+    if rng.random() < 0.15:
+        text = _strewn_with_vowels(text, rng.uniform(0.1, 0.9), rng)
+    if rng.random() < 0.1:
+        # As in the Qur'an: a dagger alif, and a pause mark over a space.
+        text = re.sub("(?<=\u064e)ى|ه\u064e(?=[ذل])|ذ\u064e(?=ل)", "\\g<0>\u0670", text)
+        text = re.sub(" ", lambda _: f" {rng.choice([*_PAUSES])} " if rng.random() < 0.2 else " ", text)
+    if rng.random() < 0.5:
+        text = text.replace("صلى الله عليه وسلم", "ﷺ")
+    words = (_with_number(text, rng) if rng.random() < 0.12 else text).split()
+    first, last = sorted(rng.integers(len(words), size=2))
+    if rng.random() < 0.2:
+        pair = rng.choice(["«»", "«»", "()", "[]", "﴿﴾", "{}", '""', "--"])
+        words[first] = pair[0] + words[first]
+        words[last] += pair[1]
+    if rng.random() < 0.12:
+        words[last] += f"({digits[rng.integers(1, 10)]})"
+    if rng.random() < 0.25:
+        words[first] += rng.choice(["", "", " "]) + rng.choice([*"،،،..::؛؟!=*/,", "...", "ﷺ"])
+    return tidy(" ".join(words))

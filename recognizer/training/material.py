@@ -15,6 +15,7 @@ from recognizer.codec import Codec
 from recognizer.foreign.architecture import Foreign
 from recognizer.model import Architecture
 from recognizer.synthesis.lines import Scriptorium
+from recognizer.synthesis.printed_lines import PrintShop
 from recognizer.training.augmentation import augment
 from recognizer.training.splicing import Splicer
 
@@ -27,6 +28,7 @@ class Sample:
     strip: Pixels
     labels: list[int]
     document: str = ""
+    unvowelled: bool = False
 
 
 class Source(Protocol):
@@ -34,7 +36,9 @@ class Source(Protocol):
 
 
 class SyntheticLines:
-    def __init__(self, scriptorium: Scriptorium, codec: Codec, architecture: Architecture | Foreign) -> None:
+    def __init__(
+        self, scriptorium: Scriptorium | PrintShop, codec: Codec, architecture: Architecture | Foreign
+    ) -> None:
         self._scriptorium, self._codec, self._architecture = scriptorium, codec, architecture
 
     def sample(self, rng: Generator) -> Sample:
@@ -108,7 +112,7 @@ class RealLines:
             line = self._recombine(document, self._space, rng)
         else:
             line = self.lines[document[rng.integers(len(document))]]
-        return Sample(augment(line.strip, self._height, rng), line.labels)
+        return Sample(augment(line.strip, self._height, rng), line.labels, unvowelled=self.lines[0].unvowelled)
 
 
 def batches(sources: Sequence[tuple[Source, float]], count: int, size: int, rng: Generator) -> list[list[Sample]]:

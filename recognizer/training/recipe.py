@@ -23,6 +23,10 @@ class LineSet:
     """A pattern that the name of a line's folder must match."""
     skip: str = ""
     """A pattern that marks a transcription as unfit to learn from."""
+    respelt: Mapping[str, str] = field(default_factory=dict)
+    """What the transcriptions have, and what the ink has there."""
+    unvowelled: bool = False
+    """The transcriptions omit vowels that the ink has, so reading one is no error."""
     without: Sequence[str] = ()
     """The names of pages to leave out."""
     self_labelled: bool = False
@@ -52,6 +56,8 @@ class Recipe:
     """The weight of synthetic lines, beside those of the line sets."""
     penned: float = 0.0
     """The share of those in a scribe's own Arabic letters rather than a font's."""
+    printed: float = 0.0
+    """The weight of synthetic lines that are set in type."""
     fonts: Mapping[Path, float] = field(default_factory=dict)
     texts: Mapping[Path, float] = field(default_factory=dict)
     card: Mapping[str, Any] = field(default_factory=dict)

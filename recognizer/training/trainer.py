@@ -10,9 +10,10 @@ import torch
 from torch import Tensor
 
 from recognizer.arrays import Floats, Pixels
-from recognizer.codec import Codec
+from recognizer.codec import BLANK, Codec
 from recognizer.foreign.architecture import Foreign
 from recognizer.model import Architecture, Model
+from recognizer.text import VOWELS
 from recognizer.training.descent import ROUND, Descent, Schedule
 from recognizer.training.material import RealLines, Sample, Source, batches
 from recognizer.training.network import Network
@@ -45,6 +46,7 @@ class Trainer(Descent):
         if base:
             self.network.adopt(base.weights)
         super().__init__(self.network, schedule, device)
+        self._vowels = torch.tensor([False, *(char in VOWELS for char in codec.alphabet)], device=self.device)
         self._legible_after = 0 if base else _LEGIBLE_AFTER
         self._settled_after = 0 if base else max(_LEGIBLE_AFTER, 0.7 * schedule.steps)
 
@@ -62,11 +64,19 @@ class Trainer(Descent):
             output = self.network(ink)[0]
         return np.asarray(output[: math.ceil(size[0] * len(output) / ink.shape[3]), 0].cpu())
 
+    def _forgiving(self, output: Tensor, lines: Tensor) -> Tensor:
+        """In these lines a vowel counts as a blank. The result still sums to one, which torch's CTC relies on."""
+        merged = output.masked_fill(self._vowels, -1e4)
+        merged[..., BLANK] = torch.logaddexp(output[..., BLANK], output[..., self._vowels].logsumexp(2))
+        return torch.where(lines[:, None], merged, output)
+
     def _learn(self, batch: Sequence[Sample]) -> float:
         self.network.train()
         # Batches of like width differ in their statistics, so the end of a run uses those that reading will.
         self.network.norms.train(self.step < self._settled_after)
         outputs = self.network(self._tensor([sample.strip for sample in batch]))
+        if any(unvowelled := [sample.unvowelled for sample in batch]):
+            outputs = [self._forgiving(output, torch.tensor(unvowelled, device=self.device)) for output in outputs]
         labels = torch.tensor([label for sample in batch for label in sample.labels], device=self.device)
         lengths = [len(sample.labels) for sample in batch]
         frames = [len(outputs[0])] * len(batch)

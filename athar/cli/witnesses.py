@@ -1,0 +1,93 @@
+"""Commands that bring other work in: a transcription, a colleague's copy, other witnesses."""
+
+import json
+from pathlib import Path
+
+import click
+
+from athar.cli.projects import reviewer_option
+from athar.cli.root import PATH, project_argument
+
+_KINDS = ["substitution", "omission", "addition", "transposition", "spelling"]
+
+
+@click.command()
+@project_argument
+@click.argument("file", type=PATH)
+@click.option(
+    "--approve", metavar="PAGE", multiple=True, help="Approve the text that this page's unreviewed lines found."
+)
+@reviewer_option
+def align(project: Path, file: Path, approve: tuple[str, ...], reviewer: str | None) -> None:
+    """Lay a typed transcription (Word, text or TEI) over the lines, and list what is left over."""
+    from athar.cli.terminal import reporting
+    from athar.workflows import aligning
+    from athar.workflows.project import Project
+    from athar.workflows.review import Review
+
+    with reporting() as report, Project(project) as opened:
+        pages = [opened.find_page(name) for name in dict.fromkeys(approve)]
+        click.echo(aligned := aligning.align(opened, file, report))
+        for page, record in aligned.lines_without_text:
+            click.echo(f"no text\t{page.name}\t{record.line.name}")
+        for each in aligned.text_without_line:
+            after = f"{each.after[0].name}\t{each.after[1].line.name}" if each.after else "\t"
+            click.echo(f"no line\t{after}\t{each.text}")
+        missed = {record.line.id for _, record in aligned.lines_without_text}
+        for page in pages:
+            lines = [record for record in aligning.awaiting(opened, page) if record.line.id not in missed]
+            aligning.approve_imported(Review(opened, reviewer), lines)
+
+
+@click.command()
+@project_argument
+@click.argument("other", type=PATH)
+def merge(project: Path, other: Path) -> None:
+    """Take in the decisions, markup and changes of layout from a colleague's copy of the project."""
+    from athar.cli.terminal import reporting
+    from athar.workflows import merging
+    from athar.workflows.project import Project
+
+    with reporting() as report, Project(project) as opened:
+        click.echo(merging.merge(opened, other, report))
+
+
+@click.command()
+@project_argument
+@click.argument("witnesses", metavar="SIGLUM=WITNESS...", nargs=-1, required=True)
+@click.option("--no-spelling", is_flag=True, help="Leave out differences of spelling.")
+@click.option(
+    "--note", multiple=True, type=click.Choice(_KINDS), help="Put the reviewed variants of this kind in the apparatus."
+)
+@reviewer_option
+def collate(
+    project: Path, witnesses: tuple[str, ...], no_spelling: bool, note: tuple[str, ...], reviewer: str | None
+) -> None:
+    """Print each variant as JSON. A WITNESS is a project, a text file, or library:NUMBER."""
+    if not all("=" in witness for witness in witnesses):
+        raise click.UsageError("Give each witness with its siglum, as in B=other.athar.")
+    from athar.cli.terminal import reporting
+    from athar.workflows import collating
+    from athar.workflows.project import Project
+    from athar.workflows.review import Review
+
+    with reporting() as report, Project(project) as opened:
+        collation = collating.collate(opened, [collating.Witness(*each.split("=", 1)) for each in witnesses], report)
+        for variant in (v for v in collation.variants if not (no_spelling and v.kind == "spelling")):
+            line = variant.places[0].record.line
+            facts = {
+                "page": collation.pages[line.id].name,
+                "line": line.name,
+                "witness": variant.siglum,
+                "kind": variant.kind,
+            }
+            words = {"lemma": variant.lemma, "reading": variant.reading, "unreviewed": variant.unreviewed}
+            click.echo(json.dumps(facts | words, ensure_ascii=False))
+        if note:
+            chosen = [variant for variant in collation.variants if variant.kind in note and variant.is_sure]
+            click.echo(
+                f"Variants noted: {collating.note_variants(Review(opened, reviewer), collation, chosen)}.", err=True
+            )
+
+
+COMMANDS = [align, merge, collate]

@@ -1,0 +1,107 @@
+"""Laying a running transcription over lines: which of its words are which line's ink."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from athar.domain.spans import Span
+from athar.evidence.anchoring import anchors
+from athar.evidence.letter_codes import SHAPE, codes
+
+# In letters.
+_RUN, _REACH, _SLACK, _FARTHEST = 7, 250, 9, 400
+# Unrelated words of a line's length are about 0.7 edits a letter from it, and its own far fewer.
+_WORTH = 0.29
+_RUNNING_ON, _AT_BREAK = 3.5, 1.5
+_STATES = 60
+_SHAPES = SHAPE.tobytes()
+
+
+@dataclass(frozen=True)
+class _State:
+    score: float
+    line: int
+    span: Span
+    before: "_State | None"
+
+
+class _Text:
+    def __init__(self, words: Sequence[str], breaks: Collection[int]) -> None:
+        parts = [codes(word).tobytes() for word in words]
+        self.letters, self.starts = b"".join(parts), list(accumulate(map(len, parts), initial=0))
+        self._shapes, self._breaks = self.letters.translate(_SHAPES), breaks
+
+    def near(self, place: int, slack: float) -> range:
+        """The gaps between words that lie about so many letters in."""
+        first = bisect_left(self.starts, place - slack)
+        return range(max(0, first - 1), min(len(self.starts), bisect_right(self.starts, place + slack) + 1))
+
+    def gains(self, read: bytes, starts: Collection[int], ends: Collection[int]) -> Iterator[tuple[float, Span]]:
+        shapes = read.translate(_SHAPES)
+        for start in starts:
+            for end in ends:
+                own = slice(self.starts[start], self.starts[end])
+                if start < end and 0.5 * len(read) - 3 < (size := own.stop - own.start) < 1.6 * len(read) + 6:
+                    edits = Levenshtein.distance(read, self.letters[own]) + Levenshtein.distance(
+                        shapes, self._shapes[own]
+                    )
+                    gain = _WORTH * (len(read) + size) - edits / 2 - 1
+                    if gain > -2:
+                        yield gain + _AT_BREAK * (end in self._breaks), (start, end)
+
+
+def _gaps(text: _Text, chain: Sequence[tuple[int, int]], place: int, short: bool) -> set[int]:
+    """Where in the text a place in the reading may be: counted on from the anchor before it, or back from the next."""
+    index = bisect_left(chain, (place, 0))
+    found = set(text.near(place, _SLACK)) if short else set()
+    for ours, theirs in chain[max(0, index - 1) : index + 1]:
+        if abs(place - ours) < _FARTHEST:
+            found |= {*text.near(theirs + place - ours, _SLACK + 0.12 * abs(place - ours))}
+    return found
+
+
+def lay_over(readings: Sequence[str], words: Sequence[str], breaks: Collection[int] = ()) -> dict[int, Span]:
+    """By line, its stretch of the words. Both keep their order, and either may have what the other lacks.
+
+    `breaks` are the words that begin a row of the transcription's file.
+    """
+    text, lines = _Text(words, breaks), [codes(reading).tobytes() for reading in readings]
+    edges = list(accumulate(map(len, lines), initial=0))
+    chain = anchors(np.frombuffer(b"".join(lines), np.uint8), np.frombuffer(text.letters, np.uint8), _RUN, _REACH)
+    best, states = _State(0, -1, (0, 0), None), dict[int, _State]()
+    states[0] = best
+    for line, read in enumerate(lines):
+        starts, ends = (_gaps(text, chain, edge, not chain and edge < _FARTHEST) for edge in edges[line : line + 2])
+        entering = {
+            start: max(
+                ((state.score + _RUNNING_ON * (end == start), state) for end, state in states.items() if end <= start),
+                key=lambda pair: pair[0],
+                default=None,
+            )
+            for start in starts
+        }
+        for gain, span in list(text.gains(read, starts, ends)) if read else ():
+            if (way := entering[span[0]]) and (span[1] not in states or way[0] + gain > states[span[1]].score):
+                states[span[1]] = _State(way[0] + gain, line, span, way[1])
+        if len(states) > 2 * _STATES:
+            states = dict(sorted(states.items(), key=lambda item: -item[1].score)[:_STATES])
+    found, state = {}, max(states.values(), key=lambda state: state.score)
+    while state.before:
+        found[state.line], state = state.span, state.before
+    return found
+
+
+def best_stretch(reading: str, words: Sequence[str]) -> Span | None:
+    """For a line that lies outside the order of the rest, among a few words that found no line."""
+    text, read = _Text(words, ()), codes(reading).tobytes()
+    gains = (
+        each
+        for start in range(len(words))
+        for each in text.gains(read, [start], text.near(text.starts[start] + len(read), _SLACK))
+    )
+    gain, span = max(gains, default=(0, (0, 0)))
+    return span if gain > 0.15 * len(read) + 1 else None

@@ -1,0 +1,190 @@
+"""Collating the manuscript with other witnesses, and taking variants into its apparatus."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+from athar.domain import LineRecord, Page, Region, Status, storable
+from athar.domain.markup import Kind
+from athar.domain.spans import Span
+from athar.errors import InputError
+from athar.evidence.collation import Departure, differences
+from athar.formats.works import read_work
+from athar.store import library as stored
+from athar.workflows.describing import describe, description_of
+from athar.workflows.exporting import without_evidence
+from athar.workflows.library import project_library
+from athar.workflows.marking import Marking, Selected, pieces
+from athar.workflows.project import DATABASE, Project
+from athar.workflows.report import Report
+from athar.workflows.review import Review
+from athar.workflows.scans import LABEL
+
+LIBRARY = "library:"
+_SETTING = "witnesses"
+# Letters with their marks. Punctuation and numbers are an editor's, and are not collated.
+_WORD = re.compile(r"[^\W\d_ـ](?:[^\W\d_]|[\u0300-\u036f\u064b-\u065f\u0670\u0900-\u0dff\u200c])*")
+
+
+@dataclass(frozen=True)
+class Witness:
+    siglum: str
+    source: str
+    """The path of a project or of a text, or `library:` and the number of one of the library's."""
+
+
+@dataclass(frozen=True)
+class _Word:
+    text: str
+    unreviewed: bool = False
+    places: tuple[Selected, ...] = ()
+    """Two if it is broken across lines."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    siglum: str
+    kind: Departure
+    span: Span
+    """Of this manuscript's words. Empty where the witness adds some."""
+    lemma: str
+    reading: str
+    places: tuple[Selected, ...]
+    unreviewed: bool
+    """The witness's words here are a machine's reading."""
+
+    @property
+    def is_sure(self) -> bool:
+        """A person has read both sides."""
+        return not self.unreviewed and all(place.record.status is not Status.UNREVIEWED for place in self.places)
+
+    @property
+    def is_noted(self) -> bool:
+        first = self.places[0]
+        marks = (mark for mark in first.record.marks(first.record.working_text) if mark.kind is Kind.VARIANT)
+        return any((mark.start, mark.detail, mark.value) == (first.start, self.siglum, self.reading) for mark in marks)
+
+
+@dataclass(frozen=True)
+class Collation:
+    variants: tuple[Variant, ...]
+    """In the order of the text."""
+    titles: dict[str, str]
+    compared: dict[str, Span]
+    """By siglum: what it stands for, and the stretch of this manuscript's words that it covers."""
+    pages: dict[str, Page]
+    """By line id."""
+
+
+def _running_words(project: Project, report: Report, pages: dict[str, Page], *, own: bool) -> list[_Word]:
+    """What the scribe deleted is left out, and an anchored marginal line is read at its place."""
+    words, broken = list[_Word](), False
+    for page in (page for page in project.pages() if not page.aside):
+        report.stop_if_cancelled()
+        lines = without_evidence(project.record(page)).lines
+        pages |= dict.fromkeys((record.line.id for record in lines), page)
+
+        def read(record: LineRecord, lines: Sequence[LineRecord] = lines) -> Iterator[_Word]:
+            marks = record.marks(text := record.working_text if own else record.text)
+            anchors = [mark for mark in marks if mark.kind is Kind.ANCHOR and record.line.region is Region.BODY]
+            for found in (*_WORD.finditer(text), None):
+                for anchor in [mark for mark in anchors if not found or mark.start <= found.start()]:
+                    anchors.remove(anchor)
+                    asides = (r for r in lines if r.line.region is not Region.BODY)
+                    yield from (w for r in asides if any(m.id == anchor.id for m in r.marks("")) for w in read(r))
+                if found and not any(
+                    m.kind is Kind.DELETION and m.start <= found.start() and found.end() <= m.end for m in marks
+                ):
+                    yield _Word(found[0], record.status is Status.UNREVIEWED, (Selected(record, *found.span()),))
+
+        for record in (record for record in lines if record.line.region is Region.BODY):
+            more = list(read(record))
+            if broken and words and more:
+                first, second = words.pop(), more[0]
+                more[0] = _Word(
+                    first.text + second.text, first.unreviewed or second.unreviewed, first.places + second.places
+                )
+            words += more
+            broken = any(entry.mark.kind is Kind.BROKEN_WORD for entry in record.remarks if entry.mark)
+    return words
+
+
+def _library_text(project: Project, number: str) -> tuple[str, str]:
+    if library := project_library(project):
+        with library, library.database.reading() as connection:
+            for source in (source for source in library.sources() if str(source.number) == number):
+                passages = stored.passages(connection, source.number, 0, source.letters)
+                return "، ".join(filter(None, (source.title, source.author))), " ".join(p.text for p in passages)
+    raise InputError(f"The library has no source with the number {number}.")
+
+
+def _witness_words(project: Project, witness: Witness, report: Report) -> tuple[str, list[_Word]]:
+    if witness.source.startswith(LIBRARY):
+        title, text = _library_text(project, witness.source.removeprefix(LIBRARY))
+    elif (path := Path(witness.source)).is_dir() or path.name == DATABASE:
+        with Project(path) as other:
+            facts = description_of(other)
+            title = "، ".join(filter(None, (facts.repository, facts.shelfmark))) or other.title
+            return title, _running_words(other, report, {}, own=False)
+    else:
+        work = read_work(path, witness.source)
+        title, text = work.title, work.text
+    return title, [_Word(word, title.startswith(LABEL)) for word in _WORD.findall(text)]
+
+
+def _places(words: Sequence[_Word], span: Span) -> tuple[Selected, ...]:
+    """One for each line. What a witness adds stands after the word before it."""
+    if span[0] == span[1]:
+        place = words[span[0] - 1].places[-1] if span[0] else words[0].places[0]
+        return (Selected(place.record, *[place.end if span[0] else place.start] * 2),)
+    found: dict[str, Selected] = {}
+    for place in (place for word in words[slice(*span)] for place in word.places):
+        found[place.record.line.id] = replace(found.get(place.record.line.id, place), end=place.end)
+    return tuple(found.values())
+
+
+def collate(project: Project, witnesses: Sequence[Witness], report: Report) -> Collation:
+    """A witness that cannot be read, or has nothing in common with the manuscript, is reported and passed over."""
+    sigla = [storable(witness.siglum, "A siglum") for witness in witnesses]
+    if not (sigla and all(sigla)) or len(set(sigla)) < len(sigla):
+        raise InputError("Give at least one witness, and each a siglum of its own.")
+    pages, titles, compared, variants = dict[str, Page](), dict[str, str](), dict[str, Span](), list[Variant]()
+    ours = _running_words(project, report, pages, own=True)
+    for number, (siglum, witness) in enumerate(zip(sigla, witnesses, strict=True)):
+        report.progress(number, len(witnesses), "Collating")
+        with report.surviving():
+            title, theirs = _witness_words(project, witness, report)
+            found, covered = differences(*([word.text for word in side] for side in (ours, theirs)))
+            if covered[0] == covered[1]:
+                raise InputError(f"The witness {siglum} has no passage in common with {project.title}.")
+            titles[siglum], compared[siglum] = title, covered
+            for each in found:
+                assert each.kind
+                own, other = ours[slice(*each.ours)], theirs[slice(*each.theirs)]
+                around = other or theirs[max(each.theirs[0] - 1, 0) : each.theirs[1] + 1]
+                texts = (" ".join(word.text for word in side) for side in (own, other))
+                machine = any(word.unreviewed for word in around)
+                variants.append(
+                    Variant(siglum, each.kind, each.ours, next(texts), next(texts), _places(ours, each.ours), machine)
+                )
+    return Collation(tuple(sorted(variants, key=lambda variant: variant.span)), titles, compared, pages)
+
+
+def note_variants(review: Review, collation: Collation, variants: Sequence[Variant]) -> int:
+    """Put them in the apparatus as one step of the log, and give how many were not there yet."""
+    new = [variant for variant in variants if not variant.is_noted]
+    Marking(review).add_all([piece for v in new for piece in pieces(Kind.VARIANT, v.places, v.reading, v.siglum)])
+    facts = description_of(review.project)
+    named = {variant.siglum: collation.titles[variant.siglum] for variant in new} | dict(facts.witnesses)
+    describe(review.project, replace(facts, witnesses=tuple(named.items())))
+    return len(new)
+
+
+def witnesses_of(project: Project) -> list[Witness]:
+    return [Witness(*each) for each in json.loads(project.setting(_SETTING) or "[]")]
+
+
+def keep_witnesses(project: Project, witnesses: Sequence[Witness]) -> None:
+    project.put_setting(_SETTING, json.dumps([astuple(witness) for witness in witnesses]))

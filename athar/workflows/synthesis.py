@@ -1,0 +1,119 @@
+"""Generating pages of a printed book, each with its exact text as PAGE-XML."""
+
+import multiprocessing
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from athar.domain import Line, LineRecord, Page, PageRecord, Transcript
+from athar.errors import InputError
+from athar.formats import page as page_xml
+from athar.formats.files import write_atomically
+from athar.workflows.models import naskh_font
+from athar.workflows.page_input import writable
+from athar.workflows.report import Report
+from athar.workflows.works import read_works
+from recognizer.direction import Direction
+from recognizer.synthesis.book import print_page
+from recognizer.synthesis.colours import RECIPES, coloured, worn
+from recognizer.synthesis.fonts import Font
+from recognizer.synthesis.press import Press
+from recognizer.text import tidy
+
+# The fonts that SARD sets at 14 points rather than 12.
+_SMALL_FACES = ("lateef", "majalla")
+_PNG = (cv2.IMWRITE_PNG_COMPRESSION, 1, cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_RLE)
+
+
+@dataclass(frozen=True)
+class Printing:
+    pages: int = 10
+    """For each font."""
+    fonts: tuple[Path, ...] = ()
+    """By default Amiri."""
+    points: float | None = None
+    plain: bool = False
+    """With no running heads, page numbers or footnotes."""
+    wear: float = 0.0
+    colour: str | None = None
+    direction: Direction = Direction.RTL
+    seed: int = 0
+
+
+class _Printer:
+    def __init__(self, printing: Printing, fonts: dict[str, Path], words: Sequence[str], folder: Path) -> None:
+        self._printing, self._folder = printing, folder
+        self._presses = {name: Press(Font(path), printing.direction) for name, path in fonts.items()}
+        distinct = set(words)
+        able = {name: set(filter(press.font.draws, distinct)) for name, press in self._presses.items()}
+        self.words = {name: [word for word in words if word in able[name]] for name in fonts}
+
+    def print(self, font: str, number: int) -> Path:
+        """A page depends on the seed, the font and its number alone."""
+        printing, name = self._printing, f"{font}-{number:05}"
+        rng = np.random.default_rng([printing.seed, number])
+        points = printing.points or (14 if any(face in font.lower() for face in _SMALL_FACES) else 12)
+        page = print_page(
+            self._presses[font], printing.direction, self.words[font], points, number, printing.plain, rng
+        )
+        page = worn(page, printing.wear, rng) if printing.wear else page
+        pixels = (page := coloured(page, printing.colour, rng)).pixels[..., ::-1] if printing.colour else page.pixels
+        grainy = printing.wear or printing.colour == "photo"
+        image = self._folder / font / (name + (".jpg" if grainy else ".png"))
+        write_atomically(image, cv2.imencode(image.suffix, pixels, () if grainy else _PNG)[1].tobytes())
+        lines = tuple(
+            LineRecord(
+                Line(f"l{index}", line.polygon, line.baseline, line.region, line.region, printing.direction),
+                transcripts=(Transcript(line.text, "athar synth"),),
+            )
+            for index, line in enumerate(page.lines, 1)
+        )
+        record = PageRecord(Page(name, pixels.shape[1], len(pixels), image.name), lines)
+        write_atomically(image.with_suffix(".xml"), page_xml.write(record, image.name, f"A synthetic page in {font}."))
+        return image
+
+
+_own: list[_Printer] = []
+
+
+def _set_up(printing: Printing, fonts: dict[str, Path], words: Sequence[str], folder: Path) -> None:
+    cv2.setNumThreads(1)
+    _own.append(_Printer(printing, fonts, words, folder))
+
+
+def _print(task: tuple[str, int]) -> Path:
+    return _own[0].print(*task)
+
+
+def synthesise(texts: Iterable[Path], folder: Path, printing: Printing, report: Report, *, jobs: int = 1) -> list[Path]:
+    """Write the pages into a subfolder for each font, and give their images."""
+    if printing.colour not in (None, *RECIPES):
+        raise InputError(f"There is no colouring called {printing.colour}; choose one of {', '.join(RECIPES)}.")
+    fonts = {writable(path.stem): path for path in printing.fonts or (naskh_font(),)}
+    if len(fonts) < len(set(printing.fonts)):
+        raise InputError("Two of the fonts have the same file name, and their pages would replace each other.")
+    for path in fonts.values():
+        Font(path)
+    if not (
+        words := [word for _, work in read_works(texts, report) for word in tidy(work.text.replace("ـ", "")).split()]
+    ):
+        raise InputError("There is no text to print.")
+    printer = _Printer(printing, fonts, words, folder)
+    for font, own in printer.words.items():
+        if len(own) < 0.5 * len(words):
+            raise InputError(f"The font {fonts[font]} has no letters for most of the text.")
+        if len(own) < len(words):
+            report.warn(f"Words left out because {font} cannot draw them: {len(words) - len(own)} of {len(words)}.")
+    tasks, written = [(font, number + 1) for font in fonts for number in range(printing.pages)], list[Path]()
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _set_up, (printing, fonts, words, folder))
+    try:
+        for image in pool.map(_print, tasks) if jobs > 1 else (printer.print(*task) for task in tasks):
+            written.append(image)
+            report.progress(len(written), len(tasks), "Printing pages")
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return written
