@@ -11,19 +11,21 @@ from recognizer.arrays import Floats
 from recognizer.model import Architecture, Model
 
 _EPSILON = 1e-5
+_GPUS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 
 
 onnxruntime.disable_telemetry_events()
 
 
 def session(graph: bytes) -> onnxruntime.InferenceSession:
-    """On one core: pages in parallel beat layers in parallel."""
+    """On a GPU if ONNX Runtime has one, and else on one core: pages in parallel beat layers in parallel."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     # Every input has a size of its own, and a plan kept for each would only grow.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    gpus = [name for name in _GPUS if name in onnxruntime.get_available_providers()]
+    return onnxruntime.InferenceSession(graph, options, [*gpus, "CPUExecutionProvider"])
 
 
 class Builder:

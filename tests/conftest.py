@@ -15,7 +15,7 @@ from athar.workflows.project import Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ |= {"QT_QPA_PLATFORM": "offscreen", "LANGUAGE": "en"}
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
@@ -27,6 +27,9 @@ def private_preferences(tmp_path_factory, monkeypatch):
     path = tmp_path_factory.mktemp("home") / "preferences.json"
     monkeypatch.setattr(preferences, "_path", lambda: path)
     monkeypatch.setattr(preferences, "data_folder", lambda: path.parent / "data")
+    # For the processes that a test starts.
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(path.parent))
 
 
 @pytest.fixture(scope="session")
@@ -100,7 +103,7 @@ def athar():
 
 
 @pytest.fixture
-def window(qtbot, qapp):
+def window(qtbot, qapp, private_preferences):
     from athar.gui.application import prepare
     from athar.gui.window import MainWindow
 
@@ -109,4 +112,6 @@ def window(qtbot, qapp):
     qtbot.addWidget(made)
     with qtbot.waitActive(made):
         made.show()
-    return made
+    yield made
+    made.close()
+    made.safekeeping.wait()

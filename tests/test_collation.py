@@ -120,7 +120,10 @@ def test_planted_variants_are_found_as_such_in_a_real_edition(shared, milal, tmp
     ]
     ours = " ".join(record.text for record in lines_of(milal)).split()
     found, _ = differences(ours, theirs)
-    rng, places = random.Random(1), range(found[0].theirs[1] + 5, found[-1].theirs[0] - 5, 26)
+    # Where the manuscript departs from the edition anyway, a change to the edition is no variant of its own.
+    departing = {n for d in found if d.kind != "spelling" for n in range(d.theirs[0] - 2, d.theirs[1] + 1)}
+    places = [n for n in range(found[0].theirs[1], found[-1].theirs[0], 9) if n not in departing]
+    rng = random.Random(1)
     shared_places, planted = sorted(rng.sample(places, 100), reverse=True), []
     for number, at in enumerate(shared_places):
         kind = ("substitution", "omission", "addition", "transposition")[number % 4]

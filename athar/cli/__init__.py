@@ -23,4 +23,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    athar(prog_name="athar")
+    try:
+        athar(prog_name="athar")
+    except Exception as error:
+        from athar.workflows.crashes import log_error
+
+        sys.exit(
+            f"Error: Something went wrong in Athar. What was saved is kept; the details are in {log_error(error)}."
+        )

@@ -104,12 +104,15 @@ def recognize(project: Path, model: str | None, second_model: str | None) -> Non
 @reviewer_option
 def decide(project: Path, page: str, line: str, text: str, status: str, reviewer: str | None) -> None:
     """Record a decision, and print its id once it is on disk."""
+    from athar.cli.terminal import keep_safe, reporting
     from athar.domain import Status
     from athar.workflows.project import Project
     from athar.workflows.review import Review
 
     with Project(project) as opened:
         click.echo(Review(opened, reviewer).decide(opened.find_line(page, line), text, Status(status)).head)
+        with reporting() as report:
+            keep_safe(opened, report)
 
 
 @click.command()
@@ -173,4 +176,24 @@ def check(project: Path) -> None:
     click.echo("The project is sound.")
 
 
-COMMANDS = [open_window, demo, import_pages, recognize, decide, export, search, check]
+@click.command()
+@click.argument("backup", type=PATH, required=False)
+@click.option("-o", "--output", type=PATH, help="The new project to make of it.")
+def restore(backup: Path | None, output: Path | None) -> None:
+    """Make a new project of an automatic backup. With no BACKUP, list them: time, project and file."""
+    if bool(backup) != bool(output):
+        raise click.UsageError("Give both a BACKUP and --output, or neither.")
+    from athar.cli.terminal import reporting
+    from athar.workflows import backups
+
+    found = backups.all_backups()
+    if not (backup and output):
+        click.echo("".join(f"{each.time.isoformat()}\t{each.origin}\t{each.file}\n" for each in found), nl=False)
+    elif chosen := next((each for each in found if each.file.resolve() == backup.resolve()), None):
+        with reporting() as report:
+            backups.restore(chosen, output, report)
+    else:
+        raise click.ClickException(f"{backup} is not among the backups that `athar restore` lists.")
+
+
+COMMANDS = [open_window, demo, import_pages, recognize, decide, export, search, check, restore]

@@ -5,7 +5,16 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH, inputs_argument, lines_option, lm_option, model_option, pages_option, sources_argument
+from athar.cli.root import (
+    PATH,
+    inputs_argument,
+    jobs_option,
+    lines_option,
+    lm_option,
+    model_option,
+    pages_option,
+    sources_argument,
+)
 
 
 @click.command()
@@ -20,6 +29,8 @@ from athar.cli.root import PATH, inputs_argument, lines_option, lm_option, model
 @click.option("--library", multiple=True, type=PATH, help="Known texts, or a project whose library to use.")
 @lines_option
 @click.option("--sections", is_flag=True, help="In text, divide each page into [HEADER], [BODY] and [FOOTNOTES].")
+@jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Read the pages on this Dask cluster.")
 def transcribe(
     inputs: tuple[str, ...],
     pages: str,
@@ -30,8 +41,12 @@ def transcribe(
     library: tuple[Path, ...],
     lines: bool,
     sections: bool,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Read pages and write one file for each, with no project."""
+    if jobs and scheduler:
+        raise click.UsageError("Give either --jobs or --scheduler.")
     if sections and kind != "text":
         raise click.UsageError("--sections goes with --format text.")
     from athar.cli.terminal import reporting
@@ -49,6 +64,8 @@ def transcribe(
             lines=lines,
             pages=pages,
             sections=sections,
+            jobs=jobs,
+            scheduler=scheduler,
         )
         click.echo("".join(f"{path}\n" for path in written), nl=False)
 

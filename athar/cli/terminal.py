@@ -8,6 +8,8 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
+from athar.errors import UserError, explain
+from athar.workflows.project import Project
 from athar.workflows.report import Report
 
 _LOG_SECONDS = 20
@@ -49,3 +51,13 @@ def reporting() -> Iterator[Report]:
         yield report
     if report.failures:
         raise click.exceptions.Exit(1)
+
+
+def keep_safe(project: Project, report: Report, *, at_once: bool = False) -> None:
+    """A backup, if one is due. The command goes on without it."""
+    from athar.workflows.backups import back_up
+
+    try:
+        back_up(project, at_once=at_once)
+    except (UserError, OSError) as error:
+        report.warn(f"No backup was made. {explain(error)}")

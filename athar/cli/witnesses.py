@@ -44,11 +44,12 @@ def align(project: Path, file: Path, approve: tuple[str, ...], reviewer: str | N
 @click.argument("other", type=PATH)
 def merge(project: Path, other: Path) -> None:
     """Take in the decisions, markup and changes of layout from a colleague's copy of the project."""
-    from athar.cli.terminal import reporting
+    from athar.cli.terminal import keep_safe, reporting
     from athar.workflows import merging
     from athar.workflows.project import Project
 
     with reporting() as report, Project(project) as opened:
+        keep_safe(opened, report, at_once=True)
         click.echo(merging.merge(opened, other, report))
 
 

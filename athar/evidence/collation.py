@@ -77,13 +77,31 @@ class _Collator:
         own, other = (" ".join(side[start:end]) for side, (start, end) in zip(self._words, (ours, theirs), strict=True))
         return Difference(_kind(own, other), ours, theirs)
 
+    def _distance(self, ours: Span, theirs: Span) -> int:
+        own, other = (
+            "".join(map(self._folded.__getitem__, w[slice(*s)]))
+            for w, s in zip(self._words, (ours, theirs), strict=True)
+        )
+        return Levenshtein.distance(own, other)
+
+    def _parted(self, a: int, b: int, c: int, d: int) -> Iterator[Difference]:
+        """Several words answer to fewer only if each of them helps to: another is a word that one side lacks."""
+        if b - a != d - c and a < b and c < d:
+            cuts = [(a + 1, c, True), (b - 1, d, False)] if b - a > d - c else [(a, c + 1, True), (b, d - 1, False)]
+            rests = [((x, b), (y, d)) if front else ((a, x), (c, y)) for x, y, front in cuts]
+            distance, (x, y, _) = min((self._distance(*rest), cut) for rest, cut in zip(rests, cuts, strict=True))
+            if distance < self._distance((a, b), (c, d)):
+                yield from (*self._parted(a, x, c, y), *self._parted(x, b, y, d))
+                return
+        yield self._step((a, b), (c, d))
+
     def _unlike(self, a: int, b: int, c: int, d: int) -> Iterator[Difference]:
         """Between two places at which both have the same word."""
-        if not (a < b and c < d) or max(b - a, d - c) > _LONGEST_COMPARED:
-            yield from [self._step((a, b), (c, d))] if a < b or c < d else []
+        if max(b - a, d - c) > _LONGEST_COMPARED:
+            yield self._step((a, b), (c, d))
             return
-        for own, other in align_words(self._words[0][a:b], self._words[1][c:d]):
-            yield self._step((a + own.start, a + own.stop), (c + other.start, c + other.stop))
+        for own, other in align_words(self._words[0][a:b], self._words[1][c:d]) if a < b or c < d else ():
+            yield from self._parted(a + own.start, a + own.stop, c + other.start, c + other.stop)
 
     def _between(self, a: int, b: int, c: int, d: int) -> Iterator[Difference]:
         done = (a, c)

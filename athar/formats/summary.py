@@ -12,5 +12,8 @@ def statuses(pages: Iterable[PageRecord]) -> Counter[Status]:
 
 def summary(counts: Counter[Status]) -> str:
     order = (Status.APPROVED, Status.DOUBTFUL, Status.ILLEGIBLE, Status.UNREVIEWED)
-    total = counts.total()
-    return f"{total} line{'' if total == 1 else 's'}: {', '.join(f'{counts[s]} {s}' for s in order)}."
+    total, (approved, doubtful, illegible, unreviewed) = counts.total(), (counts[status] for status in order)
+    return (
+        f"{total} line{'s' * (total != 1)}: {approved} approved, {doubtful} doubtful, {illegible} illegible,"
+        f" {unreviewed} unreviewed."
+    )

@@ -1,17 +1,13 @@
 """Starting the window, and what happens when something unforeseen goes wrong in it."""
 
 import sys
-import traceback
-from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
-import platformdirs
-from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
-from athar.domain import now
 from athar.gui import theme, translation
 from athar.gui.window import MainWindow
 from athar.workflows import preferences
@@ -53,16 +49,8 @@ def run(project: Path | None) -> None:
     def unforeseen(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
             window.close()
-            return
-        log = platformdirs.user_log_path("Athar", appauthor=False) / "errors.log"
-        with suppress(OSError):
-            log.parent.mkdir(parents=True, exist_ok=True)
-            with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
-                print(now().isoformat(), "".join(traceback.format_exception(kind, error, trace)), file=file)
-        message = QCoreApplication.translate(
-            "application", "Something went wrong in Athar. Your decisions are saved; the details are in {0}."
-        )
-        window.notice.add([message.format(log)])
+        else:
+            window.apologise(error)
 
     sys.excepthook = unforeseen
     present(project)

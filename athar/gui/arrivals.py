@@ -1,5 +1,6 @@
 """Work that comes from outside: a typed transcription, and a colleague's copy of the project."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from athar.domain import LineRecord
 from athar.domain.spans import Span
+from athar.errors import UserError
 from athar.gui import dialogs, theme
 from athar.gui.desk import Desk
 from athar.gui.ink_table import InkTable, Row, Wording
@@ -15,6 +17,7 @@ from athar.gui.keys import action
 from athar.gui.names import place_name
 from athar.gui.translation import said
 from athar.workflows import aligning, merging
+from athar.workflows.backups import back_up
 from athar.workflows.report import Report
 
 _MOST_SHOWN = 400
@@ -36,6 +39,15 @@ class Arrivals(QObject):
             action(owner, self.tr("Lay a typed transcription &over the lines…"), self._ask_transcription),
             action(owner, self.tr("&Merge a colleague's copy…"), self._ask_copy),
         ]
+
+    def offer_strays(self) -> None:
+        question = self.tr(
+            "A synchronising program has left a second copy of this project's database, which may hold work done on"
+            " another computer. Merge it into this one?"
+        )
+        for path in self._desk.project.stray_copies():
+            if dialogs.confirm(self._owner, question):
+                self.merge(path)
 
     def _ask_transcription(self) -> None:
         if paths := dialogs.ask_files(self._owner, self.tr("Choose your transcription: Word, text or TEI")):
@@ -86,6 +98,8 @@ class Arrivals(QObject):
         rows: list[Row] = []
 
         def work(report: Report) -> str:
+            with suppress(UserError, OSError):
+                back_up(self._desk.project, at_once=True)
             merged = merging.merge(self._desk.project, path, report)
             for page, record in merging.conflicts(self._desk.project):
                 wordings = [

@@ -10,6 +10,7 @@ from athar.gui import theme
 from athar.gui.desk import Desk
 from athar.gui.page_view import WORD_LIGHT, outline_pen
 from athar.gui.picture import Lightbox, polygon
+from athar.gui.translation import said
 from recognizer.geometry import Points
 
 
@@ -38,7 +39,7 @@ class LineView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colours().base))
             record = self._desk.line
-            trouble = self._lightbox.trouble
+            trouble = said(self._lightbox.trouble)
             if record and not record.line.polygon:
                 trouble = self.tr("This line came without an outline, so its ink cannot be shown.")
             if trouble or not record:

@@ -16,6 +16,7 @@ from athar.gui import theme
 from athar.gui.desk import Desk
 from athar.gui.editor import LineEditor
 from athar.gui.keys import action, button
+from athar.gui.translation import said
 from athar.gui.typesetting import cited
 from recognizer.language.letters import letters, spells
 
@@ -93,7 +94,7 @@ class ParallelCard(QFrame):
             ParallelState.AMBIGUOUS: self.tr("Parallel: ambiguous."),
             ParallelState.ABSTAIN: self.tr("No parallel."),
         }
-        self.state.setText(f"{names[parallel.state]} {parallel.reason}")
+        self.state.setText(f"{names[parallel.state]} {said(parallel.reason)}")
         self.setVisible(parallel.reason is not Reason.NO_LIBRARY)
         self._fill()
 

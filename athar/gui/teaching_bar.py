@@ -22,6 +22,7 @@ from athar.gui.desk import Desk
 from athar.gui.jobs import JobBar
 from athar.gui.keys import action, button
 from athar.gui.project_tasks import ProjectTasks
+from athar.gui.translation import said
 from athar.workflows import teaching
 from athar.workflows.library import library_sources
 from athar.workflows.report import Report
@@ -130,7 +131,7 @@ class TeachingBar(QFrame):
             self._details.setEnabled(True)
             figures = self.tr("Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.")
             self._say(
-                f"{figures.format(lesson.held_out.lines, change.before, change.after)} {lesson.outcome}",
+                f"{figures.format(lesson.held_out.lines, change.before, change.after)} {said(lesson.outcome)}",
                 False,
                 True,
                 not self._offered,
@@ -150,7 +151,7 @@ class TeachingBar(QFrame):
             self._tasks.recognise(decided=False)
 
     def _rows(self, trial: Trial) -> str:
-        kinds = ((escape(trial.name), trial.letters), (self.tr("… with vowels and spelling"), trial.raw))
+        kinds = ((escape(said(trial.name)), trial.letters), (self.tr("… with vowels and spelling"), trial.raw))
         return "".join(
             f"<tr><td>{name}</td><td align=right>{trial.lines}</td><td align=right>{c.before:.1f}%</td>"
             f"<td align=right><b>{c.after:.1f}%</b></td><td align=right>{c.low:+.1f} … {c.high:+.1f}</td></tr>"
@@ -183,7 +184,7 @@ class TeachingBar(QFrame):
         buttons.rejected.connect(dialog.reject)
         column = QVBoxLayout(dialog)
         for widget in (
-            theme.label(lesson.outcome, "heading", wrap=True),
+            theme.label(said(lesson.outcome), "heading", wrap=True),
             table,
             theme.label(advice, "muted", wrap=True),
             buttons,

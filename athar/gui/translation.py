@@ -55,6 +55,11 @@ def said(message: str) -> str:
     for pattern, source in _patterns():
         if found := pattern.fullmatch(message):
             blanks = (f"\u2068{said(blank)}\u2069" if blank else "" for blank in found.groups())
-            return QCoreApplication.translate(MESSAGES, source).format(*blanks)
+            return "\u200f" + QCoreApplication.translate(MESSAGES, source).format(*blanks)
     first, stop, rest = message.partition(". ")
-    return f"{said(first + '.')} {said(rest)}" if stop else message
+    if stop:
+        return f"{said(first + '.')} {said(rest)}"
+    file, colon, remark = message.partition(": ")
+    return (
+        f"\u200f\u2068{file}\u2069: {said(remark.removesuffix('.'))}." if colon and message.endswith(".") else message
+    )

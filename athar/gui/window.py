@@ -16,9 +16,11 @@ from athar.gui.jobs import JobBar
 from athar.gui.keys import action
 from athar.gui.notice import Notice
 from athar.gui.open_project import OpenProject
+from athar.gui.safekeeping import Safekeeping
 from athar.gui.settings import Settings
 from athar.gui.translation import said
 from athar.workflows import preferences
+from athar.workflows.crashes import log_error
 from athar.workflows.project import DATABASE, Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review, signature
@@ -43,7 +45,8 @@ class MainWindow(QMainWindow):
         self._demo = action(self, self.tr("Try the &demo"), self._open_demo)
         self._quit = action(self, self.tr("&Quit"), self.close, "Ctrl+Q")
         self._name = action(self, self.tr("Your &name…"), self._ask_reviewer)
-        self._settings = Settings(self)
+        self._settings, self.safekeeping = Settings(self), Safekeeping(self, self.jobs, self.open_project)
+        self.safekeeping.troubled.connect(self._tell)
         self._set = action(self, self.tr("&Settings…"), self._ask_settings)
         self._keys = action(self, self.tr("&Shortcuts"), lambda: self._settings.show_keys(self._menus), "F1")
         looks = (("light", self.tr("&Light")), ("dark", self.tr("&Dark")), ("", self.tr("As the &system")))
@@ -74,7 +77,7 @@ class MainWindow(QMainWindow):
 
     def _make_menus(self) -> None:
         menus: dict[str, Sequence[Sequence[QAction]]] = {
-            self.tr("&File"): [[self._new, self._open, self._demo], [self._quit]],
+            self.tr("&File"): [[self._new, self._open, self.safekeeping.restore, self._demo], [self._quit]],
             self.tr("&Edit"): [[self._name, self._set]],
             self.tr("&View"): [self._looks],
         }
@@ -85,7 +88,7 @@ class MainWindow(QMainWindow):
             review = workspace.review
             menus = {
                 self.tr("&File"): [
-                    [self._new, self._open, self._demo],
+                    [self._new, self._open, self.safekeeping.restore, self._demo],
                     *tasks.groups,
                     self.opened.arrivals.commands,
                     [self._quit],
@@ -125,6 +128,24 @@ class MainWindow(QMainWindow):
                 menu.addSeparator()
                 menu.addActions(list(group))
 
+    def _tell(self, message: str) -> None:
+        self.notice.add([message])
+
+    def apologise(self, error: BaseException) -> None:
+        """For an error that no one foresaw. One dialog stands for any that follow while it is open."""
+        log = log_error(error)
+        with suppress(Exception):
+            if self.opened:
+                self.opened.desk.flush()
+        if not self.findChild(QMessageBox, "apology"):
+            text = self.tr("Something went wrong in Athar. Your decisions and what you typed are saved.")
+            box = QMessageBox(QMessageBox.Icon.Warning, "Athar", text, parent=self)
+            box.setObjectName("apology")
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.setInformativeText(self.tr("If it happens again, send its makers this file: {0}").format(log))
+            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            box.open()
+
     @contextmanager
     def _telling(self) -> Iterator[None]:
         try:
@@ -142,7 +163,7 @@ class MainWindow(QMainWindow):
             self.opened = OpenProject(project, self.jobs, self.errands, self.lessons)
             self._column.insertWidget(1, self.opened.teaching)
             desk = self.opened.desk
-            desk.troubled.connect(lambda message: self.notice.add([message]))
+            desk.troubled.connect(self._tell)
             desk.remarked.connect(lambda message: self.statusBar().showMessage(message, 6000))
             desk.progress_changed.connect(self._show_progress)
             desk.studied.connect(self._show_progress)
@@ -152,6 +173,8 @@ class MainWindow(QMainWindow):
             self._make_menus()
             desk.begin()
             self.opened.tasks.resume()
+            self.safekeeping.watch(project)
+            QTimer.singleShot(0, self.opened.arrivals, self.opened.arrivals.offer_strays)
             with suppress(OSError):
                 preferences.remember("project", str(project.path))
             return True
@@ -176,6 +199,7 @@ class MainWindow(QMainWindow):
             bar.stop()
         self.opened.teaching.deleteLater()
         self.opened.release()
+        self.safekeeping.watch(None)
         self._stack.removeWidget(self.opened)
         self.opened.deleteLater()
         self.opened = None

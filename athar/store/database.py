@@ -18,13 +18,13 @@ _MIGRATIONS = Path(__file__).with_name("migrations")
 _PATIENCE_SECONDS = 15
 
 _CAUSES = {
-    sqlite3.SQLITE_BUSY: "is being written by another program; try again in a moment",
-    sqlite3.SQLITE_FULL: "cannot be written because the disk is full; free some space and try again",
-    sqlite3.SQLITE_READONLY: "is read-only; copy it to a folder that you can write to",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check that it is still there and that you can write to its folder",
-    sqlite3.SQLITE_IOERR: "cannot be read or written; check that its disk is connected and not full",
-    sqlite3.SQLITE_CORRUPT: "is damaged; go back to a saved copy",
-    sqlite3.SQLITE_NOTADB: "is not an Athar {noun}, or its database is damaged",
+    sqlite3.SQLITE_BUSY: "{0} is being written by another program; try again in a moment.",
+    sqlite3.SQLITE_FULL: "{0} cannot be written because the disk is full; free some space and try again.",
+    sqlite3.SQLITE_READONLY: "{0} is read-only; copy it to a folder that you can write to.",
+    sqlite3.SQLITE_CANTOPEN: "{0} cannot be opened; check that it is still there and that you can write to its folder.",
+    sqlite3.SQLITE_IOERR: "{0} cannot be read or written; check that its disk is connected and not full.",
+    sqlite3.SQLITE_CORRUPT: "{0} is damaged; restore a backup or a saved copy.",
+    sqlite3.SQLITE_NOTADB: "{0} is not an Athar {1}, or its database is damaged.",
 }
 
 
@@ -79,7 +79,7 @@ class Database:
             code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
             if code not in _CAUSES:
                 raise
-            raise ProjectError(f"{self.path.parent} {_CAUSES[code].format(noun=self._kind.noun)}.") from error
+            raise ProjectError(_CAUSES[code].format(self.path.parent, self._kind.noun)) from error
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -126,10 +126,11 @@ class Database:
             config.attributes["connection"] = connection
             command.upgrade(config, self._kind.revision)
 
-    def copy_to(self, path: Path) -> None:
-        """A consistent copy, even while other connections write."""
+    def copy_to(self, path: Path) -> bool:
+        """A consistent copy, even while other connections write. Says whether it is sound."""
         with self._connection(), closing(self._connect()) as source, closing(sqlite3.connect(path)) as copy:
             source.backup(copy)
+            return bool(copy.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
 
     def faults(self) -> list[str]:
         with self.reading() as connection:

@@ -320,6 +320,14 @@ def merged_and_waiting(connection: Connection) -> dict[str, str]:
     return {row.id: row.page_id for row in rows}
 
 
+def extent(connection: Connection) -> list[object]:
+    """Changes whenever someone's work does."""
+    logs = (decisions, readings, transcripts, layout_edits)
+    found: list[object] = [connection.scalar(select(func.max(table.c.number))) for table in logs]
+    kept = select(settings).where(settings.c.key != "last line")
+    return [*found, *(connection.execute(query).all() for query in (select(pages), select(drafts), kept))]
+
+
 def run_of(connection: Connection, digest: str) -> int | None:
     """The latest run, if it was by the model with this digest."""
     latest = connection.execute(select(runs).order_by(runs.c.number.desc()).limit(1)).first()

@@ -18,6 +18,8 @@ def check(project: Project, report: Report) -> None:
         faults += [] if records.readings_are_sound(connection) else ["a stored reading fails its checksum"]
     for fault in faults:
         report.fail(f"The database of {project.title} is damaged: {fault}.")
+    for path in project.stray_copies():
+        report.fail(f"{path} may hold work done on another computer; merge it into the project.")
     pages = project.pages()
     for number, page in enumerate(pages):
         report.progress(number, len(pages), "Checking the images")

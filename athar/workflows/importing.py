@@ -159,7 +159,10 @@ def _import_page(
     for warning in merging.warnings:
         report.warn(f"Page {stored.page.name}: {warning}.")
     if stored.image_file is None:
-        report.fail(f"{str(item.missing_image()).removesuffix('.')} and import it again; its lines and text are kept.")
+        report.fail(
+            f"The image {item.wanted_image} for {item.file.shown} was not found; put it beside that file and import it"
+            " again; its lines and text are kept."
+        )
     return stored.page, merging.counts + Counter(["known_pages" if known else "new_pages"])
 
 

@@ -53,9 +53,9 @@ class _Lesson:
         self._tested_by_edition = False
         self._before: dict[str, list[str]] = {}
 
-    def _tick(self, doing: str = "Teaching") -> None:
+    def _tick(self, doing: str = "Teaching, in seconds") -> None:
         seconds = round(60 * self._plan.minutes)
-        self._report.progress(min(round(time.monotonic() - self._start), seconds), seconds, f"{doing}, in seconds")
+        self._report.progress(min(round(time.monotonic() - self._start), seconds), seconds, doing)
 
     def _fitting(self, lines: Sequence[Cutting]) -> list[Cutting]:
         """Without the few whose text fits their ink far worse than the rest's, as where an outline is wrong."""
@@ -128,7 +128,7 @@ class _Lesson:
         return sources
 
     def _trial(self, name: str, lines: Sequence[Cutting], new: Recognizer, *, raw: bool) -> Trial:
-        self._tick("Testing")
+        self._tick("Testing, in seconds")
         if name not in self._before:
             old = Recognizer(self._base)
             self._before[name] = [old.visual(line.strip) for line in lines]

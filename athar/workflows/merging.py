@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from itertools import count
 from pathlib import Path
 
-from athar.domain import Action, Decision, LineRecord, Page
+from athar.domain import Action, Decision, LineRecord, Page, new_id
 from athar.domain.heritage import Heritage, shares
 from athar.domain.joining import joined, state
 from athar.domain.layout import turned_page
@@ -191,9 +191,17 @@ class _Merge:
 
 
 def merge(project: Project, path: Path, report: Report) -> Merged:
-    """All or nothing. Where both have decided a line differently, neither decision holds until someone decides again."""
+    """All or nothing. Where both have decided a line differently, neither holds until someone decides again."""
+    merged = _merge(project, path, report)
+    if path.resolve() in project.stray_copies():
+        (project.path / "backups").mkdir(exist_ok=True)
+        path.replace(project.path / "backups" / f"merged-{new_id()[:6]}-{path.name}")
+    return merged
+
+
+def _merge(project: Project, path: Path, report: Report) -> Merged:
     with Project(path) as other:
-        if other.path == project.path:
+        if other.database.path.samefile(project.database.path):
             raise InputError(f"{path} is this very project; choose your colleague's copy of it.")
         if other.setting("id") != project.setting("id"):
             raise InputError(f"{path} is not a copy of {project.title}, so the two have no lines in common.")

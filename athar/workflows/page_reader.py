@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 from athar.domain import Line, LineRecord, Region
 from athar.workflows.models import PRINT, layout_model, load_model
@@ -23,6 +24,12 @@ _SAMPLES = 3
 _COULD_BE_PRINT, _PLAINLY_SURER = 0.88, 0.5
 
 
+class Reads(Protocol):
+    def find(self, pixels: Pixels) -> Sequence[LineRecord]: ...
+
+    def read_all(self, pixels: Pixels, lines: Sequence[Line]) -> Sequence[LineRecord]: ...
+
+
 class PageReader:
     """Safe to share between threads."""
 
@@ -31,6 +38,7 @@ class PageReader:
     ) -> None:
         """A page that `for_print` is much surer of goes to it. With `printed`, every page is laid out as print."""
         self.model, self.models, self._alternatives = model, [model, *filter(None, [for_print])], alternatives
+        self.options = {"alternatives": alternatives, "printed": printed}
         self._recognizer = Recognizer(model, alternatives=alternatives)
         self._printed = printed or model.card.get("taught", {}).get("origin", model.name) == PRINT
 

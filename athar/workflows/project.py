@@ -20,10 +20,11 @@ from recognizer.arrays import Pixels
 from recognizer.reading import Reading
 from recognizer.text import tidy
 
-__all__ = ["DATABASE", "LIBRARY_FILE", "LIBRARY_FOLDER", "SUFFIX", "Project", "Tally"]
+__all__ = ["DATABASE", "LIBRARY_FILE", "LIBRARY_FOLDER", "SUFFIX", "Project", "Tally", "new_folder"]
 
 SUFFIX = ".athar"
 DATABASE = "project.sqlite"
+_COPIES = "project*.sqlite"
 LIBRARY_FOLDER = "library"
 LIBRARY_FILE = "library.sqlite"
 
@@ -33,7 +34,7 @@ def _is_vacant(path: Path) -> bool:
 
 
 @contextmanager
-def _new_folder(path: Path) -> Iterator[Path]:
+def new_folder(path: Path) -> Iterator[Path]:
     """A hidden folder that becomes `path` once it is complete."""
     if not _is_vacant(path):
         raise ProjectError(f"{path} already exists; choose another name.")
@@ -62,15 +63,19 @@ class Project(Holder):
         path = Path(path)
         if not path.exists():
             raise ProjectError(f"{path} does not exist.")
-        folder = path.parent if path.name == DATABASE else path
-        if not (folder / DATABASE).is_file():
+        file = path if path.is_file() and path.match(_COPIES) else path / DATABASE
+        if not file.is_file():
             raise ProjectError(f"{path} is not an Athar project.")
-        self.path = folder.resolve()
-        self.database = Database(folder / DATABASE, PROJECT)
+        self.path = file.parent.resolve()
+        self.database = Database(file, PROJECT)
+
+    def stray_copies(self) -> list[Path]:
+        """Databases that a synchronising program has set beside this one, when two computers changed it at once."""
+        return sorted(path for path in self.path.glob(_COPIES) if path.name not in (DATABASE, self.database.path.name))
 
     @classmethod
     def create(cls, path: str | Path) -> Self:
-        with _new_folder(Path(path)) as folder:
+        with new_folder(Path(path)) as folder:
             database = Database(folder / DATABASE, PROJECT, create=True)
             try:
                 with database.writing() as connection:
@@ -167,7 +172,7 @@ class Project(Holder):
         """Write a whole, consistent project at `path` while this one stays in use."""
         if path.resolve().is_relative_to(self.path):
             raise ProjectError("A copy cannot be saved inside the project itself; choose another folder.")
-        with _new_folder(path) as folder:
+        with new_folder(path) as folder:
             # An image is in place before its page is, so copying in this order misses none.
             self.database.copy_to(folder / DATABASE)
             if (library := self.path / LIBRARY_FOLDER / LIBRARY_FILE).exists():

@@ -14,7 +14,7 @@ from athar.store import changes, records
 from athar.store.database import Connection
 from athar.workflows.models import PRINT, load_model, shipped_models
 from athar.workflows.page_input import LoadedPage, PageInput
-from athar.workflows.page_reader import PageReader
+from athar.workflows.page_reader import PageReader, Reads
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.succession import store_readings
@@ -45,13 +45,13 @@ def _in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def read_input(item: PageInput, reader: PageReader, report: Report) -> LoadedPage:
+def read_input(item: PageInput, reader: Reads, report: Report) -> LoadedPage:
     """The page with a reading for every line that has an outline. A bare image has its lines found first."""
     loaded = item.load(report)
     if (pixels := loaded.pixels) is None:
         raise item.missing_image()
     if item.is_bare:
-        lines = reader.find(pixels)
+        lines = tuple(reader.find(pixels))
     else:
         read = iter(reader.read_all(pixels, [record.line for record in loaded.record.lines if record.line.polygon]))
         lines = tuple(replace(r, reading=next(read).reading) if r.line.polygon else r for r in loaded.record.lines)
@@ -59,7 +59,7 @@ def read_input(item: PageInput, reader: PageReader, report: Report) -> LoadedPag
 
 
 def read_inputs(
-    pages: Sequence[PageInput], reader: PageReader, report: Report, threads: int | None = None
+    pages: Sequence[PageInput], reader: Reads, report: Report, threads: int | None = None
 ) -> Iterator[tuple[PageInput, LoadedPage]]:
     return _in_parallel(lambda item: read_input(item, reader, report), pages, threads, report)
 

@@ -28,6 +28,8 @@ from recognizer.model import SUFFIX, Model
 
 USUAL_MINUTES = 5
 MOST_MINUTES = 600
+LESSON_FLAG = "--give-lesson"
+"""Makes the bundled program, which has no Python to call, give a lesson."""
 
 _EARLIER = "models before lessons"
 _OFFERED_AT = "approved lines at the last lesson"
@@ -110,7 +112,10 @@ def _listen(stream: IO[bytes], messages: "queue.Queue[tuple[Any, ...]]") -> None
 def _in_own_process(project: Project, plan: Plan, report: Report) -> Taught:
     """torch stays out of the caller's process, and so do its memory and any crash."""
     # -P keeps files in the working directory from being taken for Python's modules.
-    command = [sys.executable, "-P", "-m", "athar.workflows.lesson"]
+    command = [
+        sys.executable,
+        *([LESSON_FLAG] if getattr(sys, "frozen", False) else ["-P", "-m", "athar.workflows.lesson"]),
+    ]
     pipe, messages = subprocess.PIPE, queue.Queue[tuple[Any, ...]]()
     with (
         tempfile.TemporaryFile() as log,

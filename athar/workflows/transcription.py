@@ -1,7 +1,7 @@
 """From loose files to one output for each page, with no project."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain, groupby, pairwise
 from pathlib import Path
@@ -11,16 +11,18 @@ from athar.errors import InputError
 from athar.evidence.parallels import REACH
 from athar.formats import alto, json_lines, plain_text, tei
 from athar.formats import page as page_xml
-from athar.formats.files import file_digest, write_atomically
+from athar.formats.files import write_atomically
 from athar.formats.summary import statuses, summary
 from athar.workflows.counsel import Counsel
 from athar.workflows.inputs import page_inputs
+from athar.workflows.journal import Journal, fingerprint
 from athar.workflows.language import load_language_model
 from athar.workflows.matching import loose_matcher
 from athar.workflows.page_input import LoadedPage, PageInput
 from athar.workflows.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
+from athar.workflows.workers import in_processes, on_cluster
 
 SUFFIXES = {"page": ".xml", "alto": ".xml", "tei": ".xml", "text": ".txt", "sections": ".txt", "jsonl": ".jsonl"}
 
@@ -49,35 +51,7 @@ def _advised(read: Iterable[tuple[PageInput, LoadedPage]], counsel: Counsel) -> 
                 before = [*before[-REACH:], *page.record.lines]
 
 
-class _Journal:
-    """Which pages a run has finished, kept in the output folder until the run is complete."""
-
-    def __init__(self, folder: Path, settings: object) -> None:
-        self._path, self._settings = folder / ".athar-unfinished", settings
-        self._done = set(self._path.read_bytes().split()) if self._path.is_file() else set()
-
-    def _mark(self, item: PageInput, target: Path) -> bytes:
-        """Changes with the settings, the input and the output."""
-        files = [target] if item.part else [target, *(file.path for file in (item.file, item.image) if file)]
-        state = (
-            self._settings,
-            item.part and item.part.source,
-            [file.is_file() and file_digest(file) for file in files],
-        )
-        return hashlib.sha256(repr(state).encode()).hexdigest().encode()
-
-    def has(self, item: PageInput, target: Path) -> bool:
-        return bool(self._done) and target.is_file() and self._mark(item, target) in self._done
-
-    def add(self, item: PageInput, target: Path) -> None:
-        with self._path.open("ab") as file:
-            file.write(self._mark(item, target) + b"\n")
-
-    def close(self) -> None:
-        self._path.unlink(missing_ok=True)
-
-
-def _write(kind: str, page: LoadedPage, target: Path) -> None:
+def _output(kind: str, page: LoadedPage, target: Path) -> bytes:
     record = page.record
     # A page out of a volume has no image file yet for its PAGE or ALTO to name.
     if page.encoded and kind in ("page", "alto"):
@@ -86,7 +60,7 @@ def _write(kind: str, page: LoadedPage, target: Path) -> None:
             raise InputError(f"{image} is another image and is left as it is; choose an empty folder.")
         write_atomically(image, page.encoded)
         record = replace(record, page=replace(record.page, image=image.name))
-    write_atomically(target, _render(kind, record))
+    return _render(kind, record)
 
 
 def transcribe(
@@ -101,10 +75,13 @@ def transcribe(
     lines: bool = False,
     pages: str = "",
     sections: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> list[Path]:
     """Read the pages among `inputs`, and give the files written. An input is never overwritten.
 
-    After a run that was stopped, the same call passes over the pages that were finished.
+    The same call again passes over the pages that are finished, and never replaces an output that was edited.
+    Pages are read in threads, or in `jobs` processes, or on the Dask cluster whose `scheduler` is given.
     """
     if folder.is_file():
         raise InputError(f"{folder} is a file; give a folder for the output.")
@@ -113,24 +90,32 @@ def transcribe(
     general = load_language_model(language_model, reader.model.codec)
     if library and kind != "jsonl":
         report.warn("Only the jsonl format holds parallels, so the library is not used.")
-    journal = _Journal(
-        folder, (kind, [each.digest for each in reader.models], str(language_model), list(map(str, library)), lines)
+    evidence = fingerprint([*library, Path(language_model or "none")] if kind == "jsonl" else ())
+    journal = Journal(
+        folder, (kind, [(each.name, each.digest) for each in reader.models], evidence, str(language_model), lines)
     )
-    with (
-        page_inputs(inputs, report, lines=lines, pages=pages) as items,
-        loose_matcher(library if kind == "jsonl" else (), report) as matcher,
-    ):
+    with ExitStack() as stack:
+        workers = stack.enter_context(on_cluster(reader, scheduler)) if scheduler else None
+        workers = workers or (stack.enter_context(in_processes(reader, jobs)) if jobs and jobs > 1 else None)
+        items = stack.enter_context(page_inputs(inputs, report, lines=lines, pages=pages))
+        matcher = stack.enter_context(loose_matcher(library if kind == "jsonl" else (), report))
         sources = {item.file.path.resolve() for item in items}
         targets = {item: folder / (item.name + SUFFIXES[kind]) for item in items}
         if clash := next((target for target in targets.values() if target.resolve() in sources), None):
             raise InputError(f"The output would replace the input {clash}; choose another folder.")
         written = {item for item in items if journal.has(item, targets[item])}
-        read = read_inputs([item for item in items if item not in written], reader, report)
+        for item in (edited := [item for item in items if journal.is_edited(targets[item])]):
+            report.fail(
+                f"{targets[item]} has been edited since Athar wrote it, and is left as it is; move it away first."
+            )
+        passed = written | {*edited}
+        to_read = [item for item in items if item not in passed]
+        read = read_inputs(to_read, workers or reader, report, workers.count + 1 if workers else jobs)
         for item, page in _advised(read, Counsel(general, matcher=matcher)) if kind == "jsonl" else read:
-            _write(kind, page, targets[item])
-            journal.add(item, targets[item])
+            data = _output(kind, page, targets[item])
+            # The entry comes between the two files, so that neither can be taken for an edit of the other.
+            targets[item].unlink(missing_ok=True)
+            journal.add(item, targets[item], data)
+            write_atomically(targets[item], data)
             written.add(item)
-    # Pages that could not be downloaded may well come the next time, and the rest need not be fetched again.
-    if all(item in written or not item.part for item in items):
-        journal.close()
     return [targets[item] for item in items if item in written]

@@ -1,0 +1,13 @@
+"""What the bundled program starts with."""
+
+import multiprocessing
+import sys
+
+if __name__ == "__main__":
+    multiprocessing.freeze_support()
+    # `athar.workflows.teaching.LESSON_FLAG`, spelt out because importing that would slow every start.
+    if sys.argv[1:] == ["--give-lesson"]:
+        from athar.workflows.lesson import main
+    else:
+        from athar.cli import main
+    main()
