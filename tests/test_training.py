@@ -12,10 +12,12 @@ from athar.workflows.report import CancelledError, Report
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
+from recognizer.metrics import error_rate
 from recognizer.model import Architecture, Convolution
 from recognizer.runtime import Recognizer
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.lines import Scriptorium
+from recognizer.text import fold
 from recognizer.training.material import RealLines, Sample
 from recognizer.training.network import Network
 
@@ -102,3 +104,25 @@ def test_training_without_transcriptions_says_so(athar, demo_pages, tmp_path):
     assert "no transcribed lines" in athar("train", demo_pages, "-o", tmp_path / "model", code=1).stderr
     (tmp_path / "recipe.toml").write_text("nam = 1")
     assert "not a valid recipe" in athar("train", "--recipe", tmp_path / "recipe.toml", "-o", "model", code=1).stderr
+
+
+def test_a_scribe_s_own_letters_differ_from_hand_to_hand_and_fill_their_line():
+    scriptorium = Scriptorium([(Font(naskh_font()), 1)], [("قالَ الشيخ لا بأس " * 9, 1)], load_model().codec, penned=1)
+    lines = [scriptorium.line(4, np.random.default_rng(seed)) for seed in range(12)]
+    reader = Recognizer(load_model())
+    pairs = [(line.text, reader.read(line.page, line.polygon, ()).visual) for line in lines]
+    assert len({line.page.shape for line in lines}) == len(lines)
+    assert error_rate(pairs, fold) < 30
+
+
+def test_untranscribed_pages_give_lines_labelled_better_than_they_are_read(project):
+    from athar.workflows.page_reader import PageReader
+    from athar.workflows.self_labelling import self_labelled
+
+    labelled = list(self_labelled(PageReader(load_model()), project.image(project.pages()[0])))
+    known = fold(TEXT.read_text("utf-8"))
+    read, taught = (
+        sum(word in known.split() for pair in labelled for word in fold(pair[1] if own else pair[0].text).split())
+        for own in (False, True)
+    )
+    assert taught >= read > 20

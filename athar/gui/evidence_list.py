@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -74,6 +74,7 @@ class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, offer, area = theme.colours(), self._model.offers[index.row()], option.rect.adjusted(0, 0, 0, 0)
         painter.save()
+        painter.setLayoutDirection(option.direction)
         if heading := self._model.heading(index.row()):
             if index.row():
                 painter.setPen(QColor(colours.rule))
@@ -82,20 +83,23 @@ class _Delegate(QStyledItemDelegate):
             bold.setWeight(QFont.Weight.DemiBold)
             painter.setFont(bold)
             painter.setPen(QColor(colours.accent))
-            painter.drawText(area.left() + _PADDING, area.top() + _HEADING - 8, heading)
+            room = QRect(area.left() + _PADDING, area.top(), area.width() - 2 * _PADDING, _HEADING - 4)
+            painter.drawText(room, Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignBottom, heading)
             area.setTop(area.top() + _HEADING)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, QColor(colours.selected))
-            painter.fillRect(area.left(), area.top(), 3, area.height(), QColor(colours.accent))
+            edge = QRect(area.left(), area.top(), 3, area.height())
+            painter.fillRect(QStyle.visualRect(option.direction, area, edge), QColor(colours.accent))
         if offer.share is not None:
             painter.setFont(option.font)
             painter.setPen(QColor(colours.muted))
             share = f"{offer.share:.0%}" if offer.share >= 0.005 else "<1%"
-            painter.drawText(area.adjusted(_PADDING, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, share)
+            painter.drawText(area.adjusted(_PADDING, 0, -_PADDING, 0), Qt.AlignmentFlag.AlignVCenter, share)
         text = offer.proposal.text
         painter.setPen(QColor(colours.text))
         layout = lay_out(text, self._model.direction, _SIZE, self._width(), changed_words(text, self._model.compared))
-        layout.draw(painter, QPointF(area.left() + _GUTTER, area.top() + 2))
+        indent = _PADDING if option.direction == Qt.LayoutDirection.RightToLeft else _GUTTER
+        layout.draw(painter, QPointF(area.left() + indent, area.top() + 2))
         painter.restore()
 
 

@@ -40,7 +40,8 @@ class InkStrips(QObject):
             record = self._project.line(line_id)
             if found := self._cutter.cut(record, place(record), self.size):
                 image = QImage(found[0].data, *self.size, 3 * self.size[0], QImage.Format.Format_RGB888).copy()
-                self._cut.emit(key, (image, found[1]))
+                whole = place(record) == (0, len(record.working_text))
+                self._cut.emit(key, (image, (0, 0) if whole else found[1]))
 
     def _keep(self, key: Hashable, strip: tuple[QImage, Span] | None) -> None:
         self._strips[key] = strip
