@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -30,6 +30,12 @@ def milliseconds(steps: Iterable[Callable[[], object]]) -> dict[str, float]:
         step()
         times.append(1000 * (time.perf_counter() - start))
     return {"median_ms": round(float(np.median(times)), 1), "p95_ms": round(float(np.percentile(times, 95)), 1)}
+
+
+def rest(seconds: float) -> None:
+    """In an event loop, which unlike QTest.qWait lets other threads run as the real window does."""
+    QTimer.singleShot(round(1000 * seconds), (loop := QEventLoop()).quit)
+    loop.exec()
 
 
 def press(shortcut: str) -> None:

@@ -97,7 +97,7 @@ def test_a_scanned_book_is_quoted_by_page_as_machine_read_and_without_its_footno
     assert abs(len(work.text.split()) - body) < notes / 2
     athar("library", "add", empty.path, pdf)
     assert [source.title for source in library_sources(empty)] == ["[machine-read] المقدمة"]
-    answer = athar("library", "search", empty.path, stdin=" ".join(record.text for record in lines[4:6])).stdout
+    answer = athar("library", "match", empty.path, stdin=" ".join(record.text for record in lines[4:6])).stdout
     assert re.search(r"\[machine-read\].*p\. \d", answer)
 
 

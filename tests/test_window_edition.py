@@ -108,3 +108,9 @@ def test_the_preview_the_description_and_the_palette(window, project):
     panel = window.opened.workspace.review
     panel.letters.keys["ڢ"].click()
     assert panel.letters.isVisible() and panel.editor.text == "ڢ" + TEXTS[0]
+
+
+def test_a_view_s_key_leads_back_to_the_line_too(window, project):
+    window.open_project(project.path)
+    press("Ctrl+L", "Ctrl+Shift+M", "Ctrl+Shift+M", "Return")
+    assert lines_of(project)[0].status == "approved"

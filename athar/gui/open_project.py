@@ -44,7 +44,8 @@ class OpenProject(QStackedWidget):
         self.addWidget(EmptyState(self.tr("No pages yet"), advice, steps))
         self.addWidget(self.workspace)
         self._views: dict[QAction, QWidget] = {}
-        self._choice = QActionGroup(self, exclusionPolicy=QActionGroup.ExclusionPolicy.ExclusiveOptional)
+        self._choice = QActionGroup(self)
+        self._choice.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
         self.library, self.models = LibraryPage(self.desk, jobs), ModelsPage(self.desk, self.tasks, jobs)
         self.description = DescriptionForm(self, self.desk)
         self.search = SearchPage(self.desk, errands)

@@ -223,6 +223,12 @@ def next_waiting(connection: Connection, after: str | None) -> str | None:
     return _text(connection, waiting)
 
 
+def has_unsearched_page(connection: Connection) -> bool:
+    has_lines = select(lines.c.id).where(lines.c.page_id == pages.c.id, _CURRENT).exists()
+    query = select(pages.c.id).where(_IN_USE, pages.c.image_file.is_not(None), ~pages.c.searched, ~has_lines)
+    return connection.scalar(query.limit(1)) is not None
+
+
 def most_doubtful(connection: Connection, after: str | None) -> str | None:
     """The waiting line that comes next in rising confidence, and round to the start. Unread lines come last."""
     # Spelt out as in the index, which SQLite would not match to bound values.

@@ -4,7 +4,6 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from athar.formats.files import file_digest
-from athar.workflows.downloads import Downloads
 from athar.workflows.models import install_model, models_folder
 from athar.workflows.report import Report
 from recognizer.errors import ModelError
@@ -35,6 +34,9 @@ CATALOGUE = {
 
 def get_model(name: str, report: Report) -> Model:
     """Download, verify and install it. A download that was stopped goes on from where it was."""
+    # The window should not wait for a network library at each start.
+    from athar.workflows.downloads import Downloads
+
     if (published := CATALOGUE.get(name := name.lower())) is None:
         raise ModelError(f"Athar can download {', '.join(CATALOGUE)}, and knows of no model called {name}.")
     partial = models_folder() / f".{name}.partial"

@@ -18,7 +18,7 @@ from athar.workflows.report import Report
 from recognizer.language.ngram import NgramModel
 
 # Log entries learnt in one step, which is short enough for the window not to notice.
-_STEP = 100
+_STEP = 20
 
 
 class Counsel:

@@ -127,7 +127,8 @@ def _to_do(project: Project, digests: Sequence[str], decided: bool = True) -> di
 
 def is_unfinished(project: Project) -> bool:
     """Whether some page has yet to have its lines found, as after a run that was stopped."""
-    return None in _to_do(project, ()).values()
+    with project.database.reading() as connection:
+        return records.has_unsearched_page(connection)
 
 
 def read_unread(project: Project, report: Report) -> None:

@@ -1,0 +1,74 @@
+"""The window's part of `benchmarks.scale`, in a process of its own, which was started at the time it is given."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
+
+from athar.gui.application import prepare
+from athar.gui.desk import Desk
+from athar.gui.window import MainWindow
+from athar.workflows import recognition, teaching
+from athar.workflows.models import PRINT
+from benchmarks.scratch import milliseconds, press, rest, type_character
+
+_READING_SECONDS = 0.4
+
+
+def _drawn(step: Callable[[], object]) -> None:
+    step()
+    QApplication.processEvents()
+
+
+def _after_a_pause(key: str) -> Callable[[], None]:
+    rest(_READING_SECONDS)
+    return partial(_drawn, partial(press, key))
+
+
+def _reviewing(desk: Desk) -> dict[str, object]:
+    first = desk.page_index
+    approve = milliseconds(_after_a_pause("Return") for _ in range(40))
+    change_page = milliseconds(_after_a_pause("PgDown") for _ in range(12))
+    assert desk.page_index > first + 12
+    return {"approve": approve, "change_page": change_page}
+
+
+def main(project: Path, started: float) -> None:
+    prepare(QApplication(["athar"]))
+    (window := MainWindow()).resize(1440, 900)
+    window.show()
+    window.open_project(project)
+    QTest.qWaitForWindowActive(window)
+    QApplication.processEvents()
+    result: dict[str, object] = {"usable": round(time.time() - started, 2)}
+    opened = window.opened
+    assert opened and opened.desk.line
+    result["key"] = milliseconds(partial(_drawn, partial(type_character, char)) for char in "قال الشيخ " * 3)
+    result["alone"] = _reviewing(opened.desk)
+    for name in ("search", "preview", "library", "models"):
+        switch = getattr(opened, f"show_{name}")
+        result[f"show_{name}_ms"] = milliseconds([partial(_drawn, switch.trigger)])["median_ms"]
+        switch.trigger()
+    opened.teaching.start(teaching.Plan(5, in_background=True))
+    while window.lessons.busy and not any("in seconds" in each.text() for each in window.lessons.findChildren(QLabel)):
+        rest(0.2)
+    result["while_teaching"] = _reviewing(opened.desk)
+    assert window.lessons.busy
+    window.lessons.stop()
+    recognition.use_model(opened.desk.project, PRINT)
+    opened.tasks.recognise()
+    rest(2)
+    result["while_reading"] = _reviewing(opened.desk)
+    assert window.jobs.busy
+    window.jobs.stop()
+    print(json.dumps(result), flush=True)
+    window.close()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), float(sys.argv[2]))
