@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from lxml import etree
 from samples import lines_of
 
+from athar.errors import InputError
 from athar.evidence.collation import differences
 from athar.formats.works import read_work
 from athar.workflows.aligning import approve_imported
-from athar.workflows.collating import Witness, collate
+from athar.workflows.collating import Witness, collate, note_variants
 from athar.workflows.demo import demo_text
 from athar.workflows.report import Report
 from athar.workflows.review import Review
@@ -140,3 +141,27 @@ def test_planted_variants_are_found_as_such_in_a_real_edition(shared, milal, tmp
     variants = collate(milal, [Witness("ط", str(tmp_path / "planted.txt"))], Report()).variants
     right = sum(any(v.kind == kind and v.span[0] - 2 <= at <= v.span[1] + 1 for v in variants) for kind, at in planted)
     assert right >= 95, right
+
+
+PASSAGE = ("قال الشيخ ابو حامد رحمه الله تعالى في كتاب العلم", "ان طلب العلم فريضة على كل مسلم ومسلمة في كل زمان")
+
+
+def collated(project, path, old, new):
+    for record, text in zip(lines_of(project), PASSAGE, strict=False):
+        Review(project).decide(record, text)
+    path.write_text(" ".join(PASSAGE).replace(old, new), "utf-8")
+    return collate(project, [Witness("ب", str(path))], Report())
+
+
+def test_a_lacuna_is_no_sure_omission(project, tmp_path):
+    sure, unsure = (collated(project, tmp_path / "a.txt", "فريضة", new).variants[0] for new in ("", "[...]"))
+    assert (sure.lemma, sure.is_sure, unsure.lemma, unsure.is_sure) == ("فريضة", True, "فريضة", False)
+
+
+def test_a_siglum_is_never_lent_to_a_second_witness(project, tmp_path):
+    cairo = collated(project, tmp_path / "[machine-read] Cairo.txt", "الشيخ", "الامام")
+    note_variants(Review(project), cairo, cairo.variants)
+    assert [mark.by_machine for mark in lines_of(project)[0].marks(PASSAGE[0])] == [True]
+    berlin = collated(project, tmp_path / "Berlin.txt", "فريضة", "واجب")
+    with pytest.raises(InputError, match="Cairo; give Berlin another"):
+        note_variants(Review(project), berlin, berlin.variants)

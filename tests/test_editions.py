@@ -10,10 +10,13 @@ from samples import lines_of
 from athar.domain.description import Description
 from athar.domain.markup import Kind
 from athar.errors import InputError
+from athar.formats.work_builder import LACUNA
+from athar.formats.works import read_work
 from athar.workflows.arranging import number_folios
 from athar.workflows.describing import describe
-from athar.workflows.exporting import book_of
+from athar.workflows.exporting import book_of, export
 from athar.workflows.marking import Marking
+from athar.workflows.report import Report
 from athar.workflows.review import Review
 
 AWKWARD = "<b>&amp; \"x' \u200f{0}%s\\"
@@ -135,3 +138,55 @@ def test_awkward_characters_stay_text_in_every_field_and_format(athar, project, 
     assert json.loads((tmp_path / "jsonl").read_text("utf-8").split("\n")[0])["marks"][0]["value"] == AWKWARD
     with pytest.raises(InputError, match="shelfmark holds the control character U\\+0000"):
         describe(project, Description(shelfmark="a\0"))
+
+
+def set_text(project):
+    book = book_of(project, map(project.record, project.pages()))
+    runs = (run for paragraph in book.paragraphs for half in paragraph.halves for run in half)
+    return "".join(run.text + (run.footnote and f"{{{run.footnote}}}") for run in runs)
+
+
+@pytest.mark.parametrize(
+    ("marks", "expected"),
+    [
+        ([(Kind.EXPANSION, "aa bb", "E"), (Kind.CORRECTION, "bb cc", "C")], "E C{في الأصل: «bb cc».} dd"),
+        ([(Kind.CORRECTION, "aa", "C"), (Kind.EXPANSION, "aa", "E")], "C{«aa» أي: «E».}{في الأصل: «aa».} bb"),
+        ([(Kind.SUPPLIED, "aa", "ـون"), (Kind.SUPPLIED, "bb", "ثم")], "aa[ون] bb [ثم] cc"),
+    ],
+)
+def test_none_of_the_editor_s_words_is_dropped(project, marks, expected):
+    (review := Review(project)).decide(lines_of(project)[0], "aa bb cc dd")
+    for kind, text, value in marks:
+        Marking(review).add(kind, [words(project, 0, text)], value)
+    assert expected in set_text(project)
+
+
+@pytest.mark.parametrize(
+    ("edited", "expected"), [("قال عبدالله كذا", "قال عبدالرب كذا"), ("قال عبد «الله»، كذا", "قال عبد «الرب»، كذا")]
+)
+def test_a_replacement_swallows_no_neighbour(project, edited, expected):
+    (review := Review(project)).decide(lines_of(project)[0], "قال عبد الله كذا")
+    Marking(review).add(Kind.NORMALISATION, [words(project, 0, "الله")], "الرب")
+    review.decide(lines_of(project)[0], edited)
+    assert expected in set_text(project)
+
+
+def test_a_mark_that_would_say_something_false_is_left_out_and_named(project, tmp_path):
+    review = Review(project)
+    review.save_draft(review.decide(lines_of(project)[0], "قال زيد كذا"), "قال الله تعالى")
+    Marking(review).add(Kind.CORRECTION, [words(project, 0, "الله")], "الرب")
+    review.decide(lines_of(project)[1], "aa bb cc")
+    Marking(review).add(Kind.VARIANT, [words(project, 1, "bb")], "bx", "B")
+    review.decide(lines_of(project)[1], "aa bx cc")
+    assert "قال زيد كذا aa bx cc" in set_text(project)
+    export(project, "docx", tmp_path / "a.docx", report := Report())
+    assert "1r l1, 1r l2" in report.warnings[0]
+
+
+@pytest.mark.parametrize("kind", ["docx", "text", "tei"])
+def test_only_the_decided_words_of_an_export_are_read_back(project, tmp_path, kind):
+    (review := Review(project)).decide(lines_of(project)[1], "قال النبي ﷺ كذا")
+    Marking(review).add(Kind.NOTE, [words(project, 1, "قال")], "حاشية")
+    export(project, kind, path := tmp_path / f"a.{kind}", Report())
+    text = read_work(path, "", diplomatic=True).text
+    assert text[text.index(LACUNA) :].replace(LACUNA, "").strip() == "قال النبي ﷺ كذا"

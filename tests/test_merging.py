@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from samples import contents, image, lines_of
 
 from athar.domain import Region, Status
+from athar.domain.description import Description
 from athar.domain.markup import Kind
 from athar.errors import UserError
 from athar.store import exchange
+from athar.workflows.describing import describe
 from athar.workflows.importing import import_pages
 from athar.workflows.layout import LayoutEditor, band_of
 from athar.workflows.marking import Marking, Selected
@@ -197,3 +199,22 @@ def test_the_window_shows_both_wordings_and_the_choice_is_one_more_decision(qtbo
     assert lines_of(project)[2].rivals and {offer.author for offer in offers[:2]} == {"me", "you"}
     press("Alt+Down", "Alt+Return", "Return")
     assert (lines_of(project)[2].status, lines_of(project)[2].text) == (Status.APPROVED, offers[0].proposal.text)
+
+
+def test_a_mark_alone_raises_no_conflict_and_what_stays_unmerged_is_named(project, tmp_path):
+    Review(project, "A").decide(lines_of(project)[0], "aa bb cc")
+    project.save_copy(tmp_path / "B.athar", Report())
+    Marking(Review(project, "A")).add(Kind.RED, [Selected(lines_of(project)[0], 3, 5)])
+    describe(project, Description(date="700", witnesses=(("ب", "Cairo"),)))
+    with Project(tmp_path / "B.athar") as other:
+        LayoutEditor(review := Review(other, "B"), other.pages()[0]).move(lines_of(other)[0].line.id, (0, 3))
+        review.decide(lines_of(other)[0], "aa bb dd")
+        describe(other, Description(date="723", witnesses=(("ب", "Berlin"),)))
+    assert merge(project, other.path, report := Report()).conflicts == 0
+    record = lines_of(project)[0]
+    assert (record.status, record.text, [m.words for m in record.marks(record.text)]) == (
+        "approved",
+        "aa bb dd",
+        ["bb"],
+    )
+    assert all(words in " ".join(report.warnings) for words in ("723", "Berlin | Cairo"))

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import samples
 from editions import mark_up
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +11,8 @@ from athar.domain import Status
 from athar.errors import StaleDecisionError
 from athar.evidence.ink_search import Slots
 from athar.evidence.text_search import pattern
+from athar.workflows.importing import import_pages
+from athar.workflows.report import Report
 from athar.workflows.review import Review
 from athar.workflows.searching import Searcher, replace_hits
 from recognizer.language.letters import letters
@@ -85,3 +88,9 @@ def test_ink_search_halves_the_misses_on_a_real_manuscript(milal):
         missed, right, given = missed + len(wanted - found), right + len(wanted & found), given + len(found)
         missed_by_text += len(wanted - {hit.line_id for hit in hits if hit.span})
     assert missed <= 0.5 * missed_by_text and right >= 0.8 * given, (missed / missed_by_text, right / given)
+
+
+@pytest.mark.parametrize(("query", "found"), [("ﷺ", ["ﷺ"]), ("ۥ", []), ("ماء", ["ما", "ماء"])])
+def test_signs_and_a_final_hamza(empty, tmp_path, query, found):
+    import_pages(empty, [samples.page(tmp_path / "a.xml", samples.line("l", "ما قال ﷺ مال ماء"))], Report())
+    assert [hit.text[slice(*hit.span)] for hit in Searcher(empty).search(query)] == found

@@ -83,6 +83,8 @@ def test_search_shows_the_ink_replaces_and_leads_to_the_line(qtbot, window, proj
         press("Return")
         settle(qtbot, window)
     page.wording.setText("يتساوى")
+    assert not page.table.content.ticked
+    page.others.click()
     page.replace.trigger()
     settle(qtbot, window)
     assert lines_of(project)[1].text.endswith("يتساوى") and not page.hits

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from athar.domain.lines import LineRecord, Page, PageRecord, Region
-from athar.domain.markup import Kind, Mark
+from athar.domain.markup import OVERRIDING, Kind, Mark
 
 _STRUCTURE = (Kind.HEADING, Kind.VERSE, Kind.PARAGRAPH)
 
@@ -35,8 +35,17 @@ class Block:
     """A page stands for its beginning. Lines outside the running text keep their place in its order."""
 
 
-def _marks(record: LineRecord) -> list[Mark]:
-    return [mark for mark in record.marks(record.text) if not mark.is_stranded]
+def fitting_marks(record: LineRecord) -> list[Mark]:
+    """The marks that still say something true of the line's text, which is not its draft."""
+    made = {entry.mark.id: entry.mark for entry in record.remarks if entry.mark}
+
+    def fits(mark: Mark) -> bool:
+        if mark.kind not in OVERRIDING or (first := made.get(mark.id, mark)).words == mark.words:
+            return not mark.is_stranded
+        on_draft = record.draft is not None and first.on(record.draft).words == first.words
+        return not (mark.is_stranded or on_draft or (mark.kind is Kind.VARIANT and mark.words == mark.value))
+
+    return list(filter(fits, record.marks(record.text)))
 
 
 def _divided(record: LineRecord, marks: list[Mark]) -> Iterator[tuple[Mark | None, Stretch]]:
@@ -79,7 +88,7 @@ class Edition:
         """By their anchor's id, the marginal lines that are read at a place in the text."""
         self.flows = False
         """The editor has given the text a structure of its own, which runs on over the pages."""
-        marked = [(page.page, [(record, _marks(record)) for record in page.lines]) for page in self.pages]
+        marked = [(page.page, [(record, fitting_marks(record)) for record in page.lines]) for page in self.pages]
         body = (pair for _, lines in marked for pair in lines if pair[0].line.region is Region.BODY)
         self._anchors = {mark.id for _, marks in body for mark in marks if mark.kind is Kind.ANCHOR}
         self._owner = ""

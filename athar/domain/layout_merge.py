@@ -123,9 +123,12 @@ class PageMerge:
 
 
 def handed_on(
-    parents: Sequence[LineRecord], heirs: Sequence[LineRecord], descends: bool
+    parents: Sequence[LineRecord], heirs: Sequence[LineRecord], descends: bool, decided_anew: bool
 ) -> Mapping[str, list[Decision]]:
-    """By heir, the entries that give it its share. They know nothing of what was decided on the heir itself."""
+    """By heir, the entries that give it its share. They know nothing of what was decided on the heir itself.
+
+    Unless the parents were `decided_anew`, their decision is not set against a later one on the heir.
+    """
     found: dict[str, list[Decision]] = {heir.line.id: [] for heir in heirs}
     mark = " ".join(sorted(entry.id for parent in parents for entry in parent.log))
     for choice in range(max(1, *(len(parent.rivals) for parent in parents))):
@@ -142,7 +145,8 @@ def handed_on(
             entries = [
                 replace(e, status=Status.UNREVIEWED, text="") for e in (*withdrawn, *share.remarks) if not choice
             ]
-            if last := share.decision or (entries[-1] if entries else None):
+            overtaken = inherited and any(entry.settles for entry in heir.log[heir.log.index(inherited[0]) + 1 :])
+            if (decided_anew or not overtaken) and (last := share.decision or (entries[-1] if entries else None)):
                 entries.append(replace(last, action=Action.INHERIT, proposal=None, mark=None, undoes=None))
             for number, entry in enumerate(entries):
                 name = derived_id(heir.line.id, mark, str(choice), str(number))

@@ -42,6 +42,8 @@ POINTS = frozenset(
 REMARKS = frozenset({Kind.NOTE, Kind.VARIANT})
 """These take a stretch or a point, and shrink to a point if their words are deleted."""
 REPLACEMENTS = frozenset({Kind.CORRECTION, Kind.EXPANSION, Kind.NORMALISATION})
+OVERRIDING = REPLACEMENTS | {Kind.DELETION, Kind.VARIANT}
+"""These put other words, or none, in the place of theirs."""
 NEEDS_VALUE = frozenset({Kind.SUPPLIED, Kind.EXPANSION, Kind.NORMALISATION, Kind.PUNCTUATION, Kind.NOTE})
 
 
@@ -60,16 +62,31 @@ class Mark:
     detail: str = ""
     """A reference, a witness's siglum, a name's standard form, or the cause of a gap."""
     citation: Citation | None = None
+    by_machine: bool = False
+    """A variant's reading is from a witness that no one had reviewed."""
 
     def span(self, text: str) -> Span:
         if self.kind is Kind.ANCHORED:
             return 0, len(text)
         if self.kind is Kind.BROKEN_WORD:
             return len(text), len(text)
-        return followed(self.wording, (self.start, self.end), text)
+        return followed(self.wording, (self.start, self.end), text, tight=self.kind in OVERRIDING)
 
     def on(self, text: str) -> "Mark":
-        return Mark(self.kind, self.id, text, *self.span(text), self.value, self.detail, self.citation)
+        return Mark(self.kind, self.id, text, *self.span(text), self.value, self.detail, self.citation, self.by_machine)
+
+    @property
+    def words(self) -> str:
+        return self.wording[self.start : self.end]
+
+    @property
+    def supplement(self) -> tuple[bool, str, bool]:
+        """Supplied words, and whether they run on from what is before them, and into what is after.
+
+        Within a word they are part of it. At its edge they are too, if they have a kashida on that side.
+        """
+        within = bool(self.wording[: self.start][-1:].strip() and self.wording[self.end :][:1].strip())
+        return within or self.value.startswith("ـ"), self.value.strip("ـ"), within or self.value.endswith("ـ")
 
     @property
     def is_stranded(self) -> bool:

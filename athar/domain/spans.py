@@ -68,22 +68,29 @@ def span_at(spans: Sequence[Span], position: int) -> int | None:
     return max(holding, key=lambda index: spans[index][1] > spans[index][0], default=None)
 
 
-def _edge(offset: int, old: str, new: str, blocks: Sequence[Opcode], *, opening: bool) -> int:
+def _edge(offset: int, old: str, new: str, blocks: Sequence[Opcode], *, opening: bool, tight: bool) -> int:
     """An opening edge clings to the character after it, and a closing one to the character before."""
     block = next(b for b in blocks if b.src_start <= offset - (not opening) < b.src_end)
     moved = min(block.dest_start + offset - block.src_start, block.dest_end)
     if not opening and offset == block.src_end:
         moved = block.dest_end
+
+    def joins(index: int) -> bool:
+        if not (tight and new[index].strip()):
+            return bool(new[index].strip())
+        was_there = any(b.tag == "equal" and b.dest_start <= index < b.dest_end for b in blocks)
+        return not was_there and unicodedata.category(new[index])[0] in "LMN"
+
     # The edge of a word stays the edge of a word, whatever was typed at it.
     if opening and not old[:offset][-1:].strip() and not old[offset].isspace():
         while moved < len(new) and new[moved].isspace():
             moved += 1
-        while moved and not new[moved - 1].isspace():
+        while moved and joins(moved - 1):
             moved -= 1
     elif not opening and not old[offset : offset + 1].strip() and not old[offset - 1].isspace():
         while moved and new[moved - 1].isspace():
             moved -= 1
-        while moved < len(new) and not new[moved].isspace():
+        while moved < len(new) and joins(moved):
             moved += 1
     while 0 < moved < len(new) and unicodedata.combining(new[moved]):
         moved += 1
@@ -110,16 +117,19 @@ def _landmarks(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
     return [edge for b in same if b.tag == "equal" for edge in ((b.src_start, b.dest_start), (b.src_end, b.dest_end))]
 
 
-def followed(old: str, span: Span, new: str) -> Span:
-    """Where a stretch or a point of one wording of a line is in another."""
+def followed(old: str, span: Span, new: str, *, tight: bool = False) -> Span:
+    """Where a stretch or a point of one wording of a line is in another.
+
+    A `tight` stretch takes in the letters that are typed at its edges, but no punctuation and no neighbouring word.
+    """
     (start, end), blocks = span, [] if old == new else _blocks(old, new)
     if not (blocks and old):
         return span
     if start == end:
         if start in (0, len(old)):
             return (len(new),) * 2 if start else span
-        point = _edge(start, old, new, blocks, opening=old[start - 1].isspace())
+        point = _edge(start, old, new, blocks, opening=old[start - 1].isspace(), tight=False)
         return point, point
-    first, last = _edge(start, old, new, blocks, opening=True), _edge(end, old, new, blocks, opening=False)
+    first, last = (_edge(at, old, new, blocks, opening=at == start, tight=tight) for at in span)
     kept = (b for b in blocks if b.tag != "delete" and old[max(b.src_start, start) : min(b.src_end, end)].strip())
     return (first, last) if first < last and any(kept) else (min(first, last),) * 2

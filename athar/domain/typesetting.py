@@ -74,12 +74,23 @@ def _shortened(words: Sequence[str]) -> str:
     return " ".join(words if len(words) <= _LONGEST_LEMMA else [*words[:2], "…", *words[-2:]])
 
 
+def _outweighs(one: Mark, other: Mark, order: Sequence[Mark]) -> bool:
+    """It has all the other's words, and more of them, or the stronger claim, or else is the newer."""
+
+    def claim(mark: Mark) -> tuple[int, ...]:
+        return mark.end - mark.start, mark.kind is Kind.DELETION, mark.kind is Kind.CORRECTION, order.index(mark)
+
+    return one.start <= other.start and one.end >= other.end and claim(one) > claim(other)
+
+
 class _Setter:
     def __init__(self, edition: Edition, description: Description, diplomatic: bool) -> None:
         self._edition, self._description, self._diplomatic = edition, description, diplomatic
         self._own = f"({description.siglum})" if description.siglum else "الأصل"
         self._met: Counter[str] = Counter()
         self._lemmas: dict[str, str] = defaultdict(str)
+        self._outweighed: set[str] = set()
+        """Replacements whose words another mark has taken, and which go into footnotes."""
         self._paragraph = Paragraph(Kind.PARAGRAPH)
 
     def _put(self, text: str, style: Style = Style.PLAIN, footnote: str = "", line_id: str = "") -> None:
@@ -88,12 +99,15 @@ class _Setter:
     def _footnote(self, mark: Mark) -> str:
         lemma = " ".join(words := self._lemmas[mark.id].split())
         match mark.kind:
+            case _ if mark.id in self._outweighed:
+                return f"«{lemma}» أي: «{mark.value}»."
             case Kind.NOTE:
                 return mark.value
             case Kind.QURAN | Kind.QUOTATION:
                 return mark.detail
             case Kind.VARIANT:
                 witness = f"«{mark.citation}»" if mark.citation else f"({mark.detail})"
+                witness += " بقراءة آلية لم تُراجع" * mark.by_machine
                 if not (lemma and mark.value):
                     return (
                         f"«{_shortened(words)}» ليس في {witness}." if lemma else f"في {witness} زيادة: «{mark.value}»."
@@ -126,12 +140,12 @@ class _Setter:
         elif mark.kind in (Kind.GAP, Kind.BLANK, Kind.SUPPLIED, Kind.PUNCTUATION):
             if self._diplomatic and mark.kind in (Kind.SUPPLIED, Kind.PUNCTUATION):
                 return
-            text = {Kind.GAP: "[…]", Kind.BLANK: "[\u00a0\u00a0\u00a0]", Kind.SUPPLIED: f"[{mark.value}]"}
-            before, after = mark.wording[: mark.start][-1:].strip(), mark.wording[mark.end :][:1].strip()
-            # Within a word it is part of the word; at its edge it is a word of its own.
-            space = " " * (mark.kind is not Kind.PUNCTUATION and not (before and after))
-            self._put(space + text.get(mark.kind, mark.value), style & Style.UNREVIEWED, self._footnote(mark))
-            self._put(space)
+            before, words, after = (True, "", True) if mark.kind is Kind.PUNCTUATION else mark.supplement
+            text = {Kind.GAP: "[…]", Kind.BLANK: "[\u00a0\u00a0\u00a0]", Kind.SUPPLIED: f"[{words}]"}
+            self._put(
+                " " * (not before) + text.get(mark.kind, mark.value), style & Style.UNREVIEWED, self._footnote(mark)
+            )
+            self._put(" " * (not after))
         elif mark.kind in REMARKS:
             self._put("", footnote=self._footnote(mark))
 
@@ -162,8 +176,11 @@ class _Setter:
                 self._lemmas[mark.id] += " " * (not stretch.continues_word) + text[mark.start : mark.end]
                 if self._met[mark.id] == 1:
                     self._put(self._brackets(mark)[:1])
-                    if hiding[:1] == [mark] and mark.kind is not Kind.DELETION:
-                        shown, style = mark.value, style & ~Style.STRUCK
+                    if mark in hiding and mark.kind is not Kind.DELETION:
+                        if any(_outweighs(other, mark, hiding) for other in hiding):
+                            self._outweighed.add(mark.id)
+                        else:
+                            shown, style = " " * (hiding[0] is not mark) + mark.value, style & ~Style.STRUCK
             self._put(shown, style, line_id=record.line.id)
         if record.rivals:
             wordings = "؛ ".join(f"{rival.reviewer}: «{rival.text}»" for rival in record.rivals)
@@ -188,6 +205,8 @@ class _Setter:
             statuses = {line.record.status for line in lines} - {Status.APPROVED}
             doubt = " (لم يُراجع)" if Status.UNREVIEWED in statuses else " (مشكوك فيه)" * bool(statuses)
             self._put("", footnote=f"{_OUTSIDE[region]}{doubt}: «{words}».")
+        else:
+            running.halves[-1] += [Run("", footnote=run.footnote) for run in runs if run.footnote]
 
     def _block(self, block: Block) -> Iterator[Paragraph]:
         self._paragraph, gap, folios = Paragraph(block.kind), "", list[Run]()

@@ -123,6 +123,7 @@ class MarkupWriter:
         lemma = add(app, "lem", wit=references.own_witness() if any(not m.citation for m in piece.marks) else None)
         for mark in piece.marks:
             reading = add(app, "rdg", source=mark.citation and references.source(mark.citation))
+            reading.attrib.update({"type": "machine-read"} if mark.by_machine else {})
             if not mark.citation:
                 reading.set("wit", references.witness(mark.detail))
             value = mark.value if self._link(mark, reading) else ""
@@ -160,9 +161,11 @@ class MarkupWriter:
                 if mark.detail:
                     add(element, "desc", mark.detail)
             case Kind.SUPPLIED:
-                # At the edge of a word it is a word of its own, and brings its space with it.
+                # A word of its own brings its space with it.
                 before, after = bool(mark.wording[:offset][-1:].strip()), bool(mark.wording[offset:][:1].strip())
-                add(parent, "supplied", " " * (before > after) + mark.value + " " * (after > before), resp=resp)
+                follows, words, leads = mark.supplement
+                spaced = " " * (before and not follows) + words + " " * (after and not leads)
+                add(parent, "supplied", spaced, resp=resp)
                 if mark.detail:
                     add(parent, "note", mark.detail, type="supplied", resp=resp)
             case Kind.PUNCTUATION:

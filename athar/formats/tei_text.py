@@ -20,6 +20,11 @@ def _walk(element: Element, builder: WorkBuilder) -> None:
         return
     # In Athar's own TEI, this is a machine's guess, and no witness to anything.
     if name == "seg" and element.get("type") in ("unreviewed", "illegible"):
+        builder.lacuna()
+        return
+    if builder.diplomatic and name in ("supplied", "gap"):
+        if element.get("reason") != "punctuation":
+            builder.lacuna()
         return
     if name in _BLOCKS and element.get("break") == "no":
         builder.join_next()
@@ -36,8 +41,7 @@ def _walk(element: Element, builder: WorkBuilder) -> None:
         builder.add(" ")
 
 
-def read(root: Element, name: str) -> Work:
-    builder = WorkBuilder()
+def read(root: Element, name: str, builder: WorkBuilder) -> Work:
     _walk(root, builder)
 
     def header(tag: str) -> str:

@@ -9,6 +9,7 @@ from lxml import etree
 from athar.domain import now
 from athar.domain.markup import Kind
 from athar.domain.typesetting import Book, Paragraph, Run, Style
+from athar.formats.word import FOLIO_STYLE, UNREVIEWED_STYLE
 from athar.formats.xml import Element, serialise
 from recognizer.direction import Direction, runs_against
 
@@ -65,6 +66,8 @@ def _define_styles(styles: Element, direction: Direction) -> None:
         _add(letters, "lang", bidi="ar-SA")
     _add(style := _add(styles, "style", type="character", styleId="FootnoteReference"), "name", "footnote reference")
     _add(_add(style, "rPr"), "vertAlign", "superscript")
+    for name in (UNREVIEWED_STYLE, FOLIO_STYLE):
+        _add(_add(styles, "style", type="character", customStyle=1, styleId=name), "name", name)
 
 
 class _Writer:
@@ -77,6 +80,8 @@ class _Writer:
 
     def _run(self, paragraph: Element, text: str, style: Style, leftward: bool) -> None:
         look = _add(run := _add(paragraph, "r"), "rPr")
+        if style & (Style.UNREVIEWED | Style.FOLIO):
+            _add(look, "rStyle", FOLIO_STYLE if Style.FOLIO in style else UNREVIEWED_STYLE)
         if style:
             for tag in ("b", "bCs") * (Style.FOLIO in style) + ("strike",) * (Style.STRUCK in style):
                 _add(look, tag)

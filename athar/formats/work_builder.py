@@ -8,6 +8,9 @@ from recognizer.text import tidy
 
 # Text copied from a PDF has a character for each shape of a letter. The Qur'an's brackets are left alone.
 _PRESENTATION_FORMS = re.compile("[\ufb50-\ufd3d\ufd50-\ufdff\ufe70-\ufefc]+")
+# The same without the signs for whole words and blessings.
+_LETTER_FORMS = re.compile("[\ufb50-\ufd3d\ufd50-\ufdef\ufe70-\ufefc]+")
+LACUNA = "\ufffc"
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
@@ -16,12 +19,15 @@ def _plain_letters(found: re.Match[str]) -> str:
     return "".join(unicodedata.normalize("NFKC", char).lstrip(" ـ") for char in found[0])
 
 
-def clean(text: str) -> str:
-    return tidy(_DIRECTION_MARKS.sub("", UNWRITABLE.sub(" ", _PRESENTATION_FORMS.sub(_plain_letters, text))))
+def clean(text: str, *, diplomatic: bool = False) -> str:
+    forms = _LETTER_FORMS if diplomatic else _PRESENTATION_FORMS
+    return tidy(_DIRECTION_MARKS.sub("", UNWRITABLE.sub(" ", forms.sub(_plain_letters, text))))
 
 
 class WorkBuilder:
-    def __init__(self) -> None:
+    def __init__(self, *, diplomatic: bool = False) -> None:
+        """A `diplomatic` text stands for a manuscript's ink. It keeps its signs, and has `LACUNA` for gaps."""
+        self.diplomatic = diplomatic
         self._pieces: list[str] = []
         self._stretches: list[tuple[str, str]] = []
         self._place = ""
@@ -39,6 +45,9 @@ class WorkBuilder:
             self._place, self._next_place, text = self._next_place, None, text[space.start() :]
         self._pieces.append(text)
 
+    def lacuna(self) -> None:
+        self.add(f" {LACUNA} " if self.diplomatic else " ")
+
     def join_next(self) -> None:
         """The word goes on, whatever white space stands around this point."""
         while self._pieces and not self._pieces[-1].strip():
@@ -48,7 +57,7 @@ class WorkBuilder:
         self._joining = True
 
     def _close(self, place: str) -> None:
-        if text := clean("".join(self._pieces)):
+        if text := clean("".join(self._pieces), diplomatic=self.diplomatic):
             self._stretches.append((text, clean(place)))
         self._pieces = []
 

@@ -11,20 +11,25 @@ from athar.formats.work_builder import WorkBuilder
 
 LARGEST = 500_000_000
 _SUFFIX = re.compile(r"\.(txt|text|md|xml|tei|docx|markdown|completed|inprogress)$", re.IGNORECASE)
+_OWN_EXPORT = re.compile(r"\[[\d,]+ lines?: [\d,]+ approved, ")
 _NOT_TEXT = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF file", b"\xd0\xcf\x11\xe0": "an old Word file"}
 
 
-def _plain(text: str, name: str) -> Work:
-    builder = WorkBuilder()
+def _plain(text: str, name: str, builder: WorkBuilder) -> Work:
+    own = _OWN_EXPORT.match(text)
     for number, row in enumerate(text.splitlines(), 1):
         builder.begin(f"line {number}")
-        builder.add(row)
+        words, _, marks = row.partition("\t") if own else (row, "", "")
+        if "[unreviewed]" in marks or "[illegible]" in marks:
+            builder.lacuna()
+        elif not (own and (number == 1 or row.startswith("[page "))):
+            builder.add(words)
     return builder.finish(name)
 
 
-def _read(path: Path, shown: str, name: str) -> Work:
+def _read(path: Path, shown: str, name: str, builder: WorkBuilder) -> Work:
     if path.suffix.lower() == ".docx":
-        return word.read(path, shown, name)
+        return word.read(path, shown, name, builder)
     with path.open("rb") as file:
         start = file.read(8192)
         if kind := next((kind for magic, kind in _NOT_TEXT.items() if start.startswith(magic)), None):
@@ -36,19 +41,19 @@ def _read(path: Path, shown: str, name: str) -> Work:
             root = xml.parse(file, shown)
             if xml.local_name(root) not in tei_text.ROOTS:
                 raise InputError(f"{shown} is XML, but not TEI.")
-            return tei_text.read(root, name)
+            return tei_text.read(root, name, builder)
         if b"\0" in start and not start.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
             raise InputError(f"{shown} is not a text file.")
         text = decode(file.read(), shown)
     if markdown.MAGIC in text[:200] or "#META#" in text[:200]:
         return markdown.read(text, name)
-    return tanzil.read(text, shown) if tanzil.recognises(text) else _plain(text, name)
+    return tanzil.read(text, shown) if tanzil.recognises(text) else _plain(text, name, builder)
 
 
-def read_work(path: Path, shown: str) -> Work:
+def read_work(path: Path, shown: str, *, diplomatic: bool = False) -> Work:
     if path.stat().st_size > LARGEST:
         raise InputError(f"{shown} is larger than the {LARGEST // 10**6} MB that one text may be; divide it.")
-    work = _read(path, shown, _SUFFIX.sub("", path.name))
+    work = _read(path, shown, _SUFFIX.sub("", path.name), WorkBuilder(diplomatic=diplomatic))
     if not any(map(str.isalpha, work.text)):
         raise InputError(f"{shown} has no text in it.")
     return work

@@ -17,6 +17,7 @@ from athar.gui.names import place_name
 from athar.gui.typesetting import excerpt
 from athar.workflows import collating
 from athar.workflows.collating import Collation, Variant, Witness
+from athar.workflows.describing import description_of
 from athar.workflows.library import library_sources
 from athar.workflows.report import Report
 
@@ -90,6 +91,7 @@ class CollationPage(QWidget):
             remarks = [
                 self._names[variant.kind],
                 *[self.tr("machine text")] * variant.unreviewed,
+                *[self.tr("at a gap")] * variant.at_lacuna,
                 *[self.tr("noted")] * noted,
             ]
             return Wording(
@@ -142,7 +144,9 @@ class CollationPage(QWidget):
         source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         for key, name in choices.items():
             source.addItem(name, key)
-        siglum = QLineEdit(next((letter for letter in _SIGLA if all(letter != w.siglum for w in witnesses)), ""))
+        facts = description_of(self._project)
+        taken = {facts.siglum, *dict(facts.witnesses), *(witness.siglum for witness in witnesses)}
+        siglum = QLineEdit(next((letter for letter in _SIGLA if letter not in taken), ""))
         rows: list[tuple[str, QWidget]] = [(self.tr("&Siglum:"), siglum), (self.tr("&Witness:"), source)]
         if dialogs.ask_form(self, self.tr("Add a witness"), rows, ""):
             self.collate([*witnesses, Witness(" ".join(siglum.text().split()), source.currentData())])

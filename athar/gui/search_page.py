@@ -17,6 +17,7 @@ from athar.gui.keys import action, button
 from athar.gui.typesetting import arabic_field, excerpt
 from athar.workflows.report import Report
 from athar.workflows.searching import Hit, Searcher, replace_hits
+from recognizer.text import tidy
 
 
 class SearchPage(QWidget):
@@ -31,6 +32,9 @@ class SearchPage(QWidget):
         find = action(self, self.tr("Find"), self.search)
         self.replace = action(self, self.tr("Replace the ticked"), self._replace)
         self.undo = action(self, self.tr("Undo"), self._undo)
+        self.others = QCheckBox(self.tr("Tick &other spellings too"))
+        self.others.toggled.connect(self._tick)
+        self._sought = ""
         self.replace.setEnabled(False)
         self.undo.setEnabled(False)
         self.query.returnPressed.connect(self.search)
@@ -40,7 +44,7 @@ class SearchPage(QWidget):
         form = QGridLayout()
         rows: list[list[QWidget]] = [
             [theme.label(self.tr("Find:")), self.query, button(find, primary=True), self.whole, self.exact],
-            [theme.label(self.tr("Replace with:")), self.wording, button(self.replace), button(self.undo)],
+            [theme.label(self.tr("Replace with:")), self.wording, button(self.replace), button(self.undo), self.others],
         ]
         for row, widgets in enumerate(rows):
             for number, widget in enumerate(widgets):
@@ -67,8 +71,10 @@ class SearchPage(QWidget):
             return ""
 
         def show() -> None:
-            self.hits = hits
-            self.table.show_rows([self._row(number, hit) for number, hit in enumerate(hits)], ticked=True)
+            self.hits, self._sought = hits, tidy(query)
+            self.table.show_rows([self._row(number, hit) for number, hit in enumerate(hits)])
+            self.others.setChecked(False)
+            self._tick()
             in_text = sum(hit.span is not None for hit in hits)
             counts = self.tr("In the text: {0}. Only in the ink: {1}. Double-click one to go to it.")
             self.summary.setText(f"{said} {counts.format(in_text, len(hits) - in_text)}".strip())
@@ -77,6 +83,15 @@ class SearchPage(QWidget):
         if query.strip() and self._desk.flush():
             self.replace.setEnabled(False)
             self._errands.start(self.tr("Searching"), work, show, quiet=True)
+
+    def _tick(self) -> None:
+        """Replacing another spelling would take its vowels or its punctuation with it, so that has to be asked for."""
+        self.table.content.ticked = {
+            number
+            for number, hit in enumerate(self.hits)
+            if hit.span and hit.replaceable and (self.others.isChecked() or hit.text[slice(*hit.span)] == self._sought)
+        }
+        self.table.viewport().update()
 
     def _row(self, number: int, hit: Hit) -> Row:
         label = f"{theme.SIGNS[hit.status]} \u2068{hit.folio or hit.page}\u2069 · {hit.line}"

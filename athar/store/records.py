@@ -308,12 +308,10 @@ def commonest_model(connection: Connection) -> str | None:
     return _text(connection, query.order_by(func.count().desc()).limit(1))
 
 
-def draft_count(connection: Connection) -> int:
-    return (
-        connection.scalar(
-            select(func.count()).select_from(drafts.join(lines, lines.c.id == drafts.c.line_id)).where(_CURRENT)
-        )
-        or 0
+def drafted(connection: Connection) -> set[str]:
+    """The lines that have a draft."""
+    return set(
+        connection.scalars(select(lines.c.id).join_from(drafts, lines, drafts.c.line_id == lines.c.id).where(_CURRENT))
     )
 
 

@@ -10,6 +10,7 @@ from athar.domain import Action, Decision, LineRecord, Page, Region, Status, Tra
 from athar.domain.spans import Span
 from athar.errors import InputError
 from athar.evidence.overlaying import best_stretch, lay_over
+from athar.formats.work_builder import LACUNA
 from athar.formats.works import read_work
 from athar.store import changes, records
 from athar.workflows.page_input import writable
@@ -71,9 +72,9 @@ def _place_asides(lines: Sequence[tuple[Page, LineRecord]], words: Sequence[str]
 
 def align(project: Project, path: Path, report: Report) -> Aligned:
     """Add each line's share of a Word, text or TEI file as imported evidence, exactly as the file spells it."""
-    work = read_work(path, str(path))
+    work = read_work(path, str(path), diplomatic=True)
     read_unread(project, report)
-    found = list(_WORD.finditer(work.text))
+    found = list(_WORD.finditer(work.text.replace(LACUNA, " ")))
     words, rows = [word[0] for word in found], {offset for offset, _ in work.places}
     lines = []
     for number, page in enumerate(pages := [page for page in project.pages() if not page.aside]):

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from athar.domain import LineRecord, Page, Region, Status, storable
@@ -11,6 +12,7 @@ from athar.domain.markup import Kind
 from athar.domain.spans import Span
 from athar.errors import InputError
 from athar.evidence.collation import Departure, differences
+from athar.formats.work_builder import LACUNA, clean
 from athar.formats.works import read_work
 from athar.store import library as stored
 from athar.workflows.describing import describe, description_of
@@ -23,9 +25,12 @@ from athar.workflows.review import Review
 from athar.workflows.scans import LABEL
 
 LIBRARY = "library:"
-_SETTING = "witnesses"
+_SETTING, _NOTED = "witnesses", "sigla"
+_LACUNA = re.compile(rf"{LACUNA}|…|\.\.\.")
 # Letters with their marks. Punctuation and numbers are an editor's, and are not collated.
-_WORD = re.compile(r"[^\W\d_ـ](?:[^\W\d_]|[\u0300-\u036f\u064b-\u065f\u0670\u0900-\u0dff\u200c])*")
+_WORD = re.compile(
+    r"[^\W\d_ـ](?:[^\W\d_]|[\u0300-\u036f\u064b-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed\u0900-\u0dff\u200c])*"
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class _Word:
     unreviewed: bool = False
     places: tuple[Selected, ...] = ()
     """Two if it is broken across lines."""
+    before_lacuna: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,11 +60,14 @@ class Variant:
     places: tuple[Selected, ...]
     unreviewed: bool
     """The witness's words here are a machine's reading."""
+    at_lacuna: bool = False
+    """One of the two has something here that could not be read."""
 
     @property
     def is_sure(self) -> bool:
         """A person has read both sides."""
-        return not self.unreviewed and all(place.record.status is not Status.UNREVIEWED for place in self.places)
+        read = all(place.record.status is not Status.UNREVIEWED for place in self.places)
+        return read and not (self.unreviewed or self.at_lacuna)
 
     @property
     def is_noted(self) -> bool:
@@ -78,6 +87,12 @@ class Collation:
     """By line id."""
 
 
+def _closed_up(words: Sequence[_Word]) -> list[_Word]:
+    """Without the empty words that stand for lacunae."""
+    pairs = pairwise([*words, _Word(" ")])
+    return [word if after.text else replace(word, before_lacuna=True) for word, after in pairs if word.text]
+
+
 def _running_words(project: Project, report: Report, pages: dict[str, Page], *, own: bool) -> list[_Word]:
     """What the scribe deleted is left out, and an anchored marginal line is read at its place."""
     words, broken = list[_Word](), False
@@ -89,7 +104,12 @@ def _running_words(project: Project, report: Report, pages: dict[str, Page], *, 
         def read(record: LineRecord, lines: Sequence[LineRecord] = lines) -> Iterator[_Word]:
             marks = record.marks(text := record.working_text if own else record.text)
             anchors = [mark for mark in marks if mark.kind is Kind.ANCHOR and record.line.region is Region.BODY]
+            gaps = [m.start for m in marks if m.kind is Kind.GAP] + [found.start() for found in _LACUNA.finditer(text)]
+            unread = record.status is Status.ILLEGIBLE or not (text or record.decision)
             for found in (*_WORD.finditer(text), None):
+                ahead = [gap for gap in gaps if found and gap > found.start()]
+                yield from [_Word("")] * (unread or len(ahead) < len(gaps))
+                gaps = ahead
                 for anchor in [mark for mark in anchors if not found or mark.start <= found.start()]:
                     anchors.remove(anchor)
                     asides = (r for r in lines if r.line.region is not Region.BODY)
@@ -101,14 +121,14 @@ def _running_words(project: Project, report: Report, pages: dict[str, Page], *, 
 
         for record in (record for record in lines if record.line.region is Region.BODY):
             more = list(read(record))
-            if broken and words and more:
+            if broken and words and more and words[-1].text and more[0].text:
                 first, second = words.pop(), more[0]
                 more[0] = _Word(
                     first.text + second.text, first.unreviewed or second.unreviewed, first.places + second.places
                 )
             words += more
             broken = any(entry.mark.kind is Kind.BROKEN_WORD for entry in record.remarks if entry.mark)
-    return words
+    return _closed_up(words)
 
 
 def _library_text(project: Project, number: str) -> tuple[str, str]:
@@ -129,9 +149,10 @@ def _witness_words(project: Project, witness: Witness, report: Report) -> tuple[
             title = "، ".join(filter(None, (facts.repository, facts.shelfmark))) or other.title
             return title, _running_words(other, report, {}, own=False)
     else:
-        work = read_work(path, witness.source)
-        title, text = work.title, work.text
-    return title, [_Word(word, title.startswith(LABEL)) for word in _WORD.findall(text)]
+        work = read_work(path, witness.source, diplomatic=True)
+        title, text = work.title, clean(work.text)
+    words = (word for part in _LACUNA.split(text) for word in (*_WORD.findall(part), ""))
+    return title, _closed_up([_Word(word, title.startswith(LABEL)) for word in words][:-1])
 
 
 def _places(words: Sequence[_Word], span: Span) -> tuple[Selected, ...]:
@@ -166,8 +187,11 @@ def collate(project: Project, witnesses: Sequence[Witness], report: Report) -> C
                 around = other or theirs[max(each.theirs[0] - 1, 0) : each.theirs[1] + 1]
                 texts = (" ".join(word.text for word in side) for side in (own, other))
                 machine = any(word.unreviewed for word in around)
+                sides = ((ours, each.ours), (theirs, each.theirs))
+                lacuna = any(word.before_lacuna for side, (a, b) in sides for word in side[max(a - 1, 0) : b])
+                places = _places(ours, each.ours)
                 variants.append(
-                    Variant(siglum, each.kind, each.ours, next(texts), next(texts), _places(ours, each.ours), machine)
+                    Variant(siglum, each.kind, each.ours, next(texts), next(texts), places, machine, lacuna)
                 )
     return Collation(tuple(sorted(variants, key=lambda variant: variant.span)), titles, compared, pages)
 
@@ -175,10 +199,19 @@ def collate(project: Project, witnesses: Sequence[Witness], report: Report) -> C
 def note_variants(review: Review, collation: Collation, variants: Sequence[Variant]) -> int:
     """Put them in the apparatus as one step of the log, and give how many were not there yet."""
     new = [variant for variant in variants if not variant.is_noted]
-    Marking(review).add_all([piece for v in new for piece in pieces(Kind.VARIANT, v.places, v.reading, v.siglum)])
-    facts = description_of(review.project)
-    named = {variant.siglum: collation.titles[variant.siglum] for variant in new} | dict(facts.witnesses)
-    describe(review.project, replace(facts, witnesses=tuple(named.items())))
+    facts, earlier = description_of(review.project), json.loads(review.project.setting(_NOTED) or "{}")
+    titles, named = {variant.siglum: collation.titles[variant.siglum] for variant in new}, dict(facts.witnesses)
+    for siglum, title in titles.items():
+        if title not in (earlier.get(siglum, title), named.get(siglum, title)):
+            raise InputError(f"In the apparatus {siglum} stands for {named[siglum]}; give {title} another siglum.")
+    marks = [
+        (record, replace(mark, by_machine=variant.unreviewed))
+        for variant in new
+        for record, mark in pieces(Kind.VARIANT, variant.places, variant.reading, variant.siglum)
+    ]
+    Marking(review).add_all(marks)
+    describe(review.project, replace(facts, witnesses=tuple((titles | named).items())))
+    review.project.put_setting(_NOTED, json.dumps(earlier | titles))
     return len(new)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from athar.domain import PageRecord, Status
-from athar.domain.edition import Edition
+from athar.domain.edition import Edition, fitting_marks
 from athar.domain.typesetting import Book, typeset
 from athar.errors import InputError
 from athar.formats import alto, images, json_lines, plain_text, tei, word_edition
@@ -101,7 +101,7 @@ def export(
                 )
             counts.update(statuses([record]))
             drafts += sum(item.draft is not None for item in record.lines)
-            lost = (r for r in record.lines if any(mark.is_stranded for mark in r.marks(r.text)))
+            lost = (r for r in record.lines if r.remarks and len(fitting_marks(r)) < len(r.marks(r.text)))
             stranded.extend(f"{page.name} {item.line.name}" for item in lost)
             yield record
 
@@ -134,7 +134,9 @@ def export(
     ]:
         report.warn(f"Pages that are set aside are not exported, and these have reviewed lines: {', '.join(aside)}.")
     if stranded and kind in ("tei", "docx", "pdf"):
-        report.warn(f"Marks whose words are no longer in the text are left out, in: {', '.join(stranded[:20])}.")
+        report.warn(
+            f"Marks that no longer fit the text, or fit only a draft, are left out, in: {', '.join(stranded[:20])}."
+        )
     if drafts:
         report.warn(f"Edits that are not yet approved are not exported. Lines with such edits: {drafts}.")
     return summary(counts)

@@ -44,6 +44,9 @@ class Journal:
         entry = self._written.get(_digest(target.name))
         return bool(entry and target.is_file() and entry == [self._task(item), file_digest(target)])
 
+    def knows(self, target: Path) -> bool:
+        return _digest(target.name) in self._written
+
     def is_edited(self, target: Path) -> bool:
         entry = self._written.get(_digest(target.name))
         return bool(entry and target.is_file() and target.stat().st_size and entry[1] != file_digest(target))

@@ -1,7 +1,7 @@
 """Taking in a colleague's copy of the project: their decisions, markup and changes of layout."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import count
 from pathlib import Path
@@ -11,6 +11,7 @@ from athar.domain.heritage import Heritage, shares
 from athar.domain.joining import joined, state
 from athar.domain.layout import turned_page
 from athar.domain.layout_merge import Copy, PageMerge, handed_on
+from athar.domain.markup import REPLACEMENTS
 from athar.errors import InputError
 from athar.store import changes, exchange, records
 from athar.store.database import Connection
@@ -104,14 +105,15 @@ class _Merge:
             found |= latest
         return found
 
-    def _worked_on(self, line_id: str) -> bool:
-        """In a copy that still has the line, and unknown to the other."""
+    def _news(self, line_id: str) -> Iterator[Decision]:
+        """The entries of a copy that still has the line, which the other does not know."""
         for own, other in ((self._ours, self._theirs), (self._theirs, self._ours)):
             if line_id in own.lines and not own.lines[line_id].retired:
                 seen = {entry.id for entry in other.logs[line_id]}
-                if any(entry.id not in seen and entry.action is not Action.MERGE for entry in own.logs[line_id]):
-                    return True
-        return False
+                yield from (e for e in own.logs[line_id] if e.id not in seen and e.action is not Action.MERGE)
+
+    def _worked_on(self, line_id: str) -> bool:
+        return any(self._news(line_id))
 
     def _record(self, line_id: str) -> LineRecord:
         current = records.page_of(self._connection, line_id)
@@ -149,7 +151,8 @@ class _Merge:
         for old, new in page.left_behind():
             parents, heirs = ([self._record(line.id) for line in lines] for lines in (old, new))
             descends = all(self._ancestors(heir.id) & {line.id for line in old} for heir in new)
-            for heir, entries in handed_on(parents, heirs, descends).items():
+            anew = any(entry.settles or entry.undoes for line in old for entry in self._news(line.id))
+            for heir, entries in handed_on(parents, heirs, descends, anew).items():
                 known = {entry.id for entry in self._logs[heir]}
                 self._logs[heir] = joined([*self._logs[heir], *(entry for entry in entries if entry.id not in known)])
                 self._flagged |= {heir} if state(self._logs[heir]).decision else set()
@@ -163,9 +166,47 @@ class _Merge:
             describing.parsed(records.setting(each, describing.SETTING)) for each in (self._connection, self._source)
         )
         filled = {item.name: getattr(own, item.name) or getattr(other, item.name) for item in fields(own)}
-        filled["witnesses"] = tuple((dict(own.witnesses) | dict(other.witnesses) | dict(own.witnesses)).items())
+        named = dict(own.witnesses)
+        for siglum, name in other.witnesses:
+            names = sorted({*named.get(siglum, name).split(" | "), *name.split(" | ")})
+            named[siglum] = " | ".join(names)
+            if names[1:]:
+                self._report.warn(f"The siglum {siglum} stands for more than one witness: {named[siglum]}.")
+        filled["witnesses"] = tuple(named.items())
+        for key, value in filled.items():
+            if isinstance(value, str) and getattr(other, key) not in ("", value):
+                self._report.warn(
+                    f"The description keeps your {value}, where the other copy has {getattr(other, key)}."
+                )
         if (both := replace(own, **filled)) != own:
             changes.put_setting(self._connection, describing.SETTING, describing.serialised(both))
+
+    def _point_out(self) -> None:
+        """What differs and is no conflict of decisions, so that no one takes it to have been merged."""
+        ours, theirs = self._ours, self._theirs
+        pairs = [(stored.page, theirs.pages[key].page) for key, stored in ours.pages.items() if key in theirs.pages]
+        if [own.id for own, _ in pairs] != [key for key in theirs.pages if key in ours.pages]:
+            self._report.warn("The other copy has its pages in another order. Yours stays.")
+        if names := [own.name for own, its in pairs if own.aside != its.aside or its.folio not in ("", own.folio)]:
+            listed = ", ".join(names[:20])
+            self._report.warn(
+                f"The other copy numbers these pages or sets them aside otherwise; yours stays: {listed}."
+            )
+        drafted, doubled = records.drafted(self._connection), list[str]()
+        for key, log in self._logs.items():
+            new = log[len(ours.logs[key]) :]
+            if (any(entry.mark for entry in new) or (new and key in drafted)) and (
+                page := records.page_of(self._connection, key)
+            ):
+                record = records.line_record(self._connection, key)
+                marks = [(m.kind, m.start, m.end) for m in record.marks(record.text) if m.kind in REPLACEMENTS]
+                if len(set(marks)) < len(marks) or (record.draft is not None and any(e.settles for e in new)):
+                    doubled.append(f"{(ours.pages | theirs.pages)[page].page.name} {record.line.name}")
+        if doubled:
+            listed = ", ".join(doubled[:20])
+            self._report.warn(
+                f"Their work and your correction or unapproved edit now stand on the same words: {listed}."
+            )
 
     def run(self) -> Merged:
         ours, theirs = self._ours, self._theirs
@@ -187,6 +228,7 @@ class _Merge:
             if held.second_look and len(theirs.logs[key]) == len(self._logs[key]) and key not in ours.lines:
                 self._flagged.add(key)
         exchange.set_second_look(self._connection, self._flagged, True)
+        self._point_out()
         return Merged(taken, changed, len(_in_conflict(self._connection, self._logs)))
 
 
@@ -216,7 +258,7 @@ def _merge(project: Project, path: Path, report: Report) -> Merged:
             for image in images:
                 project.keep_image(image, image.stem, image.suffix)
             with other.database.reading() as source, project.database.writing() as connection:
-                if drafts := records.draft_count(source):
+                if drafts := len(records.drafted(source)):
                     report.warn(
                         f"The other copy has unapproved edits, which are not taken in. Lines with them: {drafts}."
                     )

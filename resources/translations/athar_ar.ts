@@ -214,6 +214,10 @@
       <translation>قراءة آلية</translation>
     </message>
     <message>
+      <source>at a gap</source>
+      <translation>عند خرم</translation>
+    </message>
+    <message>
       <source>noted</source>
       <translation>مثبت</translation>
     </message>
@@ -1759,6 +1763,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>تراجع</translation>
     </message>
     <message>
+      <source>Tick &amp;other spellings too</source>
+      <translation>تحديد الصور الإملائية ال&amp;أخرى أيضًا</translation>
+    </message>
+    <message>
       <source>In the text: {0}. Only in the ink: {1}. Double-click one to go to it.</source>
       <translation>في النص: {0}. في الحبر وحده: {1}. انقر نتيجة مرتين للانتقال إليها.</translation>
     </message>
@@ -2527,6 +2535,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>أعطِ نسخة واحدة على الأقل، ولكل نسخة رمزًا يخصها.</translation>
     </message>
     <message>
+      <source>In the apparatus {0} stands for {1}; give {2} another siglum.</source>
+      <translation>الرمز {0} في الحواشي لـ{1}؛ اجعل لـ{2} رمزًا آخر.</translation>
+    </message>
+    <message>
       <source>The witness {0} has no passage in common with {1}.</source>
       <translation>لا موضع مشتركًا بين النسخة {0} و{1}.</translation>
     </message>
@@ -2611,8 +2623,8 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>الصفحات المنحّاة لا تُصدَّر، وفي هذه أسطر مراجَعة: {0}.</translation>
     </message>
     <message>
-      <source>Marks whose words are no longer in the text are left out, in: {0}.</source>
-      <translation>تُركت الوسوم التي لم تعد كلماتها في النص، في: {0}.</translation>
+      <source>Marks that no longer fit the text, or fit only a draft, are left out, in: {0}.</source>
+      <translation>أُغفلت العلامات التي لم تعد توافق النص، أو لا توافق إلا مسودة، في: {0}.</translation>
     </message>
     <message>
       <source>Edits that are not yet approved are not exported. Lines with such edits: {0}.</source>
@@ -2855,12 +2867,32 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>غيّرت النسختان الأسطر نفسها في الصفحة {0}. والعمل على التغيير الأحدث.</translation>
     </message>
     <message>
+      <source>The other copy has its pages in another order. Yours stays.</source>
+      <translation>ترتيب الصفحات في النسخة الأخرى مختلف، وقد بقي ترتيبك.</translation>
+    </message>
+    <message>
+      <source>The other copy numbers these pages or sets them aside otherwise; yours stays: {0}.</source>
+      <translation>تخالفك النسخة الأخرى في ترقيم هذه الصفحات أو تنحيتها، وقد بقي ما عندك: {0}.</translation>
+    </message>
+    <message>
+      <source>Their work and your correction or unapproved edit now stand on the same words: {0}.</source>
+      <translation>اجتمع عمل زميلك وتصحيحك أو تعديلك غير المعتمد على الكلمات نفسها: {0}.</translation>
+    </message>
+    <message>
       <source>{0} is this very project; choose your colleague's copy of it.</source>
       <translation>الموضع {0} هو هذا المشروع نفسه، فاختر نسخة زميلك منه.</translation>
     </message>
     <message>
       <source>{0} is not a copy of {1}, so the two have no lines in common.</source>
       <translation>ليس {0} نسخة من {1}، فلا أسطر مشتركة بينهما.</translation>
+    </message>
+    <message>
+      <source>The siglum {0} stands for more than one witness: {1}.</source>
+      <translation>الرمز {0} مستعمل لأكثر من نسخة: {1}.</translation>
+    </message>
+    <message>
+      <source>The description keeps your {0}, where the other copy has {1}.</source>
+      <translation>بقي في الوصف ما عندك، {0}، وفي النسخة الأخرى {1}.</translation>
     </message>
     <message>
       <source>Each copy has imported its own page {0}; theirs is now {1}.</source>
