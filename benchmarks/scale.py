@@ -77,7 +77,7 @@ def _command_line(path: Path) -> dict[str, float]:
     with Project(path) as project:
         page = project.pages()[-1]
         line = project.record(page).lines[0].line.name
-    commands = {
+    commands: dict[str, list[str | Path]] = {
         "help": ["--help"],
         "decide": ["decide", path, page.name, line, "--text", _QUERY],
         "search": ["search", path, _QUERY, "--no-ink"],

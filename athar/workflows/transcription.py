@@ -109,14 +109,15 @@ def transcribe(
                 f"{targets[item]} has been edited since Athar wrote it, and is left as it is; move it away first."
             )
         kept = folder / ".replaced" / now().strftime("%Y%m%d-%H%M%S-%f")
-        stack.callback(lambda: kept.exists() and report.warn(f"Files that had the outputs' names are now in {kept}."))
         passed = written | {*edited}
         to_read = [item for item in items if item not in passed]
         read = read_inputs(to_read, workers or reader, report, workers.count + 1 if workers else jobs)
         for item, page in _advised(read, Counsel(general, matcher=matcher)) if kind == "jsonl" else read:
             data = _output(kind, page, targets[item])
             if (target := targets[item]).is_file() and not journal.knows(target) and target.read_bytes() != data:
-                kept.mkdir(parents=True, exist_ok=True)
+                if not kept.exists():
+                    kept.mkdir(parents=True)
+                    report.warn(f"Files that had the outputs' names are now in {kept}.")
                 target.rename(kept / target.name)
             # The entry comes between the two files, so that neither can be taken for an edit of the other.
             targets[item].unlink(missing_ok=True)
