@@ -1,24 +1,27 @@
 """A model's weights as an ONNX graph. `recognizer.training.network` is the same network in torch."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import onnxruntime
-from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from recognizer.arrays import Floats
 from recognizer.model import Architecture, Model
+
+# ONNX is imported when a graph is first built, so that the window opens without it.
+if TYPE_CHECKING:
+    from onnx import NodeProto, TensorProto
+    from onnxruntime import InferenceSession
 
 _EPSILON = 1e-5
 _GPUS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 
 
-onnxruntime.disable_telemetry_events()
-
-
-def session(graph: bytes) -> onnxruntime.InferenceSession:
+def session(graph: bytes) -> "InferenceSession":
     """On a GPU if ONNX Runtime has one, and else on one core: pages in parallel beat layers in parallel."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
@@ -35,6 +38,8 @@ class Builder:
         self.constants: list[TensorProto] = []
 
     def node(self, operator: str, *inputs: str | Floats, **attributes: Any) -> str:
+        from onnx import helper, numpy_helper
+
         names = []
         for item in inputs:
             if not isinstance(item, str):
@@ -85,6 +90,8 @@ class Builder:
 
     def finish(self, shape: list[int | str], output: str) -> bytes:
         """The graph from an input called `ink`, of that shape."""
+        from onnx import TensorProto, helper
+
         ends = [
             helper.make_tensor_value_info(name, TensorProto.FLOAT, s) for name, s in (("ink", shape), (output, None))
         ]

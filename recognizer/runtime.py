@@ -9,7 +9,6 @@ from recognizer.arrays import Floats, Pixels
 from recognizer.decoding import greedy_words, legibility, mean_peak
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
-from recognizer.foreign import graph as foreign_graph
 from recognizer.foreign.architecture import Foreign
 from recognizer.foreign.symbols import in_characters
 from recognizer.geometry import Points, Track, likely_angles
@@ -30,6 +29,8 @@ class Recognizer:
         self.model, self._alternatives, architecture = model, alternatives, model.architecture
         try:
             if isinstance(architecture, Foreign):
+                from recognizer.foreign import graph as foreign_graph
+
                 self._session = graph.session(foreign_graph.build(model, architecture))
             else:
                 self._session = graph.session(graph.build(model, architecture))

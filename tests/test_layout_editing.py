@@ -21,6 +21,7 @@ from athar.workflows.demo import demo_text
 from athar.workflows.exporting import export
 from athar.workflows.importing import import_pages
 from athar.workflows.layout import LayoutEditor, band_of
+from athar.workflows.library import library_sources
 from athar.workflows.page_reader import PageReader
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model, recognise
@@ -248,7 +249,7 @@ def test_folios_stop_at_a_given_number_move_with_their_pages_and_reach_the_expor
     assert project.page_of(Review(project).next_waiting(last)) == second
 
 
-@pytest.mark.parametrize("version", ["0001", "0002"])
+@pytest.mark.parametrize("version", ["0001", "0002", "0003"])
 def test_a_project_of_each_release_opens_whole_and_can_be_edited(tmp_path, version):
     with Project(
         shutil.copytree(Path(__file__).parent / "released" / f"{version}.athar", tmp_path / "old.athar")
@@ -256,6 +257,8 @@ def test_a_project_of_each_release_opens_whole_and_can_be_edited(tmp_path, versi
         first, second, third = lines_of(project)
         assert (first.text, first.decision.reviewer, first.variants[0].text) == (DATED, "editor", "عام")
         assert (project.pages()[0].folio, first.second_look) == (("", False) if version == "0001" else ("12r", True))
+        marked = [(mark.words, mark.value) for mark in first.marks(DATED) if mark.kind == "correction"]
+        assert (marked, len(library_sources(project))) == (([("سنة", "عام")], 1) if version >= "0003" else ([], 0))
         assert (second.draft, second.transcripts[0].text) == ("مسودة", "نص مستورد")
         assert (third.status, third.reading.visual) == (Status.DOUBTFUL, "الامم والاجيال وتشد اليه الكائب والرحال")
         assert project.line(editor(project).flip(first.line.id)).text == DATED

@@ -3,8 +3,10 @@ import json
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import kraken_files
+import numpy as np
 import pytest
 from driving import press, settle
 from samples import lines_of
@@ -15,6 +17,7 @@ from athar.workflows.demo import demo_text
 from athar.workflows.models import installed_models, load_model, models_folder
 from athar.workflows.recognition import project_model
 from athar.workflows.review import Review
+from recognizer.runtime import Recognizer
 
 
 @pytest.fixture
@@ -104,3 +107,9 @@ def test_the_window_shows_a_second_reading_beside_the_first(qtbot, window, proje
         assert [offer.proposal.origin for offer in evidence.offers if offer.channel is Channel.SECOND] == shown
     assert [record.reading for record in lines_of(project)] == before
     assert not window.notice.messages
+
+
+def test_a_model_of_each_released_format_reads_as_it_did():
+    model = load_model(Path(__file__).parent / "released" / "model-1.safetensors")
+    scores = Recognizer(model).run(np.arange(16 * 32).astype(np.uint8).reshape(16, 32))
+    assert scores[3] == pytest.approx([-1.661, -1.308, -1.312, -2.406, -1.714], abs=2e-3)

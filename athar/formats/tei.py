@@ -5,7 +5,7 @@ whose text it is, and `change` leads to who decided and when.
 """
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import PurePath
 from urllib.parse import quote
 
@@ -55,6 +55,7 @@ class _Document:
         )
         self._markup = MarkupWriter(edition, references, self._add_line)
         self._names: dict[str, str] = {}
+        self._line_numbers = count(1)
         self._latest: Element | None = None
 
     def _author(self, record: LineRecord) -> str | None:
@@ -160,7 +161,7 @@ class _Document:
         self._names[page.id] = xml_id
         for item in record.lines:
             line = turned(item.line, record.page, back)
-            self._names[line.id] = name = f"line-{len(self._names) - len(self._facsimile) + 1}"
+            self._names[line.id] = name = f"line-{next(self._line_numbers)}"
             if line.polygon:
                 points = " ".join(f"{x},{y}" for x, y in line.polygon)
                 add(surface, "zone", xml_id=f"{name}-zone", type=line.region, points=points)

@@ -1,5 +1,6 @@
 """Starting the window, and what happens when something unforeseen goes wrong in it."""
 
+import gc
 import sys
 from pathlib import Path
 from types import TracebackType
@@ -15,6 +16,10 @@ from athar.workflows.models import RESOURCES, naskh_font
 
 
 def prepare(application: QApplication) -> None:
+    # A key's work gives up the interpreter's lock many times, and each time waits this long for a job to give it back.
+    sys.setswitchinterval(0.0002)
+    # What the imports made is never garbage, and looking through it would be a pause.
+    gc.freeze()
     application.setApplicationName("Athar")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "athar.svg")))
     application.setStyle("Fusion")

@@ -15,12 +15,12 @@ SELECT lines.id, pages.id, pages.name, pages.folio, lines.name, lines.region, li
     (SELECT text FROM drafts WHERE line_id = lines.id),
     CASE WHEN lines.status != 'unreviewed'
         THEN (SELECT text FROM decisions WHERE line_id = lines.id ORDER BY number DESC LIMIT 1) END,
-    (SELECT visual FROM readings WHERE number = lines.reading),
+    (SELECT visual FROM readings INDEXED BY readings_text WHERE number = lines.reading),
     (SELECT text FROM transcripts WHERE line_id = lines.id ORDER BY number DESC LIMIT 1),
     ''
 )
-FROM pages JOIN lines ON lines.page_id = pages.id
-WHERE NOT lines.retired AND NOT pages.aside ORDER BY pages.position, lines.position
+FROM pages CROSS JOIN lines ON lines.page_id = pages.id
+WHERE lines.retired = 0 AND NOT pages.aside ORDER BY pages.position, lines.position
 """
 _ONCE_BROKEN = """
 SELECT DISTINCT line_id FROM decisions INDEXED BY decisions_by_mark

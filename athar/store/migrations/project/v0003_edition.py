@@ -10,6 +10,7 @@ ALTER TABLE decisions ADD COLUMN mark TEXT;
 ALTER TABLE decisions ADD COLUMN batch TEXT;
 ALTER TABLE decisions ADD COLUMN joins TEXT REFERENCES decisions (id);
 CREATE INDEX decisions_by_mark ON decisions (json_extract(mark, '$.id')) WHERE mark IS NOT NULL;
+CREATE INDEX readings_text ON readings (number, visual);
 CREATE INDEX decisions_by_batch ON decisions (batch) WHERE batch IS NOT NULL;
 
 CREATE TABLE second_readings (
