@@ -84,6 +84,7 @@ class _Delegate(QStyledItemDelegate):
             painter.setFont(bold)
             painter.setPen(QColor(colours.accent))
             room = QRect(area.left() + _PADDING, area.top(), area.width() - 2 * _PADDING, _HEADING - 4)
+            heading = painter.fontMetrics().elidedText(heading, Qt.TextElideMode.ElideRight, room.width())
             painter.drawText(room, Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignBottom, heading)
             area.setTop(area.top() + _HEADING)
         if option.state & QStyle.StateFlag.State_Selected:
