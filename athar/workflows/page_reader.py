@@ -21,7 +21,7 @@ from recognizer.runtime import Recognizer
 
 _SAMPLES = 3
 # The manuscript model is at least this sure of any print, and the print model's doubt is at most this share of its.
-_COULD_BE_PRINT, _PLAINLY_SURER = 0.88, 0.5
+_COULD_BE_PRINT, _PLAINLY_SURER = 0.8, 0.65
 
 
 class Reads(Protocol):
