@@ -22,7 +22,6 @@ from PySide6.QtWidgets import QApplication
 
 from athar.gui.application import prepare
 from athar.gui.window import MainWindow
-from athar.workflows import preferences
 
 
 def write_pdf(folder: Path, pages: int, path: Path) -> None:
@@ -72,7 +71,7 @@ def spread(milliseconds: list[float]) -> dict[str, int]:
 def main(kind: str, source: Path, pages: int) -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with tempfile.TemporaryDirectory() as scratch:
-        preferences._path = lambda: Path(scratch, "preferences.json")
+        os.environ |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), scratch)
         path = Path(scratch, "book.pdf" if kind == "pdf" else "page.jpg")
         # In a process of its own, whose memory does not count.
         maker = multiprocessing.Process(
@@ -107,6 +106,7 @@ def main(kind: str, source: Path, pages: int) -> None:
         result["flip_a_line"] = spread([timed(flip.trigger) for _ in range(21)][1:])
         result["peak_megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
         window.close()
+        window.safekeeping.wait()
     click.echo(json.dumps(result))
 
 

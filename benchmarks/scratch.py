@@ -53,7 +53,7 @@ def type_character(char: str) -> None:
 def window_on(pages: Path, library: Path | None = None) -> Iterator[Workspace]:
     """The pages, imported and read. Their own text comes along only as imported evidence."""
     with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
-        os.environ["XDG_CONFIG_HOME"] = scratch
+        os.environ |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), scratch)
         with Project.create(Path(scratch, "Benchmark.athar")) as project:
             import_pages(project, [pages], Report())
             recognise(project, Report())
@@ -68,3 +68,4 @@ def window_on(pages: Path, library: Path | None = None) -> Iterator[Workspace]:
         if window.opened:
             yield window.opened.workspace
         window.close()
+        window.safekeeping.wait()

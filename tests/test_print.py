@@ -41,7 +41,8 @@ def test_all_the_ink_of_an_a4_page_lies_in_its_lines(book, empty):
     assert (pixels.shape, pixels.min()) == ((3507, 2481), 0)
     for record in truth(empty, book[0]):
         cv2.fillPoly(pixels, [np.array(record.line.polygon)], 255)
-    assert pixels.min() > 200
+    _, _, blots, _ = cv2.connectedComponentsWithStats((pixels < 200).astype(np.uint8))
+    assert all(width > 100 * height for _, _, width, height, _ in blots[1:]), "Only rules may be left."
 
 
 def test_what_the_font_cannot_draw_is_not_truth(athar, empty, tmp_path):

@@ -120,9 +120,9 @@ def test_the_shipped_model_is_small_and_survives_its_file(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda data: b"", "not an Athar model"),
-        (lambda data: data[:100_000], "only part"),
-        (lambda data: pickle.dumps({"weights": []}), "not an Athar model"),
+        (lambda data: b"", "not a model of Athar"),
+        (lambda data: data[:100_000], "cut short"),
+        (lambda data: pickle.dumps({"weights": []}), "not a model of Athar"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "checksum"),
         (lambda data: data.replace(b'format\\": 1', b'format\\": 9'), "newer version"),
     ],
