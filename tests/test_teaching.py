@@ -170,7 +170,7 @@ def test_exported_lines_are_the_approved_ones_and_evaluation_finds_their_leaks(a
         opened.resize((opened.width * 3 // 4, opened.height * 3 // 4)).save(copy / "x.jpg")
     (copy / "x.gt.txt").write_text("آخر")
     image(other / "y.png").with_name("y.gt.txt").write_text("ثالث")
-    result = json.loads(athar("evaluate", out, other, "--against", "athar-arabic").stdout)
+    result = json.loads(athar("evaluate", out, other, "--model", "athar-arabic", "--against", "athar-arabic").stdout)
     own = result["domains"][str(out)]
     assert own["cer_letters_interval"][0] <= own["cer_letters"] < 15
     assert (result["lines"], own["cer_letters_against"]["interval"]) == (8, [0, 0])

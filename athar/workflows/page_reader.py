@@ -22,6 +22,8 @@ from recognizer.runtime import Recognizer
 _SAMPLES = 3
 # The manuscript model is at least this sure of any print, and the print model's doubt is at most this share of its.
 _COULD_BE_PRINT, _PLAINLY_SURER = 0.8, 0.65
+# On a line or two it can be the surer by chance, and has to be as sure as it usually is of print.
+_DOUBT_OF_PRINT = 0.04
 
 
 class Reads(Protocol):
@@ -70,9 +72,8 @@ class PageReader:
         if doubt > 1 - _COULD_BE_PRINT:
             return self._recognizer, own
         other = {line.id: self._for_print.read(pixels, line.polygon, line.baseline, line.oriented) for line in samples}
-        surer = (
-            1 - statistics.fmean(mean_peak(reading.posteriors) for reading in other.values()) < _PLAINLY_SURER * doubt
-        )
+        its = 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in other.values())
+        surer = its < _PLAINLY_SURER * doubt and (len(samples) == _SAMPLES or its < _DOUBT_OF_PRINT)
         return (self._for_print, other) if surer else (self._recognizer, own)
 
     @staticmethod
