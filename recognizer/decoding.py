@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from recognizer.beam import Frame, advance
@@ -41,6 +42,7 @@ class _Spike:
     middle: int
 
 
+@lru_cache(16)
 def _spikes(posteriors: Posteriors) -> list[_Spike]:
     labels, probabilities = posteriors.best_path()
     spikes, frame = [], 0

@@ -56,6 +56,9 @@ class ProjectTasks(QObject):
     def _show_page_read(self, page: Page) -> None:
         if self._desk.page is None or page.id == self._desk.page.id:
             self._desk.refresh()
+        elif (tally := self._desk.tallies.get(page.id)) and tally == self._project.tallies(page.id).get(page.id):
+            # Its lines were there before, and taking stock of a long project is a pause.
+            return
         elif not self._stocktaking.isActive():
             self._stocktaking.start()
 

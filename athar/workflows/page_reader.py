@@ -20,10 +20,10 @@ from recognizer.reading import Reading
 from recognizer.runtime import Recognizer
 
 _SAMPLES = 3
-# The manuscript model is at least this sure of any print, and the print model's doubt is at most this share of its.
-_COULD_BE_PRINT, _PLAINLY_SURER = 0.8, 0.65
-# On a line or two it can be the surer by chance, and has to be as sure as it usually is of print.
-_DOUBT_OF_PRINT = 0.04
+# Of the print model's doubt. On a line or two it can be the surer by chance, so there it has to be as sure as usual.
+_SURELY_PRINT, _USUAL_FOR_PRINT, _COULD_BE_PRINT = 0.012, 0.04, 0.13
+# Its doubt as a share of the manuscript model's.
+_PLAINLY_SURER = 0.65
 
 
 class Reads(Protocol):
@@ -67,13 +67,18 @@ class PageReader:
             return self._recognizer, {}
         longer = sorted(lines, key=lambda line: -area(line.polygon))[: len(lines) // 2 + 1]
         samples = longer[:: -(-len(longer) // _SAMPLES)]
-        own = {line.id: self.read(pixels, line) for line in samples}
-        doubt = 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in own.values())
-        if doubt > 1 - _COULD_BE_PRINT:
-            return self._recognizer, own
-        other = {line.id: self._for_print.read(pixels, line.polygon, line.baseline, line.oriented) for line in samples}
-        its = 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in other.values())
-        surer = its < _PLAINLY_SURER * doubt and (len(samples) == _SAMPLES or its < _DOUBT_OF_PRINT)
+
+        def tried(by: Recognizer) -> tuple[float, dict[str, Reading]]:
+            read = {line.id: by.read(pixels, line.polygon, line.baseline, line.oriented) for line in samples}
+            return 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in read.values()), read
+
+        its, other = tried(self._for_print)
+        if its < _SURELY_PRINT:
+            return self._for_print, other
+        doubt, own = tried(self._recognizer)
+        surer = its < _PLAINLY_SURER * doubt and its < (
+            _COULD_BE_PRINT if len(samples) == _SAMPLES else _USUAL_FOR_PRINT
+        )
         return (self._for_print, other) if surer else (self._recognizer, own)
 
     @staticmethod
