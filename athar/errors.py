@@ -2,7 +2,17 @@
 
 from recognizer.errors import UserError
 
-__all__ = ["InputError", "PassingError", "ProjectError", "StaleDecisionError", "UserError", "explain"]
+__all__ = [
+    "BusyError",
+    "DamagedError",
+    "InputError",
+    "PassingError",
+    "ProjectError",
+    "ReadOnlyError",
+    "StaleDecisionError",
+    "UserError",
+    "explain",
+]
 
 
 class InputError(UserError):
@@ -15,6 +25,18 @@ class PassingError(InputError):
 
 class ProjectError(UserError):
     """A project cannot be opened, read or written."""
+
+
+class BusyError(ProjectError):
+    """Another write is in progress. Nothing was changed, and the same write can be tried again."""
+
+
+class DamagedError(ProjectError):
+    """A database is cut short, or holds something other than what was written to it."""
+
+
+class ReadOnlyError(ProjectError):
+    """A project or library cannot be written, or was opened only for reading."""
 
 
 class StaleDecisionError(ProjectError):

@@ -40,7 +40,7 @@ def list_sources(project: Path) -> None:
     from athar.workflows.library import library_sources
     from athar.workflows.project import Project
 
-    with Project(project) as opened:
+    with Project(project, read_only=True) as opened:
         for source in library_sources(opened):
             click.echo(f"{source.number}\t{source.words}\t{source.file}\t{source.title}\t{source.author}")
 
@@ -76,7 +76,7 @@ def match(project: Path) -> None:
     from athar.workflows.matching import match_text
     from athar.workflows.project import Project
 
-    with Project(project) as opened:
+    with Project(project, read_only=True) as opened:
         for parallel in match_text(opened, sys.stdin.buffer.read()):
             click.echo(json.dumps(parallel, ensure_ascii=False))
 

@@ -31,7 +31,7 @@ def open_window(project: Path | None) -> None:
     from athar.workflows.project import Project
 
     if project:
-        Project(project).close()
+        Project(project, read_only=True).close()
     _show_window(project)
 
 
@@ -139,7 +139,7 @@ def export(project: Path, kind: str, output: Path, audit: bool, diplomatic: bool
     from athar.workflows import exporting
     from athar.workflows.project import Project
 
-    with reporting() as report, Project(project) as opened:
+    with reporting() as report, Project(project, read_only=True) as opened:
         click.echo(exporting.export(opened, kind, output, report, audit=audit, diplomatic=diplomatic))
 
 
@@ -155,7 +155,7 @@ def search(project: Path, query: str, as_json: bool, exact: bool, whole_words: b
     from athar.workflows.project import Project
     from athar.workflows.searching import Searcher
 
-    with Project(project) as opened:
+    with Project(project, read_only=True) as opened:
         hits = Searcher(opened).search(query, exact=exact, whole=whole_words, ink=not no_ink)
     for hit in {hit.line_id: hit for hit in hits}.values():
         facts = {"page": hit.page, "line": hit.line, "score": round(hit.score, 3)}
@@ -171,7 +171,7 @@ def check(project: Path) -> None:
     from athar.workflows import checking
     from athar.workflows.project import Project
 
-    with reporting() as report, Project(project) as opened:
+    with reporting() as report, Project(project, read_only=True) as opened:
         checking.check(opened, report)
     click.echo("The project is sound.")
 

@@ -72,7 +72,7 @@ def collate(
     from athar.workflows.project import Project
     from athar.workflows.review import Review
 
-    with reporting() as report, Project(project) as opened:
+    with reporting() as report, Project(project, read_only=not note) as opened:
         collation = collating.collate(opened, [collating.Witness(*each.split("=", 1)) for each in witnesses], report)
         for variant in (v for v in collation.variants if not (no_spelling and v.kind == "spelling")):
             line = variant.places[0].record.line

@@ -1,31 +1,43 @@
 """Opening, migrating, copying and checking the database file."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Self
 
 from sqlalchemy import Connection, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from athar.errors import ProjectError
+from athar.errors import BusyError, DamagedError, ProjectError, ReadOnlyError
+from athar.store.snapshot import shm_file, take_snapshot, wal_file, wal_has_content
 
-__all__ = ["LIBRARY", "PROJECT", "Connection", "Database", "Holder"]
+__all__ = ["LIBRARY", "PROJECT", "Connection", "Database", "Holder", "without_waiting"]
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
-_PATIENCE_SECONDS = 15
+_LOCK_WAIT_SECONDS = 15
+_waits_for_lock = ContextVar("waits_for_lock", default=True)
 
 _CAUSES = {
-    sqlite3.SQLITE_BUSY: "{0} is being written by another program; try again in a moment.",
+    sqlite3.SQLITE_BUSY: "{0} is busy saving other work; try again in a moment.",
     sqlite3.SQLITE_FULL: "{0} cannot be written because the disk is full; free some space and try again.",
     sqlite3.SQLITE_READONLY: "{0} is read-only; copy it to a folder that you can write to.",
-    sqlite3.SQLITE_CANTOPEN: "{0} cannot be opened; check that it is still there and that you can write to its folder.",
+    sqlite3.SQLITE_CANTOPEN: "{0} cannot be opened; check that it is still there and that you may use its folder.",
     sqlite3.SQLITE_IOERR: "{0} cannot be read or written; check that its disk is connected and not full.",
     sqlite3.SQLITE_CORRUPT: "{0} is damaged; restore a backup or a saved copy.",
     sqlite3.SQLITE_NOTADB: "{0} is not an Athar {1}, or its database is damaged.",
 }
+_ERROR_CLASSES: dict[int, type[ProjectError]] = {
+    sqlite3.SQLITE_BUSY: BusyError,
+    sqlite3.SQLITE_READONLY: ReadOnlyError,
+    sqlite3.SQLITE_CORRUPT: DamagedError,
+    sqlite3.SQLITE_NOTADB: DamagedError,
+}
+_NO_WRITE_ACCESS = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
 @dataclass(frozen=True)
@@ -40,27 +52,112 @@ PROJECT = Kind("project", int.from_bytes(b"Athr"), _MIGRATIONS / "project", "000
 LIBRARY = Kind("library", int.from_bytes(b"AthL"), _MIGRATIONS / "library", "0001")
 
 
+@contextmanager
+def without_waiting() -> Iterator[None]:
+    """Within the block, a write by this thread raises `BusyError` at once if another write is in progress."""
+    token = _waits_for_lock.set(False)
+    try:
+        yield
+    finally:
+        _waits_for_lock.reset(token)
+
+
+def _result_code(error: BaseException | None) -> int:
+    """Return SQLite's primary result code, or 0 for an error that did not come from SQLite."""
+    original = getattr(error, "orig", error)
+    return getattr(original, "sqlite_errorcode", 0) & 0xFF
+
+
+def _may_write(database: Path) -> bool:
+    needed = (database.parent, database, wal_file(database), shm_file(database))
+    return all(os.access(path, os.W_OK) for path in needed if path.exists())
+
+
 class Database:
-    def __init__(self, path: Path, kind: Kind, *, create: bool = False) -> None:
-        self.path, self._kind = path, kind
-        self._address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
+    """A project's or a library's SQLite file.
+
+    With `read_only`, or where the file cannot be written, nothing on disk is changed and `writing` is refused.
+    """
+
+    def __init__(self, path: Path, kind: Kind, *, create: bool = False, read_only: bool = False) -> None:
+        self.path = path
+        self.read_only = read_only
+        self._kind = kind
+        self._file = path
+        """The file that connections open: `path` itself, or a temporary snapshot of it."""
+        self._mode = "rwc" if create else "rw"
+        self._snapshot_folder: TemporaryDirectory[str] | None = None
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool)
         try:
             if create:
-                with self._connection() as connection:
-                    connection.exec_driver_sql(f"PRAGMA application_id = {self._kind.application_id}")
-                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-                self._migrate()
+                self._create()
             else:
-                self._bring_up_to_date()
+                self._open()
         except BaseException:
             self.close()
             raise
 
+    def _create(self) -> None:
+        with self._connection() as connection:
+            connection.exec_driver_sql(f"PRAGMA application_id = {self._kind.application_id}")
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        self._migrate()
+
+    def _open(self) -> None:
+        if not self._open_in_place():
+            self.read_only = True
+            self._open_snapshot()
+
+    def _open_in_place(self) -> bool:
+        """Use the file itself. The result is False if that is impossible, or would change a file that is only read."""
+        if not _may_write(self.path):
+            return False
+        if self.read_only and wal_has_content(self.path):
+            # The last connection to close would move the -wal file's commits into the database.
+            return False
+        try:
+            revision = self._stored_revision()
+        except ProjectError as error:
+            # Permissions do not tell the whole truth on Windows or on a network share.
+            if _result_code(error.__cause__) in _NO_WRITE_ACCESS:
+                return False
+            raise
+        if revision == self._kind.revision:
+            return True
+        if self.read_only:
+            return False
+        backup = self.path.parent / "backups" / f"before-upgrade-from-{revision}.sqlite"
+        backup.parent.mkdir(exist_ok=True)
+        self.copy_to(backup)
+        self._migrate()
+        return True
+
+    def _open_snapshot(self) -> None:
+        """Use a temporary copy, which can be upgraded without touching the original."""
+        self._engine.dispose()
+        self._snapshot_folder = TemporaryDirectory(prefix="athar-", ignore_cleanup_errors=True)
+        self._file = Path(self._snapshot_folder.name) / self.path.name
+        with self._explaining_errors():
+            if not take_snapshot(self.path, self._file):
+                raise self._error(sqlite3.SQLITE_BUSY)
+        if self._stored_revision() != self._kind.revision:
+            self._migrate()
+
+    def _stored_revision(self) -> str:
+        with self.reading() as connection:
+            if connection.exec_driver_sql("PRAGMA application_id").scalar() != self._kind.application_id:
+                raise ProjectError(f"{self.path.parent} is not an Athar {self._kind.noun}.")
+            revision = str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one())
+        if not revision.isdigit() or revision > self._kind.revision:
+            raise ProjectError(f"{self.path.parent} was made by a newer version of Athar; update Athar to open it.")
+        return revision
+
     def _connect(self) -> sqlite3.Connection:
+        # A reader opens the file for writing too, since only such a connection removes the -wal and -shm files.
+        address = f"{self._file.absolute().as_uri()}?mode={self._mode}"
         # Transactions are begun by hand: the driver's own leave out reads and changes of schema.
         connection = sqlite3.connect(
-            self._address, _PATIENCE_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+            address, _LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False
         )
         try:
             # FULL flushes the log at each commit, so that an acknowledged decision outlasts a power cut.
@@ -70,44 +167,66 @@ class Database:
             raise
         return connection
 
+    def _error(self, code: int) -> ProjectError:
+        error_class = _ERROR_CLASSES.get(code, ProjectError)
+        return error_class(_CAUSES[code].format(self.path.parent, self._kind.noun))
+
     @contextmanager
-    def _connection(self) -> Iterator[Connection]:
+    def _explaining_errors(self) -> Iterator[None]:
+        """Turn SQLite's errors into sentences, where the user can do something about the cause."""
         try:
-            with self._engine.begin() as connection:
-                yield connection
+            yield
         except (DBAPIError, sqlite3.Error) as error:
-            code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+            code = _result_code(error)
             if code not in _CAUSES:
                 raise
-            raise ProjectError(_CAUSES[code].format(self.path.parent, self._kind.noun)) from error
+            raise self._error(code) from error
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        with self._explaining_errors(), self._engine.begin() as connection:
+            yield connection
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """A consistent view, whatever is written meanwhile."""
+        """Give a consistent view, whatever is written meanwhile."""
         with self._connection() as connection:
             connection.exec_driver_sql("BEGIN")
             yield connection
 
+    def require_writable(self) -> None:
+        """Raise `ReadOnlyError` if the database is open only for reading."""
+        if self.read_only:
+            raise self._error(sqlite3.SQLITE_READONLY)
+
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """All or nothing, with no other writer between the block's reads and its writes."""
-        with self._connection() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        """Commit all of the block or none of it, with no other writer between its reads and its writes."""
+        self.require_writable()
+        with self._write_transaction() as connection:
             yield connection
 
-    def _bring_up_to_date(self) -> None:
-        with self.reading() as connection:
-            if connection.exec_driver_sql("PRAGMA application_id").scalar() != self._kind.application_id:
-                raise ProjectError(f"{self.path.parent} is not an Athar {self._kind.noun}.")
-            revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one()
-        if revision == self._kind.revision:
-            return
-        if not (revision.isdigit() and revision < self._kind.revision):
-            raise ProjectError(f"{self.path.parent} was made by a newer version of Athar; update Athar to open it.")
-        backup = self.path.parent / "backups" / f"before-upgrade-from-{revision}.sqlite"
-        backup.parent.mkdir(exist_ok=True)
-        self.copy_to(backup)
-        self._migrate()
+    @contextmanager
+    def _write_transaction(self) -> Iterator[Connection]:
+        wait_seconds = _LOCK_WAIT_SECONDS if _waits_for_lock.get() else 0
+        with self._connection() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {wait_seconds * 1000}")
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LOCK_WAIT_SECONDS * 1000}")
+            yield connection
+
+    def checkpoint(self) -> bool:
+        """Move the -wal file's commits into the database file. This neither waits for anyone nor blocks a writer.
+
+        The result is False if some commits have to stay for now, because a reader still needs the state before them.
+        """
+        if self.read_only:
+            return True
+        with self._connection() as connection:
+            busy, logged, moved = connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
+        return not busy and bool(moved == logged)
 
     def _migrate(self) -> None:
         # Importing Alembic takes longer than opening a project, and is seldom needed.
@@ -122,7 +241,7 @@ class Database:
         }
         for name, value in options.items():
             config.set_main_option(name, str(value).replace("%", "%%"))
-        with self.writing() as connection:
+        with self._write_transaction() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, self._kind.revision)
 
@@ -141,12 +260,19 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+        if self._snapshot_folder:
+            self._snapshot_folder.cleanup()
 
 
 class Holder:
     """Owns a database. Use it in a `with` block, or close it."""
 
     database: Database
+
+    @property
+    def read_only(self) -> bool:
+        """This is true if read-only opening was asked for, or if the files cannot be written."""
+        return self.database.read_only
 
     def __enter__(self) -> Self:
         return self

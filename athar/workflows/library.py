@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from athar.domain import LibrarySource, Passage, Status, Work
@@ -58,7 +58,7 @@ def _works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Work, str, s
             files.append(path)
             continue
         found = []
-        with report.surviving(), Project(path) as project:
+        with report.surviving(), Project(path, read_only=True) as project:
             identity = str(project.setting("id"))
             found.append((_approved_text(project), writable(project.path.name), identity, identity))
         yield from found
@@ -72,15 +72,21 @@ def _works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Work, str, s
         )
 
 
+def _stored_letters(connection: Connection, source: LibrarySource) -> Floats:
+    passages = stored.passages(connection, source.number, 0, source.letters)
+    return codes(" ".join(passage.text for passage in passages))
+
+
 class Library(Holder):
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
+    def __init__(self, folder: Path, *, create: bool = False, read_only: bool = False) -> None:
+        """Open the library in a folder. With `read_only`, or if it cannot be written, nothing on disk changes."""
         self.folder = folder
         if create and not (folder / LIBRARY_FILE).exists():
             with replacing(folder / LIBRARY_FILE) as partial:
                 Database(partial, LIBRARY, create=True).close()
         if not (folder / LIBRARY_FILE).is_file():
             raise ProjectError(f"There is no library in {folder}.")
-        self.database = Database(folder / LIBRARY_FILE, LIBRARY)
+        self.database = Database(folder / LIBRARY_FILE, LIBRARY, read_only=read_only)
 
     def sources(self) -> list[LibrarySource]:
         with self.database.reading() as connection:
@@ -89,9 +95,7 @@ class Library(Holder):
     def _index(self, connection: Connection, texts: dict[int, Floats], again: Iterable[LibrarySource]) -> None:
         """Put new texts, and sources that are there already, into one new segment."""
         for source in again:
-            texts[source.number] = codes(
-                " ".join(p.text for p in stored.passages(connection, source.number, 0, source.letters))
-            )
+            texts[source.number] = _stored_letters(connection, source)
         segment, starts = Segment.build(list(texts.values()))
         name = stored.save_segment(self.folder, vars(segment))
         for number, start in zip(texts, starts, strict=True):
@@ -123,7 +127,9 @@ class Library(Holder):
 
     def add(self, paths: Iterable[Path], report: Report) -> Added:
         """Texts, folders, archives and other projects. If it is cancelled, the texts read so far are kept."""
-        known, added = {source.digest for source in self.sources()}, Added()
+        self.database.require_writable()
+        known = {source.digest for source in self.sources()}
+        added = Added()
         batch: list[tuple[LibrarySource, list[Passage], Floats]] = []
         try:
             for work, file, uri, origin in _works(paths, report):
@@ -159,27 +165,46 @@ class Library(Holder):
         self._sweep()
 
     def shelf(self) -> Shelf:
-        """The library as it now is, ready to be searched. Index files that were lost are made again."""
+        """Return the library as it now is, ready to be searched.
+
+        An index whose files were lost is made again. A read-only library keeps it in memory.
+        """
         with self.database.reading() as connection:
-            shelved = stored.catalogue(connection)
-        arrays = {
-            name: stored.load_segment(self.folder, name, ARRAYS) for name in dict.fromkeys(i.segment for i in shelved)
-        }
-        if all(arrays.values()):
-            return Shelf(self.database, shelved, {name: Segment(*each) for name, each in arrays.items() if each})
+            catalogue = stored.catalogue(connection)
+        shelved: list[stored.Shelved] = []
+        segments: dict[str, Segment] = {}
+        for name in dict.fromkeys(item.segment for item in catalogue):
+            items = [item for item in catalogue if item.segment == name]
+            arrays = stored.load_segment(self.folder, name, ARRAYS)
+            if arrays:
+                segments[name] = Segment(*arrays)
+            elif self.read_only:
+                segments[name], items = self._index_in_memory(items)
+            else:
+                self._index_again(name)
+                return self.shelf()
+            shelved.extend(items)
+        return Shelf(self.database, shelved, segments)
+
+    def _index_in_memory(self, items: Sequence[stored.Shelved]) -> tuple[Segment, list[stored.Shelved]]:
+        """Return a new segment for these sources, and the sources with their places in it."""
+        with self.database.reading() as connection:
+            texts = [_stored_letters(connection, item.source) for item in items]
+        segment, starts = Segment.build(texts)
+        return segment, [replace(item, start=start) for item, start in zip(items, starts, strict=True)]
+
+    def _index_again(self, segment: str) -> None:
         with self.database.writing() as connection:
-            shelved = stored.catalogue(connection)
-            for name in (name for name, each in arrays.items() if each is None):
-                if sources := [item.source for item in shelved if item.segment == name]:
-                    self._index(connection, {}, sources)
+            sources = [item.source for item in stored.catalogue(connection) if item.segment == segment]
+            if sources:
+                self._index(connection, {}, sources)
         self._sweep()
-        return self.shelf()
 
 
 def library_in(path: Path) -> Path | None:
     """The library that `path` is, or that the project at `path` uses."""
     if (path / DATABASE).is_file():
-        with Project(path) as project:
+        with Project(path, read_only=True) as project:
             path = library_folder(project)
     return path if (path / LIBRARY_FILE).is_file() else None
 
@@ -192,14 +217,21 @@ def is_borrowed(project: Project) -> bool:
     return bool(project.setting(_SETTING))
 
 
-def project_library(project: Project) -> Library | None:
-    """None if the project has none yet."""
+def _existing_library_folder(project: Project) -> Path | None:
     folder = library_folder(project)
     if (folder / LIBRARY_FILE).exists():
-        return Library(folder)
+        return folder
     if is_borrowed(project):
         raise ProjectError(f"The library that {project.title} uses is no longer at {folder}; choose it again.")
     return None
+
+
+def project_library(project: Project) -> Library | None:
+    """Open the project's library for look-ups, if it has one. Another project's library is only read."""
+    folder = _existing_library_folder(project)
+    if folder is None:
+        return None
+    return Library(folder, read_only=project.read_only or is_borrowed(project))
 
 
 def library_sources(project: Project) -> list[LibrarySource]:
@@ -209,17 +241,19 @@ def library_sources(project: Project) -> list[LibrarySource]:
         return library.sources()
 
 
-def _own_or_borrowed(project: Project) -> Library:
-    return project_library(project) or Library(library_folder(project), create=True)
+def _library_to_change(project: Project) -> Library:
+    project.database.require_writable()
+    folder = _existing_library_folder(project) or library_folder(project)
+    return Library(folder, create=True)
 
 
 def add_to_library(project: Project, paths: Iterable[Path], report: Report) -> Added:
-    with _own_or_borrowed(project) as library:
+    with _library_to_change(project) as library:
         return library.add(paths, report)
 
 
 def remove_from_library(project: Project, numbers: Iterable[int]) -> None:
-    with _own_or_borrowed(project) as library:
+    with _library_to_change(project) as library:
         library.remove(numbers)
 
 

@@ -12,7 +12,7 @@ from athar.errors import InputError, ProjectError
 from athar.formats.files import file_digest, replacing, write_atomically
 from athar.formats.images import read_image, upright_copy
 from athar.store import changes, records
-from athar.store.database import LIBRARY, PROJECT, Database, Holder
+from athar.store.database import LIBRARY, PROJECT, Database, Holder, without_waiting
 from athar.store.records import Tally
 from athar.workflows.page_input import writable
 from athar.workflows.report import Report
@@ -20,7 +20,7 @@ from recognizer.arrays import Pixels
 from recognizer.reading import Reading
 from recognizer.text import tidy
 
-__all__ = ["DATABASE", "LIBRARY_FILE", "LIBRARY_FOLDER", "SUFFIX", "Project", "Tally", "new_folder"]
+__all__ = ["DATABASE", "LIBRARY_FILE", "LIBRARY_FOLDER", "SUFFIX", "Project", "Tally", "new_folder", "without_waiting"]
 
 SUFFIX = ".athar"
 DATABASE = "project.sqlite"
@@ -58,8 +58,12 @@ def new_folder(path: Path) -> Iterator[Path]:
 class Project(Holder):
     """Safe to share between threads. Use it in a `with` block, or close it."""
 
-    def __init__(self, path: str | Path) -> None:
-        """Open an existing project, given its folder or its database."""
+    def __init__(self, path: str | Path, *, read_only: bool = False) -> None:
+        """Open an existing project, given its folder or its database.
+
+        With `read_only`, nothing on disk changes, not even for an older format, and a write raises `ReadOnlyError`.
+        A project that cannot be written is always opened in that way.
+        """
         path = Path(path)
         if not path.exists():
             raise ProjectError(f"{path} does not exist.")
@@ -67,7 +71,11 @@ class Project(Holder):
         if not file.is_file():
             raise ProjectError(f"{path} is not an Athar project.")
         self.path = file.parent.resolve()
-        self.database = Database(file, PROJECT)
+        self.database = Database(file, PROJECT, read_only=read_only)
+
+    def checkpoint(self) -> bool:
+        """Move recent work from the -wal file into project.sqlite, and say whether all of it is there now."""
+        return self.database.checkpoint()
 
     def stray_copies(self) -> list[Path]:
         """Databases that a synchronising program has set beside this one, when two computers changed it at once."""
@@ -163,6 +171,7 @@ class Project(Holder):
 
     def keep_image(self, source: Path | bytes, digest: str, suffix: str) -> str:
         """Copy an image in, unless a sound copy is there, and give the copy's name."""
+        self.database.require_writable()
         copy = self.path / "images" / f"{digest}{suffix.lower()}"
         if not copy.is_file() or file_digest(copy) != digest:
             write_atomically(copy, source if isinstance(source, bytes) else source.read_bytes())
@@ -177,7 +186,7 @@ class Project(Holder):
             self.database.copy_to(folder / DATABASE)
             if (library := self.path / LIBRARY_FOLDER / LIBRARY_FILE).exists():
                 (folder / LIBRARY_FOLDER).mkdir()
-                with closing(Database(library, LIBRARY)) as database:
+                with closing(Database(library, LIBRARY, read_only=True)) as database:
                     database.copy_to(folder / LIBRARY_FOLDER / LIBRARY_FILE)
             kept = [
                 file
