@@ -256,9 +256,19 @@ class LineRecord:
         )
 
     @property
+    def edit_waits(self) -> bool:
+        """The line was decided, and its text has been edited since."""
+        return self.status is not Status.UNREVIEWED and self.draft not in (None, self.text)
+
+    @property
+    def waits_for_review(self) -> bool:
+        """The line is unreviewed, or its outline or its text has changed since it was decided."""
+        return self.status is Status.UNREVIEWED or self.second_look or self.edit_waits
+
+    @property
     def is_ground_truth(self) -> bool:
-        """A person has approved this text for this very outline."""
-        return self.status is Status.APPROVED and bool(self.text and self.line.polygon) and not self.second_look
+        """A person has approved this text for this very outline, and has not edited it since."""
+        return self.status is Status.APPROVED and bool(self.text and self.line.polygon) and not self.waits_for_review
 
     @property
     def working_text(self) -> str:

@@ -18,4 +18,4 @@ def region_name(region: Region) -> str:
 
 
 def place_name(page: Page, record: LineRecord) -> str:
-    return f"{theme.SIGNS[record.status]} \u2068{page.folio or page.name}\u2069 · {record.line.name}"
+    return f"{theme.sign(record)} \u2068{page.folio or page.name}\u2069 · {record.line.name}"

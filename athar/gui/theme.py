@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QLabel
 
-from athar.domain import Status
+from athar.domain import LineRecord, Status
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,17 @@ DARK = Colours(
 )
 SIGNS = {Status.UNREVIEWED: "○", Status.APPROVED: "✓", Status.DOUBTFUL: "?", Status.ILLEGIBLE: "✗"}
 """So that a status is never told by colour alone."""
+EDITED = "✎"
+"""This takes the place of a decided line's sign while an edit to it waits for review."""
+
+
+def sign(record: LineRecord) -> str:
+    return EDITED if record.edit_waits else SIGNS[record.status]
+
+
+def shown_status(record: LineRecord) -> Status:
+    """Return the status whose colour and outline the line has. An edited line looks unreviewed."""
+    return Status.UNREVIEWED if record.edit_waits else record.status
 
 
 def colours() -> Colours:

@@ -38,7 +38,23 @@ SECOND_MODEL = "second model"
 
 _CURRENT = lines.c.retired.is_(False)
 _IN_USE = pages.c.aside.is_(False)
-_WAITING = or_(lines.c.status == Status.UNREVIEWED, lines.c.second_look)
+_DECIDED_TEXT = (
+    select(decisions.c.text)
+    .where(decisions.c.line_id == drafts.c.line_id)
+    .order_by(decisions.c.number.desc())
+    .limit(1)
+    .scalar_subquery()
+)
+# The row ids of the lines for which `LineRecord.edit_waits` is true. The indices of `lines` hold row ids and not line
+# ids, and drafts are few, so this costs next to nothing on a long project.
+_EDITED_ROWS = (
+    select(literal_column("edited.rowid"))
+    .select_from(drafts)
+    .join(lines.alias("edited"), literal_column("edited.id") == drafts.c.line_id)
+    .where(literal_column("edited.status") != Status.UNREVIEWED.value, drafts.c.text != _DECIDED_TEXT)
+)
+_EDIT_WAITS = literal_column("lines.rowid").in_(_EDITED_ROWS)
+_WAITING = or_(lines.c.status == Status.UNREVIEWED, lines.c.second_look, _EDIT_WAITS)
 _READING = (
     *runs.c["model", "alphabet", "calibration"],
     runs.c.direction.label("model_direction"),
@@ -65,7 +81,7 @@ class StoredPage:
 class Tally:
     lines: int = 0
     waiting: int = 0
-    """Unreviewed, or in need of a second look."""
+    """These lines are unreviewed, need a second look, or have been edited since they were decided."""
     doubtful: int = 0
     approved: int = 0
 
@@ -202,7 +218,7 @@ def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[D
 
 def tallies(connection: Connection, page_id: str | None = None) -> dict[str, Tally]:
     doubtful = func.count().filter(lines.c.status == Status.DOUBTFUL)
-    approved = func.count().filter(lines.c.status == Status.APPROVED, lines.c.second_look.is_(False))
+    approved = func.count().filter(lines.c.status == Status.APPROVED, ~_WAITING)
     query = select(lines.c.page_id, func.count(), func.count().filter(_WAITING), doubtful, approved)
     query = query.where(_CURRENT).group_by(lines.c.page_id)
     rows = connection.execute(query.where(lines.c.page_id == page_id) if page_id else query)
@@ -223,6 +239,13 @@ def next_waiting(connection: Connection, after: str | None) -> str | None:
     return _text(connection, waiting)
 
 
+def edited_lines(connection: Connection) -> list[str]:
+    """Return the ids of the decided lines that have been edited since, in reading order."""
+    query = select(lines.c.id).join_from(pages, lines, lines.c.page_id == pages.c.id)
+    query = query.where(_CURRENT, _EDIT_WAITS, _IN_USE).order_by(pages.c.position, lines.c.position)
+    return list(connection.scalars(query))
+
+
 def has_unsearched_page(connection: Connection) -> bool:
     has_lines = select(lines.c.id).where(lines.c.page_id == pages.c.id, _CURRENT).exists()
     query = select(pages.c.id).where(_IN_USE, pages.c.image_file.is_not(None), ~pages.c.searched, ~has_lines)
@@ -230,15 +253,24 @@ def has_unsearched_page(connection: Connection) -> bool:
 
 
 def most_doubtful(connection: Connection, after: str | None) -> str | None:
-    """The waiting line that comes next in rising confidence, and round to the start. Unread lines come last."""
-    # Spelt out as in the index, which SQLite would not match to bound values.
+    """Return the waiting line that comes next in rising confidence, going round to the start. Unread lines are last."""
+    # These two are spelt out as in the index, which SQLite would not match to bound values.
     doubt = func.coalesce(lines.c.confidence, literal_column("2"))
-    waiting = select(lines.c.id).where(text("retired IS 0 AND (status = 'unreviewed' OR second_look)"))
-    waiting = waiting.where(select(pages.c.id).where(pages.c.id == lines.c.page_id, _IN_USE).exists())
-    waiting = waiting.order_by(doubt, lines.c.id).limit(1)
-    here = connection.scalar(select(doubt).where(lines.c.id == after))
-    onward = waiting.where(doubt >= (here or 0), or_(doubt > (here or 0), lines.c.id > (after or "")))
-    return _text(connection, onward) or _text(connection, waiting)
+    in_index = text("retired IS 0 AND (status = 'unreviewed' OR second_look)")
+    page_in_use = select(pages.c.id).where(pages.c.id == lines.c.page_id, _IN_USE).exists()
+    from_start = select(doubt, lines.c.id).where(page_in_use).order_by(doubt, lines.c.id).limit(1)
+    here = connection.scalar(select(doubt).where(lines.c.id == after)) or 0
+    onward = from_start.where(doubt >= here, or_(doubt > here, lines.c.id > (after or "")))
+    for query in (onward, from_start):
+        # The index lacks the edited lines, so they have a query of their own.
+        candidates = [
+            *connection.execute(query.where(in_index)),
+            *connection.execute(query.where(_CURRENT, _EDIT_WAITS)),
+        ]
+        if candidates:
+            _, line_id = min(candidates)
+            return str(line_id)
+    return None
 
 
 def approved_since(connection: Connection, number: int, most: int) -> tuple[int, list[tuple[str, str, str | None]]]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from athar.domain import Action, Decision, LineRecord, Proposal, Status, storable
-from athar.errors import InputError, ProjectError
+from athar.domain import Action, Decision, LineRecord, Page, Proposal, Status, storable
+from athar.errors import InputError, ProjectError, StaleDecisionError
 from athar.store import changes, records
 from athar.store.database import Connection
 from athar.workflows import preferences
@@ -28,6 +28,25 @@ class Review:
     def __init__(self, project: Project, reviewer: str | None = None) -> None:
         self.project = project
         self.reviewer = signature(preferences.reviewer() if reviewer is None else reviewer)
+        self._own_decisions: set[str] = set()
+
+    def latest(self, seen: LineRecord) -> LineRecord:
+        """Return the line as it now is or, if it has a new outline, the line that took its place."""
+        with self.project.database.reading() as connection:
+            return records.line_record(connection, records.heir(connection, seen.line.id))
+
+    def latest_unless_decided_elsewhere(self, seen: LineRecord) -> LineRecord:
+        """Return the line as it now is, for a decision that was made on `seen` and is written later.
+
+        Marks, and decisions made through this object, may have come in between. Any other decision makes it stale.
+        """
+        found = self.project.line(seen.line.id)
+        known = self._own_decisions | {entry.id for entry in seen.log}
+        if any(entry.settles or entry.undoes for entry in found.log if entry.id not in known):
+            raise StaleDecisionError(
+                "This line was decided in another window or in a colleague's copy; look at it again, then decide."
+            )
+        return found
 
     def remark(self, seen: LineRecord, action: Action, proposal: Proposal | None = None) -> Decision:
         """An entry that leaves the line's status and text as they are."""
@@ -46,7 +65,9 @@ class Review:
         """A draft that says something else than `text` is kept."""
         text = storable(text)
         entry = Decision(Action.DECIDE, status, text, self.reviewer, seen.head)
-        return self._append(seen, entry, lambda found: None if tidy(found.draft or "") == text else found.draft)
+        decided = self._append(seen, entry, lambda found: None if tidy(found.draft or "") == text else found.draft)
+        self._own_decisions.add(entry.id)
+        return decided
 
     def accept(self, seen: LineRecord, proposal: Proposal, text: str | None = None) -> LineRecord:
         """Take a proposal into the draft, which becomes `text` if the proposal is only part of the line."""
@@ -112,3 +133,12 @@ class Review:
         """The id of the next line that waits for review, in page order or in order of doubt."""
         with self.project.database.reading() as connection:
             return (records.most_doubtful if doubtful_first else records.next_waiting)(connection, after)
+
+    def edited_lines(self) -> list[tuple[Page, LineRecord]]:
+        """Return the decided lines that have been edited since, each with its page, in reading order."""
+        with self.project.database.reading() as connection:
+            pages = {stored.page.id: stored.page for stored in records.stored_pages(connection)}
+            return [
+                (pages[records.page_of_any(connection, line_id)], records.line_record(connection, line_id))
+                for line_id in records.edited_lines(connection)
+            ]
