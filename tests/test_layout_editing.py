@@ -317,7 +317,7 @@ def test_typing_on_a_line_that_was_deleted_elsewhere_brings_it_back(project):
     seen = lines(project)[0]
     editor(project).delete(seen.line.id)
     Review(project, "editor").save_draft(seen, "مسودة")
-    assert (lines(project)[-1].line, lines(project)[-1].draft) == (seen.line, "مسودة")
+    assert (lines(project)[0].line, lines(project)[0].draft) == (seen.line, "مسودة")
 
 
 def test_tei_keeps_the_history_and_the_photograph_s_coordinates_through_a_split_and_a_turn(project, tmp_path):

@@ -11,6 +11,7 @@ from samples import contents, image, lines_of
 
 from athar.domain import Region, Status
 from athar.domain.description import Description
+from athar.domain.layout import turned
 from athar.domain.markup import Kind
 from athar.errors import UserError
 from athar.store import exchange
@@ -177,7 +178,7 @@ def test_a_refused_or_failed_merge_changes_nothing(athar, project, theirs, empty
     before = outcome(project), project.pages(), contents(project.path / "images")
     assert "is not a copy of" in athar("merge", project.path, empty.path, code=1).stderr
     assert "this very project" in athar("merge", project.path, project.path, code=1).stderr
-    monkeypatch.setattr(exchange, "set_second_look", lambda *_: open(tmp_path / "missing"))  # noqa: PTH123, SIM115
+    monkeypatch.setattr(exchange, "set_second_looks", lambda *_: open(tmp_path / "missing"))  # noqa: PTH123, SIM115
     athar("merge", project.path, theirs.path, code=1)
     assert (outcome(project), project.pages(), contents(project.path / "images")) == before
 
@@ -218,3 +219,121 @@ def test_a_mark_alone_raises_no_conflict_and_what_stays_unmerged_is_named(projec
         ["bb"],
     )
     assert all(words in " ".join(report.warnings) for words in ("723", "Berlin | Cairo"))
+
+
+def layout(project, who):
+    return LayoutEditor(Review(project, who), project.pages()[0])
+
+
+def split(project, who, index):
+    record = lines_of(project)[index]
+    layout(project, who).split(record.line.id, tuple(band_of(record).centre))
+
+
+def mark_red(project, who, index):
+    return Marking(Review(project, who)).add(Kind.RED, [Selected(lines_of(project)[index], 0, 3)])
+
+
+def wordings(record):
+    return {entry.text for entry in (record.decision, *record.rivals) if entry}
+
+
+def test_a_page_that_was_approved_while_turned_stays_approved_and_gains_their_mark(project, theirs):
+    layout(project, "me").turn(1)
+    for number, record in enumerate(project.record(project.pages()[0]).lines):
+        Review(project, "me").decide(record, f"سطر رقم {number}")
+    layout(project, "me").turn(-1)
+    mark = mark_red(theirs, "you", 2)
+    assert merge(project, theirs.path, Report()).conflicts == 0
+    lines = project.record(project.pages()[0]).lines
+    assert [(r.status, r.text) for r in lines] == [(Status.APPROVED, f"سطر رقم {n}") for n in range(len(lines))]
+    assert [m.id for m in lines[2].marks(lines[2].text)] == [mark]
+
+
+def test_a_corrected_piece_that_was_joined_survives_their_moving_that_piece(project, tmp_path):
+    Review(project, "me").decide(lines_of(project)[2], "الامم والاجيال وتشد اليه الركائب والرحال")
+    split(project, "me", 2)
+    project.save_copy(tmp_path / "B.athar", Report())
+    with Project(tmp_path / "B.athar") as other:
+        Review(other, "you").decide(lines_of(other)[2], "تصحيح " + lines_of(other)[2].text)
+        layout(project, "me").move(lines_of(project)[2].line.id, (2, 1))
+        layout(other, "you").merge(lines_of(other)[2].line.id, lines_of(other)[3].line.id)
+        assert merge(other, project.path, Report()).conflicts == 0
+        approved = " ".join(record.text for record in lines_of(other) if record.status is Status.APPROVED)
+    assert approved == "تصحيح الامم والاجيال وتشد اليه الركائب والرحال"
+
+
+def test_a_line_whose_split_was_undone_keeps_its_text_when_they_deleted_one_half(project, theirs):
+    split(project, "me", 0)
+    Review(theirs, "you").decide(lines_of(theirs)[0], "بسم الله الرحمن الرحيم")
+    merge(theirs, project.path, Report())
+    layout(theirs, "you").undo()
+    layout(project, "me").delete(lines_of(project)[0].line.id)
+    mark_red(project, "me", 0)
+    merge(theirs, project.path, Report())
+    assert [text for record in lines_of(theirs) for text in wordings(record)] == ["بسم الله الرحمن الرحيم"]
+
+
+def test_decisions_on_different_outlines_of_one_line_are_rivals(project, theirs):
+    for each, who, text in ((project, "me", "قال زيد"), (theirs, "you", "قال عمرو")):
+        layout(each, who).move(lines_of(each)[2].line.id, (len(who), 1))
+        Review(each, who).decide(lines_of(each)[2], text)
+    count = len(lines_of(project))
+    assert merge(project, theirs.path, report := Report()).conflicts == 1
+    assert (wordings(lines_of(project)[2]), len(lines_of(project))) == ({"قال زيد", "قال عمرو"}, count)
+    assert "The later change stands" in report.warnings[0]
+
+
+def test_a_colleague_who_never_merges_back_can_revise_and_unmark_without_a_conflict(project, theirs):
+    layout(project, "me").move(lines_of(project)[2].line.id, (2, 1))
+    Review(theirs, "you").decide(lines_of(theirs)[2], "قال زيد")
+    mark = mark_red(theirs, "you", 2)
+    merge(project, theirs.path, Report())
+    assert [m.words for m in lines_of(project)[2].marks("قال زيد")] == ["قال"]
+    Review(theirs, "you").decide(lines_of(theirs)[2], "قال عمرو")
+    Marking(Review(theirs, "you")).remove(lines_of(theirs)[2], mark)
+    assert merge(project, theirs.path, Report()).conflicts == 0
+    record = lines_of(project)[2]
+    assert (record.text, record.decision.reviewer, record.marks(record.text)) == ("قال عمرو", "you", [])
+
+
+def test_a_wording_that_an_undo_brought_back_is_a_rival_of_their_later_one(project, tmp_path):
+    for text in ("الأول", "الثاني"):
+        Review(project, "me").decide(lines_of(project)[0], text)
+    project.save_copy(tmp_path / "B.athar", Report())
+    Review(project, "me").undo()
+    with Project(tmp_path / "B.athar") as other:
+        Review(other, "you").decide(lines_of(other)[0], "الثالث")
+    merge(project, other.path, Report())
+    assert wordings(lines_of(project)[0]) == {"الأول", "الثالث"}
+
+
+def test_a_line_that_they_deleted_stays_in_its_place_for_its_draft_and_goes_without_one(project, theirs):
+    before = [record.line for record in lines_of(project)]
+    Review(project, "me").save_draft(lines_of(project)[2], "مسودة")
+    for line in (before[2], before[5]):
+        layout(theirs, "you").delete(line.id)
+    merge(project, theirs.path, Report())
+    assert [record.line for record in lines_of(project)] == before[:5] + before[6:]
+    assert lines_of(project)[2].draft == "مسودة"
+
+
+def test_a_line_that_they_drew_turns_with_the_page(project, theirs):
+    drawn = layout(theirs, "you").draw((1000, 1600), (400, 1600))
+    Review(theirs, "you").decide(theirs.line(drawn), "حاشية")
+    layout(project, "me").turn(1)
+    merge(project, theirs.path, Report())
+    (record,) = [record for record in lines_of(project) if record.decision]
+    assert record.text == "حاشية"
+    assert record.line.polygon == turned(theirs.line(drawn).line, theirs.pages()[0], 1).polygon
+
+
+def test_their_order_and_region_come_in_beside_our_new_outline(project, theirs):
+    names = [record.line.name for record in project.record(project.pages()[0]).lines]
+    layout(theirs, "you").set_region(lines_of(theirs)[1].line.id, Region.MARGIN)
+    layout(project, "me").move(lines_of(project)[4].line.id, (2, 1))
+    moved = lines_of(project)[4].line
+    merge(project, theirs.path, Report())
+    lines = [record.line for record in project.record(project.pages()[0]).lines]
+    assert [line.name for line in lines] == [names[0], *names[2:], names[1]]
+    assert (lines[3], lines[-1].region) == (moved, Region.MARGIN)

@@ -8,8 +8,6 @@ from athar.domain.markup import Kind
 from athar.domain.spans import attach
 from recognizer.text import tidy
 
-_WEAKEST_FIRST = (Status.ILLEGIBLE, Status.DOUBTFUL, Status.APPROVED)
-
 
 def _with_lemma(entry: Decision, text: str, start: int, end: int) -> Decision:
     lemma = (text[:start].strip(), text[start:end], text[end:].strip())
@@ -102,9 +100,11 @@ class Heritage:
         decisions = [part.decision for part in parts if part.decision]
         decision = None
         if decisions:
+            statuses = {entry.status for entry in decisions}
             decision = replace(
                 max(decisions, key=lambda entry: entry.time),
-                status=min((entry.status for entry in decisions), key=_WEAKEST_FIRST.index),
+                # Calling the whole line illegible would hide the part that was read.
+                status=statuses.pop() if len(statuses) == 1 else Status.DOUBTFUL,
                 text=storable(" ".join(entry.text for entry in decisions)),
                 reviewer=", ".join(dict.fromkeys(entry.reviewer for entry in decisions)),
             )

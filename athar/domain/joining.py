@@ -20,16 +20,28 @@ def state(log: Sequence[Decision]) -> LineRecord:
 
 
 def joined(log: Sequence[Decision]) -> list[Decision]:
-    """The log with whatever entries it needs to have one end again. Each entry has to come after those it follows."""
-    log, followed = list(log), {earlier for entry in log for earlier in (entry.follows, entry.joins)}
+    """Return the log with whatever entries it needs to have one end again.
+
+    Each entry has to come after those that it follows.
+    """
+    followed = {earlier for entry in log for earlier in (entry.follows, entry.joins)}
     ends = sorted((entry for entry in log if entry.id not in followed), key=lambda entry: entry.id)
+    longer = list(log)
     for other in ends[1:]:
-        ids, time = (ends[0].id, other.id), max(ends[0].time, other.time)
-        entry = Decision(
-            Action.MERGE, Status.UNREVIEWED, "", MERGER, ids[0], time=time, id=derived_id(*ids), joins=ids[1]
-        )
-        if decision := state([*log, entry]).decision:
+        end = ends[0]
+        time = max(end.time, other.time)
+        name = derived_id(end.id, other.id)
+        entry = Decision(Action.MERGE, Status.UNREVIEWED, "", MERGER, end.id, time=time, id=name, joins=other.id)
+        decision = state([*longer, entry]).decision
+        if decision:
             entry = replace(entry, status=decision.status, text=decision.text)
-        log.append(entry)
+        longer.append(entry)
         ends[0] = entry
-    return log
+    return longer
+
+
+def united(one: Sequence[Decision], other: Sequence[Decision]) -> list[Decision]:
+    """Return a log with the entries of `one`, then those that only `other` has, and then one end."""
+    known = {entry.id for entry in one}
+    new = [entry for entry in other if entry.id not in known]
+    return joined([*one, *new]) if new else list(one)

@@ -1,18 +1,11 @@
 """The log of changes to a page's layout, and turning a line with its page."""
 
-import hashlib
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 
 from athar.domain.lines import Line, LineRecord, Page, Region, new_id, now
 from recognizer.geometry import Points
-
-
-def work_mark(record: LineRecord) -> str:
-    """Two words, of which the first changes with the line's decision, and the second with any other work on it."""
-    decided = record.decision and (record.status, record.text, record.decision.reviewer, record.decision.time)
-    rest = ([entry.id for entry in record.standing], record.draft, len(record.transcripts))
-    return " ".join(hashlib.sha256(repr(state).encode()).hexdigest()[:10] for state in (decided, rest))
 
 
 @dataclass(frozen=True)
@@ -23,14 +16,13 @@ class Place:
     name: str
     region: Region
     block: str
-    work: str
     parents: tuple[str, ...] = ()
     """The lines whose place it took in this change."""
 
     @staticmethod
     def of(record: LineRecord, parents: tuple[str, ...] = ()) -> "Place":
         line = record.line
-        return Place(line.id, line.name, line.region, line.block, work_mark(record), parents)
+        return Place(line.id, line.name, line.region, line.block, parents)
 
 
 @dataclass(frozen=True)
@@ -44,6 +36,22 @@ class LayoutEdit:
     undoes: str | None = None
     time: datetime = field(default_factory=now)
     id: str = field(default_factory=new_id)
+
+    @cached_property
+    def added_or_removed(self) -> set[str]:
+        return {place.line_id for place in self.earlier} ^ {place.line_id for place in self.later}
+
+    @cached_property
+    def moved_to_another_region(self) -> set[str]:
+        regions = {place.line_id: place.region for place in self.earlier}
+        return {place.line_id for place in self.later if regions.get(place.line_id, place.region) is not place.region}
+
+    @property
+    def reorders(self) -> bool:
+        """Say whether the lines that it kept are in another order afterwards."""
+        earlier = [place.line_id for place in self.earlier if place.line_id not in self.added_or_removed]
+        later = [place.line_id for place in self.later if place.line_id not in self.added_or_removed]
+        return earlier != later
 
 
 def turned_page(page: Page, turns: int) -> Page:

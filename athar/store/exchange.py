@@ -1,10 +1,11 @@
 """All of a project's lines and logs at once, and adding what another copy has."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from athar.domain import Decision, Line, Transcript
 from athar.domain.layout import LayoutEdit
@@ -34,15 +35,21 @@ class Holdings:
     edits: dict[str, list[LayoutEdit]]
 
 
-def holdings(connection: Connection) -> Holdings:
+def _checked(rows: Iterable[Row[Any]], stop_if_cancelled: Callable[[], None]) -> Iterator[Row[Any]]:
+    for row in rows:
+        stop_if_cancelled()
+        yield row
+
+
+def holdings(connection: Connection, stop_if_cancelled: Callable[[], None]) -> Holdings:
     logs, texts, edits = defaultdict(list), defaultdict(list), defaultdict(list)
-    for row in connection.execute(select(decisions).order_by(decisions.c.number)):
+    for row in _checked(connection.execute(select(decisions).order_by(decisions.c.number)), stop_if_cancelled):
         logs[row.line_id].append(build(Decision, row))
-    for row in connection.execute(select(transcripts).order_by(transcripts.c.number)):
+    for row in _checked(connection.execute(select(transcripts).order_by(transcripts.c.number)), stop_if_cancelled):
         texts[row.line_id].append(build(Transcript, row))
     for row in connection.execute(select(layout_edits).order_by(layout_edits.c.number)):
         edits[row.page_id].append(build(LayoutEdit, row))
-    rows = connection.execute(select(lines).order_by(lines.c.position))
+    rows = _checked(connection.execute(select(lines).order_by(lines.c.position)), stop_if_cancelled)
     held = {r.id: HeldLine(build(Line, r), r.page_id, r.retired, r.second_look, r.reading) for r in rows}
     links = [(row.line_id, row.parent_id) for row in connection.execute(select(lineage).order_by(lineage.c.number))]
     return Holdings({stored.page.id: stored for stored in stored_pages(connection)}, held, logs, texts, links, edits)
@@ -53,16 +60,23 @@ def add_retired(connection: Connection, new: Iterable[HeldLine]) -> None:
         connection.execute(insert(lines), rows)
 
 
-def add_entries(connection: Connection, by_line: Mapping[str, Sequence[Decision]]) -> None:
-    """As they are, whichever entries they follow."""
-    if rows := [vars(entry) | {"line_id": line_id} for line_id, entries in by_line.items() for entry in entries]:
-        connection.execute(insert(decisions), rows)
+def add_entries(
+    connection: Connection, by_line: Mapping[str, Sequence[Decision]], stop_if_cancelled: Callable[[], None]
+) -> None:
+    """Add the entries as they are, whichever entries they follow."""
+    rows = [vars(entry) | {"line_id": line_id} for line_id, entries in by_line.items() for entry in entries]
+    for start in range(0, len(rows), _AT_ONCE):
+        stop_if_cancelled()
+        connection.execute(insert(decisions), rows[start : start + _AT_ONCE])
 
 
-def copy_readings(source: Connection, target: Connection, numbers: Sequence[int]) -> None:
+def copy_readings(
+    source: Connection, target: Connection, numbers: Sequence[int], stop_if_cancelled: Callable[[], None]
+) -> None:
     known = {run.digest: run.number for run in target.execute(select(runs))}
     theirs = {run.number: run._asdict() for run in source.execute(select(runs))}
     for start in range(0, len(numbers), _AT_ONCE):
+        stop_if_cancelled()
         rows = source.execute(select(readings).where(readings.c.number.in_(numbers[start : start + _AT_ONCE]))).all()
         for run in (theirs[row.run] for row in rows):
             if run["digest"] not in known:
@@ -90,7 +104,12 @@ def lay_out(connection: Connection, page_id: str, current: Sequence[Line]) -> No
         connection.execute(update(lines).where(lines.c.id == bindparam("line")), rows)
 
 
-def set_second_look(connection: Connection, line_ids: Collection[str], value: bool) -> None:
-    if line_ids:
-        rows = [{"line": line_id, "second_look": value} for line_id in line_ids]
+def set_second_looks(connection: Connection, by_line: Mapping[str, bool]) -> None:
+    if by_line:
+        rows = [{"line": line_id, "second_look": value} for line_id, value in by_line.items()]
         connection.execute(update(lines).where(lines.c.id == bindparam("line")), rows)
+
+
+def last_position(connection: Connection, line_id: str) -> int:
+    """Return the line's place on its page, or the place that it had when it was removed."""
+    return int(connection.execute(select(lines.c.position).where(lines.c.id == line_id)).scalar_one())

@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -53,6 +53,19 @@ def _mark(stored: str) -> Mark:
     return Mark(**values | {"kind": Kind(values["kind"]), "citation": citation and Citation(**citation)})
 
 
+def _dumped_places(places: tuple[Place, ...]) -> str:
+    # The format has a fifth field, which nothing reads.
+    rows = [(place.line_id, place.name, place.region, place.block, "", place.parents) for place in places]
+    return json.dumps(rows, ensure_ascii=False)
+
+
+def _places(stored: str) -> tuple[Place, ...]:
+    return tuple(
+        Place(line_id, name, Region(region), block, tuple(parents))
+        for line_id, name, region, block, _, parents in json.loads(stored)
+    )
+
+
 _MARK = _stored(Text, lambda mark: json.dumps(asdict(mark), ensure_ascii=False), _mark)
 _POINTS = _stored(
     LargeBinary,
@@ -68,13 +81,7 @@ _PROPOSAL = _stored(Text, lambda proposal: json.dumps(asdict(proposal), ensure_a
 _CALIBRATION = _stored(
     Text, lambda value: json.dumps(asdict(value)), cache(lambda text: Calibration(**json.loads(text)))
 )
-_PLACES = _stored(
-    Text,
-    lambda places: json.dumps([astuple(place) for place in places], ensure_ascii=False),
-    lambda text: tuple(
-        Place(i, name, Region(r), block, work, tuple(p)) for i, name, r, block, work, p in json.loads(text)
-    ),
-)
+_PLACES = _stored(Text, _dumped_places, _places)
 _TIME = _stored(Text, datetime.isoformat, datetime.fromisoformat)
 _STATUS = _stored(Text, str, Status)
 _DIRECTION = _stored(Text, str, Direction)

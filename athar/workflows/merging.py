@@ -1,25 +1,25 @@
 """Taking in a colleague's copy of the project: their decisions, markup and changes of layout."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from athar.domain import Action, Decision, LineRecord, Page, new_id
-from athar.domain.heritage import Heritage, shares
-from athar.domain.joining import joined, state
+from athar.domain import Decision, Line, LineRecord, Page, new_id
+from athar.domain.joining import state
 from athar.domain.layout import turned_page
-from athar.domain.layout_merge import Copy, PageMerge, handed_on
+from athar.domain.layout_merge import Group, PageMerge
 from athar.domain.markup import REPLACEMENTS
+from athar.domain.page_copy import PageCopy
+from athar.domain.work_merge import merged_lines, merged_log
 from athar.errors import InputError
 from athar.store import changes, exchange, records
 from athar.store.database import Connection
-from athar.store.exchange import Holdings
-from athar.workflows import describing
+from athar.store.exchange import HeldLine
+from athar.workflows.merge_differences import MOST_NAMED, merge_descriptions, warn_of_page_differences
 from athar.workflows.project import Project
 from athar.workflows.report import Report
-from athar.workflows.succession import revive
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,6 @@ class Merged:
         )
 
 
-def _in_conflict(connection: Connection, logs: Mapping[str, Sequence[Decision]]) -> set[str]:
-    waiting = records.merged_and_waiting(connection)
-    return {key for key in waiting if state(logs[key]).rivals}
-
-
 def conflicts(project: Project) -> list[tuple[Page, LineRecord]]:
     """In reading order."""
     with project.database.reading() as connection:
@@ -47,189 +42,190 @@ def conflicts(project: Project) -> list[tuple[Page, LineRecord]]:
     return [(page, r) for page in project.pages() if page.id in pages for r in project.record(page).lines if r.rivals]
 
 
-def _copies(held: Holdings) -> dict[str, Copy]:
-    own = defaultdict(list)
-    for line in held.lines.values():
-        own[line.page_id].append(line)
-    return {
-        key: Copy(
-            stored.page, [n.line for n in own[key] if not n.retired], {n.line.id for n in own[key]}, held.edits[key]
-        )
-        for key, stored in held.pages.items()
-    }
+class _Side:
+    """One of the two projects as it was before the merge."""
+
+    def __init__(self, connection: Connection, report: Report) -> None:
+        self._connection = connection
+        self.held = exchange.holdings(connection, report.stop_if_cancelled)
+        self._parents: dict[str, set[str]] = defaultdict(set)
+        for line_id, parent in self.held.lineage:
+            self._parents[line_id].add(parent)
+        self._on_page: dict[str, list[HeldLine]] = defaultdict(list)
+        for held in self.held.lines.values():
+            self._on_page[held.page_id].append(held)
+
+    def layout(self, page_id: str) -> list[Line]:
+        return [held.line for held in self._on_page[page_id] if not held.retired]
+
+    def page_copy(self, page_id: str, *, with_drafts: bool) -> PageCopy:
+        lines = records.page_lines(self._connection, page_id)
+        if not with_drafts:
+            lines = tuple(replace(record, draft=None) for record in lines)
+        logs = {held.line.id: self.held.logs[held.line.id] for held in self._on_page[page_id]}
+        return PageCopy(self.held.pages[page_id].page, lines, logs, self._parents, self.held.edits[page_id])
 
 
 class _Merge:
+    """One merge, inside one transaction. The logs are built up in memory and written at the end."""
+
     def __init__(self, connection: Connection, source: Connection, report: Report) -> None:
-        self._connection, self._source, self._report = connection, source, report
-        self._ours, self._theirs = exchange.holdings(connection), exchange.holdings(source)
-        self._parents: dict[str, set[str]] = defaultdict(set)
-        for line_id, parent in (*self._ours.lineage, *self._theirs.lineage):
-            self._parents[line_id].add(parent)
-        self._logs: dict[str, list[Decision]] = defaultdict(list)
-        self._flagged: set[str] = set()
+        self._connection = connection
+        self._source = source
+        self._report = report
+        self._our_side = _Side(connection, report)
+        self._their_side = _Side(source, report)
+        self._ours = self._our_side.held
+        self._theirs = self._their_side.held
+        self._logs: dict[str, list[Decision]] = {}
+        self._second_looks: dict[str, bool] = {}
+        self._links = set(self._ours.lineage)
 
     def _add_pages(self) -> None:
         names = {stored.page.name for stored in self._ours.pages.values()}
-        for key, stored in self._theirs.pages.items():
-            if (own := self._ours.pages.get(key)) is None:
+        for page_id, stored in self._theirs.pages.items():
+            own = self._ours.pages.get(page_id)
+            if own is None:
                 choices = (stored.page.name + f"-{number}" * (number > 1) for number in count(1))
-                names.add(name := next(choice for choice in choices if choice not in names))
+                name = next(choice for choice in choices if choice not in names)
+                names.add(name)
                 if name != stored.page.name:
                     self._report.warn(f"Each copy has imported its own page {stored.page.name}; theirs is now {name}.")
                 changes.put_page(self._connection, replace(stored, page=replace(stored.page, name=name)))
             elif stored.page.folio and not own.page.folio:
-                self._ours.pages[key] = replace(
-                    own, page=replace(own.page, folio=stored.page.folio), folio_given=stored.folio_given
-                )
-                changes.put_page(self._connection, self._ours.pages[key])
+                numbered = replace(own, page=replace(own.page, folio=stored.page.folio), folio_given=stored.folio_given)
+                self._ours.pages[page_id] = numbered
+                changes.put_page(self._connection, numbered)
+
+    def _link(self, line_id: str, parent_id: str) -> None:
+        if (line_id, parent_id) not in self._links:
+            self._links.add((line_id, parent_id))
+            changes.add_lineage(self._connection, line_id, parent_id)
 
     def _add_evidence(self) -> None:
-        ours, theirs = self._ours, self._theirs
-        exchange.add_retired(self._connection, (held for key, held in theirs.lines.items() if key not in ours.lines))
-        unread = (
-            held.reading for key, held in theirs.lines.items() if key not in ours.lines or not ours.lines[key].reading
-        )
-        exchange.copy_readings(self._source, self._connection, list(filter(None, unread)))
-        links = set(ours.lineage)
-        for link in (link for link in dict.fromkeys(theirs.lineage) if link not in links):
-            changes.add_lineage(self._connection, *link)
-        for key, texts in theirs.transcripts.items():
-            changes.add_transcripts(
-                self._connection, key, [text for text in texts if text not in ours.transcripts[key]]
-            )
+        """Add the other copy's lines, as removed ones for now, with their readings, lineage and imported texts."""
+        new = [held for line_id, held in self._theirs.lines.items() if line_id not in self._ours.lines]
+        exchange.add_retired(self._connection, new)
+        read = {line_id for line_id, held in self._ours.lines.items() if held.reading}
+        readings = [held.reading for key, held in self._theirs.lines.items() if held.reading and key not in read]
+        exchange.copy_readings(self._source, self._connection, readings, self._report.stop_if_cancelled)
+        for line_id, parent_id in self._theirs.lineage:
+            self._link(line_id, parent_id)
+        for line_id, texts in self._theirs.transcripts.items():
+            self._report.stop_if_cancelled()
+            own = self._ours.transcripts[line_id]
+            changes.add_transcripts(self._connection, line_id, [text for text in texts if text not in own])
 
-    def _ancestors(self, line_id: str) -> set[str]:
-        found, latest = set[str](), {line_id}
-        while latest := {parent for each in latest for parent in self._parents[each]} - found:
-            found |= latest
-        return found
+    def _merge_logs(self) -> int:
+        """Join the two logs of every line, and return how many entries are new to us."""
+        taken = 0
+        for line_id in self._theirs.lines:
+            self._report.stop_if_cancelled()
+            own = self._ours.logs[line_id]
+            other = self._theirs.logs[line_id]
+            new = {entry.id for entry in other} - {entry.id for entry in own}
+            if new:
+                taken += len(new)
+                self._logs[line_id] = merged_log(line_id, own, other)
+        return taken
 
-    def _news(self, line_id: str) -> Iterator[Decision]:
-        """The entries of a copy that still has the line, which the other does not know."""
-        for own, other in ((self._ours, self._theirs), (self._theirs, self._ours)):
-            if line_id in own.lines and not own.lines[line_id].retired:
-                seen = {entry.id for entry in other.logs[line_id]}
-                yield from (e for e in own.logs[line_id] if e.id not in seen and e.action is not Action.MERGE)
+    def _carry_work(self, group: Group, page_id: str, ours: PageCopy) -> None:
+        """Give the group's lines the work from the lines that they replace."""
+        twins = [record.line for record in group.kept if not group.winner.knows(record.line.id)]
+        new = [line for line in twins if not group.loser.knows(line.id)]
+        exchange.add_retired(self._connection, [HeldLine(line, page_id, True, False, None) for line in new])
+        for record, merged in zip(group.kept, merged_lines(group, ours), strict=True):
+            line_id = record.line.id
+            self._logs[line_id] = merged.log
+            self._second_looks[line_id] = record.second_look or merged.has_new_text
+            changes.put_draft(self._connection, line_id, merged.draft if record.draft is None else record.draft)
+            changes.add_transcripts(self._connection, line_id, merged.transcripts)
+            for parent in group.replaced:
+                self._link(line_id, parent.line.id)
 
-    def _worked_on(self, line_id: str) -> bool:
-        return any(self._news(line_id))
+    def _merge_layout(self, page_id: str) -> bool:
+        """Give a page that both copies have its joint layout, and say whether our lines have changed."""
+        ours = self._our_side.page_copy(page_id, with_drafts=True)
+        theirs = self._their_side.page_copy(page_id, with_drafts=False)
+        merged = PageMerge(ours, theirs)
+        our_lines = {record.line.id for record in ours.lines}
+        their_lines = {record.line.id for record in theirs.lines}
+        for group in merged.groups:
+            kept = {record.line.id for record in group.kept}
+            if kept <= our_lines & their_lines:
+                continue
+            if group.replaced:
+                self._carry_work(group, page_id, ours)
+                continue
+            (record,) = group.kept
+            was_removed = group.loser.knows(record.line.id)
+            self._second_looks[record.line.id] = record.second_look or (was_removed and bool(record.decision))
+            changes.put_draft(self._connection, record.line.id, record.draft)
+        exchange.lay_out(self._connection, page_id, merged.lines)
+        stored = self._ours.pages[page_id]
+        page = turned_page(stored.page, merged.turns - stored.page.turns)
+        changes.put_page(self._connection, replace(stored, page=page, searched=stored.searched or bool(merged.lines)))
+        if merged.overruled:
+            self._report.warn(f"Both copies changed the same lines of page {page.name}. The later change stands.")
+        return merged.lines != self._our_side.layout(page_id)
 
-    def _record(self, line_id: str) -> LineRecord:
-        current = records.page_of(self._connection, line_id)
-        found = (records.line_record if current else records.retired_record)(self._connection, line_id)
-        return replace(found, log=tuple(self._logs[line_id]), draft=None if not current else found.draft)
-
-    def _pass_drafts(self, page: PageMerge, before: Copy) -> None:
-        """Unapproved text on a line that goes passes to its heirs. If it has none, the line stays."""
-        kept = {line.id for line in page.lines} | {line.id for old, _ in page.replaced(before) for line in old}
-        for line in before.lines:
-            if line.id not in kept and records.retired_record(self._connection, line.id).draft is not None:
-                revive(self._connection, line.id)
-        for old, new in page.replaced(before):
-            own = [records.retired_record(self._connection, line.id) for line in old]
-            if any(record.draft is not None for record in own):
-                heirs = [self._record(line.id) for line in new]
-                for heir, share in zip(heirs, shares(list(map(Heritage.of, own)), heirs), strict=True):
-                    changes.put_draft(self._connection, heir.line.id, share.text)
-
-    def _lay_out(self, key: str, ours: Copy | None, theirs: Copy) -> bool:
-        """Say whether the page's lines have changed."""
-        for edit in theirs.news(ours) if ours else theirs.edits:
-            changes.add_layout_edit(self._connection, key, edit)
-        if ours is None:
-            exchange.lay_out(self._connection, key, theirs.lines)
+    def _merge_page(self, page_id: str) -> bool:
+        """Say whether the page is new, or now has other lines."""
+        known = {edit.id for edit in self._ours.edits[page_id]}
+        for edit in self._theirs.edits[page_id]:
+            if edit.id not in known:
+                changes.add_layout_edit(self._connection, page_id, edit)
+        their_layout = self._their_side.layout(page_id)
+        if page_id not in self._ours.pages:
+            exchange.lay_out(self._connection, page_id, their_layout)
+            self._second_looks |= {line.id: self._theirs.lines[line.id].second_look for line in their_layout}
             return True
-        if (ours.lines, ours.page.turns) == (theirs.lines, theirs.page.turns):
+        is_turned_alike = self._ours.pages[page_id].page.turns == self._theirs.pages[page_id].page.turns
+        if is_turned_alike and self._our_side.layout(page_id) == their_layout:
             return False
-        page, stored = PageMerge(ours, theirs, self._ancestors, self._worked_on), self._ours.pages[key]
-        exchange.lay_out(self._connection, key, page.lines)
-        turned = turned_page(stored.page, page.first.page.turns - stored.page.turns)
-        changes.put_page(self._connection, replace(stored, page=turned, searched=stored.searched or bool(page.lines)))
-        if page.overruled:
-            self._report.warn(f"Both copies changed the same lines of page {turned.name}. The later change stands.")
-        for old, new in page.left_behind():
-            parents, heirs = ([self._record(line.id) for line in lines] for lines in (old, new))
-            descends = all(self._ancestors(heir.id) & {line.id for line in old} for heir in new)
-            anew = any(entry.settles or entry.undoes for line in old for entry in self._news(line.id))
-            for heir, entries in handed_on(parents, heirs, descends, anew).items():
-                known = {entry.id for entry in self._logs[heir]}
-                self._logs[heir] = joined([*self._logs[heir], *(entry for entry in entries if entry.id not in known)])
-                self._flagged |= {heir} if state(self._logs[heir]).decision else set()
-                for parent in {line.id for line in old} - self._ancestors(heir):
-                    changes.add_lineage(self._connection, heir, parent)
-        self._pass_drafts(page, ours)
-        return page.lines != ours.lines
+        return self._merge_layout(page_id)
 
-    def _add_description(self) -> None:
-        own, other = (
-            describing.parsed(records.setting(each, describing.SETTING)) for each in (self._connection, self._source)
-        )
-        filled = {item.name: getattr(own, item.name) or getattr(other, item.name) for item in fields(own)}
-        named = dict(own.witnesses)
-        for siglum, name in other.witnesses:
-            names = sorted({*named.get(siglum, name).split(" | "), *name.split(" | ")})
-            named[siglum] = " | ".join(names)
-            if names[1:]:
-                self._report.warn(f"The siglum {siglum} stands for more than one witness: {named[siglum]}.")
-        filled["witnesses"] = tuple(named.items())
-        for key, value in filled.items():
-            if isinstance(value, str) and getattr(other, key) not in ("", value):
-                self._report.warn(
-                    f"The description keeps your {value}, where the other copy has {getattr(other, key)}."
-                )
-        if (both := replace(own, **filled)) != own:
-            changes.put_setting(self._connection, describing.SETTING, describing.serialised(both))
+    def _has_doubled_work(self, record: LineRecord, new: Sequence[Decision]) -> bool:
+        marks = [(mark.kind, mark.start, mark.end) for mark in record.marks(record.text) if mark.kind in REPLACEMENTS]
+        is_corrected_twice = len(set(marks)) < len(marks)
+        return is_corrected_twice or (record.draft is not None and any(entry.settles for entry in new))
 
-    def _point_out(self) -> None:
-        """What differs and is no conflict of decisions, so that no one takes it to have been merged."""
-        ours, theirs = self._ours, self._theirs
-        pairs = [(stored.page, theirs.pages[key].page) for key, stored in ours.pages.items() if key in theirs.pages]
-        if [own.id for own, _ in pairs] != [key for key in theirs.pages if key in ours.pages]:
-            self._report.warn("The other copy has its pages in another order. Yours stays.")
-        if names := [own.name for own, its in pairs if own.aside != its.aside or its.folio not in ("", own.folio)]:
-            listed = ", ".join(names[:20])
-            self._report.warn(
-                f"The other copy numbers these pages or sets them aside otherwise; yours stays: {listed}."
-            )
-        drafted, doubled = records.drafted(self._connection), list[str]()
-        for key, log in self._logs.items():
-            new = log[len(ours.logs[key]) :]
-            if (any(entry.mark for entry in new) or (new and key in drafted)) and (
-                page := records.page_of(self._connection, key)
-            ):
-                record = records.line_record(self._connection, key)
-                marks = [(m.kind, m.start, m.end) for m in record.marks(record.text) if m.kind in REPLACEMENTS]
-                if len(set(marks)) < len(marks) or (record.draft is not None and any(e.settles for e in new)):
-                    doubled.append(f"{(ours.pages | theirs.pages)[page].page.name} {record.line.name}")
+    def _warn_of_doubled_work(self, added: dict[str, list[Decision]]) -> None:
+        drafted = records.drafted(self._connection)
+        pages = self._theirs.pages | self._ours.pages
+        doubled = []
+        for line_id, new in added.items():
+            self._report.stop_if_cancelled()
+            if line_id in drafted or any(entry.mark for entry in new):
+                page_id = records.page_of(self._connection, line_id)
+                record = records.line_record(self._connection, line_id) if page_id else None
+                if page_id and record and self._has_doubled_work(record, new):
+                    doubled.append(f"{pages[page_id].page.name} {record.line.name}")
         if doubled:
-            listed = ", ".join(doubled[:20])
+            listed = ", ".join(doubled[:MOST_NAMED])
             self._report.warn(
                 f"Their work and your correction or unapproved edit now stand on the same words: {listed}."
             )
 
+    def _count_conflicts(self) -> int:
+        waiting = records.merged_and_waiting(self._connection)
+        return sum(bool(state(self._logs.get(line_id) or self._ours.logs[line_id]).rivals) for line_id in waiting)
+
     def run(self) -> Merged:
-        ours, theirs = self._ours, self._theirs
         self._add_pages()
         self._add_evidence()
-        self._add_description()
-        taken = 0
-        for key in ours.logs.keys() | theirs.logs.keys():
-            known = {entry.id for entry in ours.logs[key]}
-            new = [entry for entry in theirs.logs[key] if entry.id not in known]
-            self._logs[key], taken = joined([*ours.logs[key], *new]) if new else ours.logs[key], taken + len(new)
-        own, changed = _copies(ours), 0
-        for number, (key, copy) in enumerate(_copies(theirs).items()):
-            self._report.progress(number, len(theirs.pages), "Merging")
-            changed += self._lay_out(key, own.get(key), copy)
-        exchange.add_entries(self._connection, {key: log[len(ours.logs[key]) :] for key, log in self._logs.items()})
-        for key, held in theirs.lines.items():
-            # A new line needs a second look if it did there, and nothing has been added to its log.
-            if held.second_look and len(theirs.logs[key]) == len(self._logs[key]) and key not in ours.lines:
-                self._flagged.add(key)
-        exchange.set_second_look(self._connection, self._flagged, True)
-        self._point_out()
-        return Merged(taken, changed, len(_in_conflict(self._connection, self._logs)))
+        merge_descriptions(self._connection, self._source, self._report)
+        taken = self._merge_logs()
+        changed = 0
+        for number, page_id in enumerate(self._theirs.pages):
+            self._report.progress(number, len(self._theirs.pages), "Merging")
+            changed += self._merge_page(page_id)
+        added = {line_id: log[len(self._ours.logs[line_id]) :] for line_id, log in self._logs.items()}
+        exchange.add_entries(self._connection, added, self._report.stop_if_cancelled)
+        exchange.set_second_looks(self._connection, self._second_looks)
+        warn_of_page_differences(self._ours, self._theirs, self._report)
+        self._warn_of_doubled_work(added)
+        return Merged(taken, changed, self._count_conflicts())
 
 
 def merge(project: Project, path: Path, report: Report) -> Merged:
@@ -242,7 +238,8 @@ def merge(project: Project, path: Path, report: Report) -> Merged:
 
 
 def _merge(project: Project, path: Path, report: Report) -> Merged:
-    with Project(path) as other:
+    project.database.require_writable()
+    with Project(path, read_only=True) as other:
         if other.database.path.samefile(project.database.path):
             raise InputError(f"{path} is this very project; choose your colleague's copy of it.")
         if other.setting("id") != project.setting("id"):

@@ -1,15 +1,19 @@
 """Putting new lines in the place of old ones, so that what people did passes on and the change can be undone."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
-from athar.domain import Action, Decision, LineRecord, Status, new_id
+from athar.domain import LineRecord
 from athar.domain.heritage import Heritage, shares
-from athar.domain.layout import LayoutEdit, Place, turned_page, work_mark
+from athar.domain.layout import LayoutEdit, Place, turned_page
+from athar.domain.log_rewriting import claims, remark_key, with_claims, with_remarks, wordings
 from athar.errors import ProjectError, StaleDecisionError
-from athar.store import changes, records
+from athar.store import changes, exchange, records
 from athar.store.database import Connection
 from recognizer.model import Model
+from recognizer.text import tidy
 
 
 @dataclass(frozen=True)
@@ -28,27 +32,26 @@ def store_readings(connection: Connection, models: Iterable[Model], read: Sequen
             changes.add_readings(connection, run, readings)
 
 
-def bequeath(connection: Connection, heir: LineRecord, heritage: Heritage, parents: Iterable[str]) -> None:
-    """The heritage becomes the line's state. If the line has a past of its own, that stays in its log."""
-    line_id, head = heir.line.id, heir.head
-    for parent in parents:
-        changes.add_lineage(connection, line_id, parent)
-    changes.add_transcripts(connection, line_id, [t for t in heritage.transcripts if t not in heir.transcripts])
+def _put_work(connection: Connection, record: LineRecord, heritage: Heritage) -> None:
+    """Give the line this decision, these remarks and this draft. What it held before stays in its log."""
+    line_id = record.line.id
+    new_transcripts = [text for text in heritage.transcripts if text not in record.transcripts]
+    changes.add_transcripts(connection, line_id, new_transcripts)
     changes.put_draft(connection, line_id, heritage.draft)
-    withdrawn = [
-        Decision(Action.UNDO, Status.UNREVIEWED, "", entry.reviewer, None, undoes=entry.id)
-        for entry in Heritage.of(heir).remarks
-    ]
-    entries = [*withdrawn, *(replace(entry, status=Status.UNREVIEWED, text="") for entry in heritage.remarks)]
+    log = with_remarks(line_id, record.log, heritage.remarks)
+    wanted = [heritage.decision] if heritage.decision else []
     # The last entry gives the line its status, and marks all before it as not to be undone on this line.
-    if last := heritage.decision or (entries[-1] if entries else heir.decision):
-        last = last if heritage.decision else replace(last, status=Status.UNREVIEWED, text="")
-        entries.append(replace(last, action=Action.INHERIT, proposal=None, mark=None, undoes=None))
-    for entry in entries:
-        changes.append(
-            connection, line_id, added := replace(entry, follows=head, draft=None, batch=None, joins=None, id=new_id())
-        )
-        head = added.id
+    if len(log) > len(record.log) or wordings(wanted).keys() != wordings(claims(record)).keys():
+        log = with_claims(line_id, log, wanted)
+    for entry in log[len(record.log) :]:
+        changes.append(connection, line_id, entry)
+
+
+def bequeath(connection: Connection, heir: LineRecord, heritage: Heritage, parents: Iterable[str]) -> None:
+    """Copy the decision, the draft and the remarks of the parents to a new line."""
+    for parent in parents:
+        changes.add_lineage(connection, heir.line.id, parent)
+    _put_work(connection, heir, heritage)
 
 
 def _refuse_loss(record: LineRecord) -> None:
@@ -115,51 +118,78 @@ def rearrange(
 
 
 def revive(connection: Connection, line_id: str) -> None:
-    """Put a deleted line back, last on its page."""
-    line, page_id = records.retired_record(connection, line_id).line, records.page_of_any(connection, line_id)
-    present = records.page_lines(connection, page_id)
-    name = line.id if any(record.line.name == line.name for record in present) else line.name
-    changes.restore_line(connection, replace(line, name=name), len(present), second_look=True)
+    """Put a deleted line back where it stood on its page."""
+    line = records.retired_record(connection, line_id).line
+    lines = [record.line for record in records.page_lines(connection, records.page_of_any(connection, line_id))]
+    if any(other.name == line.name for other in lines):
+        line = replace(line, name=line.id)
+    lines.insert(exchange.last_position(connection, line_id), line)
+    changes.restore_line(connection, line, 0, second_look=True)
+    for position, other in enumerate(lines):
+        changes.place_line(connection, other, position)
+
+
+def _signed_wording(heritage: Heritage) -> object:
+    decision = heritage.decision
+    return decision and (decision.status, decision.text, decision.reviewer, decision.time)
+
+
+def _hand_back(connection: Connection, parents: Sequence[LineRecord], heirs: Sequence[LineRecord]) -> set[str]:
+    """Give the parents what their heirs now hold, and return the ids of those that need a second look.
+
+    A parent keeps its own decision, or its lack of one, if the heirs' decisions still say the same.
+    """
+    before = Heritage.joined([Heritage.of(parent) for parent in parents])
+    after = Heritage.joined([Heritage.of(heir) for heir in heirs])
+    is_decided_anew = _signed_wording(before) != _signed_wording(after) or any(parent.rivals for parent in parents)
+    has_draft = any(heir.draft is not None for heir in heirs)
+    has_same_draft = has_draft and tidy(before.text) == tidy(after.text)
+    taken = shares([Heritage.of(heir) for heir in heirs], parents)
+    second_looks = set()
+    for parent, share in zip(parents, taken, strict=True):
+        if is_decided_anew:
+            needs_second_look = share.worked_on
+        else:
+            needs_second_look = parent.second_look
+            draft = parent.as_draft(share.text) if has_draft else None
+            share = replace(share, decision=parent.decision, draft=parent.draft if has_same_draft else draft)
+        if set(map(remark_key, before.remarks)) == set(map(remark_key, after.remarks)):
+            share = replace(share, remarks=parent.remarks)
+        if [text.text for text in before.transcripts[-1:]] == [text.text for text in after.transcripts[-1:]]:
+            share = replace(share, transcripts=())
+        _put_work(connection, parent, share)
+        if needs_second_look:
+            second_looks.add(parent.line.id)
+    return second_looks
 
 
 def undo_layout(connection: Connection, page_id: str, reviewer: str) -> bool:
     """Bring back the lines from before the page's last change, with any work done since. False if there was none."""
-    if (edit := records.last_layout_edit(connection, page_id)) is None:
+    edit = records.last_layout_edit(connection, page_id)
+    if edit is None:
         return False
     present = {record.line.id: record for record in records.page_lines(connection, page_id)}
     if present.keys() != {place.line_id for place in edit.later}:
         raise ProjectError("The last change of layout cannot be undone, because other lines have come in since.")
     earlier = {place.line_id for place in edit.earlier}
+    heirs_of: dict[tuple[str, ...], list[LineRecord]] = defaultdict(list)
     for place in edit.later:
-        if place.line_id not in earlier and not place.parents:
+        if place.parents:
+            heirs_of[place.parents].append(present[place.line_id])
+        elif place.line_id not in earlier:
             _refuse_loss(present[place.line_id])
     gone = {line_id: records.retired_record(connection, line_id) for line_id in earlier - present.keys()}
     _clear(connection, list(present.values()), earlier)
+    second_looks = {line_id for line_id, record in (present | gone).items() if record.second_look}
+    for parent_ids, heirs in heirs_of.items():
+        second_looks -= set(parent_ids)
+        second_looks |= _hand_back(connection, [gone[line_id] for line_id in parent_ids], heirs)
+        for parent_id, heir in product(parent_ids, heirs):
+            changes.add_lineage(connection, parent_id, heir.line.id)
     for position, place in enumerate(edit.earlier):
         record = present.get(place.line_id) or gone[place.line_id]
         line = replace(record.line, name=place.name, region=place.region, block=place.block)
-        heirs = [heir for heir in edit.later if line.id in heir.parents]
-        second_look = record.second_look
-        marks = [(work_mark(present[heir.line_id]).split(), heir.work.split()) for heir in heirs]
-        if any(now != then for now, then in marks):
-            family, worked = heirs[0].parents, [present[heir.line_id] for heir in heirs]
-            heritage = shares(list(map(Heritage.of, worked)), [gone[line_id] for line_id in family])[
-                family.index(line.id)
-            ]
-            if all(now[0] == then[0] for now, then in marks):
-                # No one has decided anything since, so the line's own decision, or its lack of one, still holds.
-                draft = record.as_draft(heritage.text) if any(heir.draft is not None for heir in worked) else None
-                heritage = replace(heritage, decision=record.decision, draft=draft)
-            else:
-                second_look = heritage.worked_on
-            if heritage.remarks or replace(heritage, draft=record.draft, visual="") != replace(
-                Heritage.of(record), visual=""
-            ):
-                bequeath(connection, record, heritage, [])
-            changes.put_draft(connection, line.id, heritage.draft)
-        changes.restore_line(connection, line, position, second_look=second_look)
-        for heir in heirs:
-            changes.add_lineage(connection, line.id, heir.line_id)
+        changes.restore_line(connection, line, position, second_look=line.id in second_looks)
     undoing = LayoutEdit("undo", reviewer, tuple(map(Place.of, present.values())), (), -edit.turns, edit.id)
     _log(connection, page_id, undoing)
     return True
