@@ -19,7 +19,8 @@ import numpy as np
 
 from athar.workflows.models import layout_model
 from athar.workflows.report import Report
-from athar.workflows.training import LineSet, marked_pages
+from athar.workflows.training import LineSet
+from athar.workflows.training_lines import marked_pages
 from recognizer.geometry import likely_angles, overlap, rounded
 from recognizer.layout.band import Band
 from recognizer.layout.finder import FoundLine, LineFinder

@@ -16,7 +16,8 @@ from samples import DATED, lines_of
 
 from athar.workflows.models import load_model
 from athar.workflows.report import Report
-from athar.workflows.training import LineSet, marked_pages
+from athar.workflows.training import LineSet
+from athar.workflows.training_lines import marked_pages
 from recognizer.decoding import greedy_words
 from recognizer.direction import Direction
 from recognizer.errors import ModelError

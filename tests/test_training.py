@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 import torch
@@ -8,7 +9,9 @@ from PIL import Image
 
 from athar.workflows import training
 from athar.workflows.models import RESOURCES, load_model, naskh_font
+from athar.workflows.page_reader import PageReader
 from athar.workflows.report import CancelledError, Report
+from athar.workflows.self_labelling import Labeller
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
@@ -18,6 +21,7 @@ from recognizer.runtime import Recognizer
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.lines import Scriptorium
 from recognizer.text import fold
+from recognizer.training.growth import grown
 from recognizer.training.material import RealLines, Sample
 from recognizer.training.network import Network
 
@@ -47,17 +51,36 @@ def test_onnx_runtime_computes_what_torch_does():
     assert Recognizer(model).run(strip) == pytest.approx(expected, abs=5e-3)
 
 
-def test_a_stopped_run_resumes_to_the_same_weights(tmp_path):
-    schedule = training.Schedule(steps=20, batch=2, warm_up=5)
-    recipe = training.Recipe(
+def tiny_recipe():
+    return training.Recipe(
         "tiny",
         load_model().codec.alphabet,
         architecture=TINY,
-        schedule=schedule,
+        schedule=training.Schedule(steps=20, batch=2, warm_up=5),
         synthetic=1,
         fonts={naskh_font(): 1},
         texts={TEXT: 1},
     )
+
+
+def test_a_run_in_timed_pieces_and_other_processes_gives_the_same_averaged_weights(tmp_path):
+    recipe = replace(tiny_recipe(), schedule=training.Schedule(steps=40, batch=2, warm_up=5, averaged_steps=100))
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        whole = training.train(recipe, tmp_path / "whole", Report(), device="cpu")
+        for step in (10, 20, 30):
+            with pytest.raises(training.TrainingPausedError, match=f"step {step} of 40"):
+                training.train(recipe, tmp_path / "pieces", Report(), device="cpu", minutes=1e-6)
+        assert training.train(recipe, tmp_path / "pieces", Report(), device="cpu", jobs=1).digest == whole.digest
+        last = replace(recipe, schedule=replace(recipe.schedule, averaged_steps=0))
+        assert training.train(last, tmp_path / "last", Report(), device="cpu").digest != whole.digest
+    finally:
+        torch.set_num_threads(threads)
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(tmp_path):
+    recipe = tiny_recipe()
     whole = training.train(recipe, tmp_path / "whole", Report(), device="cpu")
     with pytest.raises(CancelledError):
         training.train(recipe, tmp_path / "parts", Watching(stop_at=10), device="cpu")
@@ -115,14 +138,35 @@ def test_a_scribe_s_own_letters_differ_from_hand_to_hand_and_fill_their_line():
     assert error_rate(pairs, fold) < 30
 
 
-def test_untranscribed_pages_give_lines_labelled_better_than_they_are_read(project):
-    from athar.workflows.page_reader import PageReader
-    from athar.workflows.self_labelling import self_labelled
+def known_words(texts):
+    known = set(fold(TEXT.read_text("utf-8")).split())
+    return [word in known for text in texts for word in fold(text).split()]
 
-    labelled = list(self_labelled(PageReader(load_model()), project.image(project.pages()[0])))
-    known = fold(TEXT.read_text("utf-8"))
-    read, taught = (
-        sum(word in known.split() for pair in labelled for word in fold(pair[1] if own else pair[0].text).split())
-        for own in (False, True)
-    )
-    assert taught >= read > 20
+
+def test_untranscribed_pages_give_labels_that_are_better_than_their_reading(project):
+    page = project.pages()[0]
+    worn = cv2.GaussianBlur(project.image(page), (0, 0), 3.2)
+    labels = known_words(label.text for line in Labeller(load_model()).label_page(worn) for label in line.labels)
+    read = known_words(record.text for record in PageReader(load_model()).find(worn))
+    assert len(labels) > 20
+    assert np.mean(labels) > np.mean(read)
+
+
+def test_a_transcript_labels_its_own_line_and_not_what_it_leaves_unread(project):
+    words = TEXT.read_text("utf-8").splitlines()[2].split()
+    transcript = " ".join([*words[:2], "#", *words[3:]])
+    labelled = Labeller(load_model()).label_page(project.image(project.pages()[0]), ["سطر من كتاب آخر", transcript])
+    (line,) = [line for line in labelled if line.is_transcribed]
+    assert fold(" ".join(words[3:])) in [fold(label.text) for label in line.labels]
+    assert not any(fold(words[2]) in fold(label.text) for label in line.labels)
+
+
+def test_a_grown_network_reads_as_the_one_that_it_grew_from():
+    model = load_model()
+    layers = [replace(layer, channels=layer.channels + 8) for layer in model.architecture.convolutions]
+    larger = replace(model.architecture, convolutions=(*layers, Convolution(layers[-1].channels, 3, 1, 1)))
+    strip = np.random.default_rng(0).integers(0, 256, (larger.height, 203), np.uint8)
+    assert grown(model, larger).parameters > model.parameters
+    assert Recognizer(grown(model, larger)).run(strip) == pytest.approx(Recognizer(model).run(strip), abs=1e-3)
+    with pytest.raises(TrainingError, match="nothing else"):
+        grown(model, TINY)

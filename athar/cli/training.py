@@ -16,8 +16,17 @@ from athar.cli.root import PATH, inputs_argument, model_option, project_argument
 @click.option("--base", metavar="MODEL", help="Start from this model, with its alphabet and network.")
 @click.option("--steps", type=click.IntRange(1), help="How many batches to learn from.")
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), help="By default the GPU, if there is one.")
+@click.option("--jobs", type=click.IntRange(0, 256), default=0, help="Draw the samples in this many other processes.")
+@click.option("--minutes", type=click.FloatRange(0, min_open=True), help="Save and stop after training for this long.")
 def train(
-    inputs: tuple[Path, ...], output: Path, recipe: Path | None, base: str | None, steps: int | None, device: str | None
+    inputs: tuple[Path, ...],
+    output: Path,
+    recipe: Path | None,
+    base: str | None,
+    steps: int | None,
+    device: str | None,
+    jobs: int,
+    minutes: float | None,
 ) -> None:
     """Train a model on transcribed and synthetic lines.
 
@@ -39,9 +48,11 @@ def train(
         plan = replace(plan, schedule=replace(plan.schedule, steps=steps))
     with reporting() as report:
         if plan.finds_lines:
-            layout_training.train(plan, output, report, base=Path(base) if base else None, device=device)
+            finder = Path(base) if base else None
+            layout_training.train(plan, output, report, base=finder, device=device, minutes=minutes)
         else:
-            training.train(plan, output, report, base=load_model(base) if base else None, device=device)
+            model = load_model(base) if base else None
+            training.train(plan, output, report, base=model, device=device, jobs=jobs, minutes=minutes)
     click.echo(output)
 
 

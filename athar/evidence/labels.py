@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from athar.domain import Difference, Verdict
+from recognizer.arrays import Pixels
 from recognizer.reading import Reading
 from recognizer.text import fold, tidy
 
@@ -17,6 +18,11 @@ class Label:
     end: float
     """As shares of the line's length, in reading direction."""
     text: str
+
+    def ink(self, strip: Pixels) -> Pixels:
+        """Return the part of the line's strip that this label covers."""
+        width = strip.shape[1]
+        return strip[:, round(self.start * width) : round(self.end * width)]
 
 
 def labels(reading: Reading, differences: Sequence[Difference]) -> Iterator[Label]:

@@ -9,7 +9,8 @@ import numpy as np
 from athar.errors import InputError
 from athar.formats.files import write_atomically
 from athar.workflows.report import Report
-from athar.workflows.training import Recipe, checkpointed, marked_pages, scriptorium
+from athar.workflows.training import Recipe, checkpoint_path, run_training, scriptorium
+from athar.workflows.training_lines import marked_pages
 from recognizer.codec import Codec
 from recognizer.layout.band import Band
 from recognizer.layout.model import LayoutModel
@@ -51,14 +52,19 @@ def _sources(recipe: Recipe, report: Report) -> list[tuple[Pages, float]]:
 
 
 def train(
-    recipe: Recipe, output: Path, report: Report, *, base: Path | None = None, device: str | None = None
+    recipe: Recipe,
+    output: Path,
+    report: Report,
+    *,
+    base: Path | None = None,
+    device: str | None = None,
+    minutes: float | None = None,
 ) -> LayoutModel:
     """Train and write a model. A checkpoint beside `output` lets the same call go on after a stop."""
     start = LayoutModel.load(base) if base else None
     trainer = PageTrainer(_sources(recipe, report), recipe.schedule, device, start)
-    with checkpointed(trainer, output, report) as round_done:
-        for loss in trainer.rounds():
-            round_done(loss)
-        model = LayoutModel(recipe.name, trainer.network.weights(), {**recipe.card, "steps": trainer.step})
-        write_atomically(output, model.to_bytes())
+    run_training(trainer, trainer.rounds(), output, report, minutes)
+    model = LayoutModel(recipe.name, trainer.weights(), {**recipe.card, "steps": trainer.step})
+    write_atomically(output, model.to_bytes())
+    checkpoint_path(output).unlink(missing_ok=True)
     return model

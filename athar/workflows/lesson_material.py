@@ -20,7 +20,8 @@ from athar.workflows.models import naskh_font
 from athar.workflows.page_reader import PageReader
 from athar.workflows.project import Project
 from athar.workflows.report import Report
-from athar.workflows.training import LineSet, marked_pages
+from athar.workflows.training import LineSet
+from athar.workflows.training_lines import marked_pages
 from recognizer.arrays import Pixels
 from recognizer.codec import Codec
 from recognizer.geometry import likely_angles
@@ -157,13 +158,8 @@ class Unreviewed:
                 edition = parallel.without(record.rejected_passages).matches[0].text
                 differences = compare(Analysis(record.reading, counsel.adviser.mixture), edition, _SLACK)
                 if any(difference.verdict is not Verdict.DIFFERS for difference in differences):
-                    width = cutting.large.shape[1]
                     stretches = (
-                        replace(
-                            cutting,
-                            large=cutting.large[:, round(label.start * width) : round(label.end * width)],
-                            text=label.text,
-                        )
+                        replace(cutting, large=label.ink(cutting.large), text=label.text)
                         for label in labels(record.reading, differences)
                     )
                     yield Paralleled(replace(cutting, text=bare_words(edition)), tuple(stretches))

@@ -1,19 +1,15 @@
 """Train a recognition model. Needs the `train` extra, which brings torch."""
 
-import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from athar.domain import PageRecord
 from athar.formats.files import write_atomically
-from athar.workflows.inputs import page_inputs
-from athar.workflows.page_reader import PageReader
 from athar.workflows.report import Report
-from athar.workflows.self_labelling import self_labelled
+from athar.workflows.training_lines import TrainingLine, self_labelled_lines, transcribed_lines
 from athar.workflows.works import read_works
-from recognizer.arrays import Pixels
 from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
 from recognizer.errors import TrainingError
@@ -22,12 +18,12 @@ from recognizer.model import STANDARD, Architecture, Model
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.lines import Scriptorium
 from recognizer.synthesis.printed_lines import PrintShop
-from recognizer.synthesis.spelling import by_shape
-from recognizer.text import tidy, unvowelled
 from recognizer.training.adaptation import extended
-from recognizer.training.descent import Descent, Schedule
-from recognizer.training.material import OVERSAMPLING, RealLines, Sample, Source, SyntheticLines
+from recognizer.training.descent import Descent
+from recognizer.training.growth import grown
+from recognizer.training.material import RealLines, Sample, Source, SyntheticLines
 from recognizer.training.recipe import LineSet, Recipe
+from recognizer.training.schedule import Schedule
 from recognizer.training.trainer import Trainer
 
 __all__ = ["LineSet", "Recipe", "Schedule", "train"]
@@ -35,40 +31,9 @@ __all__ = ["LineSet", "Recipe", "Schedule", "train"]
 _CHECKPOINT_SECONDS = 60
 
 
-def marked_pages(lines: LineSet, report: Report) -> Iterator[tuple[Pixels, PageRecord, str]]:
-    """Each page's image, its lines and its document, which is the folder that it lies in."""
-    with page_inputs(lines.paths, report) as pages:
-        for number, item in enumerate(pages):
-            report.progress(number, len(pages), "Cutting lines")
-            folder = item.document
-            if re.search(lines.documents, folder.name) and item.name not in lines.without:
-                with report.surviving():
-                    loaded = item.load(report)
-                    if loaded.pixels is None:
-                        raise item.missing_image()
-                    yield loaded.pixels, loaded.record, str(folder)
-
-
-def _transcribed(
-    lines: LineSet, recipe: Recipe, base: Model | None, architecture: Architecture | Foreign, report: Report
-) -> Iterator[tuple[Pixels, str, str]]:
-    """Each line's strip, its text and its document."""
-    unwritten = dict.fromkeys(map(ord, recipe.unwritten))
-    direction = base.codec.direction if base else recipe.direction
-    if lines.self_labelled and base is None:
-        raise TrainingError("Self-labelled lines need a base model to read them.")
-    reader = PageReader(base, alternatives=False) if base and lines.self_labelled else None
-    for pixels, page, document in marked_pages(lines, report):
-        given = ((r, r.text) for r in page.lines if r.transcripts and not r.transcripts[-1].by_machine)
-        for record, text in self_labelled(reader, pixels) if reader else given:
-            for written, meant in lines.respelt.items():
-                text = text.replace(written, meant)
-            line, text = record.line, tidy(text.translate(unwritten))
-            text = unvowelled(text) if lines.unvowelled else text
-            if text and line.polygon and not (lines.skip and re.search(lines.skip, text)):
-                strip = architecture.cut(pixels, line.polygon, line.baseline, record.angles[0], direction, OVERSAMPLING)
-                # Loose pages are each in a hand of their own.
-                yield strip.pixels, by_shape(text) if recipe.by_shape else text, page.page.name if reader else document
+class TrainingPausedError(TrainingError):
+    def __init__(self, step: int, steps: int) -> None:
+        super().__init__(f"The time is up at step {step} of {steps}. Run the same command again to go on.")
 
 
 def _fonts_and_texts(recipe: Recipe, report: Report) -> tuple[list[tuple[Font, float]], list[tuple[str, float]]]:
@@ -85,45 +50,69 @@ def scriptorium(recipe: Recipe, codec: Codec, report: Report) -> Scriptorium:
     return Scriptorium(*_fonts_and_texts(recipe, report), codec, recipe.penned)
 
 
-@contextmanager
-def checkpointed(descent: Descent, output: Path, report: Report) -> Iterator[Callable[[float], None]]:
-    """Go on from the checkpoint beside `output`, if there is one. Call the result with each round's loss."""
-    checkpoint = output.with_name(output.name + ".checkpoint")
+def run_training(
+    descent: Descent, losses: Iterator[float], output: Path, report: Report, minutes: float | None
+) -> None:
+    """Go through a run's rounds, starting from the checkpoint beside `output` if there is one.
+
+    If `minutes` pass before the run ends, save the checkpoint and raise `TrainingPausedError`.
+    """
+    checkpoint = checkpoint_path(output)
     if checkpoint.exists():
         descent.resume(checkpoint.read_bytes())
+    started = time.monotonic()
     saved = float("-inf")
-
-    def round_done(loss: float) -> None:
-        nonlocal saved
-        if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+    for loss in losses:
+        is_out_of_time = minutes is not None and time.monotonic() - started > 60 * minutes
+        if is_out_of_time or time.monotonic() - saved > _CHECKPOINT_SECONDS:
             write_atomically(checkpoint, descent.checkpoint())
             saved = time.monotonic()
         report.progress(descent.step, descent.schedule.steps, f"Training (loss {loss:.3f})")
+        if is_out_of_time and descent.done() < 1:
+            raise TrainingPausedError(descent.step, descent.schedule.steps)
 
-    yield round_done
-    checkpoint.unlink(missing_ok=True)
+
+def checkpoint_path(output: Path) -> Path:
+    return output.with_name(output.name + ".checkpoint")
+
+
+def _real_sources(
+    line_set: LineSet, lines: Sequence[TrainingLine], codec: Codec, height: int, report: Report
+) -> list[tuple[Source, float]]:
+    """Return one source for the lines with a transcription, and one for those with only a model's guess."""
+    where = ", ".join(map(str, line_set.paths))
+    covered = [line for line in lines if codec.covers(line.text)]
+    if not covered:
+        raise TrainingError(f"There are no transcribed lines to learn from in {where}.")
+    left_out = len(lines) - len(covered)
+    if left_out:
+        foreign = " ".join(sorted({char for line in lines for char in line.text} - set(codec.alphabet)))
+        report.warn(f"{left_out} lines of {where} were left out for characters outside the alphabet: {foreign}")
+    samples: dict[bool, list[Sample]] = defaultdict(list)
+    for line in covered:
+        samples[line.is_guessed].append(Sample(line.strip, codec.encode(line.text), line.document, line.unvowelled))
+    sources: list[tuple[Source, float]] = []
+    for is_guessed, own in samples.items():
+        share = line_set.guessed if is_guessed else 1 - line_set.guessed
+        weight = line_set.weight * share if len(samples) > 1 else line_set.weight
+        sources.append((RealLines(own, codec, height, line_set.spliced), weight))
+    return sources
 
 
 def _sources(
     recipe: Recipe, base: Model | None, architecture: Architecture | Foreign, report: Report
 ) -> tuple[Codec, list[tuple[Source, float]]]:
-    sets = [list(_transcribed(s, recipe, base, architecture, report)) for s in recipe.lines]
-    seen = "".join(sorted({char for lines in sets for _, text, _ in lines for char in text}))
+    sets = []
+    for line_set in recipe.lines:
+        if line_set.self_labelled:
+            sets.append(list(self_labelled_lines(line_set, recipe, base, report)))
+        else:
+            sets.append(list(transcribed_lines(line_set, recipe, base, architecture, report)))
+    seen = "".join(sorted({char for lines in sets for line in lines for char in line.text}))
     codec = base.codec if base else Codec("".join(dict.fromkeys(recipe.alphabet)) or seen, recipe.direction)
     sources: list[tuple[Source, float]] = []
     for line_set, lines in zip(recipe.lines, sets, strict=True):
-        where = ", ".join(map(str, line_set.paths))
-        samples = [
-            Sample(strip, codec.encode(text), folder, line_set.unvowelled)
-            for strip, text, folder in lines
-            if codec.covers(text)
-        ]
-        if not samples:
-            raise TrainingError(f"There are no transcribed lines to learn from in {where}.")
-        if left_out := len(lines) - len(samples):
-            foreign = " ".join(sorted({c for _, text, _ in lines for c in text} - set(codec.alphabet)))
-            report.warn(f"{left_out} lines of {where} were left out for characters outside the alphabet: {foreign}")
-        sources.append((RealLines(samples, codec, architecture.height, line_set.spliced), line_set.weight))
+        sources += _real_sources(line_set, lines, codec, architecture.height, report)
     if recipe.synthetic:
         sources.append((SyntheticLines(scriptorium(recipe, codec, report), codec, architecture), recipe.synthetic))
     if recipe.printed:
@@ -134,21 +123,39 @@ def _sources(
     return codec, sources
 
 
+def _starting_model(base: Model, recipe: Recipe) -> Model:
+    """Return the base model with the recipe's alphabet and network."""
+    start = extended(base, [(recipe.alphabet, "")])
+    if recipe.architecture and recipe.architecture != start.architecture:
+        return grown(start, recipe.architecture)
+    return start
+
+
 def train(
-    recipe: Recipe, output: Path, report: Report, *, base: Model | None = None, device: str | None = None
+    recipe: Recipe,
+    output: Path,
+    report: Report,
+    *,
+    base: Model | None = None,
+    device: str | None = None,
+    jobs: int = 0,
+    minutes: float | None = None,
 ) -> Model:
-    """Train and write a model. A checkpoint beside `output` lets the same call go on after a stop."""
-    base = base and extended(base, [(recipe.alphabet, "")])
-    architecture = base.architecture if base else recipe.architecture or STANDARD
-    codec, sources = _sources(recipe, base, architecture, report)
-    trainer = Trainer(architecture, codec, sources, recipe.schedule, device, base)
-    with checkpointed(trainer, output, report) as round_done:
-        for loss in trainer.rounds():
-            round_done(loss)
-        card = {**(base.card if base else {}), **recipe.card, "steps": trainer.step}
-        if base:
-            card["base"] = {"name": base.name, "sha256": base.digest}
-        calibration = base.calibration if base else UNCALIBRATED
-        model = Model(recipe.name, codec, architecture, trainer.network.weights(), card, calibration)
-        write_atomically(output, model.to_bytes())
+    """Train a model and write it to `output`. A checkpoint beside it lets the same call go on after a stop.
+
+    `jobs` other processes draw the samples. After `minutes` of training, `TrainingPausedError` is raised.
+    """
+    start = _starting_model(base, recipe) if base else None
+    architecture = start.architecture if start else recipe.architecture or STANDARD
+    codec, sources = _sources(recipe, start, architecture, report)
+    trainer = Trainer(architecture, codec, sources, recipe.schedule, device, start)
+    with closing(trainer.rounds(jobs)) as losses:
+        run_training(trainer, losses, output, report, minutes)
+    card = {**(base.card if base else {}), **recipe.card, "steps": trainer.step}
+    if base:
+        card["base"] = {"name": base.name, "sha256": base.digest}
+    calibration = base.calibration if base else UNCALIBRATED
+    model = Model(recipe.name, codec, architecture, trainer.weights(), card, calibration)
+    write_atomically(output, model.to_bytes())
+    checkpoint_path(output).unlink(missing_ok=True)
     return model

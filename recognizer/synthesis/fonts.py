@@ -86,6 +86,10 @@ class Font:
         self.leading: float = min(max((extents.ascender - extents.descender + extents.line_gap) / face.upem, 1.3), 2.6)
         """From baseline to baseline in single spacing, in ems."""
 
+    def __reduce__(self) -> tuple[type["Font"], tuple[Path]]:
+        """Another process opens the font's file again, because HarfBuzz's objects cannot be sent to it."""
+        return Font, (self.path,)
+
     def draws(self, text: str) -> bool:
         for char in set(text) - self._drawable.keys():
             alone = self._glyphs(char)

@@ -48,6 +48,10 @@ class Hand:
     """The scribe's own letters. The fonts then draw only what these lack, such as digits."""
     runs_on: float = 0.0
     """How often the pen stays on the paper between two pieces."""
+    stacks: float = 0.0
+    """How often a word begins above the end of the word before it, as in nastaliq and in hurried hands."""
+    writes_heading: bool = False
+    """A few words of each line are larger, as a heading or a lemma is."""
 
     @staticmethod
     def random(fonts: tuple[Font, ...], rng: Generator, penned: bool = False) -> "Hand":
@@ -72,6 +76,8 @@ class Hand:
             spread=rng.uniform(-0.15, 0.8),
             ductus=Ductus(rng) if penned else None,
             runs_on=rng.uniform(0, 0.4) if rng.random() < 0.35 else 0,
+            stacks=rng.uniform(0.1, 0.6) if rng.random() < 0.15 else 0,
+            writes_heading=rng.random() < 0.08,
         )
 
 
@@ -107,19 +113,33 @@ def _piece(text: str, direction: Direction, hand: Hand, rng: Generator) -> list[
     return strokes
 
 
+def _heading(words: int, rng: Generator) -> tuple[range, tuple[float, float]]:
+    """Choose which words of a line, counted from 1, are written larger, and how much wider and taller they are."""
+    first = int(rng.integers(words)) + 1
+    taller = rng.uniform(1.15, 1.6)
+    wider = taller * rng.uniform(1, 1.5)
+    return range(first, first + int(rng.integers(1, 4))), (wider, taller)
+
+
 def _lay_out(text: str, direction: Direction, hand: Hand, rng: Generator) -> list[Stroke]:
     forward = -1 if direction is Direction.RTL else 1
     strokes: list[Stroke] = []
     pen = 0.0
     left_off = None
     words = text.split()
+    heading, heading_size = _heading(len(words), rng) if hand.writes_heading else (range(0), (1, 1))
     for number, word in enumerate(words, 1):
         lift = rng.normal(0, 0.06 * hand.unsteadiness)
         if number == len(words) > 3 and rng.random() < 0.15 * hand.unsteadiness:
             # Short of room, a scribe stacks the last word on the one before it.
             lift, pen = lift - rng.uniform(0.3, 0.6), pen - rng.uniform(0.2, 0.6)
+        elif number > 1 and hand.stacks and rng.random() < hand.stacks:
+            lift -= rng.uniform(0.15, 0.4)
+            pen -= rng.uniform(0.1, 0.4)
+        size = heading_size if number in heading else (1, 1)
         for piece, way in _pieces(word, direction):
-            if not (drawn := _piece(piece, way, hand, rng)):
+            drawn = [(points * size, blot) for points, blot in _piece(piece, way, hand, rng)]
+            if not drawn:
                 continue
             points = np.vstack([points for points, _ in drawn])
             # Tails sweep under the next piece and a kaf's arm over the last, so only the body counts.

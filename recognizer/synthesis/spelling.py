@@ -67,9 +67,9 @@ def as_copied(text: str, rng: Generator) -> str:
         rate = rng.uniform(0.05, 0.7)
         text = _swap(text, _UNDOTTED_WITHIN, rate, rng, _LETTER_FOLLOWS)
         text = _swap(text, _UNDOTTED_FINAL, rate, rng, f"(?!{_LETTER_FOLLOWS})")
-    elif habit < 0.19:
-        text = _swap(text, _MAGHRIBI, 1, rng)
     elif habit < 0.21:
+        text = _swap(text, _MAGHRIBI, 1, rng)
+    elif habit < 0.23:
         text = _swap(text, _OTHER_LANGUAGES, 0.25, rng)
     if rng.random() < 0.07:
         text = _with_number(text, rng)
@@ -82,7 +82,11 @@ def as_drawn(text: str, rng: Generator) -> str:
         text = _swap(text, {"س": "ـــ"}, rng.uniform(0.4, 1), rng, f"(?=[{_JOINS_LEFT}اروةى])")
     if rng.random() < 0.06:
         text = _swap(text, {"ك": "ل"}, rng.uniform(0.3, 0.9), rng, f"(?=[{_JOINS_LEFT}رو])")
-    return with_kashidas(text, rng.choice([0, 0.015, 0.06]), rng)
+    text = with_kashidas(text, rng.choice([0, 0.015, 0.06]), rng)
+    if rng.random() < 0.2:
+        # A scribe draws one word out to open a section or to fill the line.
+        text = re.sub("ـ+", "ـ" * int(rng.integers(4, 14)), text, count=1)
+    return text
 
 
 def with_kashidas(text: str, rate: float, rng: Generator) -> str:

@@ -12,8 +12,8 @@ from recognizer.errors import TrainingError
 from recognizer.foreign.architecture import Foreign
 from recognizer.metrics import Pair
 from recognizer.model import Model
-from recognizer.training.descent import Schedule
 from recognizer.training.material import Source
+from recognizer.training.schedule import Schedule
 from recognizer.training.trainer import Trainer
 
 SCHEDULE = Schedule(steps=10**9, batch=8, rate=0.0015, warm_up=10, cool_down=0.8, weight_decay=0, dropout=0.2)
@@ -80,4 +80,4 @@ def adapt(
     trainer.start, trainer.end = time.monotonic(), end
     for _ in trainer.rounds():
         tick()
-    return replace(model, weights=trainer.network.weights())
+    return replace(model, weights=trainer.weights())

@@ -30,6 +30,24 @@ def _change_pen(strip: Pixels, rng: Generator) -> Pixels:
     return changed if changed.sum() > 0.65 * strip.sum() else strip
 
 
+def _fade_words(ink: Pixels, rng: Generator) -> None:
+    """Make a stretch paler, as words in red ink are in a grey image."""
+    start = rng.integers(ink.shape[1])
+    length = round(len(ink) * rng.uniform(1, 4))
+    ink[:, start : start + length] *= rng.uniform(0.3, 0.7)
+
+
+def _damage(ink: Pixels, rng: Generator) -> None:
+    """Wipe out a few patches that are smaller than a letter, so that no single stroke is relied on."""
+    height, width = ink.shape
+    for _ in range(rng.poisson(0.5 * width / height)):
+        rows = round(height * rng.uniform(0.08, 0.3))
+        columns = round(height * rng.uniform(0.04, 0.14))
+        top = round(height * rng.uniform(0.25, 0.6))
+        left = rng.integers(width)
+        ink[top : top + rows, left : left + columns] *= rng.uniform(0, 0.5)
+
+
 def augment(strip: Pixels, height: int, rng: Generator) -> Pixels:
     """Vary a strip, best given at twice `height`, and bring it to that height."""
     darkest = max(100, float(np.quantile(strip[::4, ::4], 0.99)))
@@ -42,6 +60,10 @@ def augment(strip: Pixels, height: int, rng: Generator) -> Pixels:
         ink = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.4, 0.9))
     ink **= float(np.exp(rng.normal(0, 0.3)))
     ink *= 1 + 0.2 * rng.random() * clouds(ink.shape, height * rng.uniform(0.15, 1.5), rng)
+    if rng.random() < 0.12:
+        _fade_words(ink, rng)
+    if rng.random() < 0.3:
+        _damage(ink, rng)
     if rng.random() < 0.25:
         ink = np.maximum(ink, cv2.blur(ink[::-1, ::-1], (3, 3)) * rng.uniform(0.1, 0.35))
     ink += 0.08 * rng.random() ** 2 * clouds(ink.shape, rng.uniform(1, 3), rng)

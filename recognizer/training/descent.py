@@ -1,48 +1,40 @@
-"""What training any network takes: a schedule, the optimiser's steps, and a checkpoint to go on from."""
+"""What training any network takes: the optimiser's steps, an average of the weights, and a checkpoint."""
 
-from dataclasses import dataclass
+import copy
 
 import safetensors.torch
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
+from recognizer.arrays import Floats
 from recognizer.errors import TrainingError
+from recognizer.training.network import Weighted
 from recognizer.training.optimiser import Optimiser
-
-ROUND = 10
-"""Steps whose samples are drawn together. They depend only on the seed and the step, so a run can be resumed."""
-
-
-@dataclass(frozen=True)
-class Schedule:
-    steps: int = 4000
-    batch: int = 16
-    rate: float = 0.003
-    warm_up: int = 100
-    cool_down: float = 0.6
-    """The last share of the steps, over which the rate falls to nothing."""
-    weight_decay: float = 0.05
-    dropout: float = 0.1
-    seed: int = 1
-
-    def rate_at(self, step: int, done: float) -> float:
-        """`done` is the share of the run that has passed."""
-        return self.rate * max(0, min(1, (step + 1) / self.warm_up, (1 - done) / self.cool_down))
+from recognizer.training.precision import fast_precision
+from recognizer.training.schedule import ROUND, Schedule
 
 
 class Descent:
-    def __init__(self, network: nn.Module, schedule: Schedule, device: str | None) -> None:
+    def __init__(self, network: Weighted, schedule: Schedule, device: str | None) -> None:
         self.device = device or ("cuda" if torch.cuda.is_available() else "cpu")
         if self.device == "cuda" and not torch.cuda.is_available():
             raise TrainingError("This computer has no GPU that torch can use; train on the CPU instead.")
         torch.set_flush_denormal(True)
         network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._network, self.schedule = network, schedule
-        self._optimiser = Optimiser(network, schedule.weight_decay)
+        self.schedule = schedule
+        self.precision = fast_precision(self.device)
         self.step = 0
+        self._network = network
+        self._average = copy.deepcopy(network) if schedule.averaged_steps else None
+        self._optimiser = Optimiser(network, schedule.weight_decay, self.precision)
+
+    def weights(self) -> dict[str, Floats]:
+        """Return the result of the run so far, which is the moving average if the schedule asks for one."""
+        return (self._average or self._network).weights()
 
     def _state(self) -> dict[str, Tensor]:
-        return self._network.state_dict() | self._optimiser.state
+        average = self._average.state_dict(prefix="average.") if self._average else {}
+        return self._network.state_dict() | self._optimiser.state | average
 
     def checkpoint(self) -> bytes:
         state = self._state() | {"step": torch.tensor(self.step)}
@@ -67,3 +59,13 @@ class Descent:
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), 2.0)
         self._optimiser.step(self.schedule.rate_at(self.step, self.done()), self.step + 1)
         self.step += 1
+        if self._average and self.step % ROUND == 0:
+            self._update_average(self._average)
+
+    def _update_average(self, average: Weighted) -> None:
+        # At first there are fewer steps to average over, and the starting weights must not outweigh them.
+        share = ROUND / max(ROUND, min(self.schedule.averaged_steps, self.step / 2))
+        latest = self._network.state_dict()
+        for name, values in average.state_dict().items():
+            if values.is_floating_point():
+                values.lerp_(latest[name], share)

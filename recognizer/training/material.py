@@ -62,7 +62,7 @@ class RealLines:
         for index, line in enumerate(lines):
             documents[line.document].append(index)
         self._documents = list(documents.values())
-        sizes = np.sqrt([len(document) for document in self._documents])
+        sizes = np.sqrt([sum(len(lines[index].labels) for index in document) for document in self._documents])
         self._shares = sizes / sizes.sum()
         self._words: dict[int, list[Sample]] = {}
 
@@ -112,7 +112,9 @@ class RealLines:
             line = self._recombine(document, self._space, rng)
         else:
             line = self.lines[document[rng.integers(len(document))]]
-        return Sample(augment(line.strip, self._height, rng), line.labels, unvowelled=self.lines[0].unvowelled)
+        return Sample(
+            augment(line.strip, self._height, rng), line.labels, unvowelled=self.lines[document[0]].unvowelled
+        )
 
 
 def batches(sources: Sequence[tuple[Source, float]], count: int, size: int, rng: Generator) -> list[list[Sample]]:

@@ -1,6 +1,7 @@
-"""The CNN-BiLSTM in torch. `recognizer.runtime` builds the same network for ONNX Runtime."""
+"""The CNN-BiLSTM in torch. `recognizer.graph` builds the same network for ONNX Runtime."""
 
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 import torch
@@ -47,11 +48,22 @@ class Network(Weighted):
         # A second loss, straight on the convolutions, gets them reading long before the LSTMs would.
         self.shortcut = nn.Linear(width, labels * architecture.frames)
 
+    def _convolve(self, index: int, x: Tensor) -> Tensor:
+        convolution = cast(nn.Conv2d, self.convolutions[index])
+        norm = cast(nn.BatchNorm2d, self.norms[index])
+        if norm.training:
+            return torch.as_tensor(norm(convolution(x)))
+        # With fixed statistics the normalisation can scale the small kernel in place of the large output.
+        gain = norm.weight / (norm.get_buffer("running_var") + norm.eps).sqrt()
+        kernel = convolution.weight * gain[:, None, None, None]
+        bias = norm.bias - norm.get_buffer("running_mean") * gain
+        return nn.functional.conv2d(x, kernel, bias, convolution.stride, convolution.padding)
+
     def forward(self, ink: Tensor) -> tuple[Tensor, Tensor]:
         """From (lines, 1, rows, columns) to log-probabilities by (frames, lines, labels), twice."""
         x = ink.contiguous(memory_format=torch.channels_last)
-        for index, (convolution, norm) in enumerate(zip(self.convolutions, self.norms, strict=True)):
-            y = norm(convolution(x))
+        for index in range(len(self.convolutions)):
+            y = self._convolve(index, x)
             x = torch.relu_(y + x if self.architecture.is_residual(index) else y)
         x = self.projection(x.permute(3, 0, 2, 1).flatten(2))
         early = self.shortcut(torch.relu(x))
@@ -61,4 +73,6 @@ class Network(Weighted):
 
     def _by_frame(self, scores: Tensor) -> Tensor:
         steps, lines, _ = scores.shape
-        return scores.view(steps, lines, self.architecture.frames, -1).transpose(1, 2).flatten(0, 1).log_softmax(2)
+        by_step = scores.view(steps, lines, self.architecture.frames, -1)
+        by_frame = by_step.transpose(1, 2).flatten(0, 1)
+        return by_frame.float().log_softmax(2)

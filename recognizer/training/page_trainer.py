@@ -9,9 +9,10 @@ from torch.nn import functional
 
 from recognizer.layout.model import LayoutModel
 from recognizer.layout.network import AXIS, CORES, MULTIPLE, THICKNESS, WAY, wire
-from recognizer.training.descent import ROUND, Descent, Schedule
+from recognizer.training.descent import Descent
 from recognizer.training.network import Weighted
 from recognizer.training.page_material import Pages, Piece, cut_piece
+from recognizer.training.schedule import ROUND, Schedule
 
 
 class PageNetwork(Weighted):

@@ -10,7 +10,7 @@ from typing import Any
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
 from recognizer.model import Architecture
-from recognizer.training.descent import Schedule
+from recognizer.training.schedule import Schedule
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,14 @@ class LineSet:
     """The names of pages to leave out."""
     self_labelled: bool = False
     """The pages have no text. The base model finds their lines, and labels those that it reads well."""
+    transcripts: Path | None = None
+    """For self-labelled pages: a folder with a text file for each document, holding the texts of some of its lines."""
+    library: tuple[Path, ...] = ()
+    """For self-labelled pages: known texts that they may copy."""
+    guessed: float = 0.25
+    """For self-labelled pages: the share of samples that have only the model's own reading, if others have better."""
+    loose_pages: bool = False
+    """Each page is a document of its own, in a hand of its own."""
     spliced: float = 0.0
     """The share of samples whose words are put together from parts of others."""
     upright: bool = True
@@ -71,6 +79,13 @@ class Recipe:
                 raise TrainingError(f"{path} names {name}; set that environment variable first.")
             return path.parent / expanded
 
+        def line_set(table: dict[str, Any]) -> LineSet:
+            table["paths"] = tuple(map(located, table["paths"]))
+            table["library"] = tuple(map(located, table.get("library", ())))
+            if "transcripts" in table:
+                table["transcripts"] = located(table["transcripts"])
+            return LineSet(**table)
+
         try:
             values = tomllib.loads(path.read_text("utf-8-sig"))
             passed = {path.name}
@@ -78,13 +93,14 @@ class Recipe:
                 if name in passed:
                     raise ValueError(f"{name} extends itself")
                 passed.add(name)
-                values = tomllib.loads(path.with_name(name).read_text("utf-8-sig")) | values
+                earlier = tomllib.loads(path.with_name(name).read_text("utf-8-sig"))
+                fonts = earlier.get("fonts", {}) | values.get("fonts", {})
+                values = earlier | values | {"fonts": fonts}
             if "architecture" in values:
                 values["architecture"] = Architecture.from_dict(values["architecture"])
             values["direction"] = Direction(values.get("direction", Direction.RTL))
             values["schedule"] = Schedule(**values.get("schedule", {}))
-            sets = values.get("lines", ())
-            values["lines"] = tuple(LineSet(**s | {"paths": tuple(map(located, s["paths"]))}) for s in sets)
+            values["lines"] = tuple(map(line_set, values.get("lines", ())))
             for key in ("fonts", "texts"):
                 values[key] = {located(name): float(weight) for name, weight in values.get(key, {}).items()}
             return Recipe(**values)

@@ -1,8 +1,8 @@
 """The recogniser's training loop."""
 
 import math
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 
 import cv2
 import numpy as np
@@ -14,14 +14,18 @@ from recognizer.codec import BLANK, Codec
 from recognizer.foreign.architecture import Foreign
 from recognizer.model import Architecture, Model
 from recognizer.text import VOWELS
-from recognizer.training.descent import ROUND, Descent, Schedule
-from recognizer.training.material import RealLines, Sample, Source, batches
+from recognizer.training.batch_supply import drawn_rounds
+from recognizer.training.descent import Descent
+from recognizer.training.material import RealLines, Sample, Source
 from recognizer.training.network import Network
+from recognizer.training.schedule import Schedule
 from recognizer.training.vgsl_network import VgslNetwork
 
 _SHORTCUT_WEIGHT = 0.2
-_DIVIDE_EVERY = 2000
+# A network that starts from nothing can tell where the words of a line are after this many steps.
 _LEGIBLE_AFTER = 1000
+# A larger set of lines does not wear out, and reading all of it would take longer than it is worth.
+_MOST_DIVIDED = 5000
 # Few distinct widths let the convolution library reuse its plans.
 _WIDTH_STEP = 32
 
@@ -74,7 +78,9 @@ class Trainer(Descent):
         self.network.train()
         # Batches of like width differ in their statistics, so the end of a run uses those that reading will.
         self.network.norms.train(self.step < self._settled_after)
-        outputs = self.network(self._tensor([sample.strip for sample in batch]))
+        ink = self._tensor([sample.strip for sample in batch])
+        with torch.autocast(self.device, self.precision, enabled=self.precision != torch.float32):
+            outputs = self.network(ink)
         if any(unvowelled := [sample.unvowelled for sample in batch]):
             outputs = [self._forgiving(output, torch.tensor(unvowelled, device=self.device)) for output in outputs]
         labels = torch.tensor([label for sample in batch for label in sample.labels], device=self.device)
@@ -90,28 +96,30 @@ class Trainer(Descent):
         self.descend(final + _SHORTCUT_WEIGHT * sum(early))
         return final.item()
 
-    def _draw(self, step: int) -> list[list[Sample]]:
-        rng = np.random.default_rng([self.schedule.seed, step])
-        return batches(self._sources, min(ROUND, self.schedule.steps - step), self.schedule.batch, rng)
-
     def _divide_real_lines(self) -> None:
         for source, _ in self._sources:
-            # A large set does not wear out, and reading all of it would take longer than it is worth.
-            if isinstance(source, RealLines) and len(source.lines) < 3000:
+            if isinstance(source, RealLines) and len(source.lines) < _MOST_DIVIDED:
                 for index, line in enumerate(source.lines):
                     source.divide(index, self.read(line.strip))
 
-    def rounds(self) -> Iterator[float]:
-        """Train to the end of the schedule, giving the loss for each character after every round."""
-        divide_at = self._legible_after
-        with ThreadPoolExecutor(1) as drawing:
-            coming = drawing.submit(self._draw, self.step) if self.step < self.schedule.steps else None
-            while coming and self.done() < 1:
-                current = coming.result()
-                if self.step >= divide_at:
-                    self._divide_real_lines()
-                    divide_at = self.step + _DIVIDE_EVERY
-                after = self.step + len(current)
-                coming = drawing.submit(self._draw, after) if after < self.schedule.steps else None
+    def _rounds_until(self, end_step: int, jobs: int) -> Iterator[float]:
+        with closing(drawn_rounds(self._sources, self.schedule, self.step, end_step, jobs)) as rounds:
+            for batches in rounds:
+                if self.done() >= 1:
+                    return
                 torch.manual_seed(self.schedule.seed + self.step)
-                yield float(np.mean([self._learn(batch) for batch in current]))
+                losses = [self._learn(batch) for batch in batches]
+                yield float(np.mean(losses))
+
+    def rounds(self, jobs: int = 0) -> Generator[float, None, None]:
+        """Train to the end of the schedule, and yield the loss for each character after every round.
+
+        The samples are drawn by `jobs` other processes, or by a thread if `jobs` is 0.
+        """
+        if jobs:
+            # Threads that wait for a core which a drawing process holds would slow every step down.
+            torch.set_num_threads(max(1, torch.get_num_threads() - jobs))
+        yield from self._rounds_until(min(self._legible_after, self.schedule.steps), jobs)
+        if self.step < self.schedule.steps:
+            self._divide_real_lines()
+            yield from self._rounds_until(self.schedule.steps, jobs)

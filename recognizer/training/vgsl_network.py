@@ -82,7 +82,7 @@ class VgslNetwork(Weighted):
             case "recurrent":
                 x = self._recur(layer, x)
             case "output":
-                x = self.output(self.dropout(x[:, :, 0].permute(2, 0, 1))).log_softmax(2)
+                x = self.output(self.dropout(x[:, :, 0].permute(2, 0, 1))).float().log_softmax(2)
         return x
 
     def forward(self, ink: Tensor) -> tuple[Tensor]:

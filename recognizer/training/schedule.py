@@ -1,0 +1,27 @@
+"""How long a training run is, and how its learning rate changes."""
+
+from dataclasses import dataclass
+
+ROUND = 10
+"""Steps whose samples are drawn together. They depend only on the seed and the step, so a run can be resumed."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int = 4000
+    batch: int = 16
+    rate: float = 0.003
+    warm_up: int = 100
+    cool_down: float = 0.6
+    """The last share of the steps, over which the rate falls to nothing."""
+    weight_decay: float = 0.05
+    dropout: float = 0.1
+    seed: int = 1
+    averaged_steps: int = 0
+    """The result is a moving average of the weights over about this many steps. With 0 it is the last weights."""
+
+    def rate_at(self, step: int, done: float) -> float:
+        """Return the learning rate at `step`, when the share `done` of the run has passed."""
+        rising = (step + 1) / self.warm_up
+        falling = (1 - done) / self.cool_down
+        return self.rate * max(0, min(1, rising, falling))
