@@ -110,7 +110,12 @@ def merged_lines(group: Group, ours: PageCopy) -> Iterator[MergedLine]:
         remarks = [*record.remarks, *(entry for entry in share.remarks if remark_key(entry) not in present)]
         log = united(ours.logs.get(line_id, ()), theirs.logs.get(line_id, ()))
         log = with_remarks(line_id, log, [entry for entry in remarks if remark_key(entry) not in removed])
-        log = _settled(line_id, log, wanted)
+        if loser_has_decided and carried:
+            # A decision is entered even if the line says the same already, so that a later merge knows of it.
+            log = with_claims(line_id, log, wanted)
+        else:
+            log = _settled(line_id, log, wanted)
         has_new_text = bool(wordings(wanted).keys() - wordings(own).keys())
-        draft = share.draft if has_draft or has_new_text else None
+        has_typed_text = has_draft or (has_new_text and share.draft is not None)
+        draft = replace(record, log=tuple(log)).as_draft(share.text) if has_typed_text else None
         yield MergedLine(line_id, log, draft, list(share.transcripts) if has_transcripts else [], has_new_text)
