@@ -85,14 +85,16 @@ def main(kind: str, source: Path, pages: int) -> None:
         window.open_project(Path(scratch, "P.athar"), create=True)
         assert window.opened
         workspace, desk, start = window.opened.workspace, window.opened.desk, time.perf_counter()
-        window.opened.tasks.add([path])
+        desk.jobs.add_pages([path])
         late = pauses(lambda: not desk.line)
         result: dict[str, object] = {
             "megabytes": path.stat().st_size // 10**6,
             "first_line_s": round(time.perf_counter() - start, 1),
         }
         late += pauses(
-            lambda: len(desk.pages) < pages if kind == "pdf" else window.jobs.busy or not workspace.lightbox.picture
+            lambda: (
+                len(desk.pages) < pages if kind == "pdf" else window.background.jobs() or not workspace.lightbox.picture
+            )
         )
         result |= {"seconds": round(time.perf_counter() - start), "window": spread(late)}
         if kind == "page":
@@ -100,13 +102,13 @@ def main(kind: str, source: Path, pages: int) -> None:
             result["zoom"] = spread([timed(lambda: view.zoom(1.15)) for _ in range(25)])
             bar = view.verticalScrollBar()
             result["pan"] = spread([timed(lambda: bar.setValue(bar.value() + 40)) for _ in range(40)])
-        window.jobs.stop()
+        window.background.abandon_all()
         workspace.lines.switch.setChecked(True)
         flip = workspace.lines.groups[1][3]
         result["flip_a_line"] = spread([timed(flip.trigger) for _ in range(21)][1:])
         result["peak_megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
         window.close()
-        window.safekeeping.wait()
+        window.finish()
     click.echo(json.dumps(result))
 
 

@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication
 
 from athar.gui.application import prepare
+from athar.gui.background import Lane
 from athar.gui.desk import Desk
 from athar.gui.window import MainWindow
 from athar.workflows import recognition, teaching
@@ -55,19 +56,19 @@ def main(project: Path, started: float) -> None:
         result[f"show_{name}_ms"] = milliseconds([partial(_drawn, switch.trigger)])["median_ms"]
         switch.trigger()
     opened.teaching.start(teaching.Plan(5, in_background=True))
-    while window.lessons.busy and not any("in seconds" in each.text() for each in window.lessons.findChildren(QLabel)):
+    while any("in seconds" not in job.report.latest[2] for job in window.background.jobs(Lane.LESSONS)):
         rest(0.2)
     result["while_teaching"] = _reviewing(opened.desk)
-    assert window.lessons.busy
-    window.lessons.stop()
+    assert window.background.jobs(Lane.LESSONS)
+    window.background.abandon_all()
     recognition.use_model(opened.desk.project, PRINT)
-    opened.tasks.recognise()
+    opened.desk.jobs.recognise()
     rest(2)
     result["while_reading"] = _reviewing(opened.desk)
-    assert window.jobs.busy
-    window.jobs.stop()
+    assert window.background.jobs(Lane.JOBS)
     print(json.dumps(result), flush=True)
     window.close()
+    window.finish()
 
 
 if __name__ == "__main__":

@@ -68,4 +68,4 @@ def window_on(pages: Path, library: Path | None = None) -> Iterator[Workspace]:
         if window.opened:
             yield window.opened.workspace
         window.close()
-        window.safekeeping.wait()
+        window.finish()

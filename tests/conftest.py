@@ -109,9 +109,10 @@ def window(qtbot, qapp, private_preferences):
 
     prepare(qapp)
     made = MainWindow()
-    qtbot.addWidget(made)
+    qtbot.addWidget(made, before_close_func=lambda _: made.background.abandon_all())
     with qtbot.waitActive(made):
         made.show()
     yield made
     made.close()
-    made.safekeeping.wait()
+    made.background.run_to_end()
+    assert made.background.wait_for_abandoned(seconds=60)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 
 def _focus():
@@ -43,6 +43,9 @@ def answer(*texts):
     timer.start()
     patience.start()
     yield
+    # A dialog may open only when a background job has ended.
+    while waiting and patience.remainingTime() > 1000:
+        QTest.qWait(20)
     timer.stop()
     patience.stop()
     assert not waiting
@@ -50,5 +53,49 @@ def answer(*texts):
     assert QTest.qWaitForWindowActive(window)
 
 
+@contextmanager
+def on_dialog(reply):
+    """Call `reply` with each dialog that the block opens. The block gets a list of the dialogs' texts."""
+    window = QApplication.activeWindow()
+    answered = []
+    texts = []
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        if dialog and dialog not in answered:
+            answered.append(dialog)
+            texts.append(shown_text(dialog))
+            reply(dialog)
+
+    timer = QTimer(interval=20)
+    timer.timeout.connect(look)
+    timer.start()
+    yield texts
+    timer.stop()
+    if window and window.isVisible():
+        window.activateWindow()
+        assert QTest.qWaitForWindowActive(window)
+
+
+def click(text):
+    """Make a reply for `on_dialog` that clicks the button whose text has these words."""
+    return lambda dialog: next(each for each in dialog.findChildren(QAbstractButton) if text in each.text()).click()
+
+
+def shown_text(widget):
+    return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisibleTo(widget))
+
+
+def command(window, text):
+    """Find the menu entry whose text begins with these words."""
+    entries = (entry for title in window.menuBar().actions() for entry in title.menu().actions())
+    return next(entry for entry in entries if entry.text().replace("&", "").startswith(text))
+
+
 def settle(qtbot, window):
-    qtbot.waitUntil(lambda: not (window.jobs.busy or window.errands.busy or window.lessons.busy), timeout=60_000)
+    """Wait until no job is left and every change is saved."""
+
+    def is_idle():
+        return not window.background.jobs() and not (window.opened and window.opened.desk.changes.waiting)
+
+    qtbot.waitUntil(is_idle, timeout=60_000)

@@ -55,9 +55,9 @@ def test_a_lesson_in_the_window_gains_keeps_all_else_and_can_be_taken_back(qtbot
     approve(project, RESPELT[:-3])
     before = lines_of(project)
     bar.start(teaching.Plan(0.5))
-    qtbot.waitUntil(lambda: not window.lessons.busy, timeout=240_000)
+    qtbot.waitUntil(lambda: not desk.jobs.is_teaching, timeout=240_000)
     settle(qtbot, window)
-    assert (bar.lesson.outcome, bar.lesson.new_characters) == (Outcome.ADOPTED, "ھ")
+    assert (desk.jobs.last_lesson.outcome, desk.jobs.last_lesson.new_characters) == (Outcome.ADOPTED, "ھ")
     after = lines_of(project)
     assert after[:-3] == before[:-3]
     assert all(record.reading.model == "athar-arabic-taught-1" for record in after[-3:])

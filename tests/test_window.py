@@ -164,17 +164,6 @@ def test_a_missing_image_or_a_wrong_folder_is_explained(window, project, qtbot, 
     assert window.opened.desk.project.path == project.path
 
 
-def test_a_job_can_be_cancelled(window, qtbot):
-    def endless(report):
-        while True:
-            report.progress(1, 2, "Working")
-
-    window.jobs.start("Working", endless, then=lambda: pytest.fail("a cancelled job went on"))
-    window.jobs.cancel()
-    settle(qtbot, window)
-    assert "cancelled" in window.statusBar().currentMessage()
-
-
 def test_enter_passes_over_an_illegible_line_and_undo_on_the_last_line_takes_the_decision(space):
     press("Ctrl+Shift+Return", "Up", "Return")
     assert (space.desk.lines[0].status, space.desk.line_index) == (Status.ILLEGIBLE, 1)
@@ -193,3 +182,13 @@ def test_the_demo_opens_read_and_with_parallels_and_is_not_made_twice(athar, win
     assert window.opened.workspace.review.card.state.text().startswith("Parallel: unique")
     assert athar("demo", tmp_path, "--no-window").stdout.strip() == path
     assert [record.status for record in lines_of(window.opened.desk.project)].count(Status.APPROVED) == 1
+
+
+def test_an_export_replaces_the_file_that_the_scholar_agreed_to_replace(window, space, qtbot, tmp_path, monkeypatch):
+    (tmp_path / "edition.xml").write_text("my own notes")
+    monkeypatch.setattr("athar.gui.dialogs.ask_target", lambda *_: tmp_path / "edition.xml")
+    with answer(""):
+        press("Ctrl+E")
+    settle(qtbot, window)
+    assert etree.parse(tmp_path / "edition.xml").getroot().tag.endswith("TEI")
+    assert ".replaced" in window.notice.messages[0]

@@ -83,7 +83,7 @@ def test_reviewing_most_doubtful_first(window, review, project):
         seen.append(window.opened.desk.line.reading.confidence)
         press("Return")
     assert seen == sorted(record.reading.confidence for record in lines_of(project))[:4]
-    assert "29 of 33 lines left" in window._progress.text()
+    assert "29 of 33 lines left" in window.status.progress.text()
 
 
 def test_a_language_model_is_built_and_a_bad_one_refused_in_the_window(window, review, qtbot, tmp_path):

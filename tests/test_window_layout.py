@@ -36,7 +36,7 @@ def test_a_pdf_is_imported_found_and_read(qtbot, window, empty, demo_pages, tmp_
     first, second = (Image.open(demo_pages / f"{name}.jpg") for name in ("1r", "1v"))
     first.save(tmp_path / "book.pdf", save_all=True, append_images=[second])
     window.open_project(empty.path)
-    window.opened.tasks.add([tmp_path / "book.pdf"])
+    window.opened.desk.jobs.add_pages([tmp_path / "book.pdf"])
     settle(qtbot, window)
     assert not window.notice.messages
     assert len(lines_of(empty)) == sum(map(len, demo_text()[:2]))

@@ -1,17 +1,16 @@
 """Starting the window, and what happens when something unforeseen goes wrong in it."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
-from athar.gui import theme, translation
+from athar.gui import settings
 from athar.gui.window import MainWindow
-from athar.workflows import preferences
 from athar.workflows.models import RESOURCES, naskh_font
 
 
@@ -24,32 +23,13 @@ def prepare(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "athar.svg")))
     application.setStyle("Fusion")
     QFontDatabase.addApplicationFont(str(naskh_font()))
-    size = preferences.recall("size") or ""
-    theme.face.family = preferences.recall("font") or theme.Face.family
-    theme.face.percent = min(max(int(size), 60), 200) if size.isdecimal() else theme.Face.percent
-    translation.install(application)
-    theme.apply(application, preferences.recall("theme"))
+    settings.apply(application)
 
 
 def run(project: Path | None) -> None:
     application = QApplication(["athar"])
     prepare(application)
     window = MainWindow()
-
-    def present(path: Path | None) -> None:
-        window.outdated.connect(renew, Qt.ConnectionType.QueuedConnection)
-        window.show()
-        if path:
-            window.open_project(path)
-
-    def renew(path: Path | None) -> None:
-        nonlocal window
-        prepare(application)
-        old, window = window, MainWindow()
-        window.restoreGeometry(old.saveGeometry())
-        present(path)
-        old.close()
-        old.deleteLater()
 
     def unforeseen(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
@@ -58,5 +38,11 @@ def run(project: Path | None) -> None:
             window.apologise(error)
 
     sys.excepthook = unforeseen
-    present(project)
+    window.show()
+    if project:
+        window.open_project(project)
     application.exec()
+    window.finish()
+    if not window.background.wait_for_abandoned(seconds=0.5):
+        # Python would wait for a cancelled job that is still computing. Every write is safe against being killed.
+        os._exit(0)

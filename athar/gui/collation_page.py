@@ -1,6 +1,7 @@
 """Collation: the other witnesses beside this manuscript's ink, and choosing variants for the apparatus."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -9,9 +10,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QVBoxLayout, QWid
 
 from athar.evidence.collation import Departure
 from athar.gui import dialogs, theme
+from athar.gui.background import Lane
 from athar.gui.desk import Desk
 from athar.gui.ink_table import InkTable, Row, Wording
-from athar.gui.jobs import JobBar
 from athar.gui.keys import action, button, button_row
 from athar.gui.names import place_name
 from athar.gui.typesetting import excerpt
@@ -22,14 +23,17 @@ from athar.workflows.library import library_sources
 from athar.workflows.report import Report
 
 _SIGLA = "بجدهوزحطي"
+_NO_COLLATION = Collation((), {}, {}, {})
 
 
 class CollationPage(QWidget):
-    def __init__(self, desk: Desk, errands: JobBar) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._errands, self._project = desk, errands, desk.project
-        self.collation = Collation((), {}, {}, {})
-        self.table, self.summary = InkTable(desk.project, 300), theme.label(wrap=True)
+        self._desk = desk
+        self._project = desk.project
+        self.collation = _NO_COLLATION
+        self.table = InkTable(desk, 300)
+        self.summary = theme.label(wrap=True)
         self._names = {
             Departure.SUBSTITUTION: self.tr("other words"),
             Departure.OMISSION: self.tr("omits"),
@@ -43,13 +47,14 @@ class CollationPage(QWidget):
         self.tick = action(self, self.tr("Tick all reviewed of this kind"), self._tick)
         self.note = action(self, self.tr("Put the ticked in the apparatus"), self._note)
         self._remove = action(self, self.tr("Remove a witness…"), self._ask_removal)
-        sources = button_row(
+        choosing_witnesses = [
             action(self, self.tr("Add a project…"), self._ask_project),
             action(self, self.tr("Add a text of the library…"), self._ask_source),
             action(self, self.tr("Add a file…"), self._ask_file),
             self._remove,
-            primary=False,
-        )
+        ]
+        self.changing_actions = [*choosing_witnesses, self.tick, self.note]
+        sources = button_row(*choosing_witnesses, primary=False)
         sources.addWidget(self.hide_spelling)
         choosing = button_row(self.note)
         choosing.addWidget(self.kind)
@@ -63,27 +68,25 @@ class CollationPage(QWidget):
         column.addLayout(choosing)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._desk.flush()
         self.collate(collating.witnesses_of(self._project))
 
-    def collate(self, witnesses: Sequence[Witness], noting: Sequence[Variant] = ()) -> None:
-        made, before = list[Collation](), self.collation
+    def collate(self, witnesses: Sequence[Witness]) -> None:
+        """Compare the manuscript with these witnesses, and remember the ones that could be used."""
+        project = self._project
 
-        def work(report: Report) -> str:
-            noted = collating.note_variants(self._desk.review, before, noting) if noting else 0
-            made.append(collating.collate(self._project, witnesses, report) if witnesses else Collation((), {}, {}, {}))
-            if list(witnesses) != (kept := collating.witnesses_of(self._project)):
-                collating.keep_witnesses(
-                    self._project, [w for w in witnesses if w in kept or w.siglum in made[0].titles]
-                )
-            return self.tr("Variants put in the apparatus: {0}.").format(noted) if noting else ""
+        def work(report: Report) -> Collation:
+            return collating.collate(project, witnesses, report) if witnesses else _NO_COLLATION
 
-        def show() -> None:
-            self.collation = made[0]
+        def done(collation: Collation) -> None:
+            kept = collating.witnesses_of(project)
+            usable = [witness for witness in witnesses if witness in kept or witness.siglum in collation.titles]
+            if usable != kept:
+                self._desk.amend(partial(collating.keep_witnesses, project, usable))
+            self.collation = collation
             self._show()
 
         self.note.setEnabled(False)
-        self._errands.start(self.tr("Collating"), work, show, self._show, quiet=True)
+        self._desk.jobs.look_up(self.tr("Collating"), work, done, self._show, owner=self)
 
     def _cell(self, siglum: str, own: Sequence[Variant]) -> Wording:
         if variant := next((variant for variant in own if variant.siglum == siglum), None):
@@ -137,7 +140,21 @@ class CollationPage(QWidget):
 
     def _note(self) -> None:
         if chosen := [variant for variant in self.collation.variants if id(variant) in self.table.content.ticked]:
-            self.collate(collating.witnesses_of(self._project), chosen)
+            self._put_in_apparatus(chosen)
+
+    def _put_in_apparatus(self, variants: Sequence[Variant]) -> None:
+        review = self._desk.review
+        collation = self.collation
+
+        def work(report: Report) -> int:
+            return collating.note_variants(review, collation, variants)
+
+        def done(noted: int) -> None:
+            self._desk.jobs.announced.emit(self.tr("Variants put in the apparatus: {0}.").format(noted))
+            self.collate(collating.witnesses_of(self._project))
+
+        self.note.setEnabled(False)
+        self._desk.jobs.start(self.tr("Noting variants"), work, done, self._show, lane=Lane.ERRANDS, owner=self)
 
     def _add(self, choices: dict[str, str]) -> None:
         witnesses, source = collating.witnesses_of(self._project), QComboBox(minimumContentsLength=30)

@@ -1,5 +1,7 @@
 """The form for the manuscript's description."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
@@ -14,7 +16,7 @@ class DescriptionForm(QObject):
     def __init__(self, owner: QWidget, desk: Desk) -> None:
         super().__init__(owner)
         self._owner, self._desk = owner, desk
-        self.ask = action(owner, self.tr("&Describe the manuscript…"), lambda: desk.amend(self._ask))
+        self.ask = action(owner, self.tr("&Describe the manuscript…"), lambda: desk.attempt(self._ask))
 
     def _ask(self) -> None:
         labels = {
@@ -50,4 +52,4 @@ class DescriptionForm(QObject):
             "One witness to a row, as: siglum = description. All this heads the TEI, Word and PDF editions."
         )
         if dialogs.ask_form(self._owner, self.tr("The manuscript"), rows, advice, described):
-            describe(self._desk.project, described())
+            self._desk.amend(partial(describe, self._desk.project, described()))

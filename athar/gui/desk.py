@@ -5,16 +5,18 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import wraps
-from typing import Concatenate, ParamSpec
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from athar.domain import LineRecord, Page, PageRecord, Proposal, Status
+from athar.domain import LineRecord, Page, PageRecord, Proposal, Status, storable
 from athar.errors import ProjectError, StaleDecisionError, UserError, explain
 from athar.evidence.parallels import REACH
+from athar.gui.change_queue import Change
+from athar.gui.project_jobs import ProjectJobs
 from athar.workflows.counsel import Counsel
-from athar.workflows.project import Project, Tally
+from athar.workflows.project import Tally, without_waiting
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 
@@ -28,13 +30,14 @@ _ORDER = "review order"
 
 
 def _step(method: Callable[Concatenate["Desk", P], None]) -> Callable[Concatenate["Desk", P], bool]:
-    """Typed text goes to disk first. If that or the step fails, the scholar is told and nothing moves."""
+    """Save typed text before the step. If the step fails, tell the scholar and return False."""
 
     @wraps(method)
     def guarded(desk: "Desk", /, *args: P.args, **kwargs: P.kwargs) -> bool:
         try:
-            desk._save_draft()
-            method(desk, *args, **kwargs)
+            with without_waiting():
+                desk._save_draft()
+                method(desk, *args, **kwargs)
         except (UserError, OSError) as error:
             desk.troubled.emit(explain(error))
             if isinstance(error, StaleDecisionError):
@@ -46,33 +49,47 @@ def _step(method: Callable[Concatenate["Desk", P], None]) -> Callable[Concatenat
 
 
 class Desk(QObject):
+    """The desk reads the database itself, which never has to wait, and writes through `changes`."""
+
     pages_changed = Signal()
     page_changed = Signal()
     line_changed = Signal()
     """To another line, or to a newer state of the same one."""
-    draft_saved = Signal()
+    draft_changed = Signal()
     progress_changed = Signal()
     counsel_changed = Signal()
     studied = Signal()
     troubled = Signal(str)
     remarked = Signal(str)
 
-    def __init__(self, project: Project, parent: QObject) -> None:
+    def __init__(self, jobs: ProjectJobs, parent: QObject) -> None:
         super().__init__(parent)
-        self.project, self.review = project, Review(project)
+        self.jobs = jobs
+        self.changes = jobs.changes
+        self.project = jobs.project
         self.pages: list[Page] = []
         self.tallies: dict[str, Tally] = {}
         self.lines: list[LineRecord] = []
-        self.page_index = self.line_index = 0
+        """These are the page's lines as stored, but with any text that still waits to be saved."""
+        self.page_index = 0
+        self.line_index = 0
         self._typed: str | None = None
         self._reread = ("", 0.0)
         self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
-        self._draft_timer.timeout.connect(lambda: self.flush())
+        self._draft_timer.timeout.connect(self._save_draft)
         self.counsel = Counsel(None)
-        self.doubtful_first = project.setting(_ORDER) == "doubt"
+        self.doubtful_first = self.project.setting(_ORDER) == "doubt"
         # The models learn and are weighed in short steps, while the scholar is reading and not typing.
         self._study_timer = QTimer(self, singleShot=True)
         self._study_timer.timeout.connect(self._study)
+        jobs.starting.connect(self._save_draft)
+        jobs.project_changed.connect(self.refresh)
+        jobs.counsel_outdated.connect(self.change_counsel)
+        self.changes.caught_up.connect(self._show_late_change)
+
+    @property
+    def review(self) -> Review:
+        return self.changes.review
 
     @property
     def page(self) -> Page | None:
@@ -90,16 +107,30 @@ class Desk(QObject):
             self._draft_timer.start()
 
     def _save_draft(self) -> None:
-        if self._typed is not None and self.line:
-            self.review.save_draft(self.line, self._typed)
-            # The log must stay as the scholar saw it, for a stale write to be caught.
-            self.lines[self.line_index] = replace(self.line, draft=self.line.as_draft(self._typed))
-            self._typed = None
-            self.draft_saved.emit()
+        seen = self.line
+        text = self._typed
+        if text is None or seen is None:
+            return
+        self.changes.save_typing(seen, text)
+        self._typed = None
+        # The log must stay as the scholar saw it, for a stale write to be caught.
+        edited = replace(seen, draft=seen.as_draft(text))
+        self.lines[self.line_index] = edited
+        self.draft_changed.emit()
+        if edited.edit_waits != seen.edit_waits:
+            self._count(self.pages[self.page_index].id)
+
+    def flush(self) -> bool:
+        """Save what was typed, or queue it if the database is busy. The result is False if saving has failed."""
+        self._save_draft()
+        if self.changes.failure:
+            self.troubled.emit(self.changes.failure)
+        return not self.changes.failure
 
     @_step
-    def flush(self) -> None:
-        """Only save what was typed."""
+    def attempt(self, step: Callable[[], object]) -> None:
+        """Take a step that asks the scholar something, or may be refused."""
+        step()
 
     def _study(self) -> None:
         with suppress(ProjectError):
@@ -124,10 +155,14 @@ class Desk(QObject):
                 sys.excepthook(type(error), error, error.__traceback__)
         self._study_timer.start(_PAUSE_MILLISECONDS)
 
+    def _lines_of(self, page: Page) -> list[LineRecord]:
+        return [self.changes.with_waiting_text(record) for record in self.project.record(page).lines]
+
     def _load(self, page_index: int, choose: Callable[[list[LineRecord]], int]) -> None:
         self.pages[page_index] = self.project.page(self.pages[page_index].id)
-        lines = list(self.project.record(self.pages[page_index]).lines)
-        self.page_index, self.lines, self.line_index = page_index, lines, max(0, min(choose(lines), len(lines) - 1))
+        self.lines = self._lines_of(self.pages[page_index])
+        self.page_index = page_index
+        self.line_index = max(0, min(choose(self.lines), len(self.lines) - 1))
         self._show(self.line)
         self.page_changed.emit()
         self.line_changed.emit()
@@ -148,16 +183,22 @@ class Desk(QObject):
         if self.project.page_of(line_id) is None:
             self._read_pages()
             self._load(self.page_index, lambda _: index)
-        else:
-            record, self.line_index = self.project.line(line_id), index
-            self._show(record)
-            self.line_changed.emit()
+            return
+        record = self.changes.with_waiting_text(self.project.line(line_id))
+        self.line_index = index
+        self._show(record)
+        self.line_changed.emit()
 
     def _read_pages(self) -> None:
         shown = self.page and self.page.id
-        self.pages, self.tallies = self.project.pages(), self.project.tallies()
+        self.pages = self.project.pages()
+        self.tallies = self.project.tallies()
         self.page_index = next((index for index, page in enumerate(self.pages) if page.id == shown), 0)
         self.pages_changed.emit()
+        self.progress_changed.emit()
+
+    def _count(self, page_id: str) -> None:
+        self.tallies |= self.project.tallies(page_id)
         self.progress_changed.emit()
 
     def _keep(self, record: LineRecord) -> None:
@@ -167,8 +208,7 @@ class Desk(QObject):
             self.lines[self.line_index] = replace(record, advice=seen.advice)
         else:
             self._show(record)
-        self.tallies |= self.project.tallies(self.pages[self.page_index].id)
-        self.progress_changed.emit()
+        self._count(self.pages[self.page_index].id)
 
     def _consult(self) -> None:
         report = Report()
@@ -186,27 +226,56 @@ class Desk(QObject):
 
     @_step
     def set_order(self, *, doubtful_first: bool) -> None:
-        self.project.put_setting(_ORDER, "doubt" if doubtful_first else "page")
+        if not self.project.read_only:
+            order = "doubt" if doubtful_first else "page"
+            self.changes.make(Change(partial(self.project.put_setting, _ORDER, order)))
         self.doubtful_first = doubtful_first
         if doubtful_first:
             self._go_to_waiting(None)
 
+    def _unsaved_status(self, line_id: str) -> Status | None:
+        """Return the status of a decision on the line that waits to be saved, unless the line was edited after it."""
+        texts = [change for change in self.changes.waiting_on(line_id) if change.text is not None]
+        return texts[-1].status if texts else None
+
     def _go_to_waiting(self, after: LineRecord | None) -> bool:
-        if line_id := self.review.next_waiting(after.line.id if after else None, doubtful_first=self.doubtful_first):
-            self._go_to(line_id)
-        return line_id is not None
+        passed: set[str] = set()
+        line_id = self.review.next_waiting(after.line.id if after else None, doubtful_first=self.doubtful_first)
+        while line_id is not None and line_id not in passed:
+            if self._unsaved_status(line_id) is None:
+                self._go_to(line_id)
+                return True
+            passed.add(line_id)
+            line_id = self.review.next_waiting(line_id, doubtful_first=self.doubtful_first)
+        return False
+
+    def edited_lines(self) -> list[tuple[Page, LineRecord]]:
+        """Return the decided lines whose edits wait for review, counting the changes that are not saved yet."""
+        found = {record.line.id: (page, record) for page, record in self.review.edited_lines()}
+        pages = {page.id: page for page in self.pages if not page.aside}
+        for line in (change.line.line for change in self.changes.waiting if change.line):
+            page_id = self.project.page_of(line.id)
+            if page_id in pages:
+                found[line.id] = (pages[page_id], self.changes.with_waiting_text(self.project.line(line.id)))
+        return [
+            (page, record)
+            for page, record in found.values()
+            if record.edit_waits and self._unsaved_status(record.line.id) is None
+        ]
 
     @_step
-    def begin(self) -> None:
-        """Go to where the scholar left off."""
+    def begin(self, line_id: str | None = None) -> None:
+        """Go to this line, or else to where the scholar left off."""
         self._consult()
         self._read_pages()
         if self.pages:
-            self._go_to(self.project.setting(_PLACE) or self.review.next_waiting() or "")
+            self._go_to(line_id or self.project.setting(_PLACE) or self.review.next_waiting() or "")
 
     @_step
     def end(self) -> None:
+        """Remember the scholar's place if that can be done at once, and stop using the project."""
         self._study_timer.stop()
+        self.counsel.close()
         if self.line:
             with suppress(ProjectError):
                 self.project.put_setting(_PLACE, self.line.line.id)
@@ -219,13 +288,8 @@ class Desk(QObject):
         self._read_pages()
         if self.pages:
             self._load(self.page_index, lambda lines: next((i for i, r in enumerate(lines) if r.line.name == name), 0))
-        if (
-            seen
-            and seen.reading
-            and (now := self.line)
-            and now.reading != seen.reading
-            and now.working_text != seen.working_text
-        ):
+        now = self.line
+        if seen and seen.reading and now and now.reading != seen.reading and now.working_text != seen.working_text:
             self._reread = (now.line.id, time.monotonic() + _GLANCE_SECONDS)
 
     @_step
@@ -235,13 +299,46 @@ class Desk(QObject):
         if self.pages and not self.lines:
             self._load(self.page_index, lambda _: 0)
 
+    def _reload(self) -> None:
+        """Show the page's lines again after a step that may have touched any of them."""
+        seen = self.line
+        if self.page and seen:
+            lines = self._lines_of(self.page)
+            if [record.line for record in lines] != [record.line for record in self.lines]:
+                self.refresh()
+                return
+            record = lines[self.line_index]
+            lines[self.line_index] = seen
+            self.lines = lines
+            self._keep(record)
+        self.line_changed.emit()
+
     @_step
-    def rearrange(self, change: Callable[[], object]) -> None:
-        """Change pages or lines, and go to the line whose id the change gives, if it gives one."""
-        made, name, index = change(), self.line and self.line.line.name, self.line_index
+    def _show_late_change(self, change: Change[Any]) -> None:
+        """Show a change that had to wait. The scholar has gone on meanwhile, and stays where they are."""
+        page_id = self.project.page_of(change.line.line.id) if change.line else None
+        if page_id is None:
+            self.refresh()
+        else:
+            self._count(page_id)
+            self._reload()
+
+    def _make(self, change: Change[Any], then: Callable[[Any], object]) -> None:
+        """Make a change that cannot be shown before it is saved, and say so if it has to wait."""
+        if not self.changes.make(change, then):
+            self.remarked.emit(self.tr("The project is busy. This change will be made as soon as it is free."))
+            self.line_changed.emit()
+
+    @_step
+    def rearrange(self, write: Callable[[], object]) -> None:
+        """Change pages or lines, and go to the line whose id `write` returns, if it returns one."""
+        self._make(Change(write), self._show_rearranged)
+
+    def _show_rearranged(self, made: object) -> None:
+        name = self.line and self.line.line.name
+        index = self.line_index
         if made and self.page and isinstance(made, str):
-            self.tallies |= self.project.tallies(self.page.id)
-            self.progress_changed.emit()
+            self._count(self.page.id)
         else:
             self._read_pages()
 
@@ -253,22 +350,10 @@ class Desk(QObject):
 
         self._load(self.page_index, choose)
 
-    def _reload(self) -> None:
-        """After a step that may have touched any of the page's lines."""
-        if self.page and (seen := self.line):
-            lines = list(self.project.record(self.page).lines)
-            if [record.line for record in lines] != [record.line for record in self.lines]:
-                self.refresh()
-                return
-            record, lines[self.line_index], self.lines = lines[self.line_index], seen, lines
-            self._keep(record)
-        self.line_changed.emit()
-
     @_step
-    def amend(self, change: Callable[[], object]) -> None:
-        """Make a change that leaves the lines where they are."""
-        change()
-        self._reload()
+    def amend(self, write: Callable[[], object], line: LineRecord | None = None) -> None:
+        """Make a change that leaves the lines where they are. `line` is the one that it was made on, if any."""
+        self._make(Change(write, line), lambda _: self._reload())
 
     @_step
     def go_to(self, line_id: str) -> None:
@@ -279,7 +364,7 @@ class Desk(QObject):
     @_step
     def open_page(self, index: int) -> None:
         if 0 <= index < len(self.pages):
-            self._load(index, lambda lines: next((i for i, r in enumerate(lines) if r.status is Status.UNREVIEWED), 0))
+            self._load(index, lambda lines: next((i for i, r in enumerate(lines) if r.waits_for_review), 0))
 
     @_step
     def open_line(self, index: int) -> None:
@@ -307,19 +392,32 @@ class Desk(QObject):
         if not self._go_to_waiting(self.line):
             self.remarked.emit(self.tr("Every line has been reviewed."))
 
+    def _set_text(self, change: Change[LineRecord]) -> None:
+        """Make a change that sets the current line's text, which is shown even if the change has to wait."""
+        if not self.changes.make(change, self._keep):
+            self.lines[self.line_index] = self.changes.with_waiting_text(self.lines[self.line_index])
+
+    def _only_goes_on(self, seen: LineRecord, text: str, status: Status) -> bool:
+        """Say whether a decision would repeat the last one, or approve the blank of an illegible or unread line."""
+        approves_blank = status is Status.APPROVED and not text
+        if any(change.text is not None for change in self.changes.waiting_on(seen.line.id)):
+            unsaved = self._unsaved_status(seen.line.id)
+            return unsaved is not None and (unsaved is status or approves_blank)
+        self.review.latest_unless_decided_elsewhere(seen)
+        if approves_blank and seen.draft is None and (seen.decision or not seen.reading):
+            return True
+        return (seen.status, seen.text, seen.second_look) == (status, text, False)
+
     @_step
     def decide(self, status: Status) -> None:
-        if (seen := self.line) is None:
+        seen = self.line
+        if seen is None:
             return
         if self._reread[0] == seen.line.id and time.monotonic() < self._reread[1] and seen.draft is None:
             self.remarked.emit(self.tr("This line has just been read again. Look at its new text, and then decide."))
             return
-        if (
-            seen.rivals
-            and seen.draft is None
-            and status is Status.APPROVED
-            and not any(r.text == seen.text for r in seen.rivals)
-        ):
+        shows_a_rival = any(rival.text == seen.text for rival in seen.rivals)
+        if seen.rivals and seen.draft is None and status is Status.APPROVED and not shows_a_rival:
             self.remarked.emit(
                 self.tr("This line is in conflict. Use one of the two wordings or type your own, then approve.")
             )
@@ -327,46 +425,66 @@ class Desk(QObject):
         # A machine's guess at illegible ink is not the scholar's text.
         guess = status is Status.ILLEGIBLE and seen.draft is None and not seen.decision
         text = "" if guess else seen.working_text
-        # Enter also means "go on": it does not approve the blank of an illegible or unread line.
-        blank = status is Status.APPROVED and not text and seen.draft is None and (seen.decision or not seen.reading)
-        same = (seen.status, seen.text, seen.second_look) == (status, text, False)
-        if not (blank or same) or self.project.line(seen.line.id).head != seen.head:
-            self._keep(self.review.decide(seen, text, status))
-        if not (self._go_to_waiting(seen) if self.doubtful_first else self._move(1)):
+        if not self._only_goes_on(seen, text, status):
+            review = self.review
+
+            def write() -> LineRecord:
+                return review.decide(review.latest_unless_decided_elsewhere(seen), text, status)
+
+            self._set_text(Change(write, seen, storable(text), status))
+        moved = self._go_to_waiting(seen) if self.doubtful_first else self._move(1)
+        if not moved:
             self.line_changed.emit()
             self.remarked.emit(self.tr("That was the last line."))
 
     @_step
     def accept(self, proposal: Proposal, text: str | None = None) -> None:
-        if self.line:
-            self._keep(self.review.accept(self.line, proposal, text))
+        seen = self.line
+        review = self.review
+        if seen:
+
+            def write() -> LineRecord:
+                return review.accept(review.latest_unless_decided_elsewhere(seen), proposal, text)
+
+            self._set_text(Change(write, seen, storable(proposal.text if text is None else text)))
             self.line_changed.emit()
 
-    @_step
-    def reject(self, proposal: Proposal) -> None:
-        if self.line:
-            self._keep(self.review.reject(self.line, proposal))
-            self.line_changed.emit()
+    def reject(self, proposal: Proposal) -> bool:
+        seen = self.line
+        review = self.review
+        return seen is not None and self.amend(lambda: review.reject(review.latest(seen), proposal), seen)
 
-    @_step
     def note_variant(self, variant: Proposal) -> None:
-        if self.line:
-            self._keep(self.review.note_variant(self.line, variant))
-            self.line_changed.emit()
-            self.remarked.emit(self.tr("The variant is noted for the apparatus."))
+        seen = self.line
+        changes = self.changes
+        noted = self.tr("The variant is noted for the apparatus.")
+        if seen:
+
+            def write() -> None:
+                changes.review.note_variant(changes.review.latest(seen), variant)
+                changes.remarked.emit(noted)
+
+            self.amend(write, seen)
 
     @_step
     def undo(self) -> None:
-        if page_id := self.review.undo_layout():
-            self._read_pages()
-            self._load([page.id for page in self.pages].index(page_id), lambda _: self.line_index)
-            self.remarked.emit(self.tr("The change to this page's lines is undone."))
+        withdrawn = self.changes.withdraw_last()
+        if withdrawn:
+            self._go_to(self.review.latest(withdrawn).line.id)
+            self.remarked.emit(self.tr("The change that waited to be saved is taken back."))
             return
-        if record := self.review.undo():
-            self._go_to(record.line.id)
+        review = self.review
+        self._make(Change(lambda: review.undo_layout() or review.undo()), self._show_undone)
+
+    def _show_undone(self, undone: str | LineRecord | None) -> None:
+        """`undone` is the id of the page whose lines were put back, or the line whose entry was taken back."""
+        if undone is None:
+            self.remarked.emit(self.tr("There is nothing to undo."))
+        elif isinstance(undone, LineRecord):
+            self._go_to(undone.line.id)
             self._reload()
-        self.remarked.emit(
-            self.tr("Undone; the line's history keeps both entries.")
-            if record
-            else self.tr("There is nothing to undo.")
-        )
+            self.remarked.emit(self.tr("Undone; the line's history keeps both entries."))
+        else:
+            self._read_pages()
+            self._load([page.id for page in self.pages].index(undone), lambda _: self.line_index)
+            self.remarked.emit(self.tr("The change to this page's lines is undone."))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QStandardPaths
+from PySide6.QtCore import QCoreApplication, QStandardPaths, Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
     QDialog,
@@ -59,6 +59,13 @@ def ask_target(parent: QWidget, title: str, name: str) -> Path | None:
 def ask_new_project(parent: QWidget, title: str, name: str) -> Path | None:
     path = ask_target(parent, title, name + SUFFIX)
     return path and path.with_name(path.name.removesuffix(SUFFIX) + SUFFIX)
+
+
+def message_box(parent: QWidget | None, text: str) -> QMessageBox:
+    """Make a warning that never takes its text for markup."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "Athar", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
 
 
 def confirm(parent: QWidget, question: str) -> bool:
@@ -136,6 +143,8 @@ class ExportChoice:
     path: Path
     audit: bool
     diplomatic: bool
+    replace: bool = False
+    """The file exists, and the scholar has agreed to replace it."""
 
 
 def ask_export(parent: QWidget, title: str) -> ExportChoice | None:
@@ -172,4 +181,7 @@ def ask_export(parent: QWidget, title: str) -> ExportChoice | None:
     path = (
         ask_target(parent, _tr("Export"), title + suffix) if suffix else ask_folder(parent, _tr("Export to a folder"))
     )
-    return ExportChoice(kind, path, fuller and kind == "tei", fuller and kind != "tei") if path else None
+    if path is None:
+        return None
+    # The dialog for a file asks before it gives one that exists.
+    return ExportChoice(kind, path, fuller and kind == "tei", fuller and kind != "tei", replace=path.is_file())

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from athar.domain import LineRecord
 from athar.domain.spans import Span
 from athar.gui import theme
+from athar.gui.desk import Desk
 from athar.gui.evidence_list import Index
 from athar.gui.ink_strips import InkStrips
 from athar.gui.typesetting import lay_out
-from athar.workflows.project import Project
 from recognizer.direction import Direction
 
 _PLACE, _INK, _WORDINGS = range(3)
@@ -37,6 +37,11 @@ class Row:
     place: Callable[[LineRecord], Span]
     """Gives its stretch of the line's working text."""
     wordings: Sequence[Wording]
+
+
+def whole_line(record: LineRecord) -> Span:
+    """This is the `place` of a row that is about all of its line."""
+    return 0, len(record.working_text)
 
 
 class _Rows(QAbstractTableModel):
@@ -106,9 +111,10 @@ class InkTable(QTableView):
     line_chosen = Signal(str, object)
     """A line's id, and what gives the place to select in it."""
 
-    def __init__(self, project: Project, ink_width: int) -> None:
+    def __init__(self, desk: Desk, ink_width: int) -> None:
         super().__init__()
-        self.content, self.strips = _Rows(), InkStrips(project, (ink_width, _HEIGHT), self)
+        self.content = _Rows()
+        self.strips = InkStrips(desk.project, desk.jobs.background, (ink_width, _HEIGHT), self)
         self.setModel(self.content)
         self.setItemDelegate(_Delegate(self, self.content, self.strips))
         self.setObjectName("rows")

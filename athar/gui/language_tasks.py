@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 
 from athar.gui import dialogs
 from athar.gui.desk import Desk
-from athar.gui.jobs import JobBar
 from athar.gui.keys import action
 from athar.workflows import language
 from athar.workflows.recognition import project_model
@@ -19,9 +18,11 @@ from athar.workflows.report import Report
 
 
 class LanguageTasks(QObject):
-    def __init__(self, owner: QWidget, desk: Desk, jobs: JobBar) -> None:
+    def __init__(self, owner: QWidget, desk: Desk) -> None:
         super().__init__(owner)
-        self._owner, self._desk, self._jobs = owner, desk, jobs
+        self._owner = owner
+        self._desk = desk
+        self._jobs = desk.jobs
         self.groups: list[list[QAction]] = [
             [
                 action(owner, self.tr("Use the &classical Arabic model"), partial(self.use, language.SHIPPED)),
@@ -39,27 +40,34 @@ class LanguageTasks(QObject):
             return self.tr("{0} withheld: it did harm on the approved lines").format(adviser.general.name)
         return self.tr("language model: {0}").format(adviser.general.name)
 
+    def _announce(self, message: str) -> None:
+        self._jobs.announced.emit(message)
+        self._jobs.counsel_outdated.emit()
+
     def use(self, name: str | Path) -> None:
         project = self._desk.project
+        message = self.tr("The language model is changed.")
 
-        def work(report: Report) -> str:
+        def work(report: Report) -> None:
             language.use_language_model(project, name, project_model(project).codec)
-            return self.tr("The language model is changed.")
 
-        self._jobs.start(self.tr("Loading the language model"), work, self._desk.change_counsel)
+        self._jobs.start(self.tr("Loading the language model"), work, lambda _: self._announce(message))
 
     def build(self, texts: Sequence[Path]) -> None:
         project = self._desk.project
+        message = self.tr("The project now uses a model built from {0:,} words.")
 
-        def work(report: Report) -> str:
+        def work(report: Report) -> int:
             codec = project_model(project).codec
             with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
                 path = Path(scratch, f"{texts[0].stem}.arpa")
                 words = language.build_language_model(texts, path, report, codec=codec)
                 language.use_language_model(project, path, codec)
-            return self.tr("The project now uses a model built from {0:,} words.").format(words)
+            return words
 
-        self._jobs.start(self.tr("Building a language model"), work, self._desk.change_counsel)
+        self._jobs.start(
+            self.tr("Building a language model"), work, lambda words: self._announce(message.format(words))
+        )
 
     def _ask_file(self) -> None:
         if paths := dialogs.ask_files(self._owner, self.tr("Choose an ARPA or kenlm model")):

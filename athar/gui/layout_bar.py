@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, 
 
 from athar.domain import Region
 from athar.gui import theme
+from athar.gui.background import Lane
 from athar.gui.desk import Desk
-from athar.gui.jobs import JobBar
 from athar.gui.keys import action, key_name
 from athar.gui.layout_tool import Change, LayoutTool, Mode
 from athar.gui.page_view import PageView
@@ -22,9 +22,11 @@ from athar.workflows.report import Report
 
 
 class LayoutBar(QWidget):
-    def __init__(self, desk: Desk, lightbox: Lightbox, view: PageView, errands: JobBar) -> None:
+    def __init__(self, desk: Desk, lightbox: Lightbox, view: PageView) -> None:
         super().__init__()
-        self._desk, self._lightbox, self._view, self._errands = desk, lightbox, view, errands
+        self._desk = desk
+        self._lightbox = lightbox
+        self._view = view
         self._tool = LayoutTool(desk, view, self._apply)
         self._readers: dict[str | None, PageReader] = {}
         self._hint, self._region = theme.label(kind="muted", wrap=True), QComboBox()
@@ -61,8 +63,8 @@ class LayoutBar(QWidget):
         self._changes = [
             on_line(self.tr("&Flip"), LayoutEditor.flip, "F"),
             on_line(self.tr("De&lete"), LayoutEditor.delete, "Delete"),
-            on_line(self.tr("&Earlier"), lambda editor, line: editor.reorder(line, desk.line_index - 1), "Ctrl+Up"),
-            on_line(self.tr("L&ater"), lambda editor, line: editor.reorder(line, desk.line_index + 1), "Ctrl+Down"),
+            action(self, self.tr("&Earlier"), partial(self._reorder, -1), "Ctrl+Up"),
+            action(self, self.tr("L&ater"), partial(self._reorder, 1), "Ctrl+Down"),
         ]
         names = (
             self.tr("Body"),
@@ -78,7 +80,7 @@ class LayoutBar(QWidget):
             for number, (name, region) in enumerate(zip(names, Region, strict=True), 1)
         ]
         self._region.activated.connect(lambda index: self._regions[index].trigger())
-        self._undo = action(self, self.tr("&Undo"), lambda: self._apply(self._take_back), "Ctrl+Z")
+        self._undo = action(self, self.tr("&Undo"), self._take_back, "Ctrl+Z")
         action(self, "", lambda: desk.move(1), "Down")
         action(self, "", lambda: desk.move(-1), "Up")
         action(self, "", lambda: desk.open_page(desk.page_index + 1), "PgDown")
@@ -148,33 +150,44 @@ class LayoutBar(QWidget):
         if self._desk.line:
             self._region.setCurrentIndex(list(Region).index(self._desk.line.line.region))
 
-    def _editor(self) -> LayoutEditor:
-        desk, picture = self._desk, self._lightbox.picture
-        if (model := desk.project.setting("model")) not in self._readers:
+    def _rearrange(self, change: Change) -> None:
+        desk = self._desk
+        model = desk.project.setting("model")
+        if model not in self._readers:
             self._readers = {model: PageReader(project_model(desk.project))}
-        page = desk.pages[desk.page_index]
-        return LayoutEditor(desk.review, page, picture.grey if picture else None, self._readers[model])
+        pixels = self._lightbox.picture.grey if self._lightbox.picture else None
+        # The change may have to wait, and belongs to this page whichever one is shown by then.
+        make_editor = partial(LayoutEditor, desk.review, desk.pages[desk.page_index], pixels, self._readers[model])
+        desk.rearrange(lambda: change(make_editor()))
 
     def _apply(self, change: Change) -> None:
-        self._desk.rearrange(lambda: change(self._editor()))
+        self._desk.attempt(partial(self._rearrange, change))
         self._show_line()
         if self._tool.mode in (Mode.SPLIT, Mode.MERGE):
             self._set_mode(Mode.SELECT)
 
     def _change_line(self, change: Callable[[LayoutEditor, str], object]) -> None:
-        if record := self._desk.line:
+        record = self._desk.line
+        if record:
             self._apply(lambda editor: change(editor, record.line.id))
 
-    def _take_back(self, editor: LayoutEditor) -> None:
-        undone = editor.undo()
-        self._desk.remarked.emit(self.tr("Undone.") if undone else self.tr("This page's lines have no change to undo."))
+    def _reorder(self, by: int) -> None:
+        self._change_line(partial(LayoutEditor.reorder, position=self._desk.line_index + by))
+
+    def _take_back(self) -> None:
+        undone = self.tr("Undone.")
+        nothing = self.tr("This page's lines have no change to undo.")
+        self._apply(lambda editor: self._desk.changes.remarked.emit(undone if editor.undo() else nothing))
 
     def _find_again(self) -> None:
-        review, page = self._desk.review, self._desk.page
-        if page and self._desk.flush():
+        review = self._desk.review
+        jobs = self._desk.jobs
+        page = self._desk.page
+        if not (page and self._desk.flush()):
+            return
+        message = self.tr("The lines were found again. Your text is kept, and Undo in Edit lines takes this back.")
 
-            def work(report: Report) -> str:
-                LayoutEditor(review, review.project.page(page.id)).find_again()
-                return self.tr("The lines were found again. Your text is kept, and Undo in Edit lines takes this back.")
+        def work(report: Report) -> None:
+            LayoutEditor(review, review.project.page(page.id)).find_again()
 
-            self._errands.start(self.tr("Finding lines"), work)
+        jobs.start(self.tr("Finding lines"), work, lambda _: jobs.announced.emit(message), lane=Lane.ERRANDS)

@@ -102,14 +102,17 @@ class LayoutTool:
             else:
                 self._apply(lambda editor: editor.draw(_whole(start), _whole(place)))
         elif self.mode is Mode.SPLIT and under is not None:
-            self._apply(lambda editor: editor.split(self._desk.lines[under].line.id, _whole(place)))
-        elif self.mode is Mode.MERGE and current and under not in (None, self._desk.line_index):
-            self._apply(lambda editor: editor.merge(current.line.id, self._desk.lines[under or 0].line.id))
+            clicked = self._desk.lines[under].line.id
+            self._apply(lambda editor: editor.split(clicked, _whole(place)))
+        elif self.mode is Mode.MERGE and current and under is not None and under != self._desk.line_index:
+            clicked = self._desk.lines[under].line.id
+            self._apply(lambda editor: editor.merge(current.line.id, clicked))
         elif dragged and start is not None and current and (band := self._band(self._desk.line_index)):
             if self._handle is None:
                 self._apply(lambda editor: editor.move(current.line.id, _whole(place - start)))
             else:
-                self._apply(lambda editor: editor.reshape(current.line.id, self._dragged(band, place - start)))
+                reshaped = self._dragged(band, place - start)
+                self._apply(lambda editor: editor.reshape(current.line.id, reshaped))
 
     def _paint_number(self, painter: QPainter, index: int, band: Band, colour: QColor) -> None:
         """At the line's beginning, in the size of the interface's text. Regions differ by a letter too."""

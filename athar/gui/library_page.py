@@ -20,7 +20,6 @@ from athar.errors import UserError
 from athar.gui import dialogs, theme
 from athar.gui.desk import Desk
 from athar.gui.evidence_list import Index
-from athar.gui.jobs import JobBar
 from athar.gui.keys import action, button_row
 from athar.workflows import library
 from athar.workflows.report import Report
@@ -66,9 +65,10 @@ class _ArabicCell(QStyledItemDelegate):
 
 
 class LibraryPage(QWidget):
-    def __init__(self, desk: Desk, jobs: JobBar) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._jobs, self._project = desk, jobs, desk.project
+        self._jobs = desk.jobs
+        self._project = desk.project
         self._sources, self._shown = _Sources(), QSortFilterProxyModel(self)
         self._shown.setSourceModel(self._sources)
         self._shown.setFilterKeyColumn(-1)
@@ -90,7 +90,7 @@ class LibraryPage(QWidget):
             self.table.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         self.remove = action(self, self.tr("Remove the selected"), self._remove)
         self._own = action(self, self.tr("Use this project's own"), lambda: self.share(None))
-        steps = [
+        self.changing_actions = [
             action(self, self.tr("Add texts…"), self._ask_files),
             action(self, self.tr("Add a folder or a project…"), self._ask_folder),
             self.remove,
@@ -102,7 +102,7 @@ class LibraryPage(QWidget):
         column_layout.setContentsMargins(18, 12, 18, 8)
         column_layout.addWidget(theme.label(self.tr("Library"), "title"))
         column_layout.addWidget(self.summary)
-        column_layout.addLayout(button_row(*steps))
+        column_layout.addLayout(button_row(*self.changing_actions))
         column_layout.addWidget(search)
         column_layout.addWidget(self.table, 1)
         desk.counsel_changed.connect(self._refresh)
@@ -135,8 +135,14 @@ class LibraryPage(QWidget):
         self._sources.sources = sources
         self._sources.endResetModel()
 
-    def _change(self, title: str, work: Callable[[Report], object]) -> None:
-        self._jobs.start(title, lambda report: str(work(report) or ""), always=self._desk.change_counsel)
+    def _change(self, title: str, work: Callable[[Report], library.Added | None]) -> None:
+        def done(added: library.Added | None) -> None:
+            if added:
+                self._jobs.announced.emit(str(added))
+            self._jobs.counsel_outdated.emit()
+
+        # A job that is cancelled keeps the texts that it has added.
+        self._jobs.start(title, work, done, self._jobs.counsel_outdated.emit)
 
     def add(self, paths: Sequence[Path]) -> None:
         self._change(

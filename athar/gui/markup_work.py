@@ -7,9 +7,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from athar.domain import Region
+from athar.domain import LineRecord, Region
 from athar.domain.markup import Kind, Mark
-from athar.domain.spans import Span
+from athar.domain.spans import Span, followed
 from athar.errors import InputError
 from athar.gui import dialogs, theme
 from athar.gui.desk import Desk
@@ -112,22 +112,43 @@ class MarkupWork(QListWidget):
         advice = self.tr("Choose the lines that are read here. Hold Shift for several.")
         if dialogs.ask_form(self, self._kinds.of[Kind.ANCHOR].name, [("", lines)], advice):
             chosen = [record for row, record in enumerate(outside) if lines.item(row).isSelected()]
-            Marking(self._desk.review).anchor(place, chosen)
+            review = self._desk.review
 
-    def mark(self, kind: Kind) -> None:
-        def change() -> None:
-            parts = self._selected()
-            if kind is Kind.ANCHOR:
-                self._anchor(parts[-1])
-                return
-            # Before any question is asked, whether the selection will do.
-            pieces(kind, parts, "?", "?")
-            if answer := self._ask(kind, partial(pieces, kind, parts)):
-                Marking(self._desk.review).add(kind, parts, *answer[:2])
+            def write() -> None:
+                line = review.latest(place.record)
+                span = followed(place.record.working_text, (place.start, place.end), line.working_text)
+                Marking(review).anchor(Selected(line, *span), [review.latest(record) for record in chosen])
 
-        if self._desk.line and self._desk.amend(change):
+            self._write(write, place.record)
+
+    def _write(self, write: Callable[[], None], line: LineRecord) -> None:
+        """A mark may have to wait for the database, so `write` puts it on its lines as they are by then."""
+        if self._desk.amend(write, line):
             self._begun = None
             self.begin.setChecked(False)
+
+    def mark(self, kind: Kind) -> None:
+        if self._desk.line:
+            self._desk.attempt(partial(self._mark, kind))
+
+    def _mark(self, kind: Kind) -> None:
+        parts = self._selected()
+        if kind is Kind.ANCHOR:
+            self._anchor(parts[-1])
+            return
+        # This refuses an unfit selection before any question is asked.
+        pieces(kind, parts, "?", "?")
+        answer = self._ask(kind, partial(pieces, kind, parts))
+        if answer is None:
+            return
+        value, detail, _ = answer
+        marks = pieces(kind, parts, value, detail)
+        review = self._desk.review
+
+        def write() -> None:
+            Marking(review).add_all([(review.latest(record), mark) for record, mark in marks])
+
+        self._write(write, parts[-1].record)
 
     def _at_cursor(self) -> Mark | None:
         start, end = self._editor.selection
@@ -136,21 +157,30 @@ class MarkupWork(QListWidget):
             self._desk.remarked.emit(self.tr("There is no mark at the cursor."))
         return min(here, key=lambda mark: mark.end - mark.start, default=None)
 
+    def _remove(self, record: LineRecord, mark: Mark) -> None:
+        review = self._desk.review
+        self._desk.amend(lambda: Marking(review).remove(review.latest(record), mark.id), record)
+
     def _remove_at_cursor(self) -> None:
-        if self._desk.flush() and (mark := self._at_cursor()) and self._desk.line:
-            self._desk.amend(partial(Marking(self._desk.review).remove, self._desk.line, mark.id))
+        mark = self._at_cursor()
+        if mark and self._desk.line:
+            self._remove(self._desk.line, mark)
 
     def _change_at_cursor(self) -> None:
-        if mark := self._at_cursor():
+        mark = self._at_cursor()
+        if mark:
             self._change(mark)
 
     def _change(self, mark: Mark) -> None:
-        def change() -> None:
-            record, marking = self._desk.line, Marking(self._desk.review)
-            answer = self._ask(mark.kind, partial(checked, mark.kind), mark)
-            if record and answer and answer[2]:
-                marking.remove(record, mark.id)
-            elif record and answer and answer[:2] != (mark.value, mark.detail):
-                marking.change(record, mark.id, *answer[:2])
-
-        self._desk.amend(change)
+        record = self._desk.line
+        if record is None or self._desk.project.read_only:
+            return
+        answer = self._ask(mark.kind, partial(checked, mark.kind), mark)
+        if answer is None:
+            return
+        value, detail, removing = answer
+        review = self._desk.review
+        if removing:
+            self._remove(record, mark)
+        elif (value, detail) != (mark.value, mark.detail):
+            self._desk.amend(lambda: Marking(review).change(review.latest(record), mark.id, value, detail), record)

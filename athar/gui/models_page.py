@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTreeWidget, QTreeWid
 from athar.errors import UserError
 from athar.gui import dialogs, theme
 from athar.gui.desk import Desk
-from athar.gui.jobs import JobBar
 from athar.gui.keys import action, button_row
-from athar.gui.project_tasks import ProjectTasks
 from athar.workflows import catalogue, models, recognition
-from athar.workflows.model_choice import Standing, rank_models
+from athar.workflows.model_choice import Standing
 from athar.workflows.report import Report
 from recognizer.model import Model
 
 
 class ModelsPage(QWidget):
-    def __init__(self, desk: Desk, tasks: ProjectTasks, jobs: JobBar) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._tasks, self._jobs, self._project = desk, tasks, jobs, desk.project
+        self._desk = desk
+        self._jobs = desk.jobs
+        self._project = desk.project
         self._models: list[tuple[str | None, Model]] = []
         """Each with the name that it is installed under, unless only the project has it."""
         self._standings: dict[str, Standing] = {}
@@ -36,7 +36,7 @@ class ModelsPage(QWidget):
         self.use = action(self, self.tr("Read with this one"), self._use)
         self.second = action(self, self.tr("Show its reading too"), self._use_second)
         self.remove = action(self, self.tr("Remove"), self._remove)
-        self.compare = action(self, self.tr("Which model reads this manuscript best?"), self._compare)
+        self.compare = action(self, self.tr("Which model reads this manuscript best?"), self._jobs.compare_models)
         self.get = action(self, self.tr("Get Phoenix…"), self._get)
         self.verdict = theme.label(
             self.tr("Athar runs its own models and kraken's, such as those trained in eScriptorium."), wrap=True
@@ -49,6 +49,9 @@ class ModelsPage(QWidget):
         column.addWidget(self.table, 2)
         column.addLayout(button_row(self.use, self.second, self.remove, primary=False))
         column.addWidget(self.card, 3)
+        self.changing_actions = [self.use, self.second]
+        self._jobs.models_changed.connect(self._refresh)
+        self._jobs.models_ranked.connect(self._show_ranking)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -64,24 +67,26 @@ class ModelsPage(QWidget):
         own, second = (
             self._loaded(load, self._project) for load in (recognition.project_model, recognition.second_model)
         )
-        shown = self._chosen()[1].digest if self._models else own and own.digest
+        shown = self._chosen()[1].fingerprint if self._models else own and own.fingerprint
         self._models = [(name, m) for name in models.installed_models() if (m := self._loaded(models.load_model, name))]
-        self._models += [(None, m) for m in (own, second) if m and all(m.digest != o.digest for _, o in self._models)]
-        self._roles = {m.digest: role for m, role in ((second, "second"), (own, "own")) if m}
+        self._models += [
+            (None, m) for m in (own, second) if m and all(m.fingerprint != o.fingerprint for _, o in self._models)
+        ]
+        self._roles = {m.fingerprint: role for m, role in ((second, "second"), (own, "own")) if m}
         roles = {"own": self.tr("reads the pages"), "second": self.tr("gives a second reading")}
         with QSignalBlocker(self.table):
             self.table.clear()
             for _, model in self._models:
-                standing = self._standings.get(model.digest)
+                standing = self._standings.get(model.fingerprint)
                 cells = [
                     model.name,
-                    roles.get(self._roles.get(model.digest, ""), ""),
+                    roles.get(self._roles.get(model.fingerprint, ""), ""),
                     str(model.card.get("licence") or self.tr("not stated")),
                     f"{standing.letters.after:.1f}%" if standing else "",
                 ]
                 self.table.addTopLevelItem(item := QTreeWidgetItem(cells))
                 item.setTextAlignment(0, Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignVCenter)
-                if model.digest == shown or self.table.currentItem() is None:
+                if model.fingerprint == shown or self.table.currentItem() is None:
                     self.table.setCurrentItem(item)
         self.get.setEnabled("phoenix" not in models.installed_models())
         self._show_card()
@@ -91,7 +96,7 @@ class ModelsPage(QWidget):
 
     def _show_card(self) -> None:
         name, model = self._chosen()
-        card, role = model.card, self._roles.get(model.digest)
+        card, role = model.card, self._roles.get(model.fingerprint)
         self.use.setEnabled(role != "own" and name is not None)
         self.second.setEnabled(role != "own")
         self.second.setText(
@@ -110,19 +115,19 @@ class ModelsPage(QWidget):
         ]
         self.card.setPlainText("\n\n".join(str(part) for part in parts if part))
 
-    def _change(self, title: str, work: Callable[[Report], object], *, read: bool = False) -> None:
-        def run(report: Report) -> str:
-            work(report)
-            return ""
+    def _change_installed(self, title: str, work: Callable[[Report], object]) -> None:
+        changed = self._jobs.models_changed
+        self._jobs.start(title, work, lambda _: changed.emit(), changed.emit, reads_only=True)
 
-        def done() -> None:
-            self._refresh()
-            self._tasks.recognise()
+    def _change_and_read(self, work: Callable[[Report], None]) -> None:
+        def done(_: None) -> None:
+            self._jobs.models_changed.emit()
+            self._jobs.recognise()
 
-        self._jobs.start(title, run, done if read else None, self._refresh)
+        self._jobs.start(self.tr("Changing the model"), work, done)
 
     def add(self, path: Path) -> None:
-        self._change(self.tr("Adding the model"), lambda report: models.add_model(path))
+        self._change_installed(self.tr("Adding the model"), lambda report: models.add_model(path))
 
     def _ask_file(self) -> None:
         for path in dialogs.ask_files(self, self.tr("Choose a model: .mlmodel or .safetensors")):
@@ -132,40 +137,32 @@ class ModelsPage(QWidget):
         phoenix = catalogue.CATALOGUE["phoenix"]
         question = self.tr("Download Phoenix ({0} MB) from Hugging Face? Its licence is {1}: not for commercial use.")
         if dialogs.confirm(self, question.format(phoenix.megabytes, phoenix.licence)):
-            self._change(self.tr("Downloading Phoenix"), lambda report: catalogue.get_model("phoenix", report))
+            self._change_installed(
+                self.tr("Downloading Phoenix"), lambda report: catalogue.get_model("phoenix", report)
+            )
 
     def _remove(self) -> None:
         name = self._chosen()[0]
         if name and dialogs.confirm(self, self.tr("Remove this model? Projects that read with it keep their copies.")):
-            self._change(self.tr("Removing"), lambda report: models.remove_model(name))
+            self._change_installed(self.tr("Removing"), lambda report: models.remove_model(name))
 
     def _use(self) -> None:
         if name := self._chosen()[0]:
-            self._change(self.tr("Changing the model"), lambda _: recognition.use_model(self._project, name), read=True)
+            self._change_and_read(lambda _: recognition.use_model(self._project, name))
 
     def _use_second(self) -> None:
         name, model = self._chosen()
-        wanted = None if self._roles.get(model.digest) == "second" else name
-        self._change(
-            self.tr("Changing the model"), lambda _: recognition.use_second_model(self._project, wanted), read=True
-        )
+        wanted = None if self._roles.get(model.fingerprint) == "second" else name
+        self._change_and_read(lambda _: recognition.use_second_model(self._project, wanted))
 
-    def _compare(self) -> None:
-        ranked: list[Standing] = []
-
-        def work(report: Report) -> str:
-            ranked.extend(rank_models(self._project, report))
-            return ""
-
-        def show() -> None:
-            self._standings, best = {each.model.digest: each for each in ranked}, ranked[0]
-            if self._roles.get(best.model.digest) == "own":
-                verdict = self.tr("On {0} approved lines, none reads better than {1}, which the project uses.")
-            elif best.letters.high < 0:
-                verdict = self.tr("On {0} approved lines, {1} reads clearly better than the project's model.")
-            else:
-                verdict = self.tr("On {0} approved lines, {1} reads best, but by no more than chance could explain.")
-            self.verdict.setText(verdict.format(best.lines, best.model.name))
-            self._refresh()
-
-        self._jobs.start(self.tr("Comparing the models"), work, show)
+    def _show_ranking(self, ranked: list[Standing]) -> None:
+        self._standings = {each.model.fingerprint: each for each in ranked}
+        self._refresh()
+        best = ranked[0]
+        if self._roles.get(best.model.fingerprint) == "own":
+            verdict = self.tr("On {0} approved lines, none reads better than {1}, which the project uses.")
+        elif best.letters.high < 0:
+            verdict = self.tr("On {0} approved lines, {1} reads clearly better than the project's model.")
+        else:
+            verdict = self.tr("On {0} approved lines, {1} reads best, but by no more than chance could explain.")
+        self.verdict.setText(verdict.format(best.lines, best.model.name))

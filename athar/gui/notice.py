@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QPlainTextEdit, QPus
 from athar.gui.theme import label
 from athar.gui.translation import said
 
+_MOST_SHOWN = 400
+
 
 class Notice(QFrame):
     def __init__(self) -> None:
@@ -27,12 +29,16 @@ class Notice(QFrame):
 
     def add(self, messages: Sequence[str]) -> None:
         """Earlier messages are kept until they are dismissed."""
-        if messages := list(map(said, messages)):
-            self.messages = list(dict.fromkeys([*messages, *self.messages]))
-            self._text.setText(messages[0][:400])
-            self._more.setText(self.tr("Show all {0}").format(len(self.messages)))
-            self._more.setVisible(len(self.messages) > 1)
-            self.show()
+        if not messages:
+            return
+        self.messages = list(dict.fromkeys([*map(said, messages), *self.messages]))
+        latest = self.messages[0]
+        is_cut = len(latest) > _MOST_SHOWN
+        self._text.setText(f"{latest[:_MOST_SHOWN]}…" if is_cut else latest)
+        several = len(self.messages) > 1
+        self._more.setText(self.tr("Show all {0}").format(len(self.messages)) if several else self.tr("Show all of it"))
+        self._more.setVisible(several or is_cut)
+        self.show()
 
     def dismiss(self) -> None:
         self.messages = []

@@ -5,8 +5,8 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
 
 from athar.gui import dialogs
+from athar.gui.background import Lane
 from athar.gui.desk import Desk
-from athar.gui.jobs import JobBar
 from athar.gui.keys import action
 from athar.gui.page_list import PageList
 from athar.workflows import arranging
@@ -15,9 +15,10 @@ from athar.workflows.report import Report
 
 
 class PageTasks(QObject):
-    def __init__(self, pages: PageList, desk: Desk, errands: JobBar) -> None:
+    def __init__(self, pages: PageList, desk: Desk) -> None:
         super().__init__(pages)
-        self._pages, self._desk, self._errands = pages, desk, errands
+        self._pages = pages
+        self._desk = desk
         self.groups = [
             [action(pages, self.tr("&Folio number…"), self._ask_folio, "Ctrl+G")],
             [
@@ -58,23 +59,27 @@ class PageTasks(QObject):
     def _set_aside(self) -> None:
         chosen = self._pages.chosen()
         aside = not all(page.aside for page in chosen)
-        if self._desk.rearrange(lambda: arranging.set_aside(self._desk.project, {page.id for page in chosen}, aside)):
-            self._desk.remarked.emit(
-                self.tr("Set aside: kept, but not read, reviewed or exported.") if aside else self.tr("Brought back.")
-            )
+        message = self.tr("Set aside: kept, but not read, reviewed or exported.") if aside else self.tr("Brought back.")
+
+        def write() -> None:
+            arranging.set_aside(self._desk.project, {page.id for page in chosen}, aside)
+            self._desk.changes.remarked.emit(message)
+
+        self._desk.rearrange(write)
 
     def _turn(self, quarters: int) -> None:
-        review, chosen = self._desk.review, self._pages.chosen()
+        review = self._desk.review
+        chosen = self._pages.chosen()
+        title = self.tr("Turning")
 
-        def work(report: Report) -> str:
+        def work(report: Report) -> None:
             for number, page in enumerate(chosen):
-                report.progress(number, len(chosen), self.tr("Turning"))
+                report.progress(number, len(chosen), title)
                 with report.surviving():
                     LayoutEditor(review, review.project.page(page.id)).turn(quarters)
-            return ""
 
         if self._desk.flush():
-            self._errands.start(self.tr("Turning"), work)
+            self._desk.jobs.start(title, work, lane=Lane.ERRANDS)
 
     def _ask_folio(self) -> None:
         desk, page = self._desk, self._pages.chosen()[0]
@@ -90,11 +95,14 @@ class PageTasks(QObject):
             " for a repeated one, write 12bis r."
         )
         rows = [(self.tr("&Folio:"), folio), ("", onward), ("", overrule)]
-        if dialogs.ask_form(self._pages, self.tr("Folio number"), rows, advice):
+        if not dialogs.ask_form(self._pages, self.tr("Folio number"), rows, advice):
+            return
+        text = folio.text()
+        options = {"onward": onward.isChecked(), "overrule": overrule.isChecked()}
+        message = self.tr("Pages numbered: {0}.")
 
-            def number() -> None:
-                options = {"onward": onward.isChecked(), "overrule": overrule.isChecked()}
-                done = arranging.number_folios(desk.project, page.id, folio.text(), **options)
-                desk.remarked.emit(self.tr("Pages numbered: {0}.").format(done))
+        def write() -> None:
+            numbered = arranging.number_folios(desk.project, page.id, text, **options)
+            desk.changes.remarked.emit(message.format(numbered))
 
-            desk.rearrange(number)
+        desk.rearrange(write)

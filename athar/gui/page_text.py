@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QWidget
 
-from athar.domain import Region
+from athar.domain import Region, Status
 from athar.domain.spans import Span
 from athar.gui import theme
 from athar.gui.desk import Desk
@@ -34,6 +34,7 @@ class PageText(MarkedText):
         self.selectionChanged.connect(self._moved)
         for signal in (editor.edited, editor.cursorPositionChanged, editor.selectionChanged):
             signal.connect(self.refresh)
+        desk.draft_changed.connect(self.viewport().update)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -86,10 +87,13 @@ class PageText(MarkedText):
     def _moved(self) -> None:
         if self._busy or not self._desk.lines or self._rows() != self._wanted():
             return
-        row = self.textCursor().blockNumber()
+        selected = dict(self.selected())
+        # Selecting the whole page must not make its last line the one that Enter approves.
+        row = self._desk.line_index if self._desk.line_index in selected else self.textCursor().blockNumber()
         with self._alone():
-            if followed := row == self._desk.line_index or self._desk.open_line(row):
-                self._editor.select(dict(self.selected())[row])
+            followed = row == self._desk.line_index or self._desk.open_line(row)
+            if followed:
+                self._editor.select(selected[row])
                 self.viewport().update()
         if not followed or self._rows() != self._wanted():
             self.refresh()
@@ -114,8 +118,9 @@ class PageText(MarkedText):
                 box = QRect(self.viewport().width() - _GUTTER + 4, place.top(), _GUTTER - 6, place.height())
                 if row == self._desk.line_index:
                     painter.fillRect(box, theme.colours().selected)
-                painter.setPen(theme.colours().of(record.status))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, theme.SIGNS[record.status])
+                unsaved = self._desk.changes.waiting_on(record.line.id)
+                painter.setPen(theme.colours().of(Status.UNREVIEWED if unsaved else theme.shown_status(record)))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, theme.UNSAVED if unsaved else theme.sign(record))
                 if record.line.region is not Region.BODY:
                     box = QRect(6, place.top(), 200, place.height())
                     flags = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute

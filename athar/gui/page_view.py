@@ -65,6 +65,7 @@ class PageView(QGraphicsView):
         lightbox.changed.connect(self.viewport().update)
         desk.page_changed.connect(self._show_page)
         desk.line_changed.connect(self._follow_line)
+        desk.progress_changed.connect(self.viewport().update)
 
     def _show_page(self) -> None:
         if page := self._desk.page:
@@ -159,7 +160,8 @@ class PageView(QGraphicsView):
             return
         # Paper is light in either theme.
         for record in self._desk.lines:
-            painter.setPen(outline_pen(theme.LIGHT.of(record.status), 1, _STROKES[record.status]))
+            status = theme.shown_status(record)
+            painter.setPen(outline_pen(theme.LIGHT.of(status), 1, _STROKES[status]))
             painter.drawPolygon(polygon(record.line.polygon))
         if current := self._desk.line:
             painter.setPen(outline_pen(QColor(theme.LIGHT.accent), 2.5))

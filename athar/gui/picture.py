@@ -1,9 +1,8 @@
 """Page images for the screen: loaded in the background, and drawn at a cost that ignores their size."""
 
 import math
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -12,7 +11,9 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from athar.domain import Page
 from athar.errors import UserError, explain
+from athar.gui.background import Background, Job, Lane
 from athar.workflows.project import Project
+from athar.workflows.report import Report
 from recognizer.arrays import Pixels
 from recognizer.geometry import Points
 from recognizer.polarity import positive
@@ -59,52 +60,63 @@ def _as_pictured(page: Page) -> Page:
     return replace(page, folio="", aside=False)
 
 
+@dataclass(frozen=True)
+class _Loaded:
+    picture: Picture | None
+    trouble: str = ""
+
+
+def _load(project: Project, page: Page, report: Report) -> _Loaded:
+    try:
+        return _Loaded(Picture(project.image(page, colour=True)))
+    except (UserError, OSError) as error:
+        return _Loaded(None, explain(error))
+
+
 class Lightbox(QObject):
     """The current page's picture and how it is lit, shared by the page view and the line view."""
 
     changed = Signal()
-    _loaded = Signal()
 
-    def __init__(self, project: Project, parent: QObject) -> None:
+    def __init__(self, project: Project, background: Background, parent: QObject) -> None:
         super().__init__(parent)
         self._project = project
-        self._loader = ThreadPoolExecutor(1)
-        self._pictures: dict[Page, Future[Picture]] = {}
+        self._background = background
+        self._loading: dict[Page, Job[_Loaded]] = {}
+        self._pictures: dict[Page, Picture] = {}
         self._page: Page | None = None
         self.picture: Picture | None = None
         self.trouble = ""
         """Why the page has no picture."""
-        self._brightness = self._contrast = 0.0
-        self._loaded.connect(self._take)
+        self._brightness = 0.0
+        self._contrast = 0.0
 
     def show(self, page: Page, upcoming: Page | None) -> None:
-        self._page, self.picture, self.trouble = _as_pictured(page), None, ""
+        """Show this page, and load the upcoming one in advance."""
+        self._page = _as_pictured(page)
         wanted = [_as_pictured(each) for each in (page, upcoming) if each]
-        for each, future in list(self._pictures.items()):
-            if each not in wanted or (future.done() and future.exception()):
-                self._pictures.pop(each).cancel()
+        self._pictures = {each: picture for each, picture in self._pictures.items() if each in wanted}
+        for each, job in list(self._loading.items()):
+            if each not in wanted:
+                self._background.cancel(job)
         for each in wanted:
-            if each not in self._pictures:
-                self._pictures[each] = self._loader.submit(self._load, each)
-                self._pictures[each].add_done_callback(self._announce)
-        self._take()
-
-    def _load(self, page: Page) -> Picture:
-        return Picture(self._project.image(page, colour=True))
-
-    def _announce(self, future: Future[Picture]) -> None:
-        # The window may have gone while the image was being decoded.
-        with suppress(RuntimeError):
-            if not future.cancelled():
-                self._loaded.emit()
-
-    def _take(self) -> None:
-        if self._page in self._pictures and self._pictures[self._page].done():
-            try:
-                self.picture = self._pictures[self._page].result()
-            except (UserError, OSError) as error:
-                self.trouble = explain(error)
+            if each not in self._pictures and each not in self._loading:
+                work = partial(_load, self._project, each)
+                stopped = partial(self._loading.pop, each)
+                job = Job(Lane.PICTURES, self, work, partial(self._take, each), stopped, expendable=True)
+                self._loading[each] = self._background.start(job)
+        self.picture = self._pictures.get(self._page)
+        self.trouble = ""
         self.changed.emit()
+
+    def _take(self, page: Page, loaded: _Loaded) -> None:
+        del self._loading[page]
+        if loaded.picture:
+            self._pictures[page] = loaded.picture
+        if page == self._page:
+            self.picture = loaded.picture
+            self.trouble = loaded.trouble
+            self.changed.emit()
 
     def adjust(self, brightness: float, contrast: float) -> None:
         self._brightness, self._contrast = brightness, contrast
@@ -113,7 +125,3 @@ class Lightbox(QObject):
     def paint(self, painter: QPainter, area: QRectF) -> None:
         if self.picture:
             self.picture.paint(painter, area, self._brightness, self._contrast)
-
-    def close(self) -> None:
-        self._loader.shutdown(cancel_futures=True)
-        self._pictures.clear()

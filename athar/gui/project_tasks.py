@@ -1,36 +1,39 @@
-"""What can be done to an open project as a whole, each as a background job."""
+"""The commands for an open project as a whole. Each asks what it needs, and starts a background job."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import count
-from pathlib import Path
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from athar.domain import Page
-from athar.errors import UserError
 from athar.gui import dialogs
 from athar.gui.desk import Desk
-from athar.gui.jobs import JobBar
+from athar.gui.edited_lines import EditedLinesDialog
 from athar.gui.keys import action
 from athar.gui.translation import said
-from athar.workflows import checking, exporting, importing, recognition
+from athar.workflows import checking, exporting, recognition
 from athar.workflows.report import Report
 
 _STOCK_MILLISECONDS = 700
-# So many pages are read as soon as they are in, to be reviewed while the rest are still coming.
-_READ_AT_ONCE = 5
+
+
+@dataclass(frozen=True)
+class _Exported:
+    summary: str
+    is_whole: bool
 
 
 class ProjectTasks(QObject):
-    _page_read = Signal(object)
+    line_chosen = Signal(str, object)
 
-    def __init__(self, owner: QWidget, desk: Desk, jobs: JobBar) -> None:
+    def __init__(self, owner: QWidget, desk: Desk) -> None:
         super().__init__(owner)
-        self._owner, self._desk, self._jobs, self._project = owner, desk, jobs, desk.project
-        self._page_read.connect(self._show_page_read)
+        self._owner = owner
+        self._desk = desk
+        self._jobs = desk.jobs
+        self._project = desk.project
+        self._jobs.page_read.connect(self._show_page_read)
         self._stocktaking = QTimer(self, singleShot=True, interval=_STOCK_MILLISECONDS)
         self._stocktaking.timeout.connect(lambda: desk.take_stock())
         self.add_files = action(owner, self.tr("&Add pages…"), self._ask_files, "Ctrl+I")
@@ -41,10 +44,12 @@ class ProjectTasks(QObject):
         add_approved = action(
             owner, self.tr("Add a folder of finished &transcriptions…"), lambda: self._ask_folder(approved=True)
         )
-        self.read = action(owner, self.tr("&Read the pages"), self.recognise, "F5")
+        self.read = action(owner, self.tr("&Read the pages"), self._jobs.recognise, "F5")
         self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")
+        adding = [self.add_files, self.add_folder, add_part, self.add_link, add_lines, add_approved]
+        self.changing_actions = [*adding, self.read]
         self.groups: list[list[QAction]] = [
-            [self.add_files, self.add_folder, add_part, self.add_link, add_lines, add_approved],
+            adding,
             [self.read],
             [
                 self.export,
@@ -64,83 +69,78 @@ class ProjectTasks(QObject):
 
     def resume(self) -> None:
         if recognition.is_unfinished(self._project):
-            self.recognise()
+            self._jobs.recognise()
 
     def _ask_files(self) -> None:
         if paths := dialogs.ask_files(self._owner, self.tr("Add images, PDFs, PAGE or ALTO files, or zips")):
-            self.add(paths)
+            self._jobs.add_pages(paths)
 
     def _ask_part(self) -> None:
         paths = dialogs.ask_files(self._owner, self.tr("Choose a PDF, a TIFF or a IIIF manifest"))
         if paths and (pages := dialogs.ask_pages(self._owner)) is not None:
-            self.add(paths, pages=pages)
+            self._jobs.add_pages(paths, pages=pages)
 
     def ask_link(self, link: str = "") -> None:
         if choice := dialogs.ask_link(self._owner, link):
-            self.add([choice[0]], pages=choice[1])
+            self._jobs.add_pages([choice[0]], pages=choice[1])
 
     def _ask_folder(self, *, lines: bool = False, approved: bool = False) -> None:
         title = self.tr("Add a folder whose text is recorded as approved") if approved else self.tr("Add a folder")
         if folder := dialogs.ask_folder(self._owner, title):
-            self.add([folder], lines=lines, approved=approved)
+            self._jobs.add_pages([folder], lines=lines, approved=approved)
 
-    def add(
-        self, inputs: Sequence[Path | str], *, lines: bool = False, pages: str = "", approved: bool = False
-    ) -> None:
-        """Import, and then read what came in."""
-
-        def work(report: Report) -> str:
-            arrivals = count(1)
-
-            def arrived(page: Page) -> None:
-                if next(arrivals) <= _READ_AT_ONCE:
-                    # Whatever keeps it from being read is reported when the rest are.
-                    with suppress(UserError):
-                        recognition.recognise(self._project, Report(), threads=1, only=page)
-                self._page_read.emit(page)
-
-            return str(
-                importing.import_pages(
-                    self._project, inputs, report, lines=lines, pages=pages, approved=approved, page_done=arrived
-                )
-            )
-
-        self._jobs.start(self.tr("Importing"), work, self.recognise)
-
-    def recognise(self, *, decided: bool = True) -> None:
-        def work(report: Report) -> str:
-            # One thread, so that a core is left for reviewing meanwhile.
-            read = recognition.recognise(
-                self._project, report, threads=1, decided=decided, page_done=self._page_read.emit
-            )
-            return self.tr("Lines read: {0}.").format(read) if read else self.tr("Every page has been read.")
-
-        self._jobs.start(self.tr("Reading"), work)
+    def _wants_export_now(self) -> bool:
+        """If decided lines have edits that an export would leave out, lead to those lines first."""
+        edited = [] if self._project.read_only else self._desk.edited_lines()
+        if not edited:
+            return True
+        dialog = EditedLinesDialog(self._owner, self._desk, edited)
+        dialog.line_chosen.connect(self.line_chosen)
+        return dialog.ask()
 
     def _export(self) -> None:
-        if self._desk.flush() and (choice := dialogs.ask_export(self._owner, self._project.title)):
+        if not (self._desk.flush() and self._wants_export_now()):
+            return
+        choice = dialogs.ask_export(self._owner, self._project.title)
+        if choice is None:
+            return
+        whole = self.tr("Exported to {0}. {1}")
+        in_part = self.tr("Only a part was exported to {0}; the notice above says what is missing.")
 
-            def work(report: Report) -> str:
-                summary = exporting.export(
-                    self._project, choice.kind, choice.path, report, audit=choice.audit, diplomatic=choice.diplomatic
-                )
-                return self.tr("Exported to {0}. {1}").format(choice.path, said(summary))
+        def work(report: Report) -> _Exported:
+            options = {"audit": choice.audit, "diplomatic": choice.diplomatic, "replace": choice.replace}
+            summary = exporting.export(self._project, choice.kind, choice.path, report, **options)
+            return _Exported(summary, is_whole=not report.failures)
 
-            self._jobs.start(self.tr("Exporting"), work)
+        def done(exported: _Exported) -> None:
+            message = whole if exported.is_whole else in_part
+            self._jobs.announced.emit(message.format(choice.path, said(exported.summary)))
+
+        self._jobs.start(self.tr("Exporting"), work, done, reads_only=True)
 
     def _save_copy(self) -> None:
+        if not self._desk.flush():
+            return
         name = self.tr("{0} copy").format(self._project.title)
-        if self._desk.flush() and (path := dialogs.ask_new_project(self._owner, self.tr("Save a copy"), name)):
+        path = dialogs.ask_new_project(self._owner, self.tr("Save a copy"), name)
+        if path is None:
+            return
+        message = self.tr("A copy is saved as {0}.").format(path)
 
-            def work(report: Report) -> str:
-                self._project.save_copy(path, report)
-                return self.tr("A copy is saved as {0}.").format(path)
+        def work(report: Report) -> None:
+            self._project.save_copy(path, report)
 
-            self._jobs.start(self.tr("Saving a copy"), work)
+        self._jobs.start(self.tr("Saving a copy"), work, lambda _: self._jobs.announced.emit(message), reads_only=True)
 
     def _check(self) -> None:
-        def work(report: Report) -> str:
-            checking.check(self._project, report)
-            return "" if report.failures else self.tr("The project is sound.")
+        message = self.tr("The project is sound.")
 
-        self._jobs.start(self.tr("Checking"), work)
+        def work(report: Report) -> bool:
+            checking.check(self._project, report)
+            return not report.failures
+
+        def done(sound: bool) -> None:
+            if sound:
+                self._jobs.announced.emit(message)
+
+        self._jobs.start(self.tr("Checking"), work, done, reads_only=True, expendable=True)

@@ -33,7 +33,8 @@ class ReviewPanel(QWidget):
         self._desk = desk
         self._shown: str | None = None
         self._head: str | None = None
-        self._place, self._status = theme.label(kind="heading"), theme.label()
+        self._place = theme.label(kind="heading")
+        self.status = theme.label()
         self.ink, self.editor = LineView(desk, lightbox), LineEditor(self)
         self.evidence, self.history = EvidenceList(), HistoryView(desk)
         self.words = WordWork(self, desk, self.editor)
@@ -48,7 +49,7 @@ class ReviewPanel(QWidget):
             self._keys.addAction(each)
         self._lay_out()
         desk.line_changed.connect(self._show_line)
-        desk.draft_saved.connect(self._show_status)
+        desk.draft_changed.connect(self._show_status)
         self.editor.edited.connect(self._typed)
         self.evidence.doubleClicked.connect(self.use.trigger)
         self.evidence.selectionModel().currentChanged.connect(self._follow_selection)
@@ -70,6 +71,7 @@ class ReviewPanel(QWidget):
             action(self, self.tr("Accept the &suggestion"), lambda: self._answer_suggestion(desk.accept), "F2"),
             action(self, self.tr("Reject the suggestion"), lambda: self._answer_suggestion(desk.reject), "Shift+F2"),
         ]
+        self.drop_edit = action(self, self.tr("Go back to the decided te&xt"), self._drop_edit)
         self.doubtful_first = action(self, self.tr("Most &doubtful first"), self._set_order)
         self.doubtful_first.setCheckable(True)
         self.doubtful_first.setChecked(desk.doubtful_first)
@@ -79,6 +81,7 @@ class ReviewPanel(QWidget):
             each.setAutoRepeat(False)
         self.review_actions: list[list[QAction]] = [
             deciding,
+            [self.drop_edit],
             [*self.words.moves, *self.words.takes],
             self._on_suggestion,
             self.card.commands,
@@ -101,21 +104,25 @@ class ReviewPanel(QWidget):
             action(self, self.tr("Next page"), lambda: desk.open_page(desk.page_index + 1), "PgDown"),
             action(self, self.tr("Previous page"), lambda: desk.open_page(desk.page_index - 1), "PgUp"),
         ]
-        self.edit_actions = [
-            action(self, self.tr("&Undo"), self._undo, "Ctrl+Z"),
-            action(self, self.tr("&Redo typing"), self.editor.redo, "Ctrl+Y", "Ctrl+Shift+Z"),
-            action(self, self.tr("Cu&t"), lambda: self._box().cut(), "Ctrl+X"),
-            action(self, self.tr("&Copy"), self._copy, "Ctrl+C"),
-            action(self, self.tr("&Paste"), lambda: self._box().paste(), "Ctrl+V"),
-            action(self, self.tr("Select &all"), lambda: self._box().selectAll(), "Ctrl+A"),
-        ]
+        undo = action(self, self.tr("&Undo"), self._undo, "Ctrl+Z")
+        redo = action(self, self.tr("&Redo typing"), self.editor.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+        cut = action(self, self.tr("Cu&t"), lambda: self._box().cut(), "Ctrl+X")
+        copy = action(self, self.tr("&Copy"), self._copy, "Ctrl+C")
+        paste = action(self, self.tr("&Paste"), lambda: self._box().paste(), "Ctrl+V")
+        select_all = action(self, self.tr("Select &all"), lambda: self._box().selectAll(), "Ctrl+A")
+        self.edit_actions = [undo, redo, cut, copy, paste, select_all]
+        self.changing_actions = [*deciding, self.drop_edit, self.use, self.reject, undo, redo, cut, paste]
+        self.changing_actions += [*self._on_suggestion, *self.words.takes, *self.card.commands]
+        self.changing_actions += [each for group in self.markup.groups for each in group]
 
     def _lay_out(self) -> None:
         heading = QHBoxLayout()
         heading.addWidget(self._place, 1)
-        heading.addWidget(self._status)
+        heading.addWidget(self.status)
         self._place.setMinimumWidth(60)
         verdicts = QHBoxLayout()
+        self._drop_edit_button = button(self.drop_edit, self.tr("Drop the edit"))
+        verdicts.addWidget(self._drop_edit_button)
         verdicts.addStretch()
         verdicts.addWidget(button(self.give_up, self.tr("Illegible")))
         verdicts.addWidget(button(self.doubt, self.tr("Doubtful")))
@@ -140,7 +147,7 @@ class ReviewPanel(QWidget):
         self._tabs.addTab(evidence, self.tr("Evidence"))
         self._tabs.addTab(self.history, self.tr("History"))
         self._tabs.addTab(self.page_text, self.tr("The page's text"))
-        self._tabs.currentChanged.connect(lambda: self._focus().setFocus())
+        self._tabs.currentChanged.connect(self._follow_tab)
         self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 8, 10, 4)
@@ -153,12 +160,15 @@ class ReviewPanel(QWidget):
         column.addLayout(verdicts)
         column.addWidget(self._tabs, 1)
 
-    def _focus(self) -> MarkedText:
-        """Where typing goes when a line is opened."""
-        return self.page_text if self._tabs.currentWidget() is self.page_text else self.editor
+    def _shows_page_text(self) -> bool:
+        return self._tabs.currentWidget() is self.page_text
+
+    def _follow_tab(self) -> None:
+        (self.page_text if self._shows_page_text() else self.editor).setFocus()
 
     def _box(self) -> MarkedText:
-        return self.editor if self.editor.hasFocus() else self._focus()
+        """Return the box that typing goes to. It is the one that the scholar last chose, from line to line."""
+        return self.page_text if self._shows_page_text() and self.focusWidget() is not self.editor else self.editor
 
     def _selection(self) -> list[tuple[int, Span]]:
         return (
@@ -172,17 +182,38 @@ class ReviewPanel(QWidget):
             self._box().insertPlainText(text)
 
     def _switch_page_text(self) -> None:
-        self._tabs.setCurrentIndex(0 if self._focus() is self.page_text else 2)
+        self._tabs.setCurrentIndex(0 if self._shows_page_text() else 2)
 
     def _switch_palette(self) -> None:
         self.letters.setVisible(self.letters.isHidden())
 
     def set_active(self, active: bool) -> None:
         self._keys.setEnabled(active)
-        self.editor.setReadOnly(not active or self._desk.line is None)
+        self._allow_typing()
         self.page_text.refresh()
         if active:
-            self._focus().setFocus()
+            self._box().setFocus()
+
+    def _allow_typing(self) -> None:
+        desk = self._desk
+        self.editor.setReadOnly(desk.line is None or desk.project.read_only or not self._keys.isEnabled())
+
+    def _drop_edit(self) -> None:
+        """Ctrl+Z brings the edit back, since this is done as typing."""
+        if self._desk.line:
+            self.editor.retype(self._desk.line.text)
+            self._desk.flush()
+
+    def _unsaved_text(self, record: LineRecord) -> str:
+        """Say what waits to be saved for the line, if anything does."""
+        changes = self._desk.changes.waiting_on(record.line.id)
+        if not changes:
+            return ""
+        return {
+            Status.APPROVED: self.tr("Your approval is not saved yet"),
+            Status.DOUBTFUL: self.tr("Your decision is not saved yet"),
+            Status.ILLEGIBLE: self.tr("Your decision is not saved yet"),
+        }.get(changes[-1].status or Status.UNREVIEWED, self.tr("Your change is not saved yet"))
 
     def _status_text(self, record: LineRecord) -> str:
         who = record.decision.reviewer if record.decision else ""
@@ -194,26 +225,34 @@ class ReviewPanel(QWidget):
                 Status.ILLEGIBLE: self.tr("Marked illegible by {0}"),
             }[record.status].format(who)
         ]
+        if record.edit_waits:
+            parts[0] = self.tr("Edited since {0} decided it").format(who)
         if record.rivals:
             parts[0] = self.tr("In conflict: choose a wording, and approve")
         if record.second_look:
             parts.append(self.tr("new outline: look again"))
         if record.draft is not None:
             parts.append(self.tr("edit saved, not approved"))
-        return f"{theme.SIGNS[record.status]} {' · '.join(parts)}"
+        return f"{theme.sign(record)} {' · '.join(parts)}"
 
     def _show_status(self) -> None:
-        desk, record = self._desk, self._desk.line
+        desk = self._desk
+        record = desk.line
+        edit_waits = record is not None and record.edit_waits
+        self.drop_edit.setEnabled(edit_waits)
+        self._drop_edit_button.setVisible(edit_waits)
         if record is None:
             self._place.setText(self.tr("No lines on this page. Read the pages (F5), or draw them (Ctrl+T)."))
-            self._status.clear()
+            self.status.clear()
             return
         place = self.tr("Line {0} of {1}").format(desk.line_index + 1, len(desk.lines))
         self._place.setText(
             place if record.line.region is Region.BODY else f"{place} · {region_name(record.line.region)}"
         )
-        self._status.setText(self._status_text(record))
-        self._status.setStyleSheet(f"color: {theme.colours().of(record.status).name()}")
+        unsaved = self._unsaved_text(record)
+        self.status.setText(f"{theme.UNSAVED} {unsaved}" if unsaved else self._status_text(record))
+        colour = theme.colours().of(Status.DOUBTFUL if unsaved else theme.shown_status(record))
+        self.status.setStyleSheet(f"color: {colour.name()}")
 
     def _show_line(self) -> None:
         record = self._desk.line
@@ -222,9 +261,11 @@ class ReviewPanel(QWidget):
         same_line, self._shown = line_id == self._shown, line_id
         # Each new entry in the log ends the editor's own undo history, so that Undo takes things in order.
         logged, self._head = record and record.head != self._head, record.head if record else None
-        if not same_line or logged or text != self.editor.text:
+        if not same_line or text != self.editor.text:
             self.editor.show_text(text, direction, self.editor.position if same_line else 0)
-        self.editor.setReadOnly(record is None or not self._keys.isEnabled())
+        elif logged:
+            self.editor.document().clearUndoRedoStacks()
+        self._allow_typing()
         for each in self.review_actions[0]:
             each.setEnabled(record is not None)
         self.card.show_line(record)
@@ -234,7 +275,7 @@ class ReviewPanel(QWidget):
         self.markup.refresh()
         self.page_text.refresh()
         if self._keys.isEnabled():
-            self._focus().setFocus()
+            self._box().setFocus()
 
     def _typed(self) -> None:
         self._desk.note_typing(self.editor.text)

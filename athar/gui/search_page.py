@@ -10,9 +10,9 @@ from PySide6.QtWidgets import (
 )
 
 from athar.gui import theme
+from athar.gui.background import Lane
 from athar.gui.desk import Desk
 from athar.gui.ink_table import InkTable, Row, Wording
-from athar.gui.jobs import JobBar
 from athar.gui.keys import action, button
 from athar.gui.typesetting import arabic_field, excerpt
 from athar.workflows.report import Report
@@ -21,17 +21,21 @@ from recognizer.text import tidy
 
 
 class SearchPage(QWidget):
-    def __init__(self, desk: Desk, errands: JobBar) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._errands, self._searcher = desk, errands, Searcher(desk.project)
+        self._desk = desk
+        self._searcher = Searcher(desk.project)
         self.hits: list[Hit] = []
-        self.query, self.wording, self.table = arabic_field(), arabic_field(), InkTable(desk.project, 420)
+        self.query = arabic_field()
+        self.wording = arabic_field()
+        self.table = InkTable(desk, 420)
         self.exact = QCheckBox(self.tr("Tell &vowels and hamzas apart"))
         self.whole = QCheckBox(self.tr("&Whole words"))
         self.summary = theme.label(self.tr("Unreviewed lines are searched by their ink too."), "muted", wrap=True)
         find = action(self, self.tr("Find"), self.search)
         self.replace = action(self, self.tr("Replace the ticked"), self._replace)
         self.undo = action(self, self.tr("Undo"), self._undo)
+        self.changing_actions = [self.replace, self.undo]
         self.others = QCheckBox(self.tr("Tick &other spellings too"))
         self.others.toggled.connect(self._tick)
         self._sought = ""
@@ -64,14 +68,16 @@ class SearchPage(QWidget):
         self.search()
 
     def search(self, said: str = "") -> None:
-        query, exact, whole, hits = self.query.text(), self.exact.isChecked(), self.whole.isChecked(), list[Hit]()
+        query = self.query.text()
+        exact = self.exact.isChecked()
+        whole = self.whole.isChecked()
 
-        def work(report: Report) -> str:
-            hits.extend(self._searcher.search(query, exact=exact, whole=whole))
-            return ""
+        def work(report: Report) -> list[Hit]:
+            return self._searcher.search(query, exact=exact, whole=whole, report=report)
 
-        def show() -> None:
-            self.hits, self._sought = hits, tidy(query)
+        def show(hits: list[Hit]) -> None:
+            self.hits = hits
+            self._sought = tidy(query)
             self.table.show_rows([self._row(number, hit) for number, hit in enumerate(hits)])
             self.others.setChecked(False)
             self._tick()
@@ -82,7 +88,7 @@ class SearchPage(QWidget):
 
         if query.strip() and self._desk.flush():
             self.replace.setEnabled(False)
-            self._errands.start(self.tr("Searching"), work, show, quiet=True)
+            self._desk.jobs.look_up(self.tr("Searching"), work, show, owner=self)
 
     def _tick(self) -> None:
         """Replacing another spelling would take its vowels or its punctuation with it, so that has to be asked for."""
@@ -94,26 +100,28 @@ class SearchPage(QWidget):
         self.table.viewport().update()
 
     def _row(self, number: int, hit: Hit) -> Row:
-        label = f"{theme.SIGNS[hit.status]} \u2068{hit.folio or hit.page}\u2069 · {hit.line}"
+        sign = theme.EDITED if hit.edit_waits else theme.SIGNS[hit.status]
+        label = f"{sign} \u2068{hit.folio or hit.page}\u2069 · {hit.line}"
         wording = Wording(hit.text, remark=self.tr("in the ink: {0:.0%}").format(hit.score))
         if hit.span:
-            wording = Wording(*excerpt(hit.text, hit.span), choice=number if hit.replaceable else None)
+            remark = "" if hit.rival is None else self.tr("in conflict: {0}").format(hit.rival)
+            wording = Wording(*excerpt(hit.text, hit.span), remark=remark, choice=number if hit.replaceable else None)
         return Row(label, hit.line_id, hit.place_in, [wording])
 
     def _replace(self) -> None:
         chosen = [hit for number, hit in enumerate(self.hits) if number in self.table.content.ticked]
-        wording, changed = self.wording.text(), list[int]()
+        wording = self.wording.text()
+        review = self._desk.review
 
-        def work(report: Report) -> str:
-            changed.append(replace_hits(self._desk.review, chosen, wording))
-            return ""
+        def work(report: Report) -> int:
+            return replace_hits(review, chosen, wording)
 
-        def show() -> None:
-            self.undo.setEnabled(bool(changed[0]))
-            self.search(self.tr("Lines changed: {0}. Unreviewed ones still wait for your approval.").format(changed[0]))
+        def show(changed: int) -> None:
+            self.undo.setEnabled(changed > 0)
+            self.search(self.tr("Lines changed: {0}. Unreviewed ones still wait for your approval.").format(changed))
 
         self.replace.setEnabled(False)
-        self._errands.start(self.tr("Replacing"), work, show, self.search)
+        self._desk.jobs.start(self.tr("Replacing"), work, show, self.search, lane=Lane.ERRANDS, owner=self)
 
     def _undo(self) -> None:
         self.undo.setEnabled(False)

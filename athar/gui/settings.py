@@ -1,10 +1,11 @@
-"""The dialogs for the window's language and type, and the sheet of its keys."""
+"""The window's language and type, the dialog for them, and the sheet of its keys."""
 
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QFontDatabase
 from PySide6.QtWidgets import (
+    QApplication,
     QComboBox,
     QDialog,
     QHeaderView,
@@ -18,6 +19,15 @@ from PySide6.QtWidgets import (
 from athar.gui import dialogs, theme, translation
 from athar.gui.keys import key_name
 from athar.workflows import preferences
+
+
+def apply(application: QApplication) -> None:
+    """Put the remembered language, type and colours in force for the widgets that are made from now on."""
+    size = preferences.recall("size") or ""
+    theme.face.family = preferences.recall("font") or theme.Face.family
+    theme.face.percent = min(max(int(size), 60), 200) if size.isdecimal() else theme.Face.percent
+    translation.install(application)
+    theme.apply(application, preferences.recall("theme"))
 
 
 class Settings(QObject):

@@ -19,30 +19,26 @@ from PySide6.QtWidgets import (
 from athar.domain.lessons import MOST_LOSS, Lesson, Outcome, Trial
 from athar.gui import dialogs, theme
 from athar.gui.desk import Desk
-from athar.gui.jobs import JobBar
 from athar.gui.keys import action, button
-from athar.gui.project_tasks import ProjectTasks
 from athar.gui.translation import said
 from athar.workflows import teaching
 from athar.workflows.library import library_sources
-from athar.workflows.report import Report
 
 
 class TeachingBar(QFrame):
     """A strip and not a dialog, because a lesson ends while the scholar is typing."""
 
-    def __init__(self, desk: Desk, tasks: ProjectTasks, lessons: JobBar) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._tasks, self._lessons = desk, tasks, lessons
-        self.lesson: Lesson | None = None
-        self._offered = False
+        self._desk = desk
+        self._jobs = desk.jobs
+        self._offered = desk.project.read_only
         self.setObjectName("notice")
         self.teach = action(self, self.tr("&Teach the hand…"), self._ask, "Ctrl+Shift+T")
         self.teach.setIconText(self.tr("Teach"))
         self.go_back = action(self, self.tr("&Go back to the earlier model"), self._go_back)
         self._details = action(self, self.tr("The last &lesson…"), self._show_details)
-        self._details.setEnabled(False)
-        self.go_back.setEnabled(teaching.can_go_back(desk.project))
+        self._enable_actions()
         self.groups = [[self.teach, self._details, self.go_back]]
         self.text = theme.label(wrap=True)
         self._buttons = [
@@ -59,6 +55,14 @@ class TeachingBar(QFrame):
             row.addWidget(each)
         self.hide()
         desk.progress_changed.connect(self._offer)
+        self._jobs.lessons_changed.connect(self._enable_actions)
+        self._jobs.lesson_given.connect(self._show_lesson)
+
+    def _enable_actions(self) -> None:
+        idle = not self._jobs.is_teaching
+        self.teach.setEnabled(idle)
+        self.go_back.setEnabled(idle and teaching.can_go_back(self._desk.project))
+        self._details.setEnabled(self._jobs.last_lesson is not None)
 
     def _say(self, text: str, *shown: bool) -> None:
         self.text.setText(text)
@@ -74,9 +78,10 @@ class TeachingBar(QFrame):
         )
 
     def _offer(self) -> None:
-        if not (self._offered or self._lessons.busy) and teaching.is_due(
-            self._desk.project, approved := self._approved()
-        ):
+        if self._offered or self._jobs.is_teaching:
+            return
+        approved = self._approved()
+        if teaching.is_due(self._desk.project, approved):
             self._offered = True
             text = self.tr("You have approved {0} lines. Athar can learn this hand from them while you go on.")
             self._say(text.format(approved), True, False, False)
@@ -111,44 +116,23 @@ class TeachingBar(QFrame):
             self.start(plan())
 
     def start(self, plan: teaching.Plan) -> None:
-        given: list[Lesson] = []
-
-        def work(report: Report) -> str:
-            given.append(teaching.teach(self._desk.project, report, plan))
-            return ""
-
+        self._offered = True
         self.hide()
-        self.teach.setEnabled(False)
-        self.go_back.setEnabled(False)
-        self._lessons.start(self.tr("Teaching"), work, always=lambda: self._ended(given[0] if given else None))
+        self._jobs.teach(plan)
 
-    def _ended(self, lesson: Lesson | None) -> None:
-        self.teach.setEnabled(True)
-        self.go_back.setEnabled(teaching.can_go_back(self._desk.project))
-        self._offered = lesson is None or lesson.outcome is not Outcome.ADOPTED
-        if lesson:
-            self.lesson, change = lesson, lesson.held_out.letters
-            self._details.setEnabled(True)
-            figures = self.tr("Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.")
-            self._say(
-                f"{figures.format(lesson.held_out.lines, change.before, change.after)} {said(lesson.outcome)}",
-                False,
-                True,
-                not self._offered,
-            )
-            if lesson.outcome is Outcome.ADOPTED:
-                self._tasks.recognise(decided=False)
+    def _show_lesson(self, lesson: Lesson) -> None:
+        adopted = lesson.outcome is Outcome.ADOPTED
+        self._offered = not adopted
+        self._enable_actions()
+        change = lesson.held_out.letters
+        figures = self.tr("Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.")
+        text = f"{figures.format(lesson.held_out.lines, change.before, change.after)} {said(lesson.outcome)}"
+        self._say(text, False, True, adopted)
 
     def _go_back(self) -> None:
-        def change() -> None:
-            name = teaching.go_back(self._desk.project)
-            self._desk.remarked.emit(self.tr("The project reads with {0} again.").format(name))
-
         self._offered = True
-        if self._desk.rearrange(change):
-            self.hide()
-            self.go_back.setEnabled(teaching.can_go_back(self._desk.project))
-            self._tasks.recognise(decided=False)
+        self.hide()
+        self._jobs.go_back_to_earlier_model()
 
     def _rows(self, trial: Trial) -> str:
         kinds = ((escape(said(trial.name)), trial.letters), (self.tr("… with vowels and spelling"), trial.raw))
@@ -160,7 +144,8 @@ class TeachingBar(QFrame):
         )
 
     def _show_details(self) -> None:
-        if (lesson := self.lesson) is None:
+        lesson = self._jobs.last_lesson
+        if lesson is None:
             return
         heads = (
             self.tr("Letters wrong"),

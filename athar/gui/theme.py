@@ -57,6 +57,8 @@ SIGNS = {Status.UNREVIEWED: "○", Status.APPROVED: "✓", Status.DOUBTFUL: "?",
 """So that a status is never told by colour alone."""
 EDITED = "✎"
 """This takes the place of a decided line's sign while an edit to it waits for review."""
+UNSAVED = "…"
+"""This marks a line whose change waits for the database."""
 
 
 def sign(record: LineRecord) -> str:
@@ -126,7 +128,8 @@ def apply(application: QApplication, choice: str | None) -> None:
         QFrame#card {{ background: {c.base}; border-bottom: 1px solid {c.rule}; }}
         QLabel#title {{ font-size: 30px; font-weight: 600; color: {c.accent}; }}
         QToolBar {{ border: none; border-bottom: 1px solid {c.rule}; padding: 3px; spacing: 4px; }}
-        QFrame#notice {{ background: {c.changed}; }}
+        QLabel#unsaved {{ background: {c.changed}; border-radius: 4px; padding: 1px 8px; }}
+        QWidget#notice {{ background: {c.changed}; }}
         QPushButton {{ background: {c.base}; border: 1px solid {c.rule}; border-radius: 5px; padding: 5px 10px; }}
         QPushButton:hover, QPushButton:focus {{ border-color: {c.accent}; }}
         QPushButton#primary:enabled {{ background: {c.accent}; border-color: {c.accent}; color: {c.base}; }}

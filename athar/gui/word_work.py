@@ -39,7 +39,7 @@ class WordWork(QObject):
             for n in range(MOST_CHOICES)
         ]
         self.bar = ChoiceBar([key_name(take) for take in self.takes])
-        self.bar.picked.connect(self.take)
+        self.bar.picked.connect(lambda number: self.takes[number].trigger())
         editor.cursorPositionChanged.connect(self.refresh)
         editor.edited.connect(self._typed)
 

@@ -3,26 +3,26 @@
 from PySide6.QtWidgets import QSplitter
 
 from athar.gui.desk import Desk
-from athar.gui.jobs import JobBar
 from athar.gui.layout_bar import LayoutBar
 from athar.gui.page_list import PageList
 from athar.gui.page_tasks import PageTasks
 from athar.gui.page_view import PagePanel
 from athar.gui.picture import Lightbox
+from athar.gui.project_jobs import ProjectJobs
 from athar.gui.review_panel import ReviewPanel
-from athar.workflows.project import Project
 
 
 class Workspace(QSplitter):
-    def __init__(self, project: Project, errands: JobBar) -> None:
+    def __init__(self, jobs: ProjectJobs) -> None:
         super().__init__()
-        self.desk, self.lightbox = Desk(project, self), Lightbox(project, self)
+        self.desk = Desk(jobs, self)
+        self.lightbox = Lightbox(jobs.project, jobs.background, self)
         self.desk.page_changed.connect(self._show_picture)
         self.page = PagePanel(self.desk, self.lightbox)
         self.review = ReviewPanel(self.desk, self.lightbox)
         self.pages = PageList(self.desk)
-        self.page_tasks = PageTasks(self.pages, self.desk, errands)
-        self.lines = LayoutBar(self.desk, self.lightbox, self.page.view, errands)
+        self.page_tasks = PageTasks(self.pages, self.desk)
+        self.lines = LayoutBar(self.desk, self.lightbox, self.page.view)
         self.page.column.insertWidget(0, self.lines)
         self.addAction(self.lines.switch)
         self.lines.switch.toggled.connect(self._switch)

@@ -1,6 +1,5 @@
 """Reading pages and lines, with all that is known of them."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
@@ -47,7 +46,7 @@ _DECIDED_TEXT = (
 )
 # The row ids of the lines for which `LineRecord.edit_waits` is true. The indices of `lines` hold row ids and not line
 # ids, and drafts are few, so this costs next to nothing on a long project.
-_EDITED_ROWS = (
+_EDITED_ROWS: Select[Any] = (
     select(literal_column("edited.rowid"))
     .select_from(drafts)
     .join(lines.alias("edited"), literal_column("edited.id") == drafts.c.line_id)
@@ -288,29 +287,6 @@ def approved_since(connection: Connection, number: int, most: int) -> tuple[int,
     return (rows[-1][0] if rows else number), [(row[1], row[2] or "", row[3]) for row in rows]
 
 
-def unread_lines(connection: Connection, digests: Sequence[str], *, decided: bool = True) -> dict[str, set[str]]:
-    """By page, the lines with an outline that have no reading, or a latest one by none of the models given.
-
-    Without `decided`, a line that has a decision and some reading is left out.
-    """
-    query = (
-        select(lines.c.page_id, lines.c.id)
-        .outerjoin_from(lines, readings, readings.c.number == lines.c.reading)
-        .outerjoin(runs, runs.c.number == readings.c.run)
-        .where(
-            _CURRENT,
-            func.length(lines.c.polygon) > 0,
-            func.coalesce(runs.c.digest, "").not_in(digests) if digests else lines.c.reading.is_(None),
-        )
-    )
-    if not decided:
-        query = query.where(or_(lines.c.status == Status.UNREVIEWED, lines.c.reading.is_(None)))
-    unread = defaultdict(set)
-    for page_id, line_id in connection.execute(query):
-        unread[page_id].add(line_id)
-    return unread
-
-
 def without_second_reading(connection: Connection, digest: str) -> dict[str, set[str]]:
     """By page, the lines with an outline that the model with this digest has given no second reading of."""
     given = select(second_readings).where(second_readings.c.line_id == lines.c.id, second_readings.c.digest == digest)
@@ -382,16 +358,6 @@ def heir(connection: Connection, line_id: str) -> str:
         heirs = select(lineage.c.line_id).where(lineage.c.parent_id == line_id).order_by(lineage.c.number.desc())
         line_id = connection.scalar(heirs.limit(1)) or line_id
     return line_id
-
-
-def readings_are_sound(connection: Connection) -> bool:
-    """By the checksums that their compression carries."""
-    try:
-        for _, posteriors in connection.execute(select(*readings.c["alternatives", "posteriors"])):
-            zlib.decompress(posteriors)
-    except zlib.error:
-        return False
-    return True
 
 
 def lines_beyond(connection: Connection, page_id: str, side: int, count: int) -> tuple[LineRecord, ...]:

@@ -1,20 +1,32 @@
 """The log of errors that no one foresaw."""
 
 import traceback
-from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
 from athar import __version__
 from athar.domain import now
+from athar.errors import UserError, explain
 
 
-def log_error(error: BaseException) -> Path:
-    """Give the log's path."""
+def log_error(error: BaseException) -> Path | None:
+    """Add the error to the log and return the log's path, or None if the log cannot be written."""
     log = platformdirs.user_log_path("Athar", appauthor=False) / "errors.log"
-    with suppress(OSError):
+    try:
         log.parent.mkdir(parents=True, exist_ok=True)
         with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
             print(now().isoformat(), __version__, "".join(traceback.format_exception(error)), file=file)
+    except OSError:
+        return None
     return log
+
+
+def explain_or_log(error: Exception) -> str:
+    """Return one sentence for the user about any error. An error that no one foresaw is logged too."""
+    if isinstance(error, UserError | OSError):
+        return explain(error)
+    log = log_error(error)
+    if log is None:
+        return "Something went wrong in Athar."
+    return f"Something went wrong in Athar; if it happens again, send its makers the file {log}."

@@ -25,8 +25,12 @@ class Report:
         """Stop the job at its next step. Safe to call from any thread."""
         self._cancelled.set()
 
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
     def stop_if_cancelled(self) -> None:
-        if self._cancelled.is_set():
+        if self.cancelled:
             raise CancelledError
 
     def progress(self, done: int, total: int, doing: str) -> None:

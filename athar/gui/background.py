@@ -1,0 +1,176 @@
+"""All of the window's work that runs off the interface thread."""
+
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
+
+from athar.errors import UserError, explain
+from athar.workflows.project import waiting_until_cancelled
+from athar.workflows.report import CancelledError, Report
+
+Result = TypeVar("Result")
+
+
+class Lane(Enum):
+    """The jobs of one lane run one after another, and the lanes run side by side."""
+
+    JOBS = auto()
+    """These are long jobs on the whole project, such as importing, reading, merging and exporting."""
+    ERRANDS = auto()
+    """These serve the view that is open, and must not wait behind a long job."""
+    LESSONS = auto()
+    SAFEKEEPING = auto()
+    """These are backups, checkpoints and the closing of a project. They are never cancelled."""
+    PICTURES = auto()
+    INK = auto()
+
+
+class JobReport(Report):
+    """This report keeps the latest progress for the window to show."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.latest = (0, 0, "")
+
+    def progress(self, done: int, total: int, doing: str) -> None:
+        super().progress(done, total, doing)
+        self.latest = (done, total, doing)
+
+
+@dataclass(eq=False)
+class Job(Generic[Result]):
+    """`work` runs in a thread. Then exactly one of `done` and `stopped` runs on the interface thread."""
+
+    lane: Lane
+    owner: QObject
+    """If this object has been deleted by the time that the job ends, neither `done` nor `stopped` is called."""
+    work: Callable[[Report], Result]
+    done: Callable[[Result], object] | None = None
+    stopped: Callable[[], object] | None = None
+    """This is called if the work failed or was cancelled, even before it began."""
+    title: str = ""
+    """A job that has a title is shown in the status bar, where it can be cancelled."""
+    expendable: bool = False
+    """An expendable job does not begin if its owner is gone, and closing the project stops it without asking."""
+    report: JobReport = field(default_factory=JobReport, init=False)
+    outcome: Future[Result] = field(default_factory=Future, init=False)
+
+
+class Background(QObject):
+    """This object starts every background thread of the window. Call its methods on the interface thread."""
+
+    changed = Signal()
+    """A job with a title has been added, cancelled or ended."""
+    ended = Signal(object)
+    """This gives the `Job`, just before its `done` or `stopped` is called. Its report has any failure."""
+    _thread_ended = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._queued: dict[Lane, deque[Job[Any]]] = {lane: deque() for lane in Lane}
+        self._running: dict[Job[Any], threading.Thread] = {}
+        self._abandoned: list[threading.Thread] = []
+        self._thread_ended.connect(self._finish_running)
+
+    def jobs(self, *lanes: Lane) -> list[Job[Any]]:
+        """Return the unfinished jobs of these lanes, or of all: the running ones, oldest first, and then the rest."""
+        queued = [job for queue in self._queued.values() for job in queue]
+        return [job for job in [*self._running, *queued] if job.lane in (lanes or Lane)]
+
+    def is_running(self, job: Job[Any]) -> bool:
+        return job in self._running
+
+    def start(self, job: Job[Result]) -> Job[Result]:
+        """Run the job when the earlier ones of its lane have ended."""
+        self._queued[job.lane].append(job)
+        self._start_next(job.lane)
+        if job.title:
+            self.changed.emit()
+        return job
+
+    def cancel(self, job: Job[Any]) -> None:
+        """Stop this job and no other. A queued job ends at once, and a running one at its work's next step."""
+        job.report.cancel()
+        if job in self._queued[job.lane]:
+            self._queued[job.lane].remove(job)
+            self._finish(job, CancelledError())
+        elif job.title:
+            self.changed.emit()
+
+    def abandon_all(self) -> None:
+        """End every job outside the safekeeping lane now, without waiting for its thread to notice."""
+        lanes = [lane for lane in Lane if lane is not Lane.SAFEKEEPING]
+        self._abandoned = [thread for thread in self._abandoned if thread.is_alive()]
+        # The last job goes first, so that no queued job starts. A job's `stopped` may add another.
+        while self.jobs(*lanes):
+            job = self.jobs(*lanes)[-1]
+            self.cancel(job)
+            if job in self._running:
+                self._abandoned.append(self._running.pop(job))
+                self._finish(job, CancelledError())
+
+    def wait_for_abandoned(self, seconds: float) -> bool:
+        """Say whether the threads of abandoned jobs all end within this time. Any thread may call this."""
+        deadline = time.monotonic() + seconds
+        threads = list(self._abandoned)
+        for thread in threads:
+            thread.join(max(0, deadline - time.monotonic()))
+        return not any(thread.is_alive() for thread in threads)
+
+    def run_to_end(self) -> None:
+        """Wait for every job. This is for when the window has closed and there is no event loop."""
+        while self._running:
+            job, thread = next(iter(self._running.items()))
+            thread.join()
+            self._finish_running(job)
+
+    def _start_next(self, lane: Lane) -> None:
+        while self._queued[lane] and not any(job.lane is lane for job in self._running):
+            job = self._queued[lane].popleft()
+            if job.expendable and not isValid(job.owner):
+                self._finish(job, CancelledError())
+                continue
+            self._running[job] = threading.Thread(target=self._run, args=(job,), name=lane.name)
+            self._running[job].start()
+
+    def _run(self, job: Job[Any]) -> None:
+        try:
+            with waiting_until_cancelled(job.report.stop_if_cancelled):
+                job.outcome.set_result(job.work(job.report))
+        except BaseException as error:
+            job.outcome.set_exception(error)
+        # An abandoned job may outlast the window.
+        with suppress(RuntimeError):
+            self._thread_ended.emit(job)
+
+    def _finish_running(self, job: Job[Any]) -> None:
+        if job in self._running:
+            del self._running[job]
+            self._start_next(job.lane)
+            self._finish(job, job.outcome.exception())
+
+    def _finish(self, job: Job[Any], error: BaseException | None) -> None:
+        if isinstance(error, UserError | OSError):
+            if not isinstance(error, CancelledError):
+                job.report.fail(explain(error))
+        elif error is not None:
+            sys.excepthook(type(error), error, error.__traceback__)
+        if job.title:
+            self.changed.emit()
+        self.ended.emit(job)
+        if not isValid(job.owner):
+            return
+        if error is None and job.done:
+            job.done(job.outcome.result())
+        elif error is not None and job.stopped:
+            job.stopped()

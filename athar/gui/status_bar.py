@@ -1,0 +1,59 @@
+"""The status bar: passing remarks, unsaved changes, background jobs, and how far the review has come."""
+
+from PySide6.QtWidgets import QStatusBar
+
+from athar.gui import theme
+from athar.gui.background import Background
+from athar.gui.job_bar import JobBar
+from athar.gui.open_project import OpenProject
+from athar.gui.translation import said
+
+_REMARK_MILLISECONDS = 6000
+_ANNOUNCEMENT_MILLISECONDS = 20_000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self._opened: OpenProject | None = None
+        self.unsaved = theme.label(kind="unsaved")
+        self.jobs = JobBar(background)
+        self.progress = theme.label(kind="muted")
+        for widget in (self.unsaved, self.jobs, self.progress):
+            self.addPermanentWidget(widget)
+        self.unsaved.hide()
+        self.jobs.refresh()
+
+    def remark(self, message: str) -> None:
+        self.showMessage(message, _REMARK_MILLISECONDS)
+
+    def announce(self, message: str) -> None:
+        """Show what a job has done. It stays longer than a remark, since the scholar is busy with other things."""
+        self.showMessage(said(message), _ANNOUNCEMENT_MILLISECONDS)
+
+    def follow(self, opened: OpenProject | None) -> None:
+        self._opened = opened
+        if opened:
+            opened.desk.progress_changed.connect(self.show_progress)
+            opened.desk.studied.connect(self.show_progress)
+            opened.desk.changes.waiting_changed.connect(self._show_unsaved)
+        self._show_unsaved()
+
+    def _show_unsaved(self) -> None:
+        count = len(self._opened.desk.changes.waiting) if self._opened else 0
+        self.unsaved.setText(self.tr("Changes not saved yet: {0}").format(count))
+        self.unsaved.setVisible(count > 0)
+
+    def show_progress(self) -> None:
+        if self._opened is None:
+            return
+        desk = self._opened.desk
+        tallies = [desk.tallies[page.id] for page in desk.pages if page.id in desk.tallies and not page.aside]
+        waiting = sum(tally.waiting for tally in tallies)
+        total = sum(tally.lines for tally in tallies)
+        parts = [
+            self.tr("{0} of {1} lines left to review").format(waiting, total),
+            self._opened.language.standing(),
+            self.tr("signing as {0}").format(desk.review.reviewer),
+        ]
+        self.progress.setText(" · ".join(parts))
