@@ -14,8 +14,8 @@ from samples import DATED, lines_of
 from athar.errors import BusyError, ReadOnlyError
 from athar.formats.files import file_digest
 from athar.workflows.library import add_to_library, library_sources
-from athar.workflows.project import DATABASE, Project, without_waiting
-from athar.workflows.report import Report
+from athar.workflows.project import DATABASE, Project, waiting_until_cancelled, without_waiting
+from athar.workflows.report import CancelledError, Report
 from athar.workflows.review import Review
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.athar"))
@@ -65,6 +65,17 @@ def test_the_library_commands_leave_the_other_project_as_it_is(athar, released, 
     assert tree(other) == before
 
 
+@pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.stem)
+def test_merge_and_collate_leave_the_other_project_as_it_is_even_when_refused(athar, released, empty, tmp_path):
+    ours = shutil.copytree(released, tmp_path / "Ours.athar")
+    other = shutil.copytree(released, tmp_path / "Other.athar")
+    before = tree(other)
+    athar("merge", ours, other)
+    athar("merge", empty.path, other, code=1)
+    athar("collate", empty.path, f"B={other}", code=1)
+    assert tree(other) == before
+
+
 @pytest.mark.parametrize("with_shm", [True, False])
 def test_decisions_that_lie_only_in_the_wal_are_read_and_stay_there(project, tmp_path, with_shm):
     crashed = copy_with_a_decision_only_in_the_wal(project, tmp_path / "Crashed.athar")
@@ -106,8 +117,11 @@ def run_without_privileges(*arguments):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX permissions")
-def test_a_project_without_write_permission_is_read_and_refuses_a_decision(project, tmp_path):
+@pytest.mark.parametrize("was_closed", [True, False])
+def test_a_project_without_write_permission_is_read_and_refuses_a_decision(project, tmp_path, was_closed):
     path = copy_with_a_decision_only_in_the_wal(project, tmp_path / "Locked.athar")
+    if was_closed:
+        Project(path).close()
     for item in (path, *path.rglob("*")):
         item.chmod(0o555 if item.is_dir() else 0o444)
     before = tree(path)
@@ -147,4 +161,14 @@ def test_a_write_can_be_tried_without_waiting_for_the_lock(project):
     threading.Timer(0.2, release.set).start()
     project.put_setting("key", "second")
     job.join()
+    assert project.setting("key") == "second"
+
+
+def test_a_job_waits_for_the_lock_until_it_is_cancelled(project):
+    report = Report()
+    threading.Timer(0.3, report.cancel).start()
+    waiting = waiting_until_cancelled(report.stop_if_cancelled)
+    with Project(project.path) as other, other.database.writing(), waiting, pytest.raises(CancelledError):
+        project.put_setting("key", "first")
+    project.put_setting("key", "second")
     assert project.setting("key") == "second"

@@ -87,7 +87,7 @@ def compare(project: Path, names: tuple[str, ...]) -> None:
     from athar.workflows.model_choice import rank_models
     from athar.workflows.project import Project
 
-    with reporting() as report, Project(project) as opened:
+    with reporting() as report, Project(project, read_only=True) as opened:
         for each in rank_models(opened, report, names):
             rates = {"cer_letters": round(each.letters.after, 2), "cer_raw": round(each.raw, 2)}
             interval = {"against_own": [round(each.letters.low, 2), round(each.letters.high, 2)]}

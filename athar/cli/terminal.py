@@ -54,10 +54,13 @@ def reporting() -> Iterator[Report]:
 
 
 def keep_safe(project: Project, report: Report, *, at_once: bool = False) -> None:
-    """A backup, if one is due. The command goes on without it."""
+    """Make a backup if one is due. If that fails, the command goes on with a warning."""
     from athar.workflows.backups import back_up
+    from athar.workflows.crashes import log_error
 
     try:
         back_up(project, at_once=at_once)
     except (UserError, OSError) as error:
         report.warn(f"No backup was made. {explain(error)}")
+    except Exception as error:
+        report.warn(f"No backup was made. Something went wrong in Athar; the details are in {log_error(error)}.")

@@ -26,6 +26,7 @@ def align(project: Path, file: Path, approve: tuple[str, ...], reviewer: str | N
     from athar.workflows.review import Review
 
     with reporting() as report, Project(project) as opened:
+        opened.database.require_writable()
         pages = [opened.find_page(name) for name in dict.fromkeys(approve)]
         click.echo(aligned := aligning.align(opened, file, report))
         for page, record in aligned.lines_without_text:
@@ -49,6 +50,7 @@ def merge(project: Path, other: Path) -> None:
     from athar.workflows.project import Project
 
     with reporting() as report, Project(project) as opened:
+        opened.database.require_writable()
         keep_safe(opened, report, at_once=True)
         click.echo(merging.merge(opened, other, report))
 

@@ -28,18 +28,39 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def partial_path(target: Path) -> Path:
+    """Return a hidden, unused name beside the target."""
+    return target.with_name(f".{uuid.uuid4().hex}.partial")
+
+
+def put_in_place(partial: Path, target: Path) -> None:
+    """Flush a finished file to the disk, and rename it."""
+    with partial.open("rb+") as file:
+        os.fsync(file.fileno())
+    partial.replace(target)
+
+
+@contextmanager
+def naming_errors(target: Path) -> Iterator[None]:
+    """Make an `OSError` name the target, and not the temporary file that stood for it."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from error
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` once the block has written it without error."""
+    """Give a temporary path, which takes the place of `path` once the block has written it without error.
+
+    This is for Athar's own folders. Files in a place that the user chose are written by `workflows.output_files`.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    partial = partial_path(path)
     try:
-        yield partial
-        with partial.open("rb+") as file:
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
+        with naming_errors(path):
+            yield partial
+            put_in_place(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 

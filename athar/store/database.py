@@ -2,25 +2,26 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy import Connection, MetaData, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from athar.errors import BusyError, DamagedError, ProjectError, ReadOnlyError
-from athar.store.snapshot import shm_file, take_snapshot, wal_file, wal_has_content
+from athar.store import damage, library, tables
+from athar.store.snapshot import shm_file, take_snapshot, wal_file, wal_has_content, write_copy
 
-__all__ = ["LIBRARY", "PROJECT", "Connection", "Database", "Holder", "without_waiting"]
+__all__ = ["LIBRARY", "PROJECT", "Connection", "Database", "Holder", "waiting_until_cancelled", "without_waiting"]
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK_WAIT_SECONDS = 15
-_waits_for_lock = ContextVar("waits_for_lock", default=True)
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "{0} is busy saving other work; try again in a moment.",
@@ -46,26 +47,68 @@ class Kind:
     application_id: int
     versions: Path
     revision: str
+    tables: MetaData
 
 
-PROJECT = Kind("project", int.from_bytes(b"Athr"), _MIGRATIONS / "project", "0003")
-LIBRARY = Kind("library", int.from_bytes(b"AthL"), _MIGRATIONS / "library", "0001")
+PROJECT = Kind("project", int.from_bytes(b"Athr"), _MIGRATIONS / "project", "0003", tables.metadata)
+LIBRARY = Kind("library", int.from_bytes(b"AthL"), _MIGRATIONS / "library", "0001", library.metadata)
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    """How a write waits for another write to end."""
+
+    seconds: float
+    before_retry: Callable[[], None] | None = None
+    """It is called each time that `seconds` have passed. Without it the write gives up then."""
+
+
+_USUAL_WAITING = _Waiting(_LOCK_WAIT_SECONDS)
+_waiting = ContextVar("waiting", default=_USUAL_WAITING)
 
 
 @contextmanager
-def without_waiting() -> Iterator[None]:
-    """Within the block, a write by this thread raises `BusyError` at once if another write is in progress."""
-    token = _waits_for_lock.set(False)
+def _waiting_as(waiting: _Waiting) -> Iterator[None]:
+    token = _waiting.set(waiting)
     try:
         yield
     finally:
-        _waits_for_lock.reset(token)
+        _waiting.reset(token)
+
+
+def without_waiting() -> AbstractContextManager[None]:
+    """Within the block, a write by this thread raises `BusyError` at once if another write is in progress."""
+    return _waiting_as(_Waiting(0))
+
+
+def waiting_until_cancelled(stop_if_cancelled: Callable[[], None]) -> AbstractContextManager[None]:
+    """Within the block, a write by this thread waits for as long as another write takes.
+
+    It calls `stop_if_cancelled` ten times a second meanwhile.
+    """
+    return _waiting_as(_Waiting(0.1, stop_if_cancelled))
 
 
 def _result_code(error: BaseException | None) -> int:
     """Return SQLite's primary result code, or 0 for an error that did not come from SQLite."""
     original = getattr(error, "orig", error)
     return getattr(original, "sqlite_errorcode", 0) & 0xFF
+
+
+def _execute_with_lock(connection: Connection, statement: str, waiting: _Waiting) -> None:
+    """Execute a statement that needs the write lock."""
+    connection.exec_driver_sql(f"PRAGMA busy_timeout = {round(waiting.seconds * 1000)}")
+    try:
+        while True:
+            try:
+                connection.exec_driver_sql(statement).close()
+                return
+            except DBAPIError as error:
+                if _result_code(error) != sqlite3.SQLITE_BUSY or waiting.before_retry is None:
+                    raise
+            waiting.before_retry()
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LOCK_WAIT_SECONDS * 1000}")
 
 
 def _may_write(database: Path) -> bool:
@@ -77,6 +120,9 @@ class Database:
     """A project's or a library's SQLite file.
 
     With `read_only`, or where the file cannot be written, nothing on disk is changed and `writing` is refused.
+
+    A file that is cut short is never written, since that would hide the damage. It still opens, so that its owner can
+    rescue the rest, but not with `read_only`, whose callers would pass damaged text on unseen.
     """
 
     def __init__(self, path: Path, kind: Kind, *, create: bool = False, read_only: bool = False) -> None:
@@ -85,6 +131,7 @@ class Database:
         self._kind = kind
         self._file = path
         """The file that connections open: `path` itself, or a temporary snapshot of it."""
+        self._is_cut_short = False
         self._mode = "rwc" if create else "rw"
         self._snapshot_folder: TemporaryDirectory[str] | None = None
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool)
@@ -104,9 +151,14 @@ class Database:
         self._migrate()
 
     def _open(self) -> None:
-        if not self._open_in_place():
-            self.read_only = True
-            self._open_snapshot()
+        with self._explaining_errors():
+            self._is_cut_short = damage.is_cut_short(self.path)
+        if not self._is_cut_short and self._open_in_place():
+            return
+        self._open_snapshot()
+        if self.read_only:
+            self.require_whole()
+        self.read_only = True
 
     def _open_in_place(self) -> bool:
         """Use the file itself. The result is False if that is impossible, or would change a file that is only read."""
@@ -181,6 +233,8 @@ class Database:
             if code not in _CAUSES:
                 raise
             raise self._error(code) from error
+        except zlib.error as error:
+            raise self._error(sqlite3.SQLITE_CORRUPT) from error
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
@@ -194,8 +248,16 @@ class Database:
             connection.exec_driver_sql("BEGIN")
             yield connection
 
+    def require_whole(self) -> None:
+        """Raise `DamagedError` if the end of the file is missing."""
+        if self._is_cut_short:
+            raise DamagedError(
+                f"{self.path.parent} is damaged: its database is cut short; copy it again, or restore a backup."
+            )
+
     def require_writable(self) -> None:
         """Raise `ReadOnlyError` if the database is open only for reading."""
+        self.require_whole()
         if self.read_only:
             raise self._error(sqlite3.SQLITE_READONLY)
 
@@ -208,14 +270,14 @@ class Database:
 
     @contextmanager
     def _write_transaction(self) -> Iterator[Connection]:
-        wait_seconds = _LOCK_WAIT_SECONDS if _waits_for_lock.get() else 0
         with self._connection() as connection:
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {wait_seconds * 1000}")
-            try:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_LOCK_WAIT_SECONDS * 1000}")
+            _execute_with_lock(connection, "BEGIN IMMEDIATE", _waiting.get())
             yield connection
+
+    def empty_wal(self) -> None:
+        """Move the -wal file's commits into the database and empty it, unless someone is reading or writing."""
+        with self._connection() as connection:
+            _execute_with_lock(connection, "PRAGMA wal_checkpoint(TRUNCATE)", _Waiting(0))
 
     def checkpoint(self) -> bool:
         """Move the -wal file's commits into the database file. This neither waits for anyone nor blocks a writer.
@@ -245,17 +307,19 @@ class Database:
             config.attributes["connection"] = connection
             command.upgrade(config, self._kind.revision)
 
-    def copy_to(self, path: Path) -> bool:
-        """A consistent copy, even while other connections write. Says whether it is sound."""
-        with self._connection(), closing(self._connect()) as source, closing(sqlite3.connect(path)) as copy:
-            source.backup(copy)
-            return bool(copy.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    def copy_to(self, path: Path) -> None:
+        """Write a consistent copy, even while others write. If `path` cannot be written, this raises `OSError`."""
+        with self._explaining_errors(), closing(self._connect()) as source:
+            write_copy(source, path)
 
-    def faults(self) -> list[str]:
-        with self.reading() as connection:
-            found = [str(row[0]) for row in connection.exec_driver_sql("PRAGMA integrity_check") if row[0] != "ok"]
-            orphans = connection.exec_driver_sql("PRAGMA foreign_key_check")
-            found += [f"a row of {row[0]} refers to a row of {row[2]} that is gone" for row in orphans]
+    def faults(self, stop_if_cancelled: Callable[[], None] = lambda: None) -> list[str]:
+        """Read the whole database, and describe each fault."""
+        found = ["its file is cut short"] if self._is_cut_short else []
+        try:
+            with self.reading() as connection:
+                found += damage.faults(connection, self._kind.tables, stop_if_cancelled)
+        except DamagedError:
+            found.append("part of its file cannot be read")
         return found
 
     def close(self) -> None:

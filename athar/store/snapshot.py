@@ -1,11 +1,22 @@
 """Copy a SQLite database, with the commits in its -wal file, and change none of its files."""
 
+import errno
+import os
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 _ATTEMPTS = 5
+# A backup only reads its source, so these results are about its target.
+_TARGET_ERRORS = {
+    sqlite3.SQLITE_FULL: errno.ENOSPC,
+    sqlite3.SQLITE_CANTOPEN: errno.EACCES,
+    sqlite3.SQLITE_READONLY: errno.EACCES,
+    sqlite3.SQLITE_IOERR_WRITE: errno.EIO,
+    sqlite3.SQLITE_IOERR_FSYNC: errno.EIO,
+    sqlite3.SQLITE_IOERR_TRUNCATE: errno.EIO,
+}
 
 
 def wal_file(database: Path) -> Path:
@@ -38,15 +49,26 @@ def _file_states(database: Path) -> list[tuple[int, int] | None]:
     return states
 
 
+def write_copy(source: sqlite3.Connection, target: Path, *, flush: bool = True) -> None:
+    """Copy an open database. A target that cannot be written raises `OSError`."""
+    # Reading first makes a locked source an error. The backup call alone would wait for ever.
+    source.execute("BEGIN")
+    source.execute("PRAGMA schema_version")
+    try:
+        with closing(sqlite3.connect(target)) as copy:
+            copy.execute(f"PRAGMA synchronous = {'FULL' if flush else 'OFF'}")
+            source.backup(copy)
+    except sqlite3.Error as error:
+        number = _TARGET_ERRORS.get(getattr(error, "sqlite_errorcode", 0))
+        if number is None:
+            raise
+        raise OSError(number, os.strerror(number), str(target)) from error
+
+
 def _copy_with_sqlite(database: Path, options: str, target: Path) -> None:
     address = f"{database.absolute().as_uri()}?mode=ro&{options}"
     with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as source:
-        # Reading first makes a locked database an error. The backup call alone would wait for ever.
-        source.execute("BEGIN")
-        source.execute("PRAGMA schema_version")
-        with closing(sqlite3.connect(target)) as copy:
-            copy.execute("PRAGMA synchronous = OFF")
-            source.backup(copy)
+        write_copy(source, target, flush=False)
 
 
 def _try_to_copy(database: Path, target: Path) -> bool:

@@ -1,29 +1,35 @@
 """Automatic backups, kept with the user's data and so outside the project's folder."""
 
+import errno
 import json
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import suppress
+import re
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from athar.domain import now
 from athar.domain.joining import derived_id
-from athar.errors import ProjectError
-from athar.formats.files import replacing, write_atomically
+from athar.errors import DamagedError, ProjectError
+from athar.formats.files import put_in_place, write_atomically
 from athar.store import records
-from athar.workflows import preferences
-from athar.workflows.project import DATABASE, LIBRARY_FOLDER, Project, new_folder
+from athar.store.database import PROJECT, Database
+from athar.workflows import preferences, unfinished
+from athar.workflows.path_arguments import AnyPath, as_path
+from athar.workflows.project import DATABASE, Project, copy_files, copy_library, new_folder
 from athar.workflows.report import Report
 
 EVERY = timedelta(minutes=30)
 _STAMP = "%Y%m%dT%H%M%SZ"
+# Backups by Athar 0.3.0 and earlier have no number.
+_NAME = re.compile(r"(?P<time>\d{8}T\d{6}Z)-(?P<state>[0-9a-f]+)(-(?P<number>\d+))?\.sqlite")
 _ABOUT = "about.json"
 _UNCHANGING = ("images", "models")
-# How many of the latest backups, days and months keep one each.
-_KEPT = (("%Y%m%d%H%M%S", 3), ("%Y%m%d", 4), ("%Y%m", 3))
+_KEPT_LATEST = 3
+# Each of this many of the latest days and months keeps one backup.
+_KEPT_PERIODS = (("%Y%m%d", 4), ("%Y%m", 3))
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,11 @@ class Backup:
     origin: Path
     """Where the project was."""
     time: datetime
+    """What the clock showed, which may have been wrong."""
+    number: int
+    """It counts the project's backups in the order in which they were made."""
+    state: str
+    """A digest that changes whenever someone's work does."""
 
 
 def _root() -> Path:
@@ -44,73 +55,142 @@ def _folder(project: Project) -> Path:
     return _root() / derived_id(str(project.setting("id")), ascii(str(project.path)))
 
 
-def _in_folder(folder: Path) -> Iterator[Backup]:
-    with suppress(OSError, ValueError, KeyError):
+def _in_folder(folder: Path) -> list[Backup]:
+    """Return one project's backups, the last made first."""
+    try:
         about = json.loads((folder / _ABOUT).read_bytes())
-        for file in sorted(folder.glob("[0-9]*.sqlite"), reverse=True):
-            yield Backup(
-                file,
-                about["title"],
-                Path(about["origin"]),
-                datetime.strptime(file.name[:16], _STAMP).replace(tzinfo=UTC),
-            )
+        title = about["title"]
+        origin = Path(about["origin"])
+    except (OSError, ValueError, KeyError, TypeError):
+        # The backups themselves are still good.
+        title = folder.name
+        origin = folder
+    found = []
+    for file in folder.glob("*.sqlite"):
+        name = _NAME.fullmatch(file.name)
+        if name:
+            time = datetime.strptime(name["time"], _STAMP).replace(tzinfo=UTC)
+            found.append(Backup(file, title, origin, time, int(name["number"] or 0), name["state"]))
+    return sorted(found, key=lambda backup: (backup.number, backup.time), reverse=True)
 
 
 def all_backups() -> list[Backup]:
-    """Of every project, the latest first."""
-    found = (backup for folder in _root().glob("*") for backup in _in_folder(folder))
-    return sorted(found, key=lambda backup: backup.time, reverse=True)
+    """Return every project's backups, the latest first. One project's keep their order, whatever the clock showed."""
+    ranked = []
+    for folder in _root().glob("*"):
+        time = datetime.min.replace(tzinfo=UTC)
+        for backup in reversed(_in_folder(folder)):
+            time = max(time, backup.time)
+            ranked.append(((time, backup.number), backup))
+    ranked.sort(key=lambda pair: pair[0], reverse=True)
+    return [backup for _, backup in ranked]
 
 
-def _rotate(backups: list[Backup]) -> None:
-    kept = set()
-    for period, count in _KEPT:
-        latest = {backup.time.strftime(period): backup for backup in reversed(backups)}
-        kept |= {*list(latest.values())[-count:]}
+def _rotate(backups: Sequence[Backup]) -> None:
+    """Delete the backups that are no longer kept. They are given with the last made first."""
+    kept = set(backups[:_KEPT_LATEST])
+    for period, count in _KEPT_PERIODS:
+        last_of_period: dict[str, Backup] = {}
+        for backup in backups:
+            last_of_period.setdefault(backup.time.strftime(period), backup)
+        kept.update(list(last_of_period.values())[:count])
     for backup in backups:
         if backup not in kept:
             backup.file.unlink(missing_ok=True)
 
 
-def back_up(project: Project, *, at_once: bool = False) -> Path | None:
-    """If the project has changed since its last backup and, unless `at_once`, that is half an hour old."""
-    folder, time = _folder(project), now()
-    with project.database.reading() as connection:
-        state, empty = derived_id(repr(records.extent(connection)))[:12], not records.stored_pages(connection)
-    latest = next(_in_folder(folder), None)
-    if empty or (latest and (state in latest.file.name or (not at_once and timedelta() <= time - latest.time < EVERY))):
-        return None
-    for leftover in folder.glob(".*.partial*"):
-        if time.timestamp() - leftover.stat().st_mtime > EVERY.total_seconds():
-            leftover.unlink(missing_ok=True)
-    with replacing(file := folder / f"{time.strftime(_STAMP)}-{state}.sqlite") as partial:
-        # A damaged project must not push its sound backups out.
-        if not project.database.copy_to(partial):
-            raise ProjectError(f"{project.title} is damaged, and was not backed up; restore an earlier backup.")
-    write_atomically(folder / _ABOUT, json.dumps({"title": project.title, "origin": str(project.path)}).encode())
+def _is_sound(file: Path) -> bool:
+    try:
+        with closing(Database(file, PROJECT, read_only=True)) as database:
+            return not database.faults()
+    except DamagedError:
+        return False
+
+
+def _link_unchanging_files(project: Project, folder: Path) -> None:
+    """Hard links use no extra space, and survive the project's deletion. They cannot be made across disks."""
     for name in _UNCHANGING:
         (folder / name).mkdir(exist_ok=True)
-        # A second name for a file takes no room, and outlasts the project's folder. Another disk cannot have one.
-        with suppress(OSError):
-            for own in (own for own in project.path.glob(f"{name}/[!.]*") if not (folder / name / own.name).exists()):
-                os.link(own, folder / name / own.name)
-    _rotate(list(_in_folder(folder)))
+        for file in project.path.glob(f"{name}/[!.]*"):
+            with suppress(OSError):
+                os.link(file, folder / name / file.name)
+
+
+def _write_backup(project: Project, file: Path) -> None:
+    about = {"title": project.title, "origin": str(project.path)}
+    write_atomically(file.parent / _ABOUT, json.dumps(about).encode())
+    with unfinished.partial_beside(file) as partial:
+        project.database.copy_to(partial)
+        # A damaged project must not push its sound backups out.
+        if not _is_sound(partial):
+            raise DamagedError(f"{project.title} is damaged, and was not backed up; restore an earlier backup.")
+        put_in_place(partial, file)
+    _link_unchanging_files(project, file.parent)
+
+
+def back_up(project: Project, *, at_once: bool = False) -> Path | None:
+    """Make a backup if one is due, and return its file.
+
+    One is due if the project has changed since its last backup and, unless `at_once`, that is half an hour old.
+    """
+    unfinished.remove_abandoned()
+    project.database.require_whole()
+    with project.database.reading() as connection:
+        if not records.stored_pages(connection):
+            return None
+        state = derived_id(repr(records.extent(connection)))[:12]
+    folder = _folder(project)
+    time = now()
+    earlier = _in_folder(folder)
+    if earlier:
+        is_recent = timedelta() <= time - earlier[0].time < EVERY
+        if earlier[0].state == state or (is_recent and not at_once):
+            return None
+    number = earlier[0].number + 1 if earlier else 1
+    file = folder / f"{time.strftime(_STAMP)}-{state}-{number}.sqlite"
+    try:
+        unfinished.remove_old_partials(folder)
+        _write_backup(project, file)
+        _rotate(_in_folder(folder))
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise ProjectError(f"The disk that holds the backups, in {_root()}, is full; free some space.") from error
+        raise ProjectError(f"The backups in {_root()} cannot be written: {error.strerror}.") from error
     return file
 
 
-def restore(backup: Backup, path: Path, report: Report) -> None:
-    """As a new project. Whatever is left of the old one stays as it is."""
+def _unchanging_files(backup: Backup) -> dict[Path, Path]:
+    """Return the images and models that are left, in the backup or in the project, by their path in a project."""
+    files = {}
+    for home in (backup.origin, backup.file.parent):
+        for name in _UNCHANGING:
+            files.update({file.relative_to(home): file for file in home.glob(f"{name}/[!.]*")})
+    return files
+
+
+def restore(backup: Backup, path: AnyPath, report: Report) -> None:
+    """Make a new project of a backup. Whatever is left of the old project stays as it is."""
+    path = as_path(path)
+
+    def progress(done: int, total: int) -> None:
+        report.progress(done, total, "Restoring")
+
     with new_folder(path) as folder:
-        shutil.copyfile(backup.file, folder / DATABASE)
-        homes = (backup.origin, backup.file.parent)
-        files = {f.relative_to(home): f for home in homes for name in _UNCHANGING for f in home.glob(f"{name}/[!.]*")}
-        for number, (name, file) in enumerate(files.items()):
-            report.progress(number, len(files), "Restoring")
-            with replacing(folder / name) as partial:
-                shutil.copyfile(file, partial)
-        if (backup.origin / LIBRARY_FOLDER).is_dir():
-            shutil.copytree(backup.origin / LIBRARY_FOLDER, folder / LIBRARY_FOLDER)
-        with Project(folder) as restored, restored.database.reading() as connection:
-            names = {stored.image_file for stored in records.stored_pages(connection) if stored.image_file}
-    if missing := sum(not (path / "images" / Path(name).name).is_file() for name in names):
+        try:
+            with closing(Database(backup.file, PROJECT, read_only=True)) as database:
+                database.copy_to(folder / DATABASE)
+                is_damaged = bool(database.faults(report.stop_if_cancelled))
+                with database.reading() as connection:
+                    images = {stored.image_file for stored in records.stored_pages(connection) if stored.image_file}
+        except DamagedError as error:
+            raise DamagedError(f"The backup {backup.file} is damaged; choose an earlier one.") from error
+        copy_files(_unchanging_files(backup), folder, progress)
+        try:
+            copy_library(backup.origin, folder, progress)
+        except ProjectError:
+            report.warn("The text is restored, but the library cannot be read; add its texts again.")
+    if is_damaged:
+        report.fail("The backup is restored, but part of it is damaged; an earlier one may be whole.")
+    missing = sum(not (path / "images" / Path(name).name).is_file() for name in images)
+    if missing:
         report.warn(f"The text is restored, but some images were not found; import them again. Missing: {missing}.")

@@ -2,7 +2,6 @@
 
 from athar.errors import ProjectError
 from athar.formats.files import file_digest
-from athar.store import records
 from athar.workflows.language import project_language_model
 from athar.workflows.library import project_library
 from athar.workflows.project import Project
@@ -13,10 +12,7 @@ from athar.workflows.report import Report
 def check(project: Project, report: Report) -> None:
     """Each fault becomes one of the report's failures."""
     report.progress(0, 0, "Checking the database")
-    faults = project.database.faults()
-    with project.database.reading() as connection:
-        faults += [] if records.readings_are_sound(connection) else ["a stored reading fails its checksum"]
-    for fault in faults:
+    for fault in project.database.faults(report.stop_if_cancelled):
         report.fail(f"The database of {project.title} is damaged: {fault}.")
     for path in project.stray_copies():
         report.fail(f"{path} may hold work done on another computer; merge it into the project.")
@@ -34,7 +30,8 @@ def check(project: Project, report: Report) -> None:
     with report.surviving():
         project_language_model(project)
     with report.surviving():
-        if library := project_library(project):
+        library = project_library(project)
+        if library:
             with library:
-                for fault in library.database.faults():
+                for fault in library.database.faults(report.stop_if_cancelled):
                     report.fail(f"The library in {library.folder} is damaged: {fault}.")

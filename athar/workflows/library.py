@@ -16,6 +16,7 @@ from athar.formats.work_builder import WorkBuilder
 from athar.store import library as stored
 from athar.store.database import LIBRARY, Connection, Database, Holder
 from athar.workflows.page_input import writable
+from athar.workflows.path_arguments import AnyPath, Paths, as_path, as_paths
 from athar.workflows.project import DATABASE, LIBRARY_FILE, LIBRARY_FOLDER, Project
 from athar.workflows.report import Report
 from athar.workflows.shelf import Shelf
@@ -50,10 +51,10 @@ def _approved_text(project: Project) -> Work:
     return work
 
 
-def _works(paths: Iterable[Path], report: Report) -> Iterator[tuple[Work, str, str, str]]:
+def _works(paths: Paths, report: Report) -> Iterator[tuple[Work, str, str, str]]:
     """Each with its file's name, with what names the work whatever the edition, and with where it came from."""
     files = []
-    for path in map(Path, paths):
+    for path in as_paths(paths):
         if path.name != DATABASE and not (path / DATABASE).is_file():
             files.append(path)
             continue
@@ -104,6 +105,8 @@ class Library(Holder):
     def _sweep(self) -> None:
         with self.database.writing() as connection:
             stored.sweep(connection, self.folder)
+        # While the -wal file has content, a project that borrows this library has to read it through a copy.
+        self.database.empty_wal()
 
     def _commit(self, batch: Sequence[tuple[LibrarySource, list[Passage], Floats]]) -> None:
         with self.database.writing() as connection:
@@ -125,7 +128,7 @@ class Library(Holder):
             self._index(connection, texts, (item.source for item in shelved if item.segment in merged))
         self._sweep()
 
-    def add(self, paths: Iterable[Path], report: Report) -> Added:
+    def add(self, paths: Paths, report: Report) -> Added:
         """Texts, folders, archives and other projects. If it is cancelled, the texts read so far are kept."""
         self.database.require_writable()
         known = {source.digest for source in self.sources()}
@@ -169,6 +172,7 @@ class Library(Holder):
 
         An index whose files were lost is made again. A read-only library keeps it in memory.
         """
+        self.database.require_whole()
         with self.database.reading() as connection:
             catalogue = stored.catalogue(connection)
         shelved: list[stored.Shelved] = []
@@ -247,7 +251,7 @@ def _library_to_change(project: Project) -> Library:
     return Library(folder, create=True)
 
 
-def add_to_library(project: Project, paths: Iterable[Path], report: Report) -> Added:
+def add_to_library(project: Project, paths: Paths, report: Report) -> Added:
     with _library_to_change(project) as library:
         return library.add(paths, report)
 
@@ -257,9 +261,10 @@ def remove_from_library(project: Project, numbers: Iterable[int]) -> None:
         library.remove(numbers)
 
 
-def use_library(project: Project, other: Path | None) -> None:
+def use_library(project: Project, other: AnyPath | None) -> None:
     """Share another project's library, without copying it; or, given None, go back to the project's own."""
     own = project.path / LIBRARY_FOLDER
-    if (folder := library_in(other) if other else own) is None:
+    folder = own if other is None else library_in(as_path(other))
+    if folder is None:
         raise InputError(f"{other} is neither a library nor a project that has one.")
     project.put_setting(_SETTING, "" if folder.resolve() == own else str(folder.resolve()))

@@ -1,8 +1,7 @@
 """A project: one folder with the database and copies of the images."""
 
 import shutil
-import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
@@ -12,15 +11,29 @@ from athar.errors import InputError, ProjectError
 from athar.formats.files import file_digest, replacing, write_atomically
 from athar.formats.images import read_image, upright_copy
 from athar.store import changes, records
-from athar.store.database import LIBRARY, PROJECT, Database, Holder, without_waiting
+from athar.store.database import LIBRARY, PROJECT, Database, Holder, waiting_until_cancelled, without_waiting
 from athar.store.records import Tally
+from athar.workflows import unfinished
 from athar.workflows.page_input import writable
+from athar.workflows.path_arguments import AnyPath, as_path
 from athar.workflows.report import Report
 from recognizer.arrays import Pixels
 from recognizer.reading import Reading
 from recognizer.text import tidy
 
-__all__ = ["DATABASE", "LIBRARY_FILE", "LIBRARY_FOLDER", "SUFFIX", "Project", "Tally", "new_folder", "without_waiting"]
+__all__ = [
+    "DATABASE",
+    "LIBRARY_FILE",
+    "LIBRARY_FOLDER",
+    "SUFFIX",
+    "Project",
+    "Tally",
+    "copy_files",
+    "copy_library",
+    "new_folder",
+    "waiting_until_cancelled",
+    "without_waiting",
+]
 
 SUFFIX = ".athar"
 DATABASE = "project.sqlite"
@@ -35,24 +48,44 @@ def _is_vacant(path: Path) -> bool:
 
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
-    """A hidden folder that becomes `path` once it is complete."""
+    """Give a hidden folder, which becomes `path` once the block has filled it without error."""
     if not _is_vacant(path):
         raise ProjectError(f"{path} already exists; choose another name.")
     path = path.resolve()
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    unfinished.remove_abandoned()
+    unfinished.remove_old_partials(path.parent)
     try:
-        (partial / "images").mkdir(parents=True)
-        yield partial
-        if path.exists():
-            # It may be someone's working directory, so it is filled rather than replaced.
-            for child in sorted(partial.iterdir(), key=lambda child: child.name == DATABASE):
-                child.rename(path / child.name)
-        else:
-            partial.rename(path)
+        with unfinished.partial_beside(path) as partial:
+            (partial / "images").mkdir(parents=True)
+            yield partial
+            if path.exists():
+                # It may be someone's working directory, so it is filled rather than replaced.
+                for child in sorted(partial.iterdir(), key=lambda child: child.name == DATABASE):
+                    child.rename(path / child.name)
+            else:
+                partial.rename(path)
     except OSError as error:
         raise ProjectError(f"{path} cannot be written: {error.strerror}.") from error
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
+
+
+def copy_files(sources: Mapping[Path, Path], folder: Path, progress: Callable[[int, int], None]) -> None:
+    """Copy files into a new project. `sources` gives the file for each path relative to its folder."""
+    for number, (name, source) in enumerate(sources.items()):
+        progress(number, len(sources))
+        with replacing(folder / name) as partial:
+            shutil.copyfile(source, partial)
+
+
+def copy_library(origin: Path, folder: Path, progress: Callable[[int, int], None]) -> None:
+    """Copy the library of the project at `origin`, if it has one, into a new project. It may be in use meanwhile."""
+    library = origin / LIBRARY_FOLDER / LIBRARY_FILE
+    if not library.exists():
+        return
+    target = folder / LIBRARY_FOLDER / LIBRARY_FILE
+    with closing(Database(library, LIBRARY, read_only=True)) as database, replacing(target) as partial:
+        database.copy_to(partial)
+    index = {file.relative_to(origin): file for file in library.parent.glob("index/[!.]*")}
+    copy_files(index, folder, progress)
 
 
 class Project(Holder):
@@ -151,6 +184,12 @@ class Project(Holder):
         with self.database.reading() as connection:
             return records.tallies(connection, page_id)
 
+    def image_digest(self, page: Page) -> str:
+        """Return the SHA-256 of the page's original image, or an empty string if it has none."""
+        with self.database.reading() as connection:
+            name = records.stored_pages(connection, page.id)[0].image_file
+        return Path(name or "").stem
+
     def image_path(self, page: Page) -> Path:
         with self.database.reading() as connection:
             name = records.stored_pages(connection, page.id)[0].image_file
@@ -177,23 +216,22 @@ class Project(Holder):
             write_atomically(copy, source if isinstance(source, bytes) else source.read_bytes())
         return copy.name
 
-    def save_copy(self, path: Path, report: Report) -> None:
+    def save_copy(self, path: AnyPath, report: Report) -> None:
         """Write a whole, consistent project at `path` while this one stays in use."""
+        path = as_path(path)
         if path.resolve().is_relative_to(self.path):
             raise ProjectError("A copy cannot be saved inside the project itself; choose another folder.")
+        self.database.require_whole()
+
+        def progress(done: int, total: int) -> None:
+            report.progress(done, total, "Saving a copy")
+
         with new_folder(path) as folder:
             # An image is in place before its page is, so copying in this order misses none.
             self.database.copy_to(folder / DATABASE)
-            if (library := self.path / LIBRARY_FOLDER / LIBRARY_FILE).exists():
-                (folder / LIBRARY_FOLDER).mkdir()
-                with closing(Database(library, LIBRARY, read_only=True)) as database:
-                    database.copy_to(folder / LIBRARY_FOLDER / LIBRARY_FILE)
-            kept = [
-                file
-                for name in ("images", "models", f"{LIBRARY_FOLDER}/index")
-                for file in self.path.glob(f"{name}/[!.]*")
-            ]
-            for number, file in enumerate(kept):
-                report.progress(number, len(kept), "Saving a copy")
-                with replacing(folder / file.relative_to(self.path)) as partial:
-                    shutil.copyfile(file, partial)
+            files = [*self.path.glob("images/[!.]*"), *self.path.glob("models/[!.]*")]
+            copy_files({file.relative_to(self.path): file for file in files}, folder, progress)
+            copy_library(self.path, folder, progress)
+            with Project(folder, read_only=True) as copy:
+                if copy.database.faults(report.stop_if_cancelled):
+                    report.fail(f"{self.title} is damaged, and so is its copy; restore a backup.")
