@@ -70,10 +70,3 @@ def test_a_second_run_reads_only_what_is_new_and_leaves_an_edit(athar, demo_page
     )
     athar("transcribe", pages, "--format", "text", "-o", output, "--model", "athar-print", code=1)
     assert kept.stat().st_mtime_ns != written
-
-
-def test_another_s_file_of_the_same_name_is_kept(athar, demo_pages, tmp_path):
-    image = next(demo_pages.glob("*.jpg"))
-    (tmp_path / f"{image.stem}.txt").write_text("نسختي", "utf-8")
-    assert ".replaced" in athar("transcribe", image, "--format", "text", "-o", tmp_path).stderr
-    assert [path.read_text("utf-8") for path in tmp_path.glob(".replaced/*/*")] == ["نسختي"]

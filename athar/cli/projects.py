@@ -7,7 +7,15 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH, lines_option, model_option, pages_option, project_argument, sources_argument
+from athar.cli.root import (
+    PATH,
+    lines_option,
+    model_option,
+    pages_option,
+    project_argument,
+    replace_option,
+    sources_argument,
+)
 
 reviewer_option = click.option(
     "--reviewer", metavar="NAME", help="By default the name set in the window, or your login."
@@ -31,7 +39,7 @@ def open_window(project: Path | None) -> None:
     from athar.workflows.project import Project
 
     if project:
-        Project(project, read_only=True).close()
+        Project(project).close()
     _show_window(project)
 
 
@@ -68,6 +76,7 @@ def import_pages(
     from athar.workflows import importing
 
     with reporting() as report, importing.Destination(project) as opened:
+        opened.database.require_writable()
         imported = importing.import_pages(
             opened, inputs, report, lines=lines, pages=pages, approved=approved, reviewer=reviewer
         )
@@ -86,6 +95,7 @@ def recognize(project: Path, model: str | None, second_model: str | None) -> Non
     from athar.workflows.project import Project
 
     with reporting() as report, Project(project) as opened:
+        opened.database.require_writable()
         if model:
             recognition.use_model(opened, model)
         if second_model:
@@ -129,7 +139,8 @@ def decide(project: Path, page: str, line: str, text: str, status: str, reviewer
 )
 @click.option("--audit", is_flag=True, help="Add the readings, alternatives and decision log to TEI.")
 @click.option("--diplomatic", is_flag=True, help="In Word or PDF, keep the lines and spelling of the ink.")
-def export(project: Path, kind: str, output: Path, audit: bool, diplomatic: bool) -> None:
+@replace_option
+def export(project: Path, kind: str, output: Path, audit: bool, diplomatic: bool, replace: bool) -> None:
     """Write the project's text, with each line's status."""
     if audit and kind != "tei":
         raise click.UsageError("--audit goes with --format tei.")
@@ -140,7 +151,7 @@ def export(project: Path, kind: str, output: Path, audit: bool, diplomatic: bool
     from athar.workflows.project import Project
 
     with reporting() as report, Project(project, read_only=True) as opened:
-        click.echo(exporting.export(opened, kind, output, report, audit=audit, diplomatic=diplomatic))
+        click.echo(exporting.export(opened, kind, output, report, audit=audit, diplomatic=diplomatic, replace=replace))
 
 
 @click.command()

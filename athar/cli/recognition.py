@@ -13,6 +13,7 @@ from athar.cli.root import (
     lm_option,
     model_option,
     pages_option,
+    replace_option,
     sources_argument,
 )
 
@@ -31,6 +32,7 @@ from athar.cli.root import (
 @click.option("--sections", is_flag=True, help="In text, divide each page into [HEADER], [BODY] and [FOOTNOTES].")
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Read the pages on this Dask cluster.")
+@replace_option
 def transcribe(
     inputs: tuple[str, ...],
     pages: str,
@@ -43,6 +45,7 @@ def transcribe(
     sections: bool,
     jobs: int | None,
     scheduler: str | None,
+    replace: bool,
 ) -> None:
     """Read pages and write one file for each, with no project."""
     if jobs and scheduler:
@@ -66,6 +69,7 @@ def transcribe(
             sections=sections,
             jobs=jobs,
             scheduler=scheduler,
+            replace=replace,
         )
         click.echo("".join(f"{path}\n" for path in written), nl=False)
 

@@ -19,6 +19,9 @@ model_option = click.option(
     "--model", metavar="MODEL", help="A model's name or file, Athar's or kraken's, instead of the shipped one."
 )
 jobs_option = click.option("--jobs", metavar="N", type=click.IntRange(1, 256), help="Work in this many processes.")
+replace_option = click.option(
+    "--replace", is_flag=True, help="Move your own or edited files of the same name into .replaced/, and write anyway."
+)
 lm_option = click.option(
     "--lm", metavar="FILE", help="An ARPA or kenlm character model instead of the shipped one, or `none`."
 )

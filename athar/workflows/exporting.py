@@ -1,23 +1,24 @@
-"""Carry a project's text out. A file that is being written never replaces a whole one."""
+"""Carry a project's text out. `output_files` decides which existing files may be replaced."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from athar.domain import PageRecord, Status
+from athar.domain import LineRecord, Page, PageRecord, Status
 from athar.domain.edition import Edition, fitting_marks
 from athar.domain.typesetting import Book, typeset
 from athar.errors import InputError
 from athar.formats import alto, images, json_lines, plain_text, tei, word_edition
 from athar.formats import page as page_xml
-from athar.formats.files import replacing, write_atomically
 from athar.formats.summary import statuses, summary
 from athar.workflows.counsel import Counsel
 from athar.workflows.describing import description_of
 from athar.workflows.line_export import export_lines
 from athar.workflows.models import naskh_font
+from athar.workflows.output_files import OutputFiles
+from athar.workflows.path_arguments import AnyPath, as_path
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from recognizer.reading import Reading
@@ -31,26 +32,22 @@ def _file_name(name: str) -> str:
     return name.replace("/", "_").replace("\\", "_")
 
 
-def _export_page(project: Project, kind: str, record: PageRecord, folder: Path, report: Report) -> None:
-    """The PAGE or ALTO file, with the image beside it, as other programs expect."""
-    stem = _file_name(record.page.name)
-    image = stem + Path(record.page.image or "page.jpg").suffix
-    target = folder / f"{stem}.xml"
-    if target.exists() and not FOLDER_FORMATS[kind].is_own(target):
-        raise InputError(
-            f"{target} was not written by Athar in this format and is left as it is; export to an empty folder."
-        )
-    picture = None
-    with report.surviving():
-        if record.page.image and (picture := project.upright_image(record.page)):
-            image = stem + images.suffix_of(picture, image)
-        elif record.page.image:
-            picture = project.image_path(record.page).read_bytes()
-    if picture and not (folder / image).exists():
-        write_atomically(folder / image, picture)
-    elif picture and (folder / image).read_bytes() != picture:
-        raise InputError(f"{folder / image} is another image and is left as it is; export to an empty folder.")
-    write_atomically(target, FOLDER_FORMATS[kind].write(record, image, summary(statuses([record]))))
+def _export_page(
+    project: Project, kind: str, record: PageRecord, folder: Path, outputs: OutputFiles, report: Report
+) -> None:
+    """Write the PAGE or ALTO file with the image beside it, as other programs expect."""
+    page = record.page
+    stem = _file_name(page.name)
+    image_name = stem + Path(page.image or "page.jpg").suffix
+    files = {}
+    if page.image:
+        with report.surviving():
+            image = project.upright_image(page)
+            if image:
+                image_name = stem + images.suffix_of(image, image_name)
+            files[folder / image_name] = image or project.image_path(page).read_bytes()
+    files[folder / f"{stem}.xml"] = FOLDER_FORMATS[kind].write(record, image_name, summary(statuses([record])))
+    outputs.write_together(files, source=project.image_digest(page))
 
 
 def without_evidence(page: PageRecord) -> PageRecord:
@@ -69,74 +66,140 @@ def book_of(project: Project, pages: Iterable[PageRecord], *, diplomatic: bool =
     return typeset(edition, project.title, description_of(project), counted, diplomatic=diplomatic)
 
 
+class _ExportedPages:
+    """Reads the pages for an export one by one, and notes what the export leaves out."""
+
+    def __init__(self, project: Project, pages: Sequence[Page], report: Report, *, audit: bool) -> None:
+        self._project = project
+        self._pages = pages
+        self._report = report
+        self._audit = audit
+        self.counts: Counter[Status] = Counter()
+        self.edited_approved_lines: list[str] = []
+        self.edited_other_lines: list[str] = []
+        self.lines_with_lost_marks: list[str] = []
+
+    def __iter__(self) -> Iterator[PageRecord]:
+        for number, page in enumerate(self._pages):
+            self._report.progress(number, len(self._pages), "Exporting")
+            record = self._project.record(page)
+            if self._audit:
+                record = PageRecord(page, tuple(map(self._with_ancestry, record.lines)))
+            self.counts.update(statuses([record]))
+            for line in record.lines:
+                self._note_omissions(f"{page.name} {line.line.name}", line)
+            yield record
+
+    def _with_ancestry(self, line: LineRecord) -> LineRecord:
+        _, entries = self._project.history(line.line.id)
+        return replace(line, ancestry=tuple(entry for entry in entries if entry not in line.log))
+
+    def _note_omissions(self, name: str, line: LineRecord) -> None:
+        if line.edit_waits and line.status is Status.APPROVED:
+            self.edited_approved_lines.append(name)
+        elif line.draft not in (None, line.text):
+            self.edited_other_lines.append(name)
+        if line.remarks and len(fitting_marks(line)) < len(line.marks(line.text)):
+            self.lines_with_lost_marks.append(name)
+
+
+def _check_target(project: Project, kind: str, path: Path) -> None:
+    if kind not in FORMATS:
+        raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
+    resolved = path.resolve()
+    if resolved != project.path and resolved.is_relative_to(project.path):
+        first_part = resolved.relative_to(project.path).parts[0]
+        if first_part.startswith(("project.sqlite", "images", "models", "library", "backups")):
+            raise InputError(f"{path} is part of the project itself; export somewhere else.")
+    if path.exists() and path.is_dir() != (kind in (*FOLDER_FORMATS, "lines")):
+        raise InputError(f"{path} is a {'folder' if path.is_dir() else 'file'}, and cannot take a {kind} export.")
+
+
+def _write_json_lines(project: Project, pages: Iterable[PageRecord], path: Path, report: Report) -> None:
+    with closing(Counsel.of(project, report)) as counsel, path.open("wb") as file:
+        while counsel.study():
+            report.stop_if_cancelled()
+        file.writelines(json_lines.write(counsel.advised_page(record)) for record in pages)
+
+
+def _document(
+    project: Project, kind: str, pages: Iterable[PageRecord], report: Report, *, audit: bool, diplomatic: bool
+) -> bytes:
+    """Return the content of a TEI, Word, PDF or text file."""
+    if kind == "tei":
+        records = pages if audit else map(without_evidence, pages)
+        return tei.write(project.title, records, description_of(project), audit=audit)
+    if kind == "docx":
+        return word_edition.write(book_of(project, pages, diplomatic=diplomatic))
+    if kind == "pdf":
+        from athar.formats import pdf_edition
+
+        book = book_of(project, pages, diplomatic=diplomatic)
+        return pdf_edition.write(book, naskh_font(), report.warn, report.stop_if_cancelled)
+    return plain_text.write(pages)
+
+
+def _has_reviewed_lines(project: Project, page: Page) -> bool:
+    return any(line.status is not Status.UNREVIEWED for line in project.record(page).lines)
+
+
+def _warn_of_omissions(project: Project, kind: str, pages: _ExportedPages, report: Report) -> None:
+    aside = ", ".join(page.name for page in project.pages() if page.aside and _has_reviewed_lines(project, page))
+    if aside:
+        report.warn(f"Pages that are set aside are not exported, and these have reviewed lines: {aside}.")
+    if pages.lines_with_lost_marks and kind in ("tei", "docx", "pdf"):
+        names = ", ".join(pages.lines_with_lost_marks[:20])
+        report.warn(f"Marks that no longer fit the text, or fit only a draft, are left out, in: {names}.")
+    if pages.edited_approved_lines:
+        names = ", ".join(pages.edited_approved_lines)
+        report.warn(f"These approved lines have an edit that is not yet approved, and the edit is left out: {names}.")
+    if pages.edited_other_lines:
+        names = ", ".join(pages.edited_other_lines)
+        report.warn(f"Typing that is not yet approved is left out, in: {names}.")
+
+
 def export(
-    project: Project, kind: str, path: Path, report: Report, *, audit: bool = False, diplomatic: bool = False
+    project: Project,
+    kind: str,
+    path: AnyPath,
+    report: Report,
+    *,
+    audit: bool = False,
+    diplomatic: bool = False,
+    replace: bool = False,
 ) -> str:
     """Write one of `FORMATS`, and say how many lines have each status.
 
     For `page`, `alto` and `lines`, `path` is a folder. Word and PDF give a reading text unless `diplomatic`.
+    The report's warnings name each line whose edit waits for approval and is left out.
+
+    A file that the user made or changed is left as it is. That raises `InputError` for a single file, and is one of
+    the report's failures within a folder. With `replace`, such a file is moved into `.replaced/` instead.
     """
-    if kind not in FORMATS:
-        raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
-    inside = path.resolve().is_relative_to(project.path) and path.resolve().relative_to(project.path).parts
-    if inside and inside[0].startswith(("project.sqlite", "images", "models", "library", "backups")):
-        raise InputError(f"{path} is part of the project itself; export somewhere else.")
-    if path.exists() and path.is_dir() != (kind in (*FOLDER_FORMATS, "lines")):
-        raise InputError(f"{path} is a {'folder' if path.is_dir() else 'file'}, and cannot take a {kind} export.")
-    everything = project.pages()
-    if not (pages := [page for page in everything if not page.aside]):
+    path = as_path(path)
+    _check_target(project, kind, path)
+    pages_in_use = [page for page in project.pages() if not page.aside]
+    if not pages_in_use:
         raise InputError(f"{project.title} has no pages to export.")
-    counts: Counter[Status] = Counter()
-    drafts, stranded = 0, list[str]()
-
-    def records() -> Iterator[PageRecord]:
-        nonlocal drafts
-        for number, page in enumerate(pages):
-            report.progress(number, len(pages), "Exporting")
-            record = project.record(page)
-            if audit:
-                pasts = (tuple(e for e in project.history(r.line.id)[1] if e not in r.log) for r in record.lines)
-                record = PageRecord(
-                    page, tuple(replace(r, ancestry=past) for r, past in zip(record.lines, pasts, strict=True))
-                )
-            counts.update(statuses([record]))
-            drafts += sum(item.draft is not None for item in record.lines)
-            lost = (r for r in record.lines if r.remarks and len(fitting_marks(r)) < len(r.marks(r.text)))
-            stranded.extend(f"{page.name} {item.line.name}" for item in lost)
-            yield record
-
+    # What is left of a damaged project can be exported, but the export does not count as a success.
+    with report.surviving():
+        project.database.require_whole()
+    pages = _ExportedPages(project, pages_in_use, report, audit=audit)
+    outputs = OutputFiles(report, replace=replace)
+    lines_written = 0
     if kind in FOLDER_FORMATS:
-        for record in records():
+        for record in pages:
             with report.surviving():
-                _export_page(project, kind, record, path, report)
+                _export_page(project, kind, record, path, outputs, report)
     elif kind == "lines":
-        written = export_lines(project, records(), path, report)
-        return f"{summary(counts)} Written: {written}, the approved ones that have no gap and need no second look."
+        lines_written = export_lines(project, pages, path, outputs, report)
     elif kind == "jsonl":
-        with closing(Counsel.of(project, report)) as counsel, replacing(path) as partial, partial.open("wb") as file:
-            counsel.catch_up()
-            file.writelines(json_lines.write(counsel.advised_page(record)) for record in records())
-    elif kind == "tei":
-        pages_read = records() if audit else map(without_evidence, records())
-        write_atomically(path, tei.write(project.title, pages_read, description_of(project), audit=audit))
-    elif kind == "docx":
-        write_atomically(path, word_edition.write(book_of(project, records(), diplomatic=diplomatic)))
-    elif kind == "pdf":
-        from athar.formats import pdf_edition
-
-        book = book_of(project, records(), diplomatic=diplomatic)
-        write_atomically(path, pdf_edition.write(book, naskh_font(), report.warn, report.stop_if_cancelled))
+        with outputs.writing(path) as partial:
+            _write_json_lines(project, pages, partial, report)
     else:
-        write_atomically(path, plain_text.write(records()))
-    tallies = project.tallies()
-    if aside := [
-        page.name for page in everything if page.aside and (t := tallies.get(page.id)) and t.waiting < t.lines
-    ]:
-        report.warn(f"Pages that are set aside are not exported, and these have reviewed lines: {', '.join(aside)}.")
-    if stranded and kind in ("tei", "docx", "pdf"):
-        report.warn(
-            f"Marks that no longer fit the text, or fit only a draft, are left out, in: {', '.join(stranded[:20])}."
-        )
-    if drafts:
-        report.warn(f"Edits that are not yet approved are not exported. Lines with such edits: {drafts}.")
-    return summary(counts)
+        outputs.write(path, _document(project, kind, pages, report, audit=audit, diplomatic=diplomatic))
+    _warn_of_omissions(project, kind, pages, report)
+    counted = summary(pages.counts)
+    if kind == "lines":
+        return f"{counted} Written: {lines_written}, the approved ones that have no gap and need no second look."
+    return counted

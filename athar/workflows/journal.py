@@ -1,4 +1,4 @@
-"""What `transcribe` has written to a folder, so that a second run neither repeats a page nor overwrites an edit."""
+"""What `transcribe` has written to a folder, so that a second run does not read a finished page again."""
 
 import hashlib
 from collections.abc import Iterable
@@ -41,15 +41,9 @@ class Journal:
         )
 
     def has(self, item: PageInput, target: Path) -> bool:
+        """Say whether the target is still what was written for this input with these settings."""
         entry = self._written.get(_digest(target.name))
         return bool(entry and target.is_file() and entry == [self._task(item), file_digest(target)])
-
-    def knows(self, target: Path) -> bool:
-        return _digest(target.name) in self._written
-
-    def is_edited(self, target: Path) -> bool:
-        entry = self._written.get(_digest(target.name))
-        return bool(entry and target.is_file() and target.stat().st_size and entry[1] != file_digest(target))
 
     def add(self, item: PageInput, target: Path, data: bytes) -> None:
         with suppress(OSError):

@@ -1,7 +1,7 @@
 """Generating pages of a printed book, each with its exact text as PAGE-XML."""
 
 import multiprocessing
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +12,10 @@ import numpy as np
 from athar.domain import Line, LineRecord, Page, PageRecord, Transcript
 from athar.errors import InputError
 from athar.formats import page as page_xml
-from athar.formats.files import write_atomically
 from athar.workflows.models import naskh_font
+from athar.workflows.output_files import OutputFiles
 from athar.workflows.page_input import writable
+from athar.workflows.path_arguments import AnyPath, Paths, as_path, as_paths
 from athar.workflows.report import Report
 from athar.workflows.works import read_works
 from recognizer.direction import Direction
@@ -33,7 +34,7 @@ _PNG = (cv2.IMWRITE_PNG_COMPRESSION, 1, cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PN
 class Printing:
     pages: int = 10
     """For each font."""
-    fonts: tuple[Path, ...] = ()
+    fonts: Paths = ()
     """By default Amiri."""
     points: float | None = None
     plain: bool = False
@@ -52,8 +53,8 @@ class _Printer:
         able = {name: set(filter(press.font.draws, distinct)) for name, press in self._presses.items()}
         self.words = {name: [word for word in words if word in able[name]] for name in fonts}
 
-    def print(self, font: str, number: int) -> Path:
-        """A page depends on the seed, the font and its number alone."""
+    def print(self, font: str, number: int) -> dict[Path, bytes]:
+        """Return a page's image and then its PAGE file. They depend on the seed, the font and its number alone."""
         printing, name = self._printing, f"{font}-{number:05}"
         rng = np.random.default_rng([printing.seed, number])
         points = printing.points or (14 if any(face in font.lower() for face in _SMALL_FACES) else 12)
@@ -64,7 +65,7 @@ class _Printer:
         pixels = (page := coloured(page, printing.colour, rng)).pixels[..., ::-1] if printing.colour else page.pixels
         grainy = printing.wear or printing.colour == "photo"
         image = self._folder / font / (name + (".jpg" if grainy else ".png"))
-        write_atomically(image, cv2.imencode(image.suffix, pixels, () if grainy else _PNG)[1].tobytes())
+        encoded = cv2.imencode(image.suffix, pixels, () if grainy else _PNG)[1].tobytes()
         lines = tuple(
             LineRecord(
                 Line(f"l{index}", line.polygon, line.baseline, line.region, line.region, printing.direction),
@@ -73,8 +74,8 @@ class _Printer:
             for index, line in enumerate(page.lines, 1)
         )
         record = PageRecord(Page(name, pixels.shape[1], len(pixels), image.name), lines)
-        write_atomically(image.with_suffix(".xml"), page_xml.write(record, image.name, f"A synthetic page in {font}."))
-        return image
+        layout = page_xml.write(record, image.name, f"A synthetic page in {font}.")
+        return {image: encoded, image.with_suffix(".xml"): layout}
 
 
 _own: list[_Printer] = []
@@ -85,16 +86,18 @@ def _set_up(printing: Printing, fonts: dict[str, Path], words: Sequence[str], fo
     _own.append(_Printer(printing, fonts, words, folder))
 
 
-def _print(task: tuple[str, int]) -> Path:
+def _print(task: tuple[str, int]) -> dict[Path, bytes]:
     return _own[0].print(*task)
 
 
-def synthesise(texts: Iterable[Path], folder: Path, printing: Printing, report: Report, *, jobs: int = 1) -> list[Path]:
+def synthesise(texts: Paths, folder: AnyPath, printing: Printing, report: Report, *, jobs: int = 1) -> list[Path]:
     """Write the pages into a subfolder for each font, and give their images."""
     if printing.colour not in (None, *RECIPES):
         raise InputError(f"There is no colouring called {printing.colour}; choose one of {', '.join(RECIPES)}.")
-    fonts = {writable(path.stem): path for path in printing.fonts or (naskh_font(),)}
-    if len(fonts) < len(set(printing.fonts)):
+    folder = as_path(folder)
+    font_files = as_paths(printing.fonts) or [naskh_font()]
+    fonts = {writable(path.stem): path for path in font_files}
+    if len(fonts) < len(set(font_files)):
         raise InputError("Two of the fonts have the same file name, and their pages would replace each other.")
     for path in fonts.values():
         Font(path)
@@ -108,12 +111,19 @@ def synthesise(texts: Iterable[Path], folder: Path, printing: Printing, report: 
             raise InputError(f"The font {fonts[font]} has no letters for most of the text.")
         if len(own) < len(words):
             report.warn(f"Words left out because {font} cannot draw them: {len(words) - len(own)} of {len(words)}.")
-    tasks, written = [(font, number + 1) for font in fonts for number in range(printing.pages)], list[Path]()
+    tasks = [(font, number + 1) for font in fonts for number in range(printing.pages)]
+    outputs = OutputFiles(report)
+    written: list[Path] = []
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _set_up, (printing, fonts, words, folder))
     try:
-        for image in pool.map(_print, tasks) if jobs > 1 else (printer.print(*task) for task in tasks):
-            written.append(image)
-            report.progress(len(written), len(tasks), "Printing pages")
+        pages = pool.map(_print, tasks) if jobs > 1 else (printer.print(*task) for task in tasks)
+        for done, files in enumerate(pages, 1):
+            try:
+                outputs.write_together(files)
+                written.append(next(iter(files)))
+            except InputError as error:
+                report.fail(str(error))
+            report.progress(done, len(tasks), "Printing pages")
     finally:
         pool.shutdown(cancel_futures=True)
     return written

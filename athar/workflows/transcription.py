@@ -1,25 +1,27 @@
 """From loose files to one output for each page, with no project."""
 
+import dataclasses
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import chain, groupby, pairwise
 from pathlib import Path
 
-from athar.domain import LineRecord, PageRecord, now
+from athar.domain import LineRecord, PageRecord
 from athar.errors import InputError
 from athar.evidence.parallels import REACH
 from athar.formats import alto, json_lines, plain_text, tei
 from athar.formats import page as page_xml
-from athar.formats.files import write_atomically
 from athar.formats.summary import statuses, summary
 from athar.workflows.counsel import Counsel
 from athar.workflows.inputs import page_inputs
 from athar.workflows.journal import Journal, fingerprint
 from athar.workflows.language import load_language_model
 from athar.workflows.matching import loose_matcher
+from athar.workflows.output_files import OutputFiles
 from athar.workflows.page_input import LoadedPage, PageInput
 from athar.workflows.page_reader import PageReader
+from athar.workflows.path_arguments import AnyPath, Paths, as_path, as_paths
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from athar.workflows.workers import in_processes, on_cluster
@@ -47,42 +49,48 @@ def _advised(read: Iterable[tuple[PageInput, LoadedPage]], counsel: Counsel) -> 
             if current:
                 item, page = current
                 after = following[1].record.lines if following else ()
-                yield item, replace(page, record=counsel.advised_page(page.record, (before, after)))
+                yield item, dataclasses.replace(page, record=counsel.advised_page(page.record, (before, after)))
                 before = [*before[-REACH:], *page.record.lines]
 
 
-def _output(kind: str, page: LoadedPage, target: Path) -> bytes:
+def _write_page(kind: str, page: LoadedPage, target: Path, outputs: OutputFiles) -> bytes:
+    """Write a page's output, and return its content."""
     record = page.record
     # A page out of a volume has no image file yet for its PAGE or ALTO to name.
     if page.encoded and kind in ("page", "alto"):
         image = target.with_suffix(Path(record.page.image or "").suffix)
-        if image.exists() and image.read_bytes() != page.encoded:
-            raise InputError(f"{image} is another image and is left as it is; choose an empty folder.")
-        write_atomically(image, page.encoded)
-        record = replace(record, page=replace(record.page, image=image.name))
-    return _render(kind, record)
+        outputs.write(image, page.encoded, source=hashlib.sha256(page.encoded).hexdigest())
+        record = dataclasses.replace(record, page=dataclasses.replace(record.page, image=image.name))
+    data = _render(kind, record)
+    outputs.write(target, data)
+    return data
 
 
 def transcribe(
-    inputs: Iterable[Path | str],
-    folder: Path,
+    inputs: Paths,
+    folder: AnyPath,
     report: Report,
     *,
     kind: str = "page",
     model: str | Path | None = None,
     language_model: str | Path | None = None,
-    library: Sequence[Path] = (),
+    library: Paths = (),
     lines: bool = False,
     pages: str = "",
     sections: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
+    replace: bool = False,
 ) -> list[Path]:
     """Read the pages among `inputs`, and give the files written. An input is never overwritten.
 
-    The same call again passes over the pages that are finished, and never replaces an output that was edited.
+    The same call again passes over the pages that are finished. A file that the user made or changed is left as it
+    is, and is one of the report's failures. With `replace`, it is moved into `.replaced/` instead.
+
     Pages are read in threads, or in `jobs` processes, or on the Dask cluster whose `scheduler` is given.
     """
+    folder = as_path(folder)
+    library = as_paths(library)
     if folder.is_file():
         raise InputError(f"{folder} is a file; give a folder for the output.")
     reader = PageReader.of(model, alternatives=kind != "text", printed=sections)
@@ -92,7 +100,7 @@ def transcribe(
         report.warn("Only the jsonl format holds parallels, so the library is not used.")
     evidence = fingerprint([*library, Path(language_model or "none")] if kind == "jsonl" else ())
     journal = Journal(
-        folder, (kind, [(each.name, each.digest) for each in reader.models], evidence, str(language_model), lines)
+        folder, (kind, [(each.name, each.fingerprint) for each in reader.models], evidence, str(language_model), lines)
     )
     with ExitStack() as stack:
         workers = stack.enter_context(on_cluster(reader, scheduler)) if scheduler else None
@@ -101,27 +109,25 @@ def transcribe(
         matcher = stack.enter_context(loose_matcher(library if kind == "jsonl" else (), report))
         sources = {item.file.path.resolve() for item in items}
         targets = {item: folder / (item.name + SUFFIXES[kind]) for item in items}
-        if clash := next((target for target in targets.values() if target.resolve() in sources), None):
-            raise InputError(f"The output would replace the input {clash}; choose another folder.")
+        for target in targets.values():
+            if target.resolve() in sources:
+                raise InputError(f"The output would replace the input {target}; choose another folder.")
+        outputs = OutputFiles(report, replace=replace)
         written = {item for item in items if journal.has(item, targets[item])}
-        for item in (edited := [item for item in items if journal.is_edited(targets[item])]):
-            report.fail(
-                f"{targets[item]} has been edited since Athar wrote it, and is left as it is; move it away first."
-            )
-        kept = folder / ".replaced" / now().strftime("%Y%m%d-%H%M%S-%f")
-        passed = written | {*edited}
-        to_read = [item for item in items if item not in passed]
+        to_read = []
+        for item in items:
+            if item not in written:
+                with report.surviving():
+                    outputs.check(targets[item])
+                    to_read.append(item)
         read = read_inputs(to_read, workers or reader, report, workers.count + 1 if workers else jobs)
         for item, page in _advised(read, Counsel(general, matcher=matcher)) if kind == "jsonl" else read:
-            data = _output(kind, page, targets[item])
-            if (target := targets[item]).is_file() and not journal.knows(target) and target.read_bytes() != data:
-                if not kept.exists():
-                    kept.mkdir(parents=True)
-                    report.warn(f"Files that had the outputs' names are now in {kept}.")
-                target.rename(kept / target.name)
-            # The entry comes between the two files, so that neither can be taken for an edit of the other.
-            targets[item].unlink(missing_ok=True)
+            # Any other error, such as a full disk, would strike every later page too, and so ends the batch.
+            try:
+                data = _write_page(kind, page, targets[item], outputs)
+            except InputError as error:
+                report.fail(str(error))
+                continue
             journal.add(item, targets[item], data)
-            write_atomically(targets[item], data)
             written.add(item)
     return [targets[item] for item in items if item in written]
