@@ -1,1 +1,7 @@
 """Pixels to readings. Knows nothing of Qt, SQL or projects."""
+
+import os
+
+# ONNX Runtime stores a device id and queues a report for Microsoft while it is being imported, unless this variable is
+# set (see Privacy.md in its package). Every process imports this package first, and child processes inherit the value.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
