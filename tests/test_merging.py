@@ -337,3 +337,11 @@ def test_their_order_and_region_come_in_beside_our_new_outline(project, theirs):
     lines = [record.line for record in project.record(project.pages()[0]).lines]
     assert [line.name for line in lines] == [names[0], *names[2:], names[1]]
     assert (lines[3], lines[-1].region) == (moved, Region.MARGIN)
+
+
+def test_a_copy_that_is_cut_short_is_refused_by_its_own_name(project, tmp_path):
+    project.save_copy(tmp_path / "B.athar", Report())
+    database = tmp_path / "B.athar" / "project.sqlite"
+    database.write_bytes(database.read_bytes()[:-100])
+    with pytest.raises(UserError, match=r"B\.athar is damaged"):
+        merge(project, database.parent, Report())

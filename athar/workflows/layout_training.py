@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from athar.errors import InputError
-from athar.formats.files import write_atomically
+from athar.workflows.output_files import OutputFiles
 from athar.workflows.report import Report
 from athar.workflows.training import Recipe, checkpoint_path, run_training, scriptorium
 from athar.workflows.training_lines import marked_pages
@@ -61,10 +61,12 @@ def train(
     minutes: float | None = None,
 ) -> LayoutModel:
     """Train and write a model. A checkpoint beside `output` lets the same call go on after a stop."""
+    files = OutputFiles(report)
+    files.check(output)
     start = LayoutModel.load(base) if base else None
     trainer = PageTrainer(_sources(recipe, report), recipe.schedule, device, start)
     run_training(trainer, trainer.rounds(), output, report, minutes)
     model = LayoutModel(recipe.name, trainer.weights(), {**recipe.card, "steps": trainer.step})
-    write_atomically(output, model.to_bytes())
+    files.write(output, model.to_bytes())
     checkpoint_path(output).unlink(missing_ok=True)
     return model

@@ -244,6 +244,9 @@ def _merge(project: Project, path: Path, report: Report) -> Merged:
             raise InputError(f"{path} is this very project; choose your colleague's copy of it.")
         if other.setting("id") != project.setting("id"):
             raise InputError(f"{path} is not a copy of {project.title}, so the two have no lines in common.")
+        report.progress(0, 0, "Checking the database")
+        if other.database.faults(report.stop_if_cancelled):
+            raise InputError(f"{path} is damaged; ask for another copy of it.")
         own = {page.id for page in project.pages()}
         images = {other.image_path(page) for page in other.pages() if page.image and page.id not in own}
         added = [

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from athar.formats.files import write_atomically
+from athar.workflows.output_files import OutputFiles
 from athar.workflows.report import Report
 from athar.workflows.training_lines import TrainingLine, self_labelled_lines, transcribed_lines
 from athar.workflows.works import read_works
@@ -145,6 +146,8 @@ def train(
 
     `jobs` other processes draw the samples. After `minutes` of training, `TrainingPausedError` is raised.
     """
+    files = OutputFiles(report)
+    files.check(output)
     start = _starting_model(base, recipe) if base else None
     architecture = start.architecture if start else recipe.architecture or STANDARD
     codec, sources = _sources(recipe, start, architecture, report)
@@ -156,6 +159,6 @@ def train(
         card["base"] = {"name": base.name, "sha256": base.digest}
     calibration = base.calibration if base else UNCALIBRATED
     model = Model(recipe.name, codec, architecture, trainer.weights(), card, calibration)
-    write_atomically(output, model.to_bytes())
+    files.write(output, model.to_bytes())
     checkpoint_path(output).unlink(missing_ok=True)
     return model
