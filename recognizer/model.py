@@ -114,12 +114,18 @@ class Model:
 
     @cached_property
     def digest(self) -> str:
-        """SHA-256 of all that affects a reading, so a new name or card leaves it as it is."""
+        """The SHA-256 of the network and its weights. A new name, card or calibration leaves it as it is."""
         digest = hashlib.sha256(json.dumps(self._description(), sort_keys=True).encode())
         for name, values in sorted(self.weights.items()):
             digest.update(f"{name}{values.shape}{values.dtype}".encode())
             digest.update(values.tobytes())
         return digest.hexdigest()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The SHA-256 of the digest and the calibration. Models that share it give the same text and confidence."""
+        calibration = json.dumps(asdict(self.calibration), sort_keys=True)
+        return hashlib.sha256((self.digest + calibration).encode()).hexdigest()
 
     @property
     def parameters(self) -> int:

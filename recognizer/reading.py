@@ -28,6 +28,7 @@ class Reading:
     confidence: float
     """The expected share of its letters that are right."""
     alternatives: tuple[Alternative, ...]
+    """The N-best list. It is empty if none was asked for, or if the model could make nothing of the line."""
     posteriors: Posteriors
     track: Track
     """Where the frames lie on the page."""
@@ -43,6 +44,11 @@ class Reading:
         hopeless = statistics.fmean(posteriors.best_path()[1]) < _HOPELESS
         alternatives = n_best(posteriors) if listed and not hopeless else ()
         return Reading(model, visual, confidence, alternatives, posteriors, track, calibration)
+
+    @property
+    def likeliest(self) -> str:
+        """The first text of the N-best list, or the visual reading where there is no list."""
+        return self.alternatives[0].text if self.alternatives else self.visual
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

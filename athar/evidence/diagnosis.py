@@ -20,6 +20,8 @@ _TOP_SHARES = (5, 10, 20, 30, 50)
 
 def consensus(reading: Reading) -> str:
     """The alternative with the least expected edit distance to the others (minimum Bayes risk)."""
+    if not reading.alternatives:
+        return reading.visual
     texts = [option.text for option in reading.alternatives]
     scores = np.array([option.score for option in reading.alternatives])
     return texts[int((cdist(texts, texts, scorer=Levenshtein.distance) @ np.exp(scores - scores.max())).argmin())]
@@ -34,7 +36,7 @@ def diagnose(lines: Sequence[tuple[str, Reading]], adviser: Adviser) -> dict[str
 
     decoders = {
         "greedy": [reading.visual for _, reading in lines],
-        "beam": [reading.alternatives[0].text for _, reading in lines],
+        "beam": [reading.likeliest for _, reading in lines],
         "consensus": [consensus(reading) for _, reading in lines],
         "language_always": [advice.text for advice in suggested(gated=False)],
         "language_gated": [advice.text for advice in suggested(gated=True)],
@@ -43,9 +45,8 @@ def diagnose(lines: Sequence[tuple[str, Reading]], adviser: Adviser) -> dict[str
     for measure, units in (("letters", fold), ("raw", tidy)):
         errors = np.full((len(lines), MOST_ALTERNATIVES), np.inf)
         for row, (truth, reading) in zip(errors, lines, strict=True):
-            row[: len(reading.alternatives)] = [
-                Levenshtein.distance(units(truth), units(o.text)) for o in reading.alternatives
-            ]
+            options = [option.text for option in reading.alternatives] or [reading.visual]
+            row[: len(options)] = [Levenshtein.distance(units(truth), units(text)) for text in options]
         oracle = np.minimum.accumulate(errors, axis=1)
         length = max(1, sum(len(units(truth)) for truth in truths))
         recoverable = np.sort(oracle[:, 0] - oracle[:, -1])[::-1]

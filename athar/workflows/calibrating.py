@@ -1,6 +1,6 @@
 """Make a model's confidence honest, from transcribed lines that it was not trained on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,10 +8,11 @@ from rapidfuzz.distance import Levenshtein
 
 from athar.errors import InputError
 from athar.evidence.analysis import Analysis
-from athar.formats.files import write_atomically
 from athar.workflows.evaluation import read_truth
 from athar.workflows.language import load_language_model
 from athar.workflows.models import load_model
+from athar.workflows.output_files import OutputFiles
+from athar.workflows.path_arguments import AnyPath, Paths, as_path
 from athar.workflows.report import Report
 from recognizer.calibration import UNCALIBRATED, Calibration, Features, fit
 from recognizer.language.mixture import Mixture
@@ -51,7 +52,11 @@ def fit_calibration(
     )
 
 
-def calibrate(inputs: Iterable[Path], output: Path, report: Report, *, model: str | Path | None = None) -> None:
+def calibrate(inputs: Paths, output: AnyPath, report: Report, *, model: str | Path | None = None) -> None:
+    """Write a copy of the model whose confidence is fitted to the transcribed lines among `inputs`."""
+    output = as_path(output)
+    files = OutputFiles(report)
+    files.check(output)
     lines = [(truth, reading) for truth, reading in read_truth(inputs, model, report) if reading and reading.visual]
     calibration = fit_calibration(lines, Mixture(load_language_model(None)))
-    write_atomically(output, replace(load_model(model), calibration=calibration).to_bytes())
+    files.write(output, replace(load_model(model), calibration=calibration).to_bytes())

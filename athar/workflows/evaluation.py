@@ -1,7 +1,7 @@
 """Measure a model against ground truth."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,12 @@ from athar.errors import InputError
 from athar.evidence.adviser import Adviser
 from athar.evidence.diagnosis import diagnose
 from athar.formats import oracle_plot
-from athar.formats.files import write_atomically
 from athar.workflows.inputs import page_inputs
 from athar.workflows.language import load_language_model
 from athar.workflows.models import load_model
+from athar.workflows.output_files import OutputFiles
 from athar.workflows.page_reader import PageReader
+from athar.workflows.path_arguments import AnyPath, Paths, as_paths
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from athar.workflows.splitting import leaks
@@ -40,7 +41,7 @@ class _Sample:
         return self.reading.visual if self.reading else ""
 
 
-def _samples(inputs: Iterable[Path], model: str | Path | None, report: Report) -> Iterator[_Sample]:
+def _samples(inputs: Paths, model: str | Path | None, report: Report) -> Iterator[_Sample]:
     reader, found, machine = PageReader.of(model), False, 0
     with page_inputs(inputs, report) as pages:
         for item, page in read_inputs([item for item in pages if not item.is_bare], reader, report):
@@ -56,9 +57,7 @@ def _samples(inputs: Iterable[Path], model: str | Path | None, report: Report) -
         raise InputError("The inputs hold no transcribed lines to compare with.")
 
 
-def read_truth(
-    inputs: Iterable[Path], model: str | Path | None, report: Report
-) -> Iterator[tuple[str, Reading | None]]:
+def read_truth(inputs: Paths, model: str | Path | None, report: Report) -> Iterator[tuple[str, Reading | None]]:
     """Each transcribed line's text with the model's reading of it, if it has an outline to read."""
     return ((sample.truth, sample.reading) for sample in _samples(inputs, model, report))
 
@@ -87,18 +86,19 @@ def _figures(rows: Sequence[tuple[str, str, str | None, Path]]) -> dict[str, Any
 
 
 def evaluate(
-    inputs: Iterable[Path],
+    inputs: Paths,
     report: Report,
     *,
     model: str | Path | None = None,
     against: str | Path | None = None,
-    trained_on: Sequence[Path] = (),
+    trained_on: Paths = (),
 ) -> dict[str, Any]:
     """Error rates of the visual reading in percent: of all, of each input, and of each document.
 
     A line that cannot be read counts as read empty. What the inputs share with `trained_on` fails the report.
     """
-    inputs = list(map(Path, inputs))
+    inputs = as_paths(inputs)
+    trained_on = as_paths(trained_on)
     samples = [(s.truth, s.visual, s.document, s.file) for s in _samples(inputs, model, report)]
     others: list[str | None] = (
         [s.visual for s in _samples(inputs, against, Report())] if against else [None] * len(samples)
@@ -126,17 +126,19 @@ def evaluate(
 
 
 def evaluate_decoding(
-    inputs: Iterable[Path],
+    inputs: Paths,
     report: Report,
     *,
     model: str | Path | None = None,
     language_model: str | Path | None = None,
-    plot: Path | None = None,
+    plot: AnyPath | None = None,
 ) -> dict[str, Any]:
     """Each way of decoding, on the lines that have an outline. `plot` gets the Oracle@K curve as SVG."""
+    if plot:
+        OutputFiles(report).check(Path(plot))
     adviser = Adviser(load_language_model(language_model, load_model(model).codec))
     result = diagnose([(truth, reading) for truth, reading in read_truth(inputs, model, report) if reading], adviser)
     if plot:
         decoders = {name: rate for name, rate in result["letters"].items() if isinstance(rate, float)}
-        write_atomically(plot, oracle_plot.write(result["letters"]["oracle"], decoders))
+        OutputFiles(report).write(Path(plot), oracle_plot.write(result["letters"]["oracle"], decoders))
     return result

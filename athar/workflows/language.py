@@ -1,13 +1,14 @@
 """Building language models, and choosing the one that a project uses."""
 
 import shutil
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from athar.formats.files import file_digest, replacing
 from athar.workflows.models import RESOURCES, load_model
+from athar.workflows.output_files import OutputFiles
 from athar.workflows.page_input import writable
+from athar.workflows.path_arguments import AnyPath, Paths, as_path
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.works import read_works
@@ -60,8 +61,8 @@ def use_language_model(project: Project, name: str | Path, codec: Codec) -> None
 
 
 def build_language_model(
-    texts: Iterable[Path],
-    output: Path,
+    texts: Paths,
+    output: AnyPath,
     report: Report,
     *,
     order: int = ORDER,
@@ -69,15 +70,19 @@ def build_language_model(
     codec: Codec | None = None,
 ) -> int:
     """Write an ARPA model of the letters of `codec`, by default the shipped one. Gives the number of words."""
-    estimator, failures = Estimator(codec or load_model().codec, order), len(report.failures)
+    output = as_path(output)
+    estimator = Estimator(codec or load_model().codec, order)
+    failures = len(report.failures)
     for file, work in read_works(texts, report):
         if file.path.resolve() == output.resolve():
             raise TrainingError(f"The model would replace the text {file.shown}; choose another name for it.")
         estimator.add(work.text)
     if not estimator.words and len(report.failures) > failures:
         raise TrainingError("No model was built, because no text could be read.")
+    files = OutputFiles(report)
+    files.check(output)
     report.progress(0, 0, "Estimating the model")
-    with replacing(output) as partial, partial.open("w", encoding="utf-8", newline="\n") as arpa:
+    with files.writing(output) as partial, partial.open("w", encoding="utf-8", newline="\n") as arpa:
         for piece in estimator.arpa(most_ngrams):
             report.progress(0, 0, "Writing the model")
             arpa.write(piece)

@@ -15,6 +15,7 @@ from athar.formats.files import decode
 from athar.formats.json_lines import parallel_object
 from athar.formats.work_builder import clean
 from athar.workflows.library import Library, library_in, project_library
+from athar.workflows.path_arguments import Paths, as_paths
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 
@@ -22,7 +23,7 @@ from athar.workflows.report import Report
 def query_text(record: LineRecord) -> str:
     """A person's text, or else the likeliest reading, which drops fewer letters than the greedy one."""
     if record.reading and (record.status is Status.UNREVIEWED or not record.text):
-        return record.reading.alternatives[0].text
+        return record.reading.likeliest
     return record.text
 
 
@@ -64,14 +65,15 @@ def matcher_for(library: Library) -> Matcher | None:
 
 
 @contextmanager
-def loose_matcher(paths: Sequence[Path], report: Report) -> Iterator[Matcher | None]:
+def loose_matcher(paths: Paths, report: Report) -> Iterator[Matcher | None]:
     """For one library or project, as it is; or for texts, which are indexed for the occasion."""
+    paths = as_paths(paths)
     folders = [folder for path in paths if (folder := library_in(path))]
     if folders and len(paths) > 1:
         raise InputError("Give either one library or any number of texts, not both.")
     with ExitStack() as stack:
         if folders:
-            yield matcher_for(stack.enter_context(Library(folders[0])))
+            yield matcher_for(stack.enter_context(Library(folders[0], read_only=True)))
         elif paths:
             scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="athar-", ignore_cleanup_errors=True))
             library = stack.enter_context(Library(Path(scratch), create=True))

@@ -1,11 +1,11 @@
 """Which model reads this manuscript best, judged on its approved lines."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from athar.domain.lessons import teachable_key
 from athar.errors import InputError
 from athar.workflows.models import installed_models, load_model
+from athar.workflows.path_arguments import Paths, as_list
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
@@ -28,15 +28,16 @@ class Standing:
     raw: float
 
 
-def rank_models(project: Project, report: Report, names: Sequence[str] = ()) -> list[Standing]:
+def rank_models(project: Project, report: Report, names: Paths = ()) -> list[Standing]:
     """The project's model beside those named, or all that are installed, best first.
 
     Lines that any of them was taught with are left out.
     """
     models = [project_model(project)]
-    for name in names or installed_models():
+    for name in as_list(names) or installed_models():
         with report.surviving():
-            if (model := load_model(name)).digest not in [other.digest for other in models]:
+            model = load_model(str(name))
+            if model.digest not in [other.digest for other in models]:
                 models.append(model)
     taught = {key for model in models for key in model.card.get("taught", {}).get("lines", ())}
     keys = set(sorted(set(teachable_keys(project)) - taught)[:MOST_LINES])

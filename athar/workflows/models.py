@@ -9,6 +9,7 @@ from pathlib import Path
 from athar.formats.files import file_digest, write_atomically
 from athar.workflows import preferences
 from athar.workflows.page_input import writable
+from athar.workflows.path_arguments import AnyPath, as_path
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
 from recognizer.foreign.conversion import convert, is_kraken_file
@@ -33,8 +34,9 @@ def installed_models() -> dict[str, Path]:
     return shipped | {path.stem: path for path in sorted(models_folder().glob(f"[!.]*{SUFFIX}"))} | shipped
 
 
-def read_model(path: Path, direction: Direction | None = None) -> Model:
+def read_model(path: AnyPath, direction: Direction | None = None) -> Model:
     """Athar's file or kraken's. `direction` is for a kraken model, whose file does not say."""
+    path = as_path(path)
     if not (path.is_file() and is_kraken_file(path)):
         return Model.load(path)
     # Tracing takes kraken and some time, so it is done once for each file.
@@ -58,24 +60,35 @@ def load_model(name: str | Path | None = None) -> Model:
 
 
 def install_model(model: Model) -> Model:
-    """Keep it under its name, for all projects. Another model of that name is never replaced."""
+    """Keep the model under its name, for all projects.
+
+    A new calibration of an installed model takes its place. Another model of that name is never replaced.
+    """
     from recognizer.runtime import Recognizer
 
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", model.name).strip(". ")[:80]
     if not name:
         raise ModelError("The model needs a name.")
-    Recognizer(model := replace(model, name=name))
-    if taken := next((path for other, path in installed_models().items() if other.casefold() == name.casefold()), None):
-        if (present := Model.load(taken)).digest != model.digest:
+    installed = installed_models()
+    name = next((other for other in installed if other.casefold() == name.casefold()), name)
+    model = replace(model, name=name)
+    Recognizer(model)
+    if name in installed:
+        present = Model.load(installed[name])
+        if present.fingerprint == model.fingerprint:
+            return present
+        if name in shipped_models():
+            raise ModelError(f"Another model is installed as {name}, and comes with Athar; give this one another name.")
+        if present.digest != model.digest:
             raise ModelError(f"Another model is installed as {name}; remove it, or give this one another name.")
-        return present
     write_atomically(models_folder() / (name + SUFFIX), model.to_bytes())
     return model
 
 
-def add_model(path: Path, name: str | None = None, direction: Direction | None = None) -> Model:
+def add_model(path: AnyPath, name: str | None = None, direction: Direction | None = None) -> Model:
+    """Install the model in that file, by default under the file's stem."""
     model = read_model(path, direction)
-    return install_model(replace(model, name=writable(name or path.stem)))
+    return install_model(replace(model, name=writable(name or Path(path).stem)))
 
 
 def remove_model(name: str) -> None:

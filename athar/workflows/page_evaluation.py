@@ -1,7 +1,7 @@
 """Measuring whole outputs: pages read from their images alone, and other systems' predictions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from athar.errors import InputError
 from athar.formats import predictions
 from athar.workflows.inputs import page_inputs
 from athar.workflows.page_reader import PageReader
+from athar.workflows.path_arguments import AnyPath, Paths, as_path
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from recognizer import indic_bench
@@ -27,11 +28,11 @@ def _grouped(pairs: Sequence[Pair], groups: Sequence[str]) -> dict[str, dict[str
     return {name: {"samples": len(own), **all_figures(own)} for name, own in sorted(found.items())}
 
 
-def evaluate_predictions(path: Path, *, by: str | None = None, profile: str | None = None) -> dict[str, Any]:
+def evaluate_predictions(path: AnyPath, *, by: str | None = None, profile: str | None = None) -> dict[str, Any]:
     """`by` is the field to group by: by default `language`, where the file has it."""
     if profile not in (None, *PROFILES):
         raise InputError(f"There is no profile called {profile}; choose one of {', '.join(PROFILES)}.")
-    rows = predictions.read(path, by)
+    rows = predictions.read(as_path(path), by)
     by = by or ("language" if any("language" in row for row in rows) else None)
     pairs, groups = [(row["gt"], row["pred"]) for row in rows], [str(row.get(by, "")) for row in rows] if by else None
     if profile:
@@ -45,7 +46,7 @@ def _in_right_section(true: LineRecord, found: Sequence[LineRecord]) -> bool:
     return best is not None and best.region is true.line.region
 
 
-def evaluate_pages(inputs: Iterable[Path], report: Report, *, model: str | Path | None = None) -> dict[str, Any]:
+def evaluate_pages(inputs: Paths, report: Report, *, model: str | Path | None = None) -> dict[str, Any]:
     """Each page's text as it is found and read from the image, against the text of its XML file.
 
     Groups are the folders that the pages lie in, which for generated pages are their fonts.

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from athar.errors import InputError
 from athar.workflows.inputs import page_inputs
+from athar.workflows.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
 from recognizer.arrays import Floats, Pixels
 from recognizer.text import fold
@@ -50,7 +51,7 @@ def _likeness(pixels: Pixels | None) -> Floats:
     return np.asarray(detail / max(float(np.linalg.norm(detail)), 1e-6))
 
 
-def _traces(inputs: Iterable[Path], report: Report) -> list[_Trace]:
+def _traces(inputs: Paths, report: Report) -> list[_Trace]:
     found = []
     with page_inputs(inputs, report) as pages:
         for number, item in enumerate(pages):
@@ -76,9 +77,10 @@ def _shared(tested: Sequence[_Trace], trained: Sequence[_Trace]) -> Iterator[tup
         yield from ((kind, trace, other) for kind, other in twins if other.document != trace.document)
 
 
-def leaks(tested: Iterable[Path], trained: Iterable[Path], report: Report) -> list[Leak]:
+def leaks(tested: Paths, trained: Paths, report: Report) -> list[Leak]:
     """Folders with one path within the inputs, as `train/book` and `dev/book` have, count as one document."""
-    tested, trained = list(tested), list(trained)
+    tested = as_paths(tested)
+    trained = as_paths(trained)
     tests, lessons = _traces(tested, report), _traces(trained, report)
     roots = {path.resolve() for path in (*tested, *trained)}
 
@@ -100,7 +102,7 @@ def leaks(tested: Iterable[Path], trained: Iterable[Path], report: Report) -> li
     return list(dict.fromkeys(found))
 
 
-def split(inputs: Iterable[Path], share: float, seed: int, report: Report) -> dict[str, list[str]]:
+def split(inputs: Paths, share: float, seed: int, report: Report) -> dict[str, list[str]]:
     """Whole documents for `train` and `test`, with about that share of the lines in `test`.
 
     Documents with a picture or a line in common stay on one side.

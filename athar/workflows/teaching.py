@@ -20,6 +20,7 @@ from athar.errors import InputError, ProjectError
 from athar.formats.files import write_atomically
 from athar.store import changes, records
 from athar.workflows.library import library_sources
+from athar.workflows.path_arguments import as_paths
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
@@ -54,6 +55,11 @@ class Plan:
     """Folders of transcribed lines that the new model must not read worse."""
     in_background: bool = False
     """Give way to other work on the computer."""
+
+    def __post_init__(self) -> None:
+        """Take strings as paths, and a lone folder as one folder."""
+        object.__setattr__(self, "replay", tuple(as_paths(self.replay)))
+        object.__setattr__(self, "guards", tuple(as_paths(self.guards)))
 
 
 @dataclass(frozen=True)

@@ -27,9 +27,10 @@ _readers: dict[tuple[object, ...], PageReader] = {}
 def _read(
     models: Sequence[Model], options: dict[str, bool], pixels: Pixels, lines: Sequence[Line] | None
 ) -> Sequence[LineRecord]:
-    if (key := (*((model.name, model.digest) for model in models), *options.values())) not in _readers:
+    key = (*((model.name, model.fingerprint) for model in models), *options.values())
+    if key not in _readers:
         cv2.setNumThreads(1)
-        _readers[key] = PageReader(models[0], models[1] if models[1:] else None, **options)
+        _readers[key] = PageReader(models[0], models[1] if models[1:] else None, report=None, **options)
     return _readers[key].find(pixels) if lines is None else _readers[key].read_all(pixels, lines)
 
 

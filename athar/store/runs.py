@@ -1,0 +1,46 @@
+"""Which model has read which lines. A run is one model's readings, with the calibration that it had then."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, func, or_, select
+
+from athar.domain import Status
+from athar.store import changes
+from athar.store.tables import lines, readings, runs
+from recognizer.model import Model
+
+
+def _runs_by(connection: Connection, model: Model) -> list[int]:
+    """Give the numbers of the runs that had this model's weights and its calibration."""
+    rows = connection.execute(select(runs.c.number, runs.c.calibration).where(runs.c.digest == model.digest))
+    return [row.number for row in rows if row.calibration == model.calibration]
+
+
+def run_for(connection: Connection, model: Model) -> int:
+    """Give the latest run if this model made it, and otherwise add a run."""
+    latest = connection.scalar(select(func.max(runs.c.number)))
+    if latest is not None and latest in _runs_by(connection, model):
+        return int(latest)
+    return changes.add_run(connection, model)
+
+
+def unread_lines(connection: Connection, models: Sequence[Model], *, decided: bool = True) -> dict[str, set[str]]:
+    """List, by page, the lines with an outline that have no reading, or whose latest is by none of these models.
+
+    With no models, any reading counts. Without `decided`, a line that has a decision and some reading is left out.
+    """
+    has_no_reading = lines.c.reading.is_(None)
+    query = select(lines.c.page_id, lines.c.id).outerjoin_from(lines, readings, readings.c.number == lines.c.reading)
+    query = query.where(lines.c.retired.is_(False), func.length(lines.c.polygon) > 0)
+    if models:
+        own_runs = [number for model in models for number in _runs_by(connection, model)]
+        query = query.where(or_(has_no_reading, readings.c.run.not_in(own_runs)))
+    else:
+        query = query.where(has_no_reading)
+    if not decided:
+        query = query.where(or_(has_no_reading, lines.c.status == Status.UNREVIEWED))
+    unread = defaultdict(set)
+    for page_id, line_id in connection.execute(query):
+        unread[page_id].add(line_id)
+    return unread
