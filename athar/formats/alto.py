@@ -1,7 +1,6 @@
 """ALTO: 2 to 4 read, 4.4 written. A line's status and reviewer are a tag that it refers to."""
 
 from itertools import groupby
-from pathlib import Path
 
 from lxml import etree
 
@@ -106,11 +105,6 @@ def _add_words(element: Element, record: LineRecord) -> None:
         # Other programs take a confidence of 1 for a person's word.
         confidence = None if word.confidence is None else f"{min(word.confidence, 0.999):.3f}"
         _add_shape(add(element, "String", CONTENT=word.text, **_place(word.outline), WC=confidence), word.outline)
-
-
-def is_own(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b"<softwareName>Athar<" in file.read(2000)
 
 
 def write(record: PageRecord, image: str, summary: str) -> bytes:

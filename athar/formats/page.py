@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import groupby
-from pathlib import Path
 
 from lxml import etree
 
@@ -35,7 +34,6 @@ _REGION_TYPES = {
     Region.CATCHWORD: "catch-word",
     Region.OTHER: "other",
 }
-_CREATOR = "Athar "
 _MARK = '{"athar"'
 _TRUE_ID = "athar-id"
 
@@ -107,21 +105,41 @@ def _own_transcripts(equivs: list[Element], name: str, origin: str) -> Iterator[
             raise InputError(message) from error
 
 
+def _rank(equiv: Element) -> float:
+    """Give a TextEquiv's index. One without an index counts as the first."""
+    index = numbers([equiv.get("index")])
+    return index[0] if index else 0
+
+
+def _ranked_texts(element: Element) -> list[Element]:
+    return sorted(element.findall("{*}TextEquiv"), key=_rank)
+
+
 def _main_text(element: Element) -> list[Element]:
     """Its first TextEquiv that is not empty, if it has one."""
-    return [equiv for equiv in _by_index(element.findall("{*}TextEquiv")) if _unicode(equiv).strip()][:1]
+    return [equiv for equiv in _ranked_texts(element) if _unicode(equiv).strip()][:1]
+
+
+def _is_machines_text(parts: list[Element], words: list[Element]) -> bool:
+    """LAREX, OCR4all and Calamari keep index 0 for a person's text, and put a machine's at 1 or higher."""
+    if any(_rank(equiv) > 0 for equiv in parts):
+        return True
+    # Words at a higher index belong to the machine's reading that a person's text at index 0 has corrected.
+    if all(equiv.get("index") for equiv in parts):
+        words = [equiv for equiv in words if _rank(equiv) == 0]
+    return is_machines(equiv.get("conf") for equiv in (*parts, *words))
 
 
 def _transcripts(line: Element, name: str, origin: str) -> tuple[Transcript, ...]:
     """The line's texts, its main one last."""
-    equivs = _by_index(line.findall("{*}TextEquiv"))
+    equivs = _ranked_texts(line)
     if equivs and equivs[0].get("dataTypeDetails", "").startswith(_MARK):
         own = _own_transcripts(equivs, name, origin)
         return tuple(t for t in own if t.text or t.status is not Status.UNREVIEWED)[::-1]
     words = [equiv for word in line.iterfind("{*}Word") for equiv in _main_text(word)]
     parts = _main_text(line) or words
     text = storable(" ".join(map(_unicode, parts)), f"A line of {name}")
-    return (Transcript(text, origin, is_machines(equiv.get("conf") for equiv in (*parts, *words))),) if text else ()
+    return (Transcript(text, origin, _is_machines_text(parts, words)),) if text else ()
 
 
 def _line(element: Element, region: Element) -> Line:
@@ -212,16 +230,10 @@ def _add_line(region: Element, record: LineRecord, index: int, ids: Ids) -> None
         add(add(element, "UserDefined"), "UserAttribute", name=_TRUE_ID, value=line.name)
 
 
-def is_own(path: Path) -> bool:
-    """Whether Athar wrote the file."""
-    with path.open("rb") as file:
-        return f"<Creator>{_CREATOR}".encode() in file.read(1000)
-
-
 def write(record: PageRecord, image: str, summary: str) -> bytes:
     root = etree.Element(f"{{{NAMESPACE}}}{ROOT}", nsmap={None: NAMESPACE})
     metadata = add(root, "Metadata")
-    add(metadata, "Creator", f"{_CREATOR}{__version__}")
+    add(metadata, "Creator", f"Athar {__version__}")
     for tag in ("Created", "LastChange"):
         add(metadata, tag, now().isoformat())
     add(metadata, "Comments", summary)

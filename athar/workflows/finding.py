@@ -1,5 +1,7 @@
 """The files that a user offered, with folders searched and zips unpacked."""
 
+import gzip
+import lzma
 import os
 import re
 import tarfile
@@ -7,12 +9,14 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from athar.errors import InputError
+from athar.formats import tar
+from athar.workflows.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
 
 LARGEST_ZIP = 30 * 10**9
@@ -42,30 +46,48 @@ def natural(name: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", caseless(name)))]
 
 
-def _check_size(item: Offered, size: int, members: int) -> None:
-    allowed = min(LARGEST_ZIP, max(_HARMLESS_SIZE, GREATEST_EXPANSION * item.path.stat().st_size))
-    if size > allowed or members > MOST_IN_ZIP:
-        raise InputError(f"{item.shown} unpacks to more than Athar takes from an archive; unpack it first.")
+class _Limits:
+    """Counts an archive's members and their bytes, and refuses the archive as soon as it has too many of either."""
+
+    def __init__(self, item: Offered) -> None:
+        self._name = item.shown
+        self._members_left = MOST_IN_ZIP
+        self._bytes_left = min(LARGEST_ZIP, max(_HARMLESS_SIZE, GREATEST_EXPANSION * item.path.stat().st_size))
+
+    def count(self, size: int) -> None:
+        self._members_left -= 1
+        self._bytes_left -= size
+        if self._members_left < 0 or self._bytes_left < 0:
+            raise InputError(f"{self._name} unpacks to more than Athar takes from an archive; unpack it first.")
 
 
-def _untar(item: Offered, folder: Path) -> None:
-    size = 0
+def _untar(item: Offered, folder: Path, report: Report) -> None:
     try:
+        listed = _Limits(item)
+        for size in tar.member_sizes(item.path):
+            report.stop_if_cancelled()
+            listed.count(size)
+        unpacked = _Limits(item)
         with tarfile.open(item.path, "r|*") as archive:
-            for number, member in enumerate(archive):
-                _check_size(item, size := size + member.size, number)
+            for member in archive:
+                report.stop_if_cancelled()
+                unpacked.count(member.size)
                 if member.isfile():
                     archive.extract(member, folder, set_attrs=False, filter="data")
-    except tarfile.TarError as error:
+    except (tarfile.TarError, EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
         raise InputError(f"{item.shown} is damaged, or holds paths that lead outside it.") from error
 
 
-def _unzip(item: Offered, folder: Path) -> None:
+def _unzip(item: Offered, folder: Path, report: Report) -> None:
     try:
         with zipfile.ZipFile(item.path, metadata_encoding="utf-8") as archive:
-            _check_size(item, sum(member.file_size for member in archive.infolist()), len(archive.infolist()))
-            # zipfile keeps every member inside the folder, and makes no links.
-            archive.extractall(folder)
+            limits = _Limits(item)
+            for member in archive.infolist():
+                limits.count(member.file_size)
+            for member in archive.infolist():
+                report.stop_if_cancelled()
+                # zipfile keeps every member inside the folder, and makes no links.
+                archive.extract(member, folder)
     except UnicodeDecodeError as error:
         raise InputError(f"The file names in {item.shown} are not in UTF-8; unpack it first.") from error
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
@@ -91,10 +113,10 @@ def _search(folder: Path, shown: Path, report: Report) -> Iterator[Offered]:
 
 
 @contextmanager
-def offered_files(inputs: Iterable[Path], report: Report) -> Iterator[list[Offered]]:
+def offered_files(inputs: Paths, report: Report) -> Iterator[list[Offered]]:
     """Each file once, in the order given and then in natural order. Those from zips last for the block."""
     found: dict[Path, Offered] = {}
-    for shown in map(Path, inputs):
+    for shown in as_paths(inputs):
         path = Path(os.path.abspath(shown))  # noqa: PTH100 - a link keeps its own name and neighbours
         if path.is_dir():
             found |= {item.path: item for item in _search(path, shown, report)}
@@ -112,6 +134,6 @@ def offered_files(inputs: Iterable[Path], report: Report) -> Iterator[list[Offer
             folder = Path(scratch, str(number), item.path.name[: archive.start()].strip(".") or "_")
             with report.surviving():
                 folder.mkdir(parents=True)
-                (_unzip if archive[1].lower() == "zip" else _untar)(item, folder)
+                (_unzip if archive[1].lower() == "zip" else _untar)(item, folder, report)
                 files += _search(folder, item.shown, report)
         yield files

@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, count
@@ -13,16 +13,18 @@ from pathlib import Path
 from athar.domain import LineRecord, Page, PageRecord
 from athar.domain.layout import turned
 from athar.errors import UserError
+from athar.formats import images
 from athar.formats.files import file_digest
 from athar.formats.layout import Layout, scale_to
 from athar.store import changes, records
 from athar.store.records import StoredPage
 from athar.workflows import preferences
-from athar.workflows.finding import caseless
+from athar.workflows.finding import Offered, caseless
 from athar.workflows.inputs import page_inputs
 from athar.workflows.library import library_sources
-from athar.workflows.page_input import PageInput, writable
+from athar.workflows.page_input import LoadedPage, PageInput, writable
 from athar.workflows.page_update import PageUpdate
+from athar.workflows.path_arguments import AnyPath, Paths, as_path
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import signature
@@ -67,6 +69,7 @@ class _Register:
         with project.database.reading() as connection:
             stored = records.stored_pages(connection)
         self._project = project
+        self.image_digests = {Path(item.image_file).stem for item in stored if item.image_file}
         self._with_lines = set(project.tallies()) - {item.page.id for item in stored if item.searched}
         self._by_source = {json.loads(item.source)[2]: item for item in stored if item.source}
         self._names: set[str] = set()
@@ -126,15 +129,37 @@ class _Register:
         return name
 
 
+def _on_stored_image(
+    project: Project, stored: StoredPage, item: PageInput, loaded: LoadedPage, report: Report
+) -> LoadedPage:
+    """Lay the lines of an XML file that came without its image on the project's copy, if an EXIF tag turns that."""
+    copy = project.path / "images" / Path(stored.image_file or "_").name
+    if stored.page.turns or not copy.is_file() or not images.is_turned_by_tag(copy, stored.page.name):
+        return loaded
+    with_image = replace(item, image=Offered(copy, copy, named=False))
+    return with_image.load(report, may_ignore_tag=False)
+
+
 def _import_page(
     project: Project, item: PageInput, register: _Register, approver: str | None, report: Report
 ) -> tuple[Page, Counter[str]]:
-    loaded = item.load(report)
-    record, image = loaded.record, loaded.encoded or (item.image and item.image.path)
-    page, lines, digest, image_file = record.page, record.lines, None, None
-    if image:
-        digest = hashlib.sha256(image).hexdigest() if isinstance(image, bytes) else file_digest(image)
-    known = register.claim(item, record, digest)
+    image: Path | bytes | None = None
+    digest = None
+    image_file = None
+    if item.image and not item.part:
+        image = item.image.path
+        digest = file_digest(image)
+    # A page that has this very file already must not come a second time as a copy without its EXIF tag.
+    loaded = item.load(report, may_ignore_tag=digest not in register.image_digests)
+    if loaded.encoded:
+        image = loaded.encoded
+        digest = hashlib.sha256(image).hexdigest()
+    known = register.claim(item, loaded.record, digest)
+    if known and not image:
+        loaded = _on_stored_image(project, known, item, loaded, report)
+    record = loaded.record
+    page = record.page
+    lines = record.lines
     own_image = known is None or known.image_file is None or Path(known.image_file).stem == digest
     if image and digest and own_image:
         image_file = project.keep_image(image, digest, Path(page.image or "").suffix)
@@ -153,7 +178,7 @@ def _import_page(
             sideways = (page.width > page.height) != (stored.page.width > stored.page.height)
             lines = _lines_on(stored.page, record, as_photographed=bool(image_file) or sideways) or ()
         changes.put_page(connection, stored)
-        merging = PageUpdate(connection, stored.page, approver)
+        merging = PageUpdate(connection, stored.page, approver if loaded.lies_on_ink else None)
         if lines:
             merging.merge(lines)
     for warning in merging.warnings:
@@ -196,7 +221,7 @@ def _fill_gaps(project: Project, known: set[str], arrived: Sequence[tuple[PageIn
 
 def import_pages(
     project: Project,
-    inputs: Iterable[Path | str],
+    inputs: Paths,
     report: Report,
     *,
     lines: bool = False,
@@ -234,7 +259,8 @@ def import_pages(
 class Destination:
     """A project that is created if need be, and taken away again if nothing could be imported into it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: AnyPath) -> None:
+        path = as_path(path)
         self._is_new = not path.exists()
         self._project = Project.open_or_create(path)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
@@ -12,6 +12,7 @@ from athar.formats import alto, iiif, images, pdf
 from athar.formats import page as page_xml
 from athar.workflows.finding import Offered, caseless, offered_files
 from athar.workflows.page_input import NotAPageError, PageInput, read_layout
+from athar.workflows.path_arguments import Paths, as_list, as_path
 from athar.workflows.report import Report
 from athar.workflows.volumes import PageRange, file_parts, is_link, linked, manifest_in, manifest_parts
 
@@ -135,12 +136,19 @@ def _looks_like_manifest(path: Path) -> bool:
 
 
 def _pictures(
-    file: Offered, neighbours: _Neighbours, lines: bool, chosen: PageRange, report: Report, stack: ExitStack
+    file: Offered,
+    neighbours: _Neighbours,
+    lines: bool,
+    chosen: PageRange,
+    pdf_reader: pdf.PdfReader,
+    report: Report,
+    stack: ExitStack,
 ) -> list[PageInput]:
     """The pages of a file that is not XML."""
     suffix = file.path.suffix.lower()
     if _is_image(file.path) or suffix == pdf.SUFFIX:
-        if parts := file_parts(file, chosen):
+        parts = file_parts(file, chosen, pdf_reader)
+        if parts:
             return [PageInput(file, file, lines, part=part) for part in parts]
         truth = neighbours.truth(file.path)
         return [PageInput(file, file, lines or truth is not None, truth)]
@@ -157,25 +165,26 @@ def _pictures(
 
 
 @contextmanager
-def page_inputs(
-    inputs: Iterable[Path | str], report: Report, *, lines: bool = False, pages: str = ""
-) -> Iterator[list[PageInput]]:
+def page_inputs(inputs: Paths, report: Report, *, lines: bool = False, pages: str = "") -> Iterator[list[PageInput]]:
     """The pages among `inputs`, which are paths and the addresses of manifests.
 
     With `lines`, or with a .gt.txt beside it, an image is a single line. `pages` is a range within each volume.
     """
-    inputs, chosen = list(inputs), PageRange(pages)
+    inputs = as_list(inputs)
+    chosen = PageRange(pages)
     failures = len(report.failures)
-    paths = [Path(given) for given in inputs if not is_link(given)]
+    paths = [as_path(given) for given in inputs if not is_link(given)]
     with offered_files(paths, report) as files, ExitStack() as stack:
         neighbours = _Neighbours(files)
+        pdf_reader = stack.enter_context(closing(pdf.PdfReader()))
         found, claimed = _described_pages([f for f in files if f.path.suffix.lower() == ".xml"], neighbours, report)
         found = _with_strays(found, (f for f in files if _is_image(f.path) and f.path not in claimed))
         claimed |= {item.image.path for item in found if item.image}
         for file in files:
+            report.stop_if_cancelled()
             if file.path not in claimed and not caseless(file.path.name).endswith((".xml", _TRUTH)):
                 with report.surviving():
-                    found += _pictures(file, neighbours, lines, chosen, report, stack)
+                    found += _pictures(file, neighbours, lines, chosen, pdf_reader, report, stack)
         order = {file.path: index for index, file in enumerate(files)}
         found.sort(key=lambda item: order[item.file.path])
         for link in dict.fromkeys(manifest_in(str(given)) for given in inputs if is_link(given)):

@@ -10,7 +10,9 @@ from athar.errors import InputError
 from athar.formats import alto, images, xml
 from athar.formats import page as page_xml
 from athar.formats.files import decode
-from athar.formats.layout import Layout, completed, scale_to
+from athar.formats.layout import Layout, completed
+from athar.formats.orientation import Orientation
+from athar.workflows.exif_placement import Placement, place
 from athar.workflows.finding import Offered
 from athar.workflows.report import Report
 from athar.workflows.volumes import Part
@@ -33,7 +35,9 @@ class LoadedPage:
     pixels: Pixels | None
     """Grey."""
     encoded: bytes | None = None
-    """The image of a page that came out of a volume, as a file of its own."""
+    """The page's image, where no input file is that image: it came out of a volume, or has lost a wrong EXIF tag."""
+    lies_on_ink: bool = True
+    """False if an EXIF tag leaves it in doubt which way up the lines were drawn."""
 
 
 @dataclass(frozen=True)
@@ -88,32 +92,64 @@ class PageInput:
                 transcripts = (Transcript(text, writable(self.truth.name)),)
         return Layout("", None, (LineRecord(Line("l1", box(0, 0, width, height)), transcripts=transcripts),))
 
-    def load(self, report: Report) -> LoadedPage:
-        encoded = self.part.fetch() if self.part else None
-        shown = self.part.shown if self.part else str((self.image or self.file).shown)
-        pixels = images.read_image(encoded or self.image.path, shown) if self.image else None
-        height, width = (0, 0) if pixels is None else pixels.shape
+    def _without_image(self, report: Report) -> LoadedPage:
+        """Take the page's size from the XML file, or else from how far its lines reach."""
+        layout = self._layout(0, 0)
+        corners = [point for item in layout.lines for point in item.line.polygon + item.line.baseline]
+        width, height = (max(1, round(side)) for side in layout.size or bounds([(1, 1), *corners])[2:])
+        lines = self._usable_lines(layout, width, height, report)
+        return LoadedPage(PageRecord(Page(self.name, width, height, None), lines), None)
+
+    def _usable_lines(self, layout: Layout, width: int, height: int, report: Report) -> tuple[LineRecord, ...]:
+        layout = completed(layout, width, height)
+        for warning in layout.warnings:
+            report.warn(f"{self.file.shown}: {warning}.")
+        return layout.lines
+
+    def _placed(self, pixels: Pixels, orientation: Orientation, report: Report, *, may_ignore_tag: bool) -> Placement:
+        height, width = pixels.shape
         layout = self._layout(width, height)
-        if pixels is None:
-            corners = [point for item in layout.lines for point in item.line.polygon + item.line.baseline]
-            width, height = (max(1, round(side)) for side in layout.size or bounds([(1, 1), *corners])[2:])
-        if (scaled := scale_to(layout, width, height)) is None:
+        if self.file == self.image:
+            return Placement(layout, pixels)
+        placement = place(layout, pixels, orientation, may_ignore_tag=may_ignore_tag)
+        if placement is None:
             stated = " × ".join(f"{side:g}" for side in layout.size or ())
             raise InputError(
                 f"{self.file.shown} describes a page of {stated}, but its image is {width} × {height}"
                 " pixels, so the lines would not lie on the ink."
             )
-        layout = completed(scaled, width, height)
-        for warning in layout.warnings:
-            report.warn(f"{self.file.shown}: {warning}.")
-        image, label = writable(self.image.path.name) if self.image else None, ""
-        if self.part and encoded:
+        if not placement.is_certain:
+            report.warn(
+                f"The lines of {self.file.shown} may not lie on their ink, because an EXIF tag turns or mirrors"
+                " the image; look at the page before you approve its text."
+            )
+        return placement
+
+    def load(self, report: Report, *, may_ignore_tag: bool = True) -> LoadedPage:
+        """Read the image, and lay the lines on it.
+
+        With `may_ignore_tag`, an image whose EXIF tag the lines show to be out of date gives way to a copy without it.
+        """
+        if self.image is None:
+            return self._without_image(report)
+        encoded = self.part.fetch() if self.part else None
+        shown = self.part.shown if self.part else str(self.image.shown)
+        pixels, orientation = images.read_with_orientation(encoded or self.image.path, shown)
+        placement = self._placed(pixels, orientation, report, may_ignore_tag=may_ignore_tag)
+        height, width = placement.pixels.shape
+        lines = self._usable_lines(placement.layout, width, height, report)
+        image = writable(self.image.path.name)
+        label = ""
+        if placement.ignores_tag:
+            encoded = images.untagged_copy(self.image.path, shown)
+            image = writable(self.image.path.stem) + images.suffix_of(encoded, shown)
+        elif self.part and encoded:
             image = self.stem + images.suffix_of(encoded, shown)
             label = tidy(UNWRITABLE.sub("", self.part.label))[:_LONGEST_LABEL]
             if max(width, height) < 0.95 * self.part.width:
                 report.warn(f"The server gives {shown} only {width} pixels wide, of the {self.part.width} that it has.")
         page = Page(self.name, width, height, image, folio=folio_in(label), label=label)
-        return LoadedPage(PageRecord(page, layout.lines), pixels, encoded)
+        return LoadedPage(PageRecord(page, lines), placement.pixels, encoded, placement.is_certain)
 
     def missing_image(self) -> InputError:
         return InputError(

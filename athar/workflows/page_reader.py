@@ -9,6 +9,7 @@ from typing import Protocol
 
 from athar.domain import Line, LineRecord, Region
 from athar.workflows.models import PRINT, layout_model, load_model
+from athar.workflows.report import Report
 from recognizer.arrays import Pixels
 from recognizer.decoding import mean_peak
 from recognizer.direction import Direction
@@ -36,19 +37,33 @@ class PageReader:
     """Safe to share between threads."""
 
     def __init__(
-        self, model: Model, for_print: Model | None = None, *, alternatives: bool = True, printed: bool = False
+        self,
+        model: Model,
+        for_print: Model | None = None,
+        *,
+        alternatives: bool = True,
+        printed: bool = False,
+        report: Report | None = None,
     ) -> None:
-        """A page that `for_print` is much surer of goes to it. With `printed`, every page is laid out as print."""
-        self.model, self.models, self._alternatives = model, [model, *filter(None, [for_print])], alternatives
+        """A page that `for_print` is much surer of goes to it. With `printed`, every page is laid out as print.
+
+        Cancelling `report` stops the reading before the next line.
+        """
+        self.model = model
+        self.models = [model, for_print] if for_print else [model]
         self.options = {"alternatives": alternatives, "printed": printed}
+        self._alternatives = alternatives
+        self._report = report or Report()
         self._recognizer = Recognizer(model, alternatives=alternatives)
         self._printed = printed or model.card.get("taught", {}).get("origin", model.name) == PRINT
 
     @staticmethod
-    def of(name: str | Path | None, *, alternatives: bool = True, printed: bool = False) -> "PageReader":
+    def of(
+        name: str | Path | None, *, alternatives: bool = True, printed: bool = False, report: Report | None = None
+    ) -> "PageReader":
         """With the model of that name; by default with whichever of the shipped ones suits each page."""
         for_print = None if name else load_model(PRINT)
-        return PageReader(load_model(name), for_print, alternatives=alternatives, printed=printed)
+        return PageReader(load_model(name), for_print, alternatives=alternatives, printed=printed, report=report)
 
     @cached_property
     def _finder(self) -> LineFinder:
@@ -58,8 +73,12 @@ class PageReader:
     def _for_print(self) -> Recognizer:
         return Recognizer(self.models[-1], alternatives=self._alternatives)
 
+    def _read_by(self, recognizer: Recognizer, pixels: Pixels, line: Line) -> Reading:
+        self._report.stop_if_cancelled()
+        return recognizer.read(pixels, line.polygon, line.baseline, line.oriented)
+
     def read(self, pixels: Pixels, line: Line) -> Reading:
-        return self._recognizer.read(pixels, line.polygon, line.baseline, line.oriented)
+        return self._read_by(self._recognizer, pixels, line)
 
     def _begin(self, pixels: Pixels, lines: Sequence[Line]) -> tuple[Recognizer, dict[str, Reading]]:
         """The recogniser for these lines, and what it has read of them while that was being decided."""
@@ -69,7 +88,7 @@ class PageReader:
         samples = longer[:: -(-len(longer) // _SAMPLES)]
 
         def tried(by: Recognizer) -> tuple[float, dict[str, Reading]]:
-            read = {line.id: by.read(pixels, line.polygon, line.baseline, line.oriented) for line in samples}
+            read = {line.id: self._read_by(by, pixels, line) for line in samples}
             return 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in read.values()), read
 
         its, other = tried(self._for_print)
@@ -81,9 +100,10 @@ class PageReader:
         )
         return (self._for_print, other) if surer else (self._recognizer, own)
 
-    @staticmethod
-    def _finish(pixels: Pixels, lines: Sequence[Line], by: Recognizer, done: dict[str, Reading]) -> list[LineRecord]:
-        return [LineRecord(n, done.get(n.id) or by.read(pixels, n.polygon, n.baseline, n.oriented)) for n in lines]
+    def _finish(
+        self, pixels: Pixels, lines: Sequence[Line], by: Recognizer, done: dict[str, Reading]
+    ) -> list[LineRecord]:
+        return [LineRecord(line, done.get(line.id) or self._read_by(by, pixels, line)) for line in lines]
 
     def read_all(self, pixels: Pixels, lines: Sequence[Line]) -> list[LineRecord]:
         """Lines of one page, all of which have outlines."""

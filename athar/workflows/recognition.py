@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from athar.domain import LineRecord, Page
 from athar.formats.files import write_atomically
-from athar.store import changes, records
+from athar.store import changes, records, runs
 from athar.store.database import Connection
 from athar.workflows.models import PRINT, load_model, shipped_models
 from athar.workflows.page_input import LoadedPage, PageInput
@@ -18,6 +18,8 @@ from athar.workflows.page_reader import PageReader, Reads
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.succession import store_readings
+from recognizer.arrays import Pixels
+from recognizer.layout.writing import has_writing
 from recognizer.model import SUFFIX, Model
 from recognizer.runtime import Recognizer
 
@@ -45,13 +47,25 @@ def _in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
+def _find_lines(reader: Reads, pixels: Pixels, page_name: str, report: Report) -> tuple[LineRecord, ...]:
+    """Find and read a page's lines. Warn if that gives no text, unless the page is blank."""
+    lines = tuple(reader.find(pixels))
+    if not any(record.text for record in lines) and has_writing(pixels):
+        report.warn(
+            f"Page {page_name} seems to have writing, but no line of it could be read;"
+            " draw its lines in the window, or use a clearer image."
+        )
+    return lines
+
+
 def read_input(item: PageInput, reader: Reads, report: Report) -> LoadedPage:
-    """The page with a reading for every line that has an outline. A bare image has its lines found first."""
+    """Give the page with a reading for every line that has an outline. A page with no lines has them found first."""
     loaded = item.load(report)
-    if (pixels := loaded.pixels) is None:
+    pixels = loaded.pixels
+    if pixels is None:
         raise item.missing_image()
-    if item.is_bare:
-        lines = tuple(reader.find(pixels))
+    if not loaded.record.lines:
+        lines = _find_lines(reader, pixels, item.name, report)
     else:
         read = iter(reader.read_all(pixels, [record.line for record in loaded.record.lines if record.line.polygon]))
         lines = tuple(replace(r, reading=next(read).reading) if r.line.polygon else r for r in loaded.record.lines)
@@ -71,16 +85,20 @@ def project_model(project: Project) -> Model:
     return load_model(project.path / "models" / Path(name).name if name.endswith(SUFFIX) else name)
 
 
-def _keep(project: Project, model: Model) -> str:
-    """Copy a model that can be run into the project, and give the copy's name."""
+def _keep(project: Project, model: Model, stem: str) -> None:
+    """Copy a model into the project, provided that it can be run."""
     Recognizer(model)
-    write_atomically(project.path / "models" / (name := model.digest + SUFFIX), model.to_bytes())
-    return name
+    write_atomically(project.path / "models" / (stem + SUFFIX), model.to_bytes())
 
 
 def use_model(project: Project, name: str | Path) -> None:
     """Read with this model from now on. Unless it comes with Athar, it is copied into the project."""
-    project.put_setting("model", str(name) if str(name) in shipped_models() else _keep(project, load_model(name)))
+    if str(name) in shipped_models():
+        project.put_setting("model", str(name))
+        return
+    model = load_model(name)
+    _keep(project, model, model.fingerprint)
+    project.put_setting("model", model.fingerprint + SUFFIX)
 
 
 def second_model(project: Project) -> Model | None:
@@ -90,7 +108,12 @@ def second_model(project: Project) -> Model | None:
 
 def use_second_model(project: Project, name: str | Path | None) -> None:
     """Have `recognise` add this model's reading to each line's evidence, or with None stop showing one."""
-    project.put_setting(records.SECOND_MODEL, _keep(project, load_model(name)).removesuffix(SUFFIX) if name else "")
+    if not name:
+        project.put_setting(records.SECOND_MODEL, "")
+        return
+    model = load_model(name)
+    _keep(project, model, model.digest)
+    project.put_setting(records.SECOND_MODEL, model.digest)
 
 
 def _read_second(
@@ -99,7 +122,7 @@ def _read_second(
     with project.database.reading() as connection:
         unread = records.without_second_reading(connection, model.digest)
     pages = [p for p in project.pages() if p.id in unread and p.image and not p.aside and p.id == (only or p).id]
-    reader = PageReader(model, alternatives=False)
+    reader = PageReader(model, alternatives=False, report=report)
 
     def read(page: Page) -> dict[str, str]:
         pixels, lines = project.image(page), (record.line for record in project.record(page).lines)
@@ -112,10 +135,11 @@ def _read_second(
             yield page
 
 
-def _to_do(project: Project, digests: Sequence[str], decided: bool = True) -> dict[Page, set[str] | None]:
+def _to_do(project: Project, models: Sequence[Model], decided: bool = True) -> dict[Page, set[str] | None]:
     """Each page's lines that none of these models has read, or no model at all; None where they are yet to be found."""
     with project.database.reading() as connection:
-        unread, tallies = records.unread_lines(connection, digests, decided=decided), records.tallies(connection)
+        unread = runs.unread_lines(connection, models, decided=decided)
+        tallies = records.tallies(connection)
         return {
             stored.page: unread.get(stored.page.id)
             for stored in records.stored_pages(connection)
@@ -162,19 +186,21 @@ def recognise(
     Each page is stored as it is finished, so a run that was stopped goes on from there. Gives the lines read.
     Without `decided`, a line that has a decision keeps the reading that it has.
     """
-    reader = PageReader(project_model(project)) if project.setting("model") else PageReader.of(None)
+    if project.setting("model"):
+        reader = PageReader(project_model(project), report=report)
+    else:
+        reader = PageReader.of(None, report=report)
     # A taught model has seen the decided text, and its reading would be no evidence for it.
     decided = decided and "taught" not in reader.model.card
     to_do = {
-        page: lines
-        for page, lines in _to_do(project, [model.digest for model in reader.models], decided).items()
-        if not only or page.id == only.id
+        page: lines for page, lines in _to_do(project, reader.models, decided).items() if not only or page.id == only.id
     }
 
     def read(page: Page) -> Sequence[LineRecord]:
         pixels = project.image(page)
-        if (unread := to_do[page]) is None:
-            return reader.find(pixels)
+        unread = to_do[page]
+        if unread is None:
+            return _find_lines(reader, pixels, page.name, report)
         return reader.read_all(pixels, [item.line for item in project.record(page).lines if item.line.id in unread])
 
     total = 0

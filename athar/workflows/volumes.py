@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import parse_qs, unquote
 
 from athar.errors import InputError, PassingError
-from athar.formats import iiif, images, pdf
+from athar.formats import iiif, images, pdf, tiff
 from athar.formats.files import file_digest
 from athar.workflows.finding import Offered
 from athar.workflows.report import Report
@@ -132,19 +132,27 @@ def manifest_parts(given: Offered | str, pages: PageRange, report: Report, stack
         )
 
 
-def file_parts(file: Offered, pages: PageRange) -> list[Part]:
-    """The pages of a PDF or of a TIFF that has several. Any other image has none."""
-    name, suffix = str(file.shown), file.path.suffix.lower()
+def file_parts(file: Offered, pages: PageRange, pdf_reader: pdf.PdfReader) -> list[Part]:
+    """List the pages of a PDF, or of a TIFF that has several. Any other image has none."""
+    name = str(file.shown)
+    suffix = file.path.suffix.lower()
     fetch: Callable[[Path, int, str], bytes]
+    places: Sequence[int]
     if suffix == pdf.SUFFIX:
-        fetch, indices = pdf.page_image, list(range(pdf.page_count(file.path, name)))
-    elif suffix in (".tif", ".tiff") and len(indices := images.frames(file.path, name)) > 1:
-        fetch = images.frame_image
+        fetch = pdf_reader.page_image
+        places = range(pdf_reader.page_count(file.path, name))
+    elif suffix in tiff.SUFFIXES:
+        fetch = images.tiff_page_image
+        places = images.tiff_pages(file.path, name, MOST_PAGES + 1)
+        if len(places) < 2:
+            return []
     else:
         return []
-    numbers, digest = pages.within(len(indices), name), file_digest(file.path)
-    return [
-        Part(number, shown, digest, f"{digest}#{number}", partial(fetch, file.path, indices[number - 1], shown))
-        for number in numbers
-        for shown in [f"page {number} of {name}"]
-    ]
+    numbers = pages.within(len(places), name)
+    digest = file_digest(file.path)
+    parts = []
+    for number in numbers:
+        shown = f"page {number} of {name}"
+        fetch_page = partial(fetch, file.path, places[number - 1], shown)
+        parts.append(Part(number, shown, digest, f"{digest}#{number}", fetch_page))
+    return parts
