@@ -1,7 +1,7 @@
 """How another witness's words differ from this manuscript's."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -13,10 +13,17 @@ from rapidfuzz.distance import Indel, Levenshtein
 from athar.domain.spans import Span
 from athar.evidence.anchoring import anchors
 from athar.evidence.word_alignment import align_words
+from recognizer.arrays import Floats
 from recognizer.language.letters import letters, spells
 
 # In words.
-_RUN, _REACH, _LONGEST_COMPARED, _LONGEST_MOVED = 3, 60, 14, 24
+_RUN = 3
+_REACH = 60
+_LONGEST_COMPARED = 14
+_LONGEST_MOVED = 24
+# Two longer passages with no word in common do not differ merely in spelling.
+_LONGEST_PASSAGE = 1000
+_WORDS_AT_ONCE = 10_000
 # Old spellings that leave out an alif or write it as waw.
 _SPELLINGS = {
     "صلوه": "صلاه",
@@ -40,6 +47,9 @@ class Departure(StrEnum):
     SPELLING = "spelling"
 
 
+_SAME_WORDS = (None, Departure.SPELLING)
+
+
 @dataclass(frozen=True)
 class Difference:
     kind: Departure | None
@@ -56,8 +66,6 @@ def _modern(folded: str) -> str:
 
 
 def _kind(own: str, other: str) -> Departure | None:
-    if not (own and other):
-        return Departure.OMISSION if own else Departure.ADDITION
     if own == other:
         return None
     own, other = own.replace(" ", ""), other.replace(" ", "")
@@ -68,14 +76,38 @@ def _kind(own: str, other: str) -> Departure | None:
 
 
 class _Collator:
-    def __init__(self, ours: Sequence[str], theirs: Sequence[str]) -> None:
-        self._words, numbers = (ours, theirs), dict[str, int]()
-        self._folded = {word: letters(word) for word in {*ours, *theirs}}
-        self._keys = [[numbers.setdefault(self._folded[word], len(numbers)) for word in side] for side in self._words]
+    def __init__(self, ours: Sequence[str], theirs: Sequence[str], stop_if_cancelled: Callable[[], None]) -> None:
+        self._words = (ours, theirs)
+        self._stop_if_cancelled = stop_if_cancelled
+        self._folded: dict[str, str] = {}
+        self._key_of_folded: dict[str, int] = {}
+        self._key_of_word: dict[str, int] = {}
+        self._keys = (self._as_keys(ours), self._as_keys(theirs))
+
+    def _as_keys(self, words: Sequence[str]) -> Floats:
+        """Number the words, so that words with the same folded letters have the same number."""
+        keys = np.empty(len(words), np.int32)
+        for start in range(0, len(words), _WORDS_AT_ONCE):
+            self._stop_if_cancelled()
+            some = words[start : start + _WORDS_AT_ONCE]
+            for word in dict.fromkeys(some):
+                if word not in self._folded:
+                    folded = letters(word)
+                    self._folded[word] = folded
+                    self._key_of_word[word] = self._key_of_folded.setdefault(folded, len(self._key_of_folded))
+            keys[start : start + len(some)] = [self._key_of_word[word] for word in some]
+        return keys
 
     def _step(self, ours: Span, theirs: Span) -> Difference:
-        own, other = (" ".join(side[start:end]) for side, (start, end) in zip(self._words, (ours, theirs), strict=True))
-        return Difference(_kind(own, other), ours, theirs)
+        own = self._words[0][slice(*ours)]
+        other = self._words[1][slice(*theirs)]
+        if not other:
+            return Difference(Departure.OMISSION, ours, theirs)
+        if not own:
+            return Difference(Departure.ADDITION, ours, theirs)
+        if max(len(own), len(other)) > _LONGEST_PASSAGE:
+            return Difference(Departure.SUBSTITUTION, ours, theirs)
+        return Difference(_kind(" ".join(own), " ".join(other)), ours, theirs)
 
     def _distance(self, ours: Span, theirs: Span) -> int:
         own, other = (
@@ -107,7 +139,7 @@ class _Collator:
         done = (a, c)
         # In a long stretch with no anchor, the words that both have are there by chance.
         short = min(b - a, d - c) < 4 * _REACH and max(b - a, d - c) < 400 * _REACH
-        for block in Indel.opcodes(self._keys[0][a:b], self._keys[1][c:d]) if short else ():
+        for block in Indel.opcodes(self._keys[0][a:b].tolist(), self._keys[1][c:d].tolist()) if short else ():
             if block.tag == "equal":
                 start, there = a + block.src_start, c + block.dest_start
                 yield from self._unlike(done[0], start, done[1], there)
@@ -117,56 +149,77 @@ class _Collator:
         yield from self._unlike(done[0], b, done[1], d)
 
     def steps(self) -> list[Difference]:
-        """Of the stretch that both have: a witness need not begin or end where this manuscript does."""
-        if not (chain := anchors(np.array(self._keys[0]), np.array(self._keys[1]), _RUN, _REACH)):
-            sizes = len(self._keys[0]), len(self._keys[1])
-            alike = max(sizes) < _REACH and Indel.normalized_similarity(*self._keys) >= 0.4
-            return list(self._between(0, sizes[0], 0, sizes[1])) if alike else []
-        (a, c), (b, d) = chain[0], chain[-1]
-        before, after = min(a, c, _REACH), min(len(self._keys[0]) - b, len(self._keys[1]) - d, _REACH)
+        """Compare the stretch that both have: a witness need not begin or end where this manuscript does."""
+        own_keys, other_keys = self._keys
+        ends = (len(own_keys), len(other_keys))
+        chain = anchors(own_keys, other_keys, _RUN, _REACH, self._stop_if_cancelled)
+        if not chain:
+            alike = max(ends) < _REACH and Indel.normalized_similarity(own_keys.tolist(), other_keys.tolist()) >= 0.4
+            return list(self._between(0, ends[0], 0, ends[1])) if alike else []
+        a, c = chain[0]
+        b, d = chain[-1]
+        before = min(a, c, _REACH)
+        after = min(ends[0] - b, ends[1] - d, _REACH)
         # Where both begin or end near each other, their first and last words are compared too.
         first = (0, 0) if max(a, c) < _LONGEST_COMPARED + before else (a - before, c - before)
-        ends = (len(self._keys[0]), len(self._keys[1]))
         last = ends if max(ends[0] - b, ends[1] - d) < _LONGEST_COMPARED + after else (b + after, d + after)
-        return [
-            step
-            for one, two in pairwise([first, *chain, last])
-            for step in self._between(one[0], two[0], one[1], two[1])
-        ]
+        steps: list[Difference] = []
+        for one, two in pairwise([first, *chain, last]):
+            self._stop_if_cancelled()
+            steps += self._between(one[0], two[0], one[1], two[1])
+        return steps
 
-    def moved(self, steps: Sequence[Difference]) -> bool:
-        """Whether the steps have the same words on both sides, but for a slip of a letter."""
-        own = Counter(self._folded[word] for word in self._words[0][steps[0].ours[0] : steps[-1].ours[1]])
-        other = Counter(self._folded[word] for word in self._words[1][steps[0].theirs[0] : steps[-1].theirs[1]])
-        extra, lacking = list((own - other).elements()), list((other - own).elements())
-        if len(extra) == len(lacking) == 1 and len(own) > 1 and Levenshtein.distance(extra[0], lacking[0]) == 1:
-            return len(extra[0]) > 2 and {steps[0].kind, steps[-1].kind} == {Departure.OMISSION, Departure.ADDITION}
-        return not (extra or lacking)
+    def moved(self, first: Difference, last: Difference) -> bool:
+        """Say whether both sides have the same words from one step to another, but for a slip of a letter."""
+        ours, theirs = _spanning(first, last)
+        if ours[1] - ours[0] != theirs[1] - theirs[0]:
+            return False
+        own = Counter(self._folded[word] for word in self._words[0][slice(*ours)])
+        other = Counter(self._folded[word] for word in self._words[1][slice(*theirs)])
+        extra = list((own - other).elements())
+        lacking = list((other - own).elements())
+        if len(extra) == 1 and len(own) > 1 and Levenshtein.distance(extra[0], lacking[0]) == 1:
+            return len(extra[0]) > 2 and {first.kind, last.kind} == {Departure.OMISSION, Departure.ADDITION}
+        return not extra
 
 
-def differences(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[Difference], Span]:
-    """In order, with the stretch of our words that was compared. The words have no punctuation."""
-    collator = _Collator(ours, theirs)
-    steps, found, index = collator.steps(), list[Difference](), 0
-    real = [step.kind not in (None, Departure.SPELLING) for step in steps]
+def _spanning(first: Difference, last: Difference) -> tuple[Span, Span]:
+    """Give our words and theirs from the start of one step to the end of another."""
+    return (first.ours[0], last.ours[1]), (first.theirs[0], last.theirs[1])
+
+
+def _end_of_transposition(collator: _Collator, steps: Sequence[Difference], index: int) -> int:
+    """Give the last step of the transposition that begins at `index`, or `index` itself if none does."""
+    if steps[index].kind not in _SAME_WORDS:
+        for other in range(index + 1, min(index + _LONGEST_MOVED, len(steps))):
+            if steps[other].kind not in _SAME_WORDS and collator.moved(steps[index], steps[other]):
+                return other
+    return index
+
+
+def differences(
+    ours: Sequence[str], theirs: Sequence[str], stop_if_cancelled: Callable[[], None] = lambda: None
+) -> tuple[list[Difference], Span]:
+    """List the differences in order, and give the stretch of our words that was compared.
+
+    The words have no punctuation. `stop_if_cancelled` is called often, and may raise.
+    """
+    collator = _Collator(ours, theirs, stop_if_cancelled)
+    steps = collator.steps()
+    found: list[Difference] = []
+    index = 0
     while index < len(steps):
-        step, last = steps[index], index
-        if real[index]:
-            others = (other for other in range(index + 1, min(index + _LONGEST_MOVED, len(steps))) if real[other])
-            last = next((other for other in others if collator.moved(steps[index : other + 1])), index)
+        stop_if_cancelled()
+        step = steps[index]
+        last = _end_of_transposition(collator, steps, index)
+        is_one_sided = step.kind in (Departure.OMISSION, Departure.ADDITION)
         if last > index:
-            step = Difference(
-                Departure.TRANSPOSITION,
-                *((s[0], e[1]) for s, e in ((step.ours, steps[last].ours), (step.theirs, steps[last].theirs))),
-            )
-        before = found[-1] if found else None
-        if (
-            before
-            and step.kind is before.kind in (Departure.OMISSION, Departure.ADDITION)
-            and steps[index - 1].kind is step.kind
-        ):
-            found[-1] = Difference(step.kind, (before.ours[0], step.ours[1]), (before.theirs[0], step.theirs[1]))
+            found.append(Difference(Departure.TRANSPOSITION, *_spanning(step, steps[last])))
+        elif is_one_sided and found and found[-1].kind is step.kind and steps[index - 1].kind is step.kind:
+            found[-1] = Difference(step.kind, *_spanning(found[-1], step))
         elif step.kind:
             found.append(step)
         index = last + 1
-    return found, (steps[0].ours[0], steps[-1].ours[1]) if steps else (0, 0)
+    if not steps:
+        return [], (0, 0)
+    return found, _spanning(steps[0], steps[-1])[0]

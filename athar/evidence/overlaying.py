@@ -1,7 +1,8 @@
 """Laying a running transcription over lines: which of its words are which line's ink."""
 
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -10,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from athar.domain.spans import Span
 from athar.evidence.anchoring import anchors
-from athar.evidence.letter_codes import SHAPE, codes
+from athar.evidence.letter_codes import SHAPE, codes, letter_counts
 
 # In letters.
 _RUN, _REACH, _SLACK, _FARTHEST = 7, 250, 9, 400
@@ -18,6 +19,7 @@ _RUN, _REACH, _SLACK, _FARTHEST = 7, 250, 9, 400
 _WORTH = 0.29
 _RUNNING_ON, _AT_BREAK = 3.5, 1.5
 _STATES = 60
+_WORDS_AT_ONCE = 50_000
 _SHAPES = SHAPE.tobytes()
 
 
@@ -30,10 +32,23 @@ class _State:
 
 
 class _Text:
-    def __init__(self, words: Sequence[str], breaks: Collection[int]) -> None:
-        parts = [codes(word).tobytes() for word in words]
-        self.letters, self.starts = b"".join(parts), list(accumulate(map(len, parts), initial=0))
-        self._shapes, self._breaks = self.letters.translate(_SHAPES), breaks
+    """The transcription's letters, and how many of them stand before each word."""
+
+    def __init__(
+        self, words: Sequence[str], breaks: Collection[int], stop_if_cancelled: Callable[[], None] = lambda: None
+    ) -> None:
+        parts = []
+        self.starts = array("q", [0])
+        for first in range(0, len(words), _WORDS_AT_ONCE):
+            stop_if_cancelled()
+            some = words[first : first + _WORDS_AT_ONCE]
+            joined = "".join(some)
+            word_ends = np.cumsum([len(word) for word in some])
+            self.starts.extend((self.starts[-1] + letter_counts(joined)[word_ends]).tolist())
+            parts.append(codes(joined).tobytes())
+        self.letters = b"".join(parts)
+        self._shapes = self.letters.translate(_SHAPES)
+        self._breaks = breaks
 
     def near(self, place: int, slack: float) -> range:
         """The gaps between words that lie about so many letters in."""
@@ -64,17 +79,27 @@ def _gaps(text: _Text, chain: Sequence[tuple[int, int]], place: int, short: bool
     return found
 
 
-def lay_over(readings: Sequence[str], words: Sequence[str], breaks: Collection[int] = ()) -> dict[int, Span]:
-    """By line, its stretch of the words. Both keep their order, and either may have what the other lacks.
+def lay_over(
+    readings: Sequence[str],
+    words: Sequence[str],
+    breaks: Collection[int] = (),
+    stop_if_cancelled: Callable[[], None] = lambda: None,
+) -> dict[int, Span]:
+    """Give, by line, its stretch of the words. Both keep their order, and either may have what the other lacks.
 
-    `breaks` are the words that begin a row of the transcription's file.
+    `breaks` are the words that begin a row of the transcription's file. `stop_if_cancelled` is called often.
     """
-    text, lines = _Text(words, breaks), [codes(reading).tobytes() for reading in readings]
+    text = _Text(words, breaks, stop_if_cancelled)
+    lines = []
+    for reading in readings:
+        stop_if_cancelled()
+        lines.append(codes(reading).tobytes())
     edges = list(accumulate(map(len, lines), initial=0))
-    chain = anchors(np.frombuffer(b"".join(lines), np.uint8), np.frombuffer(text.letters, np.uint8), _RUN, _REACH)
-    best, states = _State(0, -1, (0, 0), None), dict[int, _State]()
-    states[0] = best
+    read_letters = np.frombuffer(b"".join(lines), np.uint8)
+    chain = anchors(read_letters, np.frombuffer(text.letters, np.uint8), _RUN, _REACH, stop_if_cancelled)
+    states = {0: _State(0, -1, (0, 0), None)}
     for line, read in enumerate(lines):
+        stop_if_cancelled()
         starts, ends = (_gaps(text, chain, edge, not chain and edge < _FARTHEST) for edge in edges[line : line + 2])
         entering = {
             start: max(

@@ -1,9 +1,10 @@
 """OpenITI mARkdown, read as running text."""
 
 import re
+from collections.abc import Callable
 
 from athar.domain import Work
-from athar.formats.work_builder import WorkBuilder
+from athar.formats.work_builder import WorkBuilder, chunks
 
 MAGIC = "######OpenITI#"
 
@@ -15,6 +16,7 @@ _META = re.compile(r"^#META#(.*)$", re.MULTILINE)
 # A page marker stands at the end of its page.
 _PAGE = re.compile(r"PageV(\d{1,6})P(\d{1,6})([AB]?)")
 _SECTION = re.compile(r"^(?:# )?### ", re.MULTILINE)
+_PARAGRAPH = re.compile(r"\n(?=#)")
 _FOOTNOTES = re.compile(r"^# _{5,}.*", re.MULTILINE | re.DOTALL)
 _MARKUP = re.compile(
     r"</?[A-Za-z][^<>]{0,200}>|\[genre:[^]]{0,80}\]"
@@ -41,15 +43,17 @@ def _without_editorial_sections(text: str) -> str:
     return "\n".join([first, *kept])
 
 
-def read(text: str, name: str) -> Work:
+def read(text: str, name: str, stop_if_cancelled: Callable[[], None] = lambda: None) -> Work:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    header, builder = _header(text), WorkBuilder()
+    header = _header(text)
+    builder = WorkBuilder(stop_if_cancelled=stop_if_cancelled)
     *pages, rest = _PAGE.split(_without_editorial_sections(_META.sub("", text)))
     for body, volume, page, side in zip(pages[::4], pages[1::4], pages[2::4], pages[3::4], strict=True):
         builder.add(_MARKUP.sub(" ", _FOOTNOTES.sub("", body)))
         place = f"vol. {int(volume)}, " * bool(int(volume)) + f"p. {int(page)}{side.lower()}"
         builder.end(place if int(page) else "")
     # Without page markers nothing says where footnotes end, so they stay.
-    builder.add(_MARKUP.sub(" ", rest))
+    for chunk in chunks(rest, _PARAGRAPH):
+        builder.add(_MARKUP.sub(" ", chunk))
     title, author = (next(filter(None, map(header.get, keys)), "") for keys in (_TITLES, _AUTHORS))
     return builder.finish(title or name, author)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterator
 
 from athar.domain import UNWRITABLE, Work
 from recognizer.text import tidy
@@ -12,6 +13,8 @@ _PRESENTATION_FORMS = re.compile("[\ufb50-\ufd3d\ufd50-\ufdff\ufe70-\ufefc]+")
 _LETTER_FORMS = re.compile("[\ufb50-\ufd3d\ufd50-\ufdef\ufe70-\ufefc]+")
 LACUNA = "\ufffc"
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_SPACE = re.compile(r"\s")
+_CHUNK = 50_000
 
 
 def _plain_letters(found: re.Match[str]) -> str:
@@ -24,17 +27,31 @@ def clean(text: str, *, diplomatic: bool = False) -> str:
     return tidy(_DIRECTION_MARKS.sub("", UNWRITABLE.sub(" ", forms.sub(_plain_letters, text))))
 
 
+def chunks(text: str, boundary: re.Pattern[str] = _SPACE) -> Iterator[str]:
+    """Cut a long text after matches of `boundary`, so that each step on it takes little time and memory."""
+    start = 0
+    while start < len(text):
+        found = boundary.search(text, start + _CHUNK)
+        end = found.end() if found else len(text)
+        yield text[start:end]
+        start = end
+
+
 class WorkBuilder:
-    def __init__(self, *, diplomatic: bool = False) -> None:
+    def __init__(self, *, diplomatic: bool = False, stop_if_cancelled: Callable[[], None] = lambda: None) -> None:
         """A `diplomatic` text stands for a manuscript's ink. It keeps its signs, and has `LACUNA` for gaps."""
         self.diplomatic = diplomatic
+        self.stop_if_cancelled = stop_if_cancelled
         self._pieces: list[str] = []
-        self._stretches: list[tuple[str, str]] = []
+        self._stretches: list[str] = []
+        self._places: list[tuple[int, str]] = []
+        self._length = 0
         self._place = ""
         self._joining = False
         self._next_place: str | None = None
 
     def add(self, text: str) -> None:
+        self.stop_if_cancelled()
         if self._joining:
             text = text.lstrip()
             self._joining = not text
@@ -57,8 +74,15 @@ class WorkBuilder:
         self._joining = True
 
     def _close(self, place: str) -> None:
-        if text := clean("".join(self._pieces), diplomatic=self.diplomatic):
-            self._stretches.append((text, clean(place)))
+        offset = self._length
+        for chunk in chunks("".join(self._pieces)):
+            self.stop_if_cancelled()
+            text = clean(chunk, diplomatic=self.diplomatic)
+            if text:
+                self._stretches.append(text)
+                self._length += len(text) + 1
+        if self._length > offset:
+            self._places.append((offset, clean(place)))
         self._pieces = []
 
     def begin(self, place: str) -> None:
@@ -75,8 +99,4 @@ class WorkBuilder:
 
     def finish(self, title: str, author: str = "") -> Work:
         self._close(self._place)
-        places, offset = [], 0
-        for text, place in self._stretches:
-            places.append((offset, place))
-            offset += len(text) + 1
-        return Work(clean(title), clean(author), " ".join(text for text, _ in self._stretches), tuple(places))
+        return Work(clean(title), clean(author), " ".join(self._stretches), tuple(self._places))

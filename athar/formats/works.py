@@ -1,23 +1,26 @@
 """A known text, from whichever kind of file holds it."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from athar.domain import Work
 from athar.errors import InputError
 from athar.formats import markdown, tanzil, tei_text, word, xml
 from athar.formats.files import decode
-from athar.formats.work_builder import WorkBuilder
+from athar.formats.work_builder import WorkBuilder, chunks
 
 LARGEST = 500_000_000
 _SUFFIX = re.compile(r"\.(txt|text|md|xml|tei|docx|markdown|completed|inprogress)$", re.IGNORECASE)
 _OWN_EXPORT = re.compile(r"\[[\d,]+ lines?: [\d,]+ approved, ")
+_ROW_END = re.compile(r"\r\n|\r|\n")
 _NOT_TEXT = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF file", b"\xd0\xcf\x11\xe0": "an old Word file"}
 
 
 def _plain(text: str, name: str, builder: WorkBuilder) -> Work:
     own = _OWN_EXPORT.match(text)
-    for number, row in enumerate(text.splitlines(), 1):
+    rows = (row for chunk in chunks(text, _ROW_END) for row in chunk.splitlines())
+    for number, row in enumerate(rows, 1):
         builder.begin(f"line {number}")
         words, _, marks = row.partition("\t") if own else (row, "", "")
         if "[unreviewed]" in marks or "[illegible]" in marks:
@@ -46,14 +49,18 @@ def _read(path: Path, shown: str, name: str, builder: WorkBuilder) -> Work:
             raise InputError(f"{shown} is not a text file.")
         text = decode(file.read(), shown)
     if markdown.MAGIC in text[:200] or "#META#" in text[:200]:
-        return markdown.read(text, name)
+        return markdown.read(text, name, builder.stop_if_cancelled)
     return tanzil.read(text, shown) if tanzil.recognises(text) else _plain(text, name, builder)
 
 
-def read_work(path: Path, shown: str, *, diplomatic: bool = False) -> Work:
+def read_work(
+    path: Path, shown: str, *, diplomatic: bool = False, stop_if_cancelled: Callable[[], None] = lambda: None
+) -> Work:
+    """Read plain text, mARkdown, Tanzil, TEI or Word. `stop_if_cancelled` is called often, and may raise."""
     if path.stat().st_size > LARGEST:
         raise InputError(f"{shown} is larger than the {LARGEST // 10**6} MB that one text may be; divide it.")
-    work = _read(path, shown, _SUFFIX.sub("", path.name), WorkBuilder(diplomatic=diplomatic))
+    builder = WorkBuilder(diplomatic=diplomatic, stop_if_cancelled=stop_if_cancelled)
+    work = _read(path, shown, _SUFFIX.sub("", path.name), builder)
     if not any(map(str.isalpha, work.text)):
         raise InputError(f"{shown} has no text in it.")
     return work

@@ -1,6 +1,7 @@
 """Laying the scholar's own transcription over a project's lines, and approving it a page at a time."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -14,6 +15,7 @@ from athar.formats.work_builder import LACUNA
 from athar.formats.works import read_work
 from athar.store import changes, records
 from athar.workflows.page_input import writable
+from athar.workflows.path_arguments import AnyPath, as_path
 from athar.workflows.project import Project
 from athar.workflows.recognition import read_unread
 from athar.workflows.report import Report
@@ -49,45 +51,77 @@ def _left_over(count: int, spans: Sequence[Span]) -> list[Span]:
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
-def _place_asides(lines: Sequence[tuple[Page, LineRecord]], words: Sequence[str], spans: dict[int, Span]) -> None:
+def _place_asides(
+    lines: Sequence[tuple[Page, LineRecord]], words: Sequence[str], spans: dict[int, Span], report: Report
+) -> None:
     """A gloss or a catchword may have been typed anywhere among the words of its page."""
     for _, own in groupby(range(len(lines)), lambda index: lines[index][0].id):
         indices = list(own)
         near = [spans[index] for index in range(indices[0] - 2, indices[-1] + 3) if index in spans]
-        for index in (
-            index for index in indices if index not in spans and lines[index][1].line.region is not Region.BODY
-        ):
-            reading = lines[index][1].reading
-            for start, end in _left_over(len(words), near) if reading and near else ():
-                inner = (start or indices[0] == 0) and (end < len(words) or indices[-1] == len(lines) - 1)
-                if (
-                    inner
-                    and end - start < _LONGEST_ASIDE
-                    and reading
-                    and (span := best_stretch(reading.visual, words[start:end]))
-                ):
-                    near.append(spans.setdefault(index, (start + span[0], start + span[1])))
+        for index in indices:
+            report.stop_if_cancelled()
+            record = lines[index][1]
+            if index in spans or record.line.region is Region.BODY or not record.reading or not near:
+                continue
+            for start, end in _left_over(len(words), near):
+                before_page = start == 0 and indices[0] > 0
+                after_page = end == len(words) and indices[-1] < len(lines) - 1
+                if before_page or after_page or end - start >= _LONGEST_ASIDE:
+                    continue
+                span = best_stretch(record.reading.visual, words[start:end])
+                if span:
+                    spans[index] = (start + span[0], start + span[1])
+                    near.append(spans[index])
                     break
 
 
-def align(project: Project, path: Path, report: Report) -> Aligned:
-    """Add each line's share of a Word, text or TEI file as imported evidence, exactly as the file spells it."""
-    work = read_work(path, str(path), diplomatic=True)
-    read_unread(project, report)
-    found = list(_WORD.finditer(work.text.replace(LACUNA, " ")))
-    words, rows = [word[0] for word in found], {offset for offset, _ in work.places}
+def _typed_words(path: Path, report: Report) -> tuple[list[str], set[int]]:
+    """List the file's words, and give the numbers of those that begin one of its rows."""
+    work = read_work(path, str(path), diplomatic=True, stop_if_cancelled=report.stop_if_cancelled)
+    row_offsets = (offset for offset, _ in work.places)
+    next_row = -1
+    words: list[str] = []
+    breaks = set()
+    for found in _WORD.finditer(work.text.replace(LACUNA, " ")):
+        report.stop_if_cancelled()
+        while next_row < found.start():
+            next_row = next(row_offsets, len(work.text))
+        if next_row == found.start():
+            breaks.add(len(words))
+        # A long text repeats its words, and one copy of each is enough.
+        words.append(sys.intern(found[0]))
+    return words, breaks
+
+
+def _lines_in_use(project: Project, report: Report) -> list[tuple[Page, LineRecord]]:
+    pages = [page for page in project.pages() if not page.aside]
     lines = []
-    for number, page in enumerate(pages := [page for page in project.pages() if not page.aside]):
+    for number, page in enumerate(pages):
         report.progress(number, len(pages), "Aligning")
         lines += [(page, record) for record in project.record(page).lines]
+    return lines
+
+
+def align(project: Project, path: AnyPath, report: Report) -> Aligned:
+    """Add each line's share of a Word, text or TEI file as imported evidence, exactly as the file spells it.
+
+    Where the file has the text more than once, the copy that agrees best with the lines is taken.
+    """
+    path = as_path(path)
+    words, breaks = _typed_words(path, report)
+    read_unread(project, report)
+    lines = _lines_in_use(project, report)
     readings = [r.reading.visual if r.reading and r.line.region is Region.BODY else "" for _, r in lines]
-    spans = lay_over(readings, words, {index for index, word in enumerate(found) if word.start() in rows})
-    _place_asides(lines, words, spans)
+    spans = lay_over(readings, words, breaks, report.stop_if_cancelled)
+    _place_asides(lines, words, spans, report)
     if not spans:
         raise InputError(f"No line of {project.title} was found in {path}. Is it a transcription of these pages?")
+    origin = writable(path.name)
     with project.database.writing() as connection:
         for index, span in spans.items():
-            record, transcript = lines[index][1], Transcript(" ".join(words[slice(*span)]), writable(path.name))
+            report.stop_if_cancelled()
+            record = lines[index][1]
+            transcript = Transcript(" ".join(words[slice(*span)]), origin)
             if record.transcripts[-1:] != (transcript,):
                 changes.add_transcripts(connection, records.heir(connection, record.line.id), [transcript])
     ending = {end: lines[index] for index, (_, end) in spans.items()}

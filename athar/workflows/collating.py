@@ -1,24 +1,26 @@
 """Collating the manuscript with other witnesses, and taking variants into its apparatus."""
 
 import json
+import os
 import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from itertools import pairwise
-from pathlib import Path
 
 from athar.domain import LineRecord, Page, Region, Status, storable
 from athar.domain.markup import Kind
 from athar.domain.spans import Span
 from athar.errors import InputError
-from athar.evidence.collation import Departure, differences
-from athar.formats.work_builder import LACUNA, clean
+from athar.evidence.collation import Departure, Difference, differences
+from athar.formats.work_builder import LACUNA, chunks, clean
 from athar.formats.works import read_work
 from athar.store import library as stored
 from athar.workflows.describing import describe, description_of
 from athar.workflows.exporting import without_evidence
 from athar.workflows.library import project_library
 from athar.workflows.marking import Marking, Selected, pieces
+from athar.workflows.path_arguments import as_path
 from athar.workflows.project import DATABASE, Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
@@ -39,6 +41,10 @@ class Witness:
     source: str
     """The path of a project or of a text, or `library:` and the number of one of the library's."""
 
+    def __post_init__(self) -> None:
+        """Take a path object too."""
+        object.__setattr__(self, "source", os.fspath(self.source))
+
 
 @dataclass(frozen=True)
 class _Word:
@@ -47,6 +53,30 @@ class _Word:
     places: tuple[Selected, ...] = ()
     """Two if it is broken across lines."""
     before_lacuna: bool = False
+
+
+@dataclass(frozen=True)
+class _Wording:
+    """One side of a collation. It has no object for each word, since a witness may have millions."""
+
+    title: str
+    words: Sequence[str]
+    unreviewed: Collection[int]
+    """The numbers of the words that are a machine's reading."""
+    before_lacuna: Collection[int]
+
+    def text(self, span: Span) -> str:
+        return " ".join(self.words[slice(*span)])
+
+    def is_unreviewed(self, span: Span) -> bool:
+        """Where the span is empty, the words on both sides of it count."""
+        start, end = span
+        numbers = range(start, end) or (start - 1, start)
+        return bool(self.unreviewed) and any(number in self.unreviewed for number in numbers)
+
+    def touches_lacuna(self, span: Span) -> bool:
+        numbers = range(max(span[0] - 1, 0), span[1])
+        return bool(self.before_lacuna) and any(number in self.before_lacuna for number in numbers)
 
 
 @dataclass(frozen=True)
@@ -140,19 +170,38 @@ def _library_text(project: Project, number: str) -> tuple[str, str]:
     raise InputError(f"The library has no source with the number {number}.")
 
 
-def _witness_words(project: Project, witness: Witness, report: Report) -> tuple[str, list[_Word]]:
+def _text_wording(title: str, text: str, report: Report) -> _Wording:
+    words: list[str] = []
+    before_lacuna = set()
+    for chunk in chunks(text):
+        report.stop_if_cancelled()
+        for number, part in enumerate(_LACUNA.split(clean(chunk))):
+            if number > 0:
+                before_lacuna.add(len(words) - 1)
+            # A long text repeats its words, and one copy of each is enough.
+            words += map(sys.intern, _WORD.findall(part))
+    unreviewed = range(len(words)) if title.startswith(LABEL) else ()
+    return _Wording(title, words, unreviewed, before_lacuna)
+
+
+def _project_wording(title: str, words: Sequence[_Word]) -> _Wording:
+    unreviewed = {number for number, word in enumerate(words) if word.unreviewed}
+    before_lacuna = {number for number, word in enumerate(words) if word.before_lacuna}
+    return _Wording(title, [word.text for word in words], unreviewed, before_lacuna)
+
+
+def _witness_wording(project: Project, witness: Witness, report: Report) -> _Wording:
     if witness.source.startswith(LIBRARY):
         title, text = _library_text(project, witness.source.removeprefix(LIBRARY))
-    elif (path := Path(witness.source)).is_dir() or path.name == DATABASE:
-        with Project(path) as other:
+        return _text_wording(title, text, report)
+    path = as_path(witness.source)
+    if path.is_dir() or path.name == DATABASE:
+        with Project(path, read_only=True) as other:
             facts = description_of(other)
             title = "، ".join(filter(None, (facts.repository, facts.shelfmark))) or other.title
-            return title, _running_words(other, report, {}, own=False)
-    else:
-        work = read_work(path, witness.source, diplomatic=True)
-        title, text = work.title, clean(work.text)
-    words = (word for part in _LACUNA.split(text) for word in (*_WORD.findall(part), ""))
-    return title, _closed_up([_Word(word, title.startswith(LABEL)) for word in words][:-1])
+            return _project_wording(title, _running_words(other, report, {}, own=False))
+    work = read_work(path, witness.source, diplomatic=True, stop_if_cancelled=report.stop_if_cancelled)
+    return _text_wording(work.title, work.text, report)
 
 
 def _places(words: Sequence[_Word], span: Span) -> tuple[Selected, ...]:
@@ -166,33 +215,49 @@ def _places(words: Sequence[_Word], span: Span) -> tuple[Selected, ...]:
     return tuple(found.values())
 
 
+def _variant(
+    siglum: str, difference: Difference, own_words: Sequence[_Word], ours: _Wording, theirs: _Wording
+) -> Variant:
+    assert difference.kind
+    return Variant(
+        siglum,
+        difference.kind,
+        difference.ours,
+        lemma=ours.text(difference.ours),
+        reading=theirs.text(difference.theirs),
+        places=_places(own_words, difference.ours),
+        unreviewed=theirs.is_unreviewed(difference.theirs),
+        at_lacuna=ours.touches_lacuna(difference.ours) or theirs.touches_lacuna(difference.theirs),
+    )
+
+
 def collate(project: Project, witnesses: Sequence[Witness], report: Report) -> Collation:
-    """A witness that cannot be read, or has nothing in common with the manuscript, is reported and passed over."""
+    """Compare the manuscript with each witness, none of which is changed.
+
+    A witness that cannot be read, or has nothing in common with the manuscript, is reported and passed over.
+    Where a witness has the text more than once, the copy that agrees best is taken.
+    """
     sigla = [storable(witness.siglum, "A siglum") for witness in witnesses]
     if not (sigla and all(sigla)) or len(set(sigla)) < len(sigla):
         raise InputError("Give at least one witness, and each a siglum of its own.")
-    pages, titles, compared, variants = dict[str, Page](), dict[str, str](), dict[str, Span](), list[Variant]()
-    ours = _running_words(project, report, pages, own=True)
+    pages: dict[str, Page] = {}
+    titles: dict[str, str] = {}
+    compared: dict[str, Span] = {}
+    variants: list[Variant] = []
+    own_words = _running_words(project, report, pages, own=True)
+    ours = _project_wording(project.title, own_words)
     for number, (siglum, witness) in enumerate(zip(sigla, witnesses, strict=True)):
         report.progress(number, len(witnesses), "Collating")
         with report.surviving():
-            title, theirs = _witness_words(project, witness, report)
-            found, covered = differences(*([word.text for word in side] for side in (ours, theirs)))
+            theirs = _witness_wording(project, witness, report)
+            found, covered = differences(ours.words, theirs.words, report.stop_if_cancelled)
             if covered[0] == covered[1]:
                 raise InputError(f"The witness {siglum} has no passage in common with {project.title}.")
-            titles[siglum], compared[siglum] = title, covered
-            for each in found:
-                assert each.kind
-                own, other = ours[slice(*each.ours)], theirs[slice(*each.theirs)]
-                around = other or theirs[max(each.theirs[0] - 1, 0) : each.theirs[1] + 1]
-                texts = (" ".join(word.text for word in side) for side in (own, other))
-                machine = any(word.unreviewed for word in around)
-                sides = ((ours, each.ours), (theirs, each.theirs))
-                lacuna = any(word.before_lacuna for side, (a, b) in sides for word in side[max(a - 1, 0) : b])
-                places = _places(ours, each.ours)
-                variants.append(
-                    Variant(siglum, each.kind, each.ours, next(texts), next(texts), places, machine, lacuna)
-                )
+            titles[siglum] = theirs.title
+            compared[siglum] = covered
+            for difference in found:
+                report.stop_if_cancelled()
+                variants.append(_variant(siglum, difference, own_words, ours, theirs))
     return Collation(tuple(sorted(variants, key=lambda variant: variant.span)), titles, compared, pages)
 
 

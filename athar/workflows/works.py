@@ -1,12 +1,12 @@
 """The known texts among the files that a user offered."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 from athar.domain import Work
 from athar.formats.works import read_work
 from athar.workflows.finding import Offered, offered_files
+from athar.workflows.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
 from athar.workflows.scans import book_of, read_book
 
@@ -14,9 +14,9 @@ from athar.workflows.scans import book_of, read_book
 _BYSTANDERS = ("*.yml", "README*", "LICENSE*", "Thumbs.db", "desktop.ini", "~$*")
 
 
-def read_works(paths: Iterable[Path], report: Report, *, scans: bool = False) -> Iterator[tuple[Offered, Work]]:
+def read_works(paths: Paths, report: Report, *, scans: bool = False) -> Iterator[tuple[Offered, Work]]:
     """A file that is not a text is reported, and the rest are read. With `scans`, PDFs and images are read as books."""
-    paths = list(paths)
+    paths = as_paths(paths)
     failures = len(report.failures)
     with offered_files(paths, report) as offered:
         files = [file for file in offered if file.named or not any(map(file.path.match, _BYSTANDERS))]
@@ -30,7 +30,7 @@ def read_works(paths: Iterable[Path], report: Report, *, scans: bool = False) ->
             report.progress(number, len(files), "Reading texts")
             work = None
             with report.surviving():
-                work = read_work(file.path, str(file.shown))
+                work = read_work(file.path, str(file.shown), stop_if_cancelled=report.stop_if_cancelled)
             if work:
                 yield file, work
         for book, pages in books.items():
