@@ -1,12 +1,13 @@
 """From pages of marked lines to an edition's running text: headings, paragraphs and verses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from athar.domain.lines import LineRecord, Page, PageRecord, Region
-from athar.domain.markup import OVERRIDING, Kind, Mark
+from athar.domain.markup import OVERRIDING, REPLACEMENTS, Kind, Mark
+from athar.domain.replacements import Replaced, cut_at_caesuras, divide_wording
 
 _STRUCTURE = (Kind.HEADING, Kind.VERSE, Kind.PARAGRAPH)
 
@@ -19,13 +20,18 @@ class Stretch:
     start: int
     end: int
     marks: tuple[Mark, ...]
-    """Placed in the line's whole text, and cut to this stretch."""
+    """Placed in the line's whole text, and cut to this stretch. A replacement is cut at a caesura too."""
     continues_word: bool = False
 
     @property
     def runs_on(self) -> bool:
         """It is part of the running text."""
         return self.record.line.region is Region.BODY
+
+    def begins_within_word(self, mark: Mark) -> bool:
+        if mark.start == self.start:
+            return self.continues_word
+        return not self.record.text[mark.start - 1].isspace()
 
 
 @dataclass
@@ -76,8 +82,28 @@ def _divided(record: LineRecord, marks: list[Mark]) -> Iterator[tuple[Mark | Non
         covering = (m for m in structure if text[max(m.start, start) : min(m.end, end)].strip())
         yield (
             min(covering, key=lambda mark: _STRUCTURE.index(mark.kind), default=None),
-            Stretch(record, start, end, tuple(own)),
+            Stretch(record, start, end, cut_at_caesuras(own, text)),
         )
+
+
+def _piece_key(stretch: Stretch, mark: Mark) -> tuple[str, str, int]:
+    return mark.id, stretch.record.line.id, mark.start
+
+
+def _replacement_pieces(groups: Iterable[Sequence[Page | Stretch]]) -> Iterator[list[list[tuple[Stretch, Mark]]]]:
+    """Yield each replacement's pieces, with those together that no caesura and no end of a group parts."""
+    by_mark: dict[str, dict[int, list[tuple[Stretch, Mark]]]] = defaultdict(lambda: defaultdict(list))
+    section = 0
+    for group in groups:
+        section += 1
+        for stretch in (item for item in group if isinstance(item, Stretch)):
+            for mark in sorted(stretch.marks, key=lambda mark: (mark.start, mark.end)):
+                if mark.kind is Kind.CAESURA:
+                    section += 1
+                elif mark.kind in REPLACEMENTS and mark.value:
+                    by_mark[mark.id][section].append((stretch, mark))
+    for sections in by_mark.values():
+        yield list(sections.values())
 
 
 class Edition:
@@ -100,7 +126,27 @@ class Edition:
                 (self._add_running if record.line.region is Region.BODY else self._add_aside)(record, marks)
         self.blocks[-1].items += self._waiting
         self.pieces = Counter(mark.id for stretch in self.stretches() for mark in stretch.marks)
-        """How many stretches each mark has a piece in."""
+        """How many pieces each mark has."""
+        self._shares: dict[tuple[str, str, int], str] = {}
+        self._divide_replacements()
+
+    def _divide_replacements(self) -> None:
+        groups: list[Sequence[Page | Stretch]] = [*(block.items for block in self.blocks), *self.anchored.values()]
+        for sections in _replacement_pieces(groups):
+            parts = []
+            for pieces in sections:
+                words = " ".join(mark.words for _, mark in pieces)
+                stretch, mark = pieces[0]
+                parts.append(Replaced(words, stretch.begins_within_word(mark)))
+            for pieces, share in zip(sections, divide_wording(mark.value, parts), strict=True):
+                self._shares[_piece_key(*pieces[0])] = share
+
+    def replacing_words(self, stretch: Stretch, mark: Mark) -> str:
+        """Give the editor's words that stand at this piece of a replacement.
+
+        They stand at its first piece, except that each half of a verse, and each block, gets its own share.
+        """
+        return self._shares.get(_piece_key(stretch, mark), "")
 
     def stretches(self) -> Iterator[Stretch]:
         yield from (item for block in self.blocks for item in block.items if isinstance(item, Stretch))
@@ -113,7 +159,7 @@ class Edition:
         before = home[-1] if home else None
         broken = isinstance(before, Stretch) and before.record.line.region is record.line.region and before.marks
         continues = any(mark.kind is Kind.BROKEN_WORD for mark in broken or ())
-        home.append(Stretch(record, 0, len(record.text), own, continues))
+        home.append(Stretch(record, 0, len(record.text), cut_at_caesuras(own, record.text), continues))
 
     def _add_running(self, record: LineRecord, marks: list[Mark]) -> None:
         breaks = [len(record.text) - len(record.text[m.start :].lstrip()) for m in marks if m.kind is Kind.PARAGRAPH]

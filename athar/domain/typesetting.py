@@ -173,14 +173,15 @@ class _Setter:
             shown = "" if hiding else text[start:end]
             for mark in (mark for mark in active if mark.start == start):
                 self._met[mark.id] += 1
-                self._lemmas[mark.id] += " " * (not stretch.continues_word) + text[mark.start : mark.end]
+                self._lemmas[mark.id] += " " * (not stretch.begins_within_word(mark)) + mark.words
                 if self._met[mark.id] == 1:
                     self._put(self._brackets(mark)[:1])
-                    if mark in hiding and mark.kind is not Kind.DELETION:
-                        if any(_outweighs(other, mark, hiding) for other in hiding):
-                            self._outweighed.add(mark.id)
-                        else:
-                            shown, style = " " * (hiding[0] is not mark) + mark.value, style & ~Style.STRUCK
+                replacing = self._edition.replacing_words(stretch, mark) if mark in hiding else ""
+                if replacing and any(_outweighs(other, mark, hiding) for other in hiding):
+                    self._outweighed.add(mark.id)
+                elif replacing:
+                    shown = " " * (hiding[0] is not mark) + replacing
+                    style &= ~Style.STRUCK
             self._put(shown, style, line_id=record.line.id)
         if record.rivals:
             wordings = "؛ ".join(f"{rival.reviewer}: «{rival.text}»" for rival in record.rivals)

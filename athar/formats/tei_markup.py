@@ -1,7 +1,8 @@
 """A stretch of a line with its marks, as TEI.
 
 XML cannot overlap, so a mark that crosses another, or the end of a line, is cut into pieces joined by `prev` and
-`next`. The editor's own words stand in the first piece, and a reference in the last.
+`next`. The editor's own words stand in the first piece, and a reference in the last. A replacement that crosses a
+caesura or the end of a block has its share of the editor's words on each side.
 """
 
 from collections import Counter
@@ -131,14 +132,16 @@ class MarkupWriter:
             reading.text = tidy(gap.join([text[piece.start : mark.start], value, text[mark.end : piece.end]]))
         return lemma
 
-    def _open(self, parent: Element, piece: _Piece, resp: str) -> Element:
+    def _open(self, parent: Element, stretch: Stretch, piece: _Piece, resp: str) -> Element:
         """The element that takes the piece's text."""
         mark = piece.marks[0]
         if mark.kind in _CHOICES and mark.value:
             seen, meant = _CHOICES[mark.kind]
-            first = self._link(mark, choice := add(parent, "choice"))
+            choice = add(parent, "choice")
+            self._link(mark, choice)
             inner = add(choice, seen)
-            add(choice, meant, mark.value if first else "", resp=resp)
+            replacing = self._edition.replacing_words(stretch, mark) if piece.start == mark.start else ""
+            add(choice, meant, replacing, resp=resp)
             return inner
         if mark.kind in (Kind.QURAN, Kind.QUOTATION):
             referring = mark.detail and self._is_last(mark, piece.end)
@@ -202,7 +205,8 @@ class MarkupWriter:
             if mark.kind is Kind.VARIANT:
                 opened.append((self._apparatus(parent, piece, text), piece.end))
             elif piece.start < piece.end:
-                opened.append((self._open(parent, piece, self._references.person(makers[mark.id])), piece.end))
+                resp = self._references.person(makers[mark.id])
+                opened.append((self._open(parent, stretch, piece, resp), piece.end))
             else:
                 self._point(parent, mark, piece.start, self._references.person(makers[mark.id]))
         advance(stretch.end)
