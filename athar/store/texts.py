@@ -1,7 +1,7 @@
 """Every line's text at once, with none of its history: what a search reads."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection
+from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -9,9 +9,9 @@ from athar.store.tables import readings, runs
 from recognizer.codec import Codec
 from recognizer.posteriors import Posteriors
 
-# Written out, and read as plain tuples, because building a hundred thousand typed rows takes longer than the search.
+# Written out, because SQLAlchemy's conversion of a hundred thousand rows takes longer than the search.
 _WORKING = """
-SELECT lines.id, pages.id, pages.name, pages.folio, lines.name, lines.region, lines.status, lines.reading, coalesce(
+SELECT lines.id, pages.name, pages.folio, lines.name, lines.region, lines.status, lines.reading, coalesce(
     (SELECT text FROM drafts WHERE line_id = lines.id),
     CASE WHEN lines.status != 'unreviewed'
         THEN (SELECT text FROM decisions WHERE line_id = lines.id ORDER BY number DESC LIMIT 1) END,
@@ -28,9 +28,21 @@ WHERE mark IS NOT NULL AND json_extract(mark, '$.kind') = 'broken-word'
 """
 
 
-def working_texts(connection: Connection) -> Sequence[Sequence[Any]]:
-    """In reading order: line id, page id, page name, folio, line name, region, status, reading number and text."""
-    return connection.exec_driver_sql(_WORKING).all()
+class LineText(NamedTuple):
+    line_id: str
+    page: str
+    folio: str
+    line: str
+    region: str
+    status: str
+    reading: int | None
+    """The number of the line's latest reading."""
+    text: str
+
+
+def working_texts(connection: Connection) -> list[LineText]:
+    """List the lines in reading order, each with its draft, or else its decided text, or else its reading."""
+    return list(map(LineText._make, connection.exec_driver_sql(_WORKING).all()))
 
 
 def once_broken(connection: Connection) -> set[str]:

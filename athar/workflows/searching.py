@@ -5,17 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
-from typing import Any
 
 from athar.domain import Action, LineRecord, Region, Status, new_id, storable
 from athar.domain.markup import Kind
-from athar.domain.spans import Span, attach
+from athar.domain.spans import Span, attach, followed
 from athar.errors import InputError, StaleDecisionError
 from athar.evidence.ink_search import Slots
 from athar.evidence.text_search import BROKEN, pattern
 from athar.store import changes, records, texts
 from athar.store.database import Connection
+from athar.store.texts import LineText
 from athar.workflows.project import Project
+from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.codec import Codec
 from recognizer.posteriors import Posteriors
@@ -32,30 +33,78 @@ class Hit:
     line: str
     status: Status
     text: str
-    """The line's working text."""
+    """The line's working text, or the wording of `rival`."""
     span: Span | None
     """Where it was found in that text. It runs past the end if the hit goes on in the next line."""
     score: float = 1.0
     frames: Span | None = None
     """Where it was found in the ink, if the text does not have it."""
+    rival: str | None = None
+    """The reviewer whose wording has it, if the line is in conflict and its working text does not."""
+    edit_waits: bool = False
+    """The line was decided, and its text has been edited since."""
 
     @property
     def replaceable(self) -> bool:
-        return self.span is not None and self.span[1] <= len(self.text)
+        return self.rival is None and self.span is not None and self.span[1] <= len(self.text)
 
     def place_in(self, record: LineRecord) -> Span:
         """Its place in the line's working text, or that of the words read from its ink."""
         text = record.working_text
         if self.span:
-            return min(self.span[0], len(text)), min(self.span[1], len(text))
+            return followed(self.text, (self.span[0], min(self.span[1], len(self.text))), text)
         words, (first, end) = record.reading.words if record.reading else (), self.frames or (0, 0)
         spans = zip(words, attach([word.text for word in words], text), strict=True)
         under = [span for word, span in spans if word.first_frame < end and first < word.end_frame]
         return (under[0][0], under[-1][1]) if under else (0, 0)
 
 
-def _hit(row: Sequence[Any], span: Span | None, score: float = 1.0, frames: Span | None = None) -> Hit:
-    return Hit(row[0], row[2], row[3], row[4], Status(row[6]), row[8], span, score, frames)
+def _hit(row: LineText, span: Span | None, score: float = 1.0, frames: Span | None = None) -> Hit:
+    return Hit(row.line_id, row.page, row.folio, row.line, Status(row.status), row.text, span, score, frames)
+
+
+class _Wordings:
+    """The project's lines as one search sees them: their working texts, and the wordings of those in conflict."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.rows = texts.working_texts(connection)
+        self.order = {row.line_id: number for number, row in enumerate(self.rows)}
+        self._edited = set(records.edited_lines(connection))
+        self._broken = set()
+        for line_id in texts.once_broken(connection) & self.order.keys():
+            if any(mark.kind is Kind.BROKEN_WORD for mark in records.line_record(connection, line_id).marks("")):
+                self._broken.add(line_id)
+        merged = records.merged_and_waiting(connection).keys() & self.order.keys()
+        self._rivals = {line_id: records.line_record(connection, line_id).rivals for line_id in merged}
+
+    def _find_in(self, rows: Sequence[LineText], query: str, *, exact: bool, whole: bool) -> Iterator[Hit]:
+        """The body runs on from line to line, past the lines that lie outside it."""
+        running = [row for row in rows if row.region == Region.BODY]
+        outside = [row for row in rows if row.region != Region.BODY]
+        for part in (running, outside):
+            joined = "".join([row.text + (BROKEN if row.line_id in self._broken else "\n") for row in part])
+            starts = list(accumulate((len(row.text) + 1 for row in part), initial=0))
+            for found in pattern(query, set(joined), exact=exact, whole=whole).finditer(joined):
+                index = bisect_right(starts, found.start()) - 1
+                hit = _hit(part[index], (found.start() - starts[index], found.end() - starts[index]))
+                yield replace(hit, edit_waits=True) if hit.line_id in self._edited else hit
+
+    def find(self, query: str, *, exact: bool = False, whole: bool = False) -> list[Hit]:
+        """List the hits in reading order. A line in conflict gives those of its first wording that has any."""
+        hits = list(self._find_in(self.rows, query, exact=exact, whole=whole))
+        for number in range(max(map(len, self._rivals.values()), default=0)):
+            rivals = {line_id: own[number] for line_id, own in self._rivals.items() if number < len(own)}
+            rows = [row._replace(text=rivals[row.line_id].text) if row.line_id in rivals else row for row in self.rows]
+            lines_with_hits = {hit.line_id for hit in hits}
+            places = {(hit.line_id, hit.span and hit.span[0]) for hit in hits}
+            for hit in self._find_in(rows, query, exact=exact, whole=whole):
+                if hit.line_id in rivals:
+                    if hit.line_id not in lines_with_hits:
+                        hits.append(replace(hit, rival=rivals[hit.line_id].reviewer))
+                elif (hit.line_id, hit.span and hit.span[0]) not in places:
+                    # It begins in an ordinary line, and goes on in a rival wording of the next.
+                    hits.append(hit)
+        return sorted(hits, key=lambda hit: self.order[hit.line_id])
 
 
 class Searcher:
@@ -65,49 +114,43 @@ class Searcher:
         self._project = project
         self._slots: list[tuple[list[int], Slots]] = []
 
-    def _in_text(self, connection: Connection, rows: Sequence[Any], query: str, **options: bool) -> Iterator[Hit]:
-        marked = (records.line_record(connection, key) for key in texts.once_broken(connection) & {r[0] for r in rows})
-        broken = {r.line.id for r in marked if any(mark.kind is Kind.BROKEN_WORD for mark in r.marks(""))}
-        running = [row for row in rows if row[5] == Region.BODY]
-        for part in (running, [row for row in rows if row[5] != Region.BODY]):
-            whole = "".join([row[8] + (BROKEN if row[0] in broken else "\n") for row in part])
-            starts = list(accumulate((len(row[8]) + 1 for row in part), initial=0))
-            for found in pattern(query, set(whole), **options).finditer(whole):
-                index = bisect_right(starts, found.start()) - 1
-                yield _hit(part[index], (found.start() - starts[index], found.end() - starts[index]))
-
-    def _in_ink(self, connection: Connection, rows: dict[int, Any], query: str) -> Iterator[Hit]:
+    def _in_ink(self, connection: Connection, rows: dict[int, LineText], query: str, report: Report) -> Iterator[Hit]:
         self._slots = [(numbers, slots) for numbers, slots in self._slots if not rows.keys().isdisjoint(numbers)]
         fresh = sorted(rows.keys() - {number for numbers, _ in self._slots for number in numbers})
         for start in range(0, len(fresh), _LINES_AT_ONCE):
+            report.stop_if_cancelled()
             by_codec: dict[Codec, dict[int, Posteriors]] = defaultdict(dict)
             for number, line in texts.posteriors(connection, fresh[start : start + _LINES_AT_ONCE]).items():
                 by_codec[line.codec][number] = line
             self._slots += [(list(lines), Slots(list(lines.values()))) for lines in by_codec.values()]
         for numbers, slots in self._slots:
+            report.stop_if_cancelled()
             for found in slots.find(query):
-                if row := rows.get(numbers[found.line]):
+                row = rows.get(numbers[found.line])
+                if row:
                     yield _hit(row, None, found.chance, (found.first_frame, found.end_frame))
 
-    def search(self, query: str, *, exact: bool = False, whole: bool = False, ink: bool = True) -> list[Hit]:
+    def search(
+        self, query: str, *, exact: bool = False, whole: bool = False, ink: bool = True, report: Report | None = None
+    ) -> list[Hit]:
         """Hits in the text, in reading order; then, likeliest first, unreviewed lines whose ink may have the words.
 
         `exact` tells vowels and hamza forms apart, and leaves the ink out. `whole` takes whole words of the text only.
+        Cancelling `report` stops the search.
         """
-        if not (query := storable(query, "The query")) or len(query) > LONGEST_QUERY:
+        query = storable(query, "The query")
+        if not query or len(query) > LONGEST_QUERY:
             raise InputError(f"Give something to search for, of at most {LONGEST_QUERY} characters.")
         with self._project.database.reading() as connection:
-            rows = texts.working_texts(connection)
-            hits = list(self._in_text(connection, rows, query, exact=exact, whole=whole))
-            order = {row[0]: number for number, row in enumerate(rows)}
-            hits.sort(key=lambda hit: order[hit.line_id])
+            wordings = _Wordings(connection)
+            hits = wordings.find(query, exact=exact, whole=whole)
             if exact or not ink or any(map(str.isdigit, query)):
                 return hits
-            seen = self._in_text(connection, rows, query) if whole else hits
-            told = {hit.line_id for hit in seen}
-            unreviewed = {row[7]: row for row in rows if row[7] and row[6] == Status.UNREVIEWED}
-            inked = [hit for hit in self._in_ink(connection, unreviewed, query) if hit.line_id not in told]
-        return hits + sorted(inked, key=lambda hit: (-hit.score, order[hit.line_id]))
+            in_text = {hit.line_id for hit in (wordings.find(query) if whole else hits)}
+            unreviewed = {row.reading: row for row in wordings.rows if row.reading and row.status == Status.UNREVIEWED}
+            in_ink = self._in_ink(connection, unreviewed, query, report or Report())
+            only_in_ink = [hit for hit in in_ink if hit.line_id not in in_text]
+        return hits + sorted(only_in_ink, key=lambda hit: (-hit.score, wordings.order[hit.line_id]))
 
 
 def replace_hits(review: Review, hits: Sequence[Hit], wording: str) -> int:
