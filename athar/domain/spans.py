@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
 
 from rapidfuzz.distance import Indel, Levenshtein, Opcode
 
@@ -12,6 +15,9 @@ from recognizer.text import fold_character
 
 Span = tuple[int, int]
 """The start and end of a stretch of text, in characters."""
+
+_CACHED_WORDINGS = 512
+_CACHED_WORDS = 10_000
 
 
 def word_spans(text: str) -> list[Span]:
@@ -25,14 +31,21 @@ def changed_words(text: str, other: str) -> list[Span]:
     return [span for block in blocks if block.tag != "equal" for span in spans[block.src_start : block.src_end]]
 
 
-def _letters(parts: Sequence[str]) -> tuple[str, list[int | None]]:
-    """The parts folded and joined by spaces, and the part that each character belongs to."""
-    letters, owners = [], list[int | None]()
-    for index, part in enumerate(parts):
-        folded = "".join(map(fold_character, part)).strip() or part
-        letters.append(folded + " ")
-        owners += [*[index] * len(folded), None]
-    return "".join(letters), owners
+@lru_cache(_CACHED_WORDS)
+def _folded_part(part: str) -> str:
+    return "".join(map(fold_character, part)).strip() or part
+
+
+def _letters(parts: Sequence[str]) -> tuple[str, list[int]]:
+    """Fold the parts and put a space after each. Give that text, and where each part begins and the text ends."""
+    folded = [_folded_part(part) + " " for part in parts]
+    return "".join(folded), list(accumulate(map(len, folded), initial=0))
+
+
+def _part_at(starts: Sequence[int], offset: int) -> int | None:
+    """Say which part a character of `_letters` belongs to. The space after a part belongs to none."""
+    part = bisect_right(starts, offset) - 1
+    return part if offset < starts[part + 1] - 1 else None
 
 
 def attach(entries: Sequence[str], text: str) -> list[Span]:
@@ -42,20 +55,23 @@ def attach(entries: Sequence[str], text: str) -> list[Span]:
     empty one; a word that was inserted belongs to none.
     """
     spans = word_spans(text)
-    read, entry_of = _letters(entries)
-    typed, word_of = _letters([text[start:end] for start, end in spans])
-    votes: list[Counter[int]] = [Counter() for _ in spans]
+    read, entry_starts = _letters(entries)
+    typed, word_starts = _letters(text.split())
+    votes: dict[int, Counter[int]] = defaultdict(Counter)
     for block in Levenshtein.opcodes(read, typed):
-        for entry, word in zip(
-            entry_of[block.src_start : block.src_end], word_of[block.dest_start : block.dest_end], strict=False
-        ):
+        read_offsets = range(block.src_start, block.src_end)
+        for read_offset, typed_offset in zip(read_offsets, range(block.dest_start, block.dest_end), strict=False):
+            entry = _part_at(entry_starts, read_offset)
+            word = _part_at(word_starts, typed_offset)
             if entry is not None and word is not None:
                 votes[word][entry] += 2 if block.tag == "equal" else 1
     found: dict[int, Span] = {}
-    for (start, end), vote in zip(spans, votes, strict=True):
-        for entry, _ in vote.most_common(1):
-            found[entry] = (found.get(entry, (start, end))[0], end)
-    attached, position = [], 0
+    for word, vote in votes.items():
+        entry = max(vote, key=vote.__getitem__)
+        start, _ = found.get(entry, spans[word])
+        found[entry] = (start, spans[word][1])
+    attached = []
+    position = 0
     for entry in range(len(entries)):
         attached.append(found.get(entry, (position, position)))
         position = attached[-1][1]
@@ -68,9 +84,68 @@ def span_at(spans: Sequence[Span], position: int) -> int | None:
     return max(holding, key=lambda index: spans[index][1] > spans[index][0], default=None)
 
 
-def _edge(offset: int, old: str, new: str, blocks: Sequence[Opcode], *, opening: bool, tight: bool) -> int:
+@lru_cache(_CACHED_WORDINGS)
+def _word_table(text: str) -> tuple[Sequence[int], Sequence[int]]:
+    """Give a hash of each word, and the offsets at which the words begin and the text ends."""
+    words = re.findall(r"\S+\s*|\s+", text)
+    hashes = array("q", [hash(word.strip()) for word in words])
+    return hashes, array("q", accumulate(map(len, words), initial=0))
+
+
+class _Edits:
+    """How one wording of a line became another.
+
+    Words are paired first and letters only within pairs, so that a deleted word takes none from its neighbours.
+    Letters are compared only in the parts that are asked about, which keeps a long line quick.
+    """
+
+    def __init__(self, old: str, new: str) -> None:
+        self.old = old
+        self.new = new
+        old_words, old_starts = _word_table(old)
+        new_words, new_starts = _word_table(new)
+        # Both texts are cut where a run of shared words begins or ends. The last run is an empty one at their ends.
+        self._old_cuts = [0]
+        self._new_cuts = [0]
+        for old_first, new_first, length in Indel.editops(old_words, new_words).as_matching_blocks():
+            self._old_cuts += (old_starts[old_first], old_starts[old_first + length])
+            self._new_cuts += (new_starts[new_first], new_starts[new_first + length])
+        self._compared: dict[int, list[Opcode]] = {}
+
+    def _blocks_of_part(self, part: int) -> list[Opcode]:
+        if part not in self._compared:
+            old_start, old_end = self._old_cuts[part : part + 2]
+            new_start, new_end = self._new_cuts[part : part + 2]
+            opcodes = Levenshtein.opcodes(self.old[old_start:old_end], self.new[new_start:new_end]).as_list()
+            self._compared[part] = [
+                Opcode(tag, old_start + first, old_start + end, new_start + new_first, new_start + new_last)
+                for tag, first, end, new_first, new_last in opcodes
+            ]
+        return self._compared[part]
+
+    def blocks_over(self, start: int, end: int) -> Iterator[Opcode]:
+        """Yield the blocks that hold some of this stretch of the old wording."""
+        for part in range(bisect_right(self._old_cuts, start) - 1, bisect_left(self._old_cuts, end)):
+            for block in self._blocks_of_part(part):
+                if max(block.src_start, start) < min(block.src_end, end):
+                    yield block
+
+    def was_there(self, index: int) -> bool:
+        """Say whether this character of the new wording comes unchanged from the old."""
+        blocks = self._blocks_of_part(bisect_right(self._new_cuts, index) - 1)
+        return any(block.tag == "equal" and block.dest_start <= index < block.dest_end for block in blocks)
+
+
+# A line's marks ask about the same two wordings many times for each key that is pressed.
+_edits_between = lru_cache(_CACHED_WORDINGS)(_Edits)
+
+
+def _edge(offset: int, edits: _Edits, *, opening: bool, tight: bool) -> int:
     """An opening edge clings to the character after it, and a closing one to the character before."""
-    block = next(b for b in blocks if b.src_start <= offset - (not opening) < b.src_end)
+    old = edits.old
+    new = edits.new
+    clung_to = offset if opening else offset - 1
+    block = next(edits.blocks_over(clung_to, clung_to + 1))
     moved = min(block.dest_start + offset - block.src_start, block.dest_end)
     if not opening and offset == block.src_end:
         moved = block.dest_end
@@ -78,8 +153,7 @@ def _edge(offset: int, old: str, new: str, blocks: Sequence[Opcode], *, opening:
     def joins(index: int) -> bool:
         if not (tight and new[index].strip()):
             return bool(new[index].strip())
-        was_there = any(b.tag == "equal" and b.dest_start <= index < b.dest_end for b in blocks)
-        return not was_there and unicodedata.category(new[index])[0] in "LMN"
+        return not edits.was_there(index) and unicodedata.category(new[index])[0] in "LMN"
 
     # The edge of a word stays the edge of a word, whatever was typed at it.
     if opening and not old[:offset][-1:].strip() and not old[offset].isspace():
@@ -97,39 +171,26 @@ def _edge(offset: int, old: str, new: str, blocks: Sequence[Opcode], *, opening:
     return moved
 
 
-def _blocks(old: str, new: str) -> list[Opcode]:
-    """Words are paired first and letters only within pairs, so that a deleted word takes none from its neighbours."""
-    words = [re.findall(r"\S+\s*|\s+", text) for text in (old, new)]
-    starts = [[0, *accumulate(map(len, each))] for each in words]
-    blocks: list[Opcode] = []
-    for first, last in pairwise([(0, 0), *_landmarks(*words), (len(words[0]), len(words[1]))]):
-        (a, b), (c, d) = ((starts[side][first[side]], starts[side][last[side]]) for side in (0, 1))
-        blocks += [
-            Opcode(o.tag, o.src_start + a, o.src_end + a, o.dest_start + c, o.dest_end + c)
-            for o in Levenshtein.opcodes(old[a:b], new[c:d])
-        ]
-    return blocks
-
-
-def _landmarks(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
-    """Where each run of words that both have begins and ends."""
-    same = Indel.opcodes([word.strip() for word in old], [word.strip() for word in new])
-    return [edge for b in same if b.tag == "equal" for edge in ((b.src_start, b.dest_start), (b.src_end, b.dest_end))]
-
-
 def followed(old: str, span: Span, new: str, *, tight: bool = False) -> Span:
-    """Where a stretch or a point of one wording of a line is in another.
+    """Find where a stretch or a point of one wording of a line is in another.
 
     A `tight` stretch takes in the letters that are typed at its edges, but no punctuation and no neighbouring word.
     """
-    (start, end), blocks = span, [] if old == new else _blocks(old, new)
-    if not (blocks and old):
+    start, end = span
+    if old == new or not old or span == (0, 0):
         return span
+    if start == end == len(old):
+        return len(new), len(new)
+    edits = _edits_between(old, new)
     if start == end:
-        if start in (0, len(old)):
-            return (len(new),) * 2 if start else span
-        point = _edge(start, old, new, blocks, opening=old[start - 1].isspace(), tight=False)
+        point = _edge(start, edits, opening=old[start - 1].isspace(), tight=False)
         return point, point
-    first, last = (_edge(at, old, new, blocks, opening=at == start, tight=tight) for at in span)
-    kept = (b for b in blocks if b.tag != "delete" and old[max(b.src_start, start) : min(b.src_end, end)].strip())
-    return (first, last) if first < last and any(kept) else (min(first, last),) * 2
+    first = _edge(start, edits, opening=True, tight=tight)
+    last = _edge(end, edits, opening=False, tight=tight)
+    has_words_left = any(
+        block.tag != "delete" and old[max(block.src_start, start) : min(block.src_end, end)].strip()
+        for block in edits.blocks_over(start, end)
+    )
+    if first < last and has_words_left:
+        return first, last
+    return min(first, last), min(first, last)

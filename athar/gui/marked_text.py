@@ -1,6 +1,7 @@
 """A text box for the manuscript's text, with its markup drawn over it."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QTextCharFormat, QTextCursor
@@ -30,6 +31,13 @@ def _look(kind: Kind) -> QTextCharFormat:
     return look
 
 
+def _selection(cursor: QTextCursor, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
+    selection = QTextEdit.ExtraSelection()
+    selection.cursor = cursor
+    selection.format = look
+    return selection
+
+
 class MarkedText(QTextEdit):
     """Each line of the manuscript is one block. What is drawn over the text is no part of it or of its undo history."""
 
@@ -44,29 +52,37 @@ class MarkedText(QTextEdit):
         self.setAcceptDrops(False)
         self.setTabChangesFocus(True)
 
-    def cursor_at(self, span: Span, row: int = 0) -> QTextCursor:
+    def _cursors(self, spans: Iterable[Span], row: int) -> list[QTextCursor]:
+        """Select each span of a row. The row's text is fetched from Qt only once, since it may be long."""
         block = self.document().findBlockByNumber(row)
-        cursor, text = QTextCursor(block), block.text()
-        cursor.setPosition(block.position() + to_qt(text, span[0]))
-        cursor.setPosition(block.position() + to_qt(text, span[1]), QTextCursor.MoveMode.KeepAnchor)
-        return cursor
+        text = block.text()
+        counts_agree = to_qt(text, len(text)) == len(text)
+        cursors = []
+        for span in spans:
+            start, end = (min(offset, len(text)) if counts_agree else to_qt(text, offset) for offset in span)
+            cursor = QTextCursor(block)
+            cursor.setPosition(block.position() + start)
+            cursor.setPosition(block.position() + end, QTextCursor.MoveMode.KeepAnchor)
+            cursors.append(cursor)
+        return cursors
 
-    def _selection(self, span: Span, row: int, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
-        selection = QTextEdit.ExtraSelection()
-        selection.cursor, selection.format = self.cursor_at(span, row), look
-        return selection
+    def cursor_at(self, span: Span, row: int = 0) -> QTextCursor:
+        return self._cursors([span], row)[0]
 
     def show_marks(self, rows: Iterable[Sequence[Mark]]) -> None:
-        marks = [(row, mark) for row, own in enumerate(rows) for mark in own if mark.kind is not Kind.ANCHORED]
-        self._marks = [self._selection((m.start, m.end), row, _look(m.kind)) for row, m in marks if m.start < m.end]
-        self._points = [
-            (
-                self.cursor_at((m.end, m.end), row),
-                m.value[:1] if m.kind is Kind.PUNCTUATION else self._kinds.of[m.kind].sign,
-            )
-            for row, m in marks
-            if m.start == m.end
-        ]
+        look_of = cache(_look)
+        self._marks = []
+        self._points = []
+        for row, own in enumerate(rows):
+            marks = [mark for mark in own if mark.kind is not Kind.ANCHORED]
+            cursors = self._cursors([(mark.start, mark.end) for mark in marks], row)
+            for mark, cursor in zip(marks, cursors, strict=True):
+                if mark.start < mark.end:
+                    self._marks.append(_selection(cursor, look_of(mark.kind)))
+                elif mark.kind is Kind.PUNCTUATION:
+                    self._points.append((cursor, mark.value[:1]))
+                else:
+                    self._points.append((cursor, self._kinds.of[mark.kind].sign))
         self.setExtraSelections([*self._lights, *self._marks])
         self.viewport().update()
 
@@ -76,7 +92,7 @@ class MarkedText(QTextEdit):
         underline.setUnderlineColor(QColor(theme.colours().doubtful))
         shade.setBackground(QColor(theme.colours().changed))
         looks = [*([(current, shade)] if current else []), *((span, underline) for span in doubtful)]
-        self._lights = [self._selection(span, row, look) for span, look in looks]
+        self._lights = [_selection(self.cursor_at(span, row), look) for span, look in looks]
         self.setExtraSelections([*self._lights, *self._marks])
 
     def paintEvent(self, event: QPaintEvent) -> None:
