@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QMessageBox
 from samples import lines_of
 
 from athar.domain import Status
+from athar.domain.description import Description
 from athar.domain.markup import Kind
 from athar.errors import ProjectError
 from athar.gui import dialogs
 from athar.store import changes
-from athar.workflows.describing import description_of
+from athar.workflows.describing import describe, description_of
 from athar.workflows.marking import Marking, Selected
 from athar.workflows.project import Project
 from athar.workflows.report import Report
@@ -124,6 +125,22 @@ def test_an_approval_that_the_merge_overtakes_keeps_both_wordings(window, qtbot,
     now = lines_of(project)[0]
     assert (now.text, now.draft, now.waits_for_review) == ("نص الزميل", typed + first.text, True)
     assert "line l1" in window.notice.messages[0]
+
+
+def test_enter_does_not_approve_a_text_that_a_merge_has_just_put_there(window, qtbot, panel, project, theirs):
+    Review(theirs, "colleague").decide(lines_of(theirs)[0], "نص الزميل", Status.DOUBTFUL)
+    with qtbot.waitSignal(window.opened.desk.jobs.conflicts_found, timeout=30_000):
+        window.opened.arrivals.merge(theirs.path)
+    press("Return")
+    assert (panel.editor.text, lines_of(project)[0].status) == ("نص الزميل", Status.DOUBTFUL)
+
+
+def test_a_description_typed_during_a_merge_keeps_the_colleague_s_fields(window, qtbot, project, theirs, merging):
+    describe(theirs, Description(author="الشهرستاني"))
+    with merging(), answer("الملل والنحل"):
+        window.opened.description.ask.trigger()
+    settle(qtbot, window)
+    assert (description_of(project).title, description_of(project).author) == ("الملل والنحل", "الشهرستاني")
 
 
 def test_an_export_behind_a_merge_has_what_was_approved_meanwhile(window, qtbot, merging, tmp_path, monkeypatch):

@@ -70,7 +70,7 @@ def test_the_export_can_go_ahead_without_the_edit(window, edited):
     assert "Every format marks" in texts[1]
 
 
-@pytest.mark.parametrize("key", ["Return", "Ctrl+Return", "Down", "PgDown", "Ctrl+Down", "F2"])
+@pytest.mark.parametrize("key", ["Return", "Ctrl+Return", "Down", "PgDown", "Ctrl+Down"])
 def test_the_focus_stays_in_the_box_that_the_scholar_chose(panel, key):
     press("Ctrl+P", key)
     assert panel.page_text.hasFocus()

@@ -1,6 +1,6 @@
 """The form for the manuscript's description."""
 
-from functools import partial
+from dataclasses import replace
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
@@ -52,4 +52,7 @@ class DescriptionForm(QObject):
             "One witness to a row, as: siglum = description. All this heads the TEI, Word and PDF editions."
         )
         if dialogs.ask_form(self._owner, self.tr("The manuscript"), rows, advice, described):
-            self._desk.amend(partial(describe, self._desk.project, described()))
+            changed = {name: value for name, value in vars(described()).items() if value != getattr(old, name)}
+            project = self._desk.project
+            # A merge may have filled in other fields by the time that this is written.
+            self._desk.amend(lambda: describe(project, replace(description_of(project), **changed)))

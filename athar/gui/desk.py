@@ -74,7 +74,7 @@ class Desk(QObject):
         self.page_index = 0
         self.line_index = 0
         self._typed: str | None = None
-        self._reread = ("", 0.0)
+        self._just_changed = ("", 0.0)
         self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
         self._draft_timer.timeout.connect(self._save_draft)
         self.counsel = Counsel(None)
@@ -289,8 +289,8 @@ class Desk(QObject):
         if self.pages:
             self._load(self.page_index, lambda lines: next((i for i, r in enumerate(lines) if r.line.name == name), 0))
         now = self.line
-        if seen and seen.reading and now and now.reading != seen.reading and now.working_text != seen.working_text:
-            self._reread = (now.line.id, time.monotonic() + _GLANCE_SECONDS)
+        if seen and seen.reading and now and now.working_text != seen.working_text:
+            self._just_changed = (now.line.id, time.monotonic() + _GLANCE_SECONDS)
 
     @_step
     def take_stock(self) -> None:
@@ -326,7 +326,7 @@ class Desk(QObject):
     def _make(self, change: Change[Any], then: Callable[[Any], object]) -> None:
         """Make a change that cannot be shown before it is saved, and say so if it has to wait."""
         if not self.changes.make(change, then):
-            self.remarked.emit(self.tr("The project is busy. This change will be made as soon as it is free."))
+            self.remarked.emit(self.tr("This change waits until the project is free."))
             self.line_changed.emit()
 
     @_step
@@ -403,18 +403,20 @@ class Desk(QObject):
         if any(change.text is not None for change in self.changes.waiting_on(seen.line.id)):
             unsaved = self._unsaved_status(seen.line.id)
             return unsaved is not None and (unsaved is status or approves_blank)
-        self.review.latest_unless_decided_elsewhere(seen)
-        if approves_blank and seen.draft is None and (seen.decision or not seen.reading):
-            return True
-        return (seen.status, seen.text, seen.second_look) == (status, text, False)
+        blank = approves_blank and seen.draft is None and (seen.decision is not None or seen.reading is None)
+        same = (seen.status, seen.text, seen.second_look) == (status, text, False)
+        if blank or same:
+            # This raises if what the scholar sees is no longer the line's state.
+            self.review.latest_unless_decided_elsewhere(seen)
+        return blank or same
 
     @_step
     def decide(self, status: Status) -> None:
         seen = self.line
         if seen is None:
             return
-        if self._reread[0] == seen.line.id and time.monotonic() < self._reread[1] and seen.draft is None:
-            self.remarked.emit(self.tr("This line has just been read again. Look at its new text, and then decide."))
+        if self._just_changed[0] == seen.line.id and time.monotonic() < self._just_changed[1] and seen.draft is None:
+            self.remarked.emit(self.tr("This line's text has just changed. Look at it again, and then decide."))
             return
         shows_a_rival = any(rival.text == seen.text for rival in seen.rivals)
         if seen.rivals and seen.draft is None and status is Status.APPROVED and not shows_a_rival:

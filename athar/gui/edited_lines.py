@@ -4,12 +4,32 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+from rapidfuzz.distance import Postfix, Prefix
 
 from athar.domain import LineRecord, Page
 from athar.gui import theme
 from athar.gui.desk import Desk
 from athar.gui.ink_table import InkTable, Row, Wording, whole_line
 from athar.gui.names import place_name
+from athar.gui.typesetting import excerpt
+
+_LETTERS_AROUND = 12
+
+
+def _wordings(line: LineRecord) -> list[Wording]:
+    """Give the decided text and the edit, each cut to the words around the change, which are shaded."""
+    decided = line.text.split(" ")
+    edited = line.working_text.split(" ")
+    same_at_start = Prefix.similarity(decided, edited)
+    same_at_end = Postfix.similarity(decided[same_at_start:], edited[same_at_start:])
+    wordings = []
+    for words in (decided, edited):
+        start = sum(len(word) + 1 for word in words[:same_at_start])
+        changed = " ".join(words[same_at_start : len(words) - same_at_end])
+        text = " ".join(words)
+        start = min(start, len(text))
+        wordings.append(Wording(*excerpt(text, (start, start + len(changed)), _LETTERS_AROUND)))
+    return wordings
 
 
 class EditedLinesDialog(QDialog):
@@ -17,10 +37,7 @@ class EditedLinesDialog(QDialog):
 
     def __init__(self, owner: QWidget, desk: Desk, edited: Sequence[tuple[Page, LineRecord]]) -> None:
         super().__init__(owner)
-        rows = [
-            Row(place_name(page, line), line.line.id, whole_line, [Wording(line.text), Wording(line.working_text)])
-            for page, line in edited
-        ]
+        rows = [Row(place_name(page, line), line.line.id, whole_line, _wordings(line)) for page, line in edited]
         self._first = rows[0].line_id
         self._chosen: str | None = None
         self.table = InkTable(desk, 320)

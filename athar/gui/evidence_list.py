@@ -25,6 +25,7 @@ class _Offers(QAbstractListModel):
         self.offers: list[Offer] = []
         self.direction = Direction.RTL
         self.compared = ""
+        self._titles: list[str] = []
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.offers)
@@ -47,9 +48,16 @@ class _Offers(QAbstractListModel):
         }
         return f"{names[offer.channel]} · {cited(offer.match.citation) if offer.match else offer.proposal.origin}"
 
+    def show(self, offers: list[Offer], direction: Direction) -> None:
+        self.beginResetModel()
+        self.offers = offers
+        self.direction = direction
+        self._titles = [self._title(offer) for offer in offers]
+        self.endResetModel()
+
     def heading(self, row: int) -> str:
-        title = self._title(self.offers[row])
-        return "" if row and self._title(self.offers[row - 1]) == title else title
+        title = self._titles[row]
+        return "" if row and self._titles[row - 1] == title else title
 
 
 class _Delegate(QStyledItemDelegate):
@@ -134,9 +142,7 @@ class EvidenceList(QListView):
         if same_line and offers == self.offers:
             self.viewport().update()
             return
-        self._model.beginResetModel()
-        self._model.offers, self._model.direction = offers, direction
-        self._model.endResetModel()
+        self._model.show(offers, direction)
         if same_line and chosen:
             self.setCurrentIndex(
                 self._model.index(offers.index(chosen) if chosen in offers else min(row, len(offers) - 1))

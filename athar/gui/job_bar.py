@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from athar.gui.background import Background, Job
 from athar.gui.theme import label
@@ -27,13 +27,14 @@ class JobBar(QWidget):
         self._others.aboutToShow.connect(self._list_others)
         self.more = QPushButton()
         self.more.setMenu(self._others)
-        self.cancel.setStyleSheet("padding: 0 10px")
-        self.more.setStyleSheet("QPushButton { padding: 0 10px } QPushButton::menu-indicator { width: 0 }")
+        self.cancel.setStyleSheet("padding: 1px 10px")
+        self.more.setStyleSheet("QPushButton { padding: 1px 10px } QPushButton::menu-indicator { width: 0 }")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 12, 0)
         for widget in (self.more, self._doing, self._bar, self.cancel):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             row.addWidget(widget)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self.refresh)
         background.changed.connect(self.refresh)

@@ -119,7 +119,7 @@ class PageText(MarkedText):
                 if row == self._desk.line_index:
                     painter.fillRect(box, theme.colours().selected)
                 unsaved = self._desk.changes.waiting_on(record.line.id)
-                painter.setPen(theme.colours().of(Status.UNREVIEWED if unsaved else theme.shown_status(record)))
+                painter.setPen(theme.colours().of(Status.DOUBTFUL if unsaved else theme.shown_status(record)))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, theme.UNSAVED if unsaved else theme.sign(record))
                 if record.line.region is not Region.BODY:
                     box = QRect(6, place.top(), 200, place.height())

@@ -1,7 +1,8 @@
 """The open project's background jobs. They outlast its views, which are built anew when a setting changes."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -31,6 +32,17 @@ _READ_AT_ONCE = 5
 class _MergeResult:
     merged: merging.Merged
     conflicts: list[tuple[Page, LineRecord]]
+
+
+@contextmanager
+def _without_full_garbage_collections() -> Iterator[None]:
+    """A full collection stops every thread, for as long as it takes to visit all that a merge holds in memory."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, 1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(young, middle, old)
 
 
 class ProjectJobs(QObject):
@@ -78,11 +90,14 @@ class ProjectJobs(QObject):
 
         A view that `done` or `stopped` uses has to be given as the `owner`. The work must not use any view.
         """
+        waiting = self.tr("{0}: waiting").format(title)
 
         def work_after_changes(report: Report) -> Result:
             if not reads_only:
                 self.project.database.require_writable()
+            report.progress(0, 0, waiting)
             self.changes.wait_until_empty(report)
+            report.progress(0, 0, "")
             return work(report)
 
         self.starting.emit()
@@ -160,7 +175,8 @@ class ProjectJobs(QObject):
         def work(report: Report) -> _MergeResult:
             with report.surviving():
                 back_up(self.project, at_once=True)
-            merged = merging.merge(self.project, path, report)
+            with _without_full_garbage_collections():
+                merged = merging.merge(self.project, path, report)
             return _MergeResult(merged, merging.conflicts(self.project))
 
         def done(result: _MergeResult) -> None:

@@ -209,11 +209,9 @@ class ReviewPanel(QWidget):
         changes = self._desk.changes.waiting_on(record.line.id)
         if not changes:
             return ""
-        return {
-            Status.APPROVED: self.tr("Your approval is not saved yet"),
-            Status.DOUBTFUL: self.tr("Your decision is not saved yet"),
-            Status.ILLEGIBLE: self.tr("Your decision is not saved yet"),
-        }.get(changes[-1].status or Status.UNREVIEWED, self.tr("Your change is not saved yet"))
+        if changes[-1].status is Status.APPROVED:
+            return self.tr("Your approval is not saved yet")
+        return self.tr("Your change is not saved yet")
 
     def _status_text(self, record: LineRecord) -> str:
         who = record.decision.reviewer if record.decision else ""
@@ -252,7 +250,10 @@ class ReviewPanel(QWidget):
         unsaved = self._unsaved_text(record)
         self.status.setText(f"{theme.UNSAVED} {unsaved}" if unsaved else self._status_text(record))
         colour = theme.colours().of(Status.DOUBTFUL if unsaved else theme.shown_status(record))
-        self.status.setStyleSheet(f"color: {colour.name()}")
+        style = f"color: {colour.name()}"
+        # Setting a style sheet is slow, even to the same value.
+        if style != self.status.styleSheet():
+            self.status.setStyleSheet(style)
 
     def _show_line(self) -> None:
         record = self._desk.line

@@ -23,6 +23,7 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
         self.unsaved.hide()
         self.jobs.refresh()
+        background.changed.connect(self.show_progress)
 
     def remark(self, message: str) -> None:
         self.showMessage(message, _REMARK_MILLISECONDS)
@@ -51,9 +52,9 @@ class StatusBar(QStatusBar):
         tallies = [desk.tallies[page.id] for page in desk.pages if page.id in desk.tallies and not page.aside]
         waiting = sum(tally.waiting for tally in tallies)
         total = sum(tally.lines for tally in tallies)
-        parts = [
-            self.tr("{0} of {1} lines left to review").format(waiting, total),
-            self._opened.language.standing(),
-            self.tr("signing as {0}").format(desk.review.reviewer),
-        ]
+        parts = [self.tr("{0} of {1} lines left to review").format(waiting, total)]
+        # Beside a job there is room for no more than that, if remarks are to stay legible.
+        if self.jobs.isHidden():
+            parts.append(self._opened.language.standing())
+            parts.append(self.tr("signing as {0}").format(desk.review.reviewer))
         self.progress.setText(" · ".join(parts))

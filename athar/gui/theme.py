@@ -57,7 +57,7 @@ SIGNS = {Status.UNREVIEWED: "○", Status.APPROVED: "✓", Status.DOUBTFUL: "?",
 """So that a status is never told by colour alone."""
 EDITED = "✎"
 """This takes the place of a decided line's sign while an edit to it waits for review."""
-UNSAVED = "…"
+UNSAVED = "◷"
 """This marks a line whose change waits for the database."""
 
 

@@ -220,9 +220,9 @@ class MainWindow(QMainWindow):
 
     def _close_project(self) -> bool:
         """Nothing here waits for a thread: the project's last backup is made after the window has let go of it."""
-        opened = self.opened
         if not self._closing.may_stop_jobs(self.background):
             return False
+        opened = self.opened
         if opened:
             opened.desk.flush()
             # A merge has to roll back before the changes that wait for it can be saved.

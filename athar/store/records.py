@@ -215,12 +215,18 @@ def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[D
     return list(map(_reading, connection.execute(read))), [build(Decision, r) for r in connection.execute(logged)]
 
 
-def tallies(connection: Connection, page_id: str | None = None) -> dict[str, Tally]:
+@cache
+def _tally_query(one_page: bool) -> Select[Any, Any, Any, Any, Any]:
+    """Building the query takes longer than running it for one page, which happens after every decision."""
     doubtful = func.count().filter(lines.c.status == Status.DOUBTFUL)
     approved = func.count().filter(lines.c.status == Status.APPROVED, ~_WAITING)
     query = select(lines.c.page_id, func.count(), func.count().filter(_WAITING), doubtful, approved)
     query = query.where(_CURRENT).group_by(lines.c.page_id)
-    rows = connection.execute(query.where(lines.c.page_id == page_id) if page_id else query)
+    return query.where(lines.c.page_id == bindparam("page")) if one_page else query
+
+
+def tallies(connection: Connection, page_id: str | None = None) -> dict[str, Tally]:
+    rows = connection.execute(_tally_query(bool(page_id)), {"page": page_id})
     return {page: Tally(*counts) for page, *counts in rows}
 
 
