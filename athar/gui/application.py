@@ -6,11 +6,13 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from athar.gui import settings
 from athar.gui.window import MainWindow
+from athar.workflows import preferences
 from athar.workflows.models import RESOURCES, naskh_font
 
 
@@ -19,6 +21,8 @@ def prepare(application: QApplication) -> None:
     sys.setswitchinterval(0.0002)
     # What the imports made is never garbage, and looking through it would be a pause.
     gc.freeze()
+    # Qt's file dialog remembers the folders that it has shown, by default in a file that all Qt programs share.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(preferences.config_folder()))
     application.setApplicationName("Athar")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "athar.svg")))
     application.setStyle("Fusion")
