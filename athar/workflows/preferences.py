@@ -9,8 +9,12 @@ import platformdirs
 from athar.formats.files import write_atomically
 
 
+def config_folder() -> Path:
+    return platformdirs.user_config_path("Athar", appauthor=False)
+
+
 def _path() -> Path:
-    return platformdirs.user_config_path("Athar", appauthor=False) / "preferences.json"
+    return config_folder() / "preferences.json"
 
 
 def data_folder() -> Path:
