@@ -46,13 +46,15 @@ def test_a_gloss_is_found_wherever_it_was_typed_and_a_foreign_text_is_refused(at
     assert "Is it a transcription of these pages?" in athar("align", project.path, tmp_path / "b.txt", code=1).stderr
 
 
-@given(
-    st.lists(st.text("ابتد 1", max_size=20), max_size=8),
-    st.lists(st.text("ابتد.", min_size=1, max_size=5), max_size=30),
-)
-def test_stretches_keep_their_order_and_never_share_a_word(readings, words):
-    edges = [edge for _, span in sorted(lay_over(readings, words).items()) for edge in span]
-    assert edges == sorted(edges) and all(0 <= edge <= len(words) for edge in edges)
+@given(st.sets(st.integers(0, 32), max_size=8), st.sets(st.integers(0, 32), max_size=8))
+def test_stretches_keep_their_order_and_never_share_a_word(unread, untyped):
+    readings = ["" if number in unread else text for number, text in enumerate(TRUTH)]
+    words = " ".join(text for number, text in enumerate(TRUTH) if number not in untyped).split()
+    spans = lay_over(readings, words)
+    edges = [edge for _, span in sorted(spans.items()) for edge in span]
+    assert edges == sorted(edges)
+    expected = {number: text for number, text in enumerate(TRUTH) if number not in unread | untyped}
+    assert {number: " ".join(words[slice(*spans[number])]) for number in expected} == expected
 
 
 def test_the_window_aligns_and_approves_a_page(qtbot, window, project, tmp_path):

@@ -54,9 +54,10 @@ def test_the_variants_turn_our_text_into_the_witness_s(edits):
     for start, length, words in edits:
         theirs[start : start + length] = words
     found, covered = differences(ours, theirs)
+    assert covered == (0, len(ours))
     for each in reversed(found):
         ours[slice(*each.ours)] = theirs[slice(*each.theirs)]
-    assert ours == theirs or covered == (0, 0)
+    assert ours == theirs
 
 
 @pytest.fixture

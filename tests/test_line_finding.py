@@ -55,13 +55,13 @@ def band(right, left, row, thickness=30, angle=0.0):
 def test_a_page_is_read_in_order_at_any_turn_and_size(reader, demo_pages, turns, scale):
     found = reader.find(cv2.resize(read_image(demo_pages / "1v.jpg", turns=turns), None, fx=scale, fy=scale))
     assert {record.line.region for record in found} == {Region.BODY}
-    assert wrong(TRUTH[1], found) < 15
+    assert wrong(TRUTH[1], found) < 9
 
 
 @pytest.mark.parametrize("turns", [0, 1])
 def test_an_opening_is_read_from_its_right_page(reader, demo_pages, turns):
     opening = np.hstack([read_image(demo_pages / f"{name}.jpg") for name in ("2r", "1v")])
-    assert wrong(TRUTH[1] + TRUTH[2], reader.find(np.rot90(opening, turns).copy())) < 15
+    assert wrong(TRUTH[1] + TRUTH[2], reader.find(np.rot90(opening, turns).copy())) < 8.5
 
 
 def test_a_catchword_and_a_gloss_upside_down_stay_out_of_the_text_and_are_read(reader, demo_pages):
@@ -74,7 +74,7 @@ def test_a_catchword_and_a_gloss_upside_down_stay_out_of_the_text_and_are_read(r
     stamp(ink, write("والدول", Direction.RTL, hand, 44, rng)[0], np.array([700, 1660]), -0.3)
     found = reader.find((page * (1 - 0.85 * ink)).astype(np.uint8))
     assert [r.line.region for r in found[len(TRUTH[0]) :]] == [Region.CATCHWORD, Region.MARGIN, Region.MARGIN]
-    assert wrong(["والدول", *notes], found[len(TRUTH[0]) :]) < 25
+    assert wrong(["والدول", *notes], found[len(TRUTH[0]) :]) < 8
 
 
 def test_the_halves_of_a_verse_stay_together_however_far_apart():
@@ -101,7 +101,7 @@ def test_a_stopped_run_goes_on_and_a_blank_page_is_searched_once(empty, demo_pag
     assert is_unfinished(empty)
     assert recognise(empty, Report()) == len(TRUTH[1])
     assert lines_of(empty)[: len(first)] == first
-    assert wrong(TRUTH[0] + TRUTH[1], lines_of(empty)) < 15
+    assert wrong(TRUTH[0] + TRUTH[1], lines_of(empty)) < 7
     assert not is_unfinished(empty)
 
 
@@ -138,7 +138,7 @@ def test_the_finder_learns_from_real_and_synthetic_pages(demo_pages, tmp_path, m
     assert LineFinder(model).run(np.zeros((32, 32), np.float32)).shape == (9, 8, 8)
 
 
-@pytest.mark.parametrize(("name", "least"), [("manuscripts/dev", 92), ("layout/dev", 50)])
+@pytest.mark.parametrize(("name", "least"), [("manuscripts/dev", 94), ("layout/dev", 65)])
 def test_real_pages_from_their_images_alone(shared, athar, tmp_path, name, least):
     truth = shared / "data" / name
     athar("transcribe", *sorted(truth.rglob("*.jpg")), "-o", tmp_path)

@@ -63,8 +63,8 @@ def test_a_missing_font_and_an_empty_text_are_named(athar, tmp_path):
 def test_a_page_is_read_in_its_sections(athar, tmp_path, colour):
     synthesise([TEXT], tmp_path, Printing(1, points=16, colour=colour, seed=1), Report())
     figures = json.loads(athar("evaluate", tmp_path, "--whole-pages").stdout)
-    assert figures["cer_raw"] < 2
-    assert figures["right_section"] > 95
+    assert figures["cer_raw"] < 0.5
+    assert figures["right_section"] == 100
 
 
 def test_print_and_handwriting_each_get_their_model(book, demo_pages):

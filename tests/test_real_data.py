@@ -41,12 +41,14 @@ def assert_valid_exports(athar, page_schema, tei_schema, tmp_path):
     return check
 
 
-@pytest.mark.parametrize(("name", "limit"), [("manuscripts/dev", 27), ("milal", 22)])
-def test_accuracy(athar, shared, page_schema, tmp_path, name, limit):
+# The limits in this file lie just beyond the figures of docs/figures.md. Change the two together.
+@pytest.mark.parametrize(("name", "published"), [("manuscripts/dev", 18.7), ("milal", 14.0)])
+def test_accuracy(athar, shared, page_schema, tmp_path, name, published):
     truth = shared / "data" / name
     athar("transcribe", truth, "-o", tmp_path)
     scored = score(shared, "score.py", truth, tmp_path)
-    assert 0 < scored["cer_letters"] <= limit
+    # The inputs hold their truth, so a rate far below the published one means that it has leaked into the output.
+    assert scored["cer_letters"] == pytest.approx(published, abs=0.3)
     for path in tmp_path.iterdir():
         page_schema.assertValid(etree.parse(path))
     own = json.loads(athar("evaluate", truth).stdout)
@@ -86,15 +88,15 @@ def test_evidence_on_a_real_manuscript(athar, shared, tmp_path):
     truth = shared / "data" / "milal"
     athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "alone")
     alone = score(shared, "effort.py", truth, tmp_path / "alone")
-    assert alone["cer_suggested"] <= 0.78 * alone["cer_visual"]
-    assert alone["word_auroc"] >= 0.88
-    assert alone["word_ece"] <= 0.05
+    assert alone["cer_suggested"] <= 9.0
+    assert alone["word_auroc"] >= 0.93
+    assert alone["word_ece"] <= 0.032
     editions = shared / "data" / "text" / "editions"
     athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "helped", "--library", editions)
     helped = score(shared, "effort.py", truth, tmp_path / "helped")
-    assert helped["parallels"]["unique_right"] >= 0.9 * helped["lines"]
-    assert helped["parallels"].get("unique_wrong", 0) <= 0.01 * helped["lines"]
-    assert helped["effort"] <= 0.45
+    assert helped["parallels"]["unique_right"] >= 0.97 * helped["lines"]
+    assert helped["parallels"].get("unique_wrong", 0) == 0
+    assert helped["effort"] <= 0.42
 
 
 def test_a_model_of_another_language_does_no_harm(athar, shared, tmp_path):

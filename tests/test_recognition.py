@@ -46,7 +46,7 @@ def written(text, degrees=0):
 def test_the_demo_is_read_for_real(project):
     truth = [line for page in demo_text() for line in page]
     pairs = [(text, record.reading.visual) for text, record in zip(truth, lines_of(project), strict=True)]
-    assert 0 < error_rates(pairs)["cer_letters"] < 15
+    assert error_rates(pairs)["cer_letters"] < 6.5
     assert all(len(record.reading.posteriors.packed) < 6000 for record in lines_of(project))
 
 
@@ -60,7 +60,7 @@ def test_the_demo_is_read_for_real(project):
 def test_a_line_is_read_at_any_angle(recognizer, degrees, drawn):
     page, polygon, baseline = written(TEXT, degrees)
     reading = recognizer.read(page, polygon, baseline if drawn == "from the left" else baseline[::-1])
-    assert error_rates([(TEXT, reading.visual)])["cer_letters"] < 10
+    assert error_rates([(TEXT, reading.visual)])["cer_letters"] < 5
     assert math.cos(reading.track.angle + math.radians(degrees)) > 0.99
 
 
@@ -68,7 +68,7 @@ def test_a_line_is_read_at_any_angle(recognizer, degrees, drawn):
 def test_a_polygon_alone_is_enough_and_places_the_words(recognizer, degrees):
     page, polygon, baseline = written(TEXT, degrees)
     reading = recognizer.read(page, polygon)
-    assert error_rates([(TEXT, reading.visual)])["cer_letters"] < 10
+    assert error_rates([(TEXT, reading.visual)])["cer_letters"] < 5
     outlines = [reading.track.outline(polygon, word.first_frame, word.end_frame) for word in reading.words]
     from_start = [np.linalg.norm(np.mean(outline, axis=0) - baseline[-1]) for outline in outlines]
     assert from_start == sorted(from_start)

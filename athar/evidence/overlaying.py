@@ -73,7 +73,9 @@ def _gaps(text: _Text, chain: Sequence[tuple[int, int]], place: int, short: bool
     """Where in the text a place in the reading may be: counted on from the anchor before it, or back from the next."""
     index = bisect_left(chain, (place, 0))
     found = set(text.near(place, _SLACK)) if short else set()
-    for ours, theirs in chain[max(0, index - 1) : index + 1]:
+    # An anchor that reaches across the place may lie beyond words that the lines lack, so the one before it counts too.
+    wholly_before = bisect_left(chain, (place - _RUN + 1, 0))
+    for ours, theirs in {*chain[max(0, index - 1) : index + 1], *chain[max(0, wholly_before - 1) : wholly_before]}:
         if abs(place - ours) < _FARTHEST:
             found |= {*text.near(theirs + place - ours, _SLACK + 0.12 * abs(place - ours))}
     return found
