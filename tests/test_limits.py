@@ -1,19 +1,22 @@
 """Files that are too large, lead elsewhere, or are mangled at random."""
 
 import copy
+import gzip
 import io
 import json
 import struct
+import tarfile
 import time
 import zipfile
 import zlib
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import pytest
 import samples
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
+from PIL import Image
 
 from athar.errors import UserError
 from athar.formats import alto, iiif, markdown, xml
@@ -42,6 +45,20 @@ def swelling_zip(path):
         archive.infolist()[0].file_size = 2 * 10**9
 
 
+def crowded_tar(path):
+    member = tarfile.TarInfo("a.txt").tobuf()
+    with gzip.open(path, "wb", compresslevel=1) as file:
+        file.write(member * 200_001 + bytes(1024))
+
+
+def thick_tiff(path):
+    """Write 20,001 pages that share one pixel. Pillow would take minutes to write so many."""
+    tags = {256: 1, 257: 1, 258: 8, 259: 1, 262: 1, 273: 0, 278: 1, 279: 1}
+    directory = struct.pack("<H", len(tags)) + b"".join(struct.pack("<HHLL", tag, 4, 1, tags[tag]) for tag in tags)
+    offsets = [8 + number * (len(directory) + 4) for number in range(20_001)]
+    path.write_bytes(b"II*\0" + directory.join(struct.pack("<L", offset) for offset in [*offsets, 0]))
+
+
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
@@ -52,6 +69,8 @@ def swelling_zip(path):
         ("a.xml", lambda path: path.write_text("<a>" * 10**5 + "</a>" * 10**5), "depth"),
         ("a.xml", lambda path: path.write_text(f'<!DOCTYPE a [<!ENTITY e0 "x">{LAUGHS}]><a>&e10;</a>'), "amplif"),
         ("a.zip", swelling_zip, "unpacks to more"),
+        ("a.tgz", crowded_tar, "unpacks to more"),
+        ("a.tif", thick_tiff, "20,000 pages"),
     ],
 )
 def test_past_a_limit_is_refused_at_once(athar, empty, tmp_path, name, make, cause):
@@ -60,6 +79,23 @@ def test_past_a_limit_is_refused_at_once(athar, empty, tmp_path, name, make, cau
     assert cause in athar("import", empty.path, tmp_path / name, code=1).stderr
     assert time.process_time() - start < 2
     assert empty.pages() == []
+
+
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [("L", {}), ("L", {"compression": "tiff_lzw"}), ("L", {"big_tiff": True}), ("I;16B", {})],
+    ids=["plain", "compressed", "BigTIFF", "big-endian"],
+)
+def test_any_page_of_a_tiff_is_reached_directly_and_a_cut_one_is_refused(empty, tmp_path, mode, options):
+    first, *others = [Image.new(mode, (width, 20), 200) for width in (30, 40, 50)]
+    first.save(tmp_path / "a.tif", save_all=True, append_images=others, **options)
+    import_pages(empty, [tmp_path / "a.tif"], Report(), pages="2-")
+    assert [empty.image(page).shape for page in empty.pages()] == [(20, 40), (20, 50)]
+    data = (tmp_path / "a.tif").read_bytes()
+    (tmp_path / "cut.tif").write_bytes(data[: len(data) // 2])
+    report = Report()
+    import_pages(empty, [tmp_path / "cut.tif"], report)
+    assert "cut short" in report.failures[0]
 
 
 def test_a_file_reaches_nothing_that_was_not_offered(empty, tmp_path):
@@ -115,7 +151,8 @@ def test_mangled_layout_is_read_or_refused(read_page, dialect, changes):
         elif names := sorted(element.attrib):
             del element.attrib[name := names[other % len(names)]]
             element.attrib.update({name: value} if how == "v" else {})
-    with suppress(UserError):
+    # Only a file that has been changed may be refused.
+    with suppress(UserError) if changes else nullcontext():
         layout = dialect.read(xml.parse(io.BytesIO(etree.tostring(root)), "a.xml"), "a.xml", "a")
         lines = completed(scale_to(layout, 800, 1100) or layout, 800, 1100).lines
         assert len({record.line.name for record in lines}) == len(lines)

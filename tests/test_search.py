@@ -12,6 +12,8 @@ from athar.errors import StaleDecisionError
 from athar.evidence.ink_search import Slots
 from athar.evidence.text_search import pattern
 from athar.workflows.importing import import_pages
+from athar.workflows.merging import merge
+from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from athar.workflows.searching import Searcher, replace_hits
@@ -77,6 +79,25 @@ def test_replacing_approves_nothing_and_is_undone_in_one_step(project):
         replace_hits(review, hits, "بكر")
     review.undo()
     assert [(r.status, r.text, r.draft) for r in lines_of(project)] == before
+
+
+def test_both_wordings_of_a_line_in_conflict_are_found_and_not_replaced(project, tmp_path):
+    before, disputed = lines_of(project)[:2]
+    Review(project, "me").decide(before, "حدثنا سفيان")
+    project.save_copy(tmp_path / "Theirs.athar", Report())
+    Review(project, "me").decide(disputed, "قال جعفر كذا")
+    with Project(tmp_path / "Theirs.athar") as theirs:
+        Review(theirs, "you").decide(lines_of(theirs)[1], "روى عمرو كذا")
+    merge(project, tmp_path / "Theirs.athar", Report())
+
+    def search(query):
+        return Searcher(project).search(query, exact=True)
+
+    hits = search("جعفر") + search("عمرو")
+    assert [(hit.line, hit.text[slice(*hit.span)]) for hit in hits] == [("l2", "جعفر"), ("l2", "عمرو")]
+    assert [hit.rival for hit in hits] == ["me", "you"]
+    assert [hit.line for hit in search("كذا") + search("سفيان روى") + search("سفيان")] == ["l2", "l1", "l1"]
+    assert replace_hits(Review(project), hits, "بكر") == 0
 
 
 def test_ink_search_halves_the_misses_on_a_real_manuscript(milal):
