@@ -146,7 +146,7 @@ def known_words(texts):
 def test_untranscribed_pages_give_labels_that_are_better_than_their_reading(project):
     page = project.pages()[0]
     worn = cv2.GaussianBlur(project.image(page), (0, 0), 3.2)
-    labels = known_words(label.text for line in Labeller(load_model()).label_page(worn) for label in line.labels)
+    labels = known_words(label.text for line in Labeller(load_model()).label([worn])[0] for label in line.labels)
     read = known_words(record.text for record in PageReader(load_model()).find(worn))
     assert len(labels) > 20
     assert np.mean(labels) > np.mean(read)
@@ -155,7 +155,7 @@ def test_untranscribed_pages_give_labels_that_are_better_than_their_reading(proj
 def test_a_transcript_labels_its_own_line_and_not_what_it_leaves_unread(project):
     words = TEXT.read_text("utf-8").splitlines()[2].split()
     transcript = " ".join([*words[:2], "#", *words[3:]])
-    labelled = Labeller(load_model()).label_page(project.image(project.pages()[0]), ["سطر من كتاب آخر", transcript])
+    (labelled,) = Labeller(load_model()).label([project.image(project.pages()[0])], ["سطر من كتاب آخر", transcript])
     (line,) = [line for line in labelled if line.is_transcribed]
     assert fold(" ".join(words[3:])) in [fold(label.text) for label in line.labels]
     assert not any(fold(words[2]) in fold(label.text) for label in line.labels)

@@ -106,16 +106,21 @@ def self_labelled_lines(lines: LineSet, recipe: Recipe, base: Model | None, repo
     """Yield the stretches of the pages' lines that the base model can label."""
     if base is None:
         raise TrainingError("Self-labelled lines need a base model to read them.")
+    documents: dict[str, list[Pixels]] = defaultdict(list)
+    for pixels, _, document in marked_pages(lines, report):
+        documents[document].append(pixels)
     found = []
     with loose_matcher(lines.library, report) as matcher:
         labeller = Labeller(base, matcher)
-        for pixels, _, document in marked_pages(lines, report):
-            for labelled in labeller.label_page(pixels, _transcripts(lines.transcripts, document)):
-                line = labelled.line
-                strip = base.cut(pixels, line.polygon, line.baseline, labelled.angle, OVERSAMPLING).pixels
-                for label in labelled.labels:
-                    text = _as_label(label.text, lines, recipe)
-                    if text:
-                        is_guessed = not labelled.is_transcribed
+        for number, (document, pages) in enumerate(documents.items()):
+            report.progress(number, len(documents), "Labelling lines")
+            labelled_pages = labeller.label(pages, _transcripts(lines.transcripts, document))
+            for pixels, labelled_lines in zip(pages, labelled_pages, strict=True):
+                for labelled in labelled_lines:
+                    line = labelled.line
+                    strip = base.cut(pixels, line.polygon, line.baseline, labelled.angle, OVERSAMPLING).pixels
+                    is_guessed = not labelled.is_transcribed
+                    for label in labelled.labels:
+                        text = _as_label(label.text, lines, recipe)
                         found.append(TrainingLine(label.ink(strip), text, document, lines.unvowelled, is_guessed))
-    return _without_guessed_vowels(found)
+    return _without_guessed_vowels([line for line in found if line.text])
