@@ -22,7 +22,7 @@ _BELOW = ("athar/domain", "athar/formats", "athar/store", "athar/workflows", "at
 _NOT_IN_THE_WINDOW = {"training", "layout_training", "evaluation", "page_evaluation", "splitting", "calibrating"}
 _NOT_IN_THE_WINDOW |= {"transcription", "workers", "synthesis", "predictions", "recipe", "descent", "tei_header"}
 # These write files, and say nothing else.
-_NOT_IN_THE_WINDOW |= {"oracle_plot", "pdf_type", "word_edition"}
+_NOT_IN_THE_WINDOW |= {"oracle_plot", "pdf_type", "word_edition", "training_lines", "growth"}
 _SETTINGS = {
     "second model",
     "last line",

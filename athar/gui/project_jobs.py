@@ -174,7 +174,7 @@ class ProjectJobs(QObject):
     def merge(self, path: Path) -> None:
         def work(report: Report) -> _MergeResult:
             with report.surviving():
-                back_up(self.project, at_once=True)
+                back_up(self.project, report, at_once=True)
             with _without_full_garbage_collections():
                 merged = merging.merge(self.project, path, report)
             return _MergeResult(merged, merging.conflicts(self.project))

@@ -99,10 +99,10 @@ def _rotate(backups: Sequence[Backup]) -> None:
             backup.file.unlink(missing_ok=True)
 
 
-def _is_sound(file: Path) -> bool:
+def _is_sound(file: Path, report: Report) -> bool:
     try:
         with closing(Database(file, PROJECT, read_only=True)) as database:
-            return not database.faults()
+            return not database.faults(report.stop_if_cancelled)
     except DamagedError:
         return False
 
@@ -116,19 +116,19 @@ def _link_unchanging_files(project: Project, folder: Path) -> None:
                 os.link(file, folder / name / file.name)
 
 
-def _write_backup(project: Project, file: Path) -> None:
+def _write_backup(project: Project, file: Path, report: Report) -> None:
     about = {"title": project.title, "origin": str(project.path)}
     write_atomically(file.parent / _ABOUT, json.dumps(about).encode())
     with unfinished.partial_beside(file) as partial:
         project.database.copy_to(partial)
         # A damaged project must not push its sound backups out.
-        if not _is_sound(partial):
+        if not _is_sound(partial, report):
             raise DamagedError(f"{project.title} is damaged, and was not backed up; restore an earlier backup.")
         put_in_place(partial, file)
     _link_unchanging_files(project, file.parent)
 
 
-def back_up(project: Project, *, at_once: bool = False) -> Path | None:
+def back_up(project: Project, report: Report | None = None, *, at_once: bool = False) -> Path | None:
     """Make a backup if one is due, and return its file.
 
     One is due if the project has changed since its last backup and, unless `at_once`, that is half an hour old.
@@ -150,7 +150,7 @@ def back_up(project: Project, *, at_once: bool = False) -> Path | None:
     file = folder / f"{time.strftime(_STAMP)}-{state}-{number}.sqlite"
     try:
         unfinished.remove_old_partials(folder)
-        _write_backup(project, file)
+        _write_backup(project, file, report or Report())
         _rotate(_in_folder(folder))
     except OSError as error:
         if error.errno == errno.ENOSPC:

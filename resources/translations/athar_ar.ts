@@ -16,6 +16,10 @@
       <translation>اعتماد النص المستورد لهذه الصفحة…</translation>
     </message>
     <message>
+      <source>You have each decided these lines differently. They wait for review until you choose.</source>
+      <translation>اختلف قراراكما في هذه الأسطر. وستبقى في انتظار المراجعة حتى تختار.</translation>
+    </message>
+    <message>
       <source>Approve the imported text</source>
       <translation>اعتماد النص المستورد</translation>
     </message>
@@ -36,30 +40,6 @@
       <translation>اختر نسخة زميلك من هذا المشروع</translation>
     </message>
     <message>
-      <source>Aligning</source>
-      <translation>توزيع النص</translation>
-    </message>
-    <message>
-      <source>You have each decided these lines differently. They wait for review until you choose.</source>
-      <translation>اختلف قراراكما في هذه الأسطر. وستبقى في انتظار المراجعة حتى تختار.</translation>
-    </message>
-    <message>
-      <source>Merging</source>
-      <translation>الدمج</translation>
-    </message>
-    <message>
-      <source>No unreviewed line of this page has imported text.</source>
-      <translation>ليس لأي سطر غير مراجَع في هذه الصفحة نص مستورد.</translation>
-    </message>
-    <message>
-      <source>found no line; it follows this one</source>
-      <translation>لم يوجد له سطر، وموضعه بعد هذا</translation>
-    </message>
-    <message>
-      <source>found no line</source>
-      <translation>لم يوجد له سطر</translation>
-    </message>
-    <message>
       <source>What is left over</source>
       <translation>ما بقي</translation>
     </message>
@@ -68,12 +48,39 @@
       <translation>الأسطر المختلَف فيها</translation>
     </message>
     <message>
+      <source>No unreviewed line of this page has imported text.</source>
+      <translation>ليس لأي سطر غير مراجَع في هذه الصفحة نص مستورد.</translation>
+    </message>
+    <message>
       <source>Double-click a row to go to its line.</source>
       <translation>انقر صفًّا مرتين للانتقال إلى سطره.</translation>
     </message>
     <message>
+      <source>found no line; it follows this one</source>
+      <translation>لم يوجد له سطر، وموضعه بعد هذا</translation>
+    </message>
+    <message>
       <source>found no text</source>
       <translation>لم يوجد له نص</translation>
+    </message>
+    <message>
+      <source>found no line</source>
+      <translation>لم يوجد له سطر</translation>
+    </message>
+  </context>
+  <context>
+    <name>ChangeQueue</name>
+    <message>
+      <source>A change that waited to be saved was not made. {0}</source>
+      <translation>لم يُنفَّذ تغيير كان ينتظر الحفظ. {0}</translation>
+    </message>
+    <message>
+      <source>What you typed is not saved yet. {0}</source>
+      <translation>لم يُحفظ ما كتبته بعد. {0}</translation>
+    </message>
+    <message>
+      <source>Page {0}, line {1}.</source>
+      <translation>الصفحة {0}، السطر {1}.</translation>
     </message>
   </context>
   <context>
@@ -97,6 +104,25 @@
     <message>
       <source>leave out</source>
       <translation>حذف</translation>
+    </message>
+  </context>
+  <context>
+    <name>ClosingQuestions</name>
+    <message>
+      <source>The project is busy. It will close as soon as your last changes are saved.</source>
+      <translation>المشروع مشغول، وسيُغلق حالما تُحفظ تغييراتك الأخيرة.</translation>
+    </message>
+    <message>
+      <source>Close, and lose them</source>
+      <translation>إغلاق دون حفظها</translation>
+    </message>
+    <message>
+      <source>Athar has not finished: {0}. Stop that, and close?</source>
+      <translation>لم يفرغ «أثر» من: {0}. أتريد إيقاف ذلك والإغلاق؟</translation>
+    </message>
+    <message>
+      <source>Changes not saved yet: {0}</source>
+      <translation>تغييرات لم تُحفظ بعد: {0}</translation>
     </message>
   </context>
   <context>
@@ -144,6 +170,10 @@
     <message>
       <source>Collating</source>
       <translation>المقابلة</translation>
+    </message>
+    <message>
+      <source>Noting variants</source>
+      <translation>إثبات فروق النسخ</translation>
     </message>
     <message>
       <source>Add a witness</source>
@@ -296,12 +326,20 @@
   <context>
     <name>Desk</name>
     <message>
+      <source>The variant is noted for the apparatus.</source>
+      <translation>أُثبت الفرق في الحواشي.</translation>
+    </message>
+    <message>
+      <source>This change waits until the project is free.</source>
+      <translation>ينتظر هذا التغيير حتى يفرغ المشروع.</translation>
+    </message>
+    <message>
       <source>Every line has been reviewed.</source>
       <translation>روجعت الأسطر كلها.</translation>
     </message>
     <message>
-      <source>This line has just been read again. Look at its new text, and then decide.</source>
-      <translation>أعيدت قراءة هذا السطر الآن. انظر في نصه الجديد ثم قرر.</translation>
+      <source>This line's text has just changed. Look at it again, and then decide.</source>
+      <translation>تغيّر نص هذا السطر الآن. أعد النظر فيه ثم قرر.</translation>
     </message>
     <message>
       <source>This line is in conflict. Use one of the two wordings or type your own, then approve.</source>
@@ -312,20 +350,47 @@
       <translation>هذا آخر سطر.</translation>
     </message>
     <message>
-      <source>The variant is noted for the apparatus.</source>
-      <translation>أُثبت الفرق في الحواشي.</translation>
+      <source>The change that waited to be saved is taken back.</source>
+      <translation>أُلغي التغيير الذي كان ينتظر الحفظ.</translation>
     </message>
     <message>
-      <source>The change to this page's lines is undone.</source>
-      <translation>أُلغي التغيير في أسطر هذه الصفحة.</translation>
+      <source>There is nothing to undo.</source>
+      <translation>لا شيء للتراجع عنه.</translation>
     </message>
     <message>
       <source>Undone; the line's history keeps both entries.</source>
       <translation>تم التراجع، ويحفظ سجل السطر القيدين كليهما.</translation>
     </message>
     <message>
-      <source>There is nothing to undo.</source>
-      <translation>لا شيء للتراجع عنه.</translation>
+      <source>The change to this page's lines is undone.</source>
+      <translation>أُلغي التغيير في أسطر هذه الصفحة.</translation>
+    </message>
+  </context>
+  <context>
+    <name>EditedLinesDialog</name>
+    <message>
+      <source>Lines that were edited after they were decided: {0}. An edit is exported only once you have approved it.</source>
+      <translation>الأسطر التي عُدِّلت بعد تقريرها: {0}. ولا يُصدَّر التعديل حتى تعتمده.</translation>
+    </message>
+    <message>
+      <source>Go to the first of them</source>
+      <translation>الانتقال إلى أولها</translation>
+    </message>
+    <message>
+      <source>Export without these edits</source>
+      <translation>التصدير دون هذه التعديلات</translation>
+    </message>
+    <message>
+      <source>Edits wait for review</source>
+      <translation>تعديلات تنتظر المراجعة</translation>
+    </message>
+    <message>
+      <source>The export would have</source>
+      <translation>ما سيُصدَّر</translation>
+    </message>
+    <message>
+      <source>Your edit</source>
+      <translation>تعديلك</translation>
     </message>
   </context>
   <context>
@@ -429,19 +494,39 @@
       <translation>إلغاء</translation>
     </message>
     <message>
+      <source>{0}: stopping</source>
+      <translation>{0}: يتوقف</translation>
+    </message>
+    <message>
+      <source>{0}: waiting</source>
+      <translation>{0}: في الانتظار</translation>
+    </message>
+    <message>
       <source>{0}: {1} of {2}</source>
       <translation>{0}: {1} من {2}</translation>
+    </message>
+    <message>
+      <source>Other jobs: {0}</source>
+      <translation>مهام أخرى: {0}</translation>
+    </message>
+    <message>
+      <source>Cancel “{0}”</source>
+      <translation>إلغاء «{0}»</translation>
     </message>
   </context>
   <context>
     <name>LanguageTasks</name>
     <message>
-      <source>no general language model</source>
-      <translation>بلا نموذج لغوي عام</translation>
-    </message>
-    <message>
       <source>The language model is changed.</source>
       <translation>تغيّر النموذج اللغوي.</translation>
+    </message>
+    <message>
+      <source>The project now uses a model built from {0:,} words.</source>
+      <translation>يستعمل المشروع الآن نموذجًا مبنيًّا من نصوص عدد كلماتها {0:,}.</translation>
+    </message>
+    <message>
+      <source>no general language model</source>
+      <translation>بلا نموذج لغوي عام</translation>
     </message>
     <message>
       <source>Loading the language model</source>
@@ -483,13 +568,21 @@
       <source>{0} withheld: it did harm on the approved lines</source>
       <translation>أُوقف {0}: فقد أضرّ بالأسطر المعتمدة</translation>
     </message>
-    <message>
-      <source>The project now uses a model built from {0:,} words.</source>
-      <translation>يستعمل المشروع الآن نموذجًا مبنيًّا من نصوص عدد كلماتها {0:,}.</translation>
-    </message>
   </context>
   <context>
     <name>LayoutBar</name>
+    <message>
+      <source>Undone.</source>
+      <translation>تم التراجع.</translation>
+    </message>
+    <message>
+      <source>This page's lines have no change to undo.</source>
+      <translation>ليس في أسطر هذه الصفحة تغيير يُتراجع عنه.</translation>
+    </message>
+    <message>
+      <source>The lines were found again. Your text is kept, and Undo in Edit lines takes this back.</source>
+      <translation>أعيد كشف الأسطر. نصك محفوظ، والتراجع في «تحرير الأسطر» يلغي هذا.</translation>
+    </message>
     <message>
       <source>Click a line to choose it. Drag it, or its handles. Its number marks its beginning.</source>
       <translation>انقر سطرًا لاختياره، واسحبه أو اسحب مقابضه. رقمه عند أوله.</translation>
@@ -551,6 +644,10 @@
       <translation>الموضع</translation>
     </message>
     <message>
+      <source>Finding lines</source>
+      <translation>كشف الأسطر</translation>
+    </message>
+    <message>
       <source>&amp;Flip</source>
       <translation>قلب</translation>
     </message>
@@ -565,22 +662,6 @@
     <message>
       <source>L&amp;ater</source>
       <translation>تأخير</translation>
-    </message>
-    <message>
-      <source>Undone.</source>
-      <translation>تم التراجع.</translation>
-    </message>
-    <message>
-      <source>This page's lines have no change to undo.</source>
-      <translation>ليس في أسطر هذه الصفحة تغيير يُتراجع عنه.</translation>
-    </message>
-    <message>
-      <source>The lines were found again. Your text is kept, and Undo in Edit lines takes this back.</source>
-      <translation>أعيد كشف الأسطر. نصك محفوظ، والتراجع في «تحرير الأسطر» يلغي هذا.</translation>
-    </message>
-    <message>
-      <source>Finding lines</source>
-      <translation>كشف الأسطر</translation>
     </message>
     <message>
       <source>&amp;Draw</source>
@@ -737,20 +818,20 @@ Start a project, or drop your pages here.</source>
       <translation>&amp;عرض</translation>
     </message>
     <message>
-      <source>Something went wrong in Athar. Your decisions and what you typed are saved.</source>
-      <translation>وقع خلل في «أثر». قراراتك وما كتبته محفوظة.</translation>
+      <source>Your last step may not have been taken, but all that you typed is saved.</source>
+      <translation>قد لا تكون خطوتك الأخيرة نُفِّذت، لكن كل ما كتبته محفوظ.</translation>
     </message>
     <message>
-      <source>What you last typed could not be saved. Close the project and lose it?</source>
-      <translation>تعذر حفظ آخر ما كتبته. أتريد إغلاق المشروع وفقده؟</translation>
+      <source>Some of what you typed or decided is not saved yet. Copy it before you close Athar.</source>
+      <translation>بعض ما كتبته أو قررته لم يُحفظ بعد، فانسخه قبل أن تغلق «أثر».</translation>
     </message>
     <message>
       <source>New project</source>
       <translation>مشروع جديد</translation>
     </message>
     <message>
-      <source>Preparing the demo</source>
-      <translation>إعداد المثال</translation>
+      <source>Open a project (a folder whose name ends in .athar)</source>
+      <translation>فتح مشروع (مجلد ينتهي اسمه بـ ‎.athar)</translation>
     </message>
     <message>
       <source>&amp;Light</source>
@@ -801,28 +882,24 @@ Start a project, or drop your pages here.</source>
       <translation>مخطوط</translation>
     </message>
     <message>
-      <source>Open a project (a folder whose name ends in .athar)</source>
-      <translation>فتح مشروع (مجلد ينتهي اسمه بـ ‎.athar)</translation>
-    </message>
-    <message>
       <source>Continue with {0}</source>
       <translation>متابعة {0}</translation>
     </message>
     <message>
-      <source>A lesson is under way. Stop it and close the project?</source>
-      <translation>هناك درس جارٍ. أتريد إيقافه وإغلاق المشروع؟</translation>
+      <source>Something went wrong in Athar.</source>
+      <translation>حدث خلل في «أثر».</translation>
+    </message>
+    <message>
+      <source>{0} (read-only)</source>
+      <translation>{0} (للقراءة فقط)</translation>
+    </message>
+    <message>
+      <source>Preparing the demo</source>
+      <translation>إعداد المثال</translation>
     </message>
     <message>
       <source>If it happens again, send its makers this file: {0}</source>
       <translation>إن تكرر فأرسل إلى مطوريه هذا الملف: {0}</translation>
-    </message>
-    <message>
-      <source>{0} of {1} lines left to review</source>
-      <translation>بقي للمراجعة من الأسطر {0} من {1}</translation>
-    </message>
-    <message>
-      <source>signing as {0}</source>
-      <translation>التوقيع باسم {0}</translation>
     </message>
   </context>
   <context>
@@ -1050,6 +1127,10 @@ Start a project, or drop your pages here.</source>
       <translation>يعطي قراءة ثانية</translation>
     </message>
     <message>
+      <source>Changing the model</source>
+      <translation>تغيير النموذج</translation>
+    </message>
+    <message>
       <source>Adding the model</source>
       <translation>إضافة النموذج</translation>
     </message>
@@ -1058,12 +1139,8 @@ Start a project, or drop your pages here.</source>
       <translation>اختر نموذجًا: ‎.mlmodel أو ‎.safetensors</translation>
     </message>
     <message>
-      <source>Changing the model</source>
-      <translation>تغيير النموذج</translation>
-    </message>
-    <message>
-      <source>Comparing the models</source>
-      <translation>الموازنة بين النماذج</translation>
+      <source>On {0} approved lines, none reads better than {1}, which the project uses.</source>
+      <translation>في الأسطر المعتمدة ({0}) لا نموذج أحسن قراءة من {1}، وهو نموذج المشروع.</translation>
     </message>
     <message>
       <source>Model</source>
@@ -1102,8 +1179,12 @@ Start a project, or drop your pages here.</source>
       <translation>الإزالة</translation>
     </message>
     <message>
-      <source>On {0} approved lines, none reads better than {1}, which the project uses.</source>
-      <translation>في الأسطر المعتمدة ({0}) لا نموذج أحسن قراءة من {1}، وهو نموذج المشروع.</translation>
+      <source>On {0} approved lines, {1} reads clearly better than the project's model.</source>
+      <translation>في الأسطر المعتمدة ({0}) قراءة {1} أحسن بوضوح من قراءة نموذج المشروع.</translation>
+    </message>
+    <message>
+      <source>On {0} approved lines, {1} reads best, but by no more than chance could explain.</source>
+      <translation>في الأسطر المعتمدة ({0}) قراءة {1} هي الأحسن، لكن بفرق قد يكون مصادفة.</translation>
     </message>
     <message>
       <source>Add a model file…</source>
@@ -1124,14 +1205,6 @@ Start a project, or drop your pages here.</source>
     <message>
       <source>It can write:</source>
       <translation>ما يستطيع كتابته:</translation>
-    </message>
-    <message>
-      <source>On {0} approved lines, {1} reads clearly better than the project's model.</source>
-      <translation>في الأسطر المعتمدة ({0}) قراءة {1} أحسن بوضوح من قراءة نموذج المشروع.</translation>
-    </message>
-    <message>
-      <source>On {0} approved lines, {1} reads best, but by no more than chance could explain.</source>
-      <translation>في الأسطر المعتمدة ({0}) قراءة {1} هي الأحسن، لكن بفرق قد يكون مصادفة.</translation>
     </message>
     <message>
       <source>By {0}</source>
@@ -1157,6 +1230,10 @@ Start a project, or drop your pages here.</source>
       <translation>إخفاء</translation>
     </message>
     <message>
+      <source>Show all of it</source>
+      <translation>عرض الكل</translation>
+    </message>
+    <message>
       <source>Show all {0}</source>
       <translation>عرض الكل ({0})</translation>
     </message>
@@ -1168,6 +1245,10 @@ Start a project, or drop your pages here.</source>
 PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>أفلت هنا صورًا أو ملف PDF، أو أعطِ رابط IIIF من إحدى المكتبات.
 وتُقبل أيضًا ملفات PAGE وALTO من eScriptorium أو Transkribus.</translation>
+    </message>
+    <message>
+      <source>You can view, search and export this project, but nothing in it can be changed.</source>
+      <translation>لك أن تعرض هذا المشروع وتبحث فيه وتصدّره، لكن لا يمكن تغيير شيء فيه.</translation>
     </message>
     <message>
       <source>&amp;Search</source>
@@ -1259,12 +1340,28 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>الموضع 1 هو أول الكتاب. وتنتقل أرقام الأوراق مع صفحاتها.</translation>
     </message>
     <message>
+      <source>Turning</source>
+      <translation>التدوير</translation>
+    </message>
+    <message>
       <source>Write 12r, 12b or ⁧١٢و⁩; 12v-13r for an opening, or 12 for a page number. After a missing or misbound leaf, give the next page its true number; for a repeated one, write 12bis r.</source>
       <translation>اكتب ١٢و أو ⁦12r⁩ أو ⁦12b⁩، وللوحة ١٢ظ-١٣و، ولرقم الصفحة ١٢. بعد ورقة ساقطة أو في غير موضعها أعطِ الصفحة التالية رقمها الصحيح، وللمكررة اكتب ١٢مكرر و.</translation>
     </message>
     <message>
+      <source>Pages numbered: {0}.</source>
+      <translation>الصفحات المرقمة: {0}.</translation>
+    </message>
+    <message>
       <source>Move pages</source>
       <translation>نقل صفحات</translation>
+    </message>
+    <message>
+      <source>Set aside: kept, but not read, reviewed or exported.</source>
+      <translation>نُحِّيت: تبقى محفوظة، ولا تُقرأ ولا تُراجع ولا تُصدَّر.</translation>
+    </message>
+    <message>
+      <source>Brought back.</source>
+      <translation>أعيدت.</translation>
     </message>
     <message>
       <source>&amp;Count on through the following pages</source>
@@ -1275,16 +1372,12 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>استبدال الأرقام التي كُتبت لها أو جاءت معها</translation>
     </message>
     <message>
-      <source>Folio number</source>
-      <translation>رقم الورقة</translation>
-    </message>
-    <message>
-      <source>Turning</source>
-      <translation>التدوير</translation>
-    </message>
-    <message>
       <source>&amp;Folio:</source>
       <translation>الورقة:</translation>
+    </message>
+    <message>
+      <source>Folio number</source>
+      <translation>رقم الورقة</translation>
     </message>
     <message>
       <source>&amp;Folio number…</source>
@@ -1317,18 +1410,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>&amp;New place:</source>
       <translation>الموضع الجديد:</translation>
-    </message>
-    <message>
-      <source>Set aside: kept, but not read, reviewed or exported.</source>
-      <translation>نُحِّيت: تبقى محفوظة، ولا تُقرأ ولا تُراجع ولا تُصدَّر.</translation>
-    </message>
-    <message>
-      <source>Brought back.</source>
-      <translation>أعيدت.</translation>
-    </message>
-    <message>
-      <source>Pages numbered: {0}.</source>
-      <translation>الصفحات المرقمة: {0}.</translation>
     </message>
   </context>
   <context>
@@ -1420,7 +1501,66 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
   </context>
   <context>
+    <name>ProjectJobs</name>
+    <message>
+      <source>Importing</source>
+      <translation>الاستيراد</translation>
+    </message>
+    <message>
+      <source>Reading</source>
+      <translation>القراءة</translation>
+    </message>
+    <message>
+      <source>Aligning</source>
+      <translation>توزيع النص</translation>
+    </message>
+    <message>
+      <source>Merging</source>
+      <translation>الدمج</translation>
+    </message>
+    <message>
+      <source>Comparing the models</source>
+      <translation>الموازنة بين النماذج</translation>
+    </message>
+    <message>
+      <source>Teaching</source>
+      <translation>التعليم</translation>
+    </message>
+    <message>
+      <source>Changing the model</source>
+      <translation>تغيير النموذج</translation>
+    </message>
+    <message>
+      <source>{0}: waiting</source>
+      <translation>{0}: في الانتظار</translation>
+    </message>
+    <message>
+      <source>Every page has been read.</source>
+      <translation>قُرئت الصفحات كلها.</translation>
+    </message>
+    <message>
+      <source>Lines read: {0}.</source>
+      <translation>الأسطر المقروءة: {0}.</translation>
+    </message>
+    <message>
+      <source>The project reads with {0} again.</source>
+      <translation>عاد المشروع إلى القراءة بـ {0}.</translation>
+    </message>
+  </context>
+  <context>
     <name>ProjectTasks</name>
+    <message>
+      <source>Exported to {0}. {1}</source>
+      <translation>صُدِّر إلى {0}. {1}</translation>
+    </message>
+    <message>
+      <source>Only a part was exported to {0}; the notice above says what is missing.</source>
+      <translation>لم يُصدَّر إلى {0} إلا بعضه، والتنبيه أعلاه يبيّن الناقص.</translation>
+    </message>
+    <message>
+      <source>The project is sound.</source>
+      <translation>المشروع سليم.</translation>
+    </message>
     <message>
       <source>&amp;Add pages…</source>
       <translation>إضافة صفحات…</translation>
@@ -1466,12 +1606,16 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>إضافة مجلد</translation>
     </message>
     <message>
-      <source>Importing</source>
-      <translation>الاستيراد</translation>
+      <source>Exporting</source>
+      <translation>التصدير</translation>
     </message>
     <message>
-      <source>Reading</source>
-      <translation>القراءة</translation>
+      <source>Save a copy</source>
+      <translation>حفظ نسخة</translation>
+    </message>
+    <message>
+      <source>Saving a copy</source>
+      <translation>حفظ نسخة</translation>
     </message>
     <message>
       <source>Checking</source>
@@ -1482,24 +1626,12 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>إضافة صور أو ملفات PDF أو PAGE أو ALTO أو ملفات مضغوطة</translation>
     </message>
     <message>
-      <source>Every page has been read.</source>
-      <translation>قُرئت الصفحات كلها.</translation>
-    </message>
-    <message>
-      <source>Exporting</source>
-      <translation>التصدير</translation>
-    </message>
-    <message>
       <source>{0} copy</source>
       <translation>نسخة من {0}</translation>
     </message>
     <message>
-      <source>Saving a copy</source>
-      <translation>حفظ نسخة</translation>
-    </message>
-    <message>
-      <source>The project is sound.</source>
-      <translation>المشروع سليم.</translation>
+      <source>A copy is saved as {0}.</source>
+      <translation>حُفظت نسخة باسم {0}.</translation>
     </message>
     <message>
       <source>&amp;Save a copy…</source>
@@ -1509,25 +1641,13 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <source>&amp;Check the project</source>
       <translation>فحص المشروع</translation>
     </message>
-    <message>
-      <source>Save a copy</source>
-      <translation>حفظ نسخة</translation>
-    </message>
-    <message>
-      <source>Lines read: {0}.</source>
-      <translation>الأسطر المقروءة: {0}.</translation>
-    </message>
-    <message>
-      <source>Exported to {0}. {1}</source>
-      <translation>صُدِّر إلى {0}. {1}</translation>
-    </message>
-    <message>
-      <source>A copy is saved as {0}.</source>
-      <translation>حُفظت نسخة باسم {0}.</translation>
-    </message>
   </context>
   <context>
     <name>ReviewPanel</name>
+    <message>
+      <source>Your change is not saved yet</source>
+      <translation>لم يُحفظ تغييرك بعد</translation>
+    </message>
     <message>
       <source>&amp;Approve and go on</source>
       <translation>اعتماد ومتابعة</translation>
@@ -1553,8 +1673,40 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>تحديد القراءة التالية</translation>
     </message>
     <message>
+      <source>Go back to the decided te&amp;xt</source>
+      <translation>الرجوع إلى النص المقرر</translation>
+    </message>
+    <message>
       <source>Most &amp;doubtful first</source>
       <translation>الأكثر شكًّا أولًا</translation>
+    </message>
+    <message>
+      <source>&amp;Undo</source>
+      <translation>تراجع</translation>
+    </message>
+    <message>
+      <source>&amp;Redo typing</source>
+      <translation>إعادة الكتابة</translation>
+    </message>
+    <message>
+      <source>Cu&amp;t</source>
+      <translation>قص</translation>
+    </message>
+    <message>
+      <source>&amp;Copy</source>
+      <translation>نسخ</translation>
+    </message>
+    <message>
+      <source>&amp;Paste</source>
+      <translation>لصق</translation>
+    </message>
+    <message>
+      <source>Select &amp;all</source>
+      <translation>تحديد الكل</translation>
+    </message>
+    <message>
+      <source>Drop the edit</source>
+      <translation>إلغاء التعديل</translation>
     </message>
     <message>
       <source>Evidence</source>
@@ -1567,6 +1719,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>The page's text</source>
       <translation>نص الصفحة</translation>
+    </message>
+    <message>
+      <source>Your approval is not saved yet</source>
+      <translation>لم يُحفظ اعتمادك بعد</translation>
     </message>
     <message>
       <source>In conflict: choose a wording, and approve</source>
@@ -1607,30 +1763,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>Previous page</source>
       <translation>الصفحة السابقة</translation>
-    </message>
-    <message>
-      <source>&amp;Undo</source>
-      <translation>تراجع</translation>
-    </message>
-    <message>
-      <source>&amp;Redo typing</source>
-      <translation>إعادة الكتابة</translation>
-    </message>
-    <message>
-      <source>Cu&amp;t</source>
-      <translation>قص</translation>
-    </message>
-    <message>
-      <source>&amp;Copy</source>
-      <translation>نسخ</translation>
-    </message>
-    <message>
-      <source>&amp;Paste</source>
-      <translation>لصق</translation>
-    </message>
-    <message>
-      <source>Select &amp;all</source>
-      <translation>تحديد الكل</translation>
     </message>
     <message>
       <source>Illegible</source>
@@ -1681,6 +1813,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>عرض السجل أو القرائن</translation>
     </message>
     <message>
+      <source>Edited since {0} decided it</source>
+      <translation>عُدِّل بعد أن قرره {0}</translation>
+    </message>
+    <message>
       <source>Approved by {0}</source>
       <translation>اعتمده {0}</translation>
     </message>
@@ -1712,6 +1848,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>استعادة نسخة احتياطية…</translation>
     </message>
     <message>
+      <source>Restore as</source>
+      <translation>استعادة باسم</translation>
+    </message>
+    <message>
       <source>There are no backups on this computer yet.</source>
       <translation>لا نسخ احتياطية على هذا الحاسوب بعد.</translation>
     </message>
@@ -1720,20 +1860,16 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>استعادة نسخة احتياطية</translation>
     </message>
     <message>
-      <source>Restore as</source>
-      <translation>استعادة باسم</translation>
+      <source>{0} restored</source>
+      <translation>{0} المستعاد</translation>
     </message>
     <message>
       <source>Restoring</source>
       <translation>الاستعادة</translation>
     </message>
     <message>
-      <source>{0} restored</source>
-      <translation>{0} المستعاد</translation>
-    </message>
-    <message>
-      <source>No backup was made. {0}</source>
-      <translation>لم تُحفظ نسخة احتياطية. {0}</translation>
+      <source>No backup of {0} was made. {1}</source>
+      <translation>لم تُحفظ نسخة احتياطية من {0}. {1}</translation>
     </message>
   </context>
   <context>
@@ -1795,6 +1931,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>في الحبر: {0:.0%}</translation>
     </message>
     <message>
+      <source>in conflict: {0}</source>
+      <translation>مختلَف فيه: {0}</translation>
+    </message>
+    <message>
       <source>Lines changed: {0}. Unreviewed ones still wait for your approval.</source>
       <translation>الأسطر التي تغيرت: {0}. وما لم يُراجع منها ما زال ينتظر اعتمادك.</translation>
     </message>
@@ -1823,10 +1963,29 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
   </context>
   <context>
+    <name>StatusBar</name>
+    <message>
+      <source>Changes not saved yet: {0}</source>
+      <translation>تغييرات لم تُحفظ بعد: {0}</translation>
+    </message>
+    <message>
+      <source>{0} of {1} lines left to review</source>
+      <translation>بقي للمراجعة من الأسطر {0} من {1}</translation>
+    </message>
+    <message>
+      <source>signing as {0}</source>
+      <translation>التوقيع باسم {0}</translation>
+    </message>
+  </context>
+  <context>
     <name>TeachingBar</name>
     <message>
       <source>You can go on reviewing. The new model is used only if it reads better on lines that it has not seen. Your decisions and the earlier readings stay, and you can go back.</source>
       <translation>يمكنك متابعة المراجعة. لا يُستعمل النموذج الجديد إلا إن كان أحسن قراءة لأسطر لم يرها. وتبقى قراراتك والقراءات السابقة، ويمكنك الرجوع.</translation>
+    </message>
+    <message>
+      <source>Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.</source>
+      <translation>نسبة الخطأ في حروف أسطر لم يرها ({0}): كانت {1:.1f}% فصارت {2:.1f}%.</translation>
     </message>
     <message>
       <source>&amp;Teach the hand…</source>
@@ -1859,14 +2018,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>Choose a folder of transcriptions…</source>
       <translation>اختيار مجلد نصوص منسوخة…</translation>
-    </message>
-    <message>
-      <source>Teaching</source>
-      <translation>التعليم</translation>
-    </message>
-    <message>
-      <source>Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.</source>
-      <translation>نسبة الخطأ في حروف أسطر لم يرها ({0}): كانت {1:.1f}% فصارت {2:.1f}%.</translation>
     </message>
     <message>
       <source>Letters wrong</source>
@@ -1923,10 +2074,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>Transcribed pages or lines that the model should still read</source>
       <translation>صفحات أو أسطر منسوخة ينبغي أن يبقى النموذج قادرًا على قراءتها</translation>
-    </message>
-    <message>
-      <source>The project reads with {0} again.</source>
-      <translation>عاد المشروع إلى القراءة بـ {0}.</translation>
     </message>
   </context>
   <context>
@@ -2327,12 +2474,12 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>الصورة في {0} تالفة، فأعد نسخ الملف أو تنزيله.</translation>
     </message>
     <message>
-      <source>{0} is damaged, or is not a PDF.</source>
-      <translation>الملف {0} تالف، أو ليس ملف PDF.</translation>
-    </message>
-    <message>
       <source>{0} is encrypted; open it with its password and save a copy without.</source>
       <translation>الملف {0} مشفر، فافتحه بكلمة سره واحفظ منه نسخة بدونها.</translation>
+    </message>
+    <message>
+      <source>{0} is damaged, or is not a PDF.</source>
+      <translation>الملف {0} تالف، أو ليس ملف PDF.</translation>
     </message>
     <message>
       <source>The PDF's font has no letter for {0}; the Word export keeps them.</source>
@@ -2407,8 +2554,16 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>لا يمكن التراجع عن قرارك الأخير، لأن حدود سطره تغيرت بعده، فقرر فيه من جديد.</translation>
     </message>
     <message>
-      <source>{0} is being written by another program; try again in a moment.</source>
-      <translation>يكتب برنامج آخر في {0} الآن، فأعد المحاولة بعد لحظة.</translation>
+      <source>a row of {0} refers to a row of {1} that is gone</source>
+      <translation>صف في {0} يحيل إلى صف مفقود في {1}</translation>
+    </message>
+    <message>
+      <source>a row of {0} cannot be read</source>
+      <translation>تتعذر قراءة صف من {0}</translation>
+    </message>
+    <message>
+      <source>{0} is busy saving other work; try again in a moment.</source>
+      <translation>{0} مشغول بحفظ عمل آخر، فأعد المحاولة بعد قليل.</translation>
     </message>
     <message>
       <source>{0} cannot be written because the disk is full; free some space and try again.</source>
@@ -2419,8 +2574,8 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>الموضع {0} للقراءة فقط، فانسخه إلى مجلد تستطيع الكتابة فيه.</translation>
     </message>
     <message>
-      <source>{0} cannot be opened; check that it is still there and that you can write to its folder.</source>
-      <translation>يتعذر فتح {0}، فتحقق من أنه ما زال في مكانه وأنك تستطيع الكتابة في مجلده.</translation>
+      <source>{0} cannot be opened; check that it is still there and that you may use its folder.</source>
+      <translation>يتعذر فتح {0}، فتحقق من وجوده ومن أن لك استعمال مجلده.</translation>
     </message>
     <message>
       <source>{0} cannot be read or written; check that its disk is connected and not full.</source>
@@ -2439,12 +2594,20 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>أُنشئ {0} بإصدار أحدث من «أثر»، فحدّث البرنامج لفتحه.</translation>
     </message>
     <message>
-      <source>a row of {0} refers to a row of {1} that is gone</source>
-      <translation>صف في {0} يحيل إلى صف مفقود في {1}</translation>
+      <source>{0} is damaged: its database is cut short; copy it again, or restore a backup.</source>
+      <translation>في {0} تلف، فقاعدة بياناته مبتورة. انسخه من جديد أو استعد نسخة احتياطية.</translation>
+    </message>
+    <message>
+      <source>its file is cut short</source>
+      <translation>ملفها مبتور</translation>
     </message>
     <message>
       <source>{0} is not an Athar {1}.</source>
       <translation>ليس {0} من ملفات «أثر» ({1}).</translation>
+    </message>
+    <message>
+      <source>part of its file cannot be read</source>
+      <translation>تتعذر قراءة بعض ملفها</translation>
     </message>
     <message>
       <source>That line has been replaced by a newer outline; open its page again.</source>
@@ -2475,12 +2638,32 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>الاستعادة</translation>
     </message>
     <message>
+      <source>The backup is restored, but part of it is damaged; an earlier one may be whole.</source>
+      <translation>استُعيدت النسخة الاحتياطية، لكن بعضها تالف، ولعل نسخة أقدم منها سليمة.</translation>
+    </message>
+    <message>
       <source>The text is restored, but some images were not found; import them again. Missing: {0}.</source>
       <translation>استُعيد النص، ولم توجد بعض الصور، فأعد استيرادها. المفقود: {0}.</translation>
     </message>
     <message>
       <source>{0} is damaged, and was not backed up; restore an earlier backup.</source>
       <translation>المشروع {0} تالف، فلم تُحفظ له نسخة احتياطية. استعد نسخة أقدم.</translation>
+    </message>
+    <message>
+      <source>The backups in {0} cannot be written: {1}.</source>
+      <translation>تتعذر كتابة النسخ الاحتياطية في {0}: {1}.</translation>
+    </message>
+    <message>
+      <source>The disk that holds the backups, in {0}, is full; free some space.</source>
+      <translation>امتلأ القرص الذي عليه النسخ الاحتياطية، في {0}، فأخلِ بعض مساحته.</translation>
+    </message>
+    <message>
+      <source>The backup {0} is damaged; choose an earlier one.</source>
+      <translation>النسخة الاحتياطية {0} تالفة، فاختر أقدم منها.</translation>
+    </message>
+    <message>
+      <source>The text is restored, but the library cannot be read; add its texts again.</source>
+      <translation>استُعيد النص، لكن تتعذر قراءة المكتبة، فأضف نصوصها من جديد.</translation>
     </message>
     <message>
       <source>Phoenix, a kraken recogniser for Arabic manuscripts (factlogic/phoenix-arabic-manuscript-htr).</source>
@@ -2509,10 +2692,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>{0} may hold work done on another computer; merge it into the project.</source>
       <translation>قد يكون في {0} عمل أُنجز على حاسوب آخر، فادمجه في المشروع.</translation>
-    </message>
-    <message>
-      <source>a stored reading fails its checksum</source>
-      <translation>قراءة محفوظة لا تطابق بصمتها</translation>
     </message>
     <message>
       <source>The image of page {0} is damaged; import {1} again.</source>
@@ -2549,6 +2728,14 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>{0} Athar goes on without parallels.</source>
       <translation>{0} ويتابع «أثر» بلا نظائر.</translation>
+    </message>
+    <message>
+      <source>Something went wrong in Athar; if it happens again, send its makers the file {0}.</source>
+      <translation>حدث خلل في «أثر». إن تكرر فأرسل إلى صانعيه الملف {0}.</translation>
+    </message>
+    <message>
+      <source>Something went wrong in Athar.</source>
+      <translation>حدث خلل في «أثر».</translation>
     </message>
     <message>
       <source>Writing the sample pages</source>
@@ -2591,32 +2778,20 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>رد الخادم بـ {0} {1}</translation>
     </message>
     <message>
-      <source>{0} was not written by Athar in this format and is left as it is; export to an empty folder.</source>
-      <translation>لم يكتب «أثر» {0} بهذه الصيغة، فتُرك كما هو. صدّر إلى مجلد فارغ.</translation>
-    </message>
-    <message>
-      <source>There is no format called {0}; choose one of {1}.</source>
-      <translation>لا صيغة اسمها {0}، فاختر من {1}.</translation>
-    </message>
-    <message>
-      <source>{0} is part of the project itself; export somewhere else.</source>
-      <translation>الموضع {0} جزء من المشروع نفسه، فصدّر إلى غيره.</translation>
-    </message>
-    <message>
-      <source>{0} is a {1}, and cannot take a {2} export.</source>
-      <translation>نوع {0} هو {1}، ولا يصلح لتصدير {2}.</translation>
-    </message>
-    <message>
-      <source>{0} has no pages to export.</source>
-      <translation>ليس في {0} صفحات تُصدَّر.</translation>
+      <source>{0} Written: {1}, the approved ones that have no gap and need no second look.</source>
+      <translation>{0} المكتوب: {1}، وهي المعتمدة التي لا طمس فيها ولا تحتاج إلى إعادة نظر.</translation>
     </message>
     <message>
       <source>Exporting</source>
       <translation>التصدير</translation>
     </message>
     <message>
-      <source>{0} Written: {1}, the approved ones that have no gap and need no second look.</source>
-      <translation>{0} المكتوب: {1}، وهي المعتمدة التي لا طمس فيها ولا تحتاج إلى إعادة نظر.</translation>
+      <source>There is no format called {0}; choose one of {1}.</source>
+      <translation>لا صيغة اسمها {0}، فاختر من {1}.</translation>
+    </message>
+    <message>
+      <source>{0} is a {1}, and cannot take a {2} export.</source>
+      <translation>نوع {0} هو {1}، ولا يصلح لتصدير {2}.</translation>
     </message>
     <message>
       <source>Pages that are set aside are not exported, and these have reviewed lines: {0}.</source>
@@ -2627,20 +2802,28 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>أُغفلت العلامات التي لم تعد توافق النص، أو لا توافق إلا مسودة، في: {0}.</translation>
     </message>
     <message>
-      <source>Edits that are not yet approved are not exported. Lines with such edits: {0}.</source>
-      <translation>التعديلات التي لم تُعتمد بعد لا تُصدَّر. الأسطر التي فيها ذلك: {0}.</translation>
+      <source>These approved lines have an edit that is not yet approved, and the edit is left out: {0}.</source>
+      <translation>في هذه الأسطر المعتمدة تعديل لم يُعتمد بعد، فأُغفل التعديل: {0}.</translation>
     </message>
     <message>
-      <source>{0} is another image and is left as it is; export to an empty folder.</source>
-      <translation>الملف {0} صورة أخرى، فتُرك كما هو. صدّر إلى مجلد فارغ.</translation>
+      <source>Typing that is not yet approved is left out, in: {0}.</source>
+      <translation>أُغفل ما كُتب ولم يُعتمد بعد، في: {0}.</translation>
     </message>
     <message>
-      <source>{0} unpacks to more than Athar takes from an archive; unpack it first.</source>
-      <translation>يتجاوز {0} بعد فك ضغطه ما يقبله «أثر» من ملف مضغوط، ففك ضغطه أولًا.</translation>
+      <source>{0} has no pages to export.</source>
+      <translation>ليس في {0} صفحات تُصدَّر.</translation>
+    </message>
+    <message>
+      <source>{0} is part of the project itself; export somewhere else.</source>
+      <translation>الموضع {0} جزء من المشروع نفسه، فصدّر إلى غيره.</translation>
     </message>
     <message>
       <source>Unpacking {0}</source>
       <translation>فك ضغط {0}</translation>
+    </message>
+    <message>
+      <source>{0} unpacks to more than Athar takes from an archive; unpack it first.</source>
+      <translation>يتجاوز {0} بعد فك ضغطه ما يقبله «أثر» من ملف مضغوط، ففك ضغطه أولًا.</translation>
     </message>
     <message>
       <source>{0} is damaged, or holds paths that lead outside it.</source>
@@ -2815,10 +2998,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>ليس في {0} حروف يُطابَق بها سطر.</translation>
     </message>
     <message>
-      <source>{0} is not as Athar wrote it, and is left as it is; export to an empty folder.</source>
-      <translation>ليس {0} كما كتبه «أثر»، فتُرك كما هو. صدّر إلى مجلد فارغ.</translation>
-    </message>
-    <message>
       <source>The selection lies outside the line's text.</source>
       <translation>التحديد خارج نص السطر.</translation>
     </message>
@@ -2855,6 +3034,22 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>المُدخل</translation>
     </message>
     <message>
+      <source>The other copy has its pages in another order. Yours stays.</source>
+      <translation>ترتيب الصفحات في النسخة الأخرى مختلف، وقد بقي ترتيبك.</translation>
+    </message>
+    <message>
+      <source>The other copy numbers these pages or sets them aside otherwise; yours stays: {0}.</source>
+      <translation>تخالفك النسخة الأخرى في ترقيم هذه الصفحات أو تنحيتها، وقد بقي ما عندك: {0}.</translation>
+    </message>
+    <message>
+      <source>The siglum {0} stands for more than one witness: {1}.</source>
+      <translation>الرمز {0} مستعمل لأكثر من نسخة: {1}.</translation>
+    </message>
+    <message>
+      <source>The description keeps your {0}, where the other copy has {1}.</source>
+      <translation>بقي في الوصف ما عندك، {0}، وفي النسخة الأخرى {1}.</translation>
+    </message>
+    <message>
       <source>Entries taken in: {0}. Pages that are new or have other lines: {1}. Lines in conflict: {2}.</source>
       <translation>القيود المأخوذة: {0}. الصفحات الجديدة أو التي تغيرت أسطرها: {1}. الأسطر المختلَف فيها: {2}.</translation>
     </message>
@@ -2865,14 +3060,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>Both copies changed the same lines of page {0}. The later change stands.</source>
       <translation>غيّرت النسختان الأسطر نفسها في الصفحة {0}. والعمل على التغيير الأحدث.</translation>
-    </message>
-    <message>
-      <source>The other copy has its pages in another order. Yours stays.</source>
-      <translation>ترتيب الصفحات في النسخة الأخرى مختلف، وقد بقي ترتيبك.</translation>
-    </message>
-    <message>
-      <source>The other copy numbers these pages or sets them aside otherwise; yours stays: {0}.</source>
-      <translation>تخالفك النسخة الأخرى في ترقيم هذه الصفحات أو تنحيتها، وقد بقي ما عندك: {0}.</translation>
     </message>
     <message>
       <source>Their work and your correction or unapproved edit now stand on the same words: {0}.</source>
@@ -2887,12 +3074,8 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>ليس {0} نسخة من {1}، فلا أسطر مشتركة بينهما.</translation>
     </message>
     <message>
-      <source>The siglum {0} stands for more than one witness: {1}.</source>
-      <translation>الرمز {0} مستعمل لأكثر من نسخة: {1}.</translation>
-    </message>
-    <message>
-      <source>The description keeps your {0}, where the other copy has {1}.</source>
-      <translation>بقي في الوصف ما عندك، {0}، وفي النسخة الأخرى {1}.</translation>
+      <source>{0} is damaged; ask for another copy of it.</source>
+      <translation>في {0} تلف، فاطلب نسخة أخرى منه.</translation>
     </message>
     <message>
       <source>Each copy has imported its own page {0}; theirs is now {1}.</source>
@@ -2923,8 +3106,28 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>النموذج {0} جزء من «أثر»، ولا تمكن إزالته.</translation>
     </message>
     <message>
+      <source>Another model is installed as {0}, and comes with Athar; give this one another name.</source>
+      <translation>الاسم {0} لنموذج آخر يأتي مع «أثر»، فسمِّ هذا باسم آخر.</translation>
+    </message>
+    <message>
       <source>Another model is installed as {0}; remove it, or give this one another name.</source>
       <translation>هناك نموذج آخر مثبت باسم {0}، فأزله أو سمِّ هذا باسم آخر.</translation>
+    </message>
+    <message>
+      <source>{0} was not written by Athar on this computer or has been edited since, and is left as it is; move it away or choose another place.</source>
+      <translation>الملف {0} لم يكتبه «أثر» على هذا الحاسوب، أو عُدِّل بعد كتابته، فتُرك كما هو. انقله أو اختر موضعًا آخر.</translation>
+    </message>
+    <message>
+      <source>{0} is not an ordinary file, and is left as it is; choose another name.</source>
+      <translation>ليس {0} ملفًا عاديًا، فتُرك كما هو. اختر اسمًا آخر.</translation>
+    </message>
+    <message>
+      <source>{0} belongs to another export, and is left as it is; choose another folder.</source>
+      <translation>الملف {0} من تصدير آخر، فتُرك كما هو. اختر مجلدًا آخر.</translation>
+    </message>
+    <message>
+      <source>Files that had the outputs' names are now in {0}.</source>
+      <translation>نُقلت الملفات التي كانت بأسماء المخرجات إلى {0}.</translation>
     </message>
     <message>
       <source>The image {0} for {1} was not found; put it beside that file.</source>
@@ -2937,6 +3140,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>{0} describes a page of {1}, but its image is {2} × {3} pixels, so the lines would not lie on the ink.</source>
       <translation>يصف {0} صفحة قياسها {1}، وصورته {2} × {3} بكسل، فلن تقع الأسطر على الحبر.</translation>
+    </message>
+    <message>
+      <source>The lines of {0} may not lie on their ink, because an EXIF tag turns or mirrors the image; look at the page before you approve its text.</source>
+      <translation>قد لا تقع أسطر {0} على حبرها، لأن وسم EXIF يدير الصورة أو يعكسها. انظر في الصفحة قبل أن تعتمد نصها.</translation>
     </message>
     <message>
       <source>The server gives {0} only {1} pixels wide, of the {2} that it has.</source>
@@ -2979,6 +3186,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>السطر {0} يخالف تحريرك للصفحة، فنصه {1}</translation>
     </message>
     <message>
+      <source>A path is empty; give the name of a file or a folder.</source>
+      <translation>المسار فارغ، فاذكر اسم ملف أو مجلد.</translation>
+    </message>
+    <message>
       <source>{0} already exists; choose another name.</source>
       <translation>الاسم {0} موجود من قبل، فاختر غيره.</translation>
     </message>
@@ -2989,6 +3200,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>The image of page {0}</source>
       <translation>صورة الصفحة {0}</translation>
+    </message>
+    <message>
+      <source>Saving a copy</source>
+      <translation>حفظ نسخة</translation>
     </message>
     <message>
       <source>{0} cannot be written: {1}.</source>
@@ -3015,12 +3230,16 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>لا تُحفظ النسخة داخل المشروع نفسه، فاختر مجلدًا آخر.</translation>
     </message>
     <message>
-      <source>Saving a copy</source>
-      <translation>حفظ نسخة</translation>
+      <source>{0} is damaged, and so is its copy; restore a backup.</source>
+      <translation>في {0} تلف، وفي نسخته أيضًا، فاستعد نسخة احتياطية.</translation>
     </message>
     <message>
       <source>Reading pages</source>
       <translation>قراءة الصفحات</translation>
+    </message>
+    <message>
+      <source>Page {0} seems to have writing, but no line of it could be read; draw its lines in the window, or use a clearer image.</source>
+      <translation>يبدو أن في الصفحة {0} كتابة، لكن لم يُقرأ منها سطر. ارسم أسطرها في النافذة، أو استعمل صورة أوضح.</translation>
     </message>
     <message>
       <source>The job was cancelled; what it had finished is kept.</source>
@@ -3035,6 +3254,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>اسم المراجع</translation>
     </message>
     <message>
+      <source>This line was decided in another window or in a colleague's copy; look at it again, then decide.</source>
+      <translation>قُرِّر هذا السطر في نافذة أخرى أو في نسخة زميل. أعد النظر فيه ثم قرر.</translation>
+    </message>
+    <message>
       <source>Your last decision cannot be undone: {0} has changed that line since.</source>
       <translation>لا يمكن التراجع عن قرارك الأخير، فقد غيّر {0} ذلك السطر بعده.</translation>
     </message>
@@ -3047,16 +3270,16 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>لم يوجد نص في صفحات {0}.</translation>
     </message>
     <message>
+      <source>The query</source>
+      <translation>نص البحث</translation>
+    </message>
+    <message>
       <source>The replacement</source>
       <translation>النص البديل</translation>
     </message>
     <message>
       <source>Give something to search for, of at most {0} characters.</source>
       <translation>اكتب ما تبحث عنه، وحدّه من المحارف {0}.</translation>
-    </message>
-    <message>
-      <source>The query</source>
-      <translation>نص البحث</translation>
     </message>
     <message>
       <source>Line {0} of page {1} has changed since; search again.</source>
