@@ -45,11 +45,15 @@ def _hashes_in_parts(symbols: Floats, size: int, stop_if_cancelled: Callable[[],
         yield start, _hashes(symbols[start : start + _AT_ONCE + size - 1], size)
 
 
+def _distinct(values: Floats) -> Floats:
+    """Sort the values and drop repeats. For millions of values `np.unique` takes many times as long."""
+    values = np.sort(values)
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
+
+
 def _distinct_runs(symbols: Floats, size: int, stop_if_cancelled: Callable[[], None]) -> Floats:
     """Give the sorted hashes of a text's runs. A run's number is its index among them."""
-    hashes = np.concatenate([part for _, part in _hashes_in_parts(symbols, size, stop_if_cancelled)])
-    hashes.sort()
-    return np.asarray(hashes[np.append(True, hashes[1:] != hashes[:-1])])
+    return _distinct(np.concatenate([part for _, part in _hashes_in_parts(symbols, size, stop_if_cancelled)]))
 
 
 def _occurrences(symbols: Floats, runs: Floats, size: int, stop_if_cancelled: Callable[[], None]) -> _Occurrences:
@@ -134,9 +138,7 @@ def _costs(pairs: Floats, repeated: Floats, stop_if_cancelled: Callable[[], None
     costs = np.zeros(len(pairs), np.int32)
     for side in (0, 1):
         stop_if_cancelled()
-        is_repeated = np.zeros(pairs[:, side].max() + 1, bool)
-        is_repeated[repeated[:, side]] = True
-        costs += is_repeated.cumsum(dtype=np.int32)[pairs[:, side]]
+        costs += _distinct(repeated[:, side]).searchsorted(pairs[:, side], "right")
     return costs
 
 

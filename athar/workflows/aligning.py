@@ -24,6 +24,7 @@ from athar.workflows.review import Review
 # A word, with any punctuation or number that stands apart after it, or an opening bracket before it.
 _WORD = re.compile(r"(?:[(\[{«﴿] )*\S*[^\W\d_]\S*(?: (?![(\[{«﴿] ?\S*[^\W\d_])[\W\d_]+?(?= |$))*|\S+")
 _LONGEST_ASIDE = 300
+_WORDS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,21 @@ def _lines_in_use(project: Project, report: Report) -> list[tuple[Page, LineReco
     return lines
 
 
+def _unplaced(
+    lines: Sequence[tuple[Page, LineRecord]], words: Sequence[str], spans: dict[int, Span], report: Report
+) -> tuple[Unplaced, ...]:
+    """List the passages that found no line. One may be nearly all of a long file, so it is joined in parts."""
+    line_ending_at = {end: lines[index] for index, (_, end) in spans.items()}
+    passages = []
+    for start, end in _left_over(len(words), list(spans.values())):
+        parts = []
+        for first in range(start, end, _WORDS_AT_ONCE):
+            report.stop_if_cancelled()
+            parts.append(" ".join(words[first : min(first + _WORDS_AT_ONCE, end)]))
+        passages.append(Unplaced(" ".join(parts), line_ending_at.get(start)))
+    return tuple(passages)
+
+
 def align(project: Project, path: AnyPath, report: Report) -> Aligned:
     """Add each line's share of a Word, text or TEI file as imported evidence, exactly as the file spells it.
 
@@ -116,6 +132,7 @@ def align(project: Project, path: AnyPath, report: Report) -> Aligned:
     _place_asides(lines, words, spans, report)
     if not spans:
         raise InputError(f"No line of {project.title} was found in {path}. Is it a transcription of these pages?")
+    unplaced = _unplaced(lines, words, spans, report)
     origin = writable(path.name)
     with project.database.writing() as connection:
         for index, span in spans.items():
@@ -124,9 +141,7 @@ def align(project: Project, path: AnyPath, report: Report) -> Aligned:
             transcript = Transcript(" ".join(words[slice(*span)]), origin)
             if record.transcripts[-1:] != (transcript,):
                 changes.add_transcripts(connection, records.heir(connection, record.line.id), [transcript])
-    ending = {end: lines[index] for index, (_, end) in spans.items()}
-    unplaced = (Unplaced(" ".join(words[a:b]), ending.get(a)) for a, b in _left_over(len(words), list(spans.values())))
-    return Aligned(len(spans), tuple(unplaced), tuple(line for index, line in enumerate(lines) if index not in spans))
+    return Aligned(len(spans), unplaced, tuple(line for index, line in enumerate(lines) if index not in spans))
 
 
 def awaiting(project: Project, page: Page) -> list[LineRecord]:
