@@ -29,6 +29,7 @@ from athar.domain.lines import (
     new_id,
     now,
     storable,
+    storable_name,
 )
 
 __all__ = [
@@ -61,4 +62,5 @@ __all__ = [
     "new_id",
     "now",
     "storable",
+    "storable_name",
 ]

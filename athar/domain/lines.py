@@ -41,6 +41,11 @@ def storable(text: str, what: str = "The text") -> str:
     return text
 
 
+def storable_name(name: str) -> str:
+    """Return a file's name as text that can be stored and exported."""
+    return tidy(UNWRITABLE.sub("_", name)) or "_"
+
+
 class Status(StrEnum):
     UNREVIEWED = "unreviewed"
     APPROVED = "approved"

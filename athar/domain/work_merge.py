@@ -110,11 +110,9 @@ def merged_lines(group: Group, ours: PageCopy) -> Iterator[MergedLine]:
         remarks = [*record.remarks, *(entry for entry in share.remarks if remark_key(entry) not in present)]
         log = united(ours.logs.get(line_id, ()), theirs.logs.get(line_id, ()))
         log = with_remarks(line_id, log, [entry for entry in remarks if remark_key(entry) not in removed])
-        if loser_has_decided and carried:
-            # A decision is entered even if the line says the same already, so that a later merge knows of it.
-            log = with_claims(line_id, log, wanted)
-        else:
-            log = _settled(line_id, log, wanted)
+        # A decision is entered even if the line says the same already, so that a later merge knows of it.
+        enter = with_claims if loser_has_decided and carried else _settled
+        log = enter(line_id, log, wanted)
         has_new_text = bool(wordings(wanted).keys() - wordings(own).keys())
         has_typed_text = has_draft or (has_new_text and share.draft is not None)
         draft = replace(record, log=tuple(log)).as_draft(share.text) if has_typed_text else None

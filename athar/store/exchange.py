@@ -73,17 +73,19 @@ def add_entries(
 def copy_readings(
     source: Connection, target: Connection, numbers: Sequence[int], stop_if_cancelled: Callable[[], None]
 ) -> None:
-    known = {run.digest: run.number for run in target.execute(select(runs))}
-    theirs = {run.number: run._asdict() for run in source.execute(select(runs))}
+    """Copy these readings, each into a run with the same weights and calibration as its own."""
+    known = {(run.digest, repr(run.calibration)): run.number for run in target.execute(select(runs))}
+    their_runs = {run.number: run for run in source.execute(select(runs))}
     for start in range(0, len(numbers), _AT_ONCE):
         stop_if_cancelled()
-        rows = source.execute(select(readings).where(readings.c.number.in_(numbers[start : start + _AT_ONCE]))).all()
-        for run in (theirs[row.run] for row in rows):
-            if run["digest"] not in known:
-                known[run["digest"]] = target.execute(insert(runs), run | {"number": None}).lastrowid
-        target.execute(
-            insert(readings), [r._asdict() | {"number": None, "run": known[theirs[r.run]["digest"]]} for r in rows]
-        )
+        copies = []
+        for row in source.execute(select(readings).where(readings.c.number.in_(numbers[start : start + _AT_ONCE]))):
+            run = their_runs[row.run]
+            key = (run.digest, repr(run.calibration))
+            if key not in known:
+                known[key] = target.execute(insert(runs), run._asdict() | {"number": None}).lastrowid
+            copies.append(row._asdict() | {"number": None, "run": known[key]})
+        target.execute(insert(readings), copies)
 
 
 def lay_out(connection: Connection, page_id: str, current: Sequence[Line]) -> None:

@@ -346,12 +346,6 @@ def extent(connection: Connection) -> list[object]:
     return [*found, *(connection.execute(query).all() for query in (select(pages), select(drafts), kept))]
 
 
-def run_of(connection: Connection, digest: str) -> int | None:
-    """The latest run, if it was by the model with this digest."""
-    latest = connection.execute(select(runs).order_by(runs.c.number.desc()).limit(1)).first()
-    return latest.number if latest and latest.digest == digest else None
-
-
 def setting(connection: Connection, key: str) -> str | None:
     return _text(connection, select(settings.c.value).where(settings.c.key == key))
 

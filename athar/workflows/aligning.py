@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from athar.domain import Action, Decision, LineRecord, Page, Region, Status, Transcript, new_id
+from athar.domain import Action, Decision, LineRecord, Page, Region, Status, Transcript, new_id, storable_name
 from athar.domain.spans import Span
 from athar.errors import InputError
 from athar.evidence.overlaying import best_stretch, lay_over
 from athar.formats.work_builder import LACUNA
 from athar.formats.works import read_work
 from athar.store import changes, records
-from athar.workflows.page_input import writable
 from athar.workflows.path_arguments import AnyPath, as_path
 from athar.workflows.project import Project
 from athar.workflows.recognition import read_unread
@@ -133,7 +132,7 @@ def align(project: Project, path: AnyPath, report: Report) -> Aligned:
     if not spans:
         raise InputError(f"No line of {project.title} was found in {path}. Is it a transcription of these pages?")
     unplaced = _unplaced(lines, words, spans, report)
-    origin = writable(path.name)
+    origin = storable_name(path.name)
     with project.database.writing() as connection:
         for index, span in spans.items():
             report.stop_if_cancelled()

@@ -16,6 +16,7 @@ from rapidfuzz.distance import Levenshtein
 from athar.domain import LineRecord
 from athar.formats.layout import Layout, completed, scale_to
 from athar.formats.orientation import AS_STORED, Orientation
+from athar.workflows.models import load_model
 from recognizer.arrays import Pixels
 from recognizer.geometry import bounds
 from recognizer.runtime import Recognizer
@@ -42,9 +43,6 @@ class Placement:
 
 @cache
 def _recognizer() -> Recognizer:
-    # This import is here because `models` imports `page_input`, which imports this module.
-    from athar.workflows.models import load_model
-
     return Recognizer(load_model(), alternatives=False)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
 
-from athar.domain import LineRecord, Page, PageRecord
+from athar.domain import LineRecord, Page, PageRecord, storable_name
 from athar.domain.layout import turned
 from athar.errors import UserError
 from athar.formats import images
@@ -22,7 +22,7 @@ from athar.workflows import preferences
 from athar.workflows.finding import Offered, caseless
 from athar.workflows.inputs import page_inputs
 from athar.workflows.library import library_sources
-from athar.workflows.page_input import LoadedPage, PageInput, writable
+from athar.workflows.page_input import LoadedPage, PageInput
 from athar.workflows.page_update import PageUpdate
 from athar.workflows.path_arguments import AnyPath, Paths, as_path
 from athar.workflows.project import Project
@@ -113,7 +113,7 @@ class _Register:
         found = [stored for stored in found if not (item.part and _is_other_page(stored, item.part))]
         if not found and not item.part:
             # Its image may have come first, on its own and under its own name.
-            stem = writable((item.image.path if item.image else Path(item.wanted_image)).stem)
+            stem = storable_name((item.image.path if item.image else Path(item.wanted_image)).stem)
             found = [s for s in self._called(stem) if s.image_file and s.page.id not in self._with_lines]
             if digest:
                 found = [stored for stored in found if self._same(stored, record, digest)]

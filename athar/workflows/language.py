@@ -4,10 +4,10 @@ import shutil
 from functools import cache
 from pathlib import Path
 
+from athar.domain import storable_name
 from athar.formats.files import file_digest, replacing
 from athar.workflows.models import RESOURCES, load_model
 from athar.workflows.output_files import OutputFiles
-from athar.workflows.page_input import writable
 from athar.workflows.path_arguments import AnyPath, Paths, as_path
 from athar.workflows.project import Project
 from athar.workflows.report import Report
@@ -36,7 +36,7 @@ def load_language_model(name: str | Path | None, codec: Codec | None = None) -> 
         return None
     if str(name or SHIPPED) == SHIPPED:
         return _shipped()
-    model = NgramModel(path := Path(str(name)), writable(path.stem))
+    model = NgramModel(path := Path(str(name)), storable_name(path.stem))
     if codec and not any(char.isalpha() and model.knows(letter_of(char)) for char in codec.alphabet):
         raise ModelError(f"The language model {path} has no letter that the recognition model reads.")
     return model

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from athar.domain import LibrarySource, Passage, Status, Work
+from athar.domain import LibrarySource, Passage, Status, Work, storable_name
 from athar.errors import InputError, ProjectError
 from athar.evidence.index import ARRAYS, Segment
 from athar.evidence.letter_codes import codes, divide
@@ -15,7 +15,6 @@ from athar.formats.files import replacing
 from athar.formats.work_builder import WorkBuilder
 from athar.store import library as stored
 from athar.store.database import LIBRARY, Connection, Database, Holder
-from athar.workflows.page_input import writable
 from athar.workflows.path_arguments import AnyPath, Paths, as_path, as_paths
 from athar.workflows.project import DATABASE, LIBRARY_FILE, LIBRARY_FOLDER, Project
 from athar.workflows.report import Report
@@ -61,13 +60,13 @@ def _works(paths: Paths, report: Report) -> Iterator[tuple[Work, str, str, str]]
         found = []
         with report.surviving(), Project(path, read_only=True) as project:
             identity = str(project.setting("id"))
-            found.append((_approved_text(project), writable(project.path.name), identity, identity))
+            found.append((_approved_text(project), storable_name(project.path.name), identity, identity))
         yield from found
     for file, work in read_works(files, report, scans=True) if files else ():
         uri = _OPENITI_WORK.match(file.path.name)
         yield (
             work,
-            writable(file.path.name),
+            storable_name(file.path.name),
             uri[0] if uri else "",
             hashlib.sha256(bytes(file.shown.absolute())).hexdigest(),
         )

@@ -18,6 +18,7 @@ from athar.store import changes, exchange, records
 from athar.store.database import Connection
 from athar.store.exchange import HeldLine
 from athar.workflows.merge_differences import MOST_NAMED, merge_descriptions, warn_of_page_differences
+from athar.workflows.path_arguments import AnyPath, as_path
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 
@@ -228,8 +229,9 @@ class _Merge:
         return Merged(taken, changed, self._count_conflicts())
 
 
-def merge(project: Project, path: Path, report: Report) -> Merged:
+def merge(project: Project, path: AnyPath, report: Report) -> Merged:
     """All or nothing. Where both have decided a line differently, neither holds until someone decides again."""
+    path = as_path(path)
     merged = _merge(project, path, report)
     if path.resolve() in project.stray_copies():
         (project.path / "backups").mkdir(exist_ok=True)

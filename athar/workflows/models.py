@@ -6,9 +6,9 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
+from athar.domain import storable_name
 from athar.formats.files import file_digest, write_atomically
 from athar.workflows import preferences
-from athar.workflows.page_input import writable
 from athar.workflows.path_arguments import AnyPath, as_path
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
@@ -42,8 +42,8 @@ def read_model(path: AnyPath, direction: Direction | None = None) -> Model:
     # Tracing takes kraken and some time, so it is done once for each file.
     traced = preferences.data_folder() / "converted" / f"{file_digest(path)}{direction or ''}{SUFFIX}"
     with suppress(ModelError):
-        return replace(Model.load(traced), name=writable(path.stem))
-    model = convert(path, writable(path.stem), direction)
+        return replace(Model.load(traced), name=storable_name(path.stem))
+    model = convert(path, storable_name(path.stem), direction)
     if not model.trainable:
         with suppress(OSError):
             write_atomically(traced, model.to_bytes())
@@ -88,7 +88,7 @@ def install_model(model: Model) -> Model:
 def add_model(path: AnyPath, name: str | None = None, direction: Direction | None = None) -> Model:
     """Install the model in that file, by default under the file's stem."""
     model = read_model(path, direction)
-    return install_model(replace(model, name=writable(name or Path(path).stem)))
+    return install_model(replace(model, name=storable_name(name or Path(path).stem)))
 
 
 def remove_model(name: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from athar.domain import UNWRITABLE, Line, LineRecord, Page, PageRecord, Transcript, storable
+from athar.domain import UNWRITABLE, Line, LineRecord, Page, PageRecord, Transcript, storable, storable_name
 from athar.domain.folios import folio_in
 from athar.errors import InputError
 from athar.formats import alto, images, xml
@@ -22,11 +22,6 @@ from recognizer.text import tidy
 
 _READERS = {page_xml.ROOT: page_xml.read, alto.ROOT: alto.read}
 _LONGEST_LABEL = 300
-
-
-def writable(name: str) -> str:
-    """A file's name as text that can be stored and exported."""
-    return tidy(UNWRITABLE.sub("_", name)) or "_"
 
 
 @dataclass(frozen=True)
@@ -71,14 +66,14 @@ class PageInput:
 
     @property
     def stem(self) -> str:
-        return writable(self.file.path.stem) + (f"-{self.part.number:04}" if self.part else "")
+        return storable_name(self.file.path.stem) + (f"-{self.part.number:04}" if self.part else "")
 
     def names(self) -> Iterator[str]:
         """What the page could be called, shortest first."""
         folders = [part for part in self.file.shown.absolute().parent.parts[1:] if part != ".."]
         for depth in range(min(len(folders), 4) + 1):
             parts = [part.removesuffix(".zip") for part in folders[len(folders) - depth :]]
-            yield writable("-".join([*parts, self.stem]))
+            yield storable_name("-".join([*parts, self.stem]))
 
     def _layout(self, width: int, height: int) -> Layout:
         if self.file != self.image:
@@ -89,7 +84,7 @@ class PageInput:
         if self.truth:
             shown = str(self.file.shown.with_name(self.truth.name))
             if text := storable(decode(self.truth.read_bytes(), shown), shown):
-                transcripts = (Transcript(text, writable(self.truth.name)),)
+                transcripts = (Transcript(text, storable_name(self.truth.name)),)
         return Layout("", None, (LineRecord(Line("l1", box(0, 0, width, height)), transcripts=transcripts),))
 
     def _without_image(self, report: Report) -> LoadedPage:
@@ -138,11 +133,11 @@ class PageInput:
         placement = self._placed(pixels, orientation, report, may_ignore_tag=may_ignore_tag)
         height, width = placement.pixels.shape
         lines = self._usable_lines(placement.layout, width, height, report)
-        image = writable(self.image.path.name)
+        image = storable_name(self.image.path.name)
         label = ""
         if placement.ignores_tag:
             encoded = images.untagged_copy(self.image.path, shown)
-            image = writable(self.image.path.stem) + images.suffix_of(encoded, shown)
+            image = storable_name(self.image.path.stem) + images.suffix_of(encoded, shown)
         elif self.part and encoded:
             image = self.stem + images.suffix_of(encoded, shown)
             label = tidy(UNWRITABLE.sub("", self.part.label))[:_LONGEST_LABEL]
@@ -168,4 +163,4 @@ def read_layout(file: Offered) -> tuple[str, Layout]:
         root = xml.parse(stream, str(file.shown))
     if (kind := xml.local_name(root)) not in _READERS:
         raise NotAPageError(file, kind)
-    return kind, _READERS[kind](root, str(file.shown), writable(file.path.name))
+    return kind, _READERS[kind](root, str(file.shown), storable_name(file.path.name))

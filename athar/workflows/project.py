@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
 
-from athar.domain import Decision, LineRecord, Page, PageRecord, new_id
+from athar.domain import Decision, LineRecord, Page, PageRecord, new_id, storable_name
 from athar.errors import InputError, ProjectError
 from athar.formats.files import file_digest, replacing, write_atomically
 from athar.formats.images import read_image, upright_copy
@@ -14,7 +14,6 @@ from athar.store import changes, records
 from athar.store.database import LIBRARY, PROJECT, Database, Holder, waiting_until_cancelled, without_waiting
 from athar.store.records import Tally
 from athar.workflows import unfinished
-from athar.workflows.page_input import writable
 from athar.workflows.path_arguments import AnyPath, as_path
 from athar.workflows.report import Report
 from recognizer.arrays import Pixels
@@ -131,7 +130,7 @@ class Project(Holder):
 
     @property
     def title(self) -> str:
-        return writable(self.path.name.removesuffix(SUFFIX))
+        return storable_name(self.path.name.removesuffix(SUFFIX))
 
     def setting(self, key: str) -> str | None:
         with self.database.reading() as connection:

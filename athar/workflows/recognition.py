@@ -207,9 +207,6 @@ def recognise(
     for page, read_lines in _in_parallel(read, list(to_do), threads, report):
         with project.database.writing() as connection:
             if to_do[page] is not None or _store_found(connection, page, read_lines):
-                if len(reader.models) == 1:
-                    # `store_readings` knows a model by its digest, and would join a run that has an older calibration.
-                    runs.run_for(connection, reader.model)
                 store_readings(connection, reader.models, read_lines)
                 total += len(read_lines)
         page_done(page)

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from athar.domain import Region, Work
+from athar.domain import Region, Work, storable_name
 from athar.errors import InputError
 from athar.formats import images, pdf
 from athar.formats.work_builder import WorkBuilder
 from athar.workflows.finding import Offered
 from athar.workflows.inputs import page_inputs
-from athar.workflows.page_input import writable
 from athar.workflows.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
@@ -56,7 +55,7 @@ def read_book(book: Path, files: Sequence[Offered], report: Report) -> Work:
         builder.add(re.sub(r"\(\d{1,3}\)", "", body))
     if not (
         work := builder.finish(
-            f"{LABEL} {writable(book.name.removesuffix(book.suffix) if book.is_file() else book.name)}"
+            f"{LABEL} {storable_name(book.name.removesuffix(book.suffix) if book.is_file() else book.name)}"
         )
     ).text:
         raise InputError(f"No text was found on the pages of {book}.")

@@ -10,7 +10,7 @@ from athar.domain.heritage import Heritage, shares
 from athar.domain.layout import LayoutEdit, Place, turned_page
 from athar.domain.log_rewriting import claims, remark_key, with_claims, with_remarks, wordings
 from athar.errors import ProjectError, StaleDecisionError
-from athar.store import changes, exchange, records
+from athar.store import changes, exchange, records, runs
 from athar.store.database import Connection
 from recognizer.model import Model
 from recognizer.text import tidy
@@ -27,9 +27,9 @@ class Successor:
 
 def store_readings(connection: Connection, models: Iterable[Model], read: Sequence[LineRecord]) -> None:
     for model in models:
-        if readings := {r.line.id: r.reading for r in read if r.reading and r.reading.model == model.name}:
-            run = records.run_of(connection, model.digest) or changes.add_run(connection, model)
-            changes.add_readings(connection, run, readings)
+        readings = {r.line.id: r.reading for r in read if r.reading and r.reading.model == model.name}
+        if readings:
+            changes.add_readings(connection, runs.run_for(connection, model), readings)
 
 
 def _put_work(connection: Connection, record: LineRecord, heritage: Heritage) -> None:

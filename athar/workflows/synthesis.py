@@ -9,12 +9,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from athar.domain import Line, LineRecord, Page, PageRecord, Transcript
+from athar.domain import Line, LineRecord, Page, PageRecord, Transcript, storable_name
 from athar.errors import InputError
 from athar.formats import page as page_xml
 from athar.workflows.models import naskh_font
 from athar.workflows.output_files import OutputFiles
-from athar.workflows.page_input import writable
 from athar.workflows.path_arguments import AnyPath, Paths, as_path, as_paths
 from athar.workflows.report import Report
 from athar.workflows.works import read_works
@@ -96,7 +95,7 @@ def synthesise(texts: Paths, folder: AnyPath, printing: Printing, report: Report
         raise InputError(f"There is no colouring called {printing.colour}; choose one of {', '.join(RECIPES)}.")
     folder = as_path(folder)
     font_files = as_paths(printing.fonts) or [naskh_font()]
-    fonts = {writable(path.stem): path for path in font_files}
+    fonts = {storable_name(path.stem): path for path in font_files}
     if len(fonts) < len(set(font_files)):
         raise InputError("Two of the fonts have the same file name, and their pages would replace each other.")
     for path in fonts.values():
