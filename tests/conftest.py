@@ -15,7 +15,8 @@ from athar.workflows.project import Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 
-os.environ |= {"QT_QPA_PLATFORM": "offscreen", "LANGUAGE": "en"}
+# On a busy machine, torch's threads wait for each other and make training many times slower than one thread.
+os.environ |= {"QT_QPA_PLATFORM": "offscreen", "LANGUAGE": "en", "OMP_NUM_THREADS": "1"}
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )

@@ -57,6 +57,9 @@ def answer(*texts):
 def on_dialog(reply):
     """Call `reply` with each dialog that the block opens. The block gets a list of the dialogs' texts."""
     window = QApplication.activeWindow()
+    if window and window.isModal():
+        # The dialog before this one has closed, but is still the active window.
+        window = window.parentWidget().window()
     answered = []
     texts = []
 

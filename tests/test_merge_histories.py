@@ -160,7 +160,7 @@ class TwoCopies(RuleBasedStateMachine):
     @rule(side=sides, place=places)
     def mark(self, side, place):
         selected = Selected(self.line(side, place), 0, 0)
-        self.accounts[side].marks.add(Marking(self.review(side)).add(Kind.NOTE, [selected], "ملاحظة"))
+        self.accounts[side].marks.add(Marking(self.review(side)).add(Kind.NOTE, [selected], self.fresh_words(1)))
 
     @rule(side=sides, place=places)
     def unmark(self, side, place):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import contents, image, lines_of
 
-from athar.domain import Region, Status
+from athar.domain import Line, Region, Status
 from athar.domain.description import Description
 from athar.domain.layout import turned
 from athar.domain.markup import Kind
@@ -25,6 +25,7 @@ from athar.workflows.project import Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from athar.workflows.review import Review
+from recognizer.geometry import overlap
 
 
 @pytest.fixture
@@ -345,3 +346,70 @@ def test_a_copy_that_is_cut_short_is_refused_by_its_own_name(project, tmp_path):
     database.write_bytes(database.read_bytes()[:-100])
     with pytest.raises(UserError, match=r"B\.athar is damaged"):
         merge(project, database.parent, Report())
+
+
+@pytest.mark.parametrize("their_steps", [["turn"], ["turn", "undo"], ["turn", "turn back"], ["move", "undo"]])
+def test_their_turning_or_undone_change_leaves_our_layout_work_standing(project, theirs, their_steps):
+    split(project, "me", 2)
+    layout(project, "me").delete(lines_of(project)[6].line.id)
+    Review(project, "me").decide(lines_of(project)[3], "النصف الثاني")
+    page = project.pages()[0]
+    before = project.record(page).lines
+    steps = {
+        "turn": lambda: layout(theirs, "you").turn(1),
+        "turn back": lambda: layout(theirs, "you").turn(-1),
+        "move": lambda: layout(theirs, "you").move(lines_of(theirs)[2].line.id, (2, 1)),
+        "undo": lambda: layout(theirs, "you").undo(),
+    }
+    for step in their_steps:
+        steps[step]()
+    merge(project, theirs.path, report := Report())
+    turns = theirs.pages()[0].turns
+    after = project.record(project.pages()[0]).lines
+    assert [r.line.polygon for r in after] == [turned(r.line, page, turns).polygon for r in before]
+    assert (after[3].status, after[3].text, report.warnings) == (Status.APPROVED, "النصف الثاني", [])
+    word = before[3].reading.words[0]
+    ink_before, ink_after = (
+        r.reading.track.outline(r.line.polygon, word.first_frame, word.end_frame) for r in (before[3], after[3])
+    )
+    assert overlap(turned(Line("", ink_before), page, turns).polygon, ink_after) > 0.95
+
+
+@pytest.fixture
+def in_two_pieces(project, tmp_path):
+    """A colleague's copy, made after the third line was split."""
+    split(project, "me", 2)
+    project.save_copy(tmp_path / "B.athar", Report())
+    with Project(tmp_path / "B.athar") as opened:
+        yield opened
+
+
+def approve_and_join(project, who, index):
+    Review(project, who).decide(lines_of(project)[index], lines_of(project)[index].text)
+    layout(project, who).merge(lines_of(project)[2].line.id, lines_of(project)[3].line.id)
+
+
+def test_a_line_that_they_joined_from_an_approved_and_an_unreviewed_piece_arrives_whole(project, in_two_pieces):
+    first, second = (record.text for record in lines_of(project)[2:4])
+    approve_and_join(in_two_pieces, "you", 2)
+    merge(project, in_two_pieces.path, Report())
+    record = lines_of(project)[2]
+    assert (record.text, record.working_text, record.edit_waits) == (first, f"{first} {second}", True)
+
+
+def test_two_pieces_that_each_editor_approved_make_one_line_and_no_conflict(project, in_two_pieces):
+    first, second = (record.text for record in lines_of(project)[2:4])
+    Review(project, "me").decide(lines_of(project)[2], first + " زيد")
+    approve_and_join(in_two_pieces, "you", 3)
+    assert merge(project, in_two_pieces.path, Report()).conflicts == 0
+    record = lines_of(project)[2]
+    assert (record.status, record.working_text) == (Status.APPROVED, f"{first} زيد {second}")
+
+
+def test_a_rival_that_was_decided_on_one_piece_has_the_rest_of_the_joined_line_too(project, in_two_pieces):
+    first, second = (record.text for record in lines_of(project)[2:4])
+    Review(project, "me").decide(lines_of(project)[2], "زيد " + first)
+    approve_and_join(in_two_pieces, "you", 3)
+    Review(in_two_pieces, "you").decide(lines_of(in_two_pieces)[2], f"{first} {second}")
+    merge(project, in_two_pieces.path, Report())
+    assert wordings(lines_of(project)[2]) == {f"{first} {second}", f"زيد {first} {second}"}

@@ -1,11 +1,12 @@
 """The log of changes to a page's layout, and turning a line with its page."""
 
+import math
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
 from athar.domain.lines import Line, LineRecord, Page, Region, new_id, now
-from recognizer.geometry import Points
+from recognizer.geometry import Points, Track, axes
 
 
 @dataclass(frozen=True)
@@ -69,3 +70,11 @@ def turned(line: Line, page: Page, turns: int) -> Line:
         return points
 
     return replace(line, polygon=moved(line.polygon), baseline=moved(line.baseline))
+
+
+def turned_track(track: Track, page: Page, turns: int) -> Track:
+    """Return where a reading's frames lie once its page has been turned by so many quarters clockwise."""
+    angle = math.remainder(track.angle + turns * math.pi / 2, math.tau)
+    (old_corner,) = turned(Line("", ((0, 0),)), page, turns).polygon
+    along, _ = axes(angle)
+    return Track(angle, track.start + float(along @ old_corner), track.step)

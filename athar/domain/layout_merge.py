@@ -26,6 +26,18 @@ class Group:
     loser: PageCopy
     kept: Sequence[LineRecord]
     replaced: Sequence[LineRecord]
+    turns: int = 0
+    """The quarter turns from the winner's page to the joint page."""
+
+    @property
+    def lines(self) -> list[Line]:
+        """Return the kept lines as they lie on the joint page. An outline never changes, so a turned line is new."""
+        return [self._on_joint_page(record.line) for record in self.kept]
+
+    def _on_joint_page(self, line: Line) -> Line:
+        if not (self.turns and line.polygon):
+            return line
+        return replace(turned(line, self.winner.page, self.turns), id=derived_id(line.id, str(self.turns)))
 
 
 def _ids(lines: Sequence[LineRecord]) -> set[str]:
@@ -33,14 +45,15 @@ def _ids(lines: Sequence[LineRecord]) -> set[str]:
 
 
 def _last_change(copy: PageCopy, other: PageCopy, counts: Callable[[LayoutEdit], bool]) -> Change:
-    return max(((edit.time, edit.id) for edit in copy.unseen_edits(other) if counts(edit)), default=())
+    return max(((edit.time, edit.id) for edit in copy.unseen_changes(other) if counts(edit)), default=())
 
 
 def _rank(copy: PageCopy, other: PageCopy) -> tuple[object, ...]:
     """Order the copies by their last change. The rest only settles a tie, in the same way in both copies."""
     has_new_lines = not all(other.knows(record.line.id) for record in copy.lines)
     places = [(record.line.id, record.line.name, record.line.region, record.line.block) for record in copy.lines]
-    return _last_change(copy, other, lambda _: True), has_new_lines, places
+    last_edit = max(((edit.time, edit.id) for edit in copy.unseen_edits(other)), default=())
+    return last_edit, has_new_lines, places
 
 
 class PageMerge:
@@ -50,8 +63,8 @@ class PageMerge:
         self._copies = (one, other) if _rank(one, other) >= _rank(other, one) else (other, one)
         self._upright, _ = self._by_last_change(lambda edit: edit.turns % 4 != 0)
         self.turns = self._upright.page.turns
-        self.overruled = False
-        """Both copies changed the same lines, and the earlier change gave way."""
+        self.overruled: list[Line] = []
+        """The lines that both copies changed, where the earlier change gave way."""
         self.groups = [self._chosen(*pair) for pair in self._same_ink()]
         self.lines = _with_unique_names(self._ordered())
 
@@ -103,71 +116,91 @@ class PageMerge:
                 if origins & other_ancestry or other_origins & ancestry or same_ink(polygon, other_polygon):
                     yield line_id, other_id
 
+    def _group(self, winner: PageCopy, kept: list[LineRecord], replaced: list[LineRecord]) -> Group:
+        first, second = self._copies
+        loser = second if winner is first else first
+        return Group(winner, loser, kept, replaced, (self.turns - winner.page.turns) % 4)
+
     def _chosen(self, of_first: list[LineRecord], of_second: list[LineRecord]) -> Group:
         first, second = self._copies
+        as_first = self._group(first, of_first, of_second)
+        as_second = self._group(second, of_second, of_first)
         if _ids(of_first) == _ids(of_second):
-            return Group(first, second, of_first, of_second)
-        line_ids = _ids(of_first) | _ids(of_second)
-
-        def changes_group(edit: LayoutEdit) -> bool:
-            return not line_ids.isdisjoint(edit.added_or_removed)
-
-        as_first = Group(first, second, of_first, of_second)
-        as_second = Group(second, first, of_second, of_first)
+            return as_first
         if not (of_first and of_second):
-            return self._alone(as_first if of_first else as_second, changes_group)
-        winner = self._upright if first.page.turns != second.page.turns else self._by_last_change(changes_group)[0]
-        group = as_first if winner is first else as_second
-        has_changed = _last_change(group.loser, winner, lambda edit: changes_group(edit) and not edit.turns)
-        self.overruled |= bool(has_changed)
+            return self._alone(as_first if of_first else as_second)
+        first_change, second_change = _outline_changes(as_first)
+        if first_change == second_change:
+            return as_first if self._upright is first else as_second
+        group = as_first if first_change > second_change else as_second
+        if first_change and second_change:
+            self.overruled += group.lines
         return group
 
-    def _alone(self, group: Group, changes_group: Callable[[LayoutEdit], bool]) -> Group:
+    def _alone(self, group: Group) -> Group:
         """Decide on a line that only one copy has. It goes only if the other removed it with all that it holds."""
         copy, other = group.winner, group.loser
         (record,) = group.kept
         line_id = record.line.id
-        was_restored = _last_change(copy, other, changes_group) > _last_change(other, copy, changes_group)
-        has_work = record.draft is not None or bool(copy.unseen_entries(copy.ancestry(line_id), other))
-        if other.knows(line_id) and not was_restored and not has_work:
-            return Group(other, copy, [], [record])
-        if copy.page.turns == self.turns or not record.line.polygon:
-            return group
-        # A line's outline never changes, so a new line takes its place on the turned page.
-        line = replace(self._turned_upright(record.line, copy), id=derived_id(line_id, str(self.turns)))
-        return Group(other, copy, [LineRecord(line)], [record])
-
-    def _placed(self, group: Group) -> list[Line]:
-        """Return the group's lines, in the region that was chosen last."""
-        lines = [record.line for record in group.kept]
-        line_ids = _ids(group.kept) | _ids(group.replaced)
-
-        def changes_region(edit: LayoutEdit) -> bool:
-            return not line_ids.isdisjoint(edit.moved_to_another_region)
-
-        winner, loser = group.winner, group.loser
-        if group.replaced and _last_change(loser, winner, changes_region) > _last_change(winner, loser, changes_region):
-            chosen = group.replaced[0].line
-            return [replace(line, region=chosen.region, block=chosen.block) for line in lines]
-        return lines
+        own_change, other_change = _outline_changes(group)
+        was_removed = other_change > own_change or (other.knows(line_id) and not own_change)
+        has_new_remarks = any(e.mark or e.proposal for e in copy.unseen_entries(copy.ancestry(line_id), other))
+        has_work = record.draft is not None or has_new_remarks or copy.has_decided_since(line_id, other)
+        return self._group(other, [], [record]) if was_removed and not has_work else group
 
     def _ordered(self) -> list[Line]:
         """Return the lines in the order of the copy that reordered last. The others follow their predecessors."""
         leading, following = self._by_last_change(lambda edit: edit.reorders)
-        final = {line.id: line for group in self.groups for line in self._placed(group)}
-        heirs = {record.line.id: group.kept for group in self.groups for record in group.replaced}
+        standing_for: dict[str, list[Line]] = {}
+        for group in self.groups:
+            lines = _in_chosen_region(group)
+            standing_for |= {record.line.id: lines for record in group.replaced}
+            standing_for |= {record.line.id: [line] for record, line in zip(group.kept, lines, strict=True)}
 
-        def in_final_lines(copy: PageCopy) -> list[str]:
-            records = (heir for record in copy.lines for heir in heirs.get(record.line.id, [record]))
-            return list(dict.fromkeys(record.line.id for record in records))
+        def joint_lines(copy: PageCopy) -> list[Line]:
+            return list(dict.fromkeys(line for record in copy.lines for line in standing_for[record.line.id]))
 
-        order = in_final_lines(leading)
+        order = joint_lines(leading)
         place = 0
-        for line_id in in_final_lines(following):
-            if line_id not in order:
-                order.insert(place, line_id)
-            place = order.index(line_id) + 1
-        return [final[line_id] for line_id in order]
+        for line in joint_lines(following):
+            if line not in order:
+                order.insert(place, line)
+            place = order.index(line) + 1
+        return order
+
+
+def _recent_lines(group: Group) -> set[str]:
+    """Return the group's lines, and the lines that they were made from since the copies last met."""
+    found: set[str] = set()
+    for record in group.kept:
+        found |= group.winner.recent_ancestry(record.line.id, group.loser)
+    for record in group.replaced:
+        found |= group.loser.recent_ancestry(record.line.id, group.winner)
+    return found
+
+
+def _outline_changes(group: Group) -> tuple[Change, Change]:
+    """Return the winner's and the loser's last change to the group's outlines. Turning the page is none."""
+    line_ids = _recent_lines(group)
+
+    def counts(edit: LayoutEdit) -> bool:
+        return not edit.turns and not line_ids.isdisjoint(edit.added_or_removed)
+
+    return _last_change(group.winner, group.loser, counts), _last_change(group.loser, group.winner, counts)
+
+
+def _in_chosen_region(group: Group) -> list[Line]:
+    """Return the group's lines, in the region that was chosen last."""
+    line_ids = _recent_lines(group)
+
+    def counts(edit: LayoutEdit) -> bool:
+        return not line_ids.isdisjoint(edit.moved_to_another_region)
+
+    winner, loser = group.winner, group.loser
+    if group.replaced and _last_change(loser, winner, counts) > _last_change(winner, loser, counts):
+        chosen = group.replaced[0].line
+        return [replace(line, region=chosen.region, block=chosen.block) for line in group.lines]
+    return group.lines
 
 
 def _with_unique_names(lines: Sequence[Line]) -> list[Line]:

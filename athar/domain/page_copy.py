@@ -31,21 +31,32 @@ class PageCopy:
             waiting += new
         return found
 
-    def origins(self, line_id: str, other: "PageCopy") -> set[str]:
-        """Return the nearest lines in this line's ancestry that the other copy knows too."""
-        passed = {line_id}
+    def recent_ancestry(self, line_id: str, other: "PageCopy") -> set[str]:
+        """Return the line and its ancestors, as far back as the nearest ones that the other copy knows too."""
+        found = {line_id}
         waiting = [line_id]
         while waiting:
             line = waiting.pop()
             if not other.knows(line):
-                new = set(self.parents.get(line, ())) - passed
-                passed |= new
+                new = set(self.parents.get(line, ())) - found
+                found |= new
                 waiting += new
-        return set(filter(other.knows, passed))
+        return found
+
+    def origins(self, line_id: str, other: "PageCopy") -> set[str]:
+        """Return the nearest lines in this line's ancestry that the other copy knows too."""
+        return set(filter(other.knows, self.recent_ancestry(line_id, other)))
 
     def unseen_edits(self, other: "PageCopy") -> list[LayoutEdit]:
         seen = {edit.id for edit in other.edits}
         return [edit for edit in self.edits if edit.id not in seen]
+
+    def unseen_changes(self, other: "PageCopy") -> list[LayoutEdit]:
+        """Return the unseen edits, without those that were undone before the other copy could see them."""
+        unseen = self.unseen_edits(other)
+        unseen_ids = {edit.id for edit in unseen}
+        undone = {edit.undoes for edit in unseen}
+        return [edit for edit in unseen if edit.id not in undone and edit.undoes not in unseen_ids]
 
     def unseen_entries(self, line_ids: Iterable[str], other: "PageCopy") -> list[Decision]:
         """Return the entries of these lines that the other copy lacks, without those that only join two logs."""

@@ -11,6 +11,7 @@ from athar.domain import Decision, Line, Transcript
 from athar.domain.layout import LayoutEdit
 from athar.store.records import StoredPage, build, stored_pages
 from athar.store.tables import decisions, layout_edits, lineage, lines, readings, runs, transcripts
+from recognizer.geometry import Track
 
 _AT_ONCE = 500
 
@@ -86,6 +87,13 @@ def copy_readings(
                 known[key] = target.execute(insert(runs), run._asdict() | {"number": None}).lastrowid
             copies.append(row._asdict() | {"number": None, "run": known[key]})
         target.execute(insert(readings), copies)
+
+
+def copy_latest_reading(connection: Connection, line_id: str, other_id: str, track: Track) -> None:
+    """Give the other line this line's reading, with its frames lying along `track`."""
+    latest = select(readings).join(lines, lines.c.reading == readings.c.number).where(lines.c.id == line_id)
+    row = connection.execute(latest).one()
+    connection.execute(insert(readings), row._asdict() | vars(track) | {"number": None, "line_id": other_id})
 
 
 def lay_out(connection: Connection, page_id: str, current: Sequence[Line]) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from athar.domain import Decision, Line, LineRecord, Page, new_id
 from athar.domain.joining import state
-from athar.domain.layout import turned_page
+from athar.domain.layout import turned_page, turned_track
 from athar.domain.layout_merge import Group, PageMerge
 from athar.domain.markup import REPLACEMENTS
 from athar.domain.page_copy import PageCopy
@@ -81,6 +81,7 @@ class _Merge:
         self._logs: dict[str, list[Decision]] = {}
         self._second_looks: dict[str, bool] = {}
         self._links = set(self._ours.lineage)
+        self._drafted = records.drafted(connection)
 
     def _add_pages(self) -> None:
         names = {stored.page.name for stored in self._ours.pages.values()}
@@ -130,44 +131,59 @@ class _Merge:
                 self._logs[line_id] = merged_log(line_id, own, other)
         return taken
 
+    def _add_turned_line(self, group: Group, record: LineRecord, line: Line, page_id: str) -> None:
+        """Add the line that stands for `record` on the turned page, with its reading."""
+        if line.id not in self._ours.lines and line.id not in self._theirs.lines:
+            exchange.add_retired(self._connection, [HeldLine(line, page_id, True, False, None)])
+            if record.reading:
+                track = turned_track(record.reading.track, group.winner.page, group.turns)
+                exchange.copy_latest_reading(self._connection, record.line.id, line.id, track)
+        self._link(line.id, record.line.id)
+
     def _carry_work(self, group: Group, page_id: str, ours: PageCopy) -> None:
         """Give the group's lines the work from the lines that they replace."""
-        twins = [record.line for record in group.kept if not group.winner.knows(record.line.id)]
-        new = [line for line in twins if not group.loser.knows(line.id)]
-        exchange.add_retired(self._connection, [HeldLine(line, page_id, True, False, None) for line in new])
-        for record, merged in zip(group.kept, merged_lines(group, ours), strict=True):
-            line_id = record.line.id
-            self._logs[line_id] = merged.log
-            self._second_looks[line_id] = record.second_look or merged.has_new_text
-            changes.put_draft(self._connection, line_id, merged.draft if record.draft is None else record.draft)
-            changes.add_transcripts(self._connection, line_id, merged.transcripts)
+        for record, line, merged in zip(group.kept, group.lines, merged_lines(group, ours), strict=True):
+            if line.id != record.line.id:
+                self._add_turned_line(group, record, line, page_id)
+            self._logs[line.id] = merged.log
+            self._second_looks[line.id] = record.second_look or merged.has_new_text
+            draft = self._their_joined_text(record.line.id, merged.log) if merged.draft is None else merged.draft
+            changes.put_draft(self._connection, line.id, draft)
+            present = [*self._ours.transcripts[line.id], *self._theirs.transcripts[line.id]]
+            changes.add_transcripts(self._connection, line.id, [t for t in merged.transcripts if t not in present])
             for parent in group.replaced:
-                self._link(line_id, parent.line.id)
+                self._link(line.id, parent.line.id)
+
+    def _their_joined_text(self, line_id: str, log: Sequence[Decision]) -> str | None:
+        """Return the whole text of a line that they joined from a decided and an undecided piece.
+
+        Its decision covers only the one piece. The rest is in their draft, without which it would seem to be missing.
+        """
+        held = self._theirs.lines.get(line_id)
+        decision = state(log).decision
+        if held is None or held.retired or not held.second_look or decision is None or line_id in self._ours.lines:
+            return None
+        theirs = records.line_record(self._source, line_id)
+        return theirs.draft if theirs.text == decision.text and decision.text in (theirs.draft or "") else None
 
     def _merge_layout(self, page_id: str) -> bool:
         """Give a page that both copies have its joint layout, and say whether our lines have changed."""
         ours = self._our_side.page_copy(page_id, with_drafts=True)
         theirs = self._their_side.page_copy(page_id, with_drafts=False)
         merged = PageMerge(ours, theirs)
-        our_lines = {record.line.id for record in ours.lines}
-        their_lines = {record.line.id for record in theirs.lines}
+        shared = {record.line.id for record in ours.lines} & {record.line.id for record in theirs.lines}
         for group in merged.groups:
-            kept = {record.line.id for record in group.kept}
-            if kept <= our_lines & their_lines:
-                continue
-            if group.replaced:
+            if not {record.line.id for record in group.kept} <= shared:
                 self._carry_work(group, page_id, ours)
-                continue
-            (record,) = group.kept
-            was_removed = group.loser.knows(record.line.id)
-            self._second_looks[record.line.id] = record.second_look or (was_removed and bool(record.decision))
-            changes.put_draft(self._connection, record.line.id, record.draft)
         exchange.lay_out(self._connection, page_id, merged.lines)
         stored = self._ours.pages[page_id]
         page = turned_page(stored.page, merged.turns - stored.page.turns)
         changes.put_page(self._connection, replace(stored, page=page, searched=stored.searched or bool(merged.lines)))
         if merged.overruled:
-            self._report.warn(f"Both copies changed the same lines of page {page.name}. The later change stands.")
+            names = ", ".join(line.name for line in merged.overruled[:MOST_NAMED])
+            self._report.warn(
+                f"Both copies changed the outlines of {names} on page {page.name}. The later change stands."
+            )
         return merged.lines != self._our_side.layout(page_id)
 
     def _merge_page(self, page_id: str) -> bool:
@@ -189,15 +205,15 @@ class _Merge:
     def _has_doubled_work(self, record: LineRecord, new: Sequence[Decision]) -> bool:
         marks = [(mark.kind, mark.start, mark.end) for mark in record.marks(record.text) if mark.kind in REPLACEMENTS]
         is_corrected_twice = len(set(marks)) < len(marks)
-        return is_corrected_twice or (record.draft is not None and any(entry.settles for entry in new))
+        was_typed_in = record.line.id in self._drafted and record.draft is not None
+        return is_corrected_twice or (was_typed_in and any(entry.settles for entry in new))
 
     def _warn_of_doubled_work(self, added: dict[str, list[Decision]]) -> None:
-        drafted = records.drafted(self._connection)
         pages = self._theirs.pages | self._ours.pages
         doubled = []
         for line_id, new in added.items():
             self._report.stop_if_cancelled()
-            if line_id in drafted or any(entry.mark for entry in new):
+            if line_id in self._drafted or any(entry.mark for entry in new):
                 page_id = records.page_of(self._connection, line_id)
                 record = records.line_record(self._connection, line_id) if page_id else None
                 if page_id and record and self._has_doubled_work(record, new):
@@ -207,6 +223,15 @@ class _Merge:
             self._report.warn(
                 f"Their work and your correction or unapproved edit now stand on the same words: {listed}."
             )
+
+    def _warn_of_their_drafts(self) -> None:
+        drafted = records.drafted(self._source)
+        lines = [held for line_id, held in self._theirs.lines.items() if line_id in drafted]
+        names = ", ".join(
+            f"{self._theirs.pages[held.page_id].page.name} {held.line.name}" for held in lines[:MOST_NAMED]
+        )
+        if names:
+            self._report.warn(f"The other copy has unapproved edits, which are not taken in: {names}.")
 
     def _count_conflicts(self) -> int:
         waiting = records.merged_and_waiting(self._connection)
@@ -226,6 +251,7 @@ class _Merge:
         exchange.set_second_looks(self._connection, self._second_looks)
         warn_of_page_differences(self._ours, self._theirs, self._report)
         self._warn_of_doubled_work(added)
+        self._warn_of_their_drafts()
         return Merged(taken, changed, self._count_conflicts())
 
 
@@ -260,10 +286,6 @@ def _merge(project: Project, path: Path, report: Report) -> Merged:
             for image in images:
                 project.keep_image(image, image.stem, image.suffix)
             with other.database.reading() as source, project.database.writing() as connection:
-                if drafts := len(records.drafted(source)):
-                    report.warn(
-                        f"The other copy has unapproved edits, which are not taken in. Lines with them: {drafts}."
-                    )
                 return _Merge(connection, source, report).run()
         except BaseException:
             for image in added:
