@@ -84,7 +84,7 @@ def collate(
                 "witness": variant.siglum,
                 "kind": variant.kind,
             }
-            words = {"lemma": variant.lemma, "reading": variant.reading, "unreviewed": variant.unreviewed}
+            words = {"lemma": variant.lemma, "reading": variant.reading, "unreviewed": variant.has_unreviewed_side}
             click.echo(json.dumps(facts | words, ensure_ascii=False))
         if note:
             chosen = [variant for variant in collation.variants if variant.kind in note and variant.is_sure]

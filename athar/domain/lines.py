@@ -312,7 +312,20 @@ class LineRecord:
         return tuple(entry for entry in made if (entry.mark or entry).id not in removed)
 
     def marks(self, text: str) -> list[Mark]:
-        """The line's markup and noted variants as they lie on this wording of it, oldest first."""
+        """Return the line's markup and noted variants as they lie on this wording of it, oldest first.
+
+        Identical marks count as one. The lowest id stands for them, so that every line and every copy takes the same.
+        Anchors at one place are kept apart, because each may be for other marginal lines.
+        """
+        found: dict[object, Mark] = {}
+        for mark in self.marks_with_repeats(text):
+            key = mark.id if mark.kind is Kind.ANCHOR else mark.content
+            if key not in found or mark.id < found[key].id:
+                found[key] = mark
+        return list(found.values())
+
+    def marks_with_repeats(self, text: str) -> list[Mark]:
+        """Return every mark in force, even those that colleagues have made alike."""
         found: dict[str, Mark] = {}
         for entry in self.remarks:
             if (variant := entry.proposal) and entry.action is Action.NOTE:

@@ -76,6 +76,11 @@ class Mark:
         return Mark(self.kind, self.id, text, *self.span(text), self.value, self.detail, self.citation, self.by_machine)
 
     @property
+    def content(self) -> tuple[object, ...]:
+        """Two marks on one wording say the same if this is the same, whoever made them."""
+        return self.kind, self.start, self.end, self.value, self.detail, self.citation
+
+    @property
     def words(self) -> str:
         return self.wording[self.start : self.end]
 

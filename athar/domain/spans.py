@@ -31,6 +31,11 @@ def changed_words(text: str, other: str) -> list[Span]:
     return [span for block in blocks if block.tag != "equal" for span in spans[block.src_start : block.src_end]]
 
 
+def disputed_words(text: str, wordings: Sequence[str]) -> list[Span]:
+    """Return the words of `text` that any of the wordings does not have in the same place."""
+    return sorted({span for other in wordings for span in changed_words(text, other)})
+
+
 @lru_cache(_CACHED_WORDS)
 def _folded_part(part: str) -> str:
     return "".join(map(fold_character, part)).strip() or part

@@ -21,6 +21,7 @@ _RUN = 3
 _REACH = 60
 _LONGEST_COMPARED = 14
 _LONGEST_MOVED = 24
+_SHORTEST_REPEAT = 6
 # Two longer passages with no word in common do not differ merely in spelling.
 _LONGEST_PASSAGE = 1000
 _WORDS_AT_ONCE = 10_000
@@ -73,6 +74,35 @@ def _kind(own: str, other: str) -> Departure | None:
         _modern(letters(own)) == _modern(letters(other)) or spells(own, letters(other)) or spells(other, letters(own))
     )
     return Departure.SPELLING if same else Departure.SUBSTITUTION
+
+
+def _end_of_copy(keys: Floats, first: int, last: int, lead: int) -> int:
+    """Return where another copy of `keys[first:last]` begins soon after it, or else the end of the text.
+
+    The copy itself may begin up to `lead` words before `first`.
+    """
+    for start in range(last, min(last + 2 * _REACH, len(keys) - _SHORTEST_REPEAT + 1)):
+        places = first + np.flatnonzero(keys[first:last] == keys[start])
+        for offset in range(1, _SHORTEST_REPEAT):
+            places = places[keys[places + offset] == keys[start + offset]]
+        if not len(places):
+            continue
+        # The other copy begins as far back as it agrees with this one, but for a word here and there.
+        place = int(places[0])
+        agreeing = 0
+        for back in range(1, min(start - last, place - max(first - lead, 0)) + 1):
+            if back - agreeing > _RUN:
+                break
+            if keys[start - back] == keys[place - back] or back == place:
+                agreeing = back
+        return start - agreeing
+    return len(keys)
+
+
+def _bounds_of_copy(keys: Floats, first: int, last: int, lead: int, trail: int) -> Span:
+    """Return the stretch around `keys[first:last]` that belongs to no other copy of it."""
+    start = len(keys) - _end_of_copy(keys[::-1], len(keys) - last, len(keys) - first, trail)
+    return start, _end_of_copy(keys, first, last, lead)
 
 
 class _Collator:
@@ -158,11 +188,15 @@ class _Collator:
             return list(self._between(0, ends[0], 0, ends[1])) if alike else []
         a, c = chain[0]
         b, d = chain[-1]
-        before = min(a, c, _REACH)
-        after = min(ends[0] - b, ends[1] - d, _REACH)
+        own_start, own_end = _bounds_of_copy(own_keys, a, b + _RUN, c + _RUN, ends[1] - d)
+        other_start, other_end = _bounds_of_copy(other_keys, c, d + _RUN, a + _RUN, ends[0] - b)
+        before = min(a - own_start, c - other_start, _REACH)
+        after = min(own_end - b, other_end - d, _REACH)
         # Where both begin or end near each other, their first and last words are compared too.
-        first = (0, 0) if max(a, c) < _LONGEST_COMPARED + before else (a - before, c - before)
-        last = ends if max(ends[0] - b, ends[1] - d) < _LONGEST_COMPARED + after else (b + after, d + after)
+        begin_together = max(a - own_start, c - other_start) < _LONGEST_COMPARED + before
+        end_together = max(own_end - b, other_end - d) < _LONGEST_COMPARED + after
+        first = (own_start, other_start) if begin_together else (a - before, c - before)
+        last = (own_end, other_end) if end_together else (b + after, d + after)
         steps: list[Difference] = []
         for one, two in pairwise([first, *chain, last]):
             self._stop_if_cancelled()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from athar.domain import LineRecord, Page
+from athar.domain.spans import disputed_words
 from athar.gui import dialogs, theme
 from athar.gui.desk import Desk
 from athar.gui.ink_table import InkTable, Row, Wording, whole_line
@@ -95,8 +96,14 @@ class Arrivals(QObject):
     def _list_conflicts(self, conflicts: list[tuple[Page, LineRecord]]) -> None:
         rows = []
         for page, record in conflicts:
+            texts = [rival.text for rival in record.rivals]
             wordings = [
-                Wording(rival.text, remark=f"{theme.SIGNS[rival.status]} {rival.reviewer}") for rival in record.rivals
+                Wording(
+                    rival.text,
+                    remark=f"{theme.SIGNS[rival.status]} {rival.reviewer}",
+                    disputed=disputed_words(rival.text, texts),
+                )
+                for rival in record.rivals
             ]
             rows.append(Row(place_name(page, record), record.line.id, whole_line, wordings[:2]))
         if rows:

@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from athar.domain import LineRecord, Page, PageRecord, Proposal, Status, storable
+from athar.domain import Action, LineRecord, Page, PageRecord, Proposal, Status, storable
 from athar.errors import ProjectError, StaleDecisionError, UserError, explain
 from athar.evidence.parallels import REACH
 from athar.gui.change_queue import Change
@@ -55,6 +55,8 @@ class Desk(QObject):
     page_changed = Signal()
     line_changed = Signal()
     """To another line, or to a newer state of the same one."""
+    cursor_moved = Signal(int)
+    """This gives the cursor's place in the line that has replaced the one under review."""
     draft_changed = Signal()
     progress_changed = Signal()
     counsel_changed = Signal()
@@ -73,6 +75,8 @@ class Desk(QObject):
         """These are the page's lines as stored, but with any text that still waits to be saved."""
         self.page_index = 0
         self.line_index = 0
+        self.cursor = 0
+        """This is the cursor's place in the current line's text."""
         self._typed: str | None = None
         self._just_changed = ("", 0.0)
         self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
@@ -204,6 +208,9 @@ class Desk(QObject):
     def _keep(self, record: LineRecord) -> None:
         """Take a newer state of the current line. Its advice stays, so that choices do not shift under the keys."""
         seen = self.lines[self.line_index]
+        if record.line.id != seen.line.id:
+            self.refresh()
+            return
         if (record.reading, record.rejected_passages) == (seen.reading, seen.rejected_passages):
             self.lines[self.line_index] = replace(record, advice=seen.advice)
         else:
@@ -282,15 +289,39 @@ class Desk(QObject):
 
     @_step
     def refresh(self) -> None:
-        """Take in what a job or another program has changed, staying on the same line."""
+        """Take in what a job or another program has changed, staying on the same line or on what replaced it."""
         seen = self.line
-        name = seen and seen.line.name
+        page = self.page
+        is_replaced = seen is not None and self.project.page_of(seen.line.id) is None
+        if is_replaced and self.changes.waiting:
+            # The new lines lack the text that waits to be saved. The desk follows once it has been written.
+            return
         self._read_pages()
-        if self.pages:
-            self._load(self.page_index, lambda lines: next((i for i, r in enumerate(lines) if r.line.name == name), 0))
+        if seen and page and is_replaced and self.page and self.page.id == page.id:
+            self._follow(seen)
+        elif self.pages:
+            line_id = seen and seen.line.id
+            self._load(self.page_index, lambda lines: next((i for i, r in enumerate(lines) if r.line.id == line_id), 0))
         now = self.line
         if seen and seen.reading and now and now.working_text != seen.working_text:
             self._just_changed = (now.line.id, time.monotonic() + _GLANCE_SECONDS)
+
+    def _follow(self, replaced: LineRecord) -> None:
+        """Go to the cursor's place in the lines that replaced the current one, or else to the nearest line."""
+        heir, position = self.review.replacement(replaced).place_of(self.cursor)
+        if self.project.page_of(heir.line.id):
+            self._load(self.page_index, lambda lines: next((i for i, r in enumerate(lines) if r.line == heir.line), 0))
+            self.cursor_moved.emit(position)
+            return
+        index = self.line_index
+        distances = {record.line.id: abs(number - index - 0.25) for number, record in enumerate(self.lines)}
+
+        def nearest(lines: list[LineRecord]) -> int:
+            kept = [number for number, record in enumerate(lines) if record.line.id in distances]
+            return min(kept, key=lambda number: distances[lines[number].line.id], default=index)
+
+        self._load(self.page_index, nearest)
+        self.troubled.emit(self.tr("The line that you were on has been removed, so the nearest line is shown."))
 
     @_step
     def take_stock(self) -> None:
@@ -419,7 +450,8 @@ class Desk(QObject):
             self.remarked.emit(self.tr("This line's text has just changed. Look at it again, and then decide."))
             return
         shows_a_rival = any(rival.text == seen.text for rival in seen.rivals)
-        if seen.rivals and seen.draft is None and status is Status.APPROVED and not shows_a_rival:
+        is_chosen = seen.draft is not None or (bool(seen.log) and seen.log[-1].action is Action.ACCEPT)
+        if seen.rivals and not (is_chosen or shows_a_rival):
             self.remarked.emit(
                 self.tr("This line is in conflict. Use one of the two wordings or type your own, then approve.")
             )

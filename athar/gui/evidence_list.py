@@ -6,9 +6,10 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from athar.domain.spans import changed_words
+from athar.domain.spans import Span, changed_words, disputed_words
 from athar.evidence.offers import Channel, Offer
 from athar.gui import theme
+from athar.gui.translation import isolated
 from athar.gui.typesetting import cited, lay_out
 from recognizer.direction import Direction
 
@@ -34,11 +35,12 @@ class _Offers(QAbstractListModel):
         return self.offers[index.row()].proposal.text if role == Qt.ItemDataRole.DisplayRole else None
 
     def _title(self, offer: Offer) -> str:
+        origin = isolated(offer.proposal.origin)
         if offer.channel is Channel.RIVAL:
-            return self.tr("In conflict: decided by {0}").format(offer.author)
+            return self.tr("In conflict: decided by {0}").format(isolated(offer.author))
         if offer.channel is Channel.IMPORTED:
             who = self.tr("a machine's text") if offer.by_machine else offer.author
-            return " · ".join(filter(None, (self.tr("Imported"), offer.proposal.origin, who)))
+            return " · ".join(filter(None, (self.tr("Imported"), origin, isolated(who or ""))))
         names = {
             Channel.SUGGESTION: self.tr("Suggestion (F2 accepts, Shift+F2 rejects)"),
             Channel.PARALLEL: self.tr("The parallel's whole wording"),
@@ -46,7 +48,7 @@ class _Offers(QAbstractListModel):
             Channel.VISUAL: self.tr("Visual reading"),
             Channel.ALTERNATIVE: self.tr("Other readings of the ink"),
         }
-        return f"{names[offer.channel]} · {cited(offer.match.citation) if offer.match else offer.proposal.origin}"
+        return f"{names[offer.channel]} · {cited(offer.match.citation) if offer.match else origin}"
 
     def show(self, offers: list[Offer], direction: Direction) -> None:
         self.beginResetModel()
@@ -54,6 +56,13 @@ class _Offers(QAbstractListModel):
         self.direction = direction
         self._titles = [self._title(offer) for offer in offers]
         self.endResetModel()
+
+    def shaded(self, offer: Offer) -> list[Span]:
+        """A rival is compared with the other rivals, and any other offer with the line's text."""
+        if offer.channel is not Channel.RIVAL:
+            return changed_words(offer.proposal.text, self.compared)
+        rivals = [each.proposal.text for each in self.offers if each.channel is Channel.RIVAL]
+        return disputed_words(offer.proposal.text, rivals)
 
     def heading(self, row: int) -> str:
         title = self._titles[row]
@@ -106,7 +115,7 @@ class _Delegate(QStyledItemDelegate):
             painter.drawText(area.adjusted(_PADDING, 0, -_PADDING, 0), Qt.AlignmentFlag.AlignVCenter, share)
         text = offer.proposal.text
         painter.setPen(QColor(colours.text))
-        layout = lay_out(text, self._model.direction, _SIZE, self._width(), changed_words(text, self._model.compared))
+        layout = lay_out(text, self._model.direction, _SIZE, self._width(), self._model.shaded(offer))
         indent = _PADDING if option.direction == Qt.LayoutDirection.RightToLeft else _GUTTER
         layout.draw(painter, QPointF(area.left() + indent, area.top() + 2))
         painter.restore()

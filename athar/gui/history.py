@@ -10,6 +10,7 @@ from athar.domain import Action, Decision, Status
 from athar.gui import theme
 from athar.gui.desk import Desk
 from athar.gui.mark_kinds import MarkKinds
+from athar.gui.translation import isolated
 
 
 class HistoryView(QTextBrowser):
@@ -32,7 +33,7 @@ class HistoryView(QTextBrowser):
             Status.ILLEGIBLE: self.tr("Marked illegible"),
             Status.UNREVIEWED: self.tr("Marked unreviewed"),
         }[entry.status]
-        evidence = f"{entry.proposal.source}, {entry.proposal.origin}" if entry.proposal else ""
+        evidence = f"{entry.proposal.source}, {isolated(entry.proposal.origin)}" if entry.proposal else ""
         marked = self._kinds.describe(entry.mark) if entry.mark else ""
         return {
             Action.DECIDE: decided,

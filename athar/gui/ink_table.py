@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 from PySide6.QtCore import QAbstractTableModel, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from athar.domain import LineRecord
@@ -19,6 +20,7 @@ from recognizer.direction import Direction
 _PLACE, _INK, _WORDINGS = range(3)
 _HEIGHT = 64
 _BOX = 26
+_MARGIN = 8
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Wording:
     remark: str = ""
     choice: Hashable = None
     """What ticking it stands for, if it can be ticked."""
+    disputed: Sequence[Span] = ()
+    """These words are shaded too, because the row's other wordings differ there."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,21 @@ class _Rows(QAbstractTableModel):
 class _Delegate(QStyledItemDelegate):
     def __init__(self, view: QTableView, model: _Rows, strips: InkStrips) -> None:
         super().__init__(view)
-        self._model, self._strips = model, strips
+        self._view = view
+        self._model = model
+        self._strips = strips
+
+    def _set(self, wording: Wording, cell_width: int) -> tuple[QTextLayout, int]:
+        """Lay out a wording, and return it with the height that it needs together with its remark."""
+        shaded = [wording.shaded, *wording.disputed]
+        layout = lay_out(wording.text, Direction.RTL, 22, cell_width - _BOX - _MARGIN, shaded)
+        remark_height = self._view.fontMetrics().height() + 2 if wording.remark else 0
+        return layout, ceil(layout.boundingRect().height()) + remark_height
+
+    def height_of(self, row: int) -> int:
+        """Return the height that the row's tallest wording needs."""
+        wordings = enumerate(self._model.rows[row].wordings, _WORDINGS)
+        return max((self._set(wording, self._view.columnWidth(column))[1] for column, wording in wordings), default=0)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
@@ -96,10 +114,10 @@ class _Delegate(QStyledItemDelegate):
             self._strips.paint(painter, area, (row.line_id, row.place), row.line_id, row.place)
         elif wording := self._model.wording(index):
             mirrored = option.direction == Qt.LayoutDirection.RightToLeft
-            area = area.adjusted(8 if mirrored else _BOX, 0, -_BOX if mirrored else -8, 0)
-            layout = lay_out(wording.text, Direction.RTL, 22, area.width(), [wording.shaded])
+            layout, height = self._set(wording, area.width())
+            area = area.adjusted(_MARGIN if mirrored else _BOX, 0, -_BOX if mirrored else -_MARGIN, 0)
             painter.setPen(QColor(colours.text))
-            spare = area.height() - layout.boundingRect().height() - 12 * bool(wording.remark)
+            spare = area.height() - height
             layout.draw(painter, QPointF(area.left(), area.top() + max(0, spare / 2)))
             painter.setPen(QColor(colours.muted))
             corner = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
@@ -116,7 +134,9 @@ class InkTable(QTableView):
         self.content = _Rows()
         self.strips = InkStrips(desk.project, desk.jobs.background, (ink_width, _HEIGHT), self)
         self.setModel(self.content)
-        self.setItemDelegate(_Delegate(self, self.content, self.strips))
+        self._delegate = _Delegate(self, self.content, self.strips)
+        self.setItemDelegate(self._delegate)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setObjectName("rows")
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
@@ -126,6 +146,17 @@ class InkTable(QTableView):
         )
         self.strips.arrived.connect(self.viewport().update)
         self.show_rows(())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Fit the rows to their text as they come into view, since measuring thousands at once would be slow."""
+        least = self.verticalHeader().defaultSectionSize()
+        row = max(self.rowAt(0), 0)
+        while row < len(self.content.rows) and self.rowViewportPosition(row) < self.viewport().height():
+            height = max(least, self._delegate.height_of(row) + 4)
+            if height != self.rowHeight(row):
+                self.setRowHeight(row, height)
+            row += 1
+        super().paintEvent(event)
 
     def show_rows(self, rows: Sequence[Row], titles: Sequence[str] = ("",), *, ticked: bool = False) -> None:
         self.content.beginResetModel()

@@ -21,6 +21,7 @@ from athar.gui import dialogs, theme
 from athar.gui.desk import Desk
 from athar.gui.evidence_list import Index
 from athar.gui.keys import action, button_row
+from athar.gui.translation import isolated
 from athar.workflows import library
 from athar.workflows.report import Report
 from recognizer.text import fold
@@ -125,7 +126,7 @@ class LibraryPage(QWidget):
                 )
             if borrowed:
                 shared = self.tr("It is kept in {0}, and changes reach every project that uses it.")
-                summary += " " + shared.format(library.library_folder(self._project))
+                summary += " " + shared.format(isolated(library.library_folder(self._project)))
         except UserError as error:
             summary = str(error)
         self.summary.setText(summary)

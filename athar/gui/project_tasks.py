@@ -11,7 +11,7 @@ from athar.gui import dialogs
 from athar.gui.desk import Desk
 from athar.gui.edited_lines import EditedLinesDialog
 from athar.gui.keys import action
-from athar.gui.translation import said
+from athar.gui.translation import isolated, said
 from athar.workflows import checking, exporting, recognition
 from athar.workflows.report import Report
 
@@ -22,6 +22,7 @@ _STOCK_MILLISECONDS = 700
 class _Exported:
     summary: str
     is_whole: bool
+    is_empty: bool
 
 
 class ProjectTasks(QObject):
@@ -106,15 +107,17 @@ class ProjectTasks(QObject):
             return
         whole = self.tr("Exported to {0}. {1}")
         in_part = self.tr("Only a part was exported to {0}; the notice above says what is missing.")
+        nothing = self.tr("Nothing was exported to {0}; the notice above says why.")
 
         def work(report: Report) -> _Exported:
             options = {"audit": choice.audit, "diplomatic": choice.diplomatic, "replace": choice.replace}
             summary = exporting.export(self._project, choice.kind, choice.path, report, **options)
-            return _Exported(summary, is_whole=not report.failures)
+            return _Exported(summary, is_whole=not report.failures, is_empty=not report.outputs)
 
         def done(exported: _Exported) -> None:
-            message = whole if exported.is_whole else in_part
-            self._jobs.announced.emit(message.format(choice.path, said(exported.summary)))
+            shortfall = nothing if exported.is_empty else in_part
+            message = whole if exported.is_whole else shortfall
+            self._jobs.announced.emit(message.format(isolated(choice.path), said(exported.summary)))
 
         self._jobs.start(self.tr("Exporting"), work, done, reads_only=True)
 
@@ -125,7 +128,7 @@ class ProjectTasks(QObject):
         path = dialogs.ask_new_project(self._owner, self.tr("Save a copy"), name)
         if path is None:
             return
-        message = self.tr("A copy is saved as {0}.").format(path)
+        message = self.tr("A copy is saved as {0}.").format(isolated(path))
 
         def work(report: Report) -> None:
             self._project.save_copy(path, report)

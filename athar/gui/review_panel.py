@@ -50,6 +50,8 @@ class ReviewPanel(QWidget):
         self._lay_out()
         desk.line_changed.connect(self._show_line)
         desk.draft_changed.connect(self._show_status)
+        desk.cursor_moved.connect(self._put_cursor)
+        self.editor.cursorPositionChanged.connect(self._note_cursor)
         self.editor.edited.connect(self._typed)
         self.evidence.doubleClicked.connect(self.use.trigger)
         self.evidence.selectionModel().currentChanged.connect(self._follow_selection)
@@ -277,6 +279,12 @@ class ReviewPanel(QWidget):
         self.page_text.refresh()
         if self._keys.isEnabled():
             self._box().setFocus()
+
+    def _note_cursor(self) -> None:
+        self._desk.cursor = self.editor.position
+
+    def _put_cursor(self, position: int) -> None:
+        self.editor.select((position, position))
 
     def _typed(self) -> None:
         self._desk.note_typing(self.editor.text)

@@ -6,6 +6,7 @@ blanks for the names and figures in them, and are recognised here by their fixed
 
 import re
 from functools import cache
+from pathlib import PurePath
 
 from lxml import etree
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, Qt, QTranslator
@@ -46,6 +47,15 @@ def _patterns() -> list[tuple[re.Pattern[str], str]]:
     split = [(re.split(r"\{\d+}", source.text or ""), source.text or "") for source in sources]
     split.sort(key=lambda pair: -sum(map(len, pair[0])))
     return [(re.compile("(.*?)".join(map(re.escape, words)), re.S), source) for words, source in split]
+
+
+def isolated(name: object) -> str:
+    """Keep the parts of a name or a path in their own order within a right-to-left sentence."""
+    text = str(name)
+    if not (text and QApplication.isRightToLeft()):
+        return text
+    opening = "\u2066" if isinstance(name, PurePath) else "\u2068"
+    return f"{opening}{text}\u2069"
 
 
 def said(message: str) -> str:

@@ -350,16 +350,6 @@ def setting(connection: Connection, key: str) -> str | None:
     return _text(connection, select(settings.c.value).where(settings.c.key == key))
 
 
-def heir(connection: Connection, line_id: str) -> str:
-    """The line itself or, if it has been replaced, the line that now stands for it."""
-    passed = set()
-    while page_of(connection, line_id) is None and line_id not in passed:
-        passed.add(line_id)
-        heirs = select(lineage.c.line_id).where(lineage.c.parent_id == line_id).order_by(lineage.c.number.desc())
-        line_id = connection.scalar(heirs.limit(1)) or line_id
-    return line_id
-
-
 def lines_beyond(connection: Connection, page_id: str, side: int, count: int) -> tuple[LineRecord, ...]:
     """The body's last lines before a page, or with `side` 1 its first lines after it."""
     here = select(pages.c.position).where(pages.c.id == page_id).scalar_subquery()

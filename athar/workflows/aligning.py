@@ -13,7 +13,7 @@ from athar.errors import InputError
 from athar.evidence.overlaying import best_stretch, lay_over
 from athar.formats.work_builder import LACUNA
 from athar.formats.works import read_work
-from athar.store import changes, records
+from athar.store import changes, descent, records
 from athar.workflows.path_arguments import AnyPath, as_path
 from athar.workflows.project import Project
 from athar.workflows.recognition import read_unread
@@ -139,7 +139,7 @@ def align(project: Project, path: AnyPath, report: Report) -> Aligned:
             record = lines[index][1]
             transcript = Transcript(" ".join(words[slice(*span)]), origin)
             if record.transcripts[-1:] != (transcript,):
-                changes.add_transcripts(connection, records.heir(connection, record.line.id), [transcript])
+                changes.add_transcripts(connection, descent.heir(connection, record.line.id), [transcript])
     return Aligned(len(spans), unplaced, tuple(line for index, line in enumerate(lines) if index not in spans))
 
 

@@ -94,10 +94,14 @@ class Variant:
     """One of the two has something here that could not be read."""
 
     @property
+    def has_unreviewed_side(self) -> bool:
+        """This manuscript's words, or the witness's, have not been reviewed."""
+        return self.unreviewed or any(place.record.status is Status.UNREVIEWED for place in self.places)
+
+    @property
     def is_sure(self) -> bool:
         """A person has read both sides."""
-        read = all(place.record.status is not Status.UNREVIEWED for place in self.places)
-        return read and not (self.unreviewed or self.at_lacuna)
+        return not (self.has_unreviewed_side or self.at_lacuna)
 
     @property
     def is_noted(self) -> bool:

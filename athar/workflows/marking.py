@@ -111,7 +111,9 @@ class Marking:
             raise InputError("Put the cursor in the running text, and choose lines that lie outside it.")
         end, mark_id = _trimmed(place).end, new_id()
         with self._database.writing() as connection:
-            steps = [(r, Action.UNMARK, m) for r in lines for m in r.marks(r.text) if m.kind is Kind.ANCHORED]
+            steps = [
+                (r, Action.UNMARK, m) for r in lines for m in r.marks_with_repeats(r.text) if m.kind is Kind.ANCHORED
+            ]
             steps.append((place.record, Action.MARK, Mark(Kind.ANCHOR, mark_id, place.record.working_text, end, end)))
             self._log(connection, steps + [(r, Action.MARK, Mark(Kind.ANCHORED, mark_id, "", 0, 0)) for r in lines])
         return mark_id
@@ -119,18 +121,37 @@ class Marking:
     def _found(self, connection: Connection, seen: LineRecord, mark_id: str) -> list[tuple[LineRecord, Mark]]:
         others = records.lines_with_mark(connection, mark_id) - {seen.line.id}
         lines = [seen, *(records.line_record(connection, line_id) for line_id in sorted(others))]
-        return [(record, mark) for record in lines for mark in record.marks(record.working_text) if mark.id == mark_id]
+        return [
+            (record, mark)
+            for record in lines
+            for mark in record.marks_with_repeats(record.working_text)
+            if mark.id == mark_id
+        ]
+
+    def _with_repeats(self, connection: Connection, seen: LineRecord, mark_id: str) -> list[tuple[LineRecord, Mark]]:
+        """Return the pieces of a mark, and those of each mark that is identical to it on every line."""
+        own = self._found(connection, seen, mark_id)
+        contents = {(record.line.id, mark.content) for record, mark in own}
+        found = list(own)
+        for other in seen.marks_with_repeats(seen.working_text):
+            if other.id != mark_id and (seen.line.id, other.content) in contents:
+                repeat = self._found(connection, seen, other.id)
+                if {(record.line.id, mark.content) for record, mark in repeat} == contents:
+                    found += repeat
+        return found
 
     def remove(self, seen: LineRecord, mark_id: str) -> None:
         """From this line and from any other that it reaches."""
         with self._database.writing() as connection:
-            self._log(connection, [(record, Action.UNMARK, m) for record, m in self._found(connection, seen, mark_id)])
+            found = self._with_repeats(connection, seen, mark_id)
+            self._log(connection, [(record, Action.UNMARK, mark) for record, mark in found])
 
     def change(self, seen: LineRecord, mark_id: str, value: str, detail: str) -> None:
         with self._database.writing() as connection:
-            steps, changed = [], new_id()
+            changed = new_id()
+            steps = [(record, Action.UNMARK, mark) for record, mark in self._with_repeats(connection, seen, mark_id)]
             for record, mark in self._found(connection, seen, mark_id):
                 value, detail = checked(mark.kind, value, detail)
                 new = replace(mark, id=changed, value=value, detail=detail)
-                steps += [(record, Action.UNMARK, mark), (record, Action.MARK, new)]
+                steps.append((record, Action.MARK, new))
             self._log(connection, steps)

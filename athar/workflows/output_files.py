@@ -112,12 +112,14 @@ class OutputFiles:
             yield partial
             if path.is_file() and file_digest(path) == file_digest(partial):
                 # It is not registered, because it may be the user's original, such as a page's image.
+                self._report.outputs += 1
                 return
             if self._must_keep(path, source):
                 self._move_aside(path)
             # In this order, a kill at any moment leaves a file that the register knows.
             _register(path, partial, source)
             put_in_place(partial, path)
+            self._report.outputs += 1
 
     def _must_keep(self, path: Path, source: str) -> bool:
         """Say whether a file at `path` has to be moved aside first. Raise if that was not asked for."""

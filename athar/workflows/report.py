@@ -19,6 +19,8 @@ class Report:
         self.warnings: list[str] = []
         self.failures: list[str] = []
         """One for each file that could not be used while the rest of the batch went on."""
+        self.outputs = 0
+        """This counts the output files that are in place."""
         self._cancelled = threading.Event()
 
     def cancel(self) -> None:

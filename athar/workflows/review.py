@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from athar.domain import Action, Decision, LineRecord, Page, Proposal, Status, storable
+from athar.domain.retyping import Replacement
 from athar.errors import InputError, ProjectError, StaleDecisionError
-from athar.store import changes, records
+from athar.store import changes, descent, records
 from athar.store.database import Connection
 from athar.workflows import preferences
 from athar.workflows.project import Project
@@ -17,6 +18,10 @@ def signature(reviewer: str) -> str:
     if name := storable(reviewer, "The reviewer's name"):
         return name
     raise InputError("The reviewer's name is empty.")
+
+
+def _verdicts(record: LineRecord) -> set[tuple[Status, str]]:
+    return {(entry.status, entry.text) for entry in (record.decision, *record.rivals) if entry}
 
 
 class Review:
@@ -33,16 +38,28 @@ class Review:
     def latest(self, seen: LineRecord) -> LineRecord:
         """Return the line as it now is or, if it has a new outline, the line that took its place."""
         with self.project.database.reading() as connection:
-            return records.line_record(connection, records.heir(connection, seen.line.id))
+            return records.line_record(connection, descent.heir(connection, seen.line.id))
+
+    def replacement(self, seen: LineRecord) -> Replacement:
+        """Say which lines now stand for this one."""
+        with self.project.database.reading() as connection:
+            return descent.replacement(connection, seen)
 
     def latest_unless_decided_elsewhere(self, seen: LineRecord) -> LineRecord:
         """Return the line as it now is, for a decision that was made on `seen` and is written later.
 
         Marks, and decisions made through this object, may have come in between. Any other decision makes it stale.
+        If one line took its place, without a split or a join, the decision is for that line.
         """
-        found = self.project.line(seen.line.id)
-        known = self._own_decisions | {entry.id for entry in seen.log}
-        if any(entry.settles or entry.undoes for entry in found.log if entry.id not in known):
+        if self.project.page_of(seen.line.id) is None and self.replacement(seen).is_one_for_one:
+            found = self.latest(seen)
+            is_own = found.decision is not None and found.decision.id in self._own_decisions
+            is_stale = not is_own and _verdicts(found) != _verdicts(seen)
+        else:
+            found = self.project.line(seen.line.id)
+            known = self._own_decisions | {entry.id for entry in seen.log}
+            is_stale = any(entry.settles or entry.undoes for entry in found.log if entry.id not in known)
+        if is_stale:
             raise StaleDecisionError(
                 "This line was decided in another window or in a colleague's copy; look at it again, then decide."
             )
@@ -85,15 +102,24 @@ class Review:
         """Keep text that is typed but not yet decided, exactly as typed. This is never refused as stale.
 
         A draft that was typed elsewhere meanwhile goes into the line's log, and a line that was deleted comes back.
+        If the line was split, the text is divided. If it was joined, the text replaces only its own stretch.
         """
         with self.project.database.writing() as connection:
-            if records.page_of(connection, line_id := records.heir(connection, seen.line.id)) is None:
+            replacement = descent.replacement(connection, seen)
+            written = []
+            for heir, part in zip(replacement.heirs, replacement.texts_with(text), strict=True):
+                if len(replacement.heirs) > 1 and part == heir.working_text:
+                    continue
+                if records.page_of(connection, heir.line.id) is None:
+                    revive(connection, heir.line.id)
+                if heir.draft not in (None, seen.draft, part):
+                    changes.append(connection, heir.line.id, self.remark(heir, Action.SUPERSEDE, None))
+                changes.put_draft(connection, heir.line.id, heir.as_draft(part))
+                written.append(heir.line.id)
+            line_id = written[-1] if written else descent.heir(connection, seen.line.id)
+            if records.page_of(connection, line_id) is None:
                 revive(connection, line_id)
-            found = records.line_record(connection, line_id)
-            if found.draft not in (None, seen.draft, text):
-                changes.append(connection, found.line.id, self.remark(found, Action.SUPERSEDE, None))
-            changes.put_draft(connection, found.line.id, found.as_draft(text))
-            return records.line_record(connection, found.line.id)
+            return records.line_record(connection, line_id)
 
     def undo_layout(self) -> str | None:
         """If the last thing that this reviewer did was to change a page's lines, take that back and give the page."""

@@ -330,6 +330,10 @@
       <translation>أُثبت الفرق في الحواشي.</translation>
     </message>
     <message>
+      <source>The line that you were on has been removed, so the nearest line is shown.</source>
+      <translation>حُذف السطر الذي كنت فيه، فعُرض أقرب سطر إليه.</translation>
+    </message>
+    <message>
       <source>This change waits until the project is free.</source>
       <translation>ينتظر هذا التغيير حتى يفرغ المشروع.</translation>
     </message>
@@ -1556,6 +1560,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>Only a part was exported to {0}; the notice above says what is missing.</source>
       <translation>لم يُصدَّر إلى {0} إلا بعضه، والتنبيه أعلاه يبيّن الناقص.</translation>
+    </message>
+    <message>
+      <source>Nothing was exported to {0}; the notice above says why.</source>
+      <translation>لم يُصدَّر شيء إلى {0}؛ والسبب في التنبيه أعلاه.</translation>
     </message>
     <message>
       <source>The project is sound.</source>
@@ -3058,12 +3066,16 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
       <translation>الدمج</translation>
     </message>
     <message>
-      <source>Both copies changed the same lines of page {0}. The later change stands.</source>
-      <translation>غيّرت النسختان الأسطر نفسها في الصفحة {0}. والعمل على التغيير الأحدث.</translation>
+      <source>Both copies changed the outlines of {0} on page {1}. The later change stands.</source>
+      <translation type="unfinished"/>
     </message>
     <message>
       <source>Their work and your correction or unapproved edit now stand on the same words: {0}.</source>
       <translation>اجتمع عمل زميلك وتصحيحك أو تعديلك غير المعتمد على الكلمات نفسها: {0}.</translation>
+    </message>
+    <message>
+      <source>The other copy has unapproved edits, which are not taken in: {0}.</source>
+      <translation type="unfinished"/>
     </message>
     <message>
       <source>{0} is this very project; choose your colleague's copy of it.</source>
@@ -3080,10 +3092,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
       <source>Each copy has imported its own page {0}; theirs is now {1}.</source>
       <translation>استوردت كل نسخة صفحتها {0}، فصار اسم صفحة الزميل {1}.</translation>
-    </message>
-    <message>
-      <source>The other copy has unapproved edits, which are not taken in. Lines with them: {0}.</source>
-      <translation>في النسخة الأخرى تعديلات غير معتمدة، ولا تؤخذ. الأسطر التي فيها ذلك: {0}.</translation>
     </message>
     <message>
       <source>Comparing models needs {0} approved lines that none has learnt from; approve {1} more.</source>
