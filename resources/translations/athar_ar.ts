@@ -3067,7 +3067,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
       <source>Both copies changed the outlines of {0} on page {1}. The later change stands.</source>
-      <translation type="unfinished"/>
+      <translation>غيّرت النسختان كلتاهما حدود {0} في الصفحة {1}، وأُخذ بالتغيير الأحدث.</translation>
     </message>
     <message>
       <source>Their work and your correction or unapproved edit now stand on the same words: {0}.</source>
@@ -3075,7 +3075,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
       <source>The other copy has unapproved edits, which are not taken in: {0}.</source>
-      <translation type="unfinished"/>
+      <translation>في النسخة الأخرى تعديلات غير معتمدة، فلم تُدمج: {0}.</translation>
     </message>
     <message>
       <source>{0} is this very project; choose your colleague's copy of it.</source>
