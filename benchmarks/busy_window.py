@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QApplication
 
 from athar.domain import Status
 from athar.gui.application import prepare
-from athar.gui.background import Lane
-from athar.gui.open_project import OpenProject
+from athar.gui.jobs.background_threads import Lane
+from athar.gui.project.project_views import ProjectViews
 from athar.gui.window import MainWindow
 from athar.workflows import aligning, collating
 from athar.workflows.project import Project
@@ -58,23 +58,23 @@ def _colleagues_copy(path: Path) -> Path:
     return copy
 
 
-def _review_during_merge(window: MainWindow, opened: OpenProject, copy: Path) -> dict[str, object]:
-    desk = opened.desk
+def _review_during_merge(window: MainWindow, opened: ProjectViews, copy: Path) -> dict[str, object]:
+    project_state = opened.project_state
     approved = []
     keys = []
     most_unsaved = 0
     start = time.perf_counter()
-    opened.arrivals.merge(copy)
-    while window.background.jobs(Lane.JOBS) and desk.line:
-        approved.append(desk.line.line.id)
+    opened.align_and_merge.merge(copy)
+    while window.background.jobs(Lane.JOBS) and project_state.line:
+        approved.append(project_state.line.line.id)
         keys += [_milliseconds(partial(type_character, char)) for char in _TYPED]
         keys.append(_milliseconds(partial(press, "Return")))
-        most_unsaved = max(most_unsaved, len(desk.changes.waiting))
+        most_unsaved = max(most_unsaved, len(project_state.changes.waiting))
         rest(_READING_SECONDS)
     seconds = round(time.perf_counter() - start, 1)
-    while desk.changes.waiting:
+    while project_state.changes.waiting:
         rest(0.01)
-    lines = [desk.project.line(line_id) for line_id in approved]
+    lines = [project_state.project.line(line_id) for line_id in approved]
     lost = sum(line.status is not Status.APPROVED or not line.text.startswith(_TYPED) for line in lines)
     return {
         "seconds": seconds,
@@ -111,7 +111,7 @@ def _measure(pages: Path, count: int, folder: Path) -> dict[str, object]:
     QTest.qWaitForWindowActive(window)
     opened = window.opened
     assert opened
-    opened.arrivals.merge(copy)
+    opened.align_and_merge.merge(copy)
     result: dict[str, object] = {"cancel_merge_ms": _cancel(window, Lane.JOBS, count / 20_000)}
     result["during_merge"] = _review_during_merge(window, opened, copy)
     opened.collation.collate(witnesses)

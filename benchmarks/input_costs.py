@@ -26,11 +26,11 @@ from reportlab.pdfgen.canvas import Canvas
 
 from athar.domain import new_id
 from athar.domain.markup import Kind, Mark
-from athar.domain.spans import word_spans
+from athar.domain.text_spans import word_spans
 from athar.workflows.aligning import align
 from athar.workflows.collating import Witness, collate
 from athar.workflows.demo import demo_text, prepare_demo, write_demo_pages
-from athar.workflows.inputs import page_inputs
+from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.marking import Marking
 from athar.workflows.project import Project
 from athar.workflows.report import Report
@@ -165,8 +165,8 @@ def _key_milliseconds(pages: Path, *, edits_between_marks: bool) -> float:
 
     from benchmarks.scratch import type_character, window_on
 
-    with window_on(pages) as workspace:
-        desk = workspace.desk
+    with window_on(pages) as manuscript:
+        project_state = manuscript.project_state
         text = _prose(3000)[:9700].strip()
         marks = []
         for number in range(200):
@@ -176,10 +176,10 @@ def _key_milliseconds(pages: Path, *, edits_between_marks: bool) -> float:
                 text = f"{text[: end + 1]}و{text[end + 1 :]}"
 
         def mark_line() -> None:
-            record = desk.review.decide(desk.lines[0], text)
-            Marking(desk.review).add_all([(record, mark) for mark in marks])
+            record = project_state.review.decide(project_state.lines[0], text)
+            Marking(project_state.review).add_all([(record, mark) for mark in marks])
 
-        desk.amend(mark_line)
+        project_state.amend(mark_line)
         times = []
         for char in "قال الشيخ " * 2:
             start_time = time.process_time()

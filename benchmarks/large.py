@@ -84,27 +84,29 @@ def main(kind: str, source: Path, pages: int) -> None:
         window.show()
         window.open_project(Path(scratch, "P.athar"), create=True)
         assert window.opened
-        workspace, desk, start = window.opened.workspace, window.opened.desk, time.perf_counter()
-        desk.jobs.add_pages([path])
-        late = pauses(lambda: not desk.line)
+        manuscript, project_state, start = window.opened.manuscript, window.opened.project_state, time.perf_counter()
+        project_state.jobs.add_pages([path])
+        late = pauses(lambda: not project_state.line)
         result: dict[str, object] = {
             "megabytes": path.stat().st_size // 10**6,
             "first_line_s": round(time.perf_counter() - start, 1),
         }
         late += pauses(
             lambda: (
-                len(desk.pages) < pages if kind == "pdf" else window.background.jobs() or not workspace.lightbox.picture
+                len(project_state.pages) < pages
+                if kind == "pdf"
+                else window.background.jobs() or not manuscript.lightbox.picture
             )
         )
         result |= {"seconds": round(time.perf_counter() - start), "window": spread(late)}
         if kind == "page":
-            view = workspace.page.view
+            view = manuscript.page.view
             result["zoom"] = spread([timed(lambda: view.zoom(1.15)) for _ in range(25)])
             bar = view.verticalScrollBar()
             result["pan"] = spread([timed(lambda: bar.setValue(bar.value() + 40)) for _ in range(40)])
         window.background.abandon_all()
-        workspace.lines.switch.setChecked(True)
-        flip = workspace.lines.groups[1][3]
+        manuscript.lines.switch.setChecked(True)
+        flip = manuscript.lines.groups[1][3]
         result["flip_a_line"] = spread([timed(flip.trigger) for _ in range(21)][1:])
         result["peak_megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
         window.close()

@@ -17,26 +17,26 @@ from pathlib import Path
 import click
 import numpy as np
 
-from athar.workflows.models import layout_model
+from athar.workflows.models.installed import layout_model
 from athar.workflows.report import Report
-from athar.workflows.training import LineSet
-from athar.workflows.training_lines import marked_pages
+from athar.workflows.training.train_recogniser import LineSet
+from athar.workflows.training.training_lines import marked_pages
 from recognizer.geometry import likely_angles, overlap, rounded
-from recognizer.layout.band import Band
 from recognizer.layout.finder import FoundLine, LineFinder
+from recognizer.layout.line_band import Band
 from recognizer.layout.region import Region
-from recognizer.synthesis.leaf import Written
-from recognizer.synthesis.photographs import Photograph, photograph_page
-from recognizer.synthesis.stock import Stock, strip_of
+from recognizer.synthesis.ink_strips import InkSupply, strip_of
+from recognizer.synthesis.manuscript_layout import Written
+from recognizer.synthesis.manuscript_photographs import Photograph, photograph_page
 
 
-def hands(folders: Sequence[Path]) -> list[Stock]:
+def hands(folders: Sequence[Path]) -> list[InkSupply]:
     strips = defaultdict(list)
     for pixels, page, document in marked_pages(LineSet(tuple(folders)), Report()):
         for line in (record.line for record in page.lines if record.line.polygon):
             if (band := Band.within(line.polygon, line.baseline)).length > 5 * band.thickness:
                 strips[document].append(strip_of(pixels, line.polygon, band.angle))
-    return [Stock(hand) for hand in strips.values()]
+    return [InkSupply(hand) for hand in strips.values()]
 
 
 def true_order(page: Photograph) -> list[Written]:

@@ -16,9 +16,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from athar.workflows.matching import loose_matcher, match_lines
+from athar.workflows.inputs.text_files import read_works
+from athar.workflows.library.find_parallels import loose_matcher, match_lines
 from athar.workflows.report import Report
-from athar.workflows.works import read_works
 from benchmarks.scratch import milliseconds
 
 _LETTERS = "ابتثجحخدذرزسشصضطظعغفقكلمنهوي "

@@ -16,11 +16,11 @@ import numpy as np
 
 from athar.domain import LineRecord
 from athar.workflows.importing import import_pages
-from athar.workflows.models import load_model
+from athar.workflows.lines.replace_lines import store_readings
+from athar.workflows.models.installed import load_model
 from athar.workflows.project import Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
-from athar.workflows.succession import store_readings
 from recognizer.posteriors import Posteriors, unpack
 from recognizer.reading import Reading
 

@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from recognizer.direction import Direction
-from recognizer.foreign.conversion import convert
+from recognizer.kraken_models.conversion import convert
 from recognizer.model import Model
 from recognizer.runtime import Recognizer
 
@@ -37,7 +37,7 @@ def _traced(python: Path, path: Path) -> Model:
     """Converted by kraken's Python, which borrows from this one whatever else Athar needs."""
     script = (
         f"import sys; sys.path += {sys.path!r}; from pathlib import Path;"
-        "from recognizer.foreign.conversion import convert; from recognizer.direction import Direction;"
+        "from recognizer.kraken_models.conversion import convert; from recognizer.direction import Direction;"
         "path = Path(sys.argv[1]);"
         "path.with_suffix('.converted').write_bytes(convert(path, 'traced', Direction.LTR).to_bytes())"
     )

@@ -16,12 +16,12 @@ from pathlib import Path
 
 import click
 
-from athar.workflows.inputs import page_inputs
-from athar.workflows.page_evaluation import evaluate_pages
+from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.report import Report
-from athar.workflows.synthesis import Printing, synthesise
-from recognizer.metrics import all_figures
-from recognizer.synthesis.colours import RECIPES
+from athar.workflows.training.evaluate_pages import evaluate_pages
+from athar.workflows.training.generate_book_pages import Printing, synthesise
+from recognizer.scoring.error_rates import all_figures
+from recognizer.synthesis.page_colours import RECIPES
 
 _CORES = len(os.sched_getaffinity(0))
 _SHOWN = ("cer_raw", "wer_raw", "cer_letters", "right_section")

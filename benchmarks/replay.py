@@ -13,14 +13,14 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from athar.evidence.editing import doubtful, entry_spans, replaced, with_suggestion
-from athar.gui.workspace import Workspace
+from athar.evidence.suggestions.apply_to_text import doubtful, entry_spans, replaced, with_suggestion
+from athar.gui.screens.manuscript_screen import ManuscriptScreen
 from benchmarks.scratch import press, type_character, window_on
 
 
 class Reviewer:
-    def __init__(self, space: Workspace, *, helped: bool) -> None:
-        self._desk, self._editor, self._words = space.desk, space.review.editor, space.review.words
+    def __init__(self, space: ManuscriptScreen, *, helped: bool) -> None:
+        self._project_state, self._editor, self._words = space.project_state, space.review.editor, space.review.words
         self._helped, self._truth = helped, ""
         self.keys = Counter[str]()
 
@@ -41,7 +41,7 @@ class Reviewer:
         return False
 
     def _choice_ahead(self) -> bool:
-        record, text = self._desk.line, self._editor.text
+        record, text = self._project_state.line, self._editor.text
         if record is None:
             return False
         spans = entry_spans(record.advice, text)
@@ -54,7 +54,9 @@ class Reviewer:
 
     def _choose(self) -> None:
         text = self._editor.text
-        if self._desk.line and self._distance(with_suggestion(self._desk.line.advice, text)) < self._distance(text):
+        if self._project_state.line and self._distance(
+            with_suggestion(self._project_state.line.advice, text)
+        ) < self._distance(text):
             self._press("choosing", "F2")
         while True:
             if not self._take_choice(1):
@@ -91,14 +93,14 @@ class Reviewer:
                     break
 
     def review_all(self) -> dict[str, int]:
-        for _ in range(sum(tally.lines for tally in self._desk.tallies.values())):
-            if (record := self._desk.line) and record.transcripts:
+        for _ in range(sum(tally.lines for tally in self._project_state.tallies.values())):
+            if (record := self._project_state.line) and record.transcripts:
                 self._truth = record.transcripts[-1].text
                 if self._helped:
                     self._choose()
                 self._type()
             press("Return")
-            self._desk.counsel.catch_up()
+            self._project_state.counsel.catch_up()
         return {**self.keys, "all": self.keys.total()}
 
 

@@ -11,11 +11,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from athar.gui.application import prepare
-from athar.gui.background import Lane
-from athar.gui.desk import Desk
+from athar.gui.jobs.background_threads import Lane
+from athar.gui.project.project_state import ProjectState
 from athar.gui.window import MainWindow
 from athar.workflows import recognition, teaching
-from athar.workflows.models import PRINT
+from athar.workflows.models.installed import PRINT
 from benchmarks.scratch import milliseconds, press, rest, type_character
 
 _READING_SECONDS = 0.4
@@ -31,11 +31,11 @@ def _after_a_pause(key: str) -> Callable[[], None]:
     return partial(_drawn, partial(press, key))
 
 
-def _reviewing(desk: Desk) -> dict[str, object]:
-    first = desk.page_index
+def _reviewing(project_state: ProjectState) -> dict[str, object]:
+    first = project_state.page_index
     approve = milliseconds(_after_a_pause("Return") for _ in range(40))
     change_page = milliseconds(_after_a_pause("PgDown") for _ in range(12))
-    assert desk.page_index > first + 12
+    assert project_state.page_index > first + 12
     return {"approve": approve, "change_page": change_page}
 
 
@@ -48,9 +48,9 @@ def main(project: Path, started: float) -> None:
     QApplication.processEvents()
     result: dict[str, object] = {"usable": round(time.time() - started, 2)}
     opened = window.opened
-    assert opened and opened.desk.line
+    assert opened and opened.project_state.line
     result["key"] = milliseconds(partial(_drawn, partial(type_character, char)) for char in "قال الشيخ " * 3)
-    result["alone"] = _reviewing(opened.desk)
+    result["alone"] = _reviewing(opened.project_state)
     for name in ("search", "preview", "library", "models"):
         switch = getattr(opened, f"show_{name}")
         result[f"show_{name}_ms"] = milliseconds([partial(_drawn, switch.trigger)])["median_ms"]
@@ -58,13 +58,13 @@ def main(project: Path, started: float) -> None:
     opened.teaching.start(teaching.Plan(5, in_background=True))
     while any("in seconds" not in job.report.latest[2] for job in window.background.jobs(Lane.LESSONS)):
         rest(0.2)
-    result["while_teaching"] = _reviewing(opened.desk)
+    result["while_teaching"] = _reviewing(opened.project_state)
     assert window.background.jobs(Lane.LESSONS)
     window.background.abandon_all()
-    recognition.use_model(opened.desk.project, PRINT)
-    opened.desk.jobs.recognise()
+    recognition.use_model(opened.project_state.project, PRINT)
+    opened.project_state.jobs.recognise()
     rest(2)
-    result["while_reading"] = _reviewing(opened.desk)
+    result["while_reading"] = _reviewing(opened.project_state)
     assert window.background.jobs(Lane.JOBS)
     print(json.dumps(result), flush=True)
     window.close()

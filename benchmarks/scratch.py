@@ -14,10 +14,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from athar.gui.application import prepare
+from athar.gui.screens.manuscript_screen import ManuscriptScreen
 from athar.gui.window import MainWindow
-from athar.gui.workspace import Workspace
 from athar.workflows.importing import import_pages
-from athar.workflows.library import use_library
+from athar.workflows.library.known_texts import use_library
 from athar.workflows.project import Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
@@ -50,7 +50,7 @@ def type_character(char: str) -> None:
 
 
 @contextmanager
-def window_on(pages: Path, library: Path | None = None) -> Iterator[Workspace]:
+def window_on(pages: Path, library: Path | None = None) -> Iterator[ManuscriptScreen]:
     """The pages, imported and read. Their own text comes along only as imported evidence."""
     with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
         os.environ |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), scratch)
@@ -66,6 +66,6 @@ def window_on(pages: Path, library: Path | None = None) -> Iterator[Workspace]:
         window.open_project(project.path)
         QTest.qWaitForWindowActive(window)
         if window.opened:
-            yield window.opened.workspace
+            yield window.opened.manuscript
         window.close()
         window.finish()

@@ -18,7 +18,7 @@ from athar.workflows.counsel import Counsel
 from athar.workflows.report import Report
 from athar.workflows.transcription import transcribe
 from benchmarks.scratch import milliseconds, press, type_character, window_on
-from recognizer.decoding import n_best
+from recognizer.ctc.decoding import n_best
 
 _IDLE_MILLISECONDS = 800
 _KEYS = 40
@@ -32,7 +32,7 @@ def _drawn(step: Callable[[], object]) -> None:
 def main(pages: str, library: str | None = None) -> None:
     result: dict[str, object] = {}
     with window_on(Path(pages), Path(library) if library else None) as space:
-        project = space.desk.project
+        project = space.project_state.project
         records = [project.record(page) for page in project.pages()]
         lines = [line for page in records for line in page.lines if line.reading]
         for kind in ("page", "jsonl"):
@@ -50,7 +50,7 @@ def main(pages: str, library: str | None = None) -> None:
             if words := line.text.split():
                 typed = " ".join([*words[: len(words) // 2], words[len(words) // 2][:2]])
                 text = " ".join([typed, *words[len(words) // 2 + 1 :]])
-                typing.append(partial(space.desk.counsel.completions, line, text, len(typed)))
+                typing.append(partial(space.project_state.counsel.completions, line, text, len(typed)))
         result["completion"] = milliseconds(typing)
 
         def after_a_pause(step: Callable[[], object]) -> Callable[[], None]:
@@ -59,7 +59,7 @@ def main(pages: str, library: str | None = None) -> None:
 
         result["window_key"] = milliseconds(partial(_drawn, partial(type_character, char)) for char in "قال الشيخ " * 4)
         result["window_approve"] = milliseconds(after_a_pause(partial(press, "Return")) for _ in range(_KEYS))
-        space.desk.open_page(0)
+        space.project_state.open_page(0)
         result["window_page"] = milliseconds(after_a_pause(partial(press, "PgDown")) for _ in records[1:12])
     print(json.dumps(result))
 

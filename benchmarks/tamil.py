@@ -13,12 +13,13 @@ import shutil
 import sys
 from pathlib import Path
 
-from athar.workflows import teaching, training
-from athar.workflows.evaluation import evaluate
+from athar.workflows import teaching
 from athar.workflows.importing import import_pages
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model, recognise, use_model
 from athar.workflows.report import Report
+from athar.workflows.training import train_recogniser
+from athar.workflows.training.evaluate_lines import evaluate
 from recognizer.direction import Direction
 from recognizer.model import Architecture, Convolution
 
@@ -39,18 +40,18 @@ def main(lines: Path, folder: Path) -> None:
         for file in truth.parent.glob(truth.name.removesuffix("gt.txt") + "*"):
             shutil.copy(file, part)
     (folder / "text.txt").write_text(text := _text(), "utf-8")
-    recipe = training.Recipe(
+    recipe = train_recogniser.Recipe(
         "tamil",
         "".join(sorted(set(text))),
         Direction.LTR,
         architecture=Architecture(32, _LAYERS, 96, 1),
-        schedule=training.Schedule(steps=1200, batch=8, rate=0.006, warm_up=40),
+        schedule=train_recogniser.Schedule(steps=1200, batch=8, rate=0.006, warm_up=40),
         printed=3,
         synthetic=1,
         fonts={f: 1 for name in ("*Tamil*", "MeeraInimai*") for f in Path("/usr/share/fonts").rglob(f"{name}.ttf")},
         texts={folder / "text.txt": 1},
     )
-    training.train(recipe, first := folder / "synthetic.safetensors", Report())
+    train_recogniser.train(recipe, first := folder / "synthetic.safetensors", Report())
     with Project.create(folder / "Tamil.athar") as project:
         use_model(project, first)
         import_pages(project, [folder / "taught"], Report(), approved=True)

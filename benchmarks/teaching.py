@@ -19,18 +19,18 @@ import click
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain import LineRecord, ParallelState
-from athar.domain.spans import attach
-from athar.evidence.ink_test import bare_words
+from athar.domain.text_spans import attach
+from athar.evidence.parallels.ink_test import bare_words
 from athar.workflows import arranging, teaching
 from athar.workflows.counsel import Counsel
 from athar.workflows.importing import import_pages
-from athar.workflows.library import add_to_library
+from athar.workflows.inputs.text_files import read_works
+from athar.workflows.library.known_texts import add_to_library
 from athar.workflows.project import Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from athar.workflows.review import Review
-from athar.workflows.works import read_works
-from recognizer.metrics import error_rates
+from recognizer.scoring.error_rates import error_rates
 from recognizer.text import fold
 
 

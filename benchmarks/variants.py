@@ -13,17 +13,17 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain import ParallelState, Verdict
-from athar.evidence.analysis import Analysis
-from athar.evidence.editing import with_parallel
-from athar.evidence.ink_test import bare_words, compare
-from athar.workflows.evaluation import read_truth
-from athar.workflows.language import load_language_model
-from athar.workflows.matching import loose_matcher, match_lines
+from athar.evidence.parallels.ink_test import bare_words, compare
+from athar.evidence.suggestions.apply_to_text import with_parallel
+from athar.evidence.suggestions.line_analysis import LineAnalysis
+from athar.workflows.inputs.text_files import read_works
+from athar.workflows.library.find_parallels import loose_matcher, match_lines
+from athar.workflows.models.language_models import load_language_model
 from athar.workflows.report import Report
-from athar.workflows.works import read_works
+from athar.workflows.training.evaluate_lines import read_truth
 from recognizer.language.mixture import Mixture
-from recognizer.metrics import error_rate
 from recognizer.reading import Reading
+from recognizer.scoring.error_rates import error_rate
 from recognizer.text import fold
 
 _REPEATS = 5
@@ -53,7 +53,7 @@ def _shared(words: Sequence[str], others: Sequence[str]) -> set[int]:
     return {n for block in blocks if block.tag == "equal" for n in range(block.src_start, block.src_end)}
 
 
-def measure(lines: Sequence[tuple[str, Analysis, str]], similar: SimilarWords) -> dict[str, float]:
+def measure(lines: Sequence[tuple[str, LineAnalysis, str]], similar: SimilarWords) -> dict[str, float]:
     """Each line is its truth, its analysis and its parallel."""
     rng, counts, taken = random.Random(0), Counter[str](), []
     for truth, analysis, parallel in lines:
@@ -85,12 +85,12 @@ def measure(lines: Sequence[tuple[str, Analysis, str]], similar: SimilarWords) -
     }
 
 
-def with_parallels(read: Sequence[tuple[str, Reading]], library: Path) -> list[tuple[str, Analysis, str]]:
+def with_parallels(read: Sequence[tuple[str, Reading]], library: Path) -> list[tuple[str, LineAnalysis, str]]:
     mixture = Mixture(load_language_model(None))
     with loose_matcher([library], Report()) as matcher:
         parallels = list(match_lines(matcher, [reading.alternatives[0].text for _, reading in read]))
     pairs = zip(read, parallels, strict=True)
-    return [(t, Analysis(r, mixture), p.matches[0].text) for (t, r), p in pairs if p.state is ParallelState.UNIQUE]
+    return [(t, LineAnalysis(r, mixture), p.matches[0].text) for (t, r), p in pairs if p.state is ParallelState.UNIQUE]
 
 
 def main(truth: str, library: str, vocabulary: str) -> None:

@@ -7,7 +7,7 @@ if __name__ == "__main__":
     multiprocessing.freeze_support()
     # `athar.workflows.teaching.LESSON_FLAG`, spelt out because importing that would slow every start.
     if sys.argv[1:] == ["--give-lesson"]:
-        from athar.workflows.lesson import main
+        from athar.workflows.teaching.lesson_process import main
     else:
         from athar.cli import main
     main()

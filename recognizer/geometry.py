@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from recognizer.arrays import Floats
+from recognizer.array_types import Floats
 
 Point = tuple[int, int]
 Points = tuple[Point, ...]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from recognizer.arrays import Floats, Pixels
+from recognizer.array_types import Floats, Pixels
 from recognizer.direction import Direction
 from recognizer.geometry import Points, Track, axes
 

@@ -12,13 +12,13 @@ from typing import Any, ClassVar
 import safetensors
 import safetensors.numpy
 
-from recognizer.arrays import Floats, Pixels
+from recognizer.array_types import Floats, Pixels
 from recognizer.calibration import UNCALIBRATED, Calibration
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
-from recognizer.foreign.architecture import Foreign
 from recognizer.geometry import Points
+from recognizer.kraken_models.architecture import KrakenArchitecture
 from recognizer.line_image import PREPARATION, LineImage, cut_line
 
 FORMAT = 1
@@ -92,14 +92,17 @@ STANDARD = Architecture(
 )
 
 
-_ARCHITECTURES: dict[str, type[Architecture | Foreign]] = {PREPARATION: Architecture, Foreign.preparation: Foreign}
+_ARCHITECTURES: dict[str, type[Architecture | KrakenArchitecture]] = {
+    PREPARATION: Architecture,
+    KrakenArchitecture.preparation: KrakenArchitecture,
+}
 
 
 @dataclass(frozen=True)
 class Model:
     name: str
     codec: Codec
-    architecture: Architecture | Foreign
+    architecture: Architecture | KrakenArchitecture
     weights: Mapping[str, Floats] = field(repr=False)
     card: Mapping[str, Any]
     """What it was trained on, by whom, and under which terms."""

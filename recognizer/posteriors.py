@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from recognizer.arrays import Floats
-from recognizer.beam import Frame
+from recognizer.array_types import Floats
 from recognizer.codec import Codec
+from recognizer.ctc.beam_search import Frame
 
 FLOOR = -12.0
 """The log-probability that stands for every label that was pruned."""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from recognizer.calibration import Calibration, Features, logit, predict
 from recognizer.codec import BLANK
-from recognizer.decoding import Alternative, Word, greedy_words, mean_peak, n_best
+from recognizer.ctc.decoding import Alternative, Word, greedy_words, mean_peak, n_best
 from recognizer.geometry import Track
 from recognizer.posteriors import Posteriors
 

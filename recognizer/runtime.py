@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from recognizer import graph
-from recognizer.arrays import Floats, Pixels
-from recognizer.decoding import greedy_words, legibility, mean_peak
+from recognizer import onnx_graph
+from recognizer.array_types import Floats, Pixels
+from recognizer.ctc.decoding import greedy_words, legibility, mean_peak
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
-from recognizer.foreign.architecture import Foreign
-from recognizer.foreign.symbols import in_characters
 from recognizer.geometry import Points, Track, likely_angles
+from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.kraken_models.symbols import in_characters
 from recognizer.line_image import LineImage
 from recognizer.model import Model
 from recognizer.posteriors import Posteriors
@@ -28,12 +28,12 @@ class Recognizer:
         """Without `alternatives`, readings have no N-best list."""
         self.model, self._alternatives, architecture = model, alternatives, model.architecture
         try:
-            if isinstance(architecture, Foreign):
-                from recognizer.foreign import graph as foreign_graph
+            if isinstance(architecture, KrakenArchitecture):
+                from recognizer.kraken_models import onnx_graph as foreign_graph
 
-                self._session = graph.session(foreign_graph.build(model, architecture))
+                self._session = onnx_graph.session(foreign_graph.build(model, architecture))
             else:
-                self._session = graph.session(graph.build(model, architecture))
+                self._session = onnx_graph.session(onnx_graph.build(model, architecture))
             if self.run(np.zeros((architecture.height, 33), np.uint8)).shape[1] != model.codec.size:
                 raise ValueError
         except ModelError:
@@ -48,7 +48,7 @@ class Recognizer:
     def run(self, strip: Pixels) -> Floats:
         """Log-probabilities by frame and label."""
         codec, architecture = self.model.codec, self.model.architecture
-        if not isinstance(architecture, Foreign):
+        if not isinstance(architecture, KrakenArchitecture):
             return self.scores(strip)
         # kraken's networks run from left to right, whatever the script.
         way = -1 if codec.direction is Direction.RTL else 1
@@ -60,7 +60,9 @@ class Recognizer:
 
     def _attempt(self, line: LineImage) -> tuple[Posteriors, Track]:
         table, architecture = self.run(line.pixels), self.model.architecture
-        stride = line.pixels.shape[1] / len(table) if isinstance(architecture, Foreign) else architecture.stride
+        stride = (
+            line.pixels.shape[1] / len(table) if isinstance(architecture, KrakenArchitecture) else architecture.stride
+        )
         return Posteriors.prune(table, self.model.codec), replace(line.track, step=line.track.step * stride)
 
     def _decode(self, posteriors: Posteriors, track: Track) -> Reading:

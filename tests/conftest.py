@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, settings
 from lxml import etree
 
 from athar.cli import athar as command
-from athar.workflows import preferences
 from athar.workflows.demo import write_demo_pages
 from athar.workflows.importing import import_pages
+from athar.workflows.local_files import preferences
 from athar.workflows.project import Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report

@@ -99,6 +99,6 @@ def settle(qtbot, window):
     """Wait until no job is left and every change is saved."""
 
     def is_idle():
-        return not window.background.jobs() and not (window.opened and window.opened.desk.changes.waiting)
+        return not window.background.jobs() and not (window.opened and window.opened.project_state.changes.waiting)
 
     qtbot.waitUntil(is_idle, timeout=60_000)

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import safetensors.numpy
 
-from recognizer.foreign.vgsl import parse
+from recognizer.kraken_models.vgsl import parse
 
 ARABIC = " ()0123456789" + "".join(map(chr, [*range(0x627, 0x63B), *range(0x641, 0x64B), 0x621, 0x653, 0x654, 0x655]))
 SMALL = "[1,32,0,1 Cr3,3,8 Gn2 Mp2,2 Cr3,3,8 Mp2,2 S1(1x0)1,3 Lbx16 Do"

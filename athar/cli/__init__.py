@@ -26,7 +26,7 @@ def main() -> None:
     try:
         athar(prog_name="athar")
     except Exception as error:
-        from athar.workflows.crashes import log_error
+        from athar.workflows.local_files.error_log import log_error
 
         sys.exit(
             f"Error: Something went wrong in Athar. What was saved is kept; the details are in {log_error(error)}."

@@ -25,7 +25,7 @@ def add(project: Path, paths: tuple[Path, ...]) -> None:
     """
     from athar.cli.terminal import reporting
     from athar.workflows.importing import Destination
-    from athar.workflows.library import add_to_library
+    from athar.workflows.library.known_texts import add_to_library
 
     with reporting() as report, Destination(project) as opened:
         added = add_to_library(opened, paths, report)
@@ -37,7 +37,7 @@ def add(project: Path, paths: tuple[Path, ...]) -> None:
 @project_argument
 def list_sources(project: Path) -> None:
     """Print each source's number, words, file, title and author."""
-    from athar.workflows.library import library_sources
+    from athar.workflows.library.known_texts import library_sources
     from athar.workflows.project import Project
 
     with Project(project, read_only=True) as opened:
@@ -50,7 +50,7 @@ def list_sources(project: Path) -> None:
 @click.argument("numbers", metavar="NUMBER...", nargs=-1, required=True, type=int)
 def remove(project: Path, numbers: tuple[int, ...]) -> None:
     """Remove sources, by the numbers that `list` prints."""
-    from athar.workflows.library import remove_from_library
+    from athar.workflows.library.known_texts import remove_from_library
     from athar.workflows.project import Project
 
     with Project(project) as opened:
@@ -62,7 +62,7 @@ def remove(project: Path, numbers: tuple[int, ...]) -> None:
 @click.argument("other", type=PATH, required=False)
 def use(project: Path, other: Path | None) -> None:
     """Share the library of the project OTHER; without OTHER, go back to the project's own."""
-    from athar.workflows.library import use_library
+    from athar.workflows.library.known_texts import use_library
     from athar.workflows.project import Project
 
     with Project(project) as opened:
@@ -73,7 +73,7 @@ def use(project: Path, other: Path | None) -> None:
 @project_argument
 def match(project: Path) -> None:
     """Print a parallel, as JSON, for each line on standard input."""
-    from athar.workflows.matching import match_text
+    from athar.workflows.library.find_parallels import match_text
     from athar.workflows.project import Project
 
     with Project(project, read_only=True) as opened:

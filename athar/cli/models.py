@@ -20,7 +20,7 @@ def models(context: click.Context) -> None:
 def list_models() -> None:
     """Print each installed model's name, parameters, licence and description."""
     from athar.cli.terminal import reporting
-    from athar.workflows.models import installed_models, load_model
+    from athar.workflows.models.installed import installed_models, load_model
 
     with reporting() as report:
         for name in installed_models():
@@ -34,7 +34,7 @@ def list_models() -> None:
 @click.argument("model")
 def show(model: str) -> None:
     """Print a model's card, as JSON."""
-    from athar.workflows.models import load_model
+    from athar.workflows.models.installed import load_model
 
     found = load_model(model)
     facts = {"name": found.name, "sha256": found.digest, "parameters": found.parameters}
@@ -52,7 +52,7 @@ def show(model: str) -> None:
 )
 def add(file: Path, name: str | None, direction: str | None) -> None:
     """Install a model of Athar's or kraken's, and print its name."""
-    from athar.workflows.models import add_model
+    from athar.workflows.models.installed import add_model
     from recognizer.direction import Direction
 
     click.echo(add_model(file, name, Direction(direction) if direction else None).name)
@@ -63,7 +63,7 @@ def add(file: Path, name: str | None, direction: str | None) -> None:
 def get(name: str) -> None:
     """Download a published model, verify it and install it."""
     from athar.cli.terminal import reporting
-    from athar.workflows.catalogue import get_model
+    from athar.workflows.models.downloadable import get_model
 
     with reporting() as report:
         click.echo(get_model(name, report).name)
@@ -73,7 +73,7 @@ def get(name: str) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove an installed model. Projects keep their own copies."""
-    from athar.workflows.models import remove_model
+    from athar.workflows.models.installed import remove_model
 
     remove_model(name)
 
@@ -84,7 +84,7 @@ def remove(name: str) -> None:
 def compare(project: Path, names: tuple[str, ...]) -> None:
     """Rank the installed models, or those given, on the project's approved lines. One JSON object each."""
     from athar.cli.terminal import reporting
-    from athar.workflows.model_choice import rank_models
+    from athar.workflows.models.ranking import rank_models
     from athar.workflows.project import Project
 
     with reporting() as report, Project(project, read_only=True) as opened:

@@ -116,17 +116,17 @@ def evaluate(
     if (lm or plot) and not decoding:
         raise click.UsageError("--lm and --plot go with --decoding.")
     from athar.cli.terminal import reporting
-    from athar.workflows import evaluation, page_evaluation
+    from athar.workflows.training import evaluate_lines, evaluate_pages
 
     with reporting() as report:
         if predicted:
-            result = page_evaluation.evaluate_predictions(inputs[0], by=by, profile=profile)
+            result = evaluate_pages.evaluate_predictions(inputs[0], by=by, profile=profile)
         elif whole_pages:
-            result = page_evaluation.evaluate_pages(inputs, report, model=model)
+            result = evaluate_pages.evaluate_pages(inputs, report, model=model)
         elif decoding:
-            result = evaluation.evaluate_decoding(inputs, report, model=model, language_model=lm, plot=plot)
+            result = evaluate_lines.evaluate_decoding(inputs, report, model=model, language_model=lm, plot=plot)
         else:
-            result = evaluation.evaluate(inputs, report, model=model, against=against, trained_on=trained_on)
+            result = evaluate_lines.evaluate(inputs, report, model=model, against=against, trained_on=trained_on)
         click.echo(json.dumps(result))
 
 
@@ -143,10 +143,10 @@ def evaluate(
 def split(inputs: tuple[Path, ...], share: float, seed: int) -> None:
     """Print as JSON which documents to train on and which to test on. No file is moved."""
     from athar.cli.terminal import reporting
-    from athar.workflows import splitting
+    from athar.workflows.training import train_test_split
 
     with reporting() as report:
-        click.echo(json.dumps(splitting.split(inputs, share, seed, report)))
+        click.echo(json.dumps(train_test_split.split(inputs, share, seed, report)))
 
 
 COMMANDS = [transcribe, evaluate, split]

@@ -36,7 +36,7 @@ def synth(
 ) -> None:
     """Print passages of the texts as A4 book pages, each with its exact text as PAGE-XML."""
     from athar.cli.terminal import reporting
-    from athar.workflows.synthesis import Printing, synthesise
+    from athar.workflows.training.generate_book_pages import Printing, synthesise
     from recognizer.direction import Direction
 
     printing = Printing(pages, fonts, size, plain, wear, colour, Direction(direction), seed)

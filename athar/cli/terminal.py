@@ -56,7 +56,7 @@ def reporting() -> Iterator[Report]:
 def keep_safe(project: Project, report: Report, *, at_once: bool = False) -> None:
     """Make a backup if one is due. If that fails, the command goes on with a warning."""
     from athar.workflows.backups import back_up
-    from athar.workflows.crashes import log_error
+    from athar.workflows.local_files.error_log import log_error
 
     try:
         back_up(project, at_once=at_once)

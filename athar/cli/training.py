@@ -37,22 +37,22 @@ def train(
     if find_spec("torch") is None:
         raise click.ClickException('Training needs torch: run pip install ".[train]" in Athar\'s folder.')
     from athar.cli.terminal import reporting
-    from athar.workflows import layout_training, training
-    from athar.workflows.models import load_model
+    from athar.workflows.models.installed import load_model
+    from athar.workflows.training import train_line_finder, train_recogniser
 
-    plan = training.Recipe.load(recipe) if recipe else training.Recipe(output.stem)
+    plan = train_recogniser.Recipe.load(recipe) if recipe else train_recogniser.Recipe(output.stem)
     if inputs:
         others = plan.synthetic + plan.printed + sum(lines.weight for lines in plan.lines)
-        plan = replace(plan, lines=(*plan.lines, training.LineSet(inputs, others or 1)))
+        plan = replace(plan, lines=(*plan.lines, train_recogniser.LineSet(inputs, others or 1)))
     if steps:
         plan = replace(plan, schedule=replace(plan.schedule, steps=steps))
     with reporting() as report:
         if plan.finds_lines:
             finder = Path(base) if base else None
-            layout_training.train(plan, output, report, base=finder, device=device, minutes=minutes)
+            train_line_finder.train(plan, output, report, base=finder, device=device, minutes=minutes)
         else:
             model = load_model(base) if base else None
-            training.train(plan, output, report, base=model, device=device, jobs=jobs, minutes=minutes)
+            train_recogniser.train(plan, output, report, base=model, device=device, jobs=jobs, minutes=minutes)
     click.echo(output)
 
 
@@ -94,10 +94,10 @@ def teach(
 def calibrate(inputs: tuple[Path, ...], output: Path, model: str | None) -> None:
     """Fit a model's confidence to transcribed lines that it has not seen."""
     from athar.cli.terminal import reporting
-    from athar.workflows import calibrating
+    from athar.workflows.training import calibrate_confidence
 
     with reporting() as report:
-        calibrating.calibrate(inputs, output, report, model=model)
+        calibrate_confidence.calibrate(inputs, output, report, model=model)
     click.echo(output)
 
 
@@ -117,12 +117,14 @@ def lm() -> None:
 def build(texts: tuple[Path, ...], output: Path, order: int, most_ngrams: int, model: str | None) -> None:
     """Estimate a character model from plain text, mARkdown, TEI or Word."""
     from athar.cli.terminal import reporting
-    from athar.workflows import language
-    from athar.workflows.models import load_model
+    from athar.workflows.models import language_models
+    from athar.workflows.models.installed import load_model
 
     with reporting() as report:
         codec = load_model(model).codec
-        words = language.build_language_model(texts, output, report, order=order, most_ngrams=most_ngrams, codec=codec)
+        words = language_models.build_language_model(
+            texts, output, report, order=order, most_ngrams=most_ngrams, codec=codec
+        )
         click.echo(f"{output}: order {order}, from {words:,} words.")
 
 
@@ -131,7 +133,7 @@ def build(texts: tuple[Path, ...], output: Path, order: int, most_ngrams: int, m
 @click.argument("name", metavar="FILE|classical-arabic|none")
 def use(project: Path, name: str) -> None:
     """Choose a project's language model. A file is copied into the project."""
-    from athar.workflows.language import use_language_model
+    from athar.workflows.models.language_models import use_language_model
     from athar.workflows.project import Project
     from athar.workflows.recognition import project_model
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from athar.domain.lines import LineRecord, Page
 from athar.domain.markup import Kind
-from recognizer.comparison import Change
+from recognizer.scoring.confidence_intervals import RateChange
 
 FEWEST_LINES = 20
 FEWEST_HELD_OUT = 5
@@ -48,8 +48,8 @@ class Trial:
 
     name: str
     lines: int
-    letters: Change
-    raw: Change | None = None
+    letters: RateChange
+    raw: RateChange | None = None
     """With vowels and spelling, where the truth is a transcription and not an edition."""
 
 

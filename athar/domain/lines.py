@@ -10,7 +10,7 @@ from functools import cached_property
 from athar.domain.advice import Advice, Entry, Source
 from athar.domain.library import Citation
 from athar.domain.markup import POINTS, Kind, Mark
-from athar.domain.spans import Span, attach
+from athar.domain.text_spans import Span, attach
 from athar.errors import InputError
 from recognizer.direction import Direction
 from recognizer.geometry import Points, likely_angles

@@ -10,10 +10,10 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
-from athar.gui import settings
+from athar.gui.dialogs import settings
 from athar.gui.window import MainWindow
-from athar.workflows import preferences
-from athar.workflows.models import RESOURCES, naskh_font
+from athar.workflows.local_files import preferences
+from athar.workflows.models.installed import RESOURCES, naskh_font
 
 
 def prepare(application: QApplication) -> None:

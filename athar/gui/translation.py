@@ -12,8 +12,8 @@ from lxml import etree
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtWidgets import QApplication
 
-from athar.workflows import preferences
-from athar.workflows.models import RESOURCES
+from athar.workflows.local_files import preferences
+from athar.workflows.models.installed import RESOURCES
 
 LANGUAGES = {"en": "English", "ar": "العربية"}
 MESSAGES = "messages"

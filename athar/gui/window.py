@@ -11,18 +11,19 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QVBoxLayout, QWidget
 
 from athar.errors import UserError, explain
-from athar.gui import dialogs, settings, theme
-from athar.gui.background import Background, Job, Lane
-from athar.gui.closing import ClosingQuestions
-from athar.gui.empty_state import EmptyState
-from athar.gui.keys import action
-from athar.gui.notice import Notice
-from athar.gui.open_project import OpenProject
-from athar.gui.project_jobs import ProjectJobs
-from athar.gui.safekeeping import Safekeeping
-from athar.gui.status_bar import StatusBar
-from athar.workflows import preferences
-from athar.workflows.crashes import log_error
+from athar.gui import theme
+from athar.gui.dialogs import questions, settings
+from athar.gui.jobs.background_threads import Background, Job, Lane
+from athar.gui.jobs.project_jobs import ProjectJobs
+from athar.gui.keyboard_shortcuts import action
+from athar.gui.project.backups_and_checkpoints import BackupsAndCheckpoints
+from athar.gui.project.closing_questions import ClosingQuestions
+from athar.gui.project.project_views import ProjectViews
+from athar.gui.widgets.empty_state import EmptyState
+from athar.gui.widgets.notice import Notice
+from athar.gui.widgets.status_bar import StatusBar
+from athar.workflows.local_files import preferences
+from athar.workflows.local_files.error_log import log_error
 from athar.workflows.project import DATABASE, Project, without_waiting
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.review import Review, signature
@@ -33,11 +34,11 @@ _MODELS = (".mlmodel", ".safetensors")
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.opened: OpenProject | None = None
+        self.opened: ProjectViews | None = None
         self.background = Background(self)
         self.background.ended.connect(self._report_job)
-        self.safekeeping = Safekeeping(self, self.background, self.open_project)
-        self.safekeeping.troubled.connect(self._tell)
+        self.backups_and_checkpoints = BackupsAndCheckpoints(self, self.background, self.open_project)
+        self.backups_and_checkpoints.troubled.connect(self._tell)
         self._settings = settings.Settings(self)
         self._closing = ClosingQuestions(self)
         self._toolbar = self.addToolBar("")
@@ -60,7 +61,7 @@ class MainWindow(QMainWindow):
         self._keys = action(centre, self.tr("&Shortcuts"), lambda: self._settings.show_keys(self._menus), "F1")
         looks = (("light", self.tr("&Light")), ("dark", self.tr("&Dark")), ("", self.tr("As the &system")))
         self._looks = [action(centre, text, partial(self._set_theme, choice)) for choice, text in looks]
-        self.safekeeping.translate()
+        self.backups_and_checkpoints.translate()
         self._toolbar.setWindowTitle(self.tr("Project"))
         steps = [self._new, self._open, self._demo]
         recent = preferences.recall("project")
@@ -83,7 +84,7 @@ class MainWindow(QMainWindow):
         self._make_menus()
 
     def _make_menus(self) -> None:
-        opening = [self._new, self._open, self.safekeeping.restore, self._demo]
+        opening = [self._new, self._open, self.backups_and_checkpoints.restore, self._demo]
         menus: dict[str, Sequence[Sequence[QAction]]] = {
             self.tr("&File"): [opening, [self._quit]],
             self.tr("&Edit"): [[self._name, self.ask_settings]],
@@ -92,22 +93,22 @@ class MainWindow(QMainWindow):
         self._toolbar.clear()
         self._toolbar.setVisible(self.opened is not None)
         if self.opened:
-            workspace = self.opened.workspace
+            manuscript = self.opened.manuscript
             tasks = self.opened.tasks
-            review = workspace.review
+            review = manuscript.review
             menus = {
-                self.tr("&File"): [opening, *tasks.groups, self.opened.arrivals.commands, [self._quit]],
+                self.tr("&File"): [opening, *tasks.groups, self.opened.align_and_merge.commands, [self._quit]],
                 self.tr("&Edit"): [review.edit_actions, [self.opened.description.ask], [self._name, self.ask_settings]],
                 self.tr("&Markup"): review.markup.groups,
-                self.tr("&Pages"): workspace.page_tasks.groups,
-                self.tr("L&ines"): workspace.lines.groups,
-                self.tr("&Review"): [*review.review_actions, [self.opened.arrivals.approve]],
+                self.tr("&Pages"): manuscript.page_tasks.groups,
+                self.tr("L&ines"): manuscript.lines.groups,
+                self.tr("&Review"): [*review.review_actions, [self.opened.align_and_merge.approve]],
                 self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
                 self.tr("&Teach"): self.opened.teaching.groups,
                 self.tr("&Language"): self.opened.language.groups,
-                self.tr("&View"): [self.opened.views, review.view_actions, workspace.page.actions(), self._looks],
+                self.tr("&View"): [self.opened.views, review.view_actions, manuscript.page.actions(), self._looks],
             }
-            self._toolbar.addActions([tasks.add_files, tasks.read, workspace.lines.switch, *self.opened.views])
+            self._toolbar.addActions([tasks.add_files, tasks.read, manuscript.lines.switch, *self.opened.views])
             self._toolbar.addActions([self.opened.teaching.teach, tasks.export])
             self._toolbar.addSeparator()
             self._toolbar.addActions([review.edit_actions[0], review.go_actions[2], review.doubtful_first])
@@ -138,10 +139,10 @@ class MainWindow(QMainWindow):
         if self.opened is None:
             return True
         try:
-            self.opened.desk.flush()
+            self.opened.project_state.flush()
         except Exception:
             return False
-        return not self.opened.desk.changes.waiting
+        return not self.opened.project_state.changes.waiting
 
     def apologise(self, error: BaseException) -> None:
         """Tell the scholar of an error that no one foresaw. One dialog stands for any that follow while it is open."""
@@ -152,7 +153,7 @@ class MainWindow(QMainWindow):
             state = self.tr("Some of what you typed or decided is not saved yet. Copy it before you close Athar.")
         box = self.findChild(QMessageBox, "apology")
         if box is None:
-            box = dialogs.message_box(self, "")
+            box = questions.message_box(self, "")
             box.setObjectName("apology")
             box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.setText(f"{self.tr('Something went wrong in Athar.')} {state}")
@@ -178,40 +179,44 @@ class MainWindow(QMainWindow):
                 return False
             jobs = ProjectJobs(project, self.background)
             jobs.announced.connect(self._announce)
-            jobs.project_changed.connect(self.safekeeping.note_work)
-            jobs.changes.written.connect(self.safekeeping.note_work)
+            jobs.project_changed.connect(self.backups_and_checkpoints.note_work)
+            jobs.changes.written.connect(self.backups_and_checkpoints.note_work)
             jobs.changes.troubled.connect(self._tell)
             jobs.changes.remarked.connect(self._remark)
             self.notice.dismiss()
             self.status.clearMessage()
             opened = self._show_project(jobs)
-            self.safekeeping.watch(project)
+            self.backups_and_checkpoints.watch(project)
             if not project.read_only:
                 opened.tasks.resume()
-                QTimer.singleShot(0, opened.arrivals, opened.arrivals.offer_strays)
+                QTimer.singleShot(0, opened.align_and_merge, opened.align_and_merge.offer_strays)
             with suppress(OSError):
                 preferences.remember("project", str(project.path))
             return True
         return False
 
-    def _show_project(self, jobs: ProjectJobs, line_id: str | None = None) -> OpenProject:
-        self.opened = OpenProject(jobs)
+    def _show_project(self, jobs: ProjectJobs, line_id: str | None = None) -> ProjectViews:
+        self.opened = ProjectViews(jobs)
         self._column.insertWidget(1, self.opened.strips)
         self.opened.strips.show()
         self._stack.setCurrentIndex(self._stack.addWidget(self.opened))
-        desk = self.opened.desk
-        desk.troubled.connect(self._tell)
-        desk.remarked.connect(self._remark)
+        project_state = self.opened.project_state
+        project_state.troubled.connect(self._tell)
+        project_state.remarked.connect(self._remark)
         self.status.follow(self.opened)
-        title = self.tr("{0} (read-only)").format(desk.project.title) if desk.project.read_only else desk.project.title
+        title = (
+            self.tr("{0} (read-only)").format(project_state.project.title)
+            if project_state.project.read_only
+            else project_state.project.title
+        )
         self.setWindowTitle(f"{title} – Athar")
         self._make_menus()
-        desk.begin(line_id)
+        project_state.begin(line_id)
         return self.opened
 
-    def _remove_views(self, opened: OpenProject) -> None:
+    def _remove_views(self, opened: ProjectViews) -> None:
         self.opened = None
-        opened.desk.end()
+        opened.project_state.end()
         self.status.follow(None)
         self._stack.removeWidget(opened)
         for widget in (opened.strips, opened):
@@ -224,31 +229,31 @@ class MainWindow(QMainWindow):
             return False
         opened = self.opened
         if opened:
-            opened.desk.flush()
+            opened.project_state.flush()
             # A merge has to roll back before the changes that wait for it can be saved.
-            if opened.desk.changes.waiting:
+            if opened.project_state.changes.waiting:
                 self.background.abandon_all()
-            if not self._closing.may_leave(opened.desk.changes):
+            if not self._closing.may_leave(opened.project_state.changes):
                 return False
         self.background.abandon_all()
         if opened:
             self._remove_views(opened)
-            opened.desk.jobs.deleteLater()
-            self.safekeeping.close(opened.desk.project)
+            opened.project_state.jobs.deleteLater()
+            self.backups_and_checkpoints.close(opened.project_state.project)
         return True
 
     def finish(self) -> None:
         """Wait for the last backup once the window has closed, and show what went wrong with it, if anything."""
         self.background.run_to_end()
         if self.notice.messages:
-            dialogs.message_box(None, "\n\n".join(self.notice.messages)).exec()
+            questions.message_box(None, "\n\n".join(self.notice.messages)).exec()
 
     def _ask_new(self, name: str = "") -> bool:
-        path = dialogs.ask_new_project(self, self.tr("New project"), name or self.tr("Manuscript"))
+        path = questions.ask_new_project(self, self.tr("New project"), name or self.tr("Manuscript"))
         return path is not None and self.open_project(path, create=True)
 
     def _ask_open(self) -> None:
-        path = dialogs.ask_folder(self, self.tr("Open a project (a folder whose name ends in .athar)"))
+        path = questions.ask_folder(self, self.tr("Open a project (a folder whose name ends in .athar)"))
         if path:
             self.open_project(path)
 
@@ -261,12 +266,12 @@ class MainWindow(QMainWindow):
         self.background.start(Job(Lane.JOBS, self, work, self.open_project, title=self.tr("Preparing the demo")))
 
     def _ask_reviewer(self) -> None:
-        name = dialogs.ask_reviewer(self)
+        name = questions.ask_reviewer(self)
         if name is not None:
             with self._telling():
                 preferences.remember("reviewer", signature(name))
                 if self.opened:
-                    self.opened.desk.changes.review = Review(self.opened.desk.project)
+                    self.opened.project_state.changes.review = Review(self.opened.project_state.project)
                     self.status.show_progress()
 
     def _ask_settings(self) -> None:
@@ -285,8 +290,8 @@ class MainWindow(QMainWindow):
         self._build()
         self.notice.add(messages)
         if opened:
-            line = opened.desk.line
-            self._show_project(opened.desk.jobs, line.line.id if line else None)
+            line = opened.project_state.line
+            self._show_project(opened.project_state.jobs, line.line.id if line else None)
 
     def _set_theme(self, choice: str) -> None:
         if isinstance(application := QApplication.instance(), QApplication):
@@ -294,7 +299,7 @@ class MainWindow(QMainWindow):
         with self._telling():
             preferences.remember("theme", choice)
         if self.opened:
-            self.opened.desk.refresh()
+            self.opened.project_state.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() or url.scheme() in ("http", "https") for url in event.mimeData().urls()):
@@ -323,7 +328,7 @@ class MainWindow(QMainWindow):
         elif len(paths) == 1 and ((paths[0] / DATABASE).is_file() or paths[0].name == DATABASE):
             self.open_project(paths[0])
         elif paths and (self.opened or self._ask_new(paths[0].stem)) and self.opened:
-            self.opened.desk.jobs.add_pages(paths)
+            self.opened.project_state.jobs.add_pages(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._close_project())

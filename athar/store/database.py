@@ -15,10 +15,18 @@ from sqlalchemy import Connection, MetaData, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from athar.errors import BusyError, DamagedError, ProjectError, ReadOnlyError
-from athar.store import damage, library, tables
+from athar.store import find_damage, library, tables
 from athar.store.snapshot import shm_file, take_snapshot, wal_file, wal_has_content, write_copy
 
-__all__ = ["LIBRARY", "PROJECT", "Connection", "Database", "Holder", "waiting_until_cancelled", "without_waiting"]
+__all__ = [
+    "LIBRARY",
+    "PROJECT",
+    "Connection",
+    "Database",
+    "DatabaseOwner",
+    "waiting_until_cancelled",
+    "without_waiting",
+]
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK_WAIT_SECONDS = 15
@@ -42,7 +50,7 @@ _NO_WRITE_ACCESS = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
 @dataclass(frozen=True)
-class Kind:
+class DatabaseKind:
     noun: str
     application_id: int
     versions: Path
@@ -50,8 +58,8 @@ class Kind:
     tables: MetaData
 
 
-PROJECT = Kind("project", int.from_bytes(b"Athr"), _MIGRATIONS / "project", "0003", tables.metadata)
-LIBRARY = Kind("library", int.from_bytes(b"AthL"), _MIGRATIONS / "library", "0001", library.metadata)
+PROJECT = DatabaseKind("project", int.from_bytes(b"Athr"), _MIGRATIONS / "project", "0003", tables.metadata)
+LIBRARY = DatabaseKind("library", int.from_bytes(b"AthL"), _MIGRATIONS / "library", "0001", library.metadata)
 
 
 @dataclass(frozen=True)
@@ -125,7 +133,7 @@ class Database:
     rescue the rest, but not with `read_only`, whose callers would pass damaged text on unseen.
     """
 
-    def __init__(self, path: Path, kind: Kind, *, create: bool = False, read_only: bool = False) -> None:
+    def __init__(self, path: Path, kind: DatabaseKind, *, create: bool = False, read_only: bool = False) -> None:
         self.path = path
         self.read_only = read_only
         self._kind = kind
@@ -152,7 +160,7 @@ class Database:
 
     def _open(self) -> None:
         with self._explaining_errors():
-            self._is_cut_short = damage.is_cut_short(self.path)
+            self._is_cut_short = find_damage.is_cut_short(self.path)
         if not self._is_cut_short and self._open_in_place():
             return
         self._open_snapshot()
@@ -317,7 +325,7 @@ class Database:
         found = ["its file is cut short"] if self._is_cut_short else []
         try:
             with self.reading() as connection:
-                found += damage.faults(connection, self._kind.tables, stop_if_cancelled)
+                found += find_damage.faults(connection, self._kind.tables, stop_if_cancelled)
         except DamagedError:
             found.append("part of its file cannot be read")
         return found
@@ -328,7 +336,7 @@ class Database:
             self._snapshot_folder.cleanup()
 
 
-class Holder:
+class DatabaseOwner:
     """Owns a database. Use it in a `with` block, or close it."""
 
     database: Database

@@ -11,7 +11,7 @@ import numpy as np
 from sqlalchemy import JSON, Column, Connection, Integer, MetaData, Table, Text, delete, func, insert, select, update
 
 from athar.domain import LibrarySource, Passage
-from recognizer.arrays import Floats
+from recognizer.array_types import Floats
 
 metadata = MetaData()
 _sources = Table(

@@ -12,10 +12,10 @@ import numpy as np
 from sqlalchemy import Boolean, Column, Dialect, Float, Integer, LargeBinary, MetaData, Table, Text, TypeDecorator
 
 from athar.domain import Action, Citation, Proposal, Region, Source, Status
-from athar.domain.layout import Place
+from athar.domain.layout_edits import Place
 from athar.domain.markup import Kind, Mark
 from recognizer.calibration import Calibration
-from recognizer.decoding import Alternative
+from recognizer.ctc.decoding import Alternative
 from recognizer.direction import Direction
 
 

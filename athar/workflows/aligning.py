@@ -8,13 +8,13 @@ from itertools import groupby
 from pathlib import Path
 
 from athar.domain import Action, Decision, LineRecord, Page, Region, Status, Transcript, new_id, storable_name
-from athar.domain.spans import Span
+from athar.domain.text_spans import Span
 from athar.errors import InputError
-from athar.evidence.overlaying import best_stretch, lay_over
-from athar.formats.work_builder import LACUNA
-from athar.formats.works import read_work
-from athar.store import changes, descent, records
-from athar.workflows.path_arguments import AnyPath, as_path
+from athar.evidence.text_comparison.words_to_lines import best_stretch, lay_over
+from athar.formats.known_texts.any_format import read_work
+from athar.formats.known_texts.work_builder import LACUNA
+from athar.store import changes, line_ancestry, records
+from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.project import Project
 from athar.workflows.recognition import read_unread
 from athar.workflows.report import Report
@@ -139,7 +139,7 @@ def align(project: Project, path: AnyPath, report: Report) -> Aligned:
             record = lines[index][1]
             transcript = Transcript(" ".join(words[slice(*span)]), origin)
             if record.transcripts[-1:] != (transcript,):
-                changes.add_transcripts(connection, descent.heir(connection, record.line.id), [transcript])
+                changes.add_transcripts(connection, line_ancestry.heir(connection, record.line.id), [transcript])
     return Aligned(len(spans), unplaced, tuple(line for index, line in enumerate(lines) if index not in spans))
 
 

@@ -11,13 +11,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from athar.domain import now
-from athar.domain.joining import derived_id
+from athar.domain.log_joining import derived_id
 from athar.errors import DamagedError, ProjectError
 from athar.formats.files import put_in_place, write_atomically
 from athar.store import records
 from athar.store.database import PROJECT, Database
-from athar.workflows import preferences, unfinished
-from athar.workflows.path_arguments import AnyPath, as_path
+from athar.workflows.local_files import partial_files, preferences
+from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.project import DATABASE, Project, copy_files, copy_library, new_folder
 from athar.workflows.report import Report
 
@@ -119,7 +119,7 @@ def _link_unchanging_files(project: Project, folder: Path) -> None:
 def _write_backup(project: Project, file: Path, report: Report) -> None:
     about = {"title": project.title, "origin": str(project.path)}
     write_atomically(file.parent / _ABOUT, json.dumps(about).encode())
-    with unfinished.partial_beside(file) as partial:
+    with partial_files.partial_beside(file) as partial:
         project.database.copy_to(partial)
         # A damaged project must not push its sound backups out.
         if not _is_sound(partial, report):
@@ -133,7 +133,7 @@ def back_up(project: Project, report: Report | None = None, *, at_once: bool = F
 
     One is due if the project has changed since its last backup and, unless `at_once`, that is half an hour old.
     """
-    unfinished.remove_abandoned()
+    partial_files.remove_abandoned()
     project.database.require_whole()
     with project.database.reading() as connection:
         if not records.stored_pages(connection):
@@ -149,7 +149,7 @@ def back_up(project: Project, report: Report | None = None, *, at_once: bool = F
     number = earlier[0].number + 1 if earlier else 1
     file = folder / f"{time.strftime(_STAMP)}-{state}-{number}.sqlite"
     try:
-        unfinished.remove_old_partials(folder)
+        partial_files.remove_old_partials(folder)
         _write_backup(project, file, report or Report())
         _rotate(_in_folder(folder))
     except OSError as error:

@@ -2,8 +2,8 @@
 
 from athar.errors import ProjectError
 from athar.formats.files import file_digest
-from athar.workflows.language import project_language_model
-from athar.workflows.library import project_library
+from athar.workflows.library.known_texts import project_library
+from athar.workflows.models.language_models import project_language_model
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model, second_model
 from athar.workflows.report import Report

@@ -10,21 +10,21 @@ from itertools import pairwise
 
 from athar.domain import LineRecord, Page, Region, Status, storable
 from athar.domain.markup import Kind
-from athar.domain.spans import Span
+from athar.domain.text_spans import Span
 from athar.errors import InputError
-from athar.evidence.collation import Departure, Difference, differences
-from athar.formats.work_builder import LACUNA, chunks, clean
-from athar.formats.works import read_work
+from athar.evidence.text_comparison.collation import DifferenceKind, WitnessDifference, differences
+from athar.formats.known_texts.any_format import read_work
+from athar.formats.known_texts.work_builder import LACUNA, chunks, clean
 from athar.store import library as stored
 from athar.workflows.describing import describe, description_of
 from athar.workflows.exporting import without_evidence
-from athar.workflows.library import project_library
+from athar.workflows.inputs.scanned_books import LABEL
+from athar.workflows.library.known_texts import project_library
+from athar.workflows.local_files.path_arguments import as_path
 from athar.workflows.marking import Marking, Selected, pieces
-from athar.workflows.path_arguments import as_path
 from athar.workflows.project import DATABASE, Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
-from athar.workflows.scans import LABEL
 
 LIBRARY = "library:"
 _SETTING, _NOTED = "witnesses", "sigla"
@@ -82,7 +82,7 @@ class _Wording:
 @dataclass(frozen=True)
 class Variant:
     siglum: str
-    kind: Departure
+    kind: DifferenceKind
     span: Span
     """Of this manuscript's words. Empty where the witness adds some."""
     lemma: str
@@ -220,7 +220,7 @@ def _places(words: Sequence[_Word], span: Span) -> tuple[Selected, ...]:
 
 
 def _variant(
-    siglum: str, difference: Difference, own_words: Sequence[_Word], ours: _Wording, theirs: _Wording
+    siglum: str, difference: WitnessDifference, own_words: Sequence[_Word], ours: _Wording, theirs: _Wording
 ) -> Variant:
     assert difference.kind
     return Variant(

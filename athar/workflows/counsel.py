@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from athar.domain import Advice, Choice, LineRecord, PageRecord, Parallel
-from athar.domain.spans import attach, span_at
+from athar.domain.text_spans import attach, span_at
 from athar.errors import UserError
-from athar.evidence.adviser import Adviser
-from athar.evidence.completion import complete
-from athar.evidence.parallels import REACH, Matcher
+from athar.evidence.parallels.matcher import REACH, Matcher
+from athar.evidence.suggestions.suggester import Suggester
+from athar.evidence.suggestions.word_completion import complete
 from athar.store import records
-from athar.workflows.language import project_language_model
-from athar.workflows.library import Library, project_library
-from athar.workflows.matching import matcher_for, neighbours, query_text
+from athar.workflows.library.find_parallels import matcher_for, neighbours, query_text
+from athar.workflows.library.known_texts import Library, project_library
+from athar.workflows.models.language_models import project_language_model
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from recognizer.language.ngram import NgramModel
@@ -27,7 +27,7 @@ class Counsel:
     def __init__(
         self, general: NgramModel | None, project: Project | None = None, matcher: Matcher | None = None
     ) -> None:
-        self.adviser, self._project, self.matcher = Adviser(general), project, matcher
+        self.suggester, self._project, self.matcher = Suggester(general), project, matcher
         self._library: Library | None = None
         self._learnt = 0
 
@@ -39,7 +39,7 @@ class Counsel:
         """
         counsel = Counsel(None, project)
         try:
-            counsel.adviser = Adviser(project_language_model(project))
+            counsel.suggester = Suggester(project_language_model(project))
         except UserError as error:
             report.warn(f"{error} Athar goes on without a language model.")
         try:
@@ -60,19 +60,19 @@ class Counsel:
         with self._project.database.reading() as connection:
             self._learnt, lines = records.approved_since(connection, self._learnt, _STEP)
         for line in lines:
-            self.adviser.learn(*line)
+            self.suggester.learn(*line)
         return bool(lines)
 
     def study(self) -> bool:
         """One short step of learning, or of weighing the models. False when there is nothing left to do."""
         if self.learn():
             return True
-        if self._project is None or (line_id := self.adviser.untried()) is None:
+        if self._project is None or (line_id := self.suggester.untried()) is None:
             return False
         if self._project.page_of(line_id) and (reading := self._project.line(line_id).reading):
-            self.adviser.try_on(line_id, reading)
+            self.suggester.try_on(line_id, reading)
         else:
-            self.adviser.learn(line_id, "", None)
+            self.suggester.learn(line_id, "", None)
         return True
 
     def catch_up(self) -> None:
@@ -92,7 +92,7 @@ class Counsel:
         parallel = parallel.without(record.rejected_passages)
         if record.reading is None:
             return replace(record, advice=Advice(parallel=parallel))
-        return replace(record, advice=self.adviser.advise(record.line.id, record.reading, parallel))
+        return replace(record, advice=self.suggester.advise(record.line.id, record.reading, parallel))
 
     def advised(self, page: PageRecord, index: int) -> LineRecord:
         """One line of a page, with its advice."""
@@ -130,5 +130,5 @@ class Counsel:
         frames = slice(min(word.first_frame for word in ink), max(word.end_frame for word in ink) + 1)
         visual = " ".join(word.text for word in ink)
         return start, complete(
-            record.reading.posteriors, frames, text[:start], text[start:cursor], visual, self.adviser.mixture
+            record.reading.posteriors, frames, text[:start], text[start:cursor], visual, self.suggester.mixture
         )

@@ -10,17 +10,17 @@ import numpy as np
 from PIL import Image
 
 from athar.domain import Line, LineRecord, Page, PageRecord
-from athar.formats import page as page_xml
-from athar.workflows import preferences
+from athar.formats.layout_xml import page_xml
 from athar.workflows.importing import import_pages
-from athar.workflows.library import add_to_library
-from athar.workflows.models import RESOURCES, naskh_font
+from athar.workflows.library.known_texts import add_to_library
+from athar.workflows.local_files import preferences
+from athar.workflows.models.installed import RESOURCES, naskh_font
 from athar.workflows.project import DATABASE, SUFFIX, Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from recognizer.synthesis.fonts import Font
-from recognizer.synthesis.hand import Hand
-from recognizer.synthesis.pages import write_page
+from recognizer.synthesis.handwriting import Hand
+from recognizer.synthesis.ruled_pages import write_page
 
 _NAME = f"Muqaddima{SUFFIX}"
 

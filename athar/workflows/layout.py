@@ -9,19 +9,19 @@ from itertools import count
 import numpy as np
 
 from athar.domain import Line, LineRecord, Page, Region, Status, new_id
-from athar.domain.layout import LayoutEdit, turned, turned_page
+from athar.domain.layout_edits import LayoutEdit, turned, turned_page
 from athar.errors import InputError, StaleDecisionError
 from athar.store import records
-from athar.workflows.page_reader import PageReader
+from athar.workflows.lines.find_lines_again import refound
+from athar.workflows.lines.replace_lines import NextLine, rearrange, undo_layout
+from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import project_model
-from athar.workflows.refinding import refound
 from athar.workflows.review import Review
-from athar.workflows.succession import Successor, rearrange, undo_layout
-from recognizer.arrays import Pixels
+from recognizer.array_types import Pixels
 from recognizer.direction import Direction
 from recognizer.geometry import Point, area, axes, rounded
-from recognizer.layout.band import Band
 from recognizer.layout.finder import outline_on
+from recognizer.layout.line_band import Band
 
 _THINNEST = 6
 
@@ -79,7 +79,7 @@ class LayoutEditor:
             raise InputError("That would leave a line too small to read.")
         return self._read(replace(like, polygon=outline_on(self._pixels, band), baseline=band.baseline, oriented=True))
 
-    def _commit(self, kind: str, later: Sequence[Successor], turns: int = 0) -> None:
+    def _commit(self, kind: str, later: Sequence[NextLine], turns: int = 0) -> None:
         model, edit = self._reader.model, LayoutEdit(kind, self._review.reviewer, (), (), turns)
         with self._project.database.writing() as connection:
             if records.stored_pages(connection, self._page.id)[0].page.turns != self._page.turns:
@@ -88,9 +88,9 @@ class LayoutEditor:
         self._lines = list(self._project.record(self._page).lines)
 
     def _replace(self, kind: str, old: Sequence[str], new: Sequence[LineRecord]) -> str:
-        later = [Successor(record) for record in self._lines if record.line.id not in old]
+        later = [NextLine(record) for record in self._lines if record.line.id not in old]
         place = min(map(self._index, old))
-        later[place:place] = [Successor(record, tuple(old)) for record in new]
+        later[place:place] = [NextLine(record, tuple(old)) for record in new]
         self._commit(kind, later)
         return new[0].line.id if new else ""
 
@@ -121,8 +121,8 @@ class LayoutEditor:
             self._pixels, replace(like, polygon=rounded(drawn.ring()), baseline=rounded(ends), oriented=False)
         )
         record = self._along(drawn if math.cos(trial.track.angle - drawn.angle) > 0 else drawn.flipped(), like)
-        later = list(map(Successor, self._lines))
-        self._commit("draw", [*later[:place], Successor(record), *later[place:]])
+        later = list(map(NextLine, self._lines))
+        self._commit("draw", [*later[:place], NextLine(record), *later[place:]])
         return record.line.id
 
     def move(self, line_id: str, by: Point) -> str:
@@ -169,12 +169,12 @@ class LayoutEditor:
     def delete(self, line_id: str) -> str:
         """Refused while the line has decided or typed text."""
         index = self._index(line_id)
-        self._commit("delete", [Successor(record) for record in self._lines if record.line.id != line_id])
+        self._commit("delete", [NextLine(record) for record in self._lines if record.line.id != line_id])
         return self._lines[min(index, len(self._lines) - 1)].line.id if self._lines else ""
 
     def reorder(self, line_id: str, position: int) -> str:
         """Give the line this place in the reading order, counted from 0."""
-        later = list(map(Successor, self._lines))
+        later = list(map(NextLine, self._lines))
         index, position = self._index(line_id), max(0, min(position, len(later) - 1))
         if position != index:
             later.insert(position, later.pop(index))
@@ -199,7 +199,7 @@ class LayoutEditor:
             elif region is not Region.BODY:
                 place = body[0] if region is Region.HEADER else max(place, body[-1] + 1)
         lines.insert(place, replace(record, line=replace(record.line, region=region, block=block)))
-        self._commit("region", list(map(Successor, lines)))
+        self._commit("region", list(map(NextLine, lines)))
         return line_id
 
     def turn(self, quarters: int) -> None:
@@ -210,9 +210,9 @@ class LayoutEditor:
         for record in self._lines:
             if record.line.polygon:
                 line = replace(turned(record.line, self._page, quarters), id=new_id())
-                later.append(Successor(LineRecord(line, self._reader.read(pixels, line)), (record.line.id,)))
+                later.append(NextLine(LineRecord(line, self._reader.read(pixels, line)), (record.line.id,)))
             else:
-                later.append(Successor(record))
+                later.append(NextLine(record))
         self._commit("turn", later, quarters)
         self._page, self._pixels = page, pixels
 

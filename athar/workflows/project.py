@@ -9,14 +9,14 @@ from typing import Self
 from athar.domain import Decision, LineRecord, Page, PageRecord, new_id, storable_name
 from athar.errors import InputError, ProjectError
 from athar.formats.files import file_digest, replacing, write_atomically
-from athar.formats.images import read_image, upright_copy
+from athar.formats.images.page_images import read_image, upright_copy
 from athar.store import changes, records
-from athar.store.database import LIBRARY, PROJECT, Database, Holder, waiting_until_cancelled, without_waiting
+from athar.store.database import LIBRARY, PROJECT, Database, DatabaseOwner, waiting_until_cancelled, without_waiting
 from athar.store.records import Tally
-from athar.workflows import unfinished
-from athar.workflows.path_arguments import AnyPath, as_path
+from athar.workflows.local_files import partial_files
+from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.report import Report
-from recognizer.arrays import Pixels
+from recognizer.array_types import Pixels
 from recognizer.reading import Reading
 from recognizer.text import tidy
 
@@ -51,10 +51,10 @@ def new_folder(path: Path) -> Iterator[Path]:
     if not _is_vacant(path):
         raise ProjectError(f"{path} already exists; choose another name.")
     path = path.resolve()
-    unfinished.remove_abandoned()
-    unfinished.remove_old_partials(path.parent)
+    partial_files.remove_abandoned()
+    partial_files.remove_old_partials(path.parent)
     try:
-        with unfinished.partial_beside(path) as partial:
+        with partial_files.partial_beside(path) as partial:
             (partial / "images").mkdir(parents=True)
             yield partial
             if path.exists():
@@ -87,7 +87,7 @@ def copy_library(origin: Path, folder: Path, progress: Callable[[int, int], None
     copy_files(index, folder, progress)
 
 
-class Project(Holder):
+class Project(DatabaseOwner):
     """Safe to share between threads. Use it in a `with` block, or close it."""
 
     def __init__(self, path: str | Path, *, read_only: bool = False) -> None:

@@ -10,16 +10,16 @@ from typing import TypeVar
 
 from athar.domain import LineRecord, Page
 from athar.formats.files import write_atomically
-from athar.store import changes, records, runs
+from athar.store import changes, recognition_runs, records
 from athar.store.database import Connection
-from athar.workflows.models import PRINT, load_model, shipped_models
-from athar.workflows.page_input import LoadedPage, PageInput
-from athar.workflows.page_reader import PageReader, Reads
+from athar.workflows.inputs.page_input import LoadedPage, PageInput
+from athar.workflows.lines.replace_lines import store_readings
+from athar.workflows.models.installed import PRINT, load_model, shipped_models
+from athar.workflows.models.page_reader import AnyPageReader, PageReader
 from athar.workflows.project import Project
 from athar.workflows.report import Report
-from athar.workflows.succession import store_readings
-from recognizer.arrays import Pixels
-from recognizer.layout.writing import has_writing
+from recognizer.array_types import Pixels
+from recognizer.layout.detect_writing import has_writing
 from recognizer.model import SUFFIX, Model
 from recognizer.runtime import Recognizer
 
@@ -47,7 +47,7 @@ def _in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def _find_lines(reader: Reads, pixels: Pixels, page_name: str, report: Report) -> tuple[LineRecord, ...]:
+def _find_lines(reader: AnyPageReader, pixels: Pixels, page_name: str, report: Report) -> tuple[LineRecord, ...]:
     """Find and read a page's lines. Warn if that gives no text, unless the page is blank."""
     lines = tuple(reader.find(pixels))
     if not any(record.text for record in lines) and has_writing(pixels):
@@ -58,7 +58,7 @@ def _find_lines(reader: Reads, pixels: Pixels, page_name: str, report: Report) -
     return lines
 
 
-def read_input(item: PageInput, reader: Reads, report: Report) -> LoadedPage:
+def read_input(item: PageInput, reader: AnyPageReader, report: Report) -> LoadedPage:
     """Give the page with a reading for every line that has an outline. A page with no lines has them found first."""
     loaded = item.load(report)
     pixels = loaded.pixels
@@ -73,7 +73,7 @@ def read_input(item: PageInput, reader: Reads, report: Report) -> LoadedPage:
 
 
 def read_inputs(
-    pages: Sequence[PageInput], reader: Reads, report: Report, threads: int | None = None
+    pages: Sequence[PageInput], reader: AnyPageReader, report: Report, threads: int | None = None
 ) -> Iterator[tuple[PageInput, LoadedPage]]:
     return _in_parallel(lambda item: read_input(item, reader, report), pages, threads, report)
 
@@ -138,7 +138,7 @@ def _read_second(
 def _to_do(project: Project, models: Sequence[Model], decided: bool = True) -> dict[Page, set[str] | None]:
     """Each page's lines that none of these models has read, or no model at all; None where they are yet to be found."""
     with project.database.reading() as connection:
-        unread = runs.unread_lines(connection, models, decided=decided)
+        unread = recognition_runs.unread_lines(connection, models, decided=decided)
         tallies = records.tallies(connection)
         return {
             stored.page: unread.get(stored.page.id)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from athar.domain import Action, Decision, LineRecord, Page, Proposal, Status, storable
-from athar.domain.retyping import Replacement
+from athar.domain.typing_on_replaced_lines import Replacement
 from athar.errors import InputError, ProjectError, StaleDecisionError
-from athar.store import changes, descent, records
+from athar.store import changes, line_ancestry, records
 from athar.store.database import Connection
-from athar.workflows import preferences
+from athar.workflows.lines.replace_lines import revive, undo_layout
+from athar.workflows.local_files import preferences
 from athar.workflows.project import Project
-from athar.workflows.succession import revive, undo_layout
 from recognizer.text import tidy
 
 
@@ -38,12 +38,12 @@ class Review:
     def latest(self, seen: LineRecord) -> LineRecord:
         """Return the line as it now is or, if it has a new outline, the line that took its place."""
         with self.project.database.reading() as connection:
-            return records.line_record(connection, descent.heir(connection, seen.line.id))
+            return records.line_record(connection, line_ancestry.heir(connection, seen.line.id))
 
     def replacement(self, seen: LineRecord) -> Replacement:
         """Say which lines now stand for this one."""
         with self.project.database.reading() as connection:
-            return descent.replacement(connection, seen)
+            return line_ancestry.replacement(connection, seen)
 
     def latest_unless_decided_elsewhere(self, seen: LineRecord) -> LineRecord:
         """Return the line as it now is, for a decision that was made on `seen` and is written later.
@@ -105,7 +105,7 @@ class Review:
         If the line was split, the text is divided. If it was joined, the text replaces only its own stretch.
         """
         with self.project.database.writing() as connection:
-            replacement = descent.replacement(connection, seen)
+            replacement = line_ancestry.replacement(connection, seen)
             written = []
             for heir, part in zip(replacement.heirs, replacement.texts_with(text), strict=True):
                 if len(replacement.heirs) > 1 and part == heir.working_text:
@@ -116,7 +116,7 @@ class Review:
                     changes.append(connection, heir.line.id, self.remark(heir, Action.SUPERSEDE, None))
                 changes.put_draft(connection, heir.line.id, heir.as_draft(part))
                 written.append(heir.line.id)
-            line_id = written[-1] if written else descent.heir(connection, seen.line.id)
+            line_id = written[-1] if written else line_ancestry.heir(connection, seen.line.id)
             if records.page_of(connection, line_id) is None:
                 revive(connection, line_id)
             return records.line_record(connection, line_id)

@@ -8,13 +8,13 @@ from itertools import accumulate, groupby
 
 from athar.domain import Action, LineRecord, Region, Status, new_id, storable
 from athar.domain.markup import Kind
-from athar.domain.spans import Span, attach, followed
+from athar.domain.text_spans import Span, attach, followed
 from athar.errors import InputError, StaleDecisionError
-from athar.evidence.ink_search import Slots
-from athar.evidence.text_search import BROKEN, pattern
-from athar.store import changes, records, texts
+from athar.evidence.search.ink_search import Slots
+from athar.evidence.search.text_search import BROKEN, pattern
+from athar.store import changes, records, search_queries
 from athar.store.database import Connection
-from athar.store.texts import LineText
+from athar.store.search_queries import LineText
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
@@ -67,11 +67,11 @@ class _Wordings:
     """The project's lines as one search sees them: their working texts, and the wordings of those in conflict."""
 
     def __init__(self, connection: Connection) -> None:
-        self.rows = texts.working_texts(connection)
+        self.rows = search_queries.working_texts(connection)
         self.order = {row.line_id: number for number, row in enumerate(self.rows)}
         self._edited = set(records.edited_lines(connection))
         self._broken = set()
-        for line_id in texts.once_broken(connection) & self.order.keys():
+        for line_id in search_queries.once_broken(connection) & self.order.keys():
             if any(mark.kind is Kind.BROKEN_WORD for mark in records.line_record(connection, line_id).marks("")):
                 self._broken.add(line_id)
         merged = records.merged_and_waiting(connection).keys() & self.order.keys()
@@ -120,7 +120,7 @@ class Searcher:
         for start in range(0, len(fresh), _LINES_AT_ONCE):
             report.stop_if_cancelled()
             by_codec: dict[Codec, dict[int, Posteriors]] = defaultdict(dict)
-            for number, line in texts.posteriors(connection, fresh[start : start + _LINES_AT_ONCE]).items():
+            for number, line in search_queries.posteriors(connection, fresh[start : start + _LINES_AT_ONCE]).items():
                 by_codec[line.codec][number] = line
             self._slots += [(list(lines), Slots(list(lines.values()))) for lines in by_codec.values()]
         for numbers, slots in self._slots:

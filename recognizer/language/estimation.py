@@ -11,7 +11,7 @@ from itertools import pairwise, repeat
 
 import numpy as np
 
-from recognizer.arrays import Floats
+from recognizer.array_types import Floats
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError

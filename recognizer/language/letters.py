@@ -10,7 +10,7 @@ from functools import cache
 
 from rapidfuzz.distance import Levenshtein
 
-from recognizer.beam import Frame
+from recognizer.ctc.beam_search import Frame
 from recognizer.text import fold_character, tidy
 
 _MARKS = "".join(map(chr, [*range(0x64B, 0x660), 0x670]))
@@ -68,7 +68,7 @@ def ink_forms(frames: Iterable[Frame]) -> dict[str, str]:
     return {letter: char for char in ranked for letter in stands_for(char)}
 
 
-class Wardrobe:
+class InkSpelling:
     """Dresses folded letters in the vowels, punctuation and letter forms of a visual reading."""
 
     def __init__(self, visual: str, forms: Mapping[str, str]) -> None:
@@ -84,7 +84,7 @@ class Wardrobe:
                 self._trimmings[-1] += char
         self._letters = "".join(map(letter_of, self._bases))
 
-    def dress(self, wanted: str, *, pointed: bool = False) -> str:
+    def respell(self, wanted: str, *, pointed: bool = False) -> str:
         """Letters that stay keep their form. With `pointed`, undotted ones take the wanted dots."""
 
         def form(letter: str, seen: str = "") -> str:
@@ -107,7 +107,7 @@ class Wardrobe:
                 parts.append((letter and form(letter, self._bases[index])) + trimming)
         return tidy("".join(parts))
 
-    def trimmed_like(self, other: "Wardrobe") -> str:
+    def trimmed_like(self, other: "InkSpelling") -> str:
         """These letters in their own forms, with the vowels and punctuation that `other` has at the same places."""
         parts = [other._trimmings[0] or self._trimmings[0]]
         theirs = {

@@ -67,7 +67,7 @@ probability of the text since the search's root, raised to the weight."""
 
 
 class Factors(dict[str, float]):
-    """For `recognizer.beam.advance`: each prefix's factor, worked out when it is first asked for."""
+    """For `recognizer.ctc.beam_search.advance`: each prefix's factor, worked out when it is first asked for."""
 
     def __init__(self, mixture: Mixture) -> None:
         super().__init__()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recognizer.arrays import Floats
-from recognizer.layout.band import Band
-from recognizer.layout.tracing import Trace
+from recognizer.array_types import Floats
+from recognizer.layout.line_band import Band
+from recognizer.layout.trace_lines import Trace
 
 # For each thickness of its length, what it counts that a line would stand upright on the page.
 _UPRIGHT_BIAS = 0.12

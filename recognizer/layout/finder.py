@@ -6,19 +6,19 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from recognizer.arrays import Floats, Pixels
+from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import Points
-from recognizer.graph import Builder, session
-from recognizer.layout.band import Band
 from recognizer.layout.blocks import right_way_up
-from recognizer.layout.mending import mend
+from recognizer.layout.join_pieces import mend
+from recognizer.layout.line_band import Band
+from recognizer.layout.line_polygons import outlines
 from recognizer.layout.model import LayoutModel
 from recognizer.layout.network import MULTIPLE, prepare, wire
-from recognizer.layout.order import in_reading_order
-from recognizer.layout.outlining import outlines
+from recognizer.layout.print_rows import TypeArea, type_areas
+from recognizer.layout.reading_order import in_reading_order
 from recognizer.layout.region import Region
-from recognizer.layout.tracing import Trace, trace_lines
-from recognizer.layout.type_area import TypeArea, type_areas
+from recognizer.layout.trace_lines import Trace, trace_lines
+from recognizer.onnx_graph import Builder, session
 
 _FIRST_PIXELS, _MOST_PIXELS = 800_000, 2_400_000
 # The thicknesses at which the network sees lines best. A page with many outside them is looked at again.

@@ -9,7 +9,7 @@ from typing import Any
 import safetensors
 import safetensors.numpy
 
-from recognizer.arrays import Floats
+from recognizer.array_types import Floats
 from recognizer.errors import ModelError
 
 _KEY = "athar-layout"

@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 import cv2
 import numpy as np
 
-from recognizer.arrays import Floats, Pixels
+from recognizer.array_types import Floats, Pixels
 
 Value = TypeVar("Value")
 

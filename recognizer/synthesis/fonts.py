@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import uharfbuzz as hb
 
-from recognizer.arrays import Floats, Pixels
+from recognizer.array_types import Floats, Pixels
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
 

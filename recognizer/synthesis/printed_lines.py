@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from recognizer.arrays import Pixels
+from recognizer.array_types import Pixels
 from recognizer.codec import Codec
 from recognizer.errors import TrainingError
 from recognizer.geometry import Points, box
 from recognizer.synthesis.fonts import Font
-from recognizer.synthesis.lines import SyntheticLine, shares
-from recognizer.synthesis.paper import clouds, photograph
-from recognizer.synthesis.press import Press
-from recognizer.synthesis.spelling import as_printed, with_kashidas
+from recognizer.synthesis.handwritten_lines import SyntheticLine, shares
+from recognizer.synthesis.paper_texture import clouds, photograph
+from recognizer.synthesis.printed_text import TypeRenderer
+from recognizer.synthesis.spelling_variation import as_printed, with_kashidas
 
 _SIZES = (30, 38, 50)
 _ATTEMPTS = 200
@@ -31,15 +31,18 @@ def _outline(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Points:
     return box(0, int(top), ink.shape[1], int(bottom))
 
 
-class PrintShop:
+class PrintGenerator:
     """Sets random passages of weighted texts in weighted fonts."""
 
     def __init__(self, fonts: Sequence[tuple[Font, float]], texts: Sequence[tuple[str, float]], codec: Codec) -> None:
-        self._presses, self._font_shares = [Press(f, codec.direction) for f, _ in fonts], shares([w for _, w in fonts])
+        self._presses, self._font_shares = (
+            [TypeRenderer(f, codec.direction) for f, _ in fonts],
+            shares([w for _, w in fonts]),
+        )
         self._texts, self._text_shares = [t for t, _ in texts], shares([w for _, w in texts])
         self._codec = codec
 
-    def _commission(self, words: int, rng: Generator) -> tuple[str, Press]:
+    def _commission(self, words: int, rng: Generator) -> tuple[str, TypeRenderer]:
         for _ in range(_ATTEMPTS):
             press = self._presses[rng.choice(len(self._presses), p=self._font_shares)]
             text = self._texts[rng.choice(len(self._texts), p=self._text_shares)]

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from recognizer.arrays import Pixels
-from recognizer.synthesis.paper import clouds
+from recognizer.array_types import Pixels
+from recognizer.synthesis.paper_texture import clouds
 
 
 def _distort(strip: Pixels, rng: Generator) -> Pixels:

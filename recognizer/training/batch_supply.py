@@ -12,10 +12,10 @@ from functools import partial
 import cv2
 import numpy as np
 
-from recognizer.training.material import Sample, Source, batches
+from recognizer.training.line_samples import Sample, SampleSource, batches
 from recognizer.training.schedule import ROUND, Schedule
 
-Sources = Sequence[tuple[Source, float]]
+Sources = Sequence[tuple[SampleSource, float]]
 Round = list[list[Sample]]
 
 # Each drawing process keeps its own copy of the sources here, so that they are sent to it only once.

@@ -1,4 +1,4 @@
-"""The CNN-BiLSTM in torch. `recognizer.graph` builds the same network for ONNX Runtime."""
+"""The CNN-BiLSTM in torch. `recognizer.onnx_graph` builds the same network for ONNX Runtime."""
 
 from collections.abc import Mapping
 from typing import cast
@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from recognizer.arrays import Floats
+from recognizer.array_types import Floats
 from recognizer.model import Architecture
 
 

@@ -9,10 +9,10 @@ from torch.nn import functional
 
 from recognizer.layout.model import LayoutModel
 from recognizer.layout.network import AXIS, CORES, MULTIPLE, THICKNESS, WAY, wire
-from recognizer.training.descent import Descent
 from recognizer.training.network import Weighted
-from recognizer.training.page_material import Pages, Piece, cut_piece
+from recognizer.training.page_samples import Pages, Piece, cut_piece
 from recognizer.training.schedule import ROUND, Schedule
+from recognizer.training.training_run import TrainingRun
 
 
 class PageNetwork(Weighted):
@@ -47,7 +47,7 @@ class PageNetwork(Weighted):
         return wire(self, pages.contiguous(memory_format=torch.channels_last))
 
 
-class PageTrainer(Descent):
+class PageTrainer(TrainingRun):
     def __init__(
         self,
         sources: Sequence[tuple[Pages, float]],

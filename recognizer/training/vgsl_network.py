@@ -1,11 +1,11 @@
-"""A converted VGSL network in torch. `recognizer.foreign.graph` builds the same for ONNX Runtime."""
+"""A converted VGSL network in torch. `recognizer.kraken_models.onnx_graph` builds the same for ONNX Runtime."""
 
 import torch
 from torch import Tensor, nn
 
 from recognizer.codec import Codec
 from recognizer.direction import Direction
-from recognizer.foreign.vgsl import CHANNELS, COLUMNS, ROWS, Layer, parse
+from recognizer.kraken_models.vgsl import CHANNELS, COLUMNS, ROWS, Layer, parse
 from recognizer.training.network import Weighted
 
 _ACTIVATIONS = {"r": nn.ReLU(), "t": nn.Tanh(), "lr": nn.LeakyReLU(), "m": nn.Softmax(CHANNELS)}

@@ -2,7 +2,7 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="ar" sourcelanguage="en">
   <context>
-    <name>Arrivals</name>
+    <name>AlignAndMerge</name>
     <message>
       <source>A synchronising program has left a second copy of this project's database, which may hold work done on another computer. Merge it into this one?</source>
       <translation>ترك برنامج المزامنة نسخة ثانية من قاعدة بيانات هذا المشروع، وقد يكون فيها عمل أُنجز على حاسوب آخر. أتريد دمجها في هذه؟</translation>
@@ -126,7 +126,7 @@
     </message>
   </context>
   <context>
-    <name>CollationPage</name>
+    <name>CollationScreen</name>
     <message>
       <source>Add another manuscript's project, or an edition, to compare this one with word by word.</source>
       <translation>أضف مشروع مخطوط آخر، أو طبعة، لمقابلة هذا المخطوط به كلمة كلمة.</translation>
@@ -324,7 +324,7 @@
     </message>
   </context>
   <context>
-    <name>Desk</name>
+    <name>ProjectState</name>
     <message>
       <source>The variant is noted for the apparatus.</source>
       <translation>أُثبت الفرق في الحواشي.</translation>
@@ -519,7 +519,7 @@
     </message>
   </context>
   <context>
-    <name>LanguageTasks</name>
+    <name>LanguageModelCommands</name>
     <message>
       <source>The language model is changed.</source>
       <translation>تغيّر النموذج اللغوي.</translation>
@@ -681,7 +681,7 @@
     </message>
   </context>
   <context>
-    <name>LibraryPage</name>
+    <name>LibraryScreen</name>
     <message>
       <source>Remove {0} of the library's texts? Their files, and citations already recorded, stay.</source>
       <translation>أتريد إزالة {0} من نصوص المكتبة؟ تبقى ملفاتها والإحالات المسجلة إليها.</translation>
@@ -1054,7 +1054,7 @@ Start a project, or drop your pages here.</source>
     </message>
   </context>
   <context>
-    <name>MarkupWork</name>
+    <name>MarkupCommands</name>
     <message>
       <source>Choose the lines that are read here. Hold Shift for several.</source>
       <translation>اختر الأسطر التي تُقرأ هنا. اضغط Shift لاختيار أكثر من سطر.</translation>
@@ -1093,7 +1093,7 @@ Start a project, or drop your pages here.</source>
     </message>
   </context>
   <context>
-    <name>ModelsPage</name>
+    <name>ModelsScreen</name>
     <message>
       <source>Download Phoenix ({0} MB) from Hugging Face? Its licence is {1}: not for commercial use.</source>
       <translation>أتريد تنزيل Phoenix ({0} ميغابايت) من Hugging Face؟ رخصته {1}: لغير الاستعمال التجاري.</translation>
@@ -1243,7 +1243,7 @@ Start a project, or drop your pages here.</source>
     </message>
   </context>
   <context>
-    <name>OpenProject</name>
+    <name>ProjectViews</name>
     <message>
       <source>Drop photographs or a PDF here, or give a library's IIIF link.
 PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
@@ -1338,7 +1338,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
   </context>
   <context>
-    <name>PageTasks</name>
+    <name>PageCommands</name>
     <message>
       <source>1 is the front of the book. Folio numbers move with their pages.</source>
       <translation>الموضع 1 هو أول الكتاب. وتنتقل أرقام الأوراق مع صفحاتها.</translation>
@@ -1478,7 +1478,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
   </context>
   <context>
-    <name>PreviewPage</name>
+    <name>PreviewScreen</name>
     <message>
       <source>Pages {0} to {1} of {2}. Dotted words are unreviewed. Click a word to go to its line.</source>
       <translation>الصفحات من {0} إلى {1} من أصل {2}. ما تحته نقط لم يُراجع. انقر كلمة للانتقال إلى سطرها.</translation>
@@ -1552,7 +1552,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
   </context>
   <context>
-    <name>ProjectTasks</name>
+    <name>ProjectCommands</name>
     <message>
       <source>Exported to {0}. {1}</source>
       <translation>صُدِّر إلى {0}. {1}</translation>
@@ -1846,7 +1846,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
   </context>
   <context>
-    <name>Safekeeping</name>
+    <name>BackupsAndCheckpoints</name>
     <message>
       <source>The backup becomes a new project. Nothing is overwritten.</source>
       <translation>تصير النسخة الاحتياطية مشروعًا جديدًا، ولا يُكتب فوق شيء.</translation>
@@ -1881,7 +1881,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
   </context>
   <context>
-    <name>SearchPage</name>
+    <name>SearchScreen</name>
     <message>
       <source>Tell &amp;vowels and hamzas apart</source>
       <translation>تمييز الحركات والهمزات</translation>
@@ -2085,7 +2085,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
   </context>
   <context>
-    <name>WordWork</name>
+    <name>CurrentWord</name>
     <message>
       <source>Tab goes to the next doubtful word.</source>
       <translation>ينقلك Tab إلى الكلمة التالية المشكوك فيها.</translation>

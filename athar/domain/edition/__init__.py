@@ -1,0 +1,1 @@
+"""These modules turn marked lines into the running text of an edition."""

@@ -1,0 +1,64 @@
+"""Dividing an editor's wording when the words that it replaces lie on both sides of a caesura or a paragraph's end."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from athar.domain.markup import REPLACEMENTS, Kind, Mark
+from athar.domain.text_spans import word_spans
+from recognizer.text import fold
+
+
+@dataclass(frozen=True)
+class Replaced:
+    """The manuscript's words that a replacement covers between two breaks."""
+
+    words: str
+    begins_within_word: bool = False
+
+
+def cut_at_caesuras(marks: Sequence[Mark], text: str) -> tuple[Mark, ...]:
+    """Give the marks of a line, with each replacement that crosses a caesura in a piece for each side."""
+    caesuras = sorted(mark.start for mark in marks if mark.kind is Kind.CAESURA)
+    result = []
+    for mark in marks:
+        inside = [place for place in caesuras if mark.start < place < mark.end]
+        if not (mark.kind in REPLACEMENTS and mark.value and inside):
+            result.append(mark)
+            continue
+        for start, end in pairwise([mark.start, *inside, mark.end]):
+            words = word_spans(text[start:end])
+            if words:
+                result.append(replace(mark, start=start + words[0][0], end=start + words[-1][1]))
+    return tuple(result)
+
+
+def _best_cut(wording: str, first: str, rest: str, *, within_word: bool) -> int:
+    """Find the offset at which the wording's two sides are most like `first` and `rest`."""
+    if within_word:
+        cuts = [offset for offset, char in enumerate(wording) if not unicodedata.combining(char)]
+    else:
+        cuts = [start for start, _ in word_spans(wording)]
+    first = fold(first)
+    rest = fold(rest)
+    proportional = len(wording) * len(first) / max(1, len(first) + len(rest))
+
+    def cost(cut: int) -> tuple[int, float]:
+        edits = Levenshtein.distance(first, fold(wording[:cut])) + Levenshtein.distance(rest, fold(wording[cut:]))
+        return edits, abs(cut - proportional)
+
+    return min([*cuts, len(wording)], key=cost)
+
+
+def divide_wording(wording: str, parts: Sequence[Replaced]) -> list[str]:
+    """Give each part its share of the editor's wording, in order."""
+    shares = []
+    for number, (part, following) in enumerate(pairwise(parts)):
+        rest = " ".join(later.words for later in parts[number + 1 :])
+        cut = _best_cut(wording, part.words, rest, within_word=following.begins_within_word)
+        shares.append(wording[:cut].strip())
+        wording = wording[cut:]
+    return [*shares, wording.strip()]

@@ -1,0 +1,1 @@
+"""These modules merge two copies of a page."""

@@ -1,0 +1,1 @@
+"""These modules find the passage that a line copies, and test it against the ink."""

@@ -1,0 +1,1 @@
+"""These modules find a query in text and in ink."""

@@ -1,0 +1,1 @@
+"""These modules work out a line's word choices, suggestion and completions."""

@@ -1,0 +1,1 @@
+"""These modules compare two long texts, for alignment and for collation."""

@@ -1,0 +1,1 @@
+"""These modules choose the stretches of a line that a model can safely learn from."""

@@ -1,0 +1,1 @@
+"""These modules read page images from image files, PDFs and IIIF manifests, and cut line images."""

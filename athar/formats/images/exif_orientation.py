@@ -1,0 +1,55 @@
+"""The eight ways in which an EXIF tag can turn and mirror the pixels that an image file stores."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from athar.domain import Line
+from athar.formats.layout_xml.page_layout import Layout
+from recognizer.array_types import Pixels
+from recognizer.geometry import Points
+
+
+@dataclass(frozen=True)
+class Orientation:
+    """The steps from the stored pixels to the displayed ones, in the order of the fields."""
+
+    swaps_axes: bool = False
+    reverses_x: bool = False
+    reverses_y: bool = False
+
+    @staticmethod
+    def of_tag(value: object) -> "Orientation":
+        """A value that EXIF does not define leaves the pixels as they are stored."""
+        return Orientation(value in (5, 6, 7, 8), value in (2, 3, 6, 7), value in (3, 4, 7, 8))
+
+    def stored_pixels(self, displayed: Pixels) -> Pixels:
+        pixels = displayed
+        if self.reverses_y:
+            pixels = pixels[::-1]
+        if self.reverses_x:
+            pixels = pixels[:, ::-1]
+        if self.swaps_axes:
+            pixels = pixels.swapaxes(0, 1)
+        return np.ascontiguousarray(pixels)
+
+    def displayed_layout(self, stored: Layout, width: int, height: int) -> Layout:
+        """Move lines that lie on the stored pixels on to the displayed image, which has this width and height."""
+
+        def moved(points: Points) -> Points:
+            if self.swaps_axes:
+                points = tuple((y, x) for x, y in points)
+            if self.reverses_x:
+                points = tuple((width - x, y) for x, y in points)
+            if self.reverses_y:
+                points = tuple((x, height - y) for x, y in points)
+            return points
+
+        def moved_line(line: Line) -> Line:
+            return replace(line, polygon=moved(line.polygon), baseline=moved(line.baseline))
+
+        lines = tuple(replace(record, line=moved_line(record.line)) for record in stored.lines)
+        return replace(stored, size=(width, height), lines=lines)
+
+
+AS_STORED = Orientation()

@@ -1,0 +1,1 @@
+"""These modules hold the window's dialogs."""

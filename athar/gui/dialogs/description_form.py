@@ -1,0 +1,58 @@
+"""The form for the manuscript's description."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+
+from athar.domain.description import Description
+from athar.gui.dialogs import questions
+from athar.gui.keyboard_shortcuts import action
+from athar.gui.project.project_state import ProjectState
+from athar.workflows.describing import describe, description_of
+
+
+class DescriptionForm(QObject):
+    def __init__(self, owner: QWidget, project_state: ProjectState) -> None:
+        super().__init__(owner)
+        self._owner, self._project_state = owner, project_state
+        self.ask = action(owner, self.tr("&Describe the manuscript…"), lambda: project_state.attempt(self._ask))
+
+    def _ask(self) -> None:
+        labels = {
+            "title": self.tr("Title:"),
+            "author": self.tr("Author:"),
+            "repository": self.tr("Repository:"),
+            "place": self.tr("Its city:"),
+            "shelfmark": self.tr("Shelfmark:"),
+            "siglum": self.tr("Siglum:"),
+            "scribe": self.tr("Scribe:"),
+            "date": self.tr("Hijri date:"),
+            "hands": self.tr("Hands:"),
+            "editor": self.tr("Editor:"),
+            "licence": self.tr("Licence:"),
+        }
+        old = description_of(self._project_state.project)
+        fields = {name: QLineEdit(getattr(old, name)) for name in labels}
+        witnesses = QPlainTextEdit("\n".join(f"{siglum} = {name}" for siglum, name in old.witnesses))
+        witnesses.setTabChangesFocus(True)
+        witnesses.setFixedHeight(4 * witnesses.fontMetrics().height() + 12)
+        latin = QCheckBox(self.tr("Mark folios with r and v, rather than و and ظ"))
+        latin.setChecked(old.latin_folios)
+
+        def described() -> Description:
+            rows = (row.partition("=") for row in witnesses.toPlainText().splitlines())
+            others = tuple((siglum, name) for siglum, _, name in rows)
+            texts = {name: field.text() for name, field in fields.items()}
+            return Description(**texts, witnesses=others, latin_folios=latin.isChecked()).stored()
+
+        rows: list[tuple[str, QWidget]] = [(labels[name], field) for name, field in fields.items()]
+        rows += [(self.tr("Other witnesses:"), witnesses), ("", latin)]
+        advice = self.tr(
+            "One witness to a row, as: siglum = description. All this heads the TEI, Word and PDF editions."
+        )
+        if questions.ask_form(self._owner, self.tr("The manuscript"), rows, advice, described):
+            changed = {name: value for name, value in vars(described()).items() if value != getattr(old, name)}
+            project = self._project_state.project
+            # A merge may have filled in other fields by the time that this is written.
+            self._project_state.amend(lambda: describe(project, replace(description_of(project), **changed)))

@@ -1,0 +1,1 @@
+"""These modules run work in the background and show its progress."""

@@ -1,0 +1,77 @@
+"""The status bar's view of background jobs, with their progress and Cancel."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QPushButton, QSizePolicy, QWidget
+
+from athar.gui.jobs.background_threads import Background, Job
+from athar.gui.theme import label
+from athar.gui.translation import said
+
+
+class JobBar(QWidget):
+    """The bar shows the oldest job, so that Cancel does not change its meaning when another one begins."""
+
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self._background = background
+        self._doing = label()
+        self._bar = QProgressBar()
+        self._bar.setFixedSize(120, 12)
+        self._bar.setTextVisible(False)
+        self.cancel = QPushButton(self.tr("Cancel"))
+        self.cancel.clicked.connect(self._cancel_shown)
+        self._others = QMenu(self)
+        self._others.aboutToShow.connect(self._list_others)
+        self.more = QPushButton()
+        self.more.setMenu(self._others)
+        self.cancel.setStyleSheet("padding: 1px 10px")
+        self.more.setStyleSheet("QPushButton { padding: 1px 10px } QPushButton::menu-indicator { width: 0 }")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 12, 0)
+        for widget in (self.more, self._doing, self._bar, self.cancel):
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            row.addWidget(widget)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self.refresh)
+        background.changed.connect(self.refresh)
+
+    def _jobs(self) -> list[Job[Any]]:
+        return [job for job in self._background.jobs() if job.title]
+
+    def _describe(self, job: Job[Any]) -> str:
+        done, total, doing = job.report.latest
+        if job.report.cancelled:
+            return self.tr("{0}: stopping").format(job.title)
+        if not self._background.is_running(job):
+            return self.tr("{0}: waiting").format(job.title)
+        doing = said(doing) or job.title
+        return self.tr("{0}: {1} of {2}").format(doing, done, total) if total else doing
+
+    def refresh(self) -> None:
+        jobs = self._jobs()
+        self.setVisible(bool(jobs))
+        if not jobs:
+            self._timer.stop()
+            return
+        done, total, _ = jobs[0].report.latest
+        self._doing.setText(self._describe(jobs[0]))
+        self._bar.setRange(0, total)
+        self._bar.setValue(done)
+        self.cancel.setEnabled(not jobs[0].report.cancelled)
+        self.more.setText(self.tr("Other jobs: {0}").format(len(jobs) - 1))
+        self.more.setVisible(len(jobs) > 1)
+        self._timer.start()
+
+    def _cancel_shown(self) -> None:
+        for job in self._jobs()[:1]:
+            self._background.cancel(job)
+
+    def _list_others(self) -> None:
+        self._others.clear()
+        for job in self._jobs()[1:]:
+            entry = self._others.addAction(self.tr("Cancel “{0}”").format(self._describe(job)))
+            entry.triggered.connect(partial(self._background.cancel, job))

@@ -1,0 +1,219 @@
+"""The open project's background jobs. They outlast its views, which are built anew when a setting changes."""
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from athar.domain import LineRecord, Page
+from athar.domain.lessons import Lesson, Outcome
+from athar.errors import UserError
+from athar.gui.jobs.background_threads import Background, Job, Lane
+from athar.gui.project.unsaved_changes import ChangeQueue
+from athar.workflows import aligning, importing, merging, recognition, teaching
+from athar.workflows.backups import back_up
+from athar.workflows.models.ranking import rank_models
+from athar.workflows.project import Project
+from athar.workflows.report import Report
+from athar.workflows.review import Review
+
+Result = TypeVar("Result")
+
+# So many pages are read as soon as they are in, to be reviewed while the rest are still coming.
+_READ_AT_ONCE = 5
+
+
+@dataclass(frozen=True)
+class _MergeResult:
+    merged: merging.Merged
+    conflicts: list[tuple[Page, LineRecord]]
+
+
+@contextmanager
+def _without_full_garbage_collections() -> Iterator[None]:
+    """A full collection stops every thread, for as long as it takes to visit all that a merge holds in memory."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, 1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(young, middle, old)
+
+
+class ProjectJobs(QObject):
+    """A result that a view has to show is sent as a signal, which reaches whichever view exists by then."""
+
+    starting = Signal()
+    """A job is about to be queued, so typed text has to be handed to `changes` now."""
+    project_changed = Signal()
+    counsel_outdated = Signal()
+    """The language model or the library has changed."""
+    announced = Signal(str)
+    page_read = Signal(Page)
+    aligned = Signal(aligning.Aligned)
+    conflicts_found = Signal(object)
+    """This gives the list that `merging.conflicts` returns."""
+    models_changed = Signal()
+    models_ranked = Signal(object)
+    """This gives the list that `rank_models` returns."""
+    lessons_changed = Signal()
+    """A job in the lane of lessons has been queued or has ended."""
+    lesson_given = Signal(Lesson)
+
+    def __init__(self, project: Project, background: Background) -> None:
+        super().__init__(background)
+        self.project = project
+        self.background = background
+        self.changes = ChangeQueue(Review(project), self)
+        self.last_lesson: Lesson | None = None
+        self._writing: set[Job[Any]] = set()
+        background.ended.connect(self._announce_change)
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Report], Result],
+        done: Callable[[Result], object] | None = None,
+        stopped: Callable[[], object] | None = None,
+        *,
+        lane: Lane = Lane.JOBS,
+        owner: QObject | None = None,
+        reads_only: bool = False,
+        expendable: bool = False,
+    ) -> None:
+        """Queue a `Job`, whose work begins once the scholar's earlier changes are in the database.
+
+        A view that `done` or `stopped` uses has to be given as the `owner`. The work must not use any view.
+        """
+        waiting = self.tr("{0}: waiting").format(title)
+
+        def work_after_changes(report: Report) -> Result:
+            if not reads_only:
+                self.project.database.require_writable()
+            report.progress(0, 0, waiting)
+            self.changes.wait_until_empty(report)
+            report.progress(0, 0, "")
+            return work(report)
+
+        self.starting.emit()
+        job = Job(lane, owner or self, work_after_changes, done, stopped, title, expendable)
+        if not reads_only:
+            self._writing.add(job)
+        self.background.start(job)
+        if lane is Lane.LESSONS:
+            self.lessons_changed.emit()
+
+    def look_up(
+        self,
+        title: str,
+        work: Callable[[Report], Result],
+        done: Callable[[Result], object],
+        stopped: Callable[[], object] | None = None,
+        *,
+        owner: QObject,
+    ) -> None:
+        """Start an errand that only reads the project, for a view to show its result."""
+        self.start(title, work, done, stopped, lane=Lane.ERRANDS, owner=owner, reads_only=True, expendable=True)
+
+    def _announce_change(self, job: Job[Any]) -> None:
+        if job in self._writing:
+            self._writing.remove(job)
+            self.project_changed.emit()
+        if job.lane is Lane.LESSONS:
+            self.lessons_changed.emit()
+
+    def add_pages(
+        self, inputs: Sequence[Path | str], *, lines: bool = False, pages: str = "", approved: bool = False
+    ) -> None:
+        """Import the inputs, and then read what came in."""
+        align_and_merge = count(1)
+
+        def arrived(page: Page) -> None:
+            if next(align_and_merge) <= _READ_AT_ONCE:
+                # Whatever keeps it from being read is reported when the rest are.
+                with suppress(UserError):
+                    recognition.recognise(self.project, Report(), threads=1, only=page)
+            self.page_read.emit(page)
+
+        def work(report: Report) -> importing.Imported:
+            return importing.import_pages(
+                self.project, inputs, report, lines=lines, pages=pages, approved=approved, page_done=arrived
+            )
+
+        def done(imported: importing.Imported) -> None:
+            self.announced.emit(str(imported))
+            self.recognise()
+
+        self.start(self.tr("Importing"), work, done)
+
+    def recognise(self, *, decided: bool = True) -> None:
+        def work(report: Report) -> int:
+            # One thread leaves a core for reviewing.
+            return recognition.recognise(
+                self.project, report, threads=1, decided=decided, page_done=self.page_read.emit
+            )
+
+        def done(read: int) -> None:
+            message = self.tr("Lines read: {0}.").format(read) if read else self.tr("Every page has been read.")
+            self.announced.emit(message)
+
+        self.start(self.tr("Reading"), work, done, expendable=True)
+
+    def align(self, path: Path) -> None:
+        def done(aligned: aligning.Aligned) -> None:
+            self.announced.emit(str(aligned))
+            self.aligned.emit(aligned)
+
+        self.start(self.tr("Aligning"), lambda report: aligning.align(self.project, path, report), done)
+
+    def merge(self, path: Path) -> None:
+        def work(report: Report) -> _MergeResult:
+            with report.surviving():
+                back_up(self.project, report, at_once=True)
+            with _without_full_garbage_collections():
+                merged = merging.merge(self.project, path, report)
+            return _MergeResult(merged, merging.conflicts(self.project))
+
+        def done(result: _MergeResult) -> None:
+            self.announced.emit(str(result.merged))
+            self.conflicts_found.emit(result.conflicts)
+
+        self.start(self.tr("Merging"), work, done)
+
+    def compare_models(self) -> None:
+        self.start(
+            self.tr("Comparing the models"),
+            lambda report: rank_models(self.project, report),
+            self.models_ranked.emit,
+            reads_only=True,
+            expendable=True,
+        )
+
+    @property
+    def is_teaching(self) -> bool:
+        return bool(self.background.jobs(Lane.LESSONS))
+
+    def teach(self, plan: teaching.Plan) -> None:
+        """Give a lesson and, if its model is adopted, read the undecided lines again."""
+
+        def done(lesson: Lesson) -> None:
+            self.last_lesson = lesson
+            self.lesson_given.emit(lesson)
+            if lesson.outcome is Outcome.ADOPTED:
+                self.recognise(decided=False)
+
+        self.start(
+            self.tr("Teaching"), lambda report: teaching.teach(self.project, report, plan), done, lane=Lane.LESSONS
+        )
+
+    def go_back_to_earlier_model(self) -> None:
+        def done(name: str) -> None:
+            self.announced.emit(self.tr("The project reads with {0} again.").format(name))
+            self.recognise(decided=False)
+
+        self.start(self.tr("Changing the model"), lambda _: teaching.go_back(self.project), done, lane=Lane.LESSONS)

@@ -1,0 +1,1 @@
+"""These modules make up the editor for a page's lines."""

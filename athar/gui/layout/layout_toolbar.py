@@ -1,0 +1,199 @@
+"""The layout editor's commands, above the page."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from athar.domain import Region
+from athar.gui import theme
+from athar.gui.jobs.background_threads import Lane
+from athar.gui.keyboard_shortcuts import action, key_name
+from athar.gui.layout.layout_mouse_tool import Change, LayoutTool, Mode
+from athar.gui.pages.page_image_loader import PageImageLoader
+from athar.gui.pages.page_view import PageView
+from athar.gui.project.project_state import ProjectState
+from athar.workflows.layout import LayoutEditor
+from athar.workflows.models.page_reader import PageReader
+from athar.workflows.recognition import project_model
+from athar.workflows.report import Report
+
+
+class LayoutBar(QWidget):
+    def __init__(self, project_state: ProjectState, lightbox: PageImageLoader, view: PageView) -> None:
+        super().__init__()
+        self._project_state = project_state
+        self._lightbox = lightbox
+        self._view = view
+        self._tool = LayoutTool(project_state, view, self._apply)
+        self._readers: dict[str | None, PageReader] = {}
+        self._hint, self._region = theme.label(kind="muted", wrap=True), QComboBox()
+        self._hints = {
+            Mode.SELECT: self.tr("Click a line to choose it. Drag it, or its handles. Its number marks its beginning."),
+            Mode.DRAW: self.tr("Click at one end of the writing, and then at the other."),
+            Mode.SPLIT: self.tr("Click where a line is to be divided."),
+            Mode.MERGE: self.tr("Click the piece that belongs with the chosen line."),
+        }
+        self.switch = action(self, self.tr("Edi&t lines"), lambda: None, "Ctrl+T")
+        self.switch.setCheckable(True)
+        self.switch.toggled.connect(self._turn_on)
+        self._make_actions()
+        self._lay_out()
+        project_state.line_changed.connect(self._show_line)
+        project_state.page_changed.connect(self._tool.forget)
+        self._turn_on(False)
+
+    def _make_actions(self) -> None:
+        def on_line(text: str, change: Callable[[LayoutEditor, str], object], key: str) -> QAction:
+            return action(self, text, partial(self._change_line, change), key)
+
+        project_state = self._project_state
+        self._modes = {
+            mode: action(self, text, partial(self._set_mode, mode), key)
+            for mode, text, key in (
+                (Mode.DRAW, self.tr("&Draw"), "D"),
+                (Mode.SPLIT, self.tr("&Split"), "S"),
+                (Mode.MERGE, self.tr("&Merge"), "M"),
+            )
+        }
+        for each in self._modes.values():
+            each.setCheckable(True)
+        self._changes = [
+            on_line(self.tr("&Flip"), LayoutEditor.flip, "F"),
+            on_line(self.tr("De&lete"), LayoutEditor.delete, "Delete"),
+            action(self, self.tr("&Earlier"), partial(self._reorder, -1), "Ctrl+Up"),
+            action(self, self.tr("L&ater"), partial(self._reorder, 1), "Ctrl+Down"),
+        ]
+        names = (
+            self.tr("Body"),
+            self.tr("Margin"),
+            self.tr("Header"),
+            self.tr("Footnotes"),
+            self.tr("Catchword"),
+            self.tr("Other"),
+        )
+        self._region.addItems(names)
+        self._regions = [
+            on_line(name, partial(LayoutEditor.set_region, region=region), str(number))
+            for number, (name, region) in enumerate(zip(names, Region, strict=True), 1)
+        ]
+        self._region.activated.connect(lambda index: self._regions[index].trigger())
+        self._undo = action(self, self.tr("&Undo"), self._take_back, "Ctrl+Z")
+        action(self, "", lambda: project_state.move(1), "Down")
+        action(self, "", lambda: project_state.move(-1), "Up")
+        action(self, "", lambda: project_state.open_page(project_state.page_index + 1), "PgDown")
+        action(self, "", lambda: project_state.open_page(project_state.page_index - 1), "PgUp")
+        action(self, "", self._step_back, "Escape")
+        self._keys = QActionGroup(self)
+        self._keys.setExclusive(False)
+        for each in self.actions()[1:]:
+            self._keys.addAction(each)
+        self.find_again = action(self, self.tr("Find this page's lines a&gain"), self._find_again)
+        self.find_again.setIconText(self.tr("Find again"))
+        self.groups = [
+            [self.switch, self.find_again],
+            [*self._modes.values(), *self._changes],
+            self._regions,
+            [self._undo],
+        ]
+
+    def _lay_out(self) -> None:
+        row = QHBoxLayout()
+        row.setSpacing(2)
+        for source in (*self._modes.values(), *self._changes, self._undo, self.find_again):
+            button = QToolButton()
+            source.setToolTip(f"{source.iconText()}  {key_name(source)}".strip())
+            button.setDefaultAction(source)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            row.addWidget(button)
+        self._region.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._region.setAccessibleName(self.tr("Region"))
+        row.insertWidget(len(self._modes) + len(self._changes), self._region)
+        row.addStretch()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        column.addLayout(row)
+        column.addWidget(self._hint)
+
+    def _turn_on(self, editing: bool) -> None:
+        self._keys.setEnabled(editing)
+        self.setVisible(editing)
+        self._view.tool = self._tool if editing else None
+        self._set_mode(Mode.SELECT)
+        if editing:
+            self._view.setFocus()
+            self._show_line()
+
+    def _set_mode(self, mode: Mode) -> None:
+        """Choosing the mode that is on turns it off."""
+        self._tool.mode = mode = Mode.SELECT if mode is self._tool.mode else mode
+        self._tool.forget()
+        for each, source in self._modes.items():
+            source.setChecked(each is mode)
+        self._hint.setText(self._hints[mode])
+        self._view.setDragMode(PageView.DragMode.ScrollHandDrag if mode is Mode.SELECT else PageView.DragMode.NoDrag)
+        if mode is not Mode.SELECT:
+            self._view.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    def _step_back(self) -> None:
+        if self._tool.forget():
+            return
+        if self._tool.mode is Mode.SELECT:
+            self.switch.setChecked(False)
+        self._set_mode(Mode.SELECT)
+
+    def _show_line(self) -> None:
+        self._region.setEnabled(self._project_state.line is not None)
+        if self._project_state.line:
+            self._region.setCurrentIndex(list(Region).index(self._project_state.line.line.region))
+
+    def _rearrange(self, change: Change) -> None:
+        project_state = self._project_state
+        model = project_state.project.setting("model")
+        if model not in self._readers:
+            self._readers = {model: PageReader(project_model(project_state.project))}
+        pixels = self._lightbox.picture.grey if self._lightbox.picture else None
+        # The change may have to wait, and belongs to this page whichever one is shown by then.
+        make_editor = partial(
+            LayoutEditor,
+            project_state.review,
+            project_state.pages[project_state.page_index],
+            pixels,
+            self._readers[model],
+        )
+        project_state.rearrange(lambda: change(make_editor()))
+
+    def _apply(self, change: Change) -> None:
+        self._project_state.attempt(partial(self._rearrange, change))
+        self._show_line()
+        if self._tool.mode in (Mode.SPLIT, Mode.MERGE):
+            self._set_mode(Mode.SELECT)
+
+    def _change_line(self, change: Callable[[LayoutEditor, str], object]) -> None:
+        record = self._project_state.line
+        if record:
+            self._apply(lambda editor: change(editor, record.line.id))
+
+    def _reorder(self, by: int) -> None:
+        self._change_line(partial(LayoutEditor.reorder, position=self._project_state.line_index + by))
+
+    def _take_back(self) -> None:
+        undone = self.tr("Undone.")
+        nothing = self.tr("This page's lines have no change to undo.")
+        self._apply(lambda editor: self._project_state.changes.remarked.emit(undone if editor.undo() else nothing))
+
+    def _find_again(self) -> None:
+        review = self._project_state.review
+        jobs = self._project_state.jobs
+        page = self._project_state.page
+        if not (page and self._project_state.flush()):
+            return
+        message = self.tr("The lines were found again. Your text is kept, and Undo in Edit lines takes this back.")
+
+        def work(report: Report) -> None:
+            LayoutEditor(review, review.project.page(page.id)).find_again()
+
+        jobs.start(self.tr("Finding lines"), work, lambda _: jobs.announced.emit(message), lane=Lane.ERRANDS)

@@ -1,0 +1,1 @@
+"""These modules draw and edit editorial markup."""

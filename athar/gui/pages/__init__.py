@@ -1,0 +1,1 @@
+"""These modules list, show and arrange a project's pages."""

@@ -1,0 +1,110 @@
+"""What can be done to the chosen pages: order, turn, number and set aside."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
+
+from athar.gui.dialogs import questions
+from athar.gui.jobs.background_threads import Lane
+from athar.gui.keyboard_shortcuts import action
+from athar.gui.pages.page_list import PageList
+from athar.gui.project.project_state import ProjectState
+from athar.workflows import arranging
+from athar.workflows.layout import LayoutEditor
+from athar.workflows.report import Report
+
+
+class PageCommands(QObject):
+    def __init__(self, pages: PageList, project_state: ProjectState) -> None:
+        super().__init__(pages)
+        self._pages = pages
+        self._project_state = project_state
+        self.groups = [
+            [action(pages, self.tr("&Folio number…"), self._ask_folio, "Ctrl+G")],
+            [
+                action(pages, self.tr("Turn &clockwise"), lambda: self._turn(1), "Ctrl+R"),
+                action(pages, self.tr("Turn &anticlockwise"), lambda: self._turn(-1), "Ctrl+Shift+R"),
+            ],
+            [
+                action(pages, self.tr("Move &earlier"), lambda: self._step(-1), "Ctrl+Shift+PgUp"),
+                action(pages, self.tr("Move &later"), lambda: self._step(1), "Ctrl+Shift+PgDown"),
+                action(pages, self.tr("&Move to…"), self._ask_place),
+            ],
+            [action(pages, self.tr("&Set aside, or bring back"), self._set_aside, "Ctrl+Shift+D")],
+        ]
+        self.group = QActionGroup(self)
+        self.group.setExclusive(False)
+        for each in pages.actions():
+            self.group.addAction(each)
+        pages.dropped.connect(self.move_before)
+
+    def move_before(self, row: int) -> None:
+        project_state, chosen = self._project_state, {page.id for page in self._pages.chosen()}
+        before = project_state.pages[row].id if row < len(project_state.pages) else None
+        project_state.rearrange(lambda: arranging.move_pages(project_state.project, chosen, before))
+
+    def _step(self, by: int) -> None:
+        rows = [self._project_state.pages.index(page) for page in self._pages.chosen()]
+        self.move_before(max(rows[0] - 1, 0) if by < 0 else rows[-1] + 2)
+
+    def _ask_place(self) -> None:
+        chosen = self._pages.chosen()
+        others = [row for row, page in enumerate(self._project_state.pages) if page not in chosen] + [
+            len(self._project_state.pages)
+        ]
+        place = QSpinBox(minimum=1, maximum=len(others), value=self._project_state.pages.index(chosen[0]) + 1)
+        place.selectAll()
+        advice = self.tr("1 is the front of the book. Folio numbers move with their pages.")
+        if questions.ask_form(self._pages, self.tr("Move pages"), [(self.tr("&New place:"), place)], advice):
+            self.move_before(others[place.value() - 1])
+
+    def _set_aside(self) -> None:
+        chosen = self._pages.chosen()
+        aside = not all(page.aside for page in chosen)
+        message = self.tr("Set aside: kept, but not read, reviewed or exported.") if aside else self.tr("Brought back.")
+
+        def write() -> None:
+            arranging.set_aside(self._project_state.project, {page.id for page in chosen}, aside)
+            self._project_state.changes.remarked.emit(message)
+
+        self._project_state.rearrange(write)
+
+    def _turn(self, quarters: int) -> None:
+        review = self._project_state.review
+        chosen = self._pages.chosen()
+        title = self.tr("Turning")
+
+        def work(report: Report) -> None:
+            for number, page in enumerate(chosen):
+                report.progress(number, len(chosen), title)
+                with report.surviving():
+                    LayoutEditor(review, review.project.page(page.id)).turn(quarters)
+
+        if self._project_state.flush():
+            self._project_state.jobs.start(title, work, lane=Lane.ERRANDS)
+
+    def _ask_folio(self) -> None:
+        project_state, page = self._project_state, self._pages.chosen()[0]
+        folio = QLineEdit(page.folio, placeholderText="12r")
+        folio.selectAll()
+        onward = QCheckBox(self.tr("&Count on through the following pages"))
+        onward.setChecked(True)
+        overrule = QCheckBox(self.tr("&Replace numbers that were typed for them, or came with them"))
+        onward.toggled.connect(overrule.setEnabled)
+        advice = self.tr(
+            "Write 12r, 12b or \u2067١٢و\u2069; 12v-13r for an opening, or 12 for a page number."
+            " After a missing or misbound leaf, give the next page its true number;"
+            " for a repeated one, write 12bis r."
+        )
+        rows = [(self.tr("&Folio:"), folio), ("", onward), ("", overrule)]
+        if not questions.ask_form(self._pages, self.tr("Folio number"), rows, advice):
+            return
+        text = folio.text()
+        options = {"onward": onward.isChecked(), "overrule": overrule.isChecked()}
+        message = self.tr("Pages numbered: {0}.")
+
+        def write() -> None:
+            numbered = arranging.number_folios(project_state.project, page.id, text, **options)
+            project_state.changes.remarked.emit(message.format(numbered))
+
+        project_state.rearrange(write)

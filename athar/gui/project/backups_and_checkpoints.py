@@ -1,0 +1,129 @@
+"""Checkpoints and backups of the open project, its closing, and restoring a backup."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from athar.gui.dialogs import questions
+from athar.gui.jobs.background_threads import Background, Job, Lane
+from athar.gui.keyboard_shortcuts import action
+from athar.gui.translation import said
+from athar.workflows import backups
+from athar.workflows.local_files.error_log import explain_or_log
+from athar.workflows.project import Project
+from athar.workflows.report import Report
+
+_FIRST_BACKUP_MILLISECONDS = 15_000
+_LATER_BACKUP_MILLISECONDS = 5 * 60_000
+_PAUSE_MILLISECONDS = 2000
+# Cancelled jobs get this long to roll back and to remove their temporary files before their project is closed.
+_STOPPING_SECONDS = 2
+
+
+class BackupsAndCheckpoints(QObject):
+    troubled = Signal(str)
+
+    def __init__(self, window: QWidget, background: Background, open_project: Callable[[Path], object]) -> None:
+        super().__init__(window)
+        self._window = window
+        self._background = background
+        self._open = open_project
+        self._project: Project | None = None
+        self._backup_timer = QTimer(self, singleShot=True)
+        self._backup_timer.timeout.connect(self.back_up)
+        self._pause_timer = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._pause_timer.timeout.connect(self._checkpoint)
+        self.restore = action(window, "", self._list_backups)
+        self.translate()
+
+    def translate(self) -> None:
+        self.restore.setText(self.tr("Restore a &backup…"))
+
+    def watch(self, project: Project) -> None:
+        if not project.read_only:
+            self._project = project
+            self._backup_timer.start(_FIRST_BACKUP_MILLISECONDS)
+            # An earlier sitting may have been cut short.
+            self.note_work()
+
+    def note_work(self) -> None:
+        """The project has been written to, so the next pause gets a checkpoint."""
+        self._pause_timer.start()
+
+    def _checkpoint(self) -> None:
+        def done(complete: bool) -> None:
+            if not complete:
+                self._pause_timer.start()
+
+        project = self._project
+        if project:
+            self._background.start(Job(Lane.SAFEKEEPING, self, lambda _: project.checkpoint(), done))
+
+    def back_up(self) -> None:
+        """Start a backup if one is due."""
+        if self._project:
+            # Work that has no pauses gets its checkpoint here.
+            self._checkpoint()
+            self._background.start(Job(Lane.SAFEKEEPING, self, partial(self._write_backup, self._project)))
+            self._backup_timer.start(_LATER_BACKUP_MILLISECONDS)
+
+    def _write_backup(self, project: Project, report: Report, *, at_once: bool = False) -> None:
+        try:
+            backups.back_up(project, at_once=at_once)
+        except Exception as error:
+            cause = said(explain_or_log(error))
+            report.fail(self.tr("No backup of {0} was made. {1}").format(f"\u2068{project.title}\u2069", cause))
+
+    def close(self, project: Project) -> None:
+        """Give the project a last checkpoint and backup, and close it, all in the background."""
+
+        def work(report: Report) -> None:
+            with project:
+                self._background.wait_for_abandoned(_STOPPING_SECONDS)
+                with report.surviving():
+                    project.checkpoint()
+                if not project.read_only:
+                    self._write_backup(project, report, at_once=True)
+
+        self._project = None
+        self._background.start(Job(Lane.SAFEKEEPING, self, work))
+
+    def _list_backups(self) -> None:
+        # In this lane, the list includes a backup that is being written now.
+        self._background.start(Job(Lane.SAFEKEEPING, self, lambda _: backups.all_backups(), self._ask))
+
+    def _ask(self, found: list[backups.Backup]) -> None:
+        if not self._window.isVisible():
+            return
+        if not found:
+            self.troubled.emit(self.tr("There are no backups on this computer yet."))
+            return
+        choices = QListWidget()
+        for each in found:
+            time = f"{each.time.astimezone():%Y-%m-%d %H:%M}"
+            choices.addItem(f"\u2066{time}\u2069   {each.title}   \u2066{each.origin.parent}\u2069")
+        choices.setCurrentRow(0)
+        advice = self.tr("The backup becomes a new project. Nothing is overwritten.")
+        if not questions.ask_form(self._window, self.tr("Restore a backup"), [("", choices)], advice):
+            return
+        backup = found[choices.currentRow()]
+        name = self.tr("{0} restored").format(backup.title)
+        path = questions.ask_new_project(self._window, self.tr("Restore as"), name)
+        if path:
+            self._restore(backup, path)
+
+    def _restore(self, backup: backups.Backup, path: Path) -> None:
+        def work(report: Report) -> Report:
+            backups.restore(backup, path, report)
+            return report
+
+        def done(report: Report) -> None:
+            self._open(path)
+            # Opening a project clears the notices, and what is missing or damaged must stay in view.
+            for message in (*report.warnings, *report.failures):
+                self.troubled.emit(message)
+
+        self._background.start(Job(Lane.JOBS, self, work, done, title=self.tr("Restoring")))

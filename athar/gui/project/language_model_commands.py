@@ -1,0 +1,78 @@
+"""Choosing and building the project's language model, and saying how the models are doing."""
+
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from athar.gui.dialogs import questions
+from athar.gui.keyboard_shortcuts import action
+from athar.gui.project.project_state import ProjectState
+from athar.workflows.models import language_models
+from athar.workflows.recognition import project_model
+from athar.workflows.report import Report
+
+
+class LanguageModelCommands(QObject):
+    def __init__(self, owner: QWidget, project_state: ProjectState) -> None:
+        super().__init__(owner)
+        self._owner = owner
+        self._project_state = project_state
+        self._jobs = project_state.jobs
+        self.groups: list[list[QAction]] = [
+            [
+                action(owner, self.tr("Use the &classical Arabic model"), partial(self.use, language_models.SHIPPED)),
+                action(owner, self.tr("Use a model from a &file…"), self._ask_file),
+                action(owner, self.tr("&Build a model from texts…"), self._ask_texts),
+                action(owner, self.tr("Use &only this project's words"), partial(self.use, language_models.NONE)),
+            ]
+        ]
+
+    def standing(self) -> str:
+        suggester = self._project_state.counsel.suggester
+        if suggester.general is None:
+            return self.tr("no general language model")
+        if not suggester.setting.general:
+            return self.tr("{0} withheld: it did harm on the approved lines").format(suggester.general.name)
+        return self.tr("language model: {0}").format(suggester.general.name)
+
+    def _announce(self, message: str) -> None:
+        self._jobs.announced.emit(message)
+        self._jobs.counsel_outdated.emit()
+
+    def use(self, name: str | Path) -> None:
+        project = self._project_state.project
+        message = self.tr("The language model is changed.")
+
+        def work(report: Report) -> None:
+            language_models.use_language_model(project, name, project_model(project).codec)
+
+        self._jobs.start(self.tr("Loading the language model"), work, lambda _: self._announce(message))
+
+    def build(self, texts: Sequence[Path]) -> None:
+        project = self._project_state.project
+        message = self.tr("The project now uses a model built from {0:,} words.")
+
+        def work(report: Report) -> int:
+            codec = project_model(project).codec
+            with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
+                path = Path(scratch, f"{texts[0].stem}.arpa")
+                words = language_models.build_language_model(texts, path, report, codec=codec)
+                language_models.use_language_model(project, path, codec)
+            return words
+
+        self._jobs.start(
+            self.tr("Building a language model"), work, lambda words: self._announce(message.format(words))
+        )
+
+    def _ask_file(self) -> None:
+        if paths := questions.ask_files(self._owner, self.tr("Choose an ARPA or kenlm model")):
+            self.use(paths[0])
+
+    def _ask_texts(self) -> None:
+        if paths := questions.ask_files(self._owner, self.tr("Choose texts: plain, mARkdown, TEI, Word or a zip")):
+            self.build(paths)

@@ -1,0 +1,151 @@
+"""The commands for an open project as a whole. Each asks what it needs, and starts a background job."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from athar.domain import Page
+from athar.gui.dialogs import questions
+from athar.gui.dialogs.edited_lines import EditedLinesDialog
+from athar.gui.keyboard_shortcuts import action
+from athar.gui.project.project_state import ProjectState
+from athar.gui.translation import isolated, said
+from athar.workflows import checking, exporting, recognition
+from athar.workflows.report import Report
+
+_STOCK_MILLISECONDS = 700
+
+
+@dataclass(frozen=True)
+class _Exported:
+    summary: str
+    is_whole: bool
+    is_empty: bool
+
+
+class ProjectCommands(QObject):
+    line_chosen = Signal(str, object)
+
+    def __init__(self, owner: QWidget, project_state: ProjectState) -> None:
+        super().__init__(owner)
+        self._owner = owner
+        self._project_state = project_state
+        self._jobs = project_state.jobs
+        self._project = project_state.project
+        self._jobs.page_read.connect(self._show_page_read)
+        self._stocktaking = QTimer(self, singleShot=True, interval=_STOCK_MILLISECONDS)
+        self._stocktaking.timeout.connect(lambda: project_state.take_stock())
+        self.add_files = action(owner, self.tr("&Add pages…"), self._ask_files, "Ctrl+I")
+        self.add_folder = action(owner, self.tr("Add a &folder…"), self._ask_folder, "Ctrl+Shift+I")
+        self.add_link = action(owner, self.tr("Add from a IIIF lin&k…"), self.ask_link)
+        add_part = action(owner, self.tr("Add pa&rt of a PDF…"), self._ask_part)
+        add_lines = action(owner, self.tr("Add a folder of &line images…"), lambda: self._ask_folder(lines=True))
+        add_approved = action(
+            owner, self.tr("Add a folder of finished &transcriptions…"), lambda: self._ask_folder(approved=True)
+        )
+        self.read = action(owner, self.tr("&Read the pages"), self._jobs.recognise, "F5")
+        self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")
+        adding = [self.add_files, self.add_folder, add_part, self.add_link, add_lines, add_approved]
+        self.changing_actions = [*adding, self.read]
+        self.groups: list[list[QAction]] = [
+            adding,
+            [self.read],
+            [
+                self.export,
+                action(owner, self.tr("&Save a copy…"), self._save_copy),
+                action(owner, self.tr("&Check the project"), self._check),
+            ],
+        ]
+
+    def _show_page_read(self, page: Page) -> None:
+        if self._project_state.page is None or page.id == self._project_state.page.id:
+            self._project_state.refresh()
+        elif (tally := self._project_state.tallies.get(page.id)) and tally == self._project.tallies(page.id).get(
+            page.id
+        ):
+            # Its lines were there before, and taking stock of a long project is a pause.
+            return
+        elif not self._stocktaking.isActive():
+            self._stocktaking.start()
+
+    def resume(self) -> None:
+        if recognition.is_unfinished(self._project):
+            self._jobs.recognise()
+
+    def _ask_files(self) -> None:
+        if paths := questions.ask_files(self._owner, self.tr("Add images, PDFs, PAGE or ALTO files, or zips")):
+            self._jobs.add_pages(paths)
+
+    def _ask_part(self) -> None:
+        paths = questions.ask_files(self._owner, self.tr("Choose a PDF, a TIFF or a IIIF manifest"))
+        if paths and (pages := questions.ask_pages(self._owner)) is not None:
+            self._jobs.add_pages(paths, pages=pages)
+
+    def ask_link(self, link: str = "") -> None:
+        if choice := questions.ask_link(self._owner, link):
+            self._jobs.add_pages([choice[0]], pages=choice[1])
+
+    def _ask_folder(self, *, lines: bool = False, approved: bool = False) -> None:
+        title = self.tr("Add a folder whose text is recorded as approved") if approved else self.tr("Add a folder")
+        if folder := questions.ask_folder(self._owner, title):
+            self._jobs.add_pages([folder], lines=lines, approved=approved)
+
+    def _wants_export_now(self) -> bool:
+        """If decided lines have edits that an export would leave out, lead to those lines first."""
+        edited = [] if self._project.read_only else self._project_state.edited_lines()
+        if not edited:
+            return True
+        dialog = EditedLinesDialog(self._owner, self._project_state, edited)
+        dialog.line_chosen.connect(self.line_chosen)
+        return dialog.ask()
+
+    def _export(self) -> None:
+        if not (self._project_state.flush() and self._wants_export_now()):
+            return
+        choice = questions.ask_export(self._owner, self._project.title)
+        if choice is None:
+            return
+        whole = self.tr("Exported to {0}. {1}")
+        in_part = self.tr("Only a part was exported to {0}; the notice above says what is missing.")
+        nothing = self.tr("Nothing was exported to {0}; the notice above says why.")
+
+        def work(report: Report) -> _Exported:
+            options = {"audit": choice.audit, "diplomatic": choice.diplomatic, "replace": choice.replace}
+            summary = exporting.export(self._project, choice.kind, choice.path, report, **options)
+            return _Exported(summary, is_whole=not report.failures, is_empty=not report.outputs)
+
+        def done(exported: _Exported) -> None:
+            shortfall = nothing if exported.is_empty else in_part
+            message = whole if exported.is_whole else shortfall
+            self._jobs.announced.emit(message.format(isolated(choice.path), said(exported.summary)))
+
+        self._jobs.start(self.tr("Exporting"), work, done, reads_only=True)
+
+    def _save_copy(self) -> None:
+        if not self._project_state.flush():
+            return
+        name = self.tr("{0} copy").format(self._project.title)
+        path = questions.ask_new_project(self._owner, self.tr("Save a copy"), name)
+        if path is None:
+            return
+        message = self.tr("A copy is saved as {0}.").format(isolated(path))
+
+        def work(report: Report) -> None:
+            self._project.save_copy(path, report)
+
+        self._jobs.start(self.tr("Saving a copy"), work, lambda _: self._jobs.announced.emit(message), reads_only=True)
+
+    def _check(self) -> None:
+        message = self.tr("The project is sound.")
+
+        def work(report: Report) -> bool:
+            checking.check(self._project, report)
+            return not report.failures
+
+        def done(sound: bool) -> None:
+            if sound:
+                self._jobs.announced.emit(message)
+
+        self._jobs.start(self.tr("Checking"), work, done, reads_only=True, expendable=True)

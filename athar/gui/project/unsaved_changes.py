@@ -1,0 +1,179 @@
+"""The scholar's changes on their way to the database, which the interface thread never waits for."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from athar.domain import LineRecord, Status
+from athar.errors import BusyError, ProjectError, UserError
+from athar.gui.translation import said
+from athar.workflows.local_files.error_log import explain_or_log
+from athar.workflows.project import without_waiting
+from athar.workflows.report import Report
+from athar.workflows.review import Review
+
+Result = TypeVar("Result")
+
+_RETRY_MILLISECONDS = 25
+_RETRY_AFTER_FAILURE_MILLISECONDS = 1000
+
+
+@dataclass(frozen=True)
+class Change(Generic[Result]):
+    write: Callable[[], Result]
+    """This makes the change in one transaction. It may be called much later, so it must not use any widget."""
+    line: LineRecord | None = None
+    """This is the line as the scholar saw it, if the change was made on one."""
+    text: str | None = None
+    """This is the line's working text after the change, if the change sets it."""
+    status: Status | None = None
+    """This is the line's status after the change, if the change is a decision."""
+    is_typing: bool = False
+
+
+class ChangeQueue(QObject):
+    """A change is written at once if the database is free. Otherwise it waits here, and is written in its turn."""
+
+    waiting_changed = Signal()
+    written = Signal()
+    caught_up = Signal(object)
+    """This gives a `Change` that had to wait, and has now been written or refused."""
+    troubled = Signal(str)
+    remarked = Signal(str)
+
+    def __init__(self, review: Review, parent: QObject) -> None:
+        super().__init__(parent)
+        self.review = review
+        self.waiting: deque[Change[Any]] = deque()
+        self.failure = ""
+        """This says why typed text cannot be saved, if the cause is something other than a busy database."""
+        self._empty = threading.Event()
+        self._empty.set()
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._write_next)
+
+    def make(self, change: Change[Result], then: Callable[[Result], object] | None = None) -> bool:
+        """Write the change, call `then` and return True, or else queue it and return False. A refusal is raised."""
+        if self.failure:
+            raise ProjectError(self.failure)
+        if not self.waiting:
+            try:
+                with without_waiting():
+                    result = change.write()
+            except BusyError:
+                pass
+            else:
+                self.written.emit()
+                if then:
+                    then(result)
+                return True
+        self.waiting.append(change)
+        self._schedule(_RETRY_MILLISECONDS)
+        return False
+
+    def save_typing(self, seen: LineRecord, text: str) -> None:
+        """Save a draft. It is never refused: if it cannot be written, it waits here until it can."""
+        last = self.waiting[-1] if self.waiting else None
+        if last and last.is_typing and last.line and last.line.line.id == seen.line.id:
+            self.waiting[-1] = self._typing(last.line, text)
+        elif last:
+            self.waiting.append(self._typing(seen, text))
+            self.waiting_changed.emit()
+        else:
+            change = self._typing(seen, text)
+            try:
+                self.make(change)
+            except Exception as error:
+                self.waiting.append(change)
+                self._keep_failed_typing(error)
+
+    def _typing(self, seen: LineRecord, text: str) -> Change[LineRecord]:
+        return Change(partial(self.review.save_draft, seen, text), seen, text, is_typing=True)
+
+    def waiting_on(self, line_id: str) -> list[Change[Any]]:
+        return [change for change in self.waiting if change.line and change.line.line.id == line_id]
+
+    def with_waiting_text(self, record: LineRecord) -> LineRecord:
+        """Give a stored line the text that waits to be saved for it. Its status stays the stored one."""
+        texts = [change.text for change in self.waiting_on(record.line.id) if change.text is not None]
+        return replace(record, draft=record.as_draft(texts[-1])) if texts else record
+
+    def withdraw_last(self) -> LineRecord | None:
+        """Take back the last waiting change other than typing, if it was made on a line, and return that line."""
+        last: Change[Any] | None = next((change for change in reversed(self.waiting) if not change.is_typing), None)
+        if last is None or last.line is None:
+            return None
+        self.waiting.remove(last)
+        self._schedule(_RETRY_MILLISECONDS)
+        return last.line
+
+    def wait_until_empty(self, report: Report) -> None:
+        """A job calls this in its own thread, so that it finds every change that was made before it began."""
+        while not self._empty.wait(0.05):
+            report.stop_if_cancelled()
+
+    def discard_all(self) -> None:
+        self.waiting.clear()
+        self._schedule(0)
+
+    def _schedule(self, milliseconds: int) -> None:
+        if self.waiting:
+            self._empty.clear()
+            self._timer.start(milliseconds)
+        else:
+            self._timer.stop()
+            self._empty.set()
+        self.waiting_changed.emit()
+
+    def _write_next(self) -> None:
+        """Write one change to a turn of the event loop, so that keys are answered in between."""
+        change = self.waiting[0]
+        try:
+            with without_waiting():
+                # Some changes read ink before they write, which is too slow to repeat for every attempt.
+                with self.review.project.database.writing():
+                    pass
+                change.write()
+        except BusyError:
+            self._timer.start(_RETRY_MILLISECONDS)
+            return
+        except Exception as error:
+            if change.is_typing:
+                self._keep_failed_typing(error)
+                return
+            self.waiting.popleft()
+            self._refuse(change, error)
+        else:
+            self.waiting.popleft()
+            self.failure = ""
+            self.written.emit()
+        self._schedule(0)
+        self.caught_up.emit(change)
+
+    def _keep_failed_typing(self, error: Exception) -> None:
+        if not self.failure:
+            self.failure = self.tr("What you typed is not saved yet. {0}").format(said(explain_or_log(error)))
+            self.troubled.emit(self.failure)
+        self._schedule(_RETRY_AFTER_FAILURE_MILLISECONDS)
+
+    def _refuse(self, change: Change[Any], error: Exception) -> None:
+        """Tell the scholar, who has gone on to other lines, and keep the change's wording as an edit that waits."""
+        project = self.review.project
+        message = self.tr("A change that waited to be saved was not made. {0}").format(said(explain_or_log(error)))
+        try:
+            if change.line:
+                line = self.review.latest(change.line)
+                if change.text and line.line.id == change.line.line.id:
+                    self.waiting.appendleft(self._typing(line, change.text))
+                page = project.page(project.page_of(line.line.id) or "")
+                place = self.tr("Page {0}, line {1}.").format(f"\u2068{page.name}\u2069", line.line.name)
+                message = f"{place} {message}"
+        except UserError:
+            # The line has been deleted, so the message cannot say where it is.
+            pass
+        self.troubled.emit(message)

@@ -1,0 +1,1 @@
+"""These widgets show the line under review, with its ink, its text and its evidence."""

@@ -1,0 +1,358 @@
+"""The line under review: its ink, its text directly below, and the evidence."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+
+from athar.domain import LineRecord, Proposal, Region, Status
+from athar.domain.text_spans import Span
+from athar.evidence.suggestions.whole_line_wordings import Channel, LineWording, offers
+from athar.gui import theme
+from athar.gui.keyboard_shortcuts import action, button
+from athar.gui.markup.marked_text_box import MarkedText
+from athar.gui.markup.markup_commands import MarkupCommands
+from athar.gui.pages.page_image_loader import PageImageLoader
+from athar.gui.project.project_state import ProjectState
+from athar.gui.review.character_picker import CharacterPicker
+from athar.gui.review.current_word import CurrentWord
+from athar.gui.review.evidence_list import EvidenceList
+from athar.gui.review.line_editor import LineEditor
+from athar.gui.review.line_history import HistoryView
+from athar.gui.review.line_image_view import LineView
+from athar.gui.review.page_text import PageText
+from athar.gui.review.parallel_card import ParallelCard
+from athar.gui.widgets.display_names import region_name
+from recognizer.direction import Direction
+
+
+class ReviewPanel(QWidget):
+    def __init__(self, project_state: ProjectState, lightbox: PageImageLoader) -> None:
+        super().__init__()
+        self._project_state = project_state
+        self._shown: str | None = None
+        self._head: str | None = None
+        self._place = theme.label(kind="heading")
+        self.status = theme.label()
+        self.ink, self.editor = LineView(project_state, lightbox), LineEditor(self)
+        self.evidence, self.history = EvidenceList(), HistoryView(project_state)
+        self.words = CurrentWord(self, project_state, self.editor)
+        self.card = ParallelCard(self, project_state, self.editor)
+        self.page_text, self._tabs = PageText(self, project_state, self.editor), QTabWidget()
+        self.markup = MarkupCommands(self, project_state, self.editor, self._selection)
+        self.letters = CharacterPicker(self._insert)
+        self._make_actions()
+        self._keys = QActionGroup(self)
+        self._keys.setExclusive(False)
+        for each in self.actions():
+            self._keys.addAction(each)
+        self._lay_out()
+        project_state.line_changed.connect(self._show_line)
+        project_state.draft_changed.connect(self._show_status)
+        project_state.cursor_moved.connect(self._put_cursor)
+        self.editor.cursorPositionChanged.connect(self._note_cursor)
+        self.editor.edited.connect(self._typed)
+        self.evidence.doubleClicked.connect(self.use.trigger)
+        self.evidence.selectionModel().currentChanged.connect(self._follow_selection)
+        self.ink.clicked.connect(self.words.go_to_ink)
+        self.words.word_lit.connect(self.ink.light_word)
+        self._show_line()
+
+    def _make_actions(self) -> None:
+        project_state = self._project_state
+        self.approve = action(
+            self, self.tr("&Approve and go on"), lambda: project_state.decide(Status.APPROVED), "Return"
+        )
+        self.doubt = action(
+            self, self.tr("Mark &doubtful"), lambda: project_state.decide(Status.DOUBTFUL), "Ctrl+Return"
+        )
+        self.give_up = action(
+            self, self.tr("Mark &illegible"), lambda: project_state.decide(Status.ILLEGIBLE), "Ctrl+Shift+Return"
+        )
+        self.use = action(self, self.tr("&Use the selected reading"), self._use, "Alt+Return")
+        self.reject = action(self, self.tr("&Reject the selected reading"), self._reject, "Alt+Delete")
+        self._down = action(self, self.tr("Select the next reading"), lambda: self._select_evidence(1), "Alt+Down")
+        self._on_suggestion = [
+            action(
+                self, self.tr("Accept the &suggestion"), lambda: self._answer_suggestion(project_state.accept), "F2"
+            ),
+            action(
+                self,
+                self.tr("Reject the suggestion"),
+                lambda: self._answer_suggestion(project_state.reject),
+                "Shift+F2",
+            ),
+        ]
+        self.drop_edit = action(self, self.tr("Go back to the decided te&xt"), self._drop_edit)
+        self.doubtful_first = action(self, self.tr("Most &doubtful first"), self._set_order)
+        self.doubtful_first.setCheckable(True)
+        self.doubtful_first.setChecked(project_state.doubtful_first)
+        deciding = [self.approve, self.doubt, self.give_up]
+        for each in deciding:
+            # A key held down must not approve lines that no one has looked at.
+            each.setAutoRepeat(False)
+        self.review_actions: list[list[QAction]] = [
+            deciding,
+            [self.drop_edit],
+            [*self.words.moves, *self.words.takes],
+            self._on_suggestion,
+            self.card.commands,
+            [
+                self._down,
+                action(self, self.tr("Select the previous reading"), lambda: self._select_evidence(-1), "Alt+Up"),
+                self.use,
+                self.reject,
+            ],
+            [action(self, self.tr("Show &history or evidence"), self._switch_tab, "F6")],
+        ]
+        self.view_actions = [
+            action(self, self.tr("The &page's text or the evidence"), self._switch_page_text, "Ctrl+P"),
+            action(self, self.tr("&Vowels and rare letters"), self._switch_palette, "Ctrl+K"),
+        ]
+        self.go_actions = [
+            action(self, self.tr("&Next line"), lambda: project_state.move(1), "Down"),
+            action(self, self.tr("&Previous line"), lambda: project_state.move(-1), "Up"),
+            action(self, self.tr("Next &unreviewed line"), project_state.next_waiting, "Ctrl+Down"),
+            action(self, self.tr("Next page"), lambda: project_state.open_page(project_state.page_index + 1), "PgDown"),
+            action(
+                self, self.tr("Previous page"), lambda: project_state.open_page(project_state.page_index - 1), "PgUp"
+            ),
+        ]
+        undo = action(self, self.tr("&Undo"), self._undo, "Ctrl+Z")
+        redo = action(self, self.tr("&Redo typing"), self.editor.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+        cut = action(self, self.tr("Cu&t"), lambda: self._box().cut(), "Ctrl+X")
+        copy = action(self, self.tr("&Copy"), self._copy, "Ctrl+C")
+        paste = action(self, self.tr("&Paste"), lambda: self._box().paste(), "Ctrl+V")
+        select_all = action(self, self.tr("Select &all"), lambda: self._box().selectAll(), "Ctrl+A")
+        self.edit_actions = [undo, redo, cut, copy, paste, select_all]
+        self.changing_actions = [*deciding, self.drop_edit, self.use, self.reject, undo, redo, cut, paste]
+        self.changing_actions += [*self._on_suggestion, *self.words.takes, *self.card.commands]
+        self.changing_actions += [each for group in self.markup.groups for each in group]
+
+    def _lay_out(self) -> None:
+        heading = QHBoxLayout()
+        heading.addWidget(self._place, 1)
+        heading.addWidget(self.status)
+        self._place.setMinimumWidth(60)
+        verdicts = QHBoxLayout()
+        self._drop_edit_button = button(self.drop_edit, self.tr("Drop the edit"))
+        verdicts.addWidget(self._drop_edit_button)
+        verdicts.addStretch()
+        verdicts.addWidget(button(self.give_up, self.tr("Illegible")))
+        verdicts.addWidget(button(self.doubt, self.tr("Doubtful")))
+        verdicts.addWidget(button(self.approve, self.tr("Approve"), primary=True))
+        choices = QHBoxLayout()
+        choices.setContentsMargins(8, 4, 8, 6)
+        choices.setSpacing(6)
+        choices.addStretch()
+        for source, text in (
+            (self._down, self.tr("Select")),
+            (self.reject, self.tr("Reject")),
+            (self.use, self.tr("Use")),
+        ):
+            choices.addWidget(button(source, text))
+        evidence = QWidget()
+        stack = QVBoxLayout(evidence)
+        stack.setContentsMargins(0, 0, 0, 0)
+        stack.setSpacing(0)
+        stack.addWidget(self.card)
+        stack.addWidget(self.evidence, 1)
+        stack.addLayout(choices)
+        self._tabs.addTab(evidence, self.tr("Evidence"))
+        self._tabs.addTab(self.history, self.tr("History"))
+        self._tabs.addTab(self.page_text, self.tr("The page's text"))
+        self._tabs.currentChanged.connect(self._follow_tab)
+        self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 8, 10, 4)
+        column.addLayout(heading)
+        column.addWidget(self.ink)
+        column.addWidget(self.editor)
+        column.addWidget(self.markup)
+        column.addWidget(self.letters)
+        column.addWidget(self.words.bar)
+        column.addLayout(verdicts)
+        column.addWidget(self._tabs, 1)
+
+    def _shows_page_text(self) -> bool:
+        return self._tabs.currentWidget() is self.page_text
+
+    def _follow_tab(self) -> None:
+        (self.page_text if self._shows_page_text() else self.editor).setFocus()
+
+    def _box(self) -> MarkedText:
+        """Return the box that typing goes to. It is the one that the scholar last chose, from line to line."""
+        return self.page_text if self._shows_page_text() and self.focusWidget() is not self.editor else self.editor
+
+    def _selection(self) -> list[tuple[int, Span]]:
+        return (
+            self.page_text.selected()
+            if self._box() is self.page_text
+            else [(self._project_state.line_index, self.editor.selection)]
+        )
+
+    def _insert(self, text: str) -> None:
+        if not self._box().isReadOnly():
+            self._box().insertPlainText(text)
+
+    def _switch_page_text(self) -> None:
+        self._tabs.setCurrentIndex(0 if self._shows_page_text() else 2)
+
+    def _switch_palette(self) -> None:
+        self.letters.setVisible(self.letters.isHidden())
+
+    def set_active(self, active: bool) -> None:
+        self._keys.setEnabled(active)
+        self._allow_typing()
+        self.page_text.refresh()
+        if active:
+            self._box().setFocus()
+
+    def _allow_typing(self) -> None:
+        project_state = self._project_state
+        self.editor.setReadOnly(
+            project_state.line is None or project_state.project.read_only or not self._keys.isEnabled()
+        )
+
+    def _drop_edit(self) -> None:
+        """Ctrl+Z brings the edit back, since this is done as typing."""
+        if self._project_state.line:
+            self.editor.retype(self._project_state.line.text)
+            self._project_state.flush()
+
+    def _unsaved_text(self, record: LineRecord) -> str:
+        """Say what waits to be saved for the line, if anything does."""
+        changes = self._project_state.changes.waiting_on(record.line.id)
+        if not changes:
+            return ""
+        if changes[-1].status is Status.APPROVED:
+            return self.tr("Your approval is not saved yet")
+        return self.tr("Your change is not saved yet")
+
+    def _status_text(self, record: LineRecord) -> str:
+        who = record.decision.reviewer if record.decision else ""
+        parts = [
+            {
+                Status.UNREVIEWED: self.tr("Unreviewed") if record.reading else self.tr("Not read yet"),
+                Status.APPROVED: self.tr("Approved by {0}"),
+                Status.DOUBTFUL: self.tr("Marked doubtful by {0}"),
+                Status.ILLEGIBLE: self.tr("Marked illegible by {0}"),
+            }[record.status].format(who)
+        ]
+        if record.edit_waits:
+            parts[0] = self.tr("Edited since {0} decided it").format(who)
+        if record.rivals:
+            parts[0] = self.tr("In conflict: choose a wording, and approve")
+        if record.second_look:
+            parts.append(self.tr("new outline: look again"))
+        if record.draft is not None:
+            parts.append(self.tr("edit saved, not approved"))
+        return f"{theme.sign(record)} {' · '.join(parts)}"
+
+    def _show_status(self) -> None:
+        project_state = self._project_state
+        record = project_state.line
+        edit_waits = record is not None and record.edit_waits
+        self.drop_edit.setEnabled(edit_waits)
+        self._drop_edit_button.setVisible(edit_waits)
+        if record is None:
+            self._place.setText(self.tr("No lines on this page. Read the pages (F5), or draw them (Ctrl+T)."))
+            self.status.clear()
+            return
+        place = self.tr("Line {0} of {1}").format(project_state.line_index + 1, len(project_state.lines))
+        self._place.setText(
+            place if record.line.region is Region.BODY else f"{place} · {region_name(record.line.region)}"
+        )
+        unsaved = self._unsaved_text(record)
+        self.status.setText(f"{theme.UNSAVED} {unsaved}" if unsaved else self._status_text(record))
+        colour = theme.colours().of(Status.DOUBTFUL if unsaved else theme.shown_status(record))
+        style = f"color: {colour.name()}"
+        # Setting a style sheet is slow, even to the same value.
+        if style != self.status.styleSheet():
+            self.status.setStyleSheet(style)
+
+    def _show_line(self) -> None:
+        record = self._project_state.line
+        line_id, text = (record.line.id, record.working_text) if record else (None, "")
+        direction = record.direction if record else Direction.RTL
+        same_line, self._shown = line_id == self._shown, line_id
+        # Each new entry in the log ends the editor's own undo history, so that Undo takes things in order.
+        logged, self._head = record and record.head != self._head, record.head if record else None
+        if not same_line or text != self.editor.text:
+            self.editor.show_text(text, direction, self.editor.position if same_line else 0)
+        elif logged:
+            self.editor.document().clearUndoRedoStacks()
+        self._allow_typing()
+        for each in self.review_actions[0]:
+            each.setEnabled(record is not None)
+        self.card.show_line(record)
+        self._show_offers(same_line=same_line)
+        self._show_status()
+        self.words.refresh()
+        self.markup.refresh()
+        self.page_text.refresh()
+        if self._keys.isEnabled():
+            self._box().setFocus()
+
+    def _note_cursor(self) -> None:
+        self._project_state.cursor = self.editor.position
+
+    def _put_cursor(self, position: int) -> None:
+        self.editor.select((position, position))
+
+    def _typed(self) -> None:
+        self._project_state.note_typing(self.editor.text)
+        self._show_offers(same_line=True)
+        self.markup.refresh()
+
+    def _show_offers(self, *, same_line: bool) -> None:
+        record, text = self._project_state.line, self.editor.text
+        self.evidence.show_offers(
+            offers(record, text) if record else [], self.editor.direction, text, same_line=same_line
+        )
+        self._follow_selection()
+        for each in self._on_suggestion:
+            each.setEnabled(self._suggestion() is not None)
+
+    def _suggestion(self) -> LineWording | None:
+        return next((offer for offer in self.evidence.offers if offer.channel is Channel.SUGGESTION), None)
+
+    def _answer_suggestion(self, answer: Callable[[Proposal], bool]) -> None:
+        if offer := self._suggestion():
+            answer(offer.proposal)
+
+    def _set_order(self) -> None:
+        self._project_state.set_order(doubtful_first=self.doubtful_first.isChecked())
+
+    def _follow_selection(self) -> None:
+        chosen = self.evidence.chosen
+        if chosen and chosen.match:
+            self.card.show_match(chosen.match)
+        self.use.setEnabled(chosen is not None)
+        self.reject.setEnabled(chosen is not None and chosen.channel is not Channel.VISUAL)
+
+    def _select_evidence(self, rows: int) -> None:
+        self._tabs.setCurrentIndex(0)
+        self.evidence.step(rows)
+
+    def _use(self) -> None:
+        if chosen := self.evidence.chosen:
+            self._project_state.accept(chosen.proposal)
+
+    def _reject(self) -> None:
+        if chosen := self.evidence.chosen:
+            self._project_state.reject(chosen.proposal)
+
+    def _copy(self) -> None:
+        (self.history if self.history.hasFocus() else self._box()).copy()
+
+    def _switch_tab(self) -> None:
+        self._tabs.setCurrentIndex(int(self._tabs.currentIndex() != 1))
+
+    def _undo(self) -> None:
+        """Typing first; when there is none left to undo, the last decision."""
+        if self.editor.document().isUndoAvailable():
+            self.editor.undo()
+        else:
+            self._project_state.undo()

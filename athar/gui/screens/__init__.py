@@ -1,0 +1,1 @@
+"""Each of these modules is one view that fills the window."""

@@ -1,0 +1,131 @@
+"""Search and replace, with the ink of every hit."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QGridLayout,
+    QVBoxLayout,
+    QWidget,
+)
+
+from athar.gui import theme
+from athar.gui.jobs.background_threads import Lane
+from athar.gui.keyboard_shortcuts import action, button
+from athar.gui.project.project_state import ProjectState
+from athar.gui.widgets.ink_table import InkTable, Row, TableWording
+from athar.gui.widgets.text_display import arabic_field, excerpt
+from athar.workflows.report import Report
+from athar.workflows.searching import Hit, Searcher, replace_hits
+from recognizer.text import tidy
+
+
+class SearchScreen(QWidget):
+    def __init__(self, project_state: ProjectState) -> None:
+        super().__init__()
+        self._project_state = project_state
+        self._searcher = Searcher(project_state.project)
+        self.hits: list[Hit] = []
+        self.query = arabic_field()
+        self.wording = arabic_field()
+        self.table = InkTable(project_state, 420)
+        self.exact = QCheckBox(self.tr("Tell &vowels and hamzas apart"))
+        self.whole = QCheckBox(self.tr("&Whole words"))
+        self.summary = theme.label(self.tr("Unreviewed lines are searched by their ink too."), "muted", wrap=True)
+        find = action(self, self.tr("Find"), self.search)
+        self.replace = action(self, self.tr("Replace the ticked"), self._replace)
+        self.undo = action(self, self.tr("Undo"), self._undo)
+        self.changing_actions = [self.replace, self.undo]
+        self.others = QCheckBox(self.tr("Tick &other spellings too"))
+        self.others.toggled.connect(self._tick)
+        self._sought = ""
+        self.replace.setEnabled(False)
+        self.undo.setEnabled(False)
+        self.query.returnPressed.connect(self.search)
+        self.query.textEdited.connect(lambda: self.replace.setEnabled(False))
+        for option in (self.exact, self.whole):
+            option.toggled.connect(lambda: self.search())
+        form = QGridLayout()
+        rows: list[list[QWidget]] = [
+            [theme.label(self.tr("Find:")), self.query, button(find, primary=True), self.whole, self.exact],
+            [theme.label(self.tr("Replace with:")), self.wording, button(self.replace), button(self.undo), self.others],
+        ]
+        for row, widgets in enumerate(rows):
+            for number, widget in enumerate(widgets):
+                widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus if number else Qt.FocusPolicy.NoFocus)
+                form.addWidget(widget, row, number)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(18, 12, 18, 8)
+        column.addWidget(theme.label(self.tr("Search"), "title"))
+        column.addLayout(form)
+        column.addWidget(self.summary)
+        column.addWidget(self.table, 1)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.undo.setEnabled(False)
+        self.query.setFocus()
+        self.query.selectAll()
+        self.search()
+
+    def search(self, said: str = "") -> None:
+        query = self.query.text()
+        exact = self.exact.isChecked()
+        whole = self.whole.isChecked()
+
+        def work(report: Report) -> list[Hit]:
+            return self._searcher.search(query, exact=exact, whole=whole, report=report)
+
+        def show(hits: list[Hit]) -> None:
+            self.hits = hits
+            self._sought = tidy(query)
+            self.table.show_rows([self._row(number, hit) for number, hit in enumerate(hits)])
+            self.others.setChecked(False)
+            self._tick()
+            in_text = sum(hit.span is not None for hit in hits)
+            counts = self.tr("In the text: {0}. Only in the ink: {1}. Double-click one to go to it.")
+            self.summary.setText(f"{said} {counts.format(in_text, len(hits) - in_text)}".strip())
+            self.replace.setEnabled(query == self.query.text() and any(hit.replaceable for hit in hits))
+
+        if query.strip() and self._project_state.flush():
+            self.replace.setEnabled(False)
+            self._project_state.jobs.look_up(self.tr("Searching"), work, show, owner=self)
+
+    def _tick(self) -> None:
+        """Replacing another spelling would take its vowels or its punctuation with it, so that has to be asked for."""
+        self.table.content.ticked = {
+            number
+            for number, hit in enumerate(self.hits)
+            if hit.span and hit.replaceable and (self.others.isChecked() or hit.text[slice(*hit.span)] == self._sought)
+        }
+        self.table.viewport().update()
+
+    def _row(self, number: int, hit: Hit) -> Row:
+        sign = theme.EDITED if hit.edit_waits else theme.SIGNS[hit.status]
+        label = f"{sign} \u2068{hit.folio or hit.page}\u2069 · {hit.line}"
+        wording = TableWording(hit.text, remark=self.tr("in the ink: {0:.0%}").format(hit.score))
+        if hit.span:
+            remark = "" if hit.rival is None else self.tr("in conflict: {0}").format(hit.rival)
+            wording = TableWording(
+                *excerpt(hit.text, hit.span), remark=remark, choice=number if hit.replaceable else None
+            )
+        return Row(label, hit.line_id, hit.place_in, [wording])
+
+    def _replace(self) -> None:
+        chosen = [hit for number, hit in enumerate(self.hits) if number in self.table.content.ticked]
+        wording = self.wording.text()
+        review = self._project_state.review
+
+        def work(report: Report) -> int:
+            return replace_hits(review, chosen, wording)
+
+        def show(changed: int) -> None:
+            self.undo.setEnabled(changed > 0)
+            self.search(self.tr("Lines changed: {0}. Unreviewed ones still wait for your approval.").format(changed))
+
+        self.replace.setEnabled(False)
+        self._project_state.jobs.start(self.tr("Replacing"), work, show, self.search, lane=Lane.ERRANDS, owner=self)
+
+    def _undo(self) -> None:
+        self.undo.setEnabled(False)
+        if self._project_state.undo():
+            self.search()

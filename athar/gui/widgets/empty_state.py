@@ -1,0 +1,27 @@
+"""What the window shows when there is nothing yet: a sentence, and the next steps."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from athar.gui.keyboard_shortcuts import button
+from athar.gui.theme import label
+
+
+class EmptyState(QWidget):
+    def __init__(self, title: str, advice: str, steps: Sequence[QAction]) -> None:
+        super().__init__()
+        column, row = QVBoxLayout(self), QHBoxLayout()
+        column.setSpacing(18)
+        column.addStretch(2)
+        for text in (label(title, "title"), label(advice, "muted")):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            column.addWidget(text)
+        row.addStretch()
+        for step in steps:
+            row.addWidget(button(step, primary=step is steps[0]))
+        row.addStretch()
+        column.addLayout(row)
+        column.addStretch(3)

@@ -1,0 +1,64 @@
+"""The status bar: passing remarks, unsaved changes, background jobs, and how far the review has come."""
+
+from PySide6.QtWidgets import QStatusBar
+
+from athar.gui import theme
+from athar.gui.jobs.background_threads import Background
+from athar.gui.jobs.job_bar import JobBar
+from athar.gui.project.project_views import ProjectViews
+from athar.gui.translation import said
+
+_REMARK_MILLISECONDS = 6000
+_ANNOUNCEMENT_MILLISECONDS = 20_000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self._opened: ProjectViews | None = None
+        self.unsaved = theme.label(kind="unsaved")
+        self.jobs = JobBar(background)
+        self.progress = theme.label(kind="muted")
+        for widget in (self.unsaved, self.jobs, self.progress):
+            self.addPermanentWidget(widget)
+        self.unsaved.hide()
+        self.jobs.refresh()
+        background.changed.connect(self.show_progress)
+
+    def remark(self, message: str) -> None:
+        self.showMessage(message, _REMARK_MILLISECONDS)
+
+    def announce(self, message: str) -> None:
+        """Show what a job has done. It stays longer than a remark, since the scholar is busy with other things."""
+        self.showMessage(said(message), _ANNOUNCEMENT_MILLISECONDS)
+
+    def follow(self, opened: ProjectViews | None) -> None:
+        self._opened = opened
+        if opened:
+            opened.project_state.progress_changed.connect(self.show_progress)
+            opened.project_state.studied.connect(self.show_progress)
+            opened.project_state.changes.waiting_changed.connect(self._show_unsaved)
+        self._show_unsaved()
+
+    def _show_unsaved(self) -> None:
+        count = len(self._opened.project_state.changes.waiting) if self._opened else 0
+        self.unsaved.setText(self.tr("Changes not saved yet: {0}").format(count))
+        self.unsaved.setVisible(count > 0)
+
+    def show_progress(self) -> None:
+        if self._opened is None:
+            return
+        project_state = self._opened.project_state
+        tallies = [
+            project_state.tallies[page.id]
+            for page in project_state.pages
+            if page.id in project_state.tallies and not page.aside
+        ]
+        waiting = sum(tally.waiting for tally in tallies)
+        total = sum(tally.lines for tally in tallies)
+        parts = [self.tr("{0} of {1} lines left to review").format(waiting, total)]
+        # Beside a job there is room for no more than that, if remarks are to stay legible.
+        if self.jobs.isHidden():
+            parts.append(self._opened.language.standing())
+            parts.append(self.tr("signing as {0}").format(project_state.review.reviewer))
+        self.progress.setText(" · ".join(parts))

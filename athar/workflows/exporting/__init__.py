@@ -1,0 +1,206 @@
+"""Carry a project's text out. `output_files` decides which existing files may be replaced."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from athar.domain import LineRecord, Page, PageRecord, Status
+from athar.domain.edition.running_text import Edition, fitting_marks
+from athar.domain.edition.typesetting import Book, typeset
+from athar.errors import InputError
+from athar.formats.exports import json_lines, plain_text, tei, word_edition
+from athar.formats.exports.review_summary import statuses, summary
+from athar.formats.images import page_images
+from athar.formats.layout_xml import alto, page_xml
+from athar.workflows.counsel import Counsel
+from athar.workflows.describing import description_of
+from athar.workflows.exporting.line_images import export_lines
+from athar.workflows.local_files.output_files import OutputFiles
+from athar.workflows.local_files.path_arguments import AnyPath, as_path
+from athar.workflows.models.installed import naskh_font
+from athar.workflows.project import Project
+from athar.workflows.report import Report
+from recognizer.reading import Reading
+
+FORMATS = ("page", "alto", "tei", "text", "jsonl", "docx", "pdf", "lines")
+FOLDER_FORMATS = {"page": page_xml, "alto": alto}
+
+
+def _file_name(name: str) -> str:
+    """A project may come from someone else, and its names must not lead out of the chosen folder."""
+    return name.replace("/", "_").replace("\\", "_")
+
+
+def _export_page(
+    project: Project, kind: str, record: PageRecord, folder: Path, outputs: OutputFiles, report: Report
+) -> None:
+    """Write the PAGE or ALTO file with the image beside it, as other programs expect."""
+    page = record.page
+    stem = _file_name(page.name)
+    image_name = stem + Path(page.image or "page.jpg").suffix
+    files = {}
+    if page.image:
+        with report.surviving():
+            image = project.upright_image(page)
+            if image:
+                image_name = stem + page_images.suffix_of(image, image_name)
+            files[folder / image_name] = image or project.image_path(page).read_bytes()
+    files[folder / f"{stem}.xml"] = FOLDER_FORMATS[kind].write(record, image_name, summary(statuses([record])))
+    outputs.write_together(files, source=project.image_digest(page))
+
+
+def without_evidence(page: PageRecord) -> PageRecord:
+    """An edition is put together from all its pages at once, and needs a tenth of what they hold."""
+
+    def bare(reading: Reading) -> Reading:
+        return replace(reading, alternatives=(), posteriors=replace(reading.posteriors, packed=b""))
+
+    return replace(page, lines=tuple(replace(r, reading=r.reading and bare(r.reading)) for r in page.lines))
+
+
+def book_of(project: Project, pages: Iterable[PageRecord], *, diplomatic: bool = False) -> Book:
+    """These pages as Word and PDF would have them."""
+    edition = Edition(map(without_evidence, pages))
+    counted = summary(statuses(edition.pages))
+    return typeset(edition, project.title, description_of(project), counted, diplomatic=diplomatic)
+
+
+class _ExportedPages:
+    """Reads the pages for an export one by one, and notes what the export leaves out."""
+
+    def __init__(self, project: Project, pages: Sequence[Page], report: Report, *, audit: bool) -> None:
+        self._project = project
+        self._pages = pages
+        self._report = report
+        self._audit = audit
+        self.counts: Counter[Status] = Counter()
+        self.edited_approved_lines: list[str] = []
+        self.edited_other_lines: list[str] = []
+        self.lines_with_lost_marks: list[str] = []
+
+    def __iter__(self) -> Iterator[PageRecord]:
+        for number, page in enumerate(self._pages):
+            self._report.progress(number, len(self._pages), "Exporting")
+            record = self._project.record(page)
+            if self._audit:
+                record = PageRecord(page, tuple(map(self._with_ancestry, record.lines)))
+            self.counts.update(statuses([record]))
+            for line in record.lines:
+                self._note_omissions(f"{page.name} {line.line.name}", line)
+            yield record
+
+    def _with_ancestry(self, line: LineRecord) -> LineRecord:
+        _, entries = self._project.history(line.line.id)
+        return replace(line, ancestry=tuple(entry for entry in entries if entry not in line.log))
+
+    def _note_omissions(self, name: str, line: LineRecord) -> None:
+        if line.edit_waits and line.status is Status.APPROVED:
+            self.edited_approved_lines.append(name)
+        elif line.draft not in (None, line.text):
+            self.edited_other_lines.append(name)
+        if line.remarks and len(fitting_marks(line)) < len(line.marks(line.text)):
+            self.lines_with_lost_marks.append(name)
+
+
+def _check_target(project: Project, kind: str, path: Path) -> None:
+    if kind not in FORMATS:
+        raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
+    resolved = path.resolve()
+    if resolved != project.path and resolved.is_relative_to(project.path):
+        first_part = resolved.relative_to(project.path).parts[0]
+        if first_part.startswith(("project.sqlite", "images", "models", "library", "backups")):
+            raise InputError(f"{path} is part of the project itself; export somewhere else.")
+    if path.exists() and path.is_dir() != (kind in (*FOLDER_FORMATS, "lines")):
+        raise InputError(f"{path} is a {'folder' if path.is_dir() else 'file'}, and cannot take a {kind} export.")
+
+
+def _write_json_lines(project: Project, pages: Iterable[PageRecord], path: Path, report: Report) -> None:
+    with closing(Counsel.of(project, report)) as counsel, path.open("wb") as file:
+        while counsel.study():
+            report.stop_if_cancelled()
+        file.writelines(json_lines.write(counsel.advised_page(record)) for record in pages)
+
+
+def _document(
+    project: Project, kind: str, pages: Iterable[PageRecord], report: Report, *, audit: bool, diplomatic: bool
+) -> bytes:
+    """Return the content of a TEI, Word, PDF or text file."""
+    if kind == "tei":
+        records = pages if audit else map(without_evidence, pages)
+        return tei.write(project.title, records, description_of(project), audit=audit)
+    if kind == "docx":
+        return word_edition.write(book_of(project, pages, diplomatic=diplomatic))
+    if kind == "pdf":
+        from athar.formats.exports import pdf_edition
+
+        book = book_of(project, pages, diplomatic=diplomatic)
+        return pdf_edition.write(book, naskh_font(), report.warn, report.stop_if_cancelled)
+    return plain_text.write(pages)
+
+
+def _has_reviewed_lines(project: Project, page: Page) -> bool:
+    return any(line.status is not Status.UNREVIEWED for line in project.record(page).lines)
+
+
+def _warn_of_omissions(project: Project, kind: str, pages: _ExportedPages, report: Report) -> None:
+    aside = ", ".join(page.name for page in project.pages() if page.aside and _has_reviewed_lines(project, page))
+    if aside:
+        report.warn(f"Pages that are set aside are not exported, and these have reviewed lines: {aside}.")
+    if pages.lines_with_lost_marks and kind in ("tei", "docx", "pdf"):
+        names = ", ".join(pages.lines_with_lost_marks[:20])
+        report.warn(f"Marks that no longer fit the text, or fit only a draft, are left out, in: {names}.")
+    if pages.edited_approved_lines:
+        names = ", ".join(pages.edited_approved_lines)
+        report.warn(f"These approved lines have an edit that is not yet approved, and the edit is left out: {names}.")
+    if pages.edited_other_lines:
+        names = ", ".join(pages.edited_other_lines)
+        report.warn(f"Typing that is not yet approved is left out, in: {names}.")
+
+
+def export(
+    project: Project,
+    kind: str,
+    path: AnyPath,
+    report: Report,
+    *,
+    audit: bool = False,
+    diplomatic: bool = False,
+    replace: bool = False,
+) -> str:
+    """Write one of `FORMATS`, and say how many lines have each status.
+
+    For `page`, `alto` and `lines`, `path` is a folder. Word and PDF give a reading text unless `diplomatic`.
+    The report's warnings name each line whose edit waits for approval and is left out.
+
+    A file that the user made or changed is left as it is. That raises `InputError` for a single file, and is one of
+    the report's failures within a folder. With `replace`, such a file is moved into `.replaced/` instead.
+    """
+    path = as_path(path)
+    _check_target(project, kind, path)
+    pages_in_use = [page for page in project.pages() if not page.aside]
+    if not pages_in_use:
+        raise InputError(f"{project.title} has no pages to export.")
+    # What is left of a damaged project can be exported, but the export does not count as a success.
+    with report.surviving():
+        project.database.require_whole()
+    pages = _ExportedPages(project, pages_in_use, report, audit=audit)
+    outputs = OutputFiles(report, replace=replace)
+    lines_written = 0
+    if kind in FOLDER_FORMATS:
+        for record in pages:
+            with report.surviving():
+                _export_page(project, kind, record, path, outputs, report)
+    elif kind == "lines":
+        lines_written = export_lines(project, pages, path, outputs, report)
+    elif kind == "jsonl":
+        with outputs.writing(path) as partial:
+            _write_json_lines(project, pages, partial, report)
+    else:
+        outputs.write(path, _document(project, kind, pages, report, audit=audit, diplomatic=diplomatic))
+    _warn_of_omissions(project, kind, pages, report)
+    counted = summary(pages.counts)
+    if kind == "lines":
+        return f"{counted} Written: {lines_written}, the approved ones that have no gap and need no second look."
+    return counted

@@ -1,0 +1,1 @@
+"""These modules turn the files and links that a user offers into pages and texts."""

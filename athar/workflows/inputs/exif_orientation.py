@@ -1,0 +1,121 @@
+"""Putting an XML file's lines on their ink when the image has an EXIF tag that turns or mirrors it.
+
+Some programs obey the tag and others ignore it, and neither PAGE nor ALTO records which. The page's stated proportions
+often tell. Where they do not, a few lines are read in each placement, and the ink under the lines is measured.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+from statistics import fmean
+
+import cv2
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from athar.domain import LineRecord
+from athar.formats.images.exif_orientation import AS_STORED, Orientation
+from athar.formats.layout_xml.page_layout import Layout, completed, scale_to
+from athar.workflows.models.installed import load_model
+from recognizer.array_types import Pixels
+from recognizer.geometry import bounds
+from recognizer.runtime import Recognizer
+from recognizer.text import fold
+
+_SAMPLES = 8
+# By how much the share of letters read right has to exceed that of another placement.
+_CLEAR_LEAD = 0.12
+# Lines that agree this well with their text lie on their ink. On a mirrored page two placements can both do so.
+_READ_WELL = 0.6
+_CLEARLY_MORE_INK = 1.1
+
+
+@dataclass(frozen=True)
+class OrientedPage:
+    """A layout, and the grey pixels that its coordinates refer to."""
+
+    layout: Layout
+    pixels: Pixels
+    ignores_tag: bool = False
+    """The pixels are the stored ones, because the writing stands upright in them and the tag is out of date."""
+    is_certain: bool = True
+
+
+@cache
+def _recognizer() -> Recognizer:
+    return Recognizer(load_model(), alternatives=False)
+
+
+def _share_read_right(record: LineRecord, pixels: Pixels) -> float:
+    """Read the line as if it stood upright. Compare that with the file's text, or else take the confidence."""
+    left, top, right, bottom = bounds(record.line.polygon)
+    if bottom - top > right - left:
+        return 0
+    recognizer = _recognizer()
+    reading = recognizer.read_strip(recognizer.model.cut(pixels, record.line.polygon, (), 0).pixels)
+    if not fold(record.text):
+        return reading.confidence
+    return Levenshtein.normalized_similarity(fold(record.text), fold(reading.visual))
+
+
+def _outlined_lines(placement: OrientedPage) -> list[LineRecord]:
+    height, width = placement.pixels.shape
+    return [record for record in completed(placement.layout, width, height).lines if record.line.polygon]
+
+
+def _reading_score(placement: OrientedPage) -> float:
+    """Average over lines from all parts of the page. If some lines have text, only those are taken."""
+    lines = _outlined_lines(placement)
+    lines = [record for record in lines if fold(record.text)] or lines
+    if not lines:
+        return 0
+    step = math.ceil(len(lines) / _SAMPLES)
+    return fmean(_share_read_right(record, placement.pixels) for record in lines[::step])
+
+
+def _ink_score(placement: OrientedPage) -> float:
+    """Measure the mean contrast inside the outlines, which is highest when they lie on writing."""
+    contrast = cv2.morphologyEx(placement.pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    inside = np.zeros_like(placement.pixels)
+    for record in _outlined_lines(placement):
+        cv2.fillPoly(inside, [np.array(record.line.polygon, np.int32)], (1,))
+    return float(cv2.mean(contrast, inside)[0])
+
+
+def _better(as_given: OrientedPage, from_stored: OrientedPage, stored_reading: float) -> OrientedPage:
+    """Decide by the file's text if the model can read it, and otherwise by where the ink is."""
+    if any(fold(record.text) for record in as_given.layout.lines):
+        given_reading = _reading_score(as_given)
+        if abs(stored_reading - given_reading) > _CLEAR_LEAD or max(stored_reading, given_reading) > _READ_WELL:
+            return from_stored if stored_reading > given_reading else as_given
+    given_ink = _ink_score(as_given)
+    stored_ink = _ink_score(from_stored)
+    is_certain = max(given_ink, stored_ink) > _CLEARLY_MORE_INK * min(given_ink, stored_ink)
+    return replace(from_stored if stored_ink > given_ink else as_given, is_certain=is_certain)
+
+
+def place(layout: Layout, displayed: Pixels, orientation: Orientation, *, may_ignore_tag: bool) -> OrientedPage | None:
+    """Give the best placement, or None if the layout has the proportions of neither the displayed nor the stored image.
+
+    Without `may_ignore_tag` the lines always end on the displayed pixels.
+    """
+    height, width = displayed.shape
+    on_displayed = scale_to(layout, width, height)
+    as_given = OrientedPage(on_displayed, displayed) if on_displayed else None
+    if orientation == AS_STORED:
+        return as_given
+    stored = orientation.stored_pixels(displayed)
+    on_stored = scale_to(layout, stored.shape[1], stored.shape[0])
+    if on_stored is None:
+        return as_given
+    turned = OrientedPage(orientation.displayed_layout(on_stored, width, height), displayed)
+    untagged = OrientedPage(on_stored, stored, ignores_tag=True)
+    if not _outlined_lines(untagged):
+        return as_given or turned
+    turned_reading = _reading_score(turned)
+    untagged_reading = _reading_score(untagged)
+    tag_is_wrong = untagged_reading > turned_reading + _CLEAR_LEAD
+    from_stored = untagged if tag_is_wrong and may_ignore_tag else turned
+    if as_given is None:
+        return from_stored
+    return _better(as_given, from_stored, max(turned_reading, untagged_reading))

@@ -1,0 +1,1 @@
+"""These modules keep a library of known texts and find parallels in it."""

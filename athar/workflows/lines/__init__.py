@@ -1,0 +1,1 @@
+"""These modules replace a page's lines and cut images from them."""

@@ -1,0 +1,195 @@
+"""Putting new lines in the place of old ones, so that what people did passes on and the change can be undone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from athar.domain import LineRecord
+from athar.domain.carried_work import CarriedWork, shares
+from athar.domain.layout_edits import LayoutEdit, Place, turned_page
+from athar.domain.log_rewriting import claims, remark_key, with_claims, with_remarks, wordings
+from athar.errors import ProjectError, StaleDecisionError
+from athar.store import changes, merge_queries, recognition_runs, records
+from athar.store.database import Connection
+from recognizer.model import Model
+from recognizer.text import tidy
+
+
+@dataclass(frozen=True)
+class NextLine:
+    """A line of the page after a change: one that stays, or a new one with its reading."""
+
+    record: LineRecord
+    parents: tuple[str, ...] = ()
+    """The ids of the lines that it replaces, in the order in which their texts join."""
+
+
+def store_readings(connection: Connection, models: Iterable[Model], read: Sequence[LineRecord]) -> None:
+    for model in models:
+        readings = {r.line.id: r.reading for r in read if r.reading and r.reading.model == model.name}
+        if readings:
+            changes.add_readings(connection, recognition_runs.run_for(connection, model), readings)
+
+
+def _put_work(connection: Connection, record: LineRecord, work: CarriedWork) -> None:
+    """Give the line this decision, these remarks and this draft. What it held before stays in its log."""
+    line_id = record.line.id
+    new_transcripts = [text for text in work.transcripts if text not in record.transcripts]
+    changes.add_transcripts(connection, line_id, new_transcripts)
+    changes.put_draft(connection, line_id, work.draft)
+    log = with_remarks(line_id, record.log, work.remarks)
+    wanted = [work.decision] if work.decision else []
+    # The last entry gives the line its status, and marks all before it as not to be undone on this line.
+    if len(log) > len(record.log) or wordings(wanted).keys() != wordings(claims(record)).keys():
+        log = with_claims(line_id, log, wanted)
+    for entry in log[len(record.log) :]:
+        changes.append(connection, line_id, entry)
+
+
+def carry_work_over(connection: Connection, heir: LineRecord, work: CarriedWork, parents: Iterable[str]) -> None:
+    """Copy the decision, the draft and the remarks of the parents to a new line."""
+    for parent in parents:
+        changes.add_lineage(connection, heir.line.id, parent)
+    _put_work(connection, heir, work)
+
+
+def _refuse_loss(record: LineRecord) -> None:
+    if (
+        (record.decision and record.decision.text)
+        or (record.draft or "").strip()
+        or record.marks(record.text)
+        or record.rivals
+    ):
+        raise ProjectError(
+            f"Line {record.line.name} holds your work, which would be lost. Merge it with another line,"
+            " or first remove its markup, clear its text and approve that."
+        )
+
+
+def _clear(connection: Connection, present: Sequence[LineRecord], staying: set[str]) -> None:
+    for record in present:
+        if record.line.id not in staying and record.rivals:
+            raise ProjectError(f"Line {record.line.name} is in conflict; decide it before its outline is changed.")
+        if record.line.id not in staying:
+            changes.retire_line(connection, record.line.id)
+
+
+def _log(
+    connection: Connection, page_id: str, edit: LayoutEdit, parents: dict[str, tuple[str, ...]] | None = None
+) -> None:
+    stored = records.stored_pages(connection, page_id)[0]
+    later = tuple(Place.of(r, (parents or {}).get(r.line.id, ())) for r in records.page_lines(connection, page_id))
+    searched = bool(later or edit.earlier or (stored.searched and not edit.turns))
+    changes.put_page(connection, replace(stored, page=turned_page(stored.page, edit.turns), searched=searched))
+    changes.add_layout_edit(connection, page_id, replace(edit, later=later))
+
+
+def rearrange(
+    connection: Connection,
+    page_id: str,
+    seen: Sequence[LineRecord],
+    later: Sequence[NextLine],
+    edit: LayoutEdit,
+    model: Model,
+) -> None:
+    """Make `later` the page's lines, provided that those are still the ones `seen`."""
+    present = {record.line.id: record for record in records.page_lines(connection, page_id)}
+    if [record.line for record in present.values()] != [record.line for record in seen]:
+        raise StaleDecisionError("This page's lines were changed by another window or command; look at them again.")
+    staying = {item.record.line.id for item in later}
+    for line_id in present.keys() - staying - {parent for item in later for parent in item.parents}:
+        _refuse_loss(present[line_id])
+    _clear(connection, list(present.values()), staying)
+    new = [item for item in later if item.record.line.id not in present]
+    for position, item in enumerate(later):
+        line = item.record.line
+        if line.id in present:
+            changes.place_line(connection, line, position)
+            continue
+        heirs = [other.record for other in new if other.parents == item.parents]
+        parents = [present[parent] for parent in item.parents]
+        work = shares(list(map(CarriedWork.of, parents)), heirs)[heirs.index(item.record)] if parents else CarriedWork()
+        changes.add_line(connection, page_id, line, position, second_look=work.worked_on)
+        carry_work_over(connection, LineRecord(line), work, item.parents)
+    store_readings(connection, [model], [item.record for item in new])
+    earlier = tuple(map(Place.of, present.values()))
+    _log(connection, page_id, replace(edit, earlier=earlier), {item.record.line.id: item.parents for item in new})
+
+
+def revive(connection: Connection, line_id: str) -> None:
+    """Put a deleted line back where it stood on its page."""
+    line = records.retired_record(connection, line_id).line
+    lines = [record.line for record in records.page_lines(connection, records.page_of_any(connection, line_id))]
+    if any(other.name == line.name for other in lines):
+        line = replace(line, name=line.id)
+    lines.insert(merge_queries.last_position(connection, line_id), line)
+    changes.restore_line(connection, line, 0, second_look=True)
+    for position, other in enumerate(lines):
+        changes.place_line(connection, other, position)
+
+
+def _signed_wording(work: CarriedWork) -> object:
+    decision = work.decision
+    return decision and (decision.status, decision.text, decision.reviewer, decision.time)
+
+
+def _hand_back(connection: Connection, parents: Sequence[LineRecord], heirs: Sequence[LineRecord]) -> set[str]:
+    """Give the parents what their heirs now hold, and return the ids of those that need a second look.
+
+    A parent keeps its own decision, or its lack of one, if the heirs' decisions still say the same.
+    """
+    before = CarriedWork.joined([CarriedWork.of(parent) for parent in parents])
+    after = CarriedWork.joined([CarriedWork.of(heir) for heir in heirs])
+    is_decided_anew = _signed_wording(before) != _signed_wording(after) or any(parent.rivals for parent in parents)
+    has_draft = any(heir.draft is not None for heir in heirs)
+    has_same_draft = has_draft and tidy(before.text) == tidy(after.text)
+    taken = shares([CarriedWork.of(heir) for heir in heirs], parents)
+    second_looks = set()
+    for parent, share in zip(parents, taken, strict=True):
+        if is_decided_anew:
+            needs_second_look = share.worked_on
+        else:
+            needs_second_look = parent.second_look
+            draft = parent.as_draft(share.text) if has_draft else None
+            share = replace(share, decision=parent.decision, draft=parent.draft if has_same_draft else draft)
+        if set(map(remark_key, before.remarks)) == set(map(remark_key, after.remarks)):
+            share = replace(share, remarks=parent.remarks)
+        if [text.text for text in before.transcripts[-1:]] == [text.text for text in after.transcripts[-1:]]:
+            share = replace(share, transcripts=())
+        _put_work(connection, parent, share)
+        if needs_second_look:
+            second_looks.add(parent.line.id)
+    return second_looks
+
+
+def undo_layout(connection: Connection, page_id: str, reviewer: str) -> bool:
+    """Bring back the lines from before the page's last change, with any work done since. False if there was none."""
+    edit = records.last_layout_edit(connection, page_id)
+    if edit is None:
+        return False
+    present = {record.line.id: record for record in records.page_lines(connection, page_id)}
+    if present.keys() != {place.line_id for place in edit.later}:
+        raise ProjectError("The last change of layout cannot be undone, because other lines have come in since.")
+    earlier = {place.line_id for place in edit.earlier}
+    heirs_of: dict[tuple[str, ...], list[LineRecord]] = defaultdict(list)
+    for place in edit.later:
+        if place.parents:
+            heirs_of[place.parents].append(present[place.line_id])
+        elif place.line_id not in earlier:
+            _refuse_loss(present[place.line_id])
+    gone = {line_id: records.retired_record(connection, line_id) for line_id in earlier - present.keys()}
+    _clear(connection, list(present.values()), earlier)
+    second_looks = {line_id for line_id, record in (present | gone).items() if record.second_look}
+    for parent_ids, heirs in heirs_of.items():
+        second_looks -= set(parent_ids)
+        second_looks |= _hand_back(connection, [gone[line_id] for line_id in parent_ids], heirs)
+        for parent_id, heir in product(parent_ids, heirs):
+            changes.add_lineage(connection, parent_id, heir.line.id)
+    for position, place in enumerate(edit.earlier):
+        record = present.get(place.line_id) or gone[place.line_id]
+        line = replace(record.line, name=place.name, region=place.region, block=place.block)
+        changes.restore_line(connection, line, position, second_look=line.id in second_looks)
+    undoing = LayoutEdit("undo", reviewer, tuple(map(Place.of, present.values())), (), -edit.turns, edit.id)
+    _log(connection, page_id, undoing)
+    return True

@@ -1,0 +1,1 @@
+"""These modules install, choose and run recognition models and language models."""

@@ -1,0 +1,61 @@
+"""Other people's models that Athar downloads when it is asked to."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from athar.formats.files import file_digest
+from athar.workflows.models.installed import install_model, models_folder
+from athar.workflows.report import Report
+from recognizer.errors import ModelError
+from recognizer.kraken_models.conversion import convert
+from recognizer.model import Model
+
+
+@dataclass(frozen=True)
+class DownloadableModel:
+    address: str
+    sha256: str
+    megabytes: int
+    description: str
+    licence: str
+
+
+CATALOGUE = {
+    "phoenix": DownloadableModel(
+        "https://huggingface.co/factlogic/phoenix-arabic-manuscript-htr"
+        "/resolve/aa6fadf8eb66fa9d566bc56b50592e28ef85185a/model.mlmodel",
+        "2896fef9d9665cbb82fba8faa3bf0c628ac6a5cc62eb678f40c707db833aebea",
+        20,
+        "Phoenix, a kraken recogniser for Arabic manuscripts (factlogic/phoenix-arabic-manuscript-htr).",
+        "CC BY-NC-SA 2.0",
+    )
+}
+
+
+def get_model(name: str, report: Report) -> Model:
+    """Download, verify and install it. A download that was stopped goes on from where it was."""
+    # The window should not wait for a network library at each start.
+    from athar.workflows.inputs.downloads import Downloads
+
+    if (published := CATALOGUE.get(name := name.lower())) is None:
+        raise ModelError(f"Athar can download {', '.join(CATALOGUE)}, and knows of no model called {name}.")
+    partial = models_folder() / f".{name}.partial"
+    partial.parent.mkdir(parents=True, exist_ok=True)
+    if not (partial.exists() and file_digest(partial) == published.sha256):
+        with closing(Downloads(published.address, report)) as downloads:
+            downloads.resume(published.address, partial, 2 * 10**6 * published.megabytes)
+    if (found := file_digest(partial)) != published.sha256:
+        partial.unlink()
+        raise ModelError(
+            f"The download of {name} has the wrong checksum ({found[:12]}…, not {published.sha256[:12]}…), and was"
+            " deleted. Try again; if it stays wrong, the published file has changed."
+        )
+    model = convert(partial, name)
+    card = {
+        "description": published.description,
+        "licence": published.licence,
+        "converted": {"file": published.address, "sha256": found},
+    }
+    model = install_model(replace(model, card=card))
+    partial.unlink()
+    return model

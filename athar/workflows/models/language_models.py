@@ -1,0 +1,89 @@
+"""Building language models, and choosing the one that a project uses."""
+
+import shutil
+from functools import cache
+from pathlib import Path
+
+from athar.domain import storable_name
+from athar.formats.files import file_digest, replacing
+from athar.workflows.inputs.text_files import read_works
+from athar.workflows.local_files.output_files import OutputFiles
+from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path
+from athar.workflows.models.installed import RESOURCES, load_model
+from athar.workflows.project import Project
+from athar.workflows.report import Report
+from recognizer.codec import Codec
+from recognizer.errors import ModelError, TrainingError
+from recognizer.language.estimation import Estimator
+from recognizer.language.letters import letter_of
+from recognizer.language.ngram import NgramModel
+
+SHIPPED = "classical-arabic"
+NONE = "none"
+ORDER = 6
+MOST_NGRAMS = 4_000_000
+_SETTING = "language model"
+
+
+@cache
+def _shipped() -> NgramModel:
+    return NgramModel(RESOURCES / "models" / f"{SHIPPED}.klm")
+
+
+def load_language_model(name: str | Path | None, codec: Codec | None = None) -> NgramModel | None:
+    """By default the shipped one; `NONE` for none; otherwise a file, which must know letters of `codec`."""
+    if str(name) == NONE:
+        return None
+    if str(name or SHIPPED) == SHIPPED:
+        return _shipped()
+    model = NgramModel(path := Path(str(name)), storable_name(path.stem))
+    if codec and not any(char.isalpha() and model.knows(letter_of(char)) for char in codec.alphabet):
+        raise ModelError(f"The language model {path} has no letter that the recognition model reads.")
+    return model
+
+
+def project_language_model(project: Project) -> NgramModel | None:
+    digest, _, name = (project.setting(_SETTING) or SHIPPED).partition(" ")
+    if digest in (SHIPPED, NONE):
+        return load_language_model(digest)
+    return NgramModel(project.path / "models" / f"{Path(digest).name}.lm", name)
+
+
+def use_language_model(project: Project, name: str | Path, codec: Codec) -> None:
+    """A model from a file is copied into the project."""
+    model, setting = load_language_model(name, codec), str(name)
+    if model and setting != SHIPPED:
+        digest = file_digest(Path(name))
+        with replacing(project.path / "models" / f"{digest}.lm") as partial:
+            shutil.copyfile(name, partial)
+        setting = f"{digest} {model.name}"
+    project.put_setting(_SETTING, setting)
+
+
+def build_language_model(
+    texts: Paths,
+    output: AnyPath,
+    report: Report,
+    *,
+    order: int = ORDER,
+    most_ngrams: int = MOST_NGRAMS,
+    codec: Codec | None = None,
+) -> int:
+    """Write an ARPA model of the letters of `codec`, by default the shipped one. Gives the number of words."""
+    output = as_path(output)
+    estimator = Estimator(codec or load_model().codec, order)
+    failures = len(report.failures)
+    for file, work in read_works(texts, report):
+        if file.path.resolve() == output.resolve():
+            raise TrainingError(f"The model would replace the text {file.shown}; choose another name for it.")
+        estimator.add(work.text)
+    if not estimator.words and len(report.failures) > failures:
+        raise TrainingError("No model was built, because no text could be read.")
+    files = OutputFiles(report)
+    files.check(output)
+    report.progress(0, 0, "Estimating the model")
+    with files.writing(output) as partial, partial.open("w", encoding="utf-8", newline="\n") as arpa:
+        for piece in estimator.arpa(most_ngrams):
+            report.progress(0, 0, "Writing the model")
+            arpa.write(piece)
+    return estimator.words

@@ -1,0 +1,1 @@
+"""These modules train, calibrate and evaluate general models from the command line."""

@@ -1,0 +1,128 @@
+"""Generating pages of a printed book, each with its exact text as PAGE-XML."""
+
+import multiprocessing
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from athar.domain import Line, LineRecord, Page, PageRecord, Transcript, storable_name
+from athar.errors import InputError
+from athar.formats.layout_xml import page_xml
+from athar.workflows.inputs.text_files import read_works
+from athar.workflows.local_files.output_files import OutputFiles
+from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path, as_paths
+from athar.workflows.models.installed import naskh_font
+from athar.workflows.report import Report
+from recognizer.direction import Direction
+from recognizer.synthesis.fonts import Font
+from recognizer.synthesis.page_colours import RECIPES, coloured, worn
+from recognizer.synthesis.printed_pages import print_page
+from recognizer.synthesis.printed_text import TypeRenderer
+from recognizer.text import tidy
+
+# The fonts that SARD sets at 14 points rather than 12.
+_SMALL_FACES = ("lateef", "majalla")
+_PNG = (cv2.IMWRITE_PNG_COMPRESSION, 1, cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_RLE)
+
+
+@dataclass(frozen=True)
+class Printing:
+    pages: int = 10
+    """For each font."""
+    fonts: Paths = ()
+    """By default Amiri."""
+    points: float | None = None
+    plain: bool = False
+    """With no running heads, page numbers or footnotes."""
+    wear: float = 0.0
+    colour: str | None = None
+    direction: Direction = Direction.RTL
+    seed: int = 0
+
+
+class _Printer:
+    def __init__(self, printing: Printing, fonts: dict[str, Path], words: Sequence[str], folder: Path) -> None:
+        self._printing, self._folder = printing, folder
+        self._presses = {name: TypeRenderer(Font(path), printing.direction) for name, path in fonts.items()}
+        distinct = set(words)
+        able = {name: set(filter(press.font.draws, distinct)) for name, press in self._presses.items()}
+        self.words = {name: [word for word in words if word in able[name]] for name in fonts}
+
+    def print(self, font: str, number: int) -> dict[Path, bytes]:
+        """Return a page's image and then its PAGE file. They depend on the seed, the font and its number alone."""
+        printing, name = self._printing, f"{font}-{number:05}"
+        rng = np.random.default_rng([printing.seed, number])
+        points = printing.points or (14 if any(face in font.lower() for face in _SMALL_FACES) else 12)
+        page = print_page(
+            self._presses[font], printing.direction, self.words[font], points, number, printing.plain, rng
+        )
+        page = worn(page, printing.wear, rng) if printing.wear else page
+        pixels = (page := coloured(page, printing.colour, rng)).pixels[..., ::-1] if printing.colour else page.pixels
+        grainy = printing.wear or printing.colour == "photo"
+        image = self._folder / font / (name + (".jpg" if grainy else ".png"))
+        encoded = cv2.imencode(image.suffix, pixels, () if grainy else _PNG)[1].tobytes()
+        lines = tuple(
+            LineRecord(
+                Line(f"l{index}", line.polygon, line.baseline, line.region, line.region, printing.direction),
+                transcripts=(Transcript(line.text, "athar synth"),),
+            )
+            for index, line in enumerate(page.lines, 1)
+        )
+        record = PageRecord(Page(name, pixels.shape[1], len(pixels), image.name), lines)
+        layout = page_xml.write(record, image.name, f"A synthetic page in {font}.")
+        return {image: encoded, image.with_suffix(".xml"): layout}
+
+
+_own: list[_Printer] = []
+
+
+def _set_up(printing: Printing, fonts: dict[str, Path], words: Sequence[str], folder: Path) -> None:
+    cv2.setNumThreads(1)
+    _own.append(_Printer(printing, fonts, words, folder))
+
+
+def _print(task: tuple[str, int]) -> dict[Path, bytes]:
+    return _own[0].print(*task)
+
+
+def synthesise(texts: Paths, folder: AnyPath, printing: Printing, report: Report, *, jobs: int = 1) -> list[Path]:
+    """Write the pages into a subfolder for each font, and give their images."""
+    if printing.colour not in (None, *RECIPES):
+        raise InputError(f"There is no colouring called {printing.colour}; choose one of {', '.join(RECIPES)}.")
+    folder = as_path(folder)
+    font_files = as_paths(printing.fonts) or [naskh_font()]
+    fonts = {storable_name(path.stem): path for path in font_files}
+    if len(fonts) < len(set(font_files)):
+        raise InputError("Two of the fonts have the same file name, and their pages would replace each other.")
+    for path in fonts.values():
+        Font(path)
+    if not (
+        words := [word for _, work in read_works(texts, report) for word in tidy(work.text.replace("ـ", "")).split()]
+    ):
+        raise InputError("There is no text to print.")
+    printer = _Printer(printing, fonts, words, folder)
+    for font, own in printer.words.items():
+        if len(own) < 0.5 * len(words):
+            raise InputError(f"The font {fonts[font]} has no letters for most of the text.")
+        if len(own) < len(words):
+            report.warn(f"Words left out because {font} cannot draw them: {len(words) - len(own)} of {len(words)}.")
+    tasks = [(font, number + 1) for font in fonts for number in range(printing.pages)]
+    outputs = OutputFiles(report)
+    written: list[Path] = []
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _set_up, (printing, fonts, words, folder))
+    try:
+        pages = pool.map(_print, tasks) if jobs > 1 else (printer.print(*task) for task in tasks)
+        for done, files in enumerate(pages, 1):
+            try:
+                outputs.write_together(files)
+                written.append(next(iter(files)))
+            except InputError as error:
+                report.fail(str(error))
+            report.progress(done, len(tasks), "Printing pages")
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return written

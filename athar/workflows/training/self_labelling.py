@@ -1,0 +1,94 @@
+"""Labels for the lines of pages that no person has transcribed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz, process
+
+from athar.domain import Line, LineRecord, ParallelState
+from athar.evidence.parallels.ink_test import compare
+from athar.evidence.parallels.matcher import Matcher
+from athar.evidence.suggestions.line_analysis import LineAnalysis
+from athar.evidence.suggestions.suggester import Suggester
+from athar.evidence.training_labels.from_parallel import Label, labels
+from athar.evidence.training_labels.from_sure_words import sure_labels
+from athar.evidence.training_labels.from_transcript import transcript_labels
+from athar.workflows.library.find_parallels import neighbours, query_text
+from athar.workflows.models.language_models import load_language_model
+from athar.workflows.models.page_reader import PageReader
+from recognizer.array_types import Pixels
+from recognizer.language.letters import letters
+from recognizer.model import Model
+
+_SHORTEST_LINE = 9
+# The language model cannot mend a line that is read less surely than this.
+_LEAST_CONFIDENCE = 0.7
+# A transcript belongs to a line if this percentage of their letters is the same.
+_LEAST_SIMILARITY = 58
+# An edition's wording may fall this many more nats behind the ink's own than in a suggestion, and still be a label.
+_EDITION_SLACK = 4.0
+
+
+@dataclass(frozen=True)
+class LabelledLine:
+    line: Line
+    angle: float
+    labels: tuple[Label, ...]
+    is_transcribed: bool
+    """The labels come from a transcript or an edition, and not from the model's own reading."""
+
+
+def _transcripts_by_line(lines: Sequence[LineRecord], transcripts: Sequence[str]) -> dict[str, str]:
+    """Pair each transcript with its line, by the line's id. Each of a pair is the most similar one to the other.
+
+    Similarity alone would give a formula, such as a chain of transmitters, to every line that resembles it.
+    """
+    if not (lines and transcripts):
+        return {}
+    readings = [record.text for record in lines]
+    similarity = process.cdist(readings, transcripts, scorer=fuzz.ratio, processor=letters)
+    found = {}
+    for record, row in zip(lines, similarity, strict=True):
+        best = int(row.argmax())
+        if row[best] >= max(_LEAST_SIMILARITY, similarity[:, best].max()):
+            found[record.line.id] = transcripts[best]
+    return found
+
+
+class Labeller:
+    """Finds and reads the lines of a document, and labels each from the best evidence that it has for it."""
+
+    def __init__(self, model: Model, matcher: Matcher | None = None) -> None:
+        self._reader = PageReader(model, alternatives=False)
+        self._matcher = matcher
+        self._mixture = Suggester(load_language_model(None)).mixture
+
+    def _from_library(self, analysis: LineAnalysis, lines: Sequence[LineRecord], index: int) -> list[Label]:
+        if self._matcher is None:
+            return []
+        parallel = self._matcher.match(query_text(lines[index]), *neighbours(lines, index))
+        if parallel.state is not ParallelState.UNIQUE:
+            return []
+        return list(labels(analysis.reading, compare(analysis, parallel.matches[0].text, _EDITION_SLACK)))
+
+    def _label_page(self, lines: Sequence[LineRecord], transcripts: Mapping[str, str]) -> Iterator[LabelledLine]:
+        for index, record in enumerate(lines):
+            reading = record.reading
+            if reading is None or len(reading.visual) < _SHORTEST_LINE:
+                continue
+            analysis = LineAnalysis(reading, self._mixture)
+            if record.line.id in transcripts:
+                found = list(transcript_labels(analysis, transcripts[record.line.id]))
+            else:
+                found = self._from_library(analysis, lines, index)
+            is_transcribed = bool(found)
+            if not found and reading.confidence > _LEAST_CONFIDENCE:
+                found = list(sure_labels(analysis))
+            if found:
+                yield LabelledLine(record.line, reading.track.angle, tuple(found), is_transcribed)
+
+    def label(self, pages: Sequence[Pixels], transcripts: Sequence[str] = ()) -> list[list[LabelledLine]]:
+        """Return each page's lines that have a label. `transcripts` are the texts of any of the lines, in any order."""
+        found = [self._reader.find(pixels) for pixels in pages]
+        by_line = _transcripts_by_line([record for lines in found for record in lines], transcripts)
+        return [list(self._label_page(lines, by_line)) for lines in found]

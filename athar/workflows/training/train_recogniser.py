@@ -1,0 +1,164 @@
+"""Train a recognition model. Needs the `train` extra, which brings torch."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from athar.formats.files import write_atomically
+from athar.workflows.inputs.text_files import read_works
+from athar.workflows.local_files.output_files import OutputFiles
+from athar.workflows.report import Report
+from athar.workflows.training.training_lines import TrainingLine, self_labelled_lines, transcribed_lines
+from recognizer.calibration import UNCALIBRATED
+from recognizer.codec import Codec
+from recognizer.errors import TrainingError
+from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.model import STANDARD, Architecture, Model
+from recognizer.synthesis.fonts import Font
+from recognizer.synthesis.handwritten_lines import HandwritingGenerator
+from recognizer.synthesis.printed_lines import PrintGenerator
+from recognizer.training.fine_tuning import extended
+from recognizer.training.line_samples import RealLines, Sample, SampleSource, SyntheticLines
+from recognizer.training.line_trainer import Trainer
+from recognizer.training.network_growth import grown
+from recognizer.training.recipe import LineSet, Recipe
+from recognizer.training.schedule import Schedule
+from recognizer.training.training_run import TrainingRun
+
+__all__ = ["LineSet", "Recipe", "Schedule", "train"]
+
+_CHECKPOINT_SECONDS = 60
+
+
+class TrainingPausedError(TrainingError):
+    def __init__(self, step: int, steps: int) -> None:
+        super().__init__(f"The time is up at step {step} of {steps}. Run the same command again to go on.")
+
+
+def _fonts_and_texts(recipe: Recipe, report: Report) -> tuple[list[tuple[Font, float]], list[tuple[str, float]]]:
+    fonts = [(Font(path), weight) for path, weight in recipe.fonts.items()]
+    texts = [
+        (" ".join(work.text for _, work in read_works([path], report)), weight) for path, weight in recipe.texts.items()
+    ]
+    if not (fonts and texts and all(text for text, _ in texts)):
+        raise TrainingError("Synthetic lines need at least one font, and texts that are not empty.")
+    return fonts, texts
+
+
+def scriptorium(recipe: Recipe, codec: Codec, report: Report) -> HandwritingGenerator:
+    return HandwritingGenerator(*_fonts_and_texts(recipe, report), codec, recipe.penned)
+
+
+def run_training(
+    descent: TrainingRun, losses: Iterator[float], output: Path, report: Report, minutes: float | None
+) -> None:
+    """Go through a run's rounds, starting from the checkpoint beside `output` if there is one.
+
+    If `minutes` pass before the run ends, save the checkpoint and raise `TrainingPausedError`.
+    """
+    checkpoint = checkpoint_path(output)
+    if checkpoint.exists():
+        descent.resume(checkpoint.read_bytes())
+    started = time.monotonic()
+    saved = float("-inf")
+    for loss in losses:
+        is_out_of_time = minutes is not None and time.monotonic() - started > 60 * minutes
+        if is_out_of_time or time.monotonic() - saved > _CHECKPOINT_SECONDS:
+            write_atomically(checkpoint, descent.checkpoint())
+            saved = time.monotonic()
+        report.progress(descent.step, descent.schedule.steps, f"Training (loss {loss:.3f})")
+        if is_out_of_time and descent.done() < 1:
+            raise TrainingPausedError(descent.step, descent.schedule.steps)
+
+
+def checkpoint_path(output: Path) -> Path:
+    return output.with_name(output.name + ".checkpoint")
+
+
+def _real_sources(
+    line_set: LineSet, lines: Sequence[TrainingLine], codec: Codec, height: int, report: Report
+) -> list[tuple[SampleSource, float]]:
+    """Return one source for the lines with a transcription, and one for those with only a model's guess."""
+    where = ", ".join(map(str, line_set.paths))
+    covered = [line for line in lines if codec.covers(line.text)]
+    if not covered:
+        raise TrainingError(f"There are no transcribed lines to learn from in {where}.")
+    left_out = len(lines) - len(covered)
+    if left_out:
+        foreign = " ".join(sorted({char for line in lines for char in line.text} - set(codec.alphabet)))
+        report.warn(f"{left_out} lines of {where} were left out for characters outside the alphabet: {foreign}")
+    samples: dict[bool, list[Sample]] = defaultdict(list)
+    for line in covered:
+        samples[line.is_guessed].append(Sample(line.strip, codec.encode(line.text), line.document, line.unvowelled))
+    sources: list[tuple[SampleSource, float]] = []
+    for is_guessed, own in samples.items():
+        share = line_set.guessed if is_guessed else 1 - line_set.guessed
+        weight = line_set.weight * share if len(samples) > 1 else line_set.weight
+        sources.append((RealLines(own, codec, height, line_set.spliced), weight))
+    return sources
+
+
+def _sources(
+    recipe: Recipe, base: Model | None, architecture: Architecture | KrakenArchitecture, report: Report
+) -> tuple[Codec, list[tuple[SampleSource, float]]]:
+    sets = []
+    for line_set in recipe.lines:
+        if line_set.self_labelled:
+            sets.append(list(self_labelled_lines(line_set, recipe, base, report)))
+        else:
+            sets.append(list(transcribed_lines(line_set, recipe, base, architecture, report)))
+    seen = "".join(sorted({char for lines in sets for line in lines for char in line.text}))
+    codec = base.codec if base else Codec("".join(dict.fromkeys(recipe.alphabet)) or seen, recipe.direction)
+    sources: list[tuple[SampleSource, float]] = []
+    for line_set, lines in zip(recipe.lines, sets, strict=True):
+        sources += _real_sources(line_set, lines, codec, architecture.height, report)
+    if recipe.synthetic:
+        sources.append((SyntheticLines(scriptorium(recipe, codec, report), codec, architecture), recipe.synthetic))
+    if recipe.printed:
+        shop = PrintGenerator(*_fonts_and_texts(recipe, report), codec)
+        sources.append((SyntheticLines(shop, codec, architecture), recipe.printed))
+    if not sources:
+        raise TrainingError("There is nothing to learn from: give transcribed lines, or a recipe with fonts and texts.")
+    return codec, sources
+
+
+def _starting_model(base: Model, recipe: Recipe) -> Model:
+    """Return the base model with the recipe's alphabet and network."""
+    start = extended(base, [(recipe.alphabet, "")])
+    if recipe.architecture and recipe.architecture != start.architecture:
+        return grown(start, recipe.architecture)
+    return start
+
+
+def train(
+    recipe: Recipe,
+    output: Path,
+    report: Report,
+    *,
+    base: Model | None = None,
+    device: str | None = None,
+    jobs: int = 0,
+    minutes: float | None = None,
+) -> Model:
+    """Train a model and write it to `output`. A checkpoint beside it lets the same call go on after a stop.
+
+    `jobs` other processes draw the samples. After `minutes` of training, `TrainingPausedError` is raised.
+    """
+    files = OutputFiles(report)
+    files.check(output)
+    start = _starting_model(base, recipe) if base else None
+    architecture = start.architecture if start else recipe.architecture or STANDARD
+    codec, sources = _sources(recipe, start, architecture, report)
+    trainer = Trainer(architecture, codec, sources, recipe.schedule, device, start)
+    with closing(trainer.rounds(jobs)) as losses:
+        run_training(trainer, losses, output, report, minutes)
+    card = {**(base.card if base else {}), **recipe.card, "steps": trainer.step}
+    if base:
+        card["base"] = {"name": base.name, "sha256": base.digest}
+    calibration = base.calibration if base else UNCALIBRATED
+    model = Model(recipe.name, codec, architecture, trainer.weights(), card, calibration)
+    files.write(output, model.to_bytes())
+    checkpoint_path(output).unlink(missing_ok=True)
+    return model

@@ -1,0 +1,1 @@
+"""These modules turn a line's CTC posteriors into text, and align text with them."""

@@ -1,0 +1,1 @@
+"""These modules score readings against ground truth."""

@@ -1,0 +1,134 @@
+"""Single lines with their true text, crowded by their neighbours and outlined as people outline them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from recognizer.array_types import Floats, Pixels
+from recognizer.codec import Codec
+from recognizer.errors import TrainingError
+from recognizer.geometry import Points, box, rounded
+from recognizer.synthesis.fonts import Font
+from recognizer.synthesis.handwriting import Hand, write
+from recognizer.synthesis.ink_strips import InkSupply, strip_of
+from recognizer.synthesis.paper_texture import photograph
+from recognizer.synthesis.spelling_variation import as_copied, as_drawn
+
+_ALIF = 34
+_ATTEMPTS = 200
+
+
+@dataclass(frozen=True)
+class SyntheticLine:
+    page: Pixels
+    polygon: Points
+    text: str
+
+
+def shares(weights: Sequence[float]) -> Floats:
+    return np.asarray(np.divide(weights, sum(weights)))
+
+
+def _crowd(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Pixels:
+    """The line between shifted copies of itself, with the marks that no one transcribes."""
+    crowded = ink.copy()
+    if pitch < len(ink) and rng.random() < 0.75:
+        above, below = (np.roll(ink, rng.integers(ink.shape[1]), axis=1) for _ in range(2))
+        crowded[:-pitch] = np.maximum(crowded[:-pitch], above[pitch:])
+        crowded[pitch:] = np.maximum(crowded[pitch:], below[:-pitch])
+    height, width = ink.shape
+    if rng.random() < 0.12:
+        x, y = int(rng.integers(width)), int(height * rng.uniform(0.12, 0.3))
+        end = (x + int(rng.uniform(1, 4) * _ALIF), y + int(rng.integers(-4, 5)))
+        cv2.line(crowded, (x, y), end, (rng.uniform(0.4, 1),), int(rng.integers(2, 5)))
+    if rng.random() < 0.2:
+        # Scribes fill the space above and below with small signs: that a letter has no dots, or only ornament.
+        for _ in range(rng.integers(1, width // 50 + 2)):
+            centre = np.array([rng.integers(width), baseline + _ALIF * rng.choice([-0.9, -0.7, 0.45])])
+            tick = centre + np.array([(-4, -3), (0, 3), (5, -4)]) * rng.uniform(0.7, 1.3) + rng.normal(0, 1, (3, 2))
+            cv2.polylines(crowded, [tick.astype(np.int32)], False, (rng.uniform(0.5, 1),), int(rng.integers(1, 3)))
+    if rng.random() < 0.06:
+        x = int(rng.choice([1, width - 2]))
+        cv2.line(crowded, (x, 0), (x, height), (rng.uniform(0.4, 1),), int(rng.integers(2, 5)))
+    return crowded
+
+
+def _outline(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Points:
+    """A box, a convex hull, or a polygon that winds between the line and its neighbours."""
+    height, width = ink.shape
+    cells = cv2.dilate(ink, np.ones((1, 17), np.uint8))[:, ::12] > 0.5
+    cells[np.clip([baseline - _ALIF // 2, baseline], 0, height - 1)] = True
+    xs = np.linspace(0, width, cells.shape[1])
+    top, bottom = cells.argmax(0), height - cells[::-1].argmax(0)
+    kind = rng.random()
+    if kind < 0.15:
+        return box(0, top.min() - rng.integers(-2, 9), width, bottom.max() + rng.integers(-2, 9))
+    if kind < 0.35:
+        ring = np.column_stack([np.r_[xs, xs], np.r_[top - 1, bottom + 1]]).astype(np.float32)
+        return rounded(cv2.convexHull(ring)[:, 0])
+    slack = rng.uniform(0.85, 1.1) * pitch
+    top = np.minimum(top - 1, baseline - 0.62 * slack) + rng.normal(0, 2.5, len(xs))
+    bottom = np.maximum(bottom + 1, baseline + 0.3 * slack) + rng.normal(0, 2.5, len(xs))
+    return rounded(np.column_stack([np.r_[xs, xs[::-1]], np.r_[top, bottom[::-1]]]))
+
+
+class HandwritingGenerator:
+    """Copies random passages of weighted texts in random hands made from weighted fonts."""
+
+    def __init__(
+        self, fonts: Sequence[tuple[Font, float]], texts: Sequence[tuple[str, float]], codec: Codec, penned: float = 0.0
+    ) -> None:
+        """`penned` is the share of hands that have letters of their own rather than a font's."""
+        self._penned = penned
+        self._fonts, self._font_shares = [f for f, _ in fonts], shares([w for _, w in fonts])
+        self._texts, self._text_shares = [t for t, _ in texts], shares([w for _, w in texts])
+        self._codec = codec
+
+    def _passage(self, words: int, rng: Generator) -> str:
+        text = self._texts[rng.choice(len(self._texts), p=self._text_shares)]
+        start = text.rfind(" ", 0, rng.integers(len(text))) + 1
+        copied = as_copied(" ".join(text[start : start + 30 * words].split()[:words]), rng)
+        return " ".join(word for word in copied.split() if self._codec.covers(word))
+
+    def _commission(self, words: int, rng: Generator) -> tuple[str, tuple[Font, ...]]:
+        """A passage, and fonts of which the first can draw all of it."""
+        for _ in range(_ATTEMPTS):
+            text = self._passage(words, rng)
+            drawn = [self._fonts[i] for i in rng.choice(len(self._fonts), 6, p=self._font_shares)]
+            if text and (able := [font for font in drawn if font.draws(text)]):
+                return text, tuple(able[: rng.choice([1, 2, 3])])
+        raise TrainingError("No font can draw the given texts with the letters of the alphabet.")
+
+    def stock(self, lines: int, rng: Generator) -> InkSupply:
+        """Long lines in one new hand. One hand in eight is as steady as print."""
+        hand = Hand.random(self._commission(5, rng)[1], rng)
+        if rng.random() < 1 / 8:
+            hand = Hand(hand.fonts[:1], unsteadiness=0.0, word_gap=rng.uniform(0.25, 0.6))
+        # A hand keeps its habits of spelling, so they are drawn once for all its lines.
+        words = [word for word in self._passage(14 * lines, rng).split() if hand.fonts[0].draws(word)]
+        if len(words) < 3 * lines:
+            return self.stock(lines, rng)
+        strips = []
+        for first in range(lines):
+            text = " ".join(words[first::lines])
+            written = as_drawn(text, rng) if hand.fonts[0].draws("ـ") else text
+            ink, _ = write(written, self._codec.direction, hand, _ALIF, rng)
+            strips.append(strip_of(cv2.convertScaleAbs(1 - ink, alpha=255), box(0, 0, *ink.shape[::-1]), 0))
+        return InkSupply(strips)
+
+    def line(self, words: int, rng: Generator) -> SyntheticLine:
+        text, fonts = self._commission(words, rng)
+        written = as_drawn(text, rng) if fonts[0].draws("ـ") else text
+        ink, baseline = write(
+            written, self._codec.direction, Hand.random(fonts, rng, rng.random() < self._penned), _ALIF, rng
+        )
+        margin = _ALIF // 3
+        ink, baseline = np.pad(ink, ((margin, margin), (0, 0))), baseline + margin
+        pitch = round(max(_ALIF * rng.uniform(1.7, 2.7), 0.85 * (len(ink) - 2 * margin - _ALIF / 2)))
+        polygon = _outline(ink, baseline, pitch, rng)
+        return SyntheticLine(
+            photograph(_crowd(ink, baseline, pitch, rng), _ALIF, rng.uniform(0.15, 0.9), rng), polygon, text
+        )

@@ -1,0 +1,71 @@
+"""What training any network takes: the optimiser's steps, an average of the weights, and a checkpoint."""
+
+import copy
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from recognizer.array_types import Floats
+from recognizer.errors import TrainingError
+from recognizer.training.network import Weighted
+from recognizer.training.number_format import fast_precision
+from recognizer.training.optimiser import Optimiser
+from recognizer.training.schedule import ROUND, Schedule
+
+
+class TrainingRun:
+    def __init__(self, network: Weighted, schedule: Schedule, device: str | None) -> None:
+        self.device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+        if self.device == "cuda" and not torch.cuda.is_available():
+            raise TrainingError("This computer has no GPU that torch can use; train on the CPU instead.")
+        torch.set_flush_denormal(True)
+        network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.schedule = schedule
+        self.precision = fast_precision(self.device)
+        self.step = 0
+        self._network = network
+        self._average = copy.deepcopy(network) if schedule.averaged_steps else None
+        self._optimiser = Optimiser(network, schedule.weight_decay, self.precision)
+
+    def weights(self) -> dict[str, Floats]:
+        """Return the result of the run so far, which is the moving average if the schedule asks for one."""
+        return (self._average or self._network).weights()
+
+    def _state(self) -> dict[str, Tensor]:
+        average = self._average.state_dict(prefix="average.") if self._average else {}
+        return self._network.state_dict() | self._optimiser.state | average
+
+    def checkpoint(self) -> bytes:
+        state = self._state() | {"step": torch.tensor(self.step)}
+        return safetensors.torch.save({name: values.cpu().contiguous() for name, values in state.items()})
+
+    def resume(self, checkpoint: bytes) -> None:
+        try:
+            saved = safetensors.torch.load(checkpoint)
+            for name, values in self._state().items():
+                values.copy_(saved[name].view_as(values))
+            self.step = int(saved["step"])
+        except (safetensors.SafetensorError, KeyError, RuntimeError) as error:
+            message = "The checkpoint is damaged or belongs to another network; delete it to start again."
+            raise TrainingError(message) from error
+
+    def done(self) -> float:
+        """The share of the run that has passed."""
+        return self.step / self.schedule.steps
+
+    def descend(self, loss: Tensor) -> None:
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 2.0)
+        self._optimiser.step(self.schedule.rate_at(self.step, self.done()), self.step + 1)
+        self.step += 1
+        if self._average and self.step % ROUND == 0:
+            self._update_average(self._average)
+
+    def _update_average(self, average: Weighted) -> None:
+        # At first there are fewer steps to average over, and the starting weights must not outweigh them.
+        share = ROUND / max(ROUND, min(self.schedule.averaged_steps, self.step / 2))
+        latest = self._network.state_dict()
+        for name, values in average.state_dict().items():
+            if values.is_floating_point():
+                values.lerp_(latest[name], share)
