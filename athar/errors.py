@@ -1,6 +1,7 @@
 """Failures that a scholar can understand and remedy. All derive from `UserError`."""
 
 from recognizer.errors import UserError
+from recognizer.messages import Message
 
 __all__ = [
     "BusyError",
@@ -43,8 +44,9 @@ class StaleDecisionError(ProjectError):
     """Another window or command decided the line since it was last looked at."""
 
 
-def explain(error: UserError | OSError) -> str:
-    """One sentence for the user."""
+def explain(error: UserError | OSError) -> Message:
+    """Return one sentence that tells the user what went wrong."""
     if isinstance(error, UserError):
-        return str(error)
-    return f"{error.filename2 or error.filename or 'A file'} cannot be used: {error.strerror or error}."
+        return error.message
+    file = error.filename2 or error.filename or Message("A file")
+    return Message("{0} cannot be used: {1}.", file, error.strerror or error)

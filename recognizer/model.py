@@ -20,6 +20,7 @@ from recognizer.errors import ModelError
 from recognizer.geometry import Points
 from recognizer.kraken_models.architecture import KrakenArchitecture
 from recognizer.line_image import PREPARATION, LineImage, cut_line
+from recognizer.messages import Message
 
 FORMAT = 1
 SUFFIX = ".safetensors"
@@ -152,12 +153,12 @@ class Model:
     @staticmethod
     def load(path: Path) -> "Model":
         if not path.is_file():
-            raise ModelError(f"The model file {path} does not exist.")
+            raise ModelError(Message("The model file {0} does not exist.", path))
         try:
             with safetensors.safe_open(path, "np") as file:
                 header = json.loads((file.metadata() or {})["athar"])
                 if header["format"] > FORMAT or header["preparation"] not in _ARCHITECTURES:
-                    raise ModelError(f"{path} was made by a newer version of Athar; update Athar to use it.")
+                    raise ModelError(Message("{0} was made by a newer version of Athar; update Athar to use it.", path))
                 weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             codec = Codec(header["codec"]["alphabet"], Direction(header["codec"]["direction"]))
             architecture = _ARCHITECTURES[header["preparation"]].from_dict(header["architecture"])
@@ -166,7 +167,7 @@ class Model:
             )
             intact = model.digest == header["sha256"]
         except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
-            raise ModelError(f"{path} is not an Athar model, or is only part of one.") from error
+            raise ModelError(Message("{0} is not an Athar model, or is only part of one.", path)) from error
         if not intact:
-            raise ModelError(f"{path} is damaged: its contents do not match its checksum.")
+            raise ModelError(Message("{0} is damaged: its contents do not match its checksum.", path))
         return model

@@ -13,6 +13,7 @@ from recognizer.geometry import Points, Track, likely_angles
 from recognizer.kraken_models.architecture import KrakenArchitecture
 from recognizer.kraken_models.symbols import in_characters
 from recognizer.line_image import LineImage
+from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.posteriors import Posteriors
 from recognizer.reading import Reading
@@ -39,7 +40,7 @@ class Recognizer:
         except ModelError:
             raise
         except Exception as error:  # ONNX Runtime's errors have no common base.
-            raise ModelError(f"The weights of the model {model.name} do not fit its network.") from error
+            raise ModelError(Message("The weights of the model {0} do not fit its network.", model.name)) from error
 
     def scores(self, ink: Pixels) -> Floats:
         """The network's own output."""

@@ -15,6 +15,7 @@ from athar.errors import InputError
 from recognizer.direction import Direction
 from recognizer.geometry import Points, likely_angles
 from recognizer.layout.region import Region as Region
+from recognizer.messages import Message
 from recognizer.reading import Reading
 from recognizer.text import tidy
 
@@ -34,10 +35,14 @@ def now() -> datetime:
 def storable(text: str, what: str = "The text") -> str:
     """Text in its stored form, refused if some export could not carry it."""
     if len(text) > LONGEST_TEXT:
-        raise InputError(f"{what} is longer than the {LONGEST_TEXT:,} characters that a line may have.")
+        raise InputError(
+            Message("{0} is longer than the {1} characters that a line may have.", what, f"{LONGEST_TEXT:,}")
+        )
     text = tidy(text)
     if found := UNWRITABLE.search(text):
-        raise InputError(f"{what} holds the control character U+{ord(found[0]):04X}; remove it and try again.")
+        raise InputError(
+            Message("{0} holds the control character U+{1}; remove it and try again.", what, f"{ord(found[0]):04X}")
+        )
     return text
 
 

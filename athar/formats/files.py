@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from athar.errors import InputError
+from recognizer.messages import Message
 
 
 def decode(data: bytes, name: str) -> str:
@@ -16,10 +17,10 @@ def decode(data: bytes, name: str) -> str:
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1256"])
     if (text := decoded.unicode_markup) is None or "\0" in text:
-        raise InputError(f"{name} is not text in UTF-8, Windows-1256, or UTF-16 with a byte-order mark.")
+        raise InputError(Message("{0} is not text in UTF-8, Windows-1256, or UTF-16 with a byte-order mark.", name))
     # Arabic in UTF-8 with one bad byte falls through to Windows-1256, where every other letter is then ط or ظ.
     if decoded.original_encoding != "utf-8" and text.count("ط") + text.count("ظ") > max(2, 0.2 * len(text)):
-        raise InputError(f"{name} is damaged or cut short; copy or download it again.")
+        raise InputError(Message("{0} is damaged or cut short; copy or download it again.", name))
     return text
 
 

@@ -7,6 +7,7 @@ from typing import BinaryIO
 from lxml import etree
 
 from athar.errors import InputError
+from recognizer.messages import Message
 
 Element = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -16,12 +17,12 @@ LARGEST = 100_000_000
 def parse(file: BinaryIO, name: str) -> Element:
     """The root element. Entities reach no other file, and nothing reaches the network."""
     if len(data := file.read(LARGEST + 1)) > LARGEST:
-        raise InputError(f"{name} is larger than the {LARGEST // 10**6} MB that an XML file may be.")
+        raise InputError(Message("{0} is larger than the {1} MB that an XML file may be.", name, LARGEST // 10**6))
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True)
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}.") from error
+        raise InputError(Message("{0} is not well-formed XML: {1}.", name, " ".join(error.msg.split()))) from error
 
 
 def local_name(element: Element) -> str:

@@ -22,6 +22,7 @@ from athar.store.tables import (
     settings,
     transcripts,
 )
+from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.reading import Reading
 
@@ -112,7 +113,9 @@ def append(connection: Connection, line_id: str, entry: Decision) -> None:
     """Add to a line's log, provided that the entry follows its latest one."""
     latest = select(decisions.c.id).where(decisions.c.line_id == line_id).order_by(decisions.c.number.desc())
     if connection.scalar(latest.limit(1)) != entry.follows:
-        raise StaleDecisionError("This line was changed by another window or command; look at it again, then decide.")
+        raise StaleDecisionError(
+            Message("This line was changed by another window or command; look at it again, then decide.")
+        )
     connection.execute(insert(decisions), vars(entry) | {"line_id": line_id})
 
 
@@ -154,7 +157,7 @@ def last_undoable(connection: Connection, reviewer: str) -> tuple[str, str] | No
     row = connection.execute(query.order_by(decisions.c.number.desc()).limit(1)).first()
     if row and _latest_own(connection, reviewer, [Action.DECIDE]) > row.number:
         raise ProjectError(
-            "Your last decision cannot be undone, because its line has a new outline since; decide it again."
+            Message("Your last decision cannot be undone, because its line has a new outline since; decide it again.")
         )
     return (row.line_id, row.id) if row else None
 

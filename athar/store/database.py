@@ -17,6 +17,7 @@ from sqlalchemy.exc import DBAPIError
 from athar.errors import BusyError, DamagedError, ProjectError, ReadOnlyError
 from athar.store import find_damage, library, tables
 from athar.store.snapshot import shm_file, take_snapshot, wal_file, wal_has_content, write_copy
+from recognizer.messages import Message
 
 __all__ = [
     "LIBRARY",
@@ -206,10 +207,12 @@ class Database:
     def _stored_revision(self) -> str:
         with self.reading() as connection:
             if connection.exec_driver_sql("PRAGMA application_id").scalar() != self._kind.application_id:
-                raise ProjectError(f"{self.path.parent} is not an Athar {self._kind.noun}.")
+                raise ProjectError(Message("{0} is not an Athar {1}.", self.path.parent, self._kind.noun))
             revision = str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one())
         if not revision.isdigit() or revision > self._kind.revision:
-            raise ProjectError(f"{self.path.parent} was made by a newer version of Athar; update Athar to open it.")
+            raise ProjectError(
+                Message("{0} was made by a newer version of Athar; update Athar to open it.", self.path.parent)
+            )
         return revision
 
     def _connect(self) -> sqlite3.Connection:
@@ -260,7 +263,9 @@ class Database:
         """Raise `DamagedError` if the end of the file is missing."""
         if self._is_cut_short:
             raise DamagedError(
-                f"{self.path.parent} is damaged: its database is cut short; copy it again, or restore a backup."
+                Message(
+                    "{0} is damaged: its database is cut short; copy it again, or restore a backup.", self.path.parent
+                )
             )
 
     def require_writable(self) -> None:

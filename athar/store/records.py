@@ -27,6 +27,7 @@ from athar.store.tables import (
 )
 from recognizer.codec import Codec
 from recognizer.geometry import Track
+from recognizer.messages import Message
 from recognizer.posteriors import Posteriors
 from recognizer.reading import Reading
 
@@ -165,7 +166,7 @@ def page_lines(connection: Connection, page_id: str) -> tuple[LineRecord, ...]:
 def line_record(connection: Connection, line_id: str) -> LineRecord:
     if found := _line_records(connection, "id", line_id):
         return found[0]
-    raise ProjectError("That line has been replaced by a newer outline; open its page again.")
+    raise ProjectError(Message("That line has been replaced by a newer outline; open its page again."))
 
 
 def retired_record(connection: Connection, line_id: str) -> LineRecord:

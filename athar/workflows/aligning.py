@@ -19,6 +19,7 @@ from athar.workflows.project import Project
 from athar.workflows.recognition import read_unread
 from athar.workflows.report import Report
 from athar.workflows.review import Review
+from recognizer.messages import Message
 
 # A word, with any punctuation or number that stands apart after it, or an opening bracket before it.
 _WORD = re.compile(r"(?:[(\[{«﴿] )*\S*[^\W\d_]\S*(?: (?![(\[{«﴿] ?\S*[^\W\d_])[\W\d_]+?(?= |$))*|\S+")
@@ -97,7 +98,7 @@ def _lines_in_use(project: Project, report: Report) -> list[tuple[Page, LineReco
     pages = [page for page in project.pages() if not page.aside]
     lines = []
     for number, page in enumerate(pages):
-        report.progress(number, len(pages), "Aligning")
+        report.progress(number, len(pages), Message("Aligning"))
         lines += [(page, record) for record in project.record(page).lines]
     return lines
 
@@ -130,7 +131,9 @@ def align(project: Project, path: AnyPath, report: Report) -> Aligned:
     spans = lay_over(readings, words, breaks, report.stop_if_cancelled)
     _place_asides(lines, words, spans, report)
     if not spans:
-        raise InputError(f"No line of {project.title} was found in {path}. Is it a transcription of these pages?")
+        raise InputError(
+            Message("No line of {0} was found in {1}. Is it a transcription of these pages?", project.title, path)
+        )
     unplaced = _unplaced(lines, words, spans, report)
     origin = storable_name(path.name)
     with project.database.writing() as connection:

@@ -9,6 +9,7 @@ from athar.domain.folios import sequence
 from athar.errors import InputError
 from athar.store import changes, records
 from athar.workflows.project import Project
+from recognizer.messages import Message
 
 _LONGEST_FOLIO = 60
 
@@ -47,7 +48,7 @@ def number_folios(project: Project, page_id: str, folio: str, *, onward: bool = 
     With `onward` the following ones are counted on, up to the next whose number was given, or past it with `overrule`.
     """
     if len(folio := storable(folio, "The folio number")) > _LONGEST_FOLIO:
-        raise InputError(f"A folio number may have at most {_LONGEST_FOLIO} characters.")
+        raise InputError(Message("A folio number may have at most {0} characters.", _LONGEST_FOLIO))
     with project.database.writing() as connection:
         stored = records.stored_pages(connection)
         first = next(index for index, item in enumerate(stored) if item.page.id == page_id)

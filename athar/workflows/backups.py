@@ -20,6 +20,7 @@ from athar.workflows.local_files import partial_files, preferences
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.project import DATABASE, Project, copy_files, copy_library, new_folder
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 EVERY = timedelta(minutes=30)
 _STAMP = "%Y%m%dT%H%M%SZ"
@@ -123,7 +124,9 @@ def _write_backup(project: Project, file: Path, report: Report) -> None:
         project.database.copy_to(partial)
         # A damaged project must not push its sound backups out.
         if not _is_sound(partial, report):
-            raise DamagedError(f"{project.title} is damaged, and was not backed up; restore an earlier backup.")
+            raise DamagedError(
+                Message("{0} is damaged, and was not backed up; restore an earlier backup.", project.title)
+            )
         put_in_place(partial, file)
     _link_unchanging_files(project, file.parent)
 
@@ -154,8 +157,10 @@ def back_up(project: Project, report: Report | None = None, *, at_once: bool = F
         _rotate(_in_folder(folder))
     except OSError as error:
         if error.errno == errno.ENOSPC:
-            raise ProjectError(f"The disk that holds the backups, in {_root()}, is full; free some space.") from error
-        raise ProjectError(f"The backups in {_root()} cannot be written: {error.strerror}.") from error
+            raise ProjectError(
+                Message("The disk that holds the backups, in {0}, is full; free some space.", _root())
+            ) from error
+        raise ProjectError(Message("The backups in {0} cannot be written: {1}.", _root(), error.strerror)) from error
     return file
 
 
@@ -173,7 +178,7 @@ def restore(backup: Backup, path: AnyPath, report: Report) -> None:
     path = as_path(path)
 
     def progress(done: int, total: int) -> None:
-        report.progress(done, total, "Restoring")
+        report.progress(done, total, Message("Restoring"))
 
     with new_folder(path) as folder:
         try:
@@ -183,14 +188,16 @@ def restore(backup: Backup, path: AnyPath, report: Report) -> None:
                 with database.reading() as connection:
                     images = {stored.image_file for stored in records.stored_pages(connection) if stored.image_file}
         except DamagedError as error:
-            raise DamagedError(f"The backup {backup.file} is damaged; choose an earlier one.") from error
+            raise DamagedError(Message("The backup {0} is damaged; choose an earlier one.", backup.file)) from error
         copy_files(_unchanging_files(backup), folder, progress)
         try:
             copy_library(backup.origin, folder, progress)
         except ProjectError:
-            report.warn("The text is restored, but the library cannot be read; add its texts again.")
+            report.warn(Message("The text is restored, but the library cannot be read; add its texts again."))
     if is_damaged:
-        report.fail("The backup is restored, but part of it is damaged; an earlier one may be whole.")
+        report.fail(Message("The backup is restored, but part of it is damaged; an earlier one may be whole."))
     missing = sum(not (path / "images" / Path(name).name).is_file() for name in images)
     if missing:
-        report.warn(f"The text is restored, but some images were not found; import them again. Missing: {missing}.")
+        report.warn(
+            Message("The text is restored, but some images were not found; import them again. Missing: {0}.", missing)
+        )

@@ -7,22 +7,25 @@ from athar.workflows.models.language_models import project_language_model
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model, second_model
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 
 def check(project: Project, report: Report) -> None:
     """Each fault becomes one of the report's failures."""
-    report.progress(0, 0, "Checking the database")
+    report.progress(0, 0, Message("Checking the database"))
     for fault in project.database.faults(report.stop_if_cancelled):
-        report.fail(f"The database of {project.title} is damaged: {fault}.")
+        report.fail(Message("The database of {0} is damaged: {1}.", project.title, fault))
     for path in project.stray_copies():
-        report.fail(f"{path} may hold work done on another computer; merge it into the project.")
+        report.fail(Message("{0} may hold work done on another computer; merge it into the project.", path))
     pages = project.pages()
     for number, page in enumerate(pages):
-        report.progress(number, len(pages), "Checking the images")
+        report.progress(number, len(pages), Message("Checking the images"))
         with report.surviving():
             path = project.image_path(page)
             if file_digest(path) != path.stem:
-                raise ProjectError(f"The image of page {page.name} is damaged; import {page.image} again.")
+                raise ProjectError(
+                    Message("The image of page {0} is damaged; import {1} again.", page.name, page.image)
+                )
     with report.surviving():
         project_model(project)
     with report.surviving():
@@ -34,4 +37,4 @@ def check(project: Project, report: Report) -> None:
         if library:
             with library:
                 for fault in library.database.faults(report.stop_if_cancelled):
-                    report.fail(f"The library in {library.folder} is damaged: {fault}.")
+                    report.fail(Message("The library in {0} is damaged: {1}.", library.folder, fault))

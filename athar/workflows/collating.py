@@ -25,6 +25,7 @@ from athar.workflows.marking import Marking, Selected, pieces
 from athar.workflows.project import DATABASE, Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
+from recognizer.messages import Message
 
 LIBRARY = "library:"
 _SETTING, _NOTED = "witnesses", "sigla"
@@ -171,7 +172,7 @@ def _library_text(project: Project, number: str) -> tuple[str, str]:
             for source in (source for source in library.sources() if str(source.number) == number):
                 passages = stored.passages(connection, source.number, 0, source.letters)
                 return "، ".join(filter(None, (source.title, source.author))), " ".join(p.text for p in passages)
-    raise InputError(f"The library has no source with the number {number}.")
+    raise InputError(Message("The library has no source with the number {0}.", number))
 
 
 def _text_wording(title: str, text: str, report: Report) -> _Wording:
@@ -243,7 +244,7 @@ def collate(project: Project, witnesses: Sequence[Witness], report: Report) -> C
     """
     sigla = [storable(witness.siglum, "A siglum") for witness in witnesses]
     if not (sigla and all(sigla)) or len(set(sigla)) < len(sigla):
-        raise InputError("Give at least one witness, and each a siglum of its own.")
+        raise InputError(Message("Give at least one witness, and each a siglum of its own."))
     pages: dict[str, Page] = {}
     titles: dict[str, str] = {}
     compared: dict[str, Span] = {}
@@ -251,12 +252,12 @@ def collate(project: Project, witnesses: Sequence[Witness], report: Report) -> C
     own_words = _running_words(project, report, pages, own=True)
     ours = _project_wording(project.title, own_words)
     for number, (siglum, witness) in enumerate(zip(sigla, witnesses, strict=True)):
-        report.progress(number, len(witnesses), "Collating")
+        report.progress(number, len(witnesses), Message("Collating"))
         with report.surviving():
             theirs = _witness_wording(project, witness, report)
             found, covered = differences(ours.words, theirs.words, report.stop_if_cancelled)
             if covered[0] == covered[1]:
-                raise InputError(f"The witness {siglum} has no passage in common with {project.title}.")
+                raise InputError(Message("The witness {0} has no passage in common with {1}.", siglum, project.title))
             titles[siglum] = theirs.title
             compared[siglum] = covered
             for difference in found:
@@ -272,7 +273,9 @@ def note_variants(review: Review, collation: Collation, variants: Sequence[Varia
     titles, named = {variant.siglum: collation.titles[variant.siglum] for variant in new}, dict(facts.witnesses)
     for siglum, title in titles.items():
         if title not in (earlier.get(siglum, title), named.get(siglum, title)):
-            raise InputError(f"In the apparatus {siglum} stands for {named[siglum]}; give {title} another siglum.")
+            raise InputError(
+                Message("In the apparatus {0} stands for {1}; give {2} another siglum.", siglum, named[siglum], title)
+            )
     marks = [
         (record, replace(mark, by_machine=variant.unreviewed))
         for variant in new

@@ -16,6 +16,7 @@ from athar.workflows.models.language_models import project_language_model
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from recognizer.language.ngram import NgramModel
+from recognizer.messages import Message
 
 # Log entries learnt in one step, which is short enough for the window not to notice.
 _STEP = 20
@@ -41,12 +42,12 @@ class Counsel:
         try:
             counsel.suggester = Suggester(project_language_model(project))
         except UserError as error:
-            report.warn(f"{error} Athar goes on without a language model.")
+            report.warn(Message("{0} Athar goes on without a language model.", error))
         try:
             counsel._library = project_library(project)
             counsel.matcher = matcher_for(counsel._library) if counsel._library else None
         except UserError as error:
-            report.warn(f"{error} Athar goes on without parallels.")
+            report.warn(Message("{0} Athar goes on without parallels.", error))
         return counsel
 
     def close(self) -> None:

@@ -18,6 +18,7 @@ from athar.workflows.models.installed import RESOURCES, naskh_font
 from athar.workflows.project import DATABASE, SUFFIX, Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
+from recognizer.messages import Message
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwriting import Hand
 from recognizer.synthesis.ruled_pages import write_page
@@ -51,7 +52,7 @@ def prepare_demo(folder: Path | None, report: Report) -> Path:
         path /= _NAME
     with Project.open_or_create(path) as project:
         if not project.pages():
-            report.progress(0, 0, "Writing the sample pages")
+            report.progress(0, 0, Message("Writing the sample pages"))
             with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
                 write_demo_pages(Path(scratch))
                 import_pages(project, [Path(scratch)], report)

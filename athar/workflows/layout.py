@@ -22,6 +22,7 @@ from recognizer.direction import Direction
 from recognizer.geometry import Point, area, axes, rounded
 from recognizer.layout.finder import outline_on
 from recognizer.layout.line_band import Band
+from recognizer.messages import Message
 
 _THINNEST = 6
 
@@ -30,7 +31,7 @@ def band_of(record: LineRecord) -> Band:
     """The line as it stands upright: as it was read, if it has been."""
     line = record.line
     if not line.polygon:
-        raise InputError(f"Line {line.name} has no outline to change.")
+        raise InputError(Message("Line {0} has no outline to change.", line.name))
     band = Band.within(line.polygon, line.baseline)
     return band if math.cos(band.angle - record.angles[0]) > 0 else band.flipped()
 
@@ -60,7 +61,7 @@ class LayoutEditor:
         for index, record in enumerate(self._lines):
             if record.line.id == line_id:
                 return index
-        raise StaleDecisionError("That line has been replaced by a newer outline; look at the page again.")
+        raise StaleDecisionError(Message("That line has been replaced by a newer outline; look at the page again."))
 
     def _free_names(self) -> Iterator[str]:
         taken = {record.line.name for record in self._lines}
@@ -70,20 +71,20 @@ class LayoutEditor:
         limit = (self._page.width, self._page.height)
         polygon, baseline = (rounded(np.clip(np.reshape(p, (-1, 2)), 0, limit)) for p in (line.polygon, line.baseline))
         if area(polygon) < _THINNEST**2:
-            raise InputError("That would leave a line too small to read, or off the page.")
+            raise InputError(Message("That would leave a line too small to read, or off the page."))
         line = replace(line, polygon=polygon, baseline=baseline, id=new_id(), found=False)
         return LineRecord(line, self._reader.read(self._pixels, line))
 
     def _along(self, band: Band, like: Line) -> LineRecord:
         if band.length < 0.3 * band.thickness or band.thickness < _THINNEST:
-            raise InputError("That would leave a line too small to read.")
+            raise InputError(Message("That would leave a line too small to read."))
         return self._read(replace(like, polygon=outline_on(self._pixels, band), baseline=band.baseline, oriented=True))
 
     def _commit(self, kind: str, later: Sequence[NextLine], turns: int = 0) -> None:
         model, edit = self._reader.model, LayoutEdit(kind, self._review.reviewer, (), (), turns)
         with self._project.database.writing() as connection:
             if records.stored_pages(connection, self._page.id)[0].page.turns != self._page.turns:
-                raise StaleDecisionError("This page has been turned meanwhile; look at it again.")
+                raise StaleDecisionError(Message("This page has been turned meanwhile; look at it again."))
             rearrange(connection, self._page.id, self._lines, later, edit, model)
         self._lines = list(self._project.record(self._page).lines)
 
@@ -156,12 +157,14 @@ class LayoutEditor:
         along, across = axes(longer.angle)
         nearest = min(((a - b) for a in longer.spine for b in shorter.spine), key=lambda step: abs(step @ along))
         if line_id == other_id or abs(nearest @ across) > 0.75 * max(longer.thickness, shorter.thickness):
-            raise InputError("Only two pieces of one line can be merged, and these lie one above the other.")
+            raise InputError(Message("Only two pieces of one line can be merged, and these lie one above the other."))
         if Status.ILLEGIBLE in (statuses := {record.status for record in pair}) and statuses - {
             Status.ILLEGIBLE,
             Status.UNREVIEWED,
         }:
-            raise InputError("One piece is marked illegible and the other is not, and a line has only one status.")
+            raise InputError(
+                Message("One piece is marked illegible and the other is not, and a line has only one status.")
+            )
         pair.sort(key=lambda record: band_of(record).centre @ along, reverse=pair[0].direction is Direction.RTL)
         like = self._lines[min(self._index(line_id), self._index(other_id))].line
         return self._replace("merge", [record.line.id for record in pair], [self._along(longer.joined(shorter), like)])

@@ -12,6 +12,7 @@ from athar.store import changes, records
 from athar.store.database import Connection
 from athar.workflows.project import Project
 from athar.workflows.review import Review
+from recognizer.messages import Message
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def _trimmed(part: Selected) -> Selected:
     """Without spaces at its ends, and never between a letter and its vowels."""
     text, start, end = part.record.working_text, part.start, part.end
     if not 0 <= start <= end <= len(text):
-        raise InputError("The selection lies outside the line's text.")
+        raise InputError(Message("The selection lies outside the line's text."))
     while start < end and text[start].isspace():
         start += 1
     while start < end and text[end - 1].isspace():
@@ -42,7 +43,7 @@ def _trimmed(part: Selected) -> Selected:
 def checked(kind: Kind, value: str, detail: str) -> tuple[str, str]:
     value, detail = storable(value), storable(detail)
     if kind in NEEDS_VALUE and not value:
-        raise InputError("This kind of mark needs your own words.")
+        raise InputError(Message("This kind of mark needs your own words."))
     return value, detail
 
 
@@ -51,9 +52,11 @@ def pieces(kind: Kind, parts: Sequence[Selected], value: str = "", detail: str =
     (value, detail), mark_id, parts = checked(kind, value, detail), new_id(), list(map(_trimmed, parts))
     worded = [part for part in parts if part.start < part.end]
     if not parts or kind in (Kind.ANCHOR, Kind.ANCHORED) or not (worded or kind in POINTS | REMARKS):
-        raise InputError("Select the words to mark first.")
+        raise InputError(Message("Select the words to mark first."))
     if kind is Kind.VARIANT and not (detail and (value or worded)):
-        raise InputError("A variant needs its witness, and either words of this manuscript or the other's reading.")
+        raise InputError(
+            Message("A variant needs its witness, and either words of this manuscript or the other's reading.")
+        )
     if kind is Kind.PARAGRAPH:
         worded = [replace(first := (worded or parts)[0], end=first.start)]
     elif kind in POINTS or not worded:
@@ -64,13 +67,13 @@ def pieces(kind: Kind, parts: Sequence[Selected], value: str = "", detail: str =
 def stretch_between(project: Project, one: Selected, other: Selected) -> list[Selected]:
     """From one place to another on any page, through the lines of the same kind of region."""
     if not all(pages := {project.page_of(part.record.line.id) for part in (one, other)}):
-        raise InputError("The line where the selection began has been replaced; begin it again.")
+        raise InputError(Message("The line where the selection began has been replaced; begin it again."))
     every = project.pages()
     numbers = [number for number, page in enumerate(every) if page.id in pages]
     lines = [r for page in every[numbers[0] : numbers[-1] + 1] if not page.aside for r in project.record(page).lines]
     places = {record.line.id: number for number, record in enumerate(lines)}
     if not places.keys() >= {one.record.line.id, other.record.line.id}:
-        raise InputError("A selection cannot reach into a page that is set aside.")
+        raise InputError(Message("A selection cannot reach into a page that is set aside."))
     point = followed(one.record.working_text, (one.start, one.start), lines[places[one.record.line.id]].working_text)[0]
     first, last = sorted([(places[one.record.line.id], point), (places[other.record.line.id], other.end)])
     return [
@@ -108,7 +111,7 @@ class Marking:
     def anchor(self, place: Selected, lines: Sequence[LineRecord]) -> str:
         """Have marginal lines read at a point in the running text."""
         if place.record.line.region is not Region.BODY or {r.line.region for r in lines} & {Region.BODY} or not lines:
-            raise InputError("Put the cursor in the running text, and choose lines that lie outside it.")
+            raise InputError(Message("Put the cursor in the running text, and choose lines that lie outside it."))
         end, mark_id = _trimmed(place).end, new_id()
         with self._database.writing() as connection:
             steps = [

@@ -17,6 +17,7 @@ from athar.workflows.local_files import partial_files
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.report import Report
 from recognizer.array_types import Pixels
+from recognizer.messages import Message
 from recognizer.reading import Reading
 from recognizer.text import tidy
 
@@ -49,7 +50,7 @@ def _is_vacant(path: Path) -> bool:
 def new_folder(path: Path) -> Iterator[Path]:
     """Give a hidden folder, which becomes `path` once the block has filled it without error."""
     if not _is_vacant(path):
-        raise ProjectError(f"{path} already exists; choose another name.")
+        raise ProjectError(Message("{0} already exists; choose another name.", path))
     path = path.resolve()
     partial_files.remove_abandoned()
     partial_files.remove_old_partials(path.parent)
@@ -64,7 +65,7 @@ def new_folder(path: Path) -> Iterator[Path]:
             else:
                 partial.rename(path)
     except OSError as error:
-        raise ProjectError(f"{path} cannot be written: {error.strerror}.") from error
+        raise ProjectError(Message("{0} cannot be written: {1}.", path, error.strerror)) from error
 
 
 def copy_files(sources: Mapping[Path, Path], folder: Path, progress: Callable[[int, int], None]) -> None:
@@ -98,10 +99,10 @@ class Project(DatabaseOwner):
         """
         path = Path(path)
         if not path.exists():
-            raise ProjectError(f"{path} does not exist.")
+            raise ProjectError(Message("{0} does not exist.", path))
         file = path if path.is_file() and path.match(_COPIES) else path / DATABASE
         if not file.is_file():
-            raise ProjectError(f"{path} is not an Athar project.")
+            raise ProjectError(Message("{0} is not an Athar project.", path))
         self.path = file.parent.resolve()
         self.database = Database(file, PROJECT, read_only=read_only)
 
@@ -160,14 +161,14 @@ class Project(DatabaseOwner):
     def find_page(self, name: str) -> Page:
         if page := next((page for page in self.pages() if page.name == tidy(name)), None):
             return page
-        raise InputError(f"{self.title} has no page called {name}.")
+        raise InputError(Message("{0} has no page called {1}.", self.title, name))
 
     def find_line(self, page_name: str, line_name: str) -> LineRecord:
         record = next(
             (item for item in self.record(self.find_page(page_name)).lines if item.line.name == line_name), None
         )
         if record is None:
-            raise InputError(f"Page {page_name} has no line with the id {line_name}.")
+            raise InputError(Message("Page {0} has no line with the id {1}.", page_name, line_name))
         return record
 
     def page_of(self, line_id: str) -> str | None:
@@ -193,11 +194,15 @@ class Project(DatabaseOwner):
         with self.database.reading() as connection:
             name = records.stored_pages(connection, page.id)[0].image_file
         if name is None:
-            raise InputError(f"Page {page.name} has no image; import its XML file again with the image beside it.")
+            raise InputError(
+                Message("Page {0} has no image; import its XML file again with the image beside it.", page.name)
+            )
         # A project may come from someone else, and must not lead outside its own folder.
         path = self.path / "images" / Path(name).name
         if not path.is_file():
-            raise ProjectError(f"The image of page {page.name} is missing from the project; import {page.image} again.")
+            raise ProjectError(
+                Message("The image of page {0} is missing from the project; import {1} again.", page.name, page.image)
+            )
         return path
 
     def image(self, page: Page, *, colour: bool = False) -> Pixels:
@@ -219,11 +224,11 @@ class Project(DatabaseOwner):
         """Write a whole, consistent project at `path` while this one stays in use."""
         path = as_path(path)
         if path.resolve().is_relative_to(self.path):
-            raise ProjectError("A copy cannot be saved inside the project itself; choose another folder.")
+            raise ProjectError(Message("A copy cannot be saved inside the project itself; choose another folder."))
         self.database.require_whole()
 
         def progress(done: int, total: int) -> None:
-            report.progress(done, total, "Saving a copy")
+            report.progress(done, total, Message("Saving a copy"))
 
         with new_folder(path) as folder:
             # An image is in place before its page is, so copying in this order misses none.
@@ -233,4 +238,4 @@ class Project(DatabaseOwner):
             copy_library(self.path, folder, progress)
             with Project(folder, read_only=True) as copy:
                 if copy.database.faults(report.stop_if_cancelled):
-                    report.fail(f"{self.title} is damaged, and so is its copy; restore a backup.")
+                    report.fail(Message("{0} is damaged, and so is its copy; restore a backup.", self.title))

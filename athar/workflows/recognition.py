@@ -20,6 +20,7 @@ from athar.workflows.project import Project
 from athar.workflows.report import Report
 from recognizer.array_types import Pixels
 from recognizer.layout.detect_writing import has_writing
+from recognizer.messages import Message
 from recognizer.model import SUFFIX, Model
 from recognizer.runtime import Recognizer
 
@@ -39,7 +40,7 @@ def _in_parallel(
     started: deque[Future[Result]] = deque()
     try:
         for number, item in enumerate(items):
-            report.progress(number, len(items), "Reading pages")
+            report.progress(number, len(items), Message("Reading pages"))
             started.extend(pool.submit(work, ahead) for ahead in items[number + len(started) : number + 2 * threads])
             with report.surviving():
                 yield item, started.popleft().result()
@@ -52,8 +53,11 @@ def _find_lines(reader: AnyPageReader, pixels: Pixels, page_name: str, report: R
     lines = tuple(reader.find(pixels))
     if not any(record.text for record in lines) and has_writing(pixels):
         report.warn(
-            f"Page {page_name} seems to have writing, but no line of it could be read;"
-            " draw its lines in the window, or use a clearer image."
+            Message(
+                "Page {0} seems to have writing, but no line of it could be read; draw its lines in the window, "
+                "or use a clearer image.",
+                page_name,
+            )
         )
     return lines
 

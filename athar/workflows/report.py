@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from athar.errors import UserError, explain
+from recognizer.messages import Message
 
 
 class CancelledError(UserError):
     def __init__(self) -> None:
-        super().__init__("The job was cancelled; what it had finished is kept.")
+        super().__init__(Message("The job was cancelled; what it had finished is kept."))
 
 
 class Report:
     """Collects warnings and failures. A subclass can show them, and the progress, as they come."""
 
     def __init__(self) -> None:
-        self.warnings: list[str] = []
-        self.failures: list[str] = []
+        self.warnings: list[Message] = []
+        self.failures: list[Message] = []
         """One for each file that could not be used while the rest of the batch went on."""
         self.outputs = 0
         """This counts the output files that are in place."""
@@ -35,13 +36,13 @@ class Report:
         if self.cancelled:
             raise CancelledError
 
-    def progress(self, done: int, total: int, doing: str) -> None:
+    def progress(self, done: int, total: int, doing: Message) -> None:
         self.stop_if_cancelled()
 
-    def warn(self, message: str) -> None:
+    def warn(self, message: Message) -> None:
         self.warnings.append(message)
 
-    def fail(self, message: str) -> None:
+    def fail(self, message: Message) -> None:
         self.failures.append(message)
 
     @contextmanager

@@ -11,13 +11,14 @@ from athar.store.database import Connection
 from athar.workflows.lines.replace_lines import revive, undo_layout
 from athar.workflows.local_files import preferences
 from athar.workflows.project import Project
+from recognizer.messages import Message
 from recognizer.text import tidy
 
 
 def signature(reviewer: str) -> str:
     if name := storable(reviewer, "The reviewer's name"):
         return name
-    raise InputError("The reviewer's name is empty.")
+    raise InputError(Message("The reviewer's name is empty."))
 
 
 def _verdicts(record: LineRecord) -> set[tuple[Status, str]]:
@@ -61,7 +62,9 @@ class Review:
             is_stale = any(entry.settles or entry.undoes for entry in found.log if entry.id not in known)
         if is_stale:
             raise StaleDecisionError(
-                "This line was decided in another window or in a colleague's copy; look at it again, then decide."
+                Message(
+                    "This line was decided in another window or in a colleague's copy; look at it again, then decide."
+                )
             )
         return found
 
@@ -127,7 +130,9 @@ class Review:
             if (last := changes.last_rearranged(connection, self.reviewer)) is None:
                 return None
             if (edit := records.last_layout_edit(connection, last[0])) and edit.id != last[1]:
-                raise ProjectError(f"Your last change cannot be undone: {edit.reviewer} has changed that page since.")
+                raise ProjectError(
+                    Message("Your last change cannot be undone: {0} has changed that page since.", edit.reviewer)
+                )
             undo_layout(connection, last[0], self.reviewer)
             return last[0]
 
@@ -135,7 +140,9 @@ class Review:
         record = records.line_record(connection, line_id)
         undone = next(entry for entry in record.log if entry.id == entry_id)
         if undone is not (latest := record.standing[-1]):
-            raise ProjectError(f"Your last decision cannot be undone: {latest.reviewer} has changed that line since.")
+            raise ProjectError(
+                Message("Your last decision cannot be undone: {0} has changed that line since.", latest.reviewer)
+            )
         entry = Decision(
             Action.UNDO, Status.UNREVIEWED, "", self.reviewer, record.head, undoes=entry_id, draft=record.draft
         )

@@ -19,6 +19,7 @@ from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.codec import Codec
+from recognizer.messages import Message
 from recognizer.posteriors import Posteriors
 
 LONGEST_QUERY = 300
@@ -140,7 +141,7 @@ class Searcher:
         """
         query = storable(query, "The query")
         if not query or len(query) > LONGEST_QUERY:
-            raise InputError(f"Give something to search for, of at most {LONGEST_QUERY} characters.")
+            raise InputError(Message("Give something to search for, of at most {0} characters.", LONGEST_QUERY))
         with self._project.database.reading() as connection:
             wordings = _Wordings(connection)
             hits = wordings.find(query, exact=exact, whole=whole)
@@ -166,7 +167,9 @@ def replace_hits(review: Review, hits: Sequence[Hit], wording: str) -> int:
             text = record.working_text
             for hit in own:
                 if hit.text != record.working_text or hit.span is None:
-                    raise StaleDecisionError(f"Line {hit.line} of page {hit.page} has changed since; search again.")
+                    raise StaleDecisionError(
+                        Message("Line {0} of page {1} has changed since; search again.", hit.line, hit.page)
+                    )
                 text = text[: hit.span[0]] + wording + text[hit.span[1] :]
             if (text := storable(text)) == record.working_text:
                 continue

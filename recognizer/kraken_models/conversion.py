@@ -18,6 +18,7 @@ from recognizer.kraken_models import coreml
 from recognizer.kraken_models.architecture import KrakenArchitecture
 from recognizer.kraken_models.symbols import Relabelling, relabel
 from recognizer.kraken_models.vgsl import Layer, parse
+from recognizer.messages import Message
 from recognizer.model import Model
 
 LARGEST_FILE = 10**9
@@ -73,7 +74,7 @@ def _weights_of(layer: Layer, theirs: Mapping[str, Floats]) -> dict[str, Floats]
 def _vgsl_weights(network: Layer, theirs: Mapping[str, Floats], labels: Relabelling) -> dict[str, Floats]:
     weights = {name: values for layer in network.leaves() for name, values in _weights_of(layer, theirs).items()}
     if not all(np.isfinite(values).all() for values in weights.values()):
-        raise ModelError("some of its weights are not numbers")
+        raise ModelError(Message("some of its weights are not numbers"))
     weights["output.weight"] = weights["output.weight"][labels.sources]
     weights["output.bias"] = weights["output.bias"][labels.sources] + np.array(labels.offsets, np.float32)
     return weights
@@ -82,8 +83,10 @@ def _vgsl_weights(network: Layer, theirs: Mapping[str, Floats], labels: Relabell
 def _traced(path: Path, height: int, labels: Relabelling) -> dict[str, Floats]:
     if find_spec("kraken") is None:
         raise ModelError(
-            'it is a PP-OCRv6 model, which needs kraken once, to be converted. Run pip install ".[kraken]" in'
-            " Athar's folder, and add the model again"
+            Message(
+                'it is a PP-OCRv6 model, which needs kraken once, to be converted. Run pip install ".[kraken]" in'
+                " Athar's folder, and add the model again"
+            )
         )
     from recognizer.kraken_models.trace_pp_ocr import trace
 
@@ -92,7 +95,7 @@ def _traced(path: Path, height: int, labels: Relabelling) -> dict[str, Floats]:
 
 def _converted(path: Path, name: str, direction: Direction | None) -> Model:
     if path.stat().st_size > LARGEST_FILE:
-        raise ModelError(f"it is larger than the {LARGEST_FILE // 10**6:,} MB that a model may have")
+        raise ModelError(Message("it is larger than the {0} MB that a model may have", f"{LARGEST_FILE // 10**6:,}"))
     data = path.read_bytes()
     facts, theirs = _from_safetensors(path) if data[8:10] == b'{"' else _from_coreml(data)
     symbols = json.loads(facts["codec"]) if isinstance(facts["codec"], str) else facts["codec"]
@@ -105,7 +108,7 @@ def _converted(path: Path, name: str, direction: Direction | None) -> Model:
     elif facts["_model"] == _PPOCR and 16 <= (height := int(facts["height"])) <= 512:
         spec, weights = "", _traced(path, height, labels)
     else:
-        raise ModelError(f"its kind of network, {facts['_model']}, is one that Athar does not know")
+        raise ModelError(Message("its kind of network, {0}, is one that Athar does not know", facts["_model"]))
     boxes, bilevel = facts.get("seg_type") != "baselines", facts.get("one_channel_mode") == "1"
     card = {
         "description": f"A kraken recogniser for {'boxes' if boxes else 'lines with baselines'}: {spec or 'PP-OCRv6'}",
@@ -119,7 +122,7 @@ def convert(path: Path, name: str, direction: Direction | None = None) -> Model:
     try:
         return _converted(path, name, direction)
     except ModelError as error:
-        raise ModelError(f"{path} cannot be used: {error}.") from error
+        raise ModelError(Message("{0} cannot be used: {1}.", path, error)) from error
     except (
         DecodeError,
         safetensors.SafetensorError,

@@ -7,6 +7,7 @@ from recognizer.array_types import Floats
 from recognizer.errors import ModelError
 from recognizer.kraken_models.architecture import KrakenArchitecture
 from recognizer.kraken_models.vgsl import CHANNELS, ROWS, Layer, parse
+from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.onnx_graph import Builder
 
@@ -77,7 +78,7 @@ def _only_arithmetic(data: bytes) -> bytes:
         or any(a.HasField("g") or a.graphs or a.HasField("sparse_tensor") or a.sparse_tensors for a in attributes)
         or any(tensor.external_data for tensor in tensors)
     ):
-        raise ModelError("The model's graph does more than arithmetic on its own weights, and is not run.")
+        raise ModelError(Message("The model's graph does more than arithmetic on its own weights, and is not run."))
     return data
 
 

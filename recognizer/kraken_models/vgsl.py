@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import count
 
 from recognizer.errors import ModelError
+from recognizer.messages import Message
 
 CHANNELS, ROWS, COLUMNS = 1, 2, 3
 """Axes, in a tensor of lines, channels, rows and columns."""
@@ -107,7 +108,7 @@ def _layer(block: str, index: int, before: tuple[int, int]) -> Layer:
         ((k, m) for k, pattern in _KINDS.items() if (m := re.fullmatch(pattern, block, re.A))), ("", None)
     )
     if found is None:
-        raise ModelError(f"its layer {block[:60]} is of a kind that Athar does not know")
+        raise ModelError(Message("its layer {0} is of a kind that Athar does not know", block[:60]))
     name = found["name"] or f"{next((p for p in ('Do', 'Mp', 'Gn') if block.startswith(p)), block[0])}_{index}"
     values = [v for number, v in enumerate(found.groups(), 1) if v and number != found.re.groupindex["name"]]
     sizes, options = tuple(int(v) for v in values if v.isdigit()), "".join(v for v in values if v.isalpha())
@@ -136,7 +137,7 @@ def _layer(block: str, index: int, before: tuple[int, int]) -> Layer:
         if not (shape[ROWS] > 0 and 0 < shape[CHANNELS] * shape[ROWS] <= _MOST_VALUES):
             raise ValueError
     except ValueError:
-        raise ModelError(f"its layer {block} does not fit the layer before it") from None
+        raise ModelError(Message("its layer {0} does not fit the layer before it", block)) from None
     key = "output" if kind == "output" else f"{kind}.{index}"
     return Layer(kind, name, key, before, (shape[CHANNELS], shape[ROWS]), kernel, stride, dilation, options, numbers)
 
@@ -151,11 +152,11 @@ def _group(tokens: list[str], before: tuple[int, int], closing: str, numbers: It
         else:
             parts.append(_layer(token, next(numbers), shape))
     if not (parts and tokens and tokens.pop() == closing):
-        raise ModelError("the brackets in its description do not match")
+        raise ModelError(Message("the brackets in its description do not match"))
     if closing == "]":
         return Layer("series", "", "", before, parts[-1].after, parts=tuple(parts))
     if len({part.after[1] for part in parts}) > 1:
-        raise ModelError("its parallel layers differ in height")
+        raise ModelError(Message("its parallel layers differ in height"))
     return Layer("parallel", "", "", before, (sum(p.after[0] for p in parts), parts[0].after[1]), parts=tuple(parts))
 
 
@@ -164,18 +165,18 @@ def parse(spec: str) -> Layer:
     """The whole network as a series. A `ModelError` has a clause that says what is wrong with it."""
     found = re.fullmatch(r"\s*\[\d+,(\d{1,4}),(\d{1,4}),(\d{1,4}) (.*\])\s*", spec[:20_000], re.A | re.S)
     if found is None:
-        raise ModelError("its network is not described in VGSL")
+        raise ModelError(Message("its network is not described in VGSL"))
     rows, columns, channels = map(int, found.groups()[:3])
     # The oldest models take each column of pixels as the channels of a single row.
     if columns or not ((1 < rows <= 512 and channels in (1, 3)) or (rows == 1 and 3 < channels <= 512)):
-        raise ModelError("it does not take lines of one height and any length")
+        raise ModelError(Message("it does not take lines of one height and any length"))
     tokens = re.findall(r"[][()]|[^][()\s]+(?:\(\d+x\d+\)[^][()\s]*)?", found[4])[::-1]
     if len(tokens) > _MOST_LAYERS:
-        raise ModelError(f"it has more than {_MOST_LAYERS} layers")
+        raise ModelError(Message("it has more than {0} layers", _MOST_LAYERS))
     network = _group(tokens, (channels, rows), "]", count(), 0)
     *others, last = network.leaves()
     if tokens or network.parts[-1] != last or last.kind != "output" or last.after[1] != 1:
-        raise ModelError("it does not end in one row of labels")
+        raise ModelError(Message("it does not end in one row of labels"))
     if any(layer.kind == "output" for layer in others):
-        raise ModelError("it has more than one output")
+        raise ModelError(Message("it has more than one output"))
     return network

@@ -17,6 +17,7 @@ from recognizer.direction import Direction
 from recognizer.errors import TrainingError
 from recognizer.language.letters import letter_of
 from recognizer.language.ngram import SPACE
+from recognizer.messages import Message
 
 _CHUNK = 4_000_000
 _INVISIBLE = 255
@@ -59,7 +60,7 @@ class Estimator:
         self._letters = [" ", *sorted(set(map(letter_of, along)) - {""})]
         self._order, self._bits = order, max(1, (len(self._letters) - 1).bit_length())
         if order * self._bits > 63 or len(self._letters) >= _INVISIBLE:
-            raise TrainingError(f"An alphabet of this size allows an order of at most {63 // self._bits}.")
+            raise TrainingError(Message("An alphabet of this size allows an order of at most {0}.", 63 // self._bits))
         self._ids = np.zeros(0x110000, np.uint8)
         for point in range(0x2100):
             if unicodedata.category(char := chr(point)) in ("Mn", "Cf", "Lm") or char == "ء":
@@ -147,7 +148,7 @@ class Estimator:
     def arpa(self, most: int) -> Iterable[str]:
         """The model's file, in pieces, with at most `most` n-grams. Nothing can be added afterwards."""
         if not self.words:
-            raise TrainingError("The texts have no letter that the recognition model reads.")
+            raise TrainingError(Message("The texts have no letter that the recognition model reads."))
         levels = self._levels()
         self._prune(levels, most)
         for lower, level in pairwise(levels):

@@ -10,6 +10,7 @@ import kenlm
 
 from recognizer.errors import ModelError
 from recognizer.language.letters import UNDOTTED, letter_of
+from recognizer.messages import Message
 
 SPACE = "<space>"
 _SPACES = (SPACE, "▁", "<sp>", "<SPACE>", "|", "_", "#")
@@ -23,9 +24,9 @@ class NgramModel:
     def __init__(self, path: Path, name: str | None = None) -> None:
         self.name = name or path.stem
         if not path.is_file():
-            raise ModelError(f"The language model {path} does not exist.")
+            raise ModelError(Message("The language model {0} does not exist.", path))
         if not path.stat().st_size:
-            raise ModelError(f"The language model {path} is empty.")
+            raise ModelError(Message("The language model {0} is empty.", path))
         config = kenlm.Config()
         config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
         try:
@@ -33,10 +34,17 @@ class NgramModel:
         except (OSError, UnicodeError, MemoryError, ValueError, OverflowError) as error:
             if found := re.search(r"has order (\d+) but KenLM was compiled to support up to (\d+)", str(error)):
                 raise ModelError(
-                    f"{path} has order {found[1]}, but kenlm was built for orders up to {found[2]}; build the model "
-                    f"with --order {found[2]}, or replace ufal.kenlm by kenlm compiled with MAX_ORDER={found[1]}."
+                    Message(
+                        "{0} has order {1}, but kenlm was built for orders up to {2}; build the model with "
+                        "--order {3}, or replace ufal.kenlm by kenlm compiled with MAX_ORDER={4}.",
+                        path,
+                        found[1],
+                        found[2],
+                        found[2],
+                        found[1],
+                    )
                 ) from error
-            raise ModelError(f"{path} is damaged, or is not an ARPA or kenlm language model.") from error
+            raise ModelError(Message("{0} is damaged, or is not an ARPA or kenlm language model.", path)) from error
         # A model made elsewhere may tell apart forms that Athar folds; the likeliest one then answers.
         self._tokens: dict[str, list[str]] = defaultdict(list)
         for char in map(chr, _SCRIPTS):
@@ -44,7 +52,9 @@ class NgramModel:
                 self._tokens[letter_of(char)].append(char)
         space = next((token for token in _SPACES if token in self._model), None)
         if not (space and self._tokens):
-            raise ModelError(f"{path} is not a character model: each token must be one letter, or {SPACE}.")
+            raise ModelError(
+                Message("{0} is not a character model: each token must be one letter, or {1}.", path, SPACE)
+            )
         self._tokens = {**self._tokens, " ": [space]}
         self._score = self._model.BaseScore
 

@@ -11,6 +11,7 @@ import safetensors.numpy
 
 from recognizer.array_types import Floats
 from recognizer.errors import ModelError
+from recognizer.messages import Message
 
 _KEY = "athar-layout"
 
@@ -33,4 +34,4 @@ class LayoutModel:
                 weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             return LayoutModel(header["name"], weights, header["card"])
         except (safetensors.SafetensorError, KeyError, ValueError, FileNotFoundError) as error:
-            raise ModelError(f"{path} is missing, or is not one of Athar's line-finding models.") from error
+            raise ModelError(Message("{0} is missing, or is not one of Athar's line-finding models.", path)) from error

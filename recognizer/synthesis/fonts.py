@@ -11,6 +11,7 @@ import uharfbuzz as hb
 from recognizer.array_types import Floats, Pixels
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
+from recognizer.messages import Message
 
 _STEPS = np.linspace(0, 1, 5)[1:, None]
 _JOINER = "\u200d"
@@ -71,10 +72,10 @@ class _Flattener:
 class Font:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
-            raise TrainingError(f"The font {path} does not exist.")
+            raise TrainingError(Message("The font {0} does not exist.", path))
         face = hb.Face(hb.Blob.from_file_path(str(path)))
         if not face.glyph_count:
-            raise TrainingError(f"{path} is not a TrueType or OpenType font.")
+            raise TrainingError(Message("{0} is not a TrueType or OpenType font.", path))
         self.path = path
         self._font = hb.Font(face)
         self._blots: dict[int, tuple[Blot, ...]] = {}

@@ -11,6 +11,7 @@ from recognizer.array_types import Floats, Pixels
 from recognizer.codec import Codec
 from recognizer.errors import TrainingError
 from recognizer.geometry import Points, box, rounded
+from recognizer.messages import Message
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwriting import Hand, write
 from recognizer.synthesis.ink_strips import InkSupply, strip_of
@@ -100,7 +101,7 @@ class HandwritingGenerator:
             drawn = [self._fonts[i] for i in rng.choice(len(self._fonts), 6, p=self._font_shares)]
             if text and (able := [font for font in drawn if font.draws(text)]):
                 return text, tuple(able[: rng.choice([1, 2, 3])])
-        raise TrainingError("No font can draw the given texts with the letters of the alphabet.")
+        raise TrainingError(Message("No font can draw the given texts with the letters of the alphabet."))
 
     def stock(self, lines: int, rng: Generator) -> InkSupply:
         """Long lines in one new hand. One hand in eight is as steady as print."""

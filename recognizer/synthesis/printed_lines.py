@@ -11,6 +11,7 @@ from recognizer.array_types import Pixels
 from recognizer.codec import Codec
 from recognizer.errors import TrainingError
 from recognizer.geometry import Points, box
+from recognizer.messages import Message
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwritten_lines import SyntheticLine, shares
 from recognizer.synthesis.paper_texture import clouds, photograph
@@ -50,7 +51,7 @@ class PrintGenerator:
             passage = as_printed(" ".join(text[start : start + 30 * words].split()[:words]), rng).split()
             if kept := [word for word in passage if self._codec.covers(word) and press.font.draws(word)]:
                 return " ".join(kept), press
-        raise TrainingError("No font can draw the given texts with the letters of the alphabet.")
+        raise TrainingError(Message("No font can draw the given texts with the letters of the alphabet."))
 
     def line(self, words: int, rng: Generator) -> SyntheticLine:
         (text, press), size = self._commission(words, rng), int(rng.choice(_SIZES))

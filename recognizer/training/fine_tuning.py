@@ -9,6 +9,7 @@ import numpy as np
 from recognizer.codec import BLANK, Codec
 from recognizer.errors import TrainingError
 from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.scoring.confidence_intervals import confusions
 from recognizer.scoring.error_rates import Pair
@@ -24,7 +25,7 @@ _TWIN_BIAS, _BLANK_BIAS = -1, -4
 def plain(model: Model) -> Model:
     """With one label for each character and no others, as training needs. Only a kraken model can have others."""
     if not model.trainable:
-        raise TrainingError(f"{model.name} is a PP-OCRv6 model, which Athar can read with and cannot train.")
+        raise TrainingError(Message("{0} is a PP-OCRv6 model, which Athar can read with and cannot train.", model.name))
     if not isinstance(model.architecture, KrakenArchitecture):
         return model
     rows = {name: model.weights[name][: model.codec.size] for name in ("output.weight", "output.bias")}

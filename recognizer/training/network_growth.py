@@ -6,6 +6,7 @@ import numpy as np
 
 from recognizer.array_types import Floats
 from recognizer.errors import TrainingError
+from recognizer.messages import Message
 from recognizer.model import Architecture, Model
 
 _NORM_PARTS = ("weight", "bias", "running_mean", "running_var")
@@ -31,7 +32,7 @@ def _old_layers(old: Architecture, new: Architecture) -> list[int | None]:
             found.append(None)
     is_whole = index == len(old.convolutions) and len(found) == len(new.convolutions)
     if not is_whole or replace(old, convolutions=new.convolutions) != new:
-        raise TrainingError("A base model can gain channels and residual convolutions, and nothing else.")
+        raise TrainingError(Message("A base model can gain channels and residual convolutions, and nothing else."))
     return found
 
 
@@ -48,7 +49,7 @@ def grown(model: Model, architecture: Architecture) -> Model:
     """Return a model of the larger `architecture` that reads exactly as `model` does."""
     old = model.architecture
     if not isinstance(old, Architecture):
-        raise TrainingError(f"{model.name} is a kraken model, whose network cannot be changed.")
+        raise TrainingError(Message("{0} is a kraken model, whose network cannot be changed.", model.name))
     rng = np.random.default_rng(0)
     weights = {name: values for name, values in model.weights.items() if not name.startswith(("convolutions", "norms"))}
     inputs = 1

@@ -9,6 +9,7 @@ from typing import Any
 
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
+from recognizer.messages import Message
 from recognizer.model import Architecture
 from recognizer.training.schedule import Schedule
 
@@ -76,7 +77,7 @@ class Recipe:
     def load(path: Path) -> "Recipe":
         def located(name: str) -> Path:
             if "$" in (expanded := os.path.expandvars(name)):
-                raise TrainingError(f"{path} names {name}; set that environment variable first.")
+                raise TrainingError(Message("{0} names {1}; set that environment variable first.", path, name))
             return path.parent / expanded
 
         def line_set(table: dict[str, Any]) -> LineSet:
@@ -105,4 +106,4 @@ class Recipe:
                 values[key] = {located(name): float(weight) for name, weight in values.get(key, {}).items()}
             return Recipe(**values)
         except (ValueError, TypeError, KeyError, AttributeError) as error:
-            raise TrainingError(f"{path} is not a valid recipe: {error}.") from error
+            raise TrainingError(Message("{0} is not a valid recipe: {1}.", path, error)) from error

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from recognizer.array_types import Floats
 from recognizer.errors import TrainingError
+from recognizer.messages import Message
 from recognizer.training.network import Weighted
 from recognizer.training.number_format import fast_precision
 from recognizer.training.optimiser import Optimiser
@@ -18,7 +19,7 @@ class TrainingRun:
     def __init__(self, network: Weighted, schedule: Schedule, device: str | None) -> None:
         self.device = device or ("cuda" if torch.cuda.is_available() else "cpu")
         if self.device == "cuda" and not torch.cuda.is_available():
-            raise TrainingError("This computer has no GPU that torch can use; train on the CPU instead.")
+            raise TrainingError(Message("This computer has no GPU that torch can use; train on the CPU instead."))
         torch.set_flush_denormal(True)
         network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.schedule = schedule

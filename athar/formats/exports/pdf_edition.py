@@ -13,6 +13,7 @@ from athar.domain.edition.typesetting import ARABIC_DIGITS, Book, Run
 from athar.domain.markup import Kind
 from athar.formats.exports.pdf_text_rows import Letter, PdfFont
 from recognizer.direction import Direction
+from recognizer.messages import Message
 
 _MARGIN = 71
 _MEASURE = A4[0] - 2 * _MARGIN
@@ -161,5 +162,10 @@ def write(book: Book, font: Path, warn: Callable[[str], None], tick: Callable[[]
     pages.finish()
     canvas.save()
     if pages.type.missing:
-        warn(f"The PDF's font has no letter for {' '.join(sorted(pages.type.missing))}; the Word export keeps them.")
+        warn(
+            Message(
+                "The PDF's font has no letter for {0}; the Word export keeps them.",
+                " ".join(sorted(pages.type.missing)),
+            )
+        )
     return file.getvalue()

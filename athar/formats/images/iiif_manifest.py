@@ -10,6 +10,7 @@ from typing import Any
 
 from athar.errors import InputError
 from athar.formats.layout_xml.page_layout import numbers
+from recognizer.messages import Message
 
 SUFFIXES = (".json", ".jsonld")
 LARGEST = 50_000_000
@@ -87,20 +88,23 @@ def _canvas(canvas: dict[str, Any]) -> Canvas:
 
 def read(data: bytes, name: str) -> list[Canvas]:
     if len(data) > LARGEST:
-        raise InputError(f"{name} is larger than the {LARGEST // 10**6} MB that a IIIF manifest may be.")
+        raise InputError(Message("{0} is larger than the {1} MB that a IIIF manifest may be.", name, LARGEST // 10**6))
     try:
         manifest = json.loads(data)
         kind = _field(manifest, "type") if isinstance(manifest, dict) else ""
         if kind.endswith("Collection"):
-            raise InputError(f"{name} is a IIIF collection; give the manifest of one of its manuscripts.")
+            raise InputError(Message("{0} is a IIIF collection; give the manifest of one of its manuscripts.", name))
         if not kind.endswith("Manifest"):
-            raise InputError(f"{name} is not a IIIF manifest.")
+            raise InputError(Message("{0} is not a IIIF manifest.", name))
         sequences = _objects(manifest, "sequences")
         canvases = list(map(_canvas, _objects(sequences[0], "canvases") if sequences else _objects(manifest, "items")))
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"{name} is not a IIIF manifest: it is not whole, valid JSON. Libraries give the link under a IIIF logo."
+            Message(
+                "{0} is not a IIIF manifest: it is not whole, valid JSON. Libraries give the link under a IIIF logo.",
+                name,
+            )
         ) from error
     if not canvases:
-        raise InputError(f"The IIIF manifest {name} lists no pages.")
+        raise InputError(Message("The IIIF manifest {0} lists no pages.", name))
     return canvases

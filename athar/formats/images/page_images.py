@@ -17,6 +17,7 @@ from athar.errors import InputError
 from athar.formats.images import tiff_pages as tiff
 from athar.formats.images.exif_orientation import AS_STORED, Orientation
 from recognizer.array_types import Pixels
+from recognizer.messages import Message
 from recognizer.negative_images import positive
 
 SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp", ".bmp"})
@@ -34,7 +35,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module="PIL")
 
 
 def too_large(name: str) -> InputError:
-    return InputError(f"{name} has more than the {MOST_PIXELS:,} pixels that a page may have.")
+    return InputError(Message("{0} has more than the {1} pixels that a page may have.", name, f"{MOST_PIXELS:,}"))
 
 
 @contextmanager
@@ -44,9 +45,9 @@ def _explaining_errors(name: str) -> Iterator[None]:
     except Image.DecompressionBombError as error:
         raise too_large(name) from error
     except UnidentifiedImageError as error:
-        raise InputError(f"{name} is damaged, or is not a kind of image that Athar reads.") from error
+        raise InputError(Message("{0} is damaged, or is not a kind of image that Athar reads.", name)) from error
     except (OSError, SyntaxError, ValueError, EOFError, TypeError, RuntimeError) as error:
-        raise InputError(f"{name} is damaged or cut short; copy or download it again.") from error
+        raise InputError(Message("{0} is damaged or cut short; copy or download it again.", name)) from error
 
 
 @contextmanager

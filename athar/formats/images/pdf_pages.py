@@ -15,6 +15,7 @@ from PIL import ExifTags, Image
 
 from athar.errors import InputError
 from athar.formats.images.page_images import MOST_PIXELS, encode, too_large
+from recognizer.messages import Message
 
 SUFFIX = ".pdf"
 
@@ -42,7 +43,7 @@ def _check_whole(path: Path, name: str) -> None:
         is_pdf = b"%PDF" in file.read(1024)
         file.seek(max(0, path.stat().st_size - 2**16))
         if is_pdf and b"%%EOF" not in file.read().rstrip(b"\0\t\n\r ")[-1024:]:
-            raise InputError(f"{name} is cut short; copy or download it again.")
+            raise InputError(Message("{0} is cut short; copy or download it again.", name))
 
 
 @contextmanager
@@ -50,7 +51,7 @@ def _telling_damage(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, SyntaxError, ValueError, zlib.error) as error:
-        raise InputError(f"The scan on {name} is damaged; copy or download the file again.") from error
+        raise InputError(Message("The scan on {0} is damaged; copy or download the file again.", name)) from error
 
 
 def _placed(image: pdfium.PdfImage) -> tuple[float, float]:
@@ -180,7 +181,7 @@ class PdfReader:
                 if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
                     message = f"{name} is encrypted; open it with its password and save a copy without."
                     raise InputError(message) from error
-                raise InputError(f"{name} is damaged, or is not a PDF.") from error
+                raise InputError(Message("{0} is damaged, or is not a PDF.", name)) from error
 
     def page_count(self, path: Path, name: str) -> int:
         with self._opened(path, name) as document:

@@ -10,6 +10,7 @@ from athar.formats import xml
 from athar.formats.files import decode
 from athar.formats.known_texts import openiti_markdown, tanzil_quran, tei_text, word_text
 from athar.formats.known_texts.work_builder import WorkBuilder, chunks
+from recognizer.messages import Message
 
 LARGEST = 500_000_000
 _SUFFIX = re.compile(r"\.(txt|text|md|xml|tei|docx|markdown|completed|inprogress)$", re.IGNORECASE)
@@ -37,17 +38,17 @@ def _read(path: Path, shown: str, name: str, builder: WorkBuilder) -> Work:
     with path.open("rb") as file:
         start = file.read(8192)
         if kind := next((kind for magic, kind in _NOT_TEXT.items() if start.startswith(magic)), None):
-            raise InputError(f"{shown} is {kind}; save it as plain text or as .docx.")
+            raise InputError(Message("{0} is {1}; save it as plain text or as .docx.", shown, kind))
         file.seek(0)
         if path.suffix.lower() in (".xml", ".tei") or start.lstrip(b"\xef\xbb\xbf \r\n").startswith(
             (b"<?xml", b"<TEI")
         ):
             root = xml.parse(file, shown)
             if xml.local_name(root) not in tei_text.ROOTS:
-                raise InputError(f"{shown} is XML, but not TEI.")
+                raise InputError(Message("{0} is XML, but not TEI.", shown))
             return tei_text.read(root, name, builder)
         if b"\0" in start and not start.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
-            raise InputError(f"{shown} is not a text file.")
+            raise InputError(Message("{0} is not a text file.", shown))
         text = decode(file.read(), shown)
     if openiti_markdown.MAGIC in text[:200] or "#META#" in text[:200]:
         return openiti_markdown.read(text, name, builder.stop_if_cancelled)
@@ -59,9 +60,11 @@ def read_work(
 ) -> Work:
     """Read plain text, mARkdown, Tanzil, TEI or Word. `stop_if_cancelled` is called often, and may raise."""
     if path.stat().st_size > LARGEST:
-        raise InputError(f"{shown} is larger than the {LARGEST // 10**6} MB that one text may be; divide it.")
+        raise InputError(
+            Message("{0} is larger than the {1} MB that one text may be; divide it.", shown, LARGEST // 10**6)
+        )
     builder = WorkBuilder(diplomatic=diplomatic, stop_if_cancelled=stop_if_cancelled)
     work = _read(path, shown, _SUFFIX.sub("", path.name), builder)
     if not any(map(str.isalpha, work.text)):
-        raise InputError(f"{shown} has no text in it.")
+        raise InputError(Message("{0} has no text in it.", shown))
     return work

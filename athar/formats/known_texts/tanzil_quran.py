@@ -6,6 +6,7 @@ from itertools import dropwhile
 from athar.domain import Work
 from athar.errors import InputError
 from athar.formats.known_texts.work_builder import WorkBuilder
+from recognizer.messages import Message
 
 # A spreadsheet saves the same table with tabs, or with quotes.
 _VERSE = re.compile(r'\s*"?(\d{1,3})"? ?([|\t]) ?"?(\d{1,3})"? ?\2(.*)')
@@ -27,7 +28,9 @@ def read(text: str, shown: str) -> Work:
     builder = WorkBuilder()
     for number, row in dropwhile(lambda item: not _VERSE.match(item[1]), _rows(text)):
         if (verse := _VERSE.match(row)) is None:
-            raise InputError(f"Line {number} of {shown} is not of the form sura|verse|text, as those before it are.")
+            raise InputError(
+                Message("Line {0} of {1} is not of the form sura|verse|text, as those before it are.", number, shown)
+            )
         builder.begin(f"{int(verse[1])}:{int(verse[3])}")
         builder.add(verse[4].strip(_EMPTY))
     return builder.finish("القرآن الكريم")

@@ -10,6 +10,7 @@ from athar.domain import Work
 from athar.errors import InputError
 from athar.formats.known_texts.work_builder import WorkBuilder
 from athar.formats.xml import LARGEST, Element, local_name
+from recognizer.messages import Message
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _NOT_TEXT = (f"{_W}moveFrom", "{*}Fallback")
@@ -31,10 +32,12 @@ def read(path: Path, shown: str, name: str, builder: WorkBuilder) -> Work:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > 5 * LARGEST:
-                raise InputError(f"{shown} unpacks to more than the {5 * LARGEST // 10**6} MB that a Word file may.")
+                raise InputError(
+                    Message("{0} unpacks to more than the {1} MB that a Word file may.", shown, 5 * LARGEST // 10**6)
+                )
         document = docx.Document(str(path))
     except (OpcError, zipfile.BadZipFile, zlib.error, KeyError, ValueError, etree.XMLSyntaxError) as error:
-        raise InputError(f"{shown} is damaged, protected by a password, or not a Word document.") from error
+        raise InputError(Message("{0} is damaged, protected by a password, or not a Word document.", shown)) from error
     body, paragraphs = document.element.body, 0
     etree.strip_elements(body, *_NOT_TEXT)
     # The library's own paragraphs leave out tables and tracked insertions.

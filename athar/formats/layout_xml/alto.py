@@ -12,6 +12,7 @@ from athar.formats.layout_xml.page_layout import Layout, is_machines, numbers, p
 from athar.formats.xml import Element, Ids, add, local_name, serialise
 from recognizer.direction import Direction
 from recognizer.geometry import Points, bounds, box
+from recognizer.messages import Message
 
 ROOT = "alto"
 NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
@@ -55,7 +56,7 @@ def _blocks(root: Element, page: Element) -> list[Element]:
 def read(root: Element, name: str, origin: str) -> Layout:
     pages = root.findall("{*}Layout/{*}Page")
     if len(pages) != 1:
-        raise InputError(f"{name} describes {len(pages)} pages; export one ALTO file for each page.")
+        raise InputError(Message("{0} describes {1} pages; export one ALTO file for each page.", name, len(pages)))
     labels = {tag.get("ID"): tag.get("LABEL", "") for tag in root.iterfind("{*}Tags/*")}
     marks = {tag.get("ID"): tag for tag in root.iterfind(f"{{*}}Tags/*[@TYPE='{_STATUS}']")}
     lines = []
@@ -76,7 +77,9 @@ def read(root: Element, name: str, origin: str) -> Layout:
     size = page_size(pages[0].get("WIDTH"), pages[0].get("HEIGHT"))
     unit = root.findtext("{*}Description/{*}MeasurementUnit", "pixel").strip()
     if size is None and unit != "pixel":
-        raise InputError(f"{name} measures in {unit} but gives no page size, so its lines cannot be placed.")
+        raise InputError(
+            Message("{0} measures in {1} but gives no page size, so its lines cannot be placed.", name, unit)
+        )
     image = root.findtext("{*}Description/{*}sourceImageInformation/{*}fileName", "")
     return Layout(image.strip(), size, tuple(lines))
 

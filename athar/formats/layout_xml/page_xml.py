@@ -21,6 +21,7 @@ from athar.formats.layout_xml.page_layout import Layout, is_machines, numbers, p
 from athar.formats.xml import Element, Ids, add, serialise
 from recognizer.direction import Direction
 from recognizer.geometry import Points, bounds, box
+from recognizer.messages import Message
 
 ROOT = "PcGts"
 NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
@@ -158,7 +159,7 @@ def _line(element: Element, region: Element) -> Line:
 def read(root: Element, name: str, origin: str) -> Layout:
     page = root.find("{*}Page")
     if page is None:
-        raise InputError(f"{name} is PAGE-XML without a Page element.")
+        raise InputError(Message("{0} is PAGE-XML without a Page element.", name))
     lines = tuple(
         LineRecord(_line(element, region), transcripts=_transcripts(element, name, origin))
         for region in _regions(page)

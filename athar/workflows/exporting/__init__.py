@@ -22,6 +22,7 @@ from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.models.installed import naskh_font
 from athar.workflows.project import Project
 from athar.workflows.report import Report
+from recognizer.messages import Message
 from recognizer.reading import Reading
 
 FORMATS = ("page", "alto", "tei", "text", "jsonl", "docx", "pdf", "lines")
@@ -82,7 +83,7 @@ class _ExportedPages:
 
     def __iter__(self) -> Iterator[PageRecord]:
         for number, page in enumerate(self._pages):
-            self._report.progress(number, len(self._pages), "Exporting")
+            self._report.progress(number, len(self._pages), Message("Exporting"))
             record = self._project.record(page)
             if self._audit:
                 record = PageRecord(page, tuple(map(self._with_ancestry, record.lines)))
@@ -106,14 +107,16 @@ class _ExportedPages:
 
 def _check_target(project: Project, kind: str, path: Path) -> None:
     if kind not in FORMATS:
-        raise InputError(f"There is no format called {kind}; choose one of {', '.join(FORMATS)}.")
+        raise InputError(Message("There is no format called {0}; choose one of {1}.", kind, ", ".join(FORMATS)))
     resolved = path.resolve()
     if resolved != project.path and resolved.is_relative_to(project.path):
         first_part = resolved.relative_to(project.path).parts[0]
         if first_part.startswith(("project.sqlite", "images", "models", "library", "backups")):
-            raise InputError(f"{path} is part of the project itself; export somewhere else.")
+            raise InputError(Message("{0} is part of the project itself; export somewhere else.", path))
     if path.exists() and path.is_dir() != (kind in (*FOLDER_FORMATS, "lines")):
-        raise InputError(f"{path} is a {'folder' if path.is_dir() else 'file'}, and cannot take a {kind} export.")
+        raise InputError(
+            Message("{0} is a {1}, and cannot take a {2} export.", path, "folder" if path.is_dir() else "file", kind)
+        )
 
 
 def _write_json_lines(project: Project, pages: Iterable[PageRecord], path: Path, report: Report) -> None:
@@ -147,16 +150,18 @@ def _has_reviewed_lines(project: Project, page: Page) -> bool:
 def _warn_of_omissions(project: Project, kind: str, pages: _ExportedPages, report: Report) -> None:
     aside = ", ".join(page.name for page in project.pages() if page.aside and _has_reviewed_lines(project, page))
     if aside:
-        report.warn(f"Pages that are set aside are not exported, and these have reviewed lines: {aside}.")
+        report.warn(Message("Pages that are set aside are not exported, and these have reviewed lines: {0}.", aside))
     if pages.lines_with_lost_marks and kind in ("tei", "docx", "pdf"):
         names = ", ".join(pages.lines_with_lost_marks[:20])
-        report.warn(f"Marks that no longer fit the text, or fit only a draft, are left out, in: {names}.")
+        report.warn(Message("Marks that no longer fit the text, or fit only a draft, are left out, in: {0}.", names))
     if pages.edited_approved_lines:
         names = ", ".join(pages.edited_approved_lines)
-        report.warn(f"These approved lines have an edit that is not yet approved, and the edit is left out: {names}.")
+        report.warn(
+            Message("These approved lines have an edit that is not yet approved, and the edit is left out: {0}.", names)
+        )
     if pages.edited_other_lines:
         names = ", ".join(pages.edited_other_lines)
-        report.warn(f"Typing that is not yet approved is left out, in: {names}.")
+        report.warn(Message("Typing that is not yet approved is left out, in: {0}.", names))
 
 
 def export(
@@ -181,7 +186,7 @@ def export(
     _check_target(project, kind, path)
     pages_in_use = [page for page in project.pages() if not page.aside]
     if not pages_in_use:
-        raise InputError(f"{project.title} has no pages to export.")
+        raise InputError(Message("{0} has no pages to export.", project.title))
     # What is left of a damaged project can be exported, but the export does not count as a success.
     with report.surviving():
         project.database.require_whole()

@@ -29,6 +29,7 @@ from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import signature
+from recognizer.messages import Message
 
 
 @dataclass
@@ -182,11 +183,15 @@ def _import_page(
         if lines:
             merging.merge(lines)
     for warning in merging.warnings:
-        report.warn(f"Page {stored.page.name}: {warning}.")
+        report.warn(Message("Page {0}: {1}.", stored.page.name, warning))
     if stored.image_file is None:
         report.fail(
-            f"The image {item.wanted_image} for {item.file.shown} was not found; put it beside that file and import it"
-            " again; its lines and text are kept."
+            Message(
+                "The image {0} for {1} was not found; put it beside that file and import it again; its lines and "
+                "text are kept.",
+                item.wanted_image,
+                item.file.shown,
+            )
         )
     return stored.page, merging.counts + Counter(["known_pages" if known else "new_pages"])
 
@@ -241,7 +246,7 @@ def import_pages(
     with page_inputs(inputs, report, lines=lines, pages=pages) as items:
         try:
             for number, item in enumerate(items):
-                report.progress(number, len(items), "Importing pages")
+                report.progress(number, len(items), Message("Importing pages"))
                 with report.surviving():
                     if page := register.whole(item):
                         counts["known_pages"] += 1

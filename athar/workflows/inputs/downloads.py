@@ -14,6 +14,7 @@ import httpx
 from athar import __version__
 from athar.errors import InputError, PassingError
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 PAUSES = (0.5, 2.0, 5.0)
 """Seconds before each further attempt."""
@@ -64,7 +65,9 @@ class Downloads:
     def _check(self, request: httpx.Request) -> None:
         home = httpx.URL(self._origin).host if self._origin else "localhost"
         if request.url.host != home and not may_lead(_resolve(home), _resolve(request.url.host)):
-            raise InputError(f"{request.url} is on a private network, which a manifest from elsewhere may not reach.")
+            raise InputError(
+                Message("{0} is on a private network, which a manifest from elsewhere may not reach.", request.url)
+            )
 
     def _wait(self, seconds: float) -> None:
         end = time.monotonic() + seconds
@@ -87,9 +90,13 @@ class Downloads:
                 sink.write(chunk)
                 if sink.tell() > limit:
                     sink.truncate(0)
-                    raise InputError(f"{address} is larger than the {limit // 10**6} MB that Athar downloads for it.")
+                    raise InputError(
+                        Message("{0} is larger than the {1} MB that Athar downloads for it.", address, limit // 10**6)
+                    )
                 if resuming and length.isdecimal():
-                    self._report.progress(sink.tell() // 1000, (held + int(length)) // 1000, "Downloading, in kB")
+                    self._report.progress(
+                        sink.tell() // 1000, (held + int(length)) // 1000, Message("Downloading, in kB")
+                    )
                 self._report.stop_if_cancelled()
 
     def get(self, address: str, limit: int) -> bytes:

@@ -18,6 +18,7 @@ from athar.errors import InputError
 from athar.formats import tar_headers
 from athar.workflows.local_files.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 LARGEST_ZIP = 30 * 10**9
 MOST_IN_ZIP = 200_000
@@ -58,7 +59,9 @@ class _Limits:
         self._members_left -= 1
         self._bytes_left -= size
         if self._members_left < 0 or self._bytes_left < 0:
-            raise InputError(f"{self._name} unpacks to more than Athar takes from an archive; unpack it first.")
+            raise InputError(
+                Message("{0} unpacks to more than Athar takes from an archive; unpack it first.", self._name)
+            )
 
 
 def _untar(item: InputFile, folder: Path, report: Report) -> None:
@@ -75,7 +78,7 @@ def _untar(item: InputFile, folder: Path, report: Report) -> None:
                 if member.isfile():
                     archive.extract(member, folder, set_attrs=False, filter="data")
     except (tarfile.TarError, EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
-        raise InputError(f"{item.shown} is damaged, or holds paths that lead outside it.") from error
+        raise InputError(Message("{0} is damaged, or holds paths that lead outside it.", item.shown)) from error
 
 
 def _unzip(item: InputFile, folder: Path, report: Report) -> None:
@@ -89,11 +92,13 @@ def _unzip(item: InputFile, folder: Path, report: Report) -> None:
                 # zipfile keeps every member inside the folder, and makes no links.
                 archive.extract(member, folder)
     except UnicodeDecodeError as error:
-        raise InputError(f"The file names in {item.shown} are not in UTF-8; unpack it first.") from error
+        raise InputError(Message("The file names in {0} are not in UTF-8; unpack it first.", item.shown)) from error
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise InputError(f"{item.shown} is damaged, or is not a zip file.") from error
+        raise InputError(Message("{0} is damaged, or is not a zip file.", item.shown)) from error
     except RuntimeError as error:
-        raise InputError(f"{item.shown} is encrypted or compressed in a rare way; unpack it first.") from error
+        raise InputError(
+            Message("{0} is encrypted or compressed in a rare way; unpack it first.", item.shown)
+        ) from error
 
 
 def _search(folder: Path, shown: Path, report: Report) -> Iterator[InputFile]:
@@ -123,14 +128,14 @@ def offered_files(inputs: Paths, report: Report) -> Iterator[list[InputFile]]:
         elif path.is_file():
             found[path] = InputFile(path, shown, named=True)
         else:
-            report.fail(f"{shown} does not exist.")
+            report.fail(Message("{0} does not exist.", shown))
     with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
         files = []
         for number, item in enumerate(found.values()):
             if not (archive := _ARCHIVE.search(item.path.name)):
                 files.append(item)
                 continue
-            report.progress(0, 0, f"Unpacking {item.path.name}")
+            report.progress(0, 0, Message("Unpacking {0}", item.path.name))
             folder = Path(scratch, str(number), item.path.name[: archive.start()].strip(".") or "_")
             with report.surviving():
                 folder.mkdir(parents=True)

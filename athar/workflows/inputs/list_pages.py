@@ -16,6 +16,7 @@ from athar.workflows.inputs.many_page_files import PageRange, file_parts, is_lin
 from athar.workflows.inputs.page_input import NotAPageError, PageInput, read_layout
 from athar.workflows.local_files.path_arguments import Paths, as_list, as_path
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 # The tables of contents that eScriptorium, Transkribus and OCR-D put beside the pages.
 _CONTENTS = {"mets", "trpDocMetadata", "trpDoc"}
@@ -83,7 +84,7 @@ def _described_pages(
     described: list[tuple[str, PageInput]] = []
     claimed: list[InputFile | None] = []
     for number, file in enumerate(files):
-        report.progress(number, len(files), "Looking through the files")
+        report.progress(number, len(files), Message("Looking through the files"))
         try:
             kind, layout = read_layout(file)
         except NotAPageError as error:
@@ -103,7 +104,7 @@ def _described_pages(
     pages = []
     for kind, item in described:
         if kind == alto.ROOT and (item.image, item.stem) in in_page:
-            report.warn(f"{item.file.shown} was left out, because a PAGE file describes the same page.")
+            report.warn(Message("{0} was left out, because a PAGE file describes the same page.", item.file.shown))
         else:
             pages.append(item)
     return pages, {image.path for image in claimed if image}
@@ -159,7 +160,9 @@ def _pictures(
     if file.named:
         report.fail(message)
     elif suffix in iiif_manifest.SUFFIXES and _looks_like_manifest(file.path):
-        report.warn(f"{file.shown} is a IIIF manifest; add that file itself if Athar is to download its pages.")
+        report.warn(
+            Message("{0} is a IIIF manifest; add that file itself if Athar is to download its pages.", file.shown)
+        )
     elif suffix in _UNREAD:
         report.warn(message)
     return []
@@ -193,7 +196,11 @@ def page_inputs(inputs: Paths, report: Report, *, lines: bool = False, pages: st
                 parts = manifest_parts(link, chosen, report, stack)
                 found += [PageInput(linked(link), linked(link), lines, part=part) for part in parts]
         if not found and len(report.failures) == failures:
-            report.fail(f"There are no page images, PDF, PAGE or ALTO files in {', '.join(map(str, inputs))}.")
+            report.fail(
+                Message("There are no page images, PDF, PAGE or ALTO files in {0}.", ", ".join(map(str, inputs)))
+            )
         if pages.strip() and any(not item.part for item in found):
-            report.warn("A range of pages applies within a PDF, a TIFF or a manifest; other inputs are taken whole.")
+            report.warn(
+                Message("A range of pages applies within a PDF, a TIFF or a manifest; other inputs are taken whole.")
+            )
         yield _named(found)

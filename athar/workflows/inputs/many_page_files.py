@@ -18,6 +18,7 @@ from athar.formats.files import file_digest
 from athar.formats.images import iiif_manifest, page_images, pdf_pages, tiff_pages
 from athar.workflows.inputs.input_files import InputFile
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 if TYPE_CHECKING:
     from athar.workflows.inputs.downloads import Downloads
@@ -59,14 +60,16 @@ class PageRange:
             first = int(found[1] or 1) if found else 0
             last = (int(found[3] or MOST_PAGES) if found[2] else first) if found else 0
             if not 1 <= first <= last:
-                raise InputError(f"“{text}” is not a range of pages; write it like 3-10, 15, 40-.")
+                raise InputError(Message("“{0}” is not a range of pages; write it like 3-10, 15, 40-.", text))
             self._spans.append((first, last))
 
     def within(self, count: int, name: str) -> list[int]:
         if count > MOST_PAGES:
-            raise InputError(f"{name} has more than the {MOST_PAGES:,} pages that a volume may have.")
+            raise InputError(
+                Message("{0} has more than the {1} pages that a volume may have.", name, f"{MOST_PAGES:,}")
+            )
         if any(first > count for first, _ in self._spans):
-            raise InputError(f"{name} has only {count} pages, so it has no pages {self._text}.")
+            raise InputError(Message("{0} has only {1} pages, so it has no pages {2}.", name, count, self._text))
         return sorted({n for first, last in self._spans or [(1, count)] for n in range(first, min(last, count) + 1)})
 
 
@@ -99,7 +102,9 @@ def _download(canvas: iiif_manifest.Canvas, downloads: "Downloads", shown: str) 
                 break
         else:
             return data
-    raise InputError(f"{shown[0].upper()}{shown[1:]} is missing: {failures[0] if failures else 'it has no image.'}")
+    raise InputError(
+        Message("{0}{1} is missing: {2}", shown[0].upper(), shown[1:], failures[0] if failures else "it has no image.")
+    )
 
 
 def manifest_parts(given: InputFile | str, pages: PageRange, report: Report, stack: ExitStack) -> Iterator[Part]:
@@ -108,7 +113,7 @@ def manifest_parts(given: InputFile | str, pages: PageRange, report: Report, sta
 
     downloads = stack.enter_context(closing(Downloads(given if isinstance(given, str) else "", report)))
     if isinstance(given, str):
-        report.progress(0, 0, "Downloading the manifest")
+        report.progress(0, 0, Message("Downloading the manifest"))
         name, data = given, downloads.get(given, iiif_manifest.LARGEST)
     else:
         with given.path.open("rb") as file:

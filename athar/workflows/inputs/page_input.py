@@ -19,6 +19,7 @@ from athar.workflows.inputs.many_page_files import Part
 from athar.workflows.report import Report
 from recognizer.array_types import Pixels
 from recognizer.geometry import bounds, box
+from recognizer.messages import Message
 from recognizer.text import tidy
 
 _READERS = {page_xml.ROOT: page_xml.read, alto.ROOT: alto.read}
@@ -99,7 +100,7 @@ class PageInput:
     def _usable_lines(self, layout: Layout, width: int, height: int, report: Report) -> tuple[LineRecord, ...]:
         layout = completed(layout, width, height)
         for warning in layout.warnings:
-            report.warn(f"{self.file.shown}: {warning}.")
+            report.warn(Message("{0}: {1}.", self.file.shown, warning))
         return layout.lines
 
     def _placed(
@@ -113,13 +114,22 @@ class PageInput:
         if placement is None:
             stated = " × ".join(f"{side:g}" for side in layout.size or ())
             raise InputError(
-                f"{self.file.shown} describes a page of {stated}, but its image is {width} × {height}"
-                " pixels, so the lines would not lie on the ink."
+                Message(
+                    "{0} describes a page of {1}, but its image is {2} × {3} pixels, so the lines would not lie "
+                    "on the ink.",
+                    self.file.shown,
+                    stated,
+                    width,
+                    height,
+                )
             )
         if not placement.is_certain:
             report.warn(
-                f"The lines of {self.file.shown} may not lie on their ink, because an EXIF tag turns or mirrors"
-                " the image; look at the page before you approve its text."
+                Message(
+                    "The lines of {0} may not lie on their ink, because an EXIF tag turns or mirrors the image; "
+                    "look at the page before you approve its text.",
+                    self.file.shown,
+                )
             )
         return placement
 
@@ -145,19 +155,26 @@ class PageInput:
             image = self.stem + page_images.suffix_of(encoded, shown)
             label = tidy(UNWRITABLE.sub("", self.part.label))[:_LONGEST_LABEL]
             if max(width, height) < 0.95 * self.part.width:
-                report.warn(f"The server gives {shown} only {width} pixels wide, of the {self.part.width} that it has.")
+                report.warn(
+                    Message(
+                        "The server gives {0} only {1} pixels wide, of the {2} that it has.",
+                        shown,
+                        width,
+                        self.part.width,
+                    )
+                )
         page = Page(self.name, width, height, image, folio=folio_in(label), label=label)
         return LoadedPage(PageRecord(page, lines), placement.pixels, encoded, placement.is_certain)
 
     def missing_image(self) -> InputError:
         return InputError(
-            f"The image {self.wanted_image} for {self.file.shown} was not found; put it beside that file."
+            Message("The image {0} for {1} was not found; put it beside that file.", self.wanted_image, self.file.shown)
         )
 
 
 class NotAPageError(InputError):
     def __init__(self, file: InputFile, root: str) -> None:
-        super().__init__(f"{file.shown} is neither PAGE-XML nor ALTO.")
+        super().__init__(Message("{0} is neither PAGE-XML nor ALTO.", file.shown))
         self.root = root
 
 

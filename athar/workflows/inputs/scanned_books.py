@@ -14,6 +14,7 @@ from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 LABEL = "[machine-read]"
 _NEIGHBOURS = 3
@@ -64,5 +65,5 @@ def read_book(book: Path, files: Sequence[InputFile], report: Report) -> Work:
             f"{LABEL} {storable_name(book.name.removesuffix(book.suffix) if book.is_file() else book.name)}"
         )
     ).text:
-        raise InputError(f"No text was found on the pages of {book}.")
+        raise InputError(Message("No text was found on the pages of {0}.", book))
     return work

@@ -9,6 +9,7 @@ from athar.workflows.inputs.input_files import InputFile, offered_files
 from athar.workflows.inputs.scanned_books import book_of, read_book
 from athar.workflows.local_files.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 # What OpenITI, Windows and Word leave in a folder of texts.
 _BYSTANDERS = ("*.yml", "README*", "LICENSE*", "Thumbs.db", "desktop.ini", "~$*")
@@ -21,13 +22,13 @@ def read_works(paths: Paths, report: Report, *, scans: bool = False) -> Iterator
     with offered_files(paths, report) as offered:
         files = [file for file in offered if file.named or not any(map(file.path.match, _BYSTANDERS))]
         if not files and len(report.failures) == failures:
-            report.fail(f"There are no texts in {', '.join(map(str, paths))}.")
+            report.fail(Message("There are no texts in {0}.", ", ".join(map(str, paths))))
         books = defaultdict(list)
         for number, file in enumerate(files):
             if book := scans and book_of(file):
                 books[book].append(file)
                 continue
-            report.progress(number, len(files), "Reading texts")
+            report.progress(number, len(files), Message("Reading texts"))
             work = None
             with report.surviving():
                 work = read_work(file.path, str(file.shown), stop_if_cancelled=report.stop_if_cancelled)

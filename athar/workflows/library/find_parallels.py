@@ -18,6 +18,7 @@ from athar.workflows.library.known_texts import Library, library_in, project_lib
 from athar.workflows.local_files.path_arguments import Paths, as_paths
 from athar.workflows.project import Project
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 
 def query_text(record: LineRecord) -> str:
@@ -70,7 +71,7 @@ def loose_matcher(paths: Paths, report: Report) -> Iterator[Matcher | None]:
     paths = as_paths(paths)
     folders = [folder for path in paths if (folder := library_in(path))]
     if folders and len(paths) > 1:
-        raise InputError("Give either one library or any number of texts, not both.")
+        raise InputError(Message("Give either one library or any number of texts, not both."))
     with ExitStack() as stack:
         if folders:
             yield matcher_for(stack.enter_context(Library(folders[0], read_only=True)))

@@ -21,6 +21,7 @@ from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path, 
 from athar.workflows.project import DATABASE, LIBRARY_FILE, LIBRARY_FOLDER, Project
 from athar.workflows.report import Report
 from recognizer.array_types import Floats
+from recognizer.messages import Message
 
 _SEGMENT_LETTERS = 40_000_000
 _SETTING = "library"
@@ -46,7 +47,7 @@ def _approved_text(project: Project) -> Work:
                 builder.begin(f"{page.name}, line {record.line.name}")
                 builder.add(record.text)
     if not (work := builder.finish(project.title)).text:
-        raise InputError(f"{project.title} has no approved lines to add.")
+        raise InputError(Message("{0} has no approved lines to add.", project.title))
     return work
 
 
@@ -85,7 +86,7 @@ class Library(DatabaseOwner):
             with replacing(folder / LIBRARY_FILE) as partial:
                 Database(partial, LIBRARY, create=True).close()
         if not (folder / LIBRARY_FILE).is_file():
-            raise ProjectError(f"There is no library in {folder}.")
+            raise ProjectError(Message("There is no library in {0}.", folder))
         self.database = Database(folder / LIBRARY_FILE, LIBRARY, read_only=read_only)
 
     def sources(self) -> list[LibrarySource]:
@@ -140,7 +141,7 @@ class Library(DatabaseOwner):
                     added.known += 1
                     continue
                 if not len(letters := codes(work.text)):
-                    report.fail(f"{file} has no letters that a line could be matched with.")
+                    report.fail(Message("{0} has no letters that a line could be matched with.", file))
                     continue
                 known.add(digest)
                 source = LibrarySource(
@@ -162,7 +163,7 @@ class Library(DatabaseOwner):
             present = {item.source.number for item in stored.catalogue(connection)}
             for number in numbers:
                 if number not in present:
-                    raise InputError(f"The library has no source with the number {number}.")
+                    raise InputError(Message("The library has no source with the number {0}.", number))
                 stored.remove_source(connection, number)
         self._sweep()
 
@@ -225,7 +226,9 @@ def _existing_library_folder(project: Project) -> Path | None:
     if (folder / LIBRARY_FILE).exists():
         return folder
     if is_borrowed(project):
-        raise ProjectError(f"The library that {project.title} uses is no longer at {folder}; choose it again.")
+        raise ProjectError(
+            Message("The library that {0} uses is no longer at {1}; choose it again.", project.title, folder)
+        )
     return None
 
 
@@ -265,5 +268,5 @@ def use_library(project: Project, other: AnyPath | None) -> None:
     own = project.path / LIBRARY_FOLDER
     folder = own if other is None else library_in(as_path(other))
     if folder is None:
-        raise InputError(f"{other} is neither a library nor a project that has one.")
+        raise InputError(Message("{0} is neither a library nor a project that has one.", other))
     project.put_setting(_SETTING, "" if folder.resolve() == own else str(folder.resolve()))

@@ -12,6 +12,7 @@ from athar.evidence.parallels.letter_codes import letter_counts
 from athar.evidence.parallels.library_index import Index, Segment
 from athar.store import library as stored
 from athar.store.database import Database
+from recognizer.messages import Message
 
 _CONTEXT_WORDS = 5
 _CONTEXT_LETTERS = 90
@@ -40,7 +41,7 @@ class PassageLookup:
         with self._database.reading() as connection:
             passages = stored.passages(connection, source.number, start - _CONTEXT_LETTERS, end + _CONTEXT_LETTERS)
         if not passages:
-            raise ProjectError(f"{source.title} has been removed from the library; open the project again.")
+            raise ProjectError(Message("{0} has been removed from the library; open the project again.", source.title))
         text = " ".join(passage.text for passage in passages)
         offsets = accumulate((len(passage.text) + 1 for passage in passages), initial=0)
         places = [(offset + at, place) for offset, p in zip(offsets, passages, strict=False) for at, place in p.places]

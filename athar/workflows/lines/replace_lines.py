@@ -12,6 +12,7 @@ from athar.domain.log_rewriting import claims, remark_key, with_claims, with_rem
 from athar.errors import ProjectError, StaleDecisionError
 from athar.store import changes, merge_queries, recognition_runs, records
 from athar.store.database import Connection
+from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.text import tidy
 
@@ -62,15 +63,20 @@ def _refuse_loss(record: LineRecord) -> None:
         or record.rivals
     ):
         raise ProjectError(
-            f"Line {record.line.name} holds your work, which would be lost. Merge it with another line,"
-            " or first remove its markup, clear its text and approve that."
+            Message(
+                "Line {0} holds your work, which would be lost. Merge it with another line, or first remove its "
+                "markup, clear its text and approve that.",
+                record.line.name,
+            )
         )
 
 
 def _clear(connection: Connection, present: Sequence[LineRecord], staying: set[str]) -> None:
     for record in present:
         if record.line.id not in staying and record.rivals:
-            raise ProjectError(f"Line {record.line.name} is in conflict; decide it before its outline is changed.")
+            raise ProjectError(
+                Message("Line {0} is in conflict; decide it before its outline is changed.", record.line.name)
+            )
         if record.line.id not in staying:
             changes.retire_line(connection, record.line.id)
 
@@ -96,7 +102,9 @@ def rearrange(
     """Make `later` the page's lines, provided that those are still the ones `seen`."""
     present = {record.line.id: record for record in records.page_lines(connection, page_id)}
     if [record.line for record in present.values()] != [record.line for record in seen]:
-        raise StaleDecisionError("This page's lines were changed by another window or command; look at them again.")
+        raise StaleDecisionError(
+            Message("This page's lines were changed by another window or command; look at them again.")
+        )
     staying = {item.record.line.id for item in later}
     for line_id in present.keys() - staying - {parent for item in later for parent in item.parents}:
         _refuse_loss(present[line_id])
@@ -170,7 +178,9 @@ def undo_layout(connection: Connection, page_id: str, reviewer: str) -> bool:
         return False
     present = {record.line.id: record for record in records.page_lines(connection, page_id)}
     if present.keys() != {place.line_id for place in edit.later}:
-        raise ProjectError("The last change of layout cannot be undone, because other lines have come in since.")
+        raise ProjectError(
+            Message("The last change of layout cannot be undone, because other lines have come in since.")
+        )
     earlier = {place.line_id for place in edit.earlier}
     heirs_of: dict[tuple[str, ...], list[LineRecord]] = defaultdict(list)
     for place in edit.later:

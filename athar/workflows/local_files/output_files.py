@@ -13,6 +13,7 @@ from athar.errors import InputError
 from athar.formats.files import file_digest, naming_errors, put_in_place
 from athar.workflows.local_files import partial_files, preferences
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 _KEPT_FOLDER = ".replaced"
 
@@ -126,22 +127,27 @@ class OutputFiles:
         if not path.exists():
             return False
         if not path.is_file():
-            raise InputError(f"{path} is not an ordinary file, and is left as it is; choose another name.")
+            raise InputError(Message("{0} is not an ordinary file, and is left as it is; choose another name.", path))
         sources = _registered_sources(path)
         if path.stat().st_size == 0 or _short_digest(source) in sources or _short_digest("") in sources:
             return False
         if self._replace:
             return True
         if sources:
-            raise InputError(f"{path} belongs to another export, and is left as it is; choose another folder.")
+            raise InputError(
+                Message("{0} belongs to another export, and is left as it is; choose another folder.", path)
+            )
         raise InputError(
-            f"{path} was not written by Athar on this computer or has been edited since, and is left as it is; "
-            "move it away or choose another place."
+            Message(
+                "{0} was not written by Athar on this computer or has been edited since, and is left as it is; "
+                "move it away or choose another place.",
+                path,
+            )
         )
 
     def _move_aside(self, path: Path) -> None:
         folder = path.parent / _KEPT_FOLDER / self._kept_name
         if not folder.exists():
             folder.mkdir(parents=True)
-            self._report.warn(f"Files that had the outputs' names are now in {folder}.")
+            self._report.warn(Message("Files that had the outputs' names are now in {0}.", folder))
         path.rename(folder / path.name)

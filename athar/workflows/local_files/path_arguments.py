@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from athar.errors import InputError
+from recognizer.messages import Message
 
 AnyPath = str | os.PathLike[str]
 Paths = AnyPath | Iterable[AnyPath]
@@ -14,7 +15,7 @@ Paths = AnyPath | Iterable[AnyPath]
 def as_path(given: AnyPath) -> Path:
     """Refuse an empty string, which `Path` would take for the working folder."""
     if not os.fspath(given):
-        raise InputError("A path is empty; give the name of a file or a folder.")
+        raise InputError(Message("A path is empty; give the name of a file or a folder."))
     return Path(given)
 
 

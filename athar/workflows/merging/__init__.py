@@ -21,6 +21,7 @@ from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.merging.description_and_page_order import MOST_NAMED, merge_descriptions, warn_of_page_differences
 from athar.workflows.project import Project
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,9 @@ class _Merge:
                 name = next(choice for choice in choices if choice not in names)
                 names.add(name)
                 if name != stored.page.name:
-                    self._report.warn(f"Each copy has imported its own page {stored.page.name}; theirs is now {name}.")
+                    self._report.warn(
+                        Message("Each copy has imported its own page {0}; theirs is now {1}.", stored.page.name, name)
+                    )
                 changes.put_page(self._connection, replace(stored, page=replace(stored.page, name=name)))
             elif stored.page.folio and not own.page.folio:
                 numbered = replace(own, page=replace(own.page, folio=stored.page.folio), folio_given=stored.folio_given)
@@ -182,7 +185,9 @@ class _Merge:
         if merged.overruled:
             names = ", ".join(line.name for line in merged.overruled[:MOST_NAMED])
             self._report.warn(
-                f"Both copies changed the outlines of {names} on page {page.name}. The later change stands."
+                Message(
+                    "Both copies changed the outlines of {0} on page {1}. The later change stands.", names, page.name
+                )
             )
         return merged.lines != self._our_side.layout(page_id)
 
@@ -221,7 +226,7 @@ class _Merge:
         if doubled:
             listed = ", ".join(doubled[:MOST_NAMED])
             self._report.warn(
-                f"Their work and your correction or unapproved edit now stand on the same words: {listed}."
+                Message("Their work and your correction or unapproved edit now stand on the same words: {0}.", listed)
             )
 
     def _warn_of_their_drafts(self) -> None:
@@ -231,7 +236,7 @@ class _Merge:
             f"{self._theirs.pages[held.page_id].page.name} {held.line.name}" for held in lines[:MOST_NAMED]
         )
         if names:
-            self._report.warn(f"The other copy has unapproved edits, which are not taken in: {names}.")
+            self._report.warn(Message("The other copy has unapproved edits, which are not taken in: {0}.", names))
 
     def _count_conflicts(self) -> int:
         waiting = records.merged_and_waiting(self._connection)
@@ -244,7 +249,7 @@ class _Merge:
         taken = self._merge_logs()
         changed = 0
         for number, page_id in enumerate(self._theirs.pages):
-            self._report.progress(number, len(self._theirs.pages), "Merging")
+            self._report.progress(number, len(self._theirs.pages), Message("Merging"))
             changed += self._merge_page(page_id)
         added = {line_id: log[len(self._ours.logs[line_id]) :] for line_id, log in self._logs.items()}
         merge_queries.add_entries(self._connection, added, self._report.stop_if_cancelled)
@@ -269,12 +274,14 @@ def _merge(project: Project, path: Path, report: Report) -> Merged:
     project.database.require_writable()
     with Project(path, read_only=True) as other:
         if other.database.path.samefile(project.database.path):
-            raise InputError(f"{path} is this very project; choose your colleague's copy of it.")
+            raise InputError(Message("{0} is this very project; choose your colleague's copy of it.", path))
         if other.setting("id") != project.setting("id"):
-            raise InputError(f"{path} is not a copy of {project.title}, so the two have no lines in common.")
-        report.progress(0, 0, "Checking the database")
+            raise InputError(
+                Message("{0} is not a copy of {1}, so the two have no lines in common.", path, project.title)
+            )
+        report.progress(0, 0, Message("Checking the database"))
         if other.database.faults(report.stop_if_cancelled):
-            raise InputError(f"{path} is damaged; ask for another copy of it.")
+            raise InputError(Message("{0} is damaged; ask for another copy of it.", path))
         own = {page.id for page in project.pages()}
         images = {other.image_path(page) for page in other.pages() if page.image and page.id not in own}
         added = [

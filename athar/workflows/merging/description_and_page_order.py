@@ -7,6 +7,7 @@ from athar.store.database import Connection
 from athar.store.merge_queries import ProjectContents
 from athar.workflows import describing
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 MOST_NAMED = 20
 """A warning names at most this many pages or lines."""
@@ -22,11 +23,13 @@ def merge_descriptions(connection: Connection, source: Connection, report: Repor
         names = sorted({*named.get(siglum, name).split(" | "), *name.split(" | ")})
         named[siglum] = " | ".join(names)
         if len(names) > 1:
-            report.warn(f"The siglum {siglum} stands for more than one witness: {named[siglum]}.")
+            report.warn(Message("The siglum {0} stands for more than one witness: {1}.", siglum, named[siglum]))
     filled["witnesses"] = tuple(named.items())
     for key, value in filled.items():
         if isinstance(value, str) and getattr(other, key) not in ("", value):
-            report.warn(f"The description keeps your {value}, where the other copy has {getattr(other, key)}.")
+            report.warn(
+                Message("The description keeps your {0}, where the other copy has {1}.", value, getattr(other, key))
+            )
     both = replace(own, **filled)
     if both != own:
         changes.put_setting(connection, describing.SETTING, describing.serialised(both))
@@ -36,8 +39,10 @@ def warn_of_page_differences(ours: ProjectContents, theirs: ProjectContents, rep
     """Name the differences that a merge leaves, so that no one takes them to have been merged."""
     pairs = [(stored.page, theirs.pages[key].page) for key, stored in ours.pages.items() if key in theirs.pages]
     if [own.id for own, _ in pairs] != [key for key in theirs.pages if key in ours.pages]:
-        report.warn("The other copy has its pages in another order. Yours stays.")
+        report.warn(Message("The other copy has its pages in another order. Yours stays."))
     names = [own.name for own, other in pairs if own.aside != other.aside or other.folio not in ("", own.folio)]
     if names:
         listed = ", ".join(names[:MOST_NAMED])
-        report.warn(f"The other copy numbers these pages or sets them aside otherwise; yours stays: {listed}.")
+        report.warn(
+            Message("The other copy numbers these pages or sets them aside otherwise; yours stays: {0}.", listed)
+        )

@@ -8,6 +8,7 @@ from athar.workflows.models.installed import install_model, models_folder
 from athar.workflows.report import Report
 from recognizer.errors import ModelError
 from recognizer.kraken_models.conversion import convert
+from recognizer.messages import Message
 from recognizer.model import Model
 
 
@@ -38,7 +39,9 @@ def get_model(name: str, report: Report) -> Model:
     from athar.workflows.inputs.downloads import Downloads
 
     if (published := CATALOGUE.get(name := name.lower())) is None:
-        raise ModelError(f"Athar can download {', '.join(CATALOGUE)}, and knows of no model called {name}.")
+        raise ModelError(
+            Message("Athar can download {0}, and knows of no model called {1}.", ", ".join(CATALOGUE), name)
+        )
     partial = models_folder() / f".{name}.partial"
     partial.parent.mkdir(parents=True, exist_ok=True)
     if not (partial.exists() and file_digest(partial) == published.sha256):
@@ -47,8 +50,13 @@ def get_model(name: str, report: Report) -> Model:
     if (found := file_digest(partial)) != published.sha256:
         partial.unlink()
         raise ModelError(
-            f"The download of {name} has the wrong checksum ({found[:12]}…, not {published.sha256[:12]}…), and was"
-            " deleted. Try again; if it stays wrong, the published file has changed."
+            Message(
+                "The download of {0} has the wrong checksum ({1}…, not {2}…), and was deleted. Try again; if it "
+                "stays wrong, the published file has changed.",
+                name,
+                found[:12],
+                published.sha256[:12],
+            )
         )
     model = convert(partial, name)
     card = {

@@ -14,6 +14,7 @@ from recognizer.direction import Direction
 from recognizer.errors import ModelError
 from recognizer.kraken_models.conversion import convert, is_kraken_file
 from recognizer.layout.model import LayoutModel
+from recognizer.messages import Message
 from recognizer.model import SUFFIX, Model
 
 RESOURCES = Path(str(files("athar_resources")))
@@ -55,7 +56,9 @@ def load_model(name: str | Path | None = None) -> Model:
     installed = installed_models()
     path = installed.get(str(name or SHIPPED), Path(name or SHIPPED))
     if not path.exists():
-        raise ModelError(f"There is no model called {path}; the installed models are: {', '.join(installed)}.")
+        raise ModelError(
+            Message("There is no model called {0}; the installed models are: {1}.", path, ", ".join(installed))
+        )
     return read_model(path)
 
 
@@ -68,7 +71,7 @@ def install_model(model: Model) -> Model:
 
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", model.name).strip(". ")[:80]
     if not name:
-        raise ModelError("The model needs a name.")
+        raise ModelError(Message("The model needs a name."))
     installed = installed_models()
     name = next((other for other in installed if other.casefold() == name.casefold()), name)
     model = replace(model, name=name)
@@ -78,9 +81,13 @@ def install_model(model: Model) -> Model:
         if present.fingerprint == model.fingerprint:
             return present
         if name in shipped_models():
-            raise ModelError(f"Another model is installed as {name}, and comes with Athar; give this one another name.")
+            raise ModelError(
+                Message("Another model is installed as {0}, and comes with Athar; give this one another name.", name)
+            )
         if present.digest != model.digest:
-            raise ModelError(f"Another model is installed as {name}; remove it, or give this one another name.")
+            raise ModelError(
+                Message("Another model is installed as {0}; remove it, or give this one another name.", name)
+            )
     write_atomically(models_folder() / (name + SUFFIX), model.to_bytes())
     return model
 
@@ -94,9 +101,11 @@ def add_model(path: AnyPath, name: str | None = None, direction: Direction | Non
 def remove_model(name: str) -> None:
     """Projects that read with it have their own copies."""
     if name in shipped_models():
-        raise ModelError(f"{name} comes with Athar, and cannot be removed.")
+        raise ModelError(Message("{0} comes with Athar, and cannot be removed.", name))
     if name not in (installed := installed_models()):
-        raise ModelError(f"There is no model called {name}; the installed models are: {', '.join(installed)}.")
+        raise ModelError(
+            Message("There is no model called {0}; the installed models are: {1}.", name, ", ".join(installed))
+        )
     installed[name].unlink()
 
 

@@ -17,6 +17,7 @@ from recognizer.errors import ModelError, TrainingError
 from recognizer.language.estimation import Estimator
 from recognizer.language.letters import letter_of
 from recognizer.language.ngram import NgramModel
+from recognizer.messages import Message
 
 SHIPPED = "classical-arabic"
 NONE = "none"
@@ -38,7 +39,7 @@ def load_language_model(name: str | Path | None, codec: Codec | None = None) -> 
         return _shipped()
     model = NgramModel(path := Path(str(name)), storable_name(path.stem))
     if codec and not any(char.isalpha() and model.knows(letter_of(char)) for char in codec.alphabet):
-        raise ModelError(f"The language model {path} has no letter that the recognition model reads.")
+        raise ModelError(Message("The language model {0} has no letter that the recognition model reads.", path))
     return model
 
 
@@ -75,15 +76,17 @@ def build_language_model(
     failures = len(report.failures)
     for file, work in read_works(texts, report):
         if file.path.resolve() == output.resolve():
-            raise TrainingError(f"The model would replace the text {file.shown}; choose another name for it.")
+            raise TrainingError(
+                Message("The model would replace the text {0}; choose another name for it.", file.shown)
+            )
         estimator.add(work.text)
     if not estimator.words and len(report.failures) > failures:
-        raise TrainingError("No model was built, because no text could be read.")
+        raise TrainingError(Message("No model was built, because no text could be read."))
     files = OutputFiles(report)
     files.check(output)
-    report.progress(0, 0, "Estimating the model")
+    report.progress(0, 0, Message("Estimating the model"))
     with files.writing(output) as partial, partial.open("w", encoding="utf-8", newline="\n") as arpa:
         for piece in estimator.arpa(most_ngrams):
-            report.progress(0, 0, "Writing the model")
+            report.progress(0, 0, Message("Writing the model"))
             arpa.write(piece)
     return estimator.words

@@ -10,6 +10,7 @@ from athar.workflows.project import Project
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
 from athar.workflows.teaching import teachable_keys
+from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.runtime import Recognizer
 from recognizer.scoring.confidence_intervals import RateChange, compare
@@ -43,8 +44,11 @@ def rank_models(project: Project, report: Report, names: Paths = ()) -> list[Mod
     keys = set(sorted(set(teachable_keys(project)) - taught)[:MOST_LINES])
     if len(keys) < FEWEST_LINES:
         raise InputError(
-            f"Comparing models needs {FEWEST_LINES} approved lines that none has learnt from;"
-            f" approve {FEWEST_LINES - len(keys)} more."
+            Message(
+                "Comparing models needs {0} approved lines that none has learnt from; approve {1} more.",
+                FEWEST_LINES,
+                FEWEST_LINES - len(keys),
+            )
         )
     recognizers = [Recognizer(model, alternatives=False) for model in models]
     rows: list[list[str]] = []
@@ -52,7 +56,7 @@ def rank_models(project: Project, report: Report, names: Paths = ()) -> list[Mod
         if not page.aside and (lines := [r for r in project.record(page).lines if teachable_key(page, r) in keys]):
             pixels = project.image(page)
             for record in lines:
-                report.progress(len(rows), len(keys), "Comparing the models")
+                report.progress(len(rows), len(keys), Message("Comparing the models"))
                 line = record.line
                 read = (each.read(pixels, line.polygon, line.baseline, line.oriented).visual for each in recognizers)
                 rows.append([record.text, *read])

@@ -25,6 +25,7 @@ from athar.workflows.project import Project
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
 from recognizer.errors import TrainingError
+from recognizer.messages import Message
 from recognizer.model import SUFFIX, Model
 
 USUAL_MINUTES = 5
@@ -86,26 +87,33 @@ def is_due(project: Project, approved: int) -> bool:
 def check(project: Project, plan: Plan) -> None:
     """Refuse at once a lesson that could not be given."""
     if not 0 < plan.minutes <= MOST_MINUTES:
-        raise InputError(f"A lesson takes more than 0 minutes and at most {MOST_MINUTES}.")
+        raise InputError(Message("A lesson takes more than 0 minutes and at most {0}.", MOST_MINUTES))
     if missing := next((folder for folder in (*plan.replay, *plan.guards) if not folder.exists()), None):
-        raise InputError(f"{missing} does not exist.")
+        raise InputError(Message("{0} does not exist.", missing))
     if not (model := project_model(project)).trainable:
-        raise InputError(f"{model.name} is a PP-OCRv6 model, which Athar can read with and cannot teach.")
+        raise InputError(Message("{0} is a PP-OCRv6 model, which Athar can read with and cannot teach.", model.name))
     if plan.from_library and not library_sources(project):
-        raise InputError("The project's library is empty; add an edition of this work to it first.")
+        raise InputError(Message("The project's library is empty; add an edition of this work to it first."))
     if not plan.from_library:
         keys = set(teachable_keys(project))
         if len(keys) < FEWEST_LINES:
             raise InputError(
-                f"Teaching needs {FEWEST_LINES} approved lines, and there are {len(keys)};"
-                f" approve {FEWEST_LINES - len(keys)} more."
+                Message(
+                    "Teaching needs {0} approved lines, and there are {1}; approve {2} more.",
+                    FEWEST_LINES,
+                    len(keys),
+                    FEWEST_LINES - len(keys),
+                )
             )
         if (unseen := len(keys - set(model.card.get("taught", {}).get("lines", ())))) < FEWEST_HELD_OUT:
             raise InputError(
-                f"The model has learnt from these lines already; approve {FEWEST_HELD_OUT - unseen} more to test it on."
+                Message(
+                    "The model has learnt from these lines already; approve {0} more to test it on.",
+                    FEWEST_HELD_OUT - unseen,
+                )
             )
     if find_spec("torch") is None:
-        raise TrainingError('Teaching needs torch: run pip install ".[train]" in Athar\'s folder.')
+        raise TrainingError(Message('Teaching needs torch: run pip install ".[train]" in Athar\'s folder.'))
 
 
 def _listen(stream: IO[bytes], messages: "queue.Queue[tuple[Any, ...]]") -> None:
@@ -132,7 +140,7 @@ def _in_own_process(project: Project, plan: Plan, report: Report) -> Taught:
             pickle.dump((project.path, plan, time.time()), process.stdin)
             process.stdin.close()
             threading.Thread(target=_listen, args=(process.stdout, messages), daemon=True).start()
-            report.progress(0, 0, "Gathering the lines")
+            report.progress(0, 0, Message("Gathering the lines"))
             while True:
                 report.stop_if_cancelled()
                 with suppress(queue.Empty):
@@ -149,7 +157,9 @@ def _in_own_process(project: Project, plan: Plan, report: Report) -> Taught:
                             log.seek(0)
                             last = log.read().decode(errors="replace").strip().rpartition("\n")[2]
                             cause = f" ({last})" if last else ", perhaps for want of memory"
-                            raise TrainingError(f"Teaching stopped unexpectedly{cause}. The project is as it was.")
+                            raise TrainingError(
+                                Message("Teaching stopped unexpectedly{0}. The project is as it was.", cause)
+                            )
         finally:
             process.kill()
 
@@ -164,7 +174,7 @@ def teach(project: Project, report: Report, plan: Plan | None = None) -> Lesson:
     taught = _in_own_process(project, plan, report)
     if taught.model:
         if project_model(project).digest != taught.base:
-            raise ProjectError("The project's model was changed during the lesson, and is left as it now is.")
+            raise ProjectError(Message("The project's model was changed during the lesson, and is left as it now is."))
         write_atomically(project.path / "models" / (name := taught.model.digest + SUFFIX), taught.model.to_bytes())
         with project.database.writing() as connection:
             earlier = [
@@ -184,7 +194,7 @@ def go_back(project: Project) -> str:
     """Read with the model from before the last lesson, and give its name. The taught one stays in the project."""
     with project.database.writing() as connection:
         if not (earlier := json.loads(records.setting(connection, _EARLIER) or "[]")):
-            raise InputError("The project's model has had no lesson to go back on.")
+            raise InputError(Message("The project's model has had no lesson to go back on."))
         for key, value in (("model", earlier.pop()), (_EARLIER, json.dumps(earlier)), (_OFFERED_AT, "0")):
             changes.put_setting(connection, key, value)
     return project_model(project).name

@@ -25,6 +25,7 @@ from athar.workflows.training.training_lines import marked_pages
 from recognizer.array_types import Pixels
 from recognizer.codec import Codec
 from recognizer.geometry import likely_angles
+from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.runtime import Recognizer
 from recognizer.synthesis.fonts import Font
@@ -84,10 +85,10 @@ def folder_cuttings(folder: Path, model: Model, report: Report) -> list[LessonLi
                 angle = likely_angles(line.polygon, line.baseline)[0]
                 found.append(_cut(model, pixels, line, angle, key, record.text, document))
         if len(found) > _MOST_REPLAYED:
-            report.warn(f"Only the first {len(found)} lines of {folder} are used.")
+            report.warn(Message("Only the first {0} lines of {1} are used.", len(found), folder))
             break
     if not found:
-        raise InputError(f"There are no transcribed lines in {folder}.")
+        raise InputError(Message("There are no transcribed lines in {0}.", folder))
     return found
 
 

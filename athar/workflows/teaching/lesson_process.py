@@ -21,6 +21,7 @@ from athar.workflows.teaching import Plan, Taught, teachable_keys
 from athar.workflows.teaching import lesson_lines as material
 from athar.workflows.teaching.lesson_lines import LessonLine
 from athar.workflows.training.calibrate_confidence import fit_calibration
+from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.runtime import Recognizer
 from recognizer.scoring.confidence_intervals import compare
@@ -101,9 +102,14 @@ class _Lesson:
         if not self._test:
             if len(found) < FEWEST_LINES or len({item.line.key for item in found} - self._seen) < FEWEST_HELD_OUT:
                 raise InputError(
-                    f"Teaching from the library needs {FEWEST_LINES} lines with a unique parallel,"
-                    f" {FEWEST_HELD_OUT} of them new to the model, and {len(found)} were found."
-                    " Add an edition of this work to the library, or approve lines."
+                    Message(
+                        "Teaching from the library needs {0} lines with a unique parallel, {1} of them new to the"
+                        " model, and {2} were found. Add an edition of this work to the library, or approve "
+                        "lines.",
+                        FEWEST_LINES,
+                        FEWEST_HELD_OUT,
+                        len(found),
+                    )
                 )
             keys = material.held_out([item.line.key for item in found], self._seen)
             self._test, self._tested_by_edition = [item.line for item in found if item.line.key in keys], True

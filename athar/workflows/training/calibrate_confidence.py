@@ -16,6 +16,7 @@ from athar.workflows.report import Report
 from athar.workflows.training.evaluate_lines import read_truth
 from recognizer.calibration import UNCALIBRATED, Calibration, Features, fit
 from recognizer.language.mixture import Mixture
+from recognizer.messages import Message
 from recognizer.reading import Reading, line_features
 from recognizer.scoring.error_rates import right_words
 from recognizer.text import fold
@@ -38,7 +39,9 @@ def fit_calibration(
 ) -> Calibration:
     """From nothing, or as a correction to an earlier calibration, which a few lines can only nudge."""
     if earlier is None and len(lines) < FEWEST_LINES:
-        raise InputError(f"Calibrating needs {FEWEST_LINES} transcribed lines, and there are {len(lines)}.")
+        raise InputError(
+            Message("Calibrating needs {0} transcribed lines, and there are {1}.", FEWEST_LINES, len(lines))
+        )
     prior, firmness = (earlier, _FIRMNESS) if earlier else (UNCALIBRATED, 1)
     shares = [
         (line_features(reading.posteriors), Levenshtein.normalized_similarity(fold(truth), fold(reading.visual)))

@@ -19,6 +19,7 @@ from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from athar.workflows.training.train_test_split import leaks
+from recognizer.messages import Message
 from recognizer.reading import Reading
 from recognizer.scoring.confidence_intervals import compare, confusions, interval
 from recognizer.scoring.error_rates import all_figures
@@ -52,9 +53,9 @@ def _samples(inputs: Paths, model: str | Path | None, report: Report) -> Iterato
                     found = True
                     yield _Sample(record.transcripts[-1].text, record.reading, item.document, item.file.shown)
     if machine:
-        report.warn(f"Lines left out because their text is marked as a machine's: {machine}.")
+        report.warn(Message("Lines left out because their text is marked as a machine's: {0}.", machine))
     if not found:
-        raise InputError("The inputs hold no transcribed lines to compare with.")
+        raise InputError(Message("The inputs hold no transcribed lines to compare with."))
 
 
 def read_truth(inputs: Paths, model: str | Path | None, report: Report) -> Iterator[tuple[str, Reading | None]]:
@@ -120,7 +121,10 @@ def evaluate(
         result["leaks"] = [vars(leak) for leak in leaks(inputs, trained_on, report)]
         if result["leaks"]:
             report.fail(
-                f"The test lines have {len(result['leaks'])} things in common with the training lines; see `leaks`."
+                Message(
+                    "The test lines have {0} things in common with the training lines; see `leaks`.",
+                    len(result["leaks"]),
+                )
             )
     return result
 

@@ -15,6 +15,7 @@ from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from recognizer.geometry import overlap, same_ink
+from recognizer.messages import Message
 from recognizer.scoring import indic_ocr_bench
 from recognizer.scoring.error_rates import Pair, all_figures
 
@@ -31,7 +32,7 @@ def _grouped(pairs: Sequence[Pair], groups: Sequence[str]) -> dict[str, dict[str
 def evaluate_predictions(path: AnyPath, *, by: str | None = None, profile: str | None = None) -> dict[str, Any]:
     """`by` is the field to group by: by default `language`, where the file has it."""
     if profile not in (None, *PROFILES):
-        raise InputError(f"There is no profile called {profile}; choose one of {', '.join(PROFILES)}.")
+        raise InputError(Message("There is no profile called {0}; choose one of {1}.", profile, ", ".join(PROFILES)))
     rows = predictions.read(as_path(path), by)
     by = by or ("language" if any("language" in row for row in rows) else None)
     pairs, groups = [(row["gt"], row["pred"]) for row in rows], [str(row.get(by, "")) for row in rows] if by else None
@@ -65,7 +66,7 @@ def evaluate_pages(inputs: Paths, report: Report, *, model: str | Path | None = 
             groups.append(bare[item].document.name)
             sections += [_in_right_section(record, found) for record in truth]
     if not sections:
-        raise InputError("The inputs hold no transcribed pages to compare with.")
+        raise InputError(Message("The inputs hold no transcribed pages to compare with."))
     figures = {
         "pages": len(pairs),
         **all_figures(pairs),

@@ -18,6 +18,7 @@ from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path, 
 from athar.workflows.models.installed import naskh_font
 from athar.workflows.report import Report
 from recognizer.direction import Direction
+from recognizer.messages import Message
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.page_colours import RECIPES, coloured, worn
 from recognizer.synthesis.printed_pages import print_page
@@ -92,24 +93,30 @@ def _print(task: tuple[str, int]) -> dict[Path, bytes]:
 def synthesise(texts: Paths, folder: AnyPath, printing: Printing, report: Report, *, jobs: int = 1) -> list[Path]:
     """Write the pages into a subfolder for each font, and give their images."""
     if printing.colour not in (None, *RECIPES):
-        raise InputError(f"There is no colouring called {printing.colour}; choose one of {', '.join(RECIPES)}.")
+        raise InputError(
+            Message("There is no colouring called {0}; choose one of {1}.", printing.colour, ", ".join(RECIPES))
+        )
     folder = as_path(folder)
     font_files = as_paths(printing.fonts) or [naskh_font()]
     fonts = {storable_name(path.stem): path for path in font_files}
     if len(fonts) < len(set(font_files)):
-        raise InputError("Two of the fonts have the same file name, and their pages would replace each other.")
+        raise InputError(Message("Two of the fonts have the same file name, and their pages would replace each other."))
     for path in fonts.values():
         Font(path)
     if not (
         words := [word for _, work in read_works(texts, report) for word in tidy(work.text.replace("ـ", "")).split()]
     ):
-        raise InputError("There is no text to print.")
+        raise InputError(Message("There is no text to print."))
     printer = _Printer(printing, fonts, words, folder)
     for font, own in printer.words.items():
         if len(own) < 0.5 * len(words):
-            raise InputError(f"The font {fonts[font]} has no letters for most of the text.")
+            raise InputError(Message("The font {0} has no letters for most of the text.", fonts[font]))
         if len(own) < len(words):
-            report.warn(f"Words left out because {font} cannot draw them: {len(words) - len(own)} of {len(words)}.")
+            report.warn(
+                Message(
+                    "Words left out because {0} cannot draw them: {1} of {2}.", font, len(words) - len(own), len(words)
+                )
+            )
     tasks = [(font, number + 1) for font in fonts for number in range(printing.pages)]
     outputs = OutputFiles(report)
     written: list[Path] = []
@@ -122,7 +129,7 @@ def synthesise(texts: Paths, folder: AnyPath, printing: Printing, report: Report
                 written.append(next(iter(files)))
             except InputError as error:
                 report.fail(str(error))
-            report.progress(done, len(tasks), "Printing pages")
+            report.progress(done, len(tasks), Message("Printing pages"))
     finally:
         pool.shutdown(cancel_futures=True)
     return written

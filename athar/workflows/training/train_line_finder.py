@@ -14,6 +14,7 @@ from athar.workflows.training.training_lines import marked_pages
 from recognizer.codec import Codec
 from recognizer.layout.line_band import Band
 from recognizer.layout.model import LayoutModel
+from recognizer.messages import Message
 from recognizer.synthesis.ink_strips import InkSupply, strip_of
 from recognizer.training.page_samples import STORED_SIDE, MarkedPage, Pages, RealPages, SyntheticPages
 from recognizer.training.page_trainer import PageTrainer
@@ -40,7 +41,9 @@ def _sources(recipe: Recipe, report: Report) -> list[tuple[Pages, float]]:
             bands = [band.transformed(np.eye(2, 3) * scale) for _, band in lines]
             pages.append(MarkedPage(small, bands, line_set.upright, line_set.complete))
         if not any(page.bands for page in pages):
-            raise InputError(f"There are no marked lines to learn from in {', '.join(map(str, line_set.paths))}.")
+            raise InputError(
+                Message("There are no marked lines to learn from in {0}.", ", ".join(map(str, line_set.paths)))
+            )
         sources.append((RealPages(pages), line_set.weight))
     if recipe.synthetic:
         scribes = scriptorium(recipe, Codec("".join(dict.fromkeys(recipe.alphabet)), recipe.direction), report)

@@ -15,6 +15,7 @@ from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
 from recognizer.errors import TrainingError
 from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.messages import Message
 from recognizer.model import STANDARD, Architecture, Model
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwritten_lines import HandwritingGenerator
@@ -34,7 +35,9 @@ _CHECKPOINT_SECONDS = 60
 
 class TrainingPausedError(TrainingError):
     def __init__(self, step: int, steps: int) -> None:
-        super().__init__(f"The time is up at step {step} of {steps}. Run the same command again to go on.")
+        super().__init__(
+            Message("The time is up at step {0} of {1}. Run the same command again to go on.", step, steps)
+        )
 
 
 def _fonts_and_texts(recipe: Recipe, report: Report) -> tuple[list[tuple[Font, float]], list[tuple[str, float]]]:
@@ -43,7 +46,7 @@ def _fonts_and_texts(recipe: Recipe, report: Report) -> tuple[list[tuple[Font, f
         (" ".join(work.text for _, work in read_works([path], report)), weight) for path, weight in recipe.texts.items()
     ]
     if not (fonts and texts and all(text for text, _ in texts)):
-        raise TrainingError("Synthetic lines need at least one font, and texts that are not empty.")
+        raise TrainingError(Message("Synthetic lines need at least one font, and texts that are not empty."))
     return fonts, texts
 
 
@@ -68,7 +71,7 @@ def run_training(
         if is_out_of_time or time.monotonic() - saved > _CHECKPOINT_SECONDS:
             write_atomically(checkpoint, descent.checkpoint())
             saved = time.monotonic()
-        report.progress(descent.step, descent.schedule.steps, f"Training (loss {loss:.3f})")
+        report.progress(descent.step, descent.schedule.steps, Message("Training (loss {0})", f"{loss:.3f}"))
         if is_out_of_time and descent.done() < 1:
             raise TrainingPausedError(descent.step, descent.schedule.steps)
 
@@ -84,11 +87,13 @@ def _real_sources(
     where = ", ".join(map(str, line_set.paths))
     covered = [line for line in lines if codec.covers(line.text)]
     if not covered:
-        raise TrainingError(f"There are no transcribed lines to learn from in {where}.")
+        raise TrainingError(Message("There are no transcribed lines to learn from in {0}.", where))
     left_out = len(lines) - len(covered)
     if left_out:
         foreign = " ".join(sorted({char for line in lines for char in line.text} - set(codec.alphabet)))
-        report.warn(f"{left_out} lines of {where} were left out for characters outside the alphabet: {foreign}")
+        report.warn(
+            Message("{0} lines of {1} were left out for characters outside the alphabet: {2}", left_out, where, foreign)
+        )
     samples: dict[bool, list[Sample]] = defaultdict(list)
     for line in covered:
         samples[line.is_guessed].append(Sample(line.strip, codec.encode(line.text), line.document, line.unvowelled))
@@ -120,7 +125,9 @@ def _sources(
         shop = PrintGenerator(*_fonts_and_texts(recipe, report), codec)
         sources.append((SyntheticLines(shop, codec, architecture), recipe.printed))
     if not sources:
-        raise TrainingError("There is nothing to learn from: give transcribed lines, or a recipe with fonts and texts.")
+        raise TrainingError(
+            Message("There is nothing to learn from: give transcribed lines, or a recipe with fonts and texts.")
+        )
     return codec, sources
 
 

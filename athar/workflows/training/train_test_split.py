@@ -14,6 +14,7 @@ from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.local_files.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
 from recognizer.array_types import Floats, Pixels
+from recognizer.messages import Message
 from recognizer.text import fold
 
 _SIDE = 48
@@ -55,7 +56,7 @@ def _traces(inputs: Paths, report: Report) -> list[_Trace]:
     found = []
     with page_inputs(inputs, report) as pages:
         for number, item in enumerate(pages):
-            report.progress(number, len(pages), "Comparing pages")
+            report.progress(number, len(pages), Message("Comparing pages"))
             with report.surviving():
                 page = item.load(report)
                 texts = [fold(record.text) for record in page.record.lines if record.text]
@@ -116,7 +117,9 @@ def split(inputs: Paths, share: float, seed: int, report: Report) -> dict[str, l
     for trace in traces:
         sizes[families[trace.document]] += trace.lines
     if len(sizes) < 2:
-        raise InputError("Splitting needs at least two documents with nothing in common, each in a folder of its own.")
+        raise InputError(
+            Message("Splitting needs at least two documents with nothing in common, each in a folder of its own.")
+        )
     order = sorted(
         sizes, key=lambda family: hashlib.sha256(f"{seed} {min(path.name for path in family)}".encode()).digest()
     )

@@ -15,6 +15,7 @@ from athar.workflows.training.self_labelling import Labeller
 from recognizer.array_types import Pixels
 from recognizer.errors import TrainingError
 from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.messages import Message
 from recognizer.model import Architecture, Model
 from recognizer.synthesis.spelling_variation import by_shape
 from recognizer.text import tidy, unvowelled
@@ -41,7 +42,7 @@ def marked_pages(lines: LineSet, report: Report) -> Iterator[tuple[Pixels, PageR
     """Yield each page's image, its lines and its document, which is the folder that it lies in."""
     with page_inputs(lines.paths, report) as pages:
         for number, item in enumerate(pages):
-            report.progress(number, len(pages), "Cutting lines")
+            report.progress(number, len(pages), Message("Cutting lines"))
             folder = item.document
             if re.search(lines.documents, folder.name) and item.name not in lines.without:
                 with report.surviving():
@@ -105,7 +106,7 @@ def _without_guessed_vowels(lines: list[TrainingLine]) -> Iterator[TrainingLine]
 def self_labelled_lines(lines: LineSet, recipe: Recipe, base: Model | None, report: Report) -> Iterator[TrainingLine]:
     """Yield the stretches of the pages' lines that the base model can label."""
     if base is None:
-        raise TrainingError("Self-labelled lines need a base model to read them.")
+        raise TrainingError(Message("Self-labelled lines need a base model to read them."))
     documents: dict[str, list[Pixels]] = defaultdict(list)
     for pixels, _, document in marked_pages(lines, report):
         documents[document].append(pixels)
@@ -113,7 +114,7 @@ def self_labelled_lines(lines: LineSet, recipe: Recipe, base: Model | None, repo
     with loose_matcher(lines.library, report) as matcher:
         labeller = Labeller(base, matcher)
         for number, (document, pages) in enumerate(documents.items()):
-            report.progress(number, len(documents), "Labelling lines")
+            report.progress(number, len(documents), Message("Labelling lines"))
             labelled_pages = labeller.label(pages, _transcripts(lines.transcripts, document))
             for pixels, labelled_lines in zip(pages, labelled_pages, strict=True):
                 for labelled in labelled_lines:

@@ -25,6 +25,7 @@ from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from athar.workflows.transcription.resume_log import ResumeLog, fingerprint
 from athar.workflows.transcription.worker_processes import in_processes, on_cluster
+from recognizer.messages import Message
 
 SUFFIXES = {"page": ".xml", "alto": ".xml", "tei": ".xml", "text": ".txt", "sections": ".txt", "jsonl": ".jsonl"}
 
@@ -92,12 +93,12 @@ def transcribe(
     folder = as_path(folder)
     library = as_paths(library)
     if folder.is_file():
-        raise InputError(f"{folder} is a file; give a folder for the output.")
+        raise InputError(Message("{0} is a file; give a folder for the output.", folder))
     reader = PageReader.of(model, alternatives=kind != "text", printed=sections)
     kind = "sections" if sections and kind == "text" else kind
     general = load_language_model(language_model, reader.model.codec)
     if library and kind != "jsonl":
-        report.warn("Only the jsonl format holds parallels, so the library is not used.")
+        report.warn(Message("Only the jsonl format holds parallels, so the library is not used."))
     evidence = fingerprint([*library, Path(language_model or "none")] if kind == "jsonl" else ())
     resume_log = ResumeLog(
         folder, (kind, [(each.name, each.fingerprint) for each in reader.models], evidence, str(language_model), lines)
@@ -111,7 +112,7 @@ def transcribe(
         targets = {item: folder / (item.name + SUFFIXES[kind]) for item in items}
         for target in targets.values():
             if target.resolve() in sources:
-                raise InputError(f"The output would replace the input {target}; choose another folder.")
+                raise InputError(Message("The output would replace the input {0}; choose another folder.", target))
         outputs = OutputFiles(report, replace=replace)
         written = {item for item in items if resume_log.has(item, targets[item])}
         to_read = []

@@ -17,6 +17,7 @@ from athar.domain import Line, LineRecord
 from athar.errors import InputError
 from athar.workflows.models.page_reader import PageReader
 from recognizer.array_types import Pixels
+from recognizer.messages import Message
 from recognizer.model import Model
 
 _ATTEMPTS = 3
@@ -49,7 +50,9 @@ class Workers:
             except self._lost:
                 with self._lock:
                     self._executor = self._new_executor() if self._executor is executor else self._executor
-        raise InputError("A page was left out, because every worker that took it stopped; perhaps memory ran out.")
+        raise InputError(
+            Message("A page was left out, because every worker that took it stopped; perhaps memory ran out.")
+        )
 
     def find(self, pixels: Pixels) -> Sequence[LineRecord]:
         return self._call(pixels, None)
@@ -75,19 +78,21 @@ def in_processes(reader: PageReader, jobs: int) -> Iterator[Workers]:
 @contextmanager
 def on_cluster(reader: PageReader, address: str) -> Iterator[Workers]:
     if find_spec("distributed") is None:
-        raise InputError('A cluster needs Dask: run pip install ".[cluster]" in Athar\'s folder, and on the workers.')
+        raise InputError(
+            Message('A cluster needs Dask: run pip install ".[cluster]" in Athar\'s folder, and on the workers.')
+        )
     from distributed import Client, KilledWorker
 
     connect: Any = Client
     try:
         client = connect(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {address}.") from error
+        raise InputError(Message("No Dask scheduler answers at {0}.", address)) from error
     with client:
         try:
             client.wait_for_workers(1, timeout=6 * _PATIENCE_SECONDS)
         except TimeoutError as error:
-            raise InputError(f"The Dask scheduler at {address} has no workers.") from error
+            raise InputError(Message("The Dask scheduler at {0} has no workers.", address)) from error
         try:
             yield Workers(
                 reader, lambda: client.get_executor(pure=False), sum(client.nthreads().values()), KilledWorker
