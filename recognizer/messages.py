@@ -1,6 +1,7 @@
 """Sentences for the user, which keep their template and arguments so that the window can translate them."""
 
 from collections.abc import Iterable
+from pathlib import PurePath
 from typing import Self
 
 
@@ -19,23 +20,23 @@ class Message(str):
     """
 
     template: str
-    arguments: tuple[str, ...]
+    arguments: tuple[str | PurePath, ...]
 
     def __new__(cls, template: str, *arguments: object) -> Self:
-        texts = tuple(argument if isinstance(argument, Message) else str(argument) for argument in arguments)
-        message = super().__new__(cls, template.format(*texts))
+        kept = tuple(each if isinstance(each, Message | PurePath) else str(each) for each in arguments)
+        message = super().__new__(cls, template.format(*kept))
         message.template = template
-        message.arguments = texts
+        message.arguments = kept
         return message
 
-    def __reduce__(self) -> tuple[type[Self], tuple[str, ...]]:
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
         """Keep the template and the arguments when the message is sent to another process."""
         return type(self), (self.template, *self.arguments)
 
     @classmethod
     def verbatim(cls, text: object) -> Self:
         """Return a message that is never translated, such as a file's name."""
-        return cls("{0}", str(text))
+        return cls("{0}", text)
 
     @classmethod
     def joined(cls, parts: Iterable[object], separator: str = " ") -> Self:

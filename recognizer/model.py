@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from math import prod
 from pathlib import Path
@@ -24,6 +24,7 @@ from recognizer.messages import Message
 
 FORMAT = 1
 SUFFIX = ".safetensors"
+_TEACHING_KEY = "taught"
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,21 @@ _ARCHITECTURES: dict[str, type[Architecture | KrakenArchitecture]] = {
 
 
 @dataclass(frozen=True)
+class TeachingRecord:
+    """This record says how a model was fine-tuned to a hand. The model's card holds it."""
+
+    origin: str
+    """This is the name of the general model that the first lesson started from."""
+    lessons: int = 0
+    lines: tuple[str, ...] = ()
+    """These are the keys of all the lines that the model has learnt from."""
+    time: str = ""
+    """This is when the last lesson ended, in ISO 8601."""
+    lesson: Mapping[str, Any] = field(default_factory=dict)
+    """These are the figures of the last lesson."""
+
+
+@dataclass(frozen=True)
 class Model:
     name: str
     codec: Codec
@@ -135,6 +151,22 @@ class Model:
     def parameters(self) -> int:
         """For a traced network, whose weights are the bytes of a graph, this is an estimate."""
         return sum(values.size // (4 if name == "graph" else 1) for name, values in self.weights.items())
+
+    @property
+    def teaching(self) -> TeachingRecord:
+        """Return the record of the model's lessons. A model that was never taught is its own origin."""
+        stored = self.card.get(_TEACHING_KEY, {})
+        return TeachingRecord(
+            stored.get("origin", self.name),
+            stored.get("lessons", 0),
+            tuple(stored.get("lines", ())),
+            stored.get("time", ""),
+            stored.get("lesson", {}),
+        )
+
+    def with_teaching(self, record: TeachingRecord) -> "Model":
+        """Return the model with this record in its card."""
+        return replace(self, card={**self.card, _TEACHING_KEY: asdict(record)})
 
     @property
     def trainable(self) -> bool:

@@ -1,6 +1,6 @@
 """The scholar's world, as frozen dataclasses."""
 
-from athar.domain.advice import Advice, Choice, Entry, Source
+from athar.domain.advice import Advice, Entry, Proposal, Source
 from athar.domain.library import (
     Citation,
     Difference,
@@ -22,7 +22,6 @@ from athar.domain.lines import (
     LineRecord,
     Page,
     PageRecord,
-    Proposal,
     Region,
     Status,
     Transcript,
@@ -37,7 +36,6 @@ __all__ = [
     "UNWRITABLE",
     "Action",
     "Advice",
-    "Choice",
     "Citation",
     "Decision",
     "Difference",

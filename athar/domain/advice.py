@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from athar.domain.library import Citation, Difference, Parallel, Verdict
+from athar.domain.text_spans import Span, attach
 from recognizer.text import tidy
 
 
@@ -17,9 +18,24 @@ class Source(StrEnum):
 
 
 @dataclass(frozen=True)
-class Choice:
-    text: str
+class Proposal:
+    """A proposal is a wording that the scholar can take, for a word or a line. The log keeps it as it was shown."""
+
     source: Source
+    text: str
+    origin: str = ""
+    """The model, the file or the passage behind it."""
+    citation: Citation | None = None
+    lemma: tuple[str, str, str] | None = None
+    """For a variant: the line's text before the manuscript's own words, those words, and the rest."""
+
+    def anchor(self, text: str) -> Span:
+        """Where a variant's lemma is in the text as it now stands. Words that the line lacks have an empty span."""
+        before, lemma, after = self.lemma or ("", "", "")
+        words = before.split()
+        spans = attach([*words, *filter(None, [lemma]), *after.split()], text)
+        end = spans[len(words) - 1][1] if words else 0
+        return spans[len(words)] if lemma else (end, end)
 
 
 @dataclass(frozen=True)
@@ -30,7 +46,7 @@ class Entry:
     confidence: float
     first_frame: int
     end_frame: int
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[Proposal, ...] = ()
     suggested: str | None = None
     """The language model's wording, where it passed the gate."""
 

@@ -7,10 +7,9 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
 
-from athar.domain.advice import Advice, Entry, Source
+from athar.domain.advice import Advice, Entry, Proposal, Source
 from athar.domain.library import Citation
 from athar.domain.markup import POINTS, Kind, Mark
-from athar.domain.text_spans import Span, attach
 from athar.errors import InputError
 from recognizer.direction import Direction
 from recognizer.geometry import Points, likely_angles
@@ -128,27 +127,6 @@ class Transcript:
     status: Status = Status.UNREVIEWED
     reviewer: str | None = None
     time: datetime | None = None
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """A piece of evidence as the scholar saw it when accepting or rejecting it."""
-
-    source: Source
-    text: str
-    origin: str
-    """The model, the file or the passage behind it."""
-    citation: Citation | None = None
-    lemma: tuple[str, str, str] | None = None
-    """For a variant: the line's text before the manuscript's own words, those words, and the rest."""
-
-    def anchor(self, text: str) -> Span:
-        """Where a variant's lemma is in the text as it now stands. Words that the line lacks have an empty span."""
-        before, lemma, after = self.lemma or ("", "", "")
-        words = before.split()
-        spans = attach([*words, *filter(None, [lemma]), *after.split()], text)
-        end = spans[len(words) - 1][1] if words else 0
-        return spans[len(words)] if lemma else (end, end)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Reading pages and lines, with all that is known of them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from operator import itemgetter
@@ -339,11 +339,11 @@ def merged_and_waiting(connection: Connection) -> dict[str, str]:
     return {row.id: row.page_id for row in rows}
 
 
-def extent(connection: Connection) -> list[object]:
-    """Changes whenever someone's work does."""
+def extent(connection: Connection, ignored_settings: Collection[str]) -> list[object]:
+    """Return values that change whenever someone's work does. The settings given do not count as work."""
     logs = (decisions, readings, transcripts, layout_edits)
     found: list[object] = [connection.scalar(select(func.max(table.c.number))) for table in logs]
-    kept = select(settings).where(settings.c.key != "last line")
+    kept = select(settings).where(settings.c.key.not_in(ignored_settings))
     return [*found, *(connection.execute(query).all() for query in (select(pages), select(drafts), kept))]
 
 

@@ -18,7 +18,7 @@ from athar.store import records
 from athar.store.database import PROJECT, Database
 from athar.workflows.local_files import partial_files, preferences
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
-from athar.workflows.project import DATABASE, Project, copy_files, copy_library, new_folder
+from athar.workflows.project import DATABASE, LAST_VIEWED_LINE, Project, copy_files, copy_library, new_folder
 from athar.workflows.report import Report
 from recognizer.messages import Message
 
@@ -141,7 +141,7 @@ def back_up(project: Project, report: Report | None = None, *, at_once: bool = F
     with project.database.reading() as connection:
         if not records.stored_pages(connection):
             return None
-        state = derived_id(repr(records.extent(connection)))[:12]
+        state = derived_id(repr(records.extent(connection, [LAST_VIEWED_LINE])))[:12]
     folder = _folder(project)
     time = now()
     earlier = _in_folder(folder)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from athar.domain import Advice, Choice, LineRecord, PageRecord, Parallel
+from athar.domain import Advice, LineRecord, PageRecord, Parallel, Proposal
 from athar.domain.text_spans import attach, span_at
 from athar.errors import UserError
 from athar.evidence.parallels.matcher import REACH, Matcher
@@ -17,9 +17,14 @@ from athar.workflows.project import Project
 from athar.workflows.report import Report
 from recognizer.language.ngram import NgramModel
 from recognizer.messages import Message
+from recognizer.reading import Reading
 
 # Log entries learnt in one step, which is short enough for the window not to notice.
 _STEP = 20
+
+
+def _readings(lines: Sequence[LineRecord]) -> list[Reading]:
+    return [record.reading for record in lines if record.reading]
 
 
 class Counsel:
@@ -87,19 +92,19 @@ class Counsel:
             before, after = (records.lines_beyond(connection, page.page.id, side, REACH) for side in (-1, 1))
         return before, after
 
-    def _advised(self, lines: Sequence[LineRecord], index: int) -> LineRecord:
+    def _advised(self, lines: Sequence[LineRecord], index: int, nearby: Sequence[Reading]) -> LineRecord:
         record = lines[index]
         parallel = self.matcher.match(query_text(record), *neighbours(lines, index)) if self.matcher else Parallel()
         parallel = parallel.without(record.rejected_passages)
         if record.reading is None:
             return replace(record, advice=Advice(parallel=parallel))
-        return replace(record, advice=self.suggester.advise(record.line.id, record.reading, parallel))
+        return replace(record, advice=self.suggester.advise(record.line.id, record.reading, parallel, nearby=nearby))
 
     def advised(self, page: PageRecord, index: int) -> LineRecord:
         """One line of a page, with its advice."""
         near_edge = not 2 * REACH <= index < len(page.lines) - 2 * REACH
         before, after = self._surroundings(page) if near_edge else ((), ())
-        return self._advised([*before, *page.lines, *after], len(before) + index)
+        return self._advised([*before, *page.lines, *after], len(before) + index, _readings(page.lines))
 
     def advised_page(
         self, page: PageRecord, around: tuple[Sequence[LineRecord], Sequence[LineRecord]] | None = None
@@ -107,13 +112,20 @@ class Counsel:
         """`around` has the lines before and after the page, for a page that is in no project."""
         before, after = around or self._surroundings(page)
         lines = [*before, *page.lines, *after]
-        return replace(page, lines=tuple(self._advised(lines, len(before) + n) for n in range(len(page.lines))))
+        # A line that came as an image of its own has no page to be judged with, so its neighbours stand in.
+        nearby = _readings(lines if around and len(page.lines) == 1 else page.lines)
+        advised = (self._advised(lines, len(before) + index, nearby) for index in range(len(page.lines)))
+        return replace(page, lines=tuple(advised))
+
+    def prepare_page(self, page: PageRecord) -> bool:
+        """Do one short step of the work that any of the page's lines may need, and say whether there was one."""
+        return self.suggester.prepare_gate(_readings(page.lines))
 
     def look_ahead(self, lines: Sequence[LineRecord]) -> bool:
         """Search the library for one of the lines that will soon be needed, and say whether any was left."""
         return bool(self.matcher and any(map(self.matcher.prepare, map(query_text, lines))))
 
-    def completions(self, record: LineRecord, text: str, cursor: int) -> tuple[int, list[Choice]]:
+    def completions(self, record: LineRecord, text: str, cursor: int) -> tuple[int, list[Proposal]]:
         """Wordings for `text` from some start up to the cursor, which has to stand at the end of a word."""
         if record.reading is None or text[cursor : cursor + 1].strip() or not text[cursor - 1 : cursor].strip():
             return cursor, []

@@ -23,6 +23,7 @@ from recognizer.text import tidy
 
 __all__ = [
     "DATABASE",
+    "LAST_VIEWED_LINE",
     "LIBRARY_FILE",
     "LIBRARY_FOLDER",
     "SUFFIX",
@@ -40,6 +41,8 @@ DATABASE = "project.sqlite"
 _COPIES = "project*.sqlite"
 LIBRARY_FOLDER = "library"
 LIBRARY_FILE = "library.sqlite"
+LAST_VIEWED_LINE = "last line"
+"""This setting holds the id of the line at which the scholar left off. Changing it makes no backup due."""
 
 
 def _is_vacant(path: Path) -> bool:

@@ -195,7 +195,7 @@ def recognise(
     else:
         reader = PageReader.of(None, report=report)
     # A taught model has seen the decided text, and its reading would be no evidence for it.
-    decided = decided and "taught" not in reader.model.card
+    decided = decided and not reader.model.teaching.lessons
     to_do = {
         page: lines for page, lines in _to_do(project, reader.models, decided).items() if not only or page.id == only.id
     }

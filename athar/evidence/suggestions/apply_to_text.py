@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from athar.domain import Advice, Choice, Difference, Entry, Verdict
+from athar.domain import Advice, Difference, Entry, Proposal, Verdict
 from athar.domain.text_spans import Span, attach
 from recognizer.language.letters import InkSpelling, letters
 from recognizer.text import tidy
@@ -68,7 +68,7 @@ def with_parallel(differences: Sequence[Difference], text: str, *, as_edited: bo
     return with_changes(text, vocalised)
 
 
-def fitted(choice: Choice, entry: Entry, standing: str) -> Choice:
+def fitted(choice: Proposal, entry: Entry, standing: str) -> Proposal:
     """A choice with the vowels and punctuation that the scholar has typed on the word."""
     offered = {entry.text, entry.suggested, *(each.text for each in entry.choices)}
     if standing in offered or letters(standing) not in {letters(text or "") for text in offered} or not choice.text:

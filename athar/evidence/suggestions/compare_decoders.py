@@ -17,6 +17,9 @@ from recognizer.text import fold, tidy
 
 _TOP_SHARES = (5, 10, 20, 30, 50)
 
+# The gate judges a line with the others of its page. Here this many lines stand for a page.
+_PAGE_LINES = 16
+
 
 def consensus(reading: Reading) -> str:
     """The alternative with the least expected edit distance to the others (minimum Bayes risk)."""
@@ -32,7 +35,9 @@ def diagnose(lines: Sequence[tuple[str, Reading]], suggester: Suggester) -> dict
     truths = [truth for truth, _ in lines]
 
     def suggested(*, gated: bool) -> list[Advice]:
-        return [suggester.advise("", reading, gated=gated) for _, reading in lines]
+        readings = [reading for _, reading in lines]
+        pages = [readings[start : start + _PAGE_LINES] for start in range(0, len(readings), _PAGE_LINES)]
+        return [suggester.advise("", reading, nearby=page, gated=gated) for page in pages for reading in page]
 
     decoders = {
         "greedy": [reading.visual for _, reading in lines],

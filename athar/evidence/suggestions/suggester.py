@@ -1,7 +1,7 @@
 """The language models at work on one manuscript: what they learn from approved lines, and how far each is trusted."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -28,6 +28,7 @@ _MARGIN = 4
 _FEWEST_TRIALS = 5
 # One line's fit is noisy, and a hard line fits no model; a few lines together tell the language.
 _FIT_LINES = 8
+_MOST_CACHED_FITS = 500
 _SHORT_LINE = 12
 _LEAST_FIT = -0.28
 _PLAIN_FIT = 0.2
@@ -51,6 +52,13 @@ SETTINGS = (
 """The usual one comes first."""
 
 
+def _sample(readings: Sequence[Reading]) -> list[Reading]:
+    """Return a few long lines, spread evenly over those given, to judge their language by."""
+    long_lines = [reading for reading in readings if len(reading.visual) > _SHORT_LINE]
+    step = max(1, len(long_lines) // _FIT_LINES)
+    return long_lines[::step][:_FIT_LINES]
+
+
 class Suggester:
     """A line is never advised on with its own approved text: that would only flatter the models."""
 
@@ -60,7 +68,7 @@ class Suggester:
         self._lines: dict[str, tuple[str, str]] = {}
         self._outcomes: dict[str, Counter[str]] = defaultdict(Counter)
         self._trials: dict[str, list[int]] = {}
-        self._fits: deque[tuple[bytes, float]] = deque(maxlen=_FIT_LINES + 1)
+        self._fits: dict[bytes, float] = {}
 
     def _count(self, visual: str, text: str, count: int) -> None:
         for word in letters(text).split():
@@ -103,31 +111,64 @@ class Suggester:
         weights = replace(usual, general=usual.general * (setting.general or 1), own=setting.own)
         return Mixture(self.general if setting.general else None, self._lexicon, weights)
 
-    def _gate(self, analysis: LineAnalysis) -> Gate:
-        """Shut for a general model that does not suit the text, judged by this line and the last few."""
-        if analysis.mixture.general is None:
-            return Gate.BY_WORD
-        line = analysis.reading.posteriors.packed
-        others = [fit for other, fit in self._fits if other != line][-_FIT_LINES:]
-        if len(analysis.reading.visual) > _SHORT_LINE and all(other != line for other, _ in self._fits):
-            self._fits.append((line, analysis.fit))
-        pooled = (2 * analysis.fit + sum(others)) / (2 + len(others))
-        return Gate.BY_WORD if pooled > _LEAST_FIT or analysis.fit > _PLAIN_FIT else Gate.SHUT
+    def _general_fit(self, reading: Reading) -> float:
+        """Return how well the general model alone explains the line. No decision changes that, so it is cached."""
+        key = reading.posteriors.packed
+        if key not in self._fits:
+            if len(self._fits) >= _MOST_CACHED_FITS:
+                self._fits.clear()
+            self._fits[key] = LineAnalysis(reading, Mixture(self.general, Lexicon(), Weights())).fit
+        return self._fits[key]
 
-    def _advise(self, reading: Reading, setting: ModelWeights, parallel: Parallel, *, gated: bool = True) -> Advice:
+    def prepare_gate(self, nearby: Sequence[Reading]) -> bool:
+        """Work out the fit of one more line that the gate may need, and say whether there was one."""
+        waiting = [reading for reading in _sample(nearby) if reading.posteriors.packed not in self._fits]
+        if self.general is None or not waiting:
+            return False
+        self._general_fit(waiting[0])
+        return True
+
+    def _gate(self, analysis: LineAnalysis, nearby: Sequence[Reading]) -> Gate:
+        """Shut the gate for a general model that does not suit the text, judged by this line and those near it."""
+        if analysis.mixture.general is None or analysis.fit > _PLAIN_FIT:
+            return Gate.BY_WORD
+        others = [self._general_fit(reading) for reading in _sample(nearby) if reading != analysis.reading]
+        pooled = (2 * analysis.fit + sum(others)) / (2 + len(others))
+        return Gate.BY_WORD if pooled > _LEAST_FIT else Gate.SHUT
+
+    def _advise(
+        self,
+        reading: Reading,
+        setting: ModelWeights,
+        parallel: Parallel,
+        nearby: Sequence[Reading] = (),
+        *,
+        gated: bool = True,
+    ) -> Advice:
         analysis = LineAnalysis(reading, mixture := self._mixture(setting))
         differences = compare(analysis, parallel.matches[0].text) if parallel.state is ParallelState.UNIQUE else ()
         supported = any(difference.verdict is Verdict.SUPPORTED for difference in differences)
         names = [mixture.general and mixture.general.name, mixture.own_share and OWN_MODEL, supported and PARALLEL]
         found = entries(
-            analysis, self._corrections(reading), differences, gate=self._gate(analysis) if gated else Gate.OPEN
+            analysis, self._corrections(reading), differences, gate=self._gate(analysis, nearby) if gated else Gate.OPEN
         )
         return Advice(found, " + ".join(str(name) for name in names if name), parallel, differences)
 
-    def advise(self, line_id: str, reading: Reading, parallel: Parallel | None = None, *, gated: bool = True) -> Advice:
-        """Only a unique parallel has a say in the choices and the suggestion."""
+    def advise(
+        self,
+        line_id: str,
+        reading: Reading,
+        parallel: Parallel | None = None,
+        *,
+        nearby: Sequence[Reading] = (),
+        gated: bool = True,
+    ) -> Advice:
+        """Return a line's word choices and suggestion. Only a unique parallel has a say in them.
+
+        `nearby` are the readings of the line's page, which show whether the language model suits the text.
+        """
         with self._without(line_id):
-            return self._advise(reading, self.setting, parallel or Parallel(), gated=gated)
+            return self._advise(reading, self.setting, parallel or Parallel(), nearby, gated=gated)
 
     def compare(self, line_id: str, reading: Reading, match: Match) -> tuple[Difference, ...]:
         with self._without(line_id):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 
-from athar.domain import Choice, Difference, Entry, Source, Verdict
+from athar.domain import Difference, Entry, Proposal, Source, Verdict
 from athar.evidence.suggestions.line_analysis import LineAnalysis, WordGroup
 from athar.evidence.suggestions.word_candidates import MOST_CHOICES, MOST_WORDS, Candidate
 from recognizer.calibration import logit, predict
@@ -81,7 +81,7 @@ class _Entries:
         confidence, difference = self._analysis.singles[index].confidence, self._compared.get(index)
         return predict({"bias": logit(confidence) + _WITNESS[difference.verdict]}, {}) if difference else confidence
 
-    def _other_forms(self, stretch: WordGroup, visual: str) -> list[tuple[float, Choice]]:
+    def _other_forms(self, stretch: WordGroup, visual: str) -> list[tuple[float, Proposal]]:
         """The same letters with another hamza, vowel or final form, which a language model cannot see."""
         own = sum(candidate.probability for candidate in stretch.same)
         if own < _LEAST_FORM:
@@ -93,7 +93,7 @@ class _Entries:
         scores, wanted = readings(frames, self._analysis.direction, 4, 0.1), letters(visual)
         forms = {text: math.exp(score) for text, score in scores.items() if text == visual or letters(text) == wanted}
         chances = {text: own * p / (sum(forms.values()) or 1) for text, p in forms.items()}
-        return [(p, Choice(text, Source.VISUAL)) for text, p in chances.items() if p > _LEAST_FORM]
+        return [(p, Proposal(Source.VISUAL, text)) for text, p in chances.items() if p > _LEAST_FORM]
 
     def _with_parallel(self, index: int, stretch: WordGroup, wording: str) -> str:
         """`wording`, a word for each of the stretch's or else one whole, overruled where the parallel stands."""
@@ -126,15 +126,15 @@ class _Entries:
         passes = confidence < _SURE and stretch.shortlist.gain > _LEAST_GAIN and top.ink > _LEAST_INK
         suggests = passes if self._gate is Gate.BY_WORD else self._gate is Gate.OPEN
         suggested = self._with_parallel(index, stretch, likeliest if suggests and not silent else visual)
-        ranked = [(c.probability, Choice(dressed(c), source(c))) for c in stretch.shortlist.choices]
-        ranked += [(p, Choice(text, Source.LANGUAGE)) for text, p in self._corrections.get(letters(visual), ())]
+        ranked = [(c.probability, Proposal(source(c), dressed(c))) for c in stretch.shortlist.choices]
+        ranked += [(p, Proposal(Source.LANGUAGE, text)) for text, p in self._corrections.get(letters(visual), ())]
         ranked += self._other_forms(stretch, visual)
         if not silent and not UNDOTTED.keys().isdisjoint(likeliest):
-            ranked.append((top.probability / 2, Choice(dressed(top, pointed=True), Source.LANGUAGE)))
+            ranked.append((top.probability / 2, Proposal(Source.LANGUAGE, dressed(top, pointed=True))))
         # A wording that runs on beyond this entry is offered only with the whole line.
         if self._with_parallel(index, stretch, visual) != visual and not (self._bound(index - 1) or self._bound(last)):
-            ranked.append((2, Choice(suggested, Source.PARALLEL)))
-        choices: dict[str, Choice] = {}
+            ranked.append((2, Proposal(Source.PARALLEL, suggested)))
+        choices: dict[str, Proposal] = {}
         for _, choice in sorted(ranked, key=lambda item: -item[0]):
             if choice.text != visual and len(choice.text.split()) <= MOST_WORDS:
                 choices.setdefault(choice.text, choice)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from athar.domain import Choice, Source
+from athar.domain import Proposal, Source
 from athar.evidence.suggestions.line_analysis import LEAST_LETTER
 from recognizer.ctc.beam_search import advance
 from recognizer.language.letters import InkSpelling, folded_frames, ink_forms, letter_of, letters, stands_for
@@ -40,7 +40,7 @@ class _Constrained(dict[str, float]):
 
 def complete(
     posteriors: Posteriors, frames: slice, before: str, typed: str, visual: str, mixture: Mixture
-) -> list[Choice]:
+) -> list[Proposal]:
     """Whole wordings that begin with `typed`, exactly as it was typed.
 
     `frames` begin where the typed text's ink does, `visual` is what was read there, and `before` is the
@@ -72,5 +72,5 @@ def complete(
         if weight >= _REAL_CHANCE * endings.total() and len(word) > len(wanted):
             dressed = spelling.respell(word)
             places = [index for index, char in enumerate(dressed) if letter_of(char)]
-            found.append(Choice(tidy(typed + dressed[places[len(wanted) - len(word)] :]), source))
+            found.append(Proposal(source, tidy(typed + dressed[places[len(wanted) - len(word)] :])))
     return list(dict.fromkeys(found))[:MOST_COMPLETIONS]

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from athar.errors import InputError, UserError
 from athar.gui.theme import label
-from athar.gui.translation import said
+from athar.gui.translation import translated
 from athar.workflows.inputs.many_page_files import PageRange, is_link, manifest_in
 from athar.workflows.local_files import preferences
 from athar.workflows.project import SUFFIX
@@ -99,7 +99,7 @@ def ask_form(
         try:
             check()
         except UserError as error:
-            fault.setText(said(str(error)))
+            fault.setText(translated(str(error)))
             fault.show()
         else:
             dialog.accept()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QPushButton, QSi
 
 from athar.gui.jobs.background_threads import Background, Job
 from athar.gui.theme import label
-from athar.gui.translation import said
+from athar.gui.translation import translated
 
 
 class JobBar(QWidget):
@@ -48,7 +48,7 @@ class JobBar(QWidget):
             return self.tr("{0}: stopping").format(job.title)
         if not self._background.is_running(job):
             return self.tr("{0}: waiting").format(job.title)
-        doing = said(doing) or job.title
+        doing = translated(doing) or job.title
         return self.tr("{0}: {1} of {2}").format(doing, done, total) if total else doing
 
     def refresh(self) -> None:

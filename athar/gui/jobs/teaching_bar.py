@@ -21,7 +21,7 @@ from athar.gui import theme
 from athar.gui.dialogs import questions
 from athar.gui.keyboard_shortcuts import action, button
 from athar.gui.project.project_state import ProjectState
-from athar.gui.translation import said
+from athar.gui.translation import translated
 from athar.workflows import teaching
 from athar.workflows.library.known_texts import library_sources
 
@@ -127,7 +127,7 @@ class TeachingBar(QFrame):
         self._enable_actions()
         change = lesson.held_out.letters
         figures = self.tr("Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.")
-        text = f"{figures.format(lesson.held_out.lines, change.before, change.after)} {said(lesson.outcome)}"
+        text = f"{figures.format(lesson.held_out.lines, change.before, change.after)} {translated(lesson.outcome)}"
         self._say(text, False, True, adopted)
 
     def _go_back(self) -> None:
@@ -136,7 +136,7 @@ class TeachingBar(QFrame):
         self._jobs.go_back_to_earlier_model()
 
     def _rows(self, trial: Trial) -> str:
-        kinds = ((escape(said(trial.name)), trial.letters), (self.tr("… with vowels and spelling"), trial.raw))
+        kinds = ((escape(translated(trial.name)), trial.letters), (self.tr("… with vowels and spelling"), trial.raw))
         return "".join(
             f"<tr><td>{name}</td><td align=right>{trial.lines}</td><td align=right>{c.before:.1f}%</td>"
             f"<td align=right><b>{c.after:.1f}%</b></td><td align=right>{c.low:+.1f} … {c.high:+.1f}</td></tr>"
@@ -170,7 +170,7 @@ class TeachingBar(QFrame):
         buttons.rejected.connect(dialog.reject)
         column = QVBoxLayout(dialog)
         for widget in (
-            theme.label(said(lesson.outcome), "heading", wrap=True),
+            theme.label(translated(lesson.outcome), "heading", wrap=True),
             table,
             theme.label(advice, "muted", wrap=True),
             buttons,

@@ -12,7 +12,7 @@ from athar.gui import theme
 from athar.gui.dialogs import questions
 from athar.gui.keyboard_shortcuts import action
 from athar.gui.project.project_state import ProjectState
-from athar.gui.translation import said
+from athar.gui.translation import translated
 from athar.gui.widgets.display_names import place_name
 from athar.gui.widgets.ink_table import InkTable, Row, TableWording, whole_line
 from athar.workflows import aligning
@@ -97,7 +97,7 @@ class AlignAndMerge(QObject):
             else:
                 rows.append(Row("", "", whole_line, [TableWording(text, remark=self.tr("found no line"))]))
         if rows:
-            self._list(self.tr("What is left over"), said(str(aligned)), rows, [""])
+            self._list(self.tr("What is left over"), translated(str(aligned)), rows, [""])
 
     def _list_conflicts(self, conflicts: list[tuple[Page, LineRecord]]) -> None:
         rows = []

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from athar.gui.dialogs import questions
 from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.keyboard_shortcuts import action
-from athar.gui.translation import said
+from athar.gui.translation import translated
 from athar.workflows import backups
 from athar.workflows.local_files.error_log import explain_or_log
 from athar.workflows.project import Project
@@ -74,7 +74,7 @@ class BackupsAndCheckpoints(QObject):
         try:
             backups.back_up(project, at_once=at_once)
         except Exception as error:
-            cause = said(explain_or_log(error))
+            cause = translated(explain_or_log(error))
             report.fail(self.tr("No backup of {0} was made. {1}").format(f"\u2068{project.title}\u2069", cause))
 
     def close(self, project: Project) -> None:

@@ -11,7 +11,7 @@ from athar.gui.dialogs import questions
 from athar.gui.dialogs.edited_lines import EditedLinesDialog
 from athar.gui.keyboard_shortcuts import action
 from athar.gui.project.project_state import ProjectState
-from athar.gui.translation import isolated, said
+from athar.gui.translation import isolated, translated
 from athar.workflows import checking, exporting, recognition
 from athar.workflows.report import Report
 
@@ -119,7 +119,7 @@ class ProjectCommands(QObject):
         def done(exported: _Exported) -> None:
             shortfall = nothing if exported.is_empty else in_part
             message = whole if exported.is_whole else shortfall
-            self._jobs.announced.emit(message.format(isolated(choice.path), said(exported.summary)))
+            self._jobs.announced.emit(message.format(isolated(choice.path), translated(exported.summary)))
 
         self._jobs.start(self.tr("Exporting"), work, done, reads_only=True)
 

@@ -16,7 +16,7 @@ from athar.evidence.parallels.matcher import REACH
 from athar.gui.jobs.project_jobs import ProjectJobs
 from athar.gui.project.unsaved_changes import Change
 from athar.workflows.counsel import Counsel
-from athar.workflows.project import Tally, without_waiting
+from athar.workflows.project import LAST_VIEWED_LINE, Tally, without_waiting
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 
@@ -25,7 +25,6 @@ _DRAFT_MILLISECONDS = 250
 _PAUSE_MILLISECONDS = 600
 # A key that comes this soon after a line's text has changed was meant for the text before.
 _GLANCE_SECONDS = 1.0
-_PLACE = "last line"
 _ORDER = "review order"
 
 
@@ -276,7 +275,7 @@ class ProjectState(QObject):
         self._consult()
         self._read_pages()
         if self.pages:
-            self._go_to(line_id or self.project.setting(_PLACE) or self.review.next_waiting() or "")
+            self._go_to(line_id or self.project.setting(LAST_VIEWED_LINE) or self.review.next_waiting() or "")
 
     @_step
     def end(self) -> None:
@@ -285,7 +284,7 @@ class ProjectState(QObject):
         self.counsel.close()
         if self.line:
             with suppress(ProjectError):
-                self.project.put_setting(_PLACE, self.line.line.id)
+                self.project.put_setting(LAST_VIEWED_LINE, self.line.line.id)
 
     @_step
     def refresh(self) -> None:

@@ -23,7 +23,7 @@ from athar.gui.screens.manuscript_screen import ManuscriptScreen
 from athar.gui.screens.models_screen import ModelsScreen
 from athar.gui.screens.preview_screen import PreviewScreen
 from athar.gui.screens.search_screen import SearchScreen
-from athar.gui.translation import said
+from athar.gui.translation import translated
 from athar.gui.widgets.empty_state import EmptyState
 
 
@@ -107,7 +107,7 @@ class ProjectViews(QStackedWidget):
         try:
             self.project_state.project.database.require_writable()
         except UserError as cause:
-            text = f"{text} {said(str(cause))}"
+            text = f"{text} {translated(str(cause))}"
         self.strips.setObjectName("notice")
         self.strips.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.read_only_notice.setText(text)

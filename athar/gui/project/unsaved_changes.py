@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from athar.domain import LineRecord, Status
 from athar.errors import BusyError, ProjectError, UserError
-from athar.gui.translation import said
+from athar.gui.translation import translated
 from athar.workflows.local_files.error_log import explain_or_log
 from athar.workflows.project import without_waiting
 from athar.workflows.report import Report
@@ -157,14 +157,16 @@ class ChangeQueue(QObject):
 
     def _keep_failed_typing(self, error: Exception) -> None:
         if not self.failure:
-            self.failure = self.tr("What you typed is not saved yet. {0}").format(said(explain_or_log(error)))
+            self.failure = self.tr("What you typed is not saved yet. {0}").format(translated(explain_or_log(error)))
             self.troubled.emit(self.failure)
         self._schedule(_RETRY_AFTER_FAILURE_MILLISECONDS)
 
     def _refuse(self, change: Change[Any], error: Exception) -> None:
         """Tell the scholar, who has gone on to other lines, and keep the change's wording as an edit that waits."""
         project = self.review.project
-        message = self.tr("A change that waited to be saved was not made. {0}").format(said(explain_or_log(error)))
+        message = self.tr("A change that waited to be saved was not made. {0}").format(
+            translated(explain_or_log(error))
+        )
         try:
             if change.line:
                 line = self.review.latest(change.line)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from athar.domain import Choice, LineRecord, Proposal, Source, Status
+from athar.domain import LineRecord, Proposal, Source, Status
 from athar.domain.text_spans import Span, span_at
 from athar.evidence.parallels.variant_proposals import from_parallel
 from athar.evidence.suggestions.apply_to_text import doubtful, entry_spans, fitted, replaced
@@ -56,12 +56,12 @@ class CurrentWord(QObject):
         current = span_at(spans, cursor)
         doubts = doubtful(record.advice, spans, text) if record and record.status is not Status.APPROVED else []
         self._editor.light([spans[index] for index in doubts], None if current is None else spans[current])
-        choices: Sequence[Choice] = ()
+        choices: Sequence[Proposal] = ()
         if record and current is not None:
             entry, self.target = record.advice.entries[current], spans[current]
             standing = text[slice(*self.target)]
             # Once the word is changed, what was first read becomes a choice again.
-            every = [*entry.choices, Choice(entry.text, Source.VISUAL)]
+            every = [*entry.choices, Proposal(Source.VISUAL, entry.text)]
             every = [fitted(choice, entry, standing) for choice in every]
             choices = [choice for choice in every if choice.text != standing][:MOST_CHOICES]
         if record and self._typed_at == (text, cursor):

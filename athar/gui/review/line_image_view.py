@@ -10,7 +10,7 @@ from athar.gui import theme
 from athar.gui.pages.page_image_loader import PageImageLoader, polygon
 from athar.gui.pages.page_view import WORD_LIGHT, outline_pen
 from athar.gui.project.project_state import ProjectState
-from athar.gui.translation import said
+from athar.gui.translation import translated
 from recognizer.geometry import Points
 
 
@@ -39,7 +39,7 @@ class LineView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colours().base))
             record = self._project_state.line
-            trouble = said(self._lightbox.trouble)
+            trouble = translated(self._lightbox.trouble)
             if record and not record.line.polygon:
                 trouble = self.tr("This line came without an outline, so its ink cannot be shown.")
             if trouble or not record:

@@ -16,7 +16,7 @@ from athar.gui import theme
 from athar.gui.keyboard_shortcuts import action, button
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
-from athar.gui.translation import said
+from athar.gui.translation import translated
 from athar.gui.widgets.text_display import cited
 from recognizer.language.letters import letters, spells
 
@@ -94,7 +94,7 @@ class ParallelCard(QFrame):
             ParallelState.AMBIGUOUS: self.tr("Parallel: ambiguous."),
             ParallelState.ABSTAIN: self.tr("No parallel."),
         }
-        self.state.setText(f"{names[parallel.state]} {said(parallel.reason)}")
+        self.state.setText(f"{names[parallel.state]} {translated(parallel.reason)}")
         self.setVisible(parallel.reason is not Reason.NO_LIBRARY)
         self._fill()
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from athar.domain import Choice, Source
+from athar.domain import Proposal, Source
 from athar.gui import theme
 from athar.gui.widgets.text_display import lay_out
 from recognizer.direction import Direction
@@ -22,12 +22,12 @@ class ChoiceBar(QWidget):
 
     def __init__(self, keys: Sequence[str]) -> None:
         super().__init__()
-        self.choices: Sequence[Choice] = ()
+        self.choices: Sequence[Proposal] = ()
         self._keys, self._hint, self._direction = keys, "", Direction.RTL
         self.setFixedHeight(66)
         self.setAccessibleName(self.tr("Word choices"))
 
-    def show_choices(self, choices: Sequence[Choice], direction: Direction, hint: str) -> None:
+    def show_choices(self, choices: Sequence[Proposal], direction: Direction, hint: str) -> None:
         """The hint is shown where there are no choices."""
         self.choices, self._direction, self._hint = choices, direction, hint
         self.setAccessibleDescription(" / ".join(choice.text for choice in choices) or hint)

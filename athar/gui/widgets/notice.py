@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout
 
 from athar.gui.theme import label
-from athar.gui.translation import said
+from athar.gui.translation import translated
 
 _MOST_SHOWN = 400
 
@@ -31,7 +31,7 @@ class Notice(QFrame):
         """Earlier messages are kept until they are dismissed."""
         if not messages:
             return
-        self.messages = list(dict.fromkeys([*map(said, messages), *self.messages]))
+        self.messages = list(dict.fromkeys([*map(translated, messages), *self.messages]))
         latest = self.messages[0]
         is_cut = len(latest) > _MOST_SHOWN
         self._text.setText(f"{latest[:_MOST_SHOWN]}…" if is_cut else latest)

@@ -6,7 +6,7 @@ from athar.gui import theme
 from athar.gui.jobs.background_threads import Background
 from athar.gui.jobs.job_bar import JobBar
 from athar.gui.project.project_views import ProjectViews
-from athar.gui.translation import said
+from athar.gui.translation import translated
 
 _REMARK_MILLISECONDS = 6000
 _ANNOUNCEMENT_MILLISECONDS = 20_000
@@ -30,7 +30,7 @@ class StatusBar(QStatusBar):
 
     def announce(self, message: str) -> None:
         """Show what a job has done. It stays longer than a remark, since the scholar is busy with other things."""
-        self.showMessage(said(message), _ANNOUNCEMENT_MILLISECONDS)
+        self.showMessage(translated(message), _ANNOUNCEMENT_MILLISECONDS)
 
     def follow(self, opened: ProjectViews | None) -> None:
         self._opened = opened

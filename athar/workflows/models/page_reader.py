@@ -55,7 +55,7 @@ class PageReader:
         self._alternatives = alternatives
         self._report = report or Report()
         self._recognizer = Recognizer(model, alternatives=alternatives)
-        self._printed = printed or model.card.get("taught", {}).get("origin", model.name) == PRINT
+        self._printed = printed or model.teaching.origin == PRINT
 
     @staticmethod
     def of(

@@ -40,7 +40,7 @@ def rank_models(project: Project, report: Report, names: Paths = ()) -> list[Mod
             model = load_model(str(name))
             if model.digest not in [other.digest for other in models]:
                 models.append(model)
-    taught = {key for model in models for key in model.card.get("taught", {}).get("lines", ())}
+    taught = {key for model in models for key in model.teaching.lines}
     keys = set(sorted(set(teachable_keys(project)) - taught)[:MOST_LINES])
     if len(keys) < FEWEST_LINES:
         raise InputError(

@@ -105,7 +105,7 @@ def check(project: Project, plan: Plan) -> None:
                     FEWEST_LINES - len(keys),
                 )
             )
-        if (unseen := len(keys - set(model.card.get("taught", {}).get("lines", ())))) < FEWEST_HELD_OUT:
+        if (unseen := len(keys - set(model.teaching.lines))) < FEWEST_HELD_OUT:
             raise InputError(
                 Message(
                     "The model has learnt from these lines already; approve {0} more to test it on.",

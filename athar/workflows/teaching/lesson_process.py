@@ -22,7 +22,7 @@ from athar.workflows.teaching import lesson_lines as material
 from athar.workflows.teaching.lesson_lines import LessonLine
 from athar.workflows.training.calibrate_confidence import fit_calibration
 from recognizer.messages import Message
-from recognizer.model import Model
+from recognizer.model import Model, TeachingRecord
 from recognizer.runtime import Recognizer
 from recognizer.scoring.confidence_intervals import compare
 from recognizer.scoring.error_rates import error_rate
@@ -46,7 +46,7 @@ class _Lesson:
         self._project, self._plan, self._report, self._start = project, plan, report, start
         self._base = project_model(project)
         self._reader = PageReader(self._base)
-        self._seen = set(self._base.card.get("taught", {}).get("lines", ()))
+        self._seen = set(self._base.teaching.lines)
         self._most = max(_FEWEST_TAKEN, round(_LINES_A_MINUTE * plan.minutes))
         self._lines: dict[str, list[LessonLine]] = {}
         self._guards: dict[str, list[LessonLine]] = {}
@@ -156,18 +156,17 @@ class _Lesson:
         recognizer, base = Recognizer(model), self._base
         read = [(line.text, reading) for line in self._test if (reading := recognizer.read_strip(line.strip)).visual]
         calibration = fit_calibration(read, counsel.suggester.mixture, base.calibration)
-        earlier = base.card.get("taught", {"origin": base.name, "lessons": 0})
-        taught = {
-            "origin": earlier["origin"],
-            "lessons": earlier["lessons"] + 1,
-            "time": now().isoformat(),
-            "lesson": asdict(lesson) | {"guards": [asdict(guard.letters) for guard in lesson.guards]},
-            "lines": sorted(
-                self._seen | {c.key for kind, lines in self._lines.items() if kind != "replayed" for c in lines}
-            ),
-        }
-        card = {**base.card, "base": {"name": base.name, "sha256": base.digest}, "taught": taught}
-        return replace(model, name=f"{taught['origin']}-taught-{taught['lessons']}", card=card, calibration=calibration)
+        learnt = {line.key for kind, lines in self._lines.items() if kind != "replayed" for line in lines}
+        record = TeachingRecord(
+            origin=base.teaching.origin,
+            lessons=base.teaching.lessons + 1,
+            lines=tuple(sorted(self._seen | learnt)),
+            time=now().isoformat(),
+            lesson=asdict(lesson) | {"guards": [asdict(guard.letters) for guard in lesson.guards]},
+        )
+        name = f"{record.origin}-taught-{record.lessons}"
+        card = {**base.card, "base": {"name": base.name, "sha256": base.digest}}
+        return replace(model, name=name, card=card, calibration=calibration).with_teaching(record)
 
     def run(self, counsel: Counsel) -> Taught:
         self._gather()
