@@ -1,4 +1,4 @@
-"""What came of teaching a model a manuscript's hand."""
+"""This module holds the result of a lesson, in which a model is fine-tuned on a manuscript's hand, and judges it."""
 
 import hashlib
 import re
@@ -7,81 +7,143 @@ from enum import StrEnum
 
 from athar.domain.lines import LineRecord, Page
 from athar.domain.markup import Kind
+from recognizer.messages import Message
 from recognizer.scoring.confidence_intervals import RateChange
 
 FEWEST_LINES = 20
+"""A lesson needs at least this many lines."""
 FEWEST_HELD_OUT = 5
+"""At least this many lines are kept out of training, to test the new model on."""
 LEAST_SURE = 0.9
 """The new model has to be the better one in this share of resamplings of the held-out lines."""
 MOST_WRONG = 50
-"""Above this error rate, a fall shows only that a model has learnt which letters are common."""
+"""Above this error rate, in percent, a fall in errors shows only that a model has learnt which letters are common."""
 MOST_LOSS = 2.0
-"""The points of error rate that it may lose on any guard set."""
+"""The new model's error rate may rise by at most this many percentage points on any guard set."""
 GAP = re.compile(r"[\[{<(]\s*(\.\s*\.|…|[?؟]+\s*[]}>)])")
-"""How editors mark ink that they could not read."""
+"""This pattern matches the signs with which editors mark ink that they could not read, such as [...] and (?)."""
 
 
 def scrambled(text: str) -> str:
+    """Return a short hash of the text. Sorting by it shuffles, in the same way every time."""
     return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
 def key_of(page: Page, record: LineRecord) -> str:
-    """The same for a line whose outline has been adjusted. Sorting by it shuffles."""
+    """Return a hash that identifies a line, and stays the same when its outline is adjusted."""
     return scrambled(f"{page.name} {record.line.name} {page.width * page.height}")
 
 
 def teachable_key(page: Page, record: LineRecord) -> str | None:
-    whole = not GAP.search(record.text) and all(e.mark.kind is not Kind.GAP for e in record.remarks if e.mark)
-    return key_of(page, record) if record.is_ground_truth and whole else None
+    """Return the line's key if a model may learn from it, which needs approved text with no gap. Else return None."""
+    has_gap_mark = any(entry.mark.kind is Kind.GAP for entry in record.remarks if entry.mark)
+    if has_gap_mark or GAP.search(record.text) or not record.is_ground_truth:
+        return None
+    return key_of(page, record)
 
 
 class Outcome(StrEnum):
+    """An outcome says whether the project adopted the new model and, if not, why not."""
+
     ADOPTED = "The project now reads with the new model."
     MISMATCH = "The new model was not adopted, because the text does not seem to belong to these lines' ink."
     FORGOT = f"The new model was not adopted, because it lost more than {MOST_LOSS:g} points on a guard set."
     NO_GAIN = "The new model was not adopted, because it is not clearly better. More lines or more time may help."
 
+    @property
+    def message(self) -> Message:
+        """Return the same sentence in a form that the window can translate."""
+        return _OUTCOME_MESSAGES[self]
+
+
+_OUTCOME_MESSAGES = {
+    Outcome.ADOPTED: Message("The project now reads with the new model."),
+    Outcome.MISMATCH: Message(
+        "The new model was not adopted, because the text does not seem to belong to these lines' ink."
+    ),
+    Outcome.FORGOT: Message(
+        "The new model was not adopted, because it lost more than {0} points on a guard set.", f"{MOST_LOSS:g}"
+    ),
+    Outcome.NO_GAIN: Message(
+        "The new model was not adopted, because it is not clearly better. More lines or more time may help."
+    ),
+}
+
 
 @dataclass(frozen=True)
 class Trial:
-    """Both models on one set of lines."""
+    """A trial compares the error rates of the old and the new model on one set of lines."""
 
-    name: str
+    name: Message
     lines: int
     letters: RateChange
     raw: RateChange | None = None
-    """With vowels and spelling, where the truth is a transcription and not an edition."""
+    """This rate counts vowels and spelling too. It is None unless the truth is a transcription of the ink."""
+
+    def _describe(self, counted: Message, change: RateChange) -> Message:
+        """Return a sentence that says how one of the error rates changed."""
+        return Message(
+            "{0} ({1} lines), {2} wrong: {3}% before, {4}% after; the change is {5} to {6} points with 95% confidence.",
+            self.name,
+            self.lines,
+            counted,
+            f"{change.before:.1f}",
+            f"{change.after:.1f}",
+            f"{change.low:+.1f}",
+            f"{change.high:+.1f}",
+        )
+
+    @property
+    def sentences(self) -> list[Message]:
+        """Return a sentence for each error rate that was measured."""
+        sentences = [self._describe(Message("letters"), self.letters)]
+        if self.raw:
+            sentences.append(self._describe(Message("all characters"), self.raw))
+        return sentences
 
 
 @dataclass(frozen=True)
 class Lesson:
+    """A lesson records what a model was fine-tuned on, and how it then did in its tests."""
+
     held_out: Trial
+    """This trial is on lines of the manuscript that were kept out of training."""
     guards: tuple[Trial, ...]
+    """These trials are on other material, and show whether the model has forgotten what it could read before."""
     approved_lines: int
+    """The model learnt from this many approved lines."""
     library_lines: int
-    """How many of each it learnt from."""
+    """The model learnt from this many lines whose text came from a parallel in the library."""
     new_characters: str = ""
+    """The lesson added these characters to the model's alphabet."""
 
     @property
     def outcome(self) -> Outcome:
-        if self.held_out.letters.after > MOST_WRONG:
+        """Decide from the trials whether the new model is adopted."""
+        letters = self.held_out.letters
+        raw = self.held_out.raw
+        if letters.after > MOST_WRONG:
             return Outcome.MISMATCH
         if any(guard.letters.after - guard.letters.before > MOST_LOSS for guard in self.guards):
             return Outcome.FORGOT
-        letters, raw = self.held_out.letters, self.held_out.raw
-        # Letters that were right already leave only vowels and spelling to gain on.
-        gains = letters.better >= LEAST_SURE or (raw and raw.better >= LEAST_SURE and letters.after <= letters.before)
-        return Outcome.ADOPTED if gains else Outcome.NO_GAIN
+        if letters.better >= LEAST_SURE:
+            return Outcome.ADOPTED
+        # If the letters were right already, a model can improve only on vowels and spelling.
+        if raw and raw.better >= LEAST_SURE and letters.after <= letters.before:
+            return Outcome.ADOPTED
+        return Outcome.NO_GAIN
+
+    @property
+    def summary(self) -> Message:
+        """Return a few lines that tell the user what was learnt and how the error rates changed."""
+        rows = [
+            Message("Learnt from {0} approved lines and {1} with a parallel.", self.approved_lines, self.library_lines)
+        ]
+        if self.new_characters:
+            rows.append(Message("New characters: {0}", " ".join(self.new_characters)))
+        for trial in (self.held_out, *self.guards):
+            rows += trial.sentences
+        return Message.joined(rows, "\n")
 
     def __str__(self) -> str:
-        rows = [f"Learnt from {self.approved_lines} approved lines and {self.library_lines} with a parallel."]
-        rows += [f"New characters: {' '.join(self.new_characters)}"] * bool(self.new_characters)
-        for trial in (self.held_out, *self.guards):
-            for kind, change in (("letters", trial.letters), ("all characters", trial.raw)):
-                if change:
-                    rows.append(
-                        f"{trial.name} ({trial.lines} lines), {kind} wrong:"
-                        f" {change.before:.1f}% before, {change.after:.1f}% after;"
-                        f" the change is {change.low:+.1f} to {change.high:+.1f} points with 95% confidence."
-                    )
-        return "\n".join(rows)
+        return self.summary

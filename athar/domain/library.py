@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from recognizer.messages import Message
 from recognizer.text import fold
 
 
@@ -90,6 +91,25 @@ class Reason(StrEnum):
     TOO_LONG = "The text is too long to be one line."
     REJECTED = "The passage that was found has been rejected."
     NO_LIBRARY = "There is no library to look in."
+
+    @property
+    def message(self) -> Message:
+        """Return the same sentence in a form that the window can translate."""
+        return _REASON_MESSAGES[self]
+
+
+_REASON_MESSAGES = {
+    Reason.BY_ITSELF: Message("One passage matches this line clearly better than any other."),
+    Reason.BY_CONTEXT: Message("One passage matches this line together with its neighbours."),
+    Reason.SEVERAL: Message("Several passages match about equally well."),
+    Reason.TOO_MANY: Message("The wording is too common for all its passages to be compared."),
+    Reason.FORMULA: Message("This is a common formula, and no neighbouring line places it."),
+    Reason.NOTHING_CLOSE: Message("No passage in the library is close enough."),
+    Reason.TOO_SHORT: Message("The line is too short to place, and no neighbouring line places it."),
+    Reason.TOO_LONG: Message("The text is too long to be one line."),
+    Reason.REJECTED: Message("The passage that was found has been rejected."),
+    Reason.NO_LIBRARY: Message("There is no library to look in."),
+}
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ from recognizer.text import tidy
 
 LONGEST_TEXT = 10_000
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-"""Characters that XML cannot hold."""
+"""This pattern matches the characters that XML cannot hold."""
+_THE_TEXT = Message("The text")
 
 
 def new_id() -> str:
@@ -31,7 +32,7 @@ def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
-def storable(text: str, what: str = "The text") -> str:
+def storable(text: str, what: Message = _THE_TEXT) -> str:
     """Text in its stored form, refused if some export could not carry it."""
     if len(text) > LONGEST_TEXT:
         raise InputError(
@@ -55,6 +56,19 @@ class Status(StrEnum):
     APPROVED = "approved"
     DOUBTFUL = "doubtful"
     ILLEGIBLE = "illegible"
+
+    @property
+    def message(self) -> Message:
+        """Return the status as a word that the window can translate, for use inside other messages."""
+        return _STATUS_WORDS[self]
+
+
+_STATUS_WORDS = {
+    Status.UNREVIEWED: Message("unreviewed"),
+    Status.APPROVED: Message("approved"),
+    Status.DOUBTFUL: Message("doubtful"),
+    Status.ILLEGIBLE: Message("illegible"),
+}
 
 
 class Action(StrEnum):

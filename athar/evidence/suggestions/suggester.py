@@ -16,10 +16,11 @@ from athar.evidence.suggestions.word_choices import Corrections, Gate, entries
 from recognizer.language.letters import letters
 from recognizer.language.mixture import Lexicon, Mixture, Weights
 from recognizer.language.ngram import NgramModel
+from recognizer.messages import Message
 from recognizer.reading import Reading
 
-OWN_MODEL = "this project's words"
-PARALLEL = "the parallel"
+OWN_MODEL = Message("this project's words")
+PARALLEL = Message("the parallel")
 TRIAL_LINES = 30
 """The models are weighed on this many of the latest approved lines."""
 
@@ -152,7 +153,7 @@ class Suggester:
         found = entries(
             analysis, self._corrections(reading), differences, gate=self._gate(analysis, nearby) if gated else Gate.OPEN
         )
-        return Advice(found, " + ".join(str(name) for name in names if name), parallel, differences)
+        return Advice(found, Message.joined(filter(None, names), " + "), parallel, differences)
 
     def advise(
         self,
