@@ -1,4 +1,7 @@
-"""Failures that a scholar can understand and remedy. All derive from `UserError`."""
+"""This module defines the failures that a scholar can understand and remedy. All derive from `UserError`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from recognizer.errors import UserError
 from recognizer.messages import Message
@@ -13,6 +16,7 @@ __all__ = [
     "StaleDecisionError",
     "UserError",
     "explain",
+    "explaining_file_errors",
 ]
 
 
@@ -50,3 +54,12 @@ def explain(error: UserError | OSError) -> Message:
         return error.message
     file = error.filename2 or error.filename or Message("A file")
     return Message("{0} cannot be used: {1}.", file, error.strerror or error)
+
+
+@contextmanager
+def explaining_file_errors() -> Iterator[None]:
+    """Turn an `OSError` in the block into an `InputError`, so that a caller has only `UserError` to catch."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(explain(error)) from error

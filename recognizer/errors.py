@@ -1,4 +1,4 @@
-"""Failures that a user can understand and remedy."""
+"""This module defines the failures that a user can understand and remedy."""
 
 from recognizer.messages import Message
 

@@ -1,4 +1,4 @@
-"""Sentences for the user, which keep their template and arguments so that the window can translate them."""
+"""This module defines sentences for the user, which keep their template and arguments so that the window can translate them."""
 
 from collections.abc import Iterable
 from pathlib import PurePath
@@ -6,7 +6,7 @@ from typing import Self
 
 
 class Message(str):
-    """A string in English that remembers how it was put together.
+    """A message is a string in English that remembers how it was put together.
 
     The template is a literal string with numbered blanks. An argument that is itself a `Message` is translated too.
     Any other argument, such as a name that the user chose, is shown exactly as it is.
