@@ -1,4 +1,4 @@
-"""A recognition model and its file: safetensors, which holds numbers and JSON and can run no code."""
+"""This module defines a recognition model and its safetensors file, which holds numbers and JSON and runs no code."""
 
 import hashlib
 import json
@@ -29,6 +29,8 @@ _TEACHING_KEY = "taught"
 
 @dataclass(frozen=True)
 class Convolution:
+    """This describes one convolutional layer with a square kernel."""
+
     channels: int
     kernel: int
     row_stride: int
@@ -37,9 +39,9 @@ class Convolution:
 
 @dataclass(frozen=True)
 class Architecture:
-    """Convolutions, a projection to `features`, residual BiLSTM layers of that width, and the labels.
+    """This describes the network: convolutions, a projection to `features`, residual BiLSTM layers, and the labels.
 
-    A convolution that keeps its input's shape is residual too.
+    A convolution that keeps the shape of its input is residual too.
     """
 
     preparation: ClassVar[str] = PREPARATION
@@ -49,7 +51,7 @@ class Architecture:
     features: int
     recurrent_layers: int
     frames: int = 2
-    """Output frames for each step of the LSTMs. With one, a vocalised line has more signs than frames."""
+    """Each step of the LSTMs gives this many output frames. With one, a vowelled line has more signs than frames."""
 
     @staticmethod
     def from_dict(values: Mapping[str, Any]) -> "Architecture":
@@ -59,20 +61,22 @@ class Architecture:
     def cut(
         self, page: Pixels, polygon: Points, baseline: Points, angle: float, direction: Direction, scale: int = 1
     ) -> LineImage:
+        """Cut a line out of the page as this network takes it, or `scale` times as large. The baseline is not used."""
         return cut_line(page, polygon, angle, self.height * scale, direction)
 
     @property
     def stride(self) -> float:
-        """Columns to a frame."""
+        """Return how many columns of the line image make one frame."""
         return prod(layer.column_stride for layer in self.convolutions) / self.frames
 
     @property
     def column_size(self) -> int:
-        """How many numbers the convolutions leave for each frame."""
+        """Return how many numbers the convolutions leave for each step of the LSTMs."""
         rows = -(-self.height // prod(layer.row_stride for layer in self.convolutions))
         return rows * self.convolutions[-1].channels
 
     def is_residual(self, index: int) -> bool:
+        """Say whether the convolution at this index adds its input to its output."""
         layer = self.convolutions[index]
         same_channels = index > 0 and self.convolutions[index - 1].channels == layer.channels
         return same_channels and layer.row_stride == layer.column_stride == 1
@@ -117,12 +121,14 @@ class TeachingRecord:
 
 @dataclass(frozen=True)
 class Model:
+    """A model is a network with its weights, its alphabet and its calibration."""
+
     name: str
     codec: Codec
     architecture: Architecture | KrakenArchitecture
     weights: Mapping[str, Floats] = field(repr=False)
     card: Mapping[str, Any]
-    """What it was trained on, by whom, and under which terms."""
+    """The card says what the model was trained on, by whom, and under which terms."""
     calibration: Calibration = UNCALIBRATED
 
     def _description(self) -> dict[str, Any]:
@@ -134,7 +140,7 @@ class Model:
 
     @cached_property
     def digest(self) -> str:
-        """The SHA-256 of the network and its weights. A new name, card or calibration leaves it as it is."""
+        """Return a SHA-256 of all that affects the visual reading. The name, card and calibration are no part of it."""
         digest = hashlib.sha256(json.dumps(self._description(), sort_keys=True).encode())
         for name, values in sorted(self.weights.items()):
             digest.update(f"{name}{values.shape}{values.dtype}".encode())
@@ -143,13 +149,13 @@ class Model:
 
     @cached_property
     def fingerprint(self) -> str:
-        """The SHA-256 of the digest and the calibration. Models that share it give the same text and confidence."""
+        """Return a SHA-256 of the digest and the calibration, which together decide the text and its confidence."""
         calibration = json.dumps(asdict(self.calibration), sort_keys=True)
         return hashlib.sha256((self.digest + calibration).encode()).hexdigest()
 
     @property
     def parameters(self) -> int:
-        """For a traced network, whose weights are the bytes of a graph, this is an estimate."""
+        """Return the number of weights. For a PP-OCRv6 model, which is stored as a graph, this is an estimate."""
         return sum(values.size // (4 if name == "graph" else 1) for name, values in self.weights.items())
 
     @property
@@ -170,13 +176,15 @@ class Model:
 
     @property
     def trainable(self) -> bool:
+        """Say whether the model can be fine-tuned, which a PP-OCRv6 model cannot."""
         return "graph" not in self.weights
 
     def cut(self, page: Pixels, polygon: Points, baseline: Points, angle: float, scale: int = 1) -> LineImage:
-        """The line that stands upright at `angle`, as this model takes it, or `scale` times as large."""
+        """Cut out the line that stands upright at `angle`, as this model takes it or `scale` times as large."""
         return self.architecture.cut(page, polygon, baseline, angle, self.codec.direction, scale)
 
     def to_bytes(self) -> bytes:
+        """Return the content of the model's file."""
         header = {"format": FORMAT, "name": self.name, "sha256": self.digest, "card": self.card}
         header["calibration"] = asdict(self.calibration)
         description = json.dumps(header | self._description(), ensure_ascii=False)
@@ -184,6 +192,7 @@ class Model:
 
     @staticmethod
     def load(path: Path) -> "Model":
+        """Read a model from its file. A missing, damaged or newer file raises `ModelError`."""
         if not path.is_file():
             raise ModelError(Message("The model file {0} does not exist.", path))
         try:

@@ -1,1 +1,1 @@
-"""The project's SQLite database. The only package with SQL."""
+"""This package stores projects and libraries in SQLite. No other package has SQL."""

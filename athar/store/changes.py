@@ -1,4 +1,4 @@
-"""Writing. Each function runs inside its caller's transaction."""
+"""This module writes to a project's database. Each function runs inside its caller's transaction."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -33,20 +33,21 @@ def put_setting(connection: Connection, key: str, value: str) -> None:
 
 def put_page(connection: Connection, stored: StoredPage) -> None:
     """Add a page after all others, or bring one up to date."""
-    values = vars(stored.page) | {
-        key: getattr(stored, key) for key in ("image_file", "stem", "source", "searched", "folio_given")
-    }
+    own_columns = ("image_file", "stem", "source", "searched", "folio_given")
+    values = vars(stored.page) | {key: getattr(stored, key) for key in own_columns}
     if not connection.execute(update(pages).where(pages.c.id == stored.page.id), values).rowcount:
         last = connection.scalar(select(func.max(pages.c.position))) or 0
         connection.execute(insert(pages), values | {"position": last + 1})
 
 
 def order_pages(connection: Connection, page_ids: Sequence[str]) -> None:
+    """Put the pages in this order."""
     rows = [{"page": page_id, "position": position} for position, page_id in enumerate(page_ids, 1)]
     connection.execute(update(pages).where(pages.c.id == bindparam("page")), rows)
 
 
 def add_layout_edit(connection: Connection, page_id: str, edit: LayoutEdit) -> None:
+    """Log a change of layout, with the number of the last decision before it, so that undo can order the two."""
     last = connection.scalar(select(func.max(decisions.c.number))) or 0
     connection.execute(insert(layout_edits), vars(edit) | {"page_id": page_id, "last_decision": last})
 
@@ -58,6 +59,7 @@ def add_line(connection: Connection, page_id: str, line: Line, position: int, *,
 
 
 def place_line(connection: Connection, line: Line, position: int) -> None:
+    """Store a line's name, region, block, direction and place in the reading order. Its outline never changes."""
     values = {
         "name": line.name,
         "position": position,
@@ -69,15 +71,18 @@ def place_line(connection: Connection, line: Line, position: int) -> None:
 
 
 def retire_line(connection: Connection, line_id: str) -> None:
+    """Take a line off its page. Its readings and its log are kept."""
     connection.execute(update(lines).where(lines.c.id == line_id), {"retired": True})
 
 
 def restore_line(connection: Connection, line: Line, position: int, *, second_look: bool) -> None:
+    """Put a retired line back on its page."""
     place_line(connection, line, position)
     connection.execute(update(lines).where(lines.c.id == line.id), {"retired": False, "second_look": second_look})
 
 
 def add_lineage(connection: Connection, line_id: str, parent_id: str) -> None:
+    """Record that a line took the place of another."""
     connection.execute(insert(lineage), {"line_id": line_id, "parent_id": parent_id})
 
 
@@ -87,12 +92,14 @@ def add_transcripts(connection: Connection, line_id: str, texts: Iterable[Transc
 
 
 def add_run(connection: Connection, model: Model) -> int:
+    """Start a run of readings by this model, and return the run's number."""
     codec = model.codec
     values = {"model": model.name, "digest": model.digest, "alphabet": codec.alphabet, "direction": codec.direction}
     return int(connection.execute(insert(runs), values | {"calibration": model.calibration, "time": now()}).lastrowid)
 
 
 def add_readings(connection: Connection, run: int, by_line: Mapping[str, Reading]) -> None:
+    """Add a reading to each line. It becomes the line's latest, and the earlier ones are kept."""
     rows = [
         vars(reading.track)
         | {key: getattr(reading, key) for key in ("visual", "confidence", "alternatives")}
@@ -120,20 +127,21 @@ def append(connection: Connection, line_id: str, entry: Decision) -> None:
 
 
 def put_draft(connection: Connection, line_id: str, text: str | None) -> None:
+    """Store the line's draft, or remove it if `text` is None."""
     connection.execute(delete(drafts).where(drafts.c.line_id == line_id))
     if text is not None:
         connection.execute(insert(drafts), {"line_id": line_id, "text": text})
 
 
 def _taken_over() -> Exists:
-    """What a line took over from its predecessor was not done to this line."""
+    """Return the condition that an entry was copied from a replaced line, and so cannot be undone on this one."""
     later = decisions.alias()
     inherited = (later.c.action == Action.INHERIT) & (later.c.number >= decisions.c.number)
     return select(later).where(later.c.line_id == decisions.c.line_id, inherited).exists()
 
 
 def _latest_own(connection: Connection, reviewer: str, actions: Sequence[Action]) -> int:
-    """The number of the reviewer's latest such entry that has not been undone."""
+    """Return the number of the reviewer's latest entry with one of these actions that has not been undone, or 0."""
     undoing = decisions.alias()
     query = select(decisions.c.number).where(decisions.c.reviewer == reviewer, decisions.c.action.in_(actions))
     query = query.where(~select(undoing).where(undoing.c.undoes == decisions.c.id).exists())
@@ -142,7 +150,7 @@ def _latest_own(connection: Connection, reviewer: str, actions: Sequence[Action]
 
 
 def last_undoable(connection: Connection, reviewer: str) -> tuple[str, str] | None:
-    """The line and the id of this reviewer's latest entry that is still in force."""
+    """Return the line's id and the entry's id for this reviewer's latest entry that can be undone."""
     undoing = decisions.alias()
     query = (
         select(decisions.c.line_id, decisions.c.id, decisions.c.number)
@@ -163,7 +171,7 @@ def last_undoable(connection: Connection, reviewer: str) -> tuple[str, str] | No
 
 
 def last_rearranged(connection: Connection, reviewer: str) -> tuple[str, str] | None:
-    """The page and the id of this reviewer's latest layout edit in force, if they have logged nothing after it."""
+    """Return the page's id and the edit's id for this reviewer's last step, if that step was a change of layout."""
     undoing = layout_edits.alias()
     query = select(layout_edits).where(layout_edits.c.reviewer == reviewer, layout_edits.c.undoes.is_(None))
     query = query.where(layout_edits.c.id.not_in(select(undoing.c.undoes).where(undoing.c.undoes.is_not(None))))

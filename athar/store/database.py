@@ -1,4 +1,4 @@
-"""Opening, migrating, copying and checking the database file."""
+"""This module opens, migrates, copies and checks a database file."""
 
 import os
 import sqlite3
@@ -32,15 +32,6 @@ __all__ = [
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK_WAIT_SECONDS = 15
 
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: "{0} is busy saving other work; try again in a moment.",
-    sqlite3.SQLITE_FULL: "{0} cannot be written because the disk is full; free some space and try again.",
-    sqlite3.SQLITE_READONLY: "{0} is read-only; copy it to a folder that you can write to.",
-    sqlite3.SQLITE_CANTOPEN: "{0} cannot be opened; check that it is still there and that you may use its folder.",
-    sqlite3.SQLITE_IOERR: "{0} cannot be read or written; check that its disk is connected and not full.",
-    sqlite3.SQLITE_CORRUPT: "{0} is damaged; restore a backup or a saved copy.",
-    sqlite3.SQLITE_NOTADB: "{0} is not an Athar {1}, or its database is damaged.",
-}
 _ERROR_CLASSES: dict[int, type[ProjectError]] = {
     sqlite3.SQLITE_BUSY: BusyError,
     sqlite3.SQLITE_READONLY: ReadOnlyError,
@@ -52,20 +43,22 @@ _NO_WRITE_ACCESS = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 @dataclass(frozen=True)
 class DatabaseKind:
-    noun: str
+    """This says how to recognise and migrate a project's or a library's database."""
+
+    noun: Message
     application_id: int
     versions: Path
     revision: str
     tables: MetaData
 
 
-PROJECT = DatabaseKind("project", int.from_bytes(b"Athr"), _MIGRATIONS / "project", "0003", tables.metadata)
-LIBRARY = DatabaseKind("library", int.from_bytes(b"AthL"), _MIGRATIONS / "library", "0001", library.metadata)
+PROJECT = DatabaseKind(Message("project"), int.from_bytes(b"Athr"), _MIGRATIONS / "project", "0003", tables.metadata)
+LIBRARY = DatabaseKind(Message("library"), int.from_bytes(b"AthL"), _MIGRATIONS / "library", "0001", library.metadata)
 
 
 @dataclass(frozen=True)
 class _Waiting:
-    """How a write waits for another write to end."""
+    """This says how a write waits for another write to end."""
 
     seconds: float
     before_retry: Callable[[], None] | None = None
@@ -126,7 +119,7 @@ def _may_write(database: Path) -> bool:
 
 
 class Database:
-    """A project's or a library's SQLite file.
+    """This is the open SQLite file of a project or a library.
 
     With `read_only`, or where the file cannot be written, nothing on disk is changed and `writing` is refused.
 
@@ -139,7 +132,7 @@ class Database:
         self.read_only = read_only
         self._kind = kind
         self._file = path
-        """The file that connections open: `path` itself, or a temporary snapshot of it."""
+        """Connections open this file, which is `path` itself, or a temporary snapshot of it."""
         self._is_cut_short = False
         self._mode = "rwc" if create else "rw"
         self._snapshot_folder: TemporaryDirectory[str] | None = None
@@ -230,9 +223,30 @@ class Database:
             raise
         return connection
 
+    def _causes(self) -> dict[int, Message]:
+        """Return a sentence for each of SQLite's result codes whose cause the user can remove."""
+        folder = self.path.parent
+        return {
+            sqlite3.SQLITE_BUSY: Message("{0} is busy saving other work; try again in a moment.", folder),
+            sqlite3.SQLITE_FULL: Message(
+                "{0} cannot be written because the disk is full; free some space and try again.", folder
+            ),
+            sqlite3.SQLITE_READONLY: Message("{0} is read-only; copy it to a folder that you can write to.", folder),
+            sqlite3.SQLITE_CANTOPEN: Message(
+                "{0} cannot be opened; check that it is still there and that you may use its folder.", folder
+            ),
+            sqlite3.SQLITE_IOERR: Message(
+                "{0} cannot be read or written; check that its disk is connected and not full.", folder
+            ),
+            sqlite3.SQLITE_CORRUPT: Message("{0} is damaged; restore a backup or a saved copy.", folder),
+            sqlite3.SQLITE_NOTADB: Message(
+                "{0} is not an Athar {1}, or its database is damaged.", folder, self._kind.noun
+            ),
+        }
+
     def _error(self, code: int) -> ProjectError:
         error_class = _ERROR_CLASSES.get(code, ProjectError)
-        return error_class(_CAUSES[code].format(self.path.parent, self._kind.noun))
+        return error_class(self._causes()[code])
 
     @contextmanager
     def _explaining_errors(self) -> Iterator[None]:
@@ -241,7 +255,7 @@ class Database:
             yield
         except (DBAPIError, sqlite3.Error) as error:
             code = _result_code(error)
-            if code not in _CAUSES:
+            if code not in self._causes():
                 raise
             raise self._error(code) from error
         except zlib.error as error:
@@ -325,14 +339,14 @@ class Database:
         with self._explaining_errors(), closing(self._connect()) as source:
             write_copy(source, path)
 
-    def faults(self, stop_if_cancelled: Callable[[], None] = lambda: None) -> list[str]:
+    def faults(self, stop_if_cancelled: Callable[[], None] = lambda: None) -> list[Message]:
         """Read the whole database, and describe each fault."""
-        found = ["its file is cut short"] if self._is_cut_short else []
+        found = [Message("its file is cut short")] if self._is_cut_short else []
         try:
             with self.reading() as connection:
                 found += find_damage.faults(connection, self._kind.tables, stop_if_cancelled)
         except DamagedError:
-            found.append("part of its file cannot be read")
+            found.append(Message("part of its file cannot be read"))
         return found
 
     def close(self) -> None:
@@ -342,7 +356,7 @@ class Database:
 
 
 class DatabaseOwner:
-    """Owns a database. Use it in a `with` block, or close it."""
+    """This is the base of classes that own a database. Use one in a `with` block, or close it."""
 
     database: Database
 

@@ -1,4 +1,4 @@
-"""Find damage in a database: a file that is cut short, a broken structure, or a value that cannot be read."""
+"""This module finds damage in a database: a file that is cut short, a broken structure, or an unreadable value."""
 
 import sqlite3
 import struct
@@ -11,6 +11,7 @@ from sqlalchemy import Connection, MetaData, Table, select
 from sqlalchemy.exc import OperationalError
 
 from athar.store.snapshot import wal_file
+from recognizer.messages import Message
 
 # These sizes are from SQLite's description of its file format.
 _WAL_HEADER_BYTES = 32
@@ -69,12 +70,13 @@ def _is_readable(connection: Connection, table: Table, stop_if_cancelled: Callab
     return True
 
 
-def faults(connection: Connection, tables: MetaData, stop_if_cancelled: Callable[[], None]) -> list[str]:
+def faults(connection: Connection, tables: MetaData, stop_if_cancelled: Callable[[], None]) -> list[Message]:
     """Describe each fault in the database's structure and values."""
-    found = [message for message in connection.exec_driver_sql("PRAGMA integrity_check").scalars() if message != "ok"]
+    results = connection.exec_driver_sql("PRAGMA integrity_check").scalars()
+    found = [Message.verbatim(result) for result in results if result != "ok"]
     for orphan in connection.exec_driver_sql("PRAGMA foreign_key_check"):
-        found.append(f"a row of {orphan.table} refers to a row of {orphan.parent} that is gone")
+        found.append(Message("a row of {0} refers to a row of {1} that is gone", orphan.table, orphan.parent))
     for table in tables.tables.values():
         if not _is_readable(connection, table, stop_if_cancelled):
-            found.append(f"a row of {table.name} cannot be read")
+            found.append(Message("a row of {0} cannot be read", table.name))
     return found

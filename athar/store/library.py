@@ -1,4 +1,4 @@
-"""A library's catalogue and texts in SQLite, and its index as arrays in files beside them."""
+"""This module stores a library's catalogue and texts in SQLite, and its index as arrays in files beside them."""
 
 import os
 import uuid
@@ -35,7 +35,7 @@ _passages = Table(
 
 @dataclass(frozen=True)
 class Shelved:
-    """A source, and where its letters lie in the index."""
+    """This is a source, with the segment of the index that holds its letters and their start in it."""
 
     source: LibrarySource
     segment: str
@@ -43,13 +43,14 @@ class Shelved:
 
 
 def catalogue(connection: Connection) -> list[Shelved]:
+    """Return all sources in the order in which they were added."""
     rows = connection.execute(select(_sources).order_by(_sources.c.number))
     names = [item.name for item in fields(LibrarySource)]
     return [Shelved(LibrarySource(*(row._mapping[name] for name in names)), row.segment, row.start) for row in rows]
 
 
 def add_source(connection: Connection, source: LibrarySource, passages: Iterable[Passage]) -> int:
-    """It is in no segment until it is shelved."""
+    """Store a source and its text, and return its number. It is not in the index yet."""
     values = vars(source) | {"number": None, "segment": "", "start": 0}
     number = int(connection.execute(insert(_sources), values).lastrowid)
     connection.execute(insert(_passages), [vars(passage) | {"source": number} for passage in passages])
@@ -57,6 +58,7 @@ def add_source(connection: Connection, source: LibrarySource, passages: Iterable
 
 
 def shelve(connection: Connection, number: int, segment: str, start: int) -> None:
+    """Record where a source's letters lie in the index."""
     connection.execute(update(_sources).where(_sources.c.number == number), {"segment": segment, "start": start})
 
 
@@ -65,10 +67,11 @@ def remove_source(connection: Connection, number: int) -> None:
 
 
 def passages(connection: Connection, number: int, start: int, end: int) -> list[Passage]:
-    """Those that hold a source's letters from `start` to `end`."""
-    mine, at = _passages.c.source == number, _passages.c.start
-    first = select(func.max(at)).where(mine, at <= max(start, 0)).scalar_subquery()
-    rows = connection.execute(select(_passages).where(mine, at >= first, at <= end).order_by(at))
+    """Return the passages that hold a source's letters from `start` to `end`."""
+    in_source = _passages.c.source == number
+    offset = _passages.c.start
+    first = select(func.max(offset)).where(in_source, offset <= max(start, 0)).scalar_subquery()
+    rows = connection.execute(select(_passages).where(in_source, offset >= first, offset <= end).order_by(offset))
     return [Passage(row.start, row.text, tuple(map(tuple, row.places))) for row in rows]
 
 
@@ -77,7 +80,7 @@ def segment_path(folder: Path, segment: str, array: str) -> Path:
 
 
 def save_segment(folder: Path, arrays: Mapping[str, Floats]) -> str:
-    """Under a new name, which the catalogue gives out only once the files are whole."""
+    """Write a segment of the index to disk under a new name, and return that name."""
     segment = uuid.uuid4().hex
     (folder / "index").mkdir(exist_ok=True)
     for name, values in arrays.items():
@@ -89,7 +92,7 @@ def save_segment(folder: Path, arrays: Mapping[str, Floats]) -> str:
 
 
 def load_segment(folder: Path, segment: str, names: Sequence[str]) -> list[Floats] | None:
-    """Mapped, not read. None if a file is missing or cut short."""
+    """Map a segment's arrays into memory without reading them. Return None if a file is missing or cut short."""
     try:
         return [np.asarray(np.load(segment_path(folder, segment, name), mmap_mode="r")) for name in names]
     except (OSError, ValueError, EOFError):

@@ -1,4 +1,4 @@
-"""Following a replaced line to the lines that stand for it now."""
+"""This module follows a replaced line to the lines that stand for it now."""
 
 from sqlalchemy import Connection, select
 

@@ -1,4 +1,4 @@
-"""All of a project's lines and logs at once, and adding what another copy has."""
+"""This module reads all of a project's lines and logs at once, and adds what another copy has."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -18,21 +18,27 @@ _AT_ONCE = 500
 
 @dataclass(frozen=True)
 class StoredLine:
+    """This is a line as its table holds it, whether it is on its page or retired."""
+
     line: Line
     page_id: str
     retired: bool
     second_look: bool
     reading: int | None
+    """This is the number of the line's latest reading."""
 
 
 @dataclass(frozen=True)
 class ProjectContents:
+    """This holds all that a merge compares. Logs and transcripts are keyed by line, and edits by page."""
+
     pages: dict[str, StoredPage]
     lines: dict[str, StoredLine]
-    """In reading order on each page."""
+    """The lines of each page are in reading order."""
     logs: dict[str, list[Decision]]
     transcripts: dict[str, list[Transcript]]
     lineage: list[tuple[str, str]]
+    """Each pair is the id of a line and the id of a line whose place it took."""
     edits: dict[str, list[LayoutEdit]]
 
 
@@ -43,7 +49,10 @@ def _checked(rows: Iterable[Row[Any]], stop_if_cancelled: Callable[[], None]) ->
 
 
 def project_contents(connection: Connection, stop_if_cancelled: Callable[[], None]) -> ProjectContents:
-    logs, texts, edits = defaultdict(list), defaultdict(list), defaultdict(list)
+    """Read every page, line, log, imported text and layout edit."""
+    logs = defaultdict(list)
+    texts = defaultdict(list)
+    edits = defaultdict(list)
     for row in _checked(connection.execute(select(decisions).order_by(decisions.c.number)), stop_if_cancelled):
         logs[row.line_id].append(build(Decision, row))
     for row in _checked(connection.execute(select(transcripts).order_by(transcripts.c.number)), stop_if_cancelled):
@@ -59,7 +68,9 @@ def project_contents(connection: Connection, stop_if_cancelled: Callable[[], Non
 
 
 def add_retired(connection: Connection, new: Iterable[StoredLine]) -> None:
-    if rows := [vars(held.line) | {"page_id": held.page_id, "position": 0, "retired": True} for held in new]:
+    """Add lines without putting them on their pages."""
+    rows = [vars(held.line) | {"page_id": held.page_id, "position": 0, "retired": True} for held in new]
+    if rows:
         connection.execute(insert(lines), rows)
 
 
@@ -117,6 +128,7 @@ def lay_out(connection: Connection, page_id: str, current: Sequence[Line]) -> No
 
 
 def set_second_looks(connection: Connection, by_line: Mapping[str, bool]) -> None:
+    """Set, for each line, whether it needs a second look."""
     if by_line:
         rows = [{"line": line_id, "second_look": value} for line_id, value in by_line.items()]
         connection.execute(update(lines).where(lines.c.id == bindparam("line")), rows)

@@ -1,4 +1,4 @@
-"""Which model has read which lines. A run is one model's readings, with the calibration that it had then."""
+"""This module says which model has read which lines. A run is one model's readings under one calibration."""
 
 from collections import defaultdict
 from collections.abc import Sequence

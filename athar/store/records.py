@@ -1,11 +1,11 @@
-"""Reading pages and lines, with all that is known of them."""
+"""This module reads a project's pages and lines, with all that is known of them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Row, Select, Table, bindparam, case, func, literal_column, or_, select, text
 
@@ -34,7 +34,7 @@ from recognizer.reading import Reading
 T = TypeVar("T", Page, Line, Transcript, Decision, LayoutEdit)
 
 SECOND_MODEL = "second model"
-"""The setting that has the digest of the model whose reading is shown beside the first."""
+"""This setting holds the digest of the model whose reading is shown beside the first."""
 
 _CURRENT = lines.c.retired.is_(False)
 _IN_USE = pages.c.aside.is_(False)
@@ -65,20 +65,24 @@ _codec = cache(Codec)
 
 @dataclass(frozen=True)
 class StoredPage:
+    """This is a page with the facts that only storing and importing it need."""
+
     page: Page
     image_file: str | None
-    """The name of the project's copy of the image: its SHA-256 and a suffix."""
+    """This is the name of the project's copy of the image, which is its SHA-256 and a suffix."""
     stem: str
     source: str = ""
-    """Which page of which volume it is."""
+    """This says, as JSON, which page of which PDF, TIFF or manifest the image is."""
     searched: bool = False
-    """Its lines have been looked for or drawn, so having none does not mean that they are yet to be found."""
+    """This is true once lines have been looked for or drawn, so that a blank page is not searched again."""
     folio_given: bool = False
-    """Its folio was typed for this very page, or came with it, and is not counted on from an earlier one."""
+    """This is true if the folio was typed or imported for this page, and not counted on from an earlier page."""
 
 
 @dataclass(frozen=True)
 class Tally:
+    """A tally counts a page's lines by how far they are reviewed."""
+
     lines: int = 0
     waiting: int = 0
     """These lines are unreviewed, need a second look, or have been edited since they were decided."""
@@ -88,10 +92,12 @@ class Tally:
 
 @cache
 def _picker(kind: type[Any], columns: tuple[str, ...]) -> Callable[[Row[Any]], tuple[Any, ...]]:
+    """Return a function that takes the dataclass's fields, in their order, out of a row with these columns."""
     return itemgetter(*(columns.index(item.name) for item in fields(kind)))
 
 
 def build(kind: type[T], row: Row[Any]) -> T:
+    """Make a dataclass from a row that has a column for each of its fields."""
     return kind(*_picker(kind, row._fields)(row))  # type: ignore[arg-type]
 
 
@@ -107,6 +113,7 @@ def _reading(row: Row[Any]) -> Reading:
 
 
 def stored_pages(connection: Connection, page_id: str | None = None) -> list[StoredPage]:
+    """Return all pages in their order, or only the page with this id."""
     query = select(pages).order_by(pages.c.position)
     rows = connection.execute(query.where(pages.c.id == page_id) if page_id else query)
     return [
@@ -117,6 +124,7 @@ def stored_pages(connection: Connection, page_id: str | None = None) -> list[Sto
 
 @cache
 def _queries(column: str, retired: bool) -> Sequence[Select[Any]]:
+    """Return three queries: for the lines whose `column` equals a key, for their imported texts and for their logs."""
     chosen = (lines.c[column] == bindparam("key"), lines.c.retired.is_(retired))
 
     def attached(table: Table) -> Select[Any]:
@@ -140,7 +148,8 @@ def _queries(column: str, retired: bool) -> Sequence[Select[Any]]:
 
 def _line_records(connection: Connection, column: str, key: str, retired: bool = False) -> tuple[LineRecord, ...]:
     main, imported, logged = (connection.execute(query, {"key": key}).all() for query in _queries(column, retired))
-    texts, logs = defaultdict(list), defaultdict(list)
+    texts = defaultdict(list)
+    logs = defaultdict(list)
     for row in imported:
         texts[row.line_id].append(build(Transcript, row))
     for row in logged:
@@ -160,30 +169,35 @@ def _line_records(connection: Connection, column: str, key: str, retired: bool =
 
 
 def page_lines(connection: Connection, page_id: str) -> tuple[LineRecord, ...]:
+    """Return a page's present lines in reading order."""
     return _line_records(connection, "page_id", page_id)
 
 
 def line_record(connection: Connection, line_id: str) -> LineRecord:
-    if found := _line_records(connection, "id", line_id):
+    """Return a present line. A line that has been replaced or deleted raises `ProjectError`."""
+    found = _line_records(connection, "id", line_id)
+    if found:
         return found[0]
     raise ProjectError(Message("That line has been replaced by a newer outline; open its page again."))
 
 
 def retired_record(connection: Connection, line_id: str) -> LineRecord:
+    """Return a line that has been replaced or deleted."""
     return _line_records(connection, "id", line_id, retired=True)[0]
 
 
 def page_of_any(connection: Connection, line_id: str) -> str:
-    """Of a line that has been replaced, too."""
+    """Return the id of the line's page, even if the line has been replaced or deleted."""
     return str(connection.scalar(select(lines.c.page_id).where(lines.c.id == line_id)))
 
 
 def retired_lines(connection: Connection, page_id: str) -> tuple[LineRecord, ...]:
+    """Return the page's lines that have been replaced or deleted."""
     return _line_records(connection, "page_id", page_id, retired=True)
 
 
 def is_edited(connection: Connection, page_id: str) -> bool:
-    """Whether a person's change to the page's lines is in force. Turning the page is none."""
+    """Say whether a person has changed the page's lines. A turn, or a change that was undone, does not count."""
     edits = connection.execute(
         select(*layout_edits.c["id", "kind", "undoes"]).where(layout_edits.c.page_id == page_id)
     ).all()
@@ -192,7 +206,7 @@ def is_edited(connection: Connection, page_id: str) -> bool:
 
 
 def last_layout_edit(connection: Connection, page_id: str) -> LayoutEdit | None:
-    """The page's latest change of layout that is still in force."""
+    """Return the page's latest change of layout that has not been undone."""
     undoing = layout_edits.alias()
     query = select(layout_edits).where(layout_edits.c.page_id == page_id, layout_edits.c.undoes.is_(None))
     query = query.where(
@@ -203,11 +217,12 @@ def last_layout_edit(connection: Connection, page_id: str) -> LayoutEdit | None:
 
 
 def page_of(connection: Connection, line_id: str) -> str | None:
+    """Return the id of the line's page, or None if the line has been replaced or deleted."""
     return _text(connection, select(lines.c.page_id).where(lines.c.id == line_id, _CURRENT))
 
 
 def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[Decision]]:
-    """Every reading and log entry of the line and of the lines that it descends from, oldest first."""
+    """Return every reading and log entry of the line and of the lines that it descends from, oldest first."""
     family = select(lines.c.id).where(lines.c.id == line_id).cte(recursive=True)
     family = family.union(select(lineage.c.parent_id).join(family, family.c.id == lineage.c.line_id))
     read = select(*_READING).join_from(readings, runs, runs.c.number == readings.c.run)
@@ -218,7 +233,7 @@ def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[D
 
 @cache
 def _tally_query(one_page: bool) -> Select[Any, Any, Any, Any, Any]:
-    """Building the query takes longer than running it for one page, which happens after every decision."""
+    """Build the query once, because building it takes longer than running it for one page after a decision."""
     doubtful = func.count().filter(lines.c.status == Status.DOUBTFUL)
     approved = func.count().filter(lines.c.status == Status.APPROVED, ~_WAITING)
     query = select(lines.c.page_id, func.count(), func.count().filter(_WAITING), doubtful, approved)
@@ -227,21 +242,23 @@ def _tally_query(one_page: bool) -> Select[Any, Any, Any, Any, Any]:
 
 
 def tallies(connection: Connection, page_id: str | None = None) -> dict[str, Tally]:
+    """Return the tally of each page that has lines, or only of the page with this id."""
     rows = connection.execute(_tally_query(bool(page_id)), {"page": page_id})
     return {page: Tally(*counts) for page, *counts in rows}
 
 
 def next_waiting(connection: Connection, after: str | None) -> str | None:
-    """The first line in page order that waits for review, going on from a line and round to the start."""
+    """Return the next line after `after` that waits for review, starting again at the first page if need be."""
     placed = select(lines.c.id).join_from(pages, lines, lines.c.page_id == pages.c.id)
     waiting = placed.where(_CURRENT, _WAITING, _IN_USE).order_by(pages.c.position, lines.c.position).limit(1)
-    here = connection.execute(placed.with_only_columns(pages.c.position, lines.c.position).where(lines.c.id == after))
-    if place := here.first():
-        onward = waiting.where(
-            pages.c.position >= place[0], or_(pages.c.position > place[0], lines.c.position > place[1])
-        )
-        if found := connection.scalar(onward):
-            return str(found)
+    positions = placed.with_only_columns(pages.c.position, lines.c.position)
+    here = connection.execute(positions.where(lines.c.id == after)).first()
+    if here:
+        page_position, line_position = here
+        is_later = or_(pages.c.position > page_position, lines.c.position > line_position)
+        found = _text(connection, waiting.where(pages.c.position >= page_position, is_later))
+        if found:
+            return found
     return _text(connection, waiting)
 
 
@@ -253,6 +270,7 @@ def edited_lines(connection: Connection) -> list[str]:
 
 
 def has_unsearched_page(connection: Connection) -> bool:
+    """Say whether some page in use has an image whose lines have not been looked for yet."""
     has_lines = select(lines.c.id).where(lines.c.page_id == pages.c.id, _CURRENT).exists()
     query = select(pages.c.id).where(_IN_USE, pages.c.image_file.is_not(None), ~pages.c.searched, ~has_lines)
     return connection.scalar(query.limit(1)) is not None
@@ -279,23 +297,31 @@ def most_doubtful(connection: Connection, after: str | None) -> str | None:
     return None
 
 
-def approved_since(connection: Connection, number: int, most: int) -> tuple[int, list[tuple[str, str, str | None]]]:
-    """The next log entries after `number`, and the number of the last.
+class LoggedText(NamedTuple):
+    """This says what one log entry made of its line."""
 
-    Each is a line, its visual reading, and its text if the entry left the line approved.
-    """
-    approved = (decisions.c.status == Status.APPROVED) & _CURRENT
+    number: int
+    line_id: str
+    visual: str
+    approved: str | None
+    """This is the line's text if the entry left the line approved and the line is still on its page."""
+
+
+def entries_since(connection: Connection, number: int, most: int) -> list[LoggedText]:
+    """Return at most `most` of the log entries that follow the entry with this number, oldest first."""
+    is_approved = (decisions.c.status == Status.APPROVED) & _CURRENT
+    visual = func.coalesce(readings.c.visual, "")
     query = (
-        select(decisions.c.number, lines.c.id, readings.c.visual, case((approved, decisions.c.text)))
+        select(decisions.c.number, lines.c.id, visual, case((is_approved, decisions.c.text)))
         .join_from(decisions, lines, lines.c.id == decisions.c.line_id)
         .outerjoin(readings, readings.c.number == lines.c.reading)
     )
-    rows = connection.execute(query.where(decisions.c.number > number).order_by(decisions.c.number).limit(most)).all()
-    return (rows[-1][0] if rows else number), [(row[1], row[2] or "", row[3]) for row in rows]
+    rows = connection.execute(query.where(decisions.c.number > number).order_by(decisions.c.number).limit(most))
+    return [LoggedText(*row) for row in rows]
 
 
 def without_second_reading(connection: Connection, digest: str) -> dict[str, set[str]]:
-    """By page, the lines with an outline that the model with this digest has given no second reading of."""
+    """Return, by page, the outlined lines that have no second reading by the model with this digest."""
     given = select(second_readings).where(second_readings.c.line_id == lines.c.id, second_readings.c.digest == digest)
     query = select(lines.c.page_id, lines.c.id).where(_CURRENT, func.length(lines.c.polygon) > 0, ~given.exists())
     unread = defaultdict(set)
@@ -305,33 +331,34 @@ def without_second_reading(connection: Connection, digest: str) -> dict[str, set
 
 
 def lines_with_mark(connection: Connection, mark_id: str) -> set[str]:
+    """Return the ids of the present lines whose logs mention this mark."""
     query = select(lines.c.id).join_from(decisions, lines, lines.c.id == decisions.c.line_id)
     marked = text("mark IS NOT NULL AND json_extract(mark, '$.id') = :mark").bindparams(mark=mark_id)
     return set(connection.scalars(query.where(marked, _CURRENT)))
 
 
 def batch(connection: Connection, name: str) -> list[tuple[str, str]]:
-    """The line and the id of each entry of one step, the latest first."""
+    """Return the line's id and the entry's id for each entry that was made in one step, the latest first."""
     query = select(decisions.c.line_id, decisions.c.id).where(decisions.c.batch == name)
     return [(row.line_id, row.id) for row in connection.execute(query.order_by(decisions.c.number.desc()))]
 
 
 def commonest_model(connection: Connection) -> str | None:
-    """Of the latest few hundred readings."""
+    """Return the name of the model that made most of the latest 300 readings."""
     latest = select(readings.c.run).order_by(readings.c.number.desc()).limit(300).subquery()
     query = select(runs.c.model).join_from(latest, runs, runs.c.number == latest.c.run).group_by(runs.c.model)
     return _text(connection, query.order_by(func.count().desc()).limit(1))
 
 
 def drafted(connection: Connection) -> set[str]:
-    """The lines that have a draft."""
+    """Return the ids of the present lines that have a draft."""
     return set(
         connection.scalars(select(lines.c.id).join_from(drafts, lines, drafts.c.line_id == lines.c.id).where(_CURRENT))
     )
 
 
 def merged_and_waiting(connection: Connection) -> dict[str, str]:
-    """The unreviewed lines whose log has been joined with another, each with its page."""
+    """Return the page's id for each unreviewed line whose log was merged. Every line in conflict is among them."""
     query = select(lines.c.id, lines.c.page_id).join_from(decisions, lines, lines.c.id == decisions.c.line_id)
     rows = connection.execute(
         query.where(decisions.c.joins.is_not(None), _CURRENT, lines.c.status == Status.UNREVIEWED)
@@ -348,11 +375,12 @@ def extent(connection: Connection, ignored_settings: Collection[str]) -> list[ob
 
 
 def setting(connection: Connection, key: str) -> str | None:
+    """Return the value of one of the project's settings, or None if it was never set."""
     return _text(connection, select(settings.c.value).where(settings.c.key == key))
 
 
 def lines_beyond(connection: Connection, page_id: str, side: int, count: int) -> tuple[LineRecord, ...]:
-    """The body's last lines before a page, or with `side` 1 its first lines after it."""
+    """Return `count` lines of running text from before the page if `side` is -1, or from after it if it is 1."""
     here = select(pages.c.position).where(pages.c.id == page_id).scalar_subquery()
     order = [column if side > 0 else column.desc() for column in (pages.c.position, lines.c.position)]
     query = select(lines.c.id).join_from(pages, lines, lines.c.page_id == pages.c.id)

@@ -1,4 +1,4 @@
-"""Copy a SQLite database, with the commits in its -wal file, and change none of its files."""
+"""This module copies a SQLite database, with the commits in its -wal file, and changes none of its files."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""The tables as queries see them. The migrations create them, with their indices and triggers."""
+"""This module describes the tables for queries. The migrations create them, with their indices and triggers."""
 
 import json
 import zlib
@@ -22,6 +22,8 @@ from recognizer.direction import Direction
 def _stored(
     kind: type[Text | LargeBinary], dump: Callable[[Any], Any], load: Callable[[Any], Any]
 ) -> TypeDecorator[Any]:
+    """Return a column type that stores a Python value with `dump`, and reads it back with `load`."""
+
     class Stored(TypeDecorator[Any]):
         impl = kind
         cache_ok = True
@@ -90,7 +92,7 @@ metadata = MetaData()
 
 
 def _table(title: str, /, **columns: Any) -> Table:
-    """The first column is the primary key."""
+    """Describe a table whose first column is its primary key."""
     items = enumerate(columns.items())
     return Table(title, metadata, *(Column(name, kind, primary_key=not index) for index, (name, kind) in items))
 

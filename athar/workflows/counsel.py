@@ -1,4 +1,4 @@
-"""Word choices, confidence, suggestions and completions for a line, following the scholar's decisions."""
+"""This module gives a line its word choices, confidence, suggestion, parallel and completions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,12 +14,12 @@ from athar.workflows.library.find_parallels import matcher_for, neighbours, quer
 from athar.workflows.library.known_texts import Library, project_library
 from athar.workflows.models.language_models import project_language_model
 from athar.workflows.project import Project
-from athar.workflows.report import Report
+from athar.workflows.report import Report, given_or_raising
 from recognizer.language.ngram import NgramModel
 from recognizer.messages import Message
 from recognizer.reading import Reading
 
-# Log entries learnt in one step, which is short enough for the window not to notice.
+# This many log entries are learnt in one step, which is short enough for the window not to notice.
 _STEP = 20
 
 
@@ -28,34 +28,50 @@ def _readings(lines: Sequence[LineRecord]) -> list[Reading]:
 
 
 class Counsel:
-    """For one thread at a time. Without a project it has nothing to learn from."""
+    """A counsel works out the advice for lines, and learns from the decisions in its project.
+
+    Only one thread may use it at a time. Without a project it has no decisions to learn from.
+
+    Example:
+        >>> counsel = Counsel.of(project)
+        >>> line = counsel.advised(project.record("1r"), 0)
+        >>> line.advice.text
+        'بسم الله الرحمن الرحيم'
+        >>> counsel.close()
+    """
 
     def __init__(
         self, general: NgramModel | None, project: Project | None = None, matcher: Matcher | None = None
     ) -> None:
-        self.suggester, self._project, self.matcher = Suggester(general), project, matcher
+        self.suggester = Suggester(general)
+        self.matcher = matcher
+        self._project = project
         self._library: Library | None = None
         self._learnt = 0
 
     @staticmethod
-    def of(project: Project, report: Report) -> "Counsel":
-        """With the project's language model and library. Close it afterwards.
+    def of(project: Project, report: Report | None = None) -> "Counsel":
+        """Return a counsel with the project's language model and library. Close it afterwards.
 
-        If one of them cannot be loaded, there is a warning and the rest still works.
+        Args:
+            project: The project whose lines are to be advised on.
+            report: It gets a warning if the language model or the library cannot be loaded. The rest still works.
         """
         counsel = Counsel(None, project)
-        try:
-            counsel.suggester = Suggester(project_language_model(project))
-        except UserError as error:
-            report.warn(Message("{0} Athar goes on without a language model.", error))
-        try:
-            counsel._library = project_library(project)
-            counsel.matcher = matcher_for(counsel._library) if counsel._library else None
-        except UserError as error:
-            report.warn(Message("{0} Athar goes on without parallels.", error))
+        with given_or_raising(report) as used:
+            try:
+                counsel.suggester = Suggester(project_language_model(project))
+            except UserError as error:
+                used.warn(Message("{0} Athar goes on without a language model.", error.message))
+            try:
+                counsel._library = project_library(project)
+                counsel.matcher = matcher_for(counsel._library) if counsel._library else None
+            except UserError as error:
+                used.warn(Message("{0} Athar goes on without parallels.", error.message))
         return counsel
 
     def close(self) -> None:
+        """Close the project's library."""
         if self._library:
             self._library.close()
 
@@ -64,28 +80,33 @@ class Counsel:
         if self._project is None:
             return False
         with self._project.database.reading() as connection:
-            self._learnt, lines = records.approved_since(connection, self._learnt, _STEP)
-        for line in lines:
-            self.suggester.learn(*line)
-        return bool(lines)
+            entries = records.entries_since(connection, self._learnt, _STEP)
+        for entry in entries:
+            self.suggester.learn(entry.line_id, entry.visual, entry.approved)
+            self._learnt = entry.number
+        return bool(entries)
 
     def study(self) -> bool:
-        """One short step of learning, or of weighing the models. False when there is nothing left to do."""
+        """Do one short step of learning from decisions or of weighing the models, and say whether there was one."""
         if self.learn():
             return True
-        if self._project is None or (line_id := self.suggester.untried()) is None:
+        line_id = self.suggester.untried()
+        if self._project is None or line_id is None:
             return False
-        if self._project.page_of(line_id) and (reading := self._project.line(line_id).reading):
+        reading = self._project.line(line_id).reading if self._project.page_of(line_id) else None
+        if reading:
             self.suggester.try_on(line_id, reading)
         else:
             self.suggester.learn(line_id, "", None)
         return True
 
     def catch_up(self) -> None:
+        """Learn from every decision so far, and weigh the language models on the latest ones."""
         while self.study():
             pass
 
     def _surroundings(self, page: PageRecord) -> tuple[Sequence[LineRecord], Sequence[LineRecord]]:
+        """Return the lines of running text just before and just after the page, which help to find a parallel."""
         if self._project is None or self.matcher is None:
             return (), ()
         with self._project.database.reading() as connection:
@@ -101,7 +122,12 @@ class Counsel:
         return replace(record, advice=self.suggester.advise(record.line.id, record.reading, parallel, nearby=nearby))
 
     def advised(self, page: PageRecord, index: int) -> LineRecord:
-        """One line of a page, with its advice."""
+        """Return one line of a page with its advice.
+
+        Args:
+            page: The page with its lines, from `Project.record`.
+            index: The line's place on the page, counted from 0.
+        """
         near_edge = not 2 * REACH <= index < len(page.lines) - 2 * REACH
         before, after = self._surroundings(page) if near_edge else ((), ())
         return self._advised([*before, *page.lines, *after], len(before) + index, _readings(page.lines))
@@ -109,7 +135,12 @@ class Counsel:
     def advised_page(
         self, page: PageRecord, around: tuple[Sequence[LineRecord], Sequence[LineRecord]] | None = None
     ) -> PageRecord:
-        """`around` has the lines before and after the page, for a page that is in no project."""
+        """Return the page with advice for every line.
+
+        Args:
+            page: The page with its lines.
+            around: The lines before and after the page, for a page that is in no project.
+        """
         before, after = around or self._surroundings(page)
         lines = [*before, *page.lines, *after]
         # A line that came as an image of its own has no page to be judged with, so its neighbours stand in.
@@ -117,31 +148,37 @@ class Counsel:
         advised = (self._advised(lines, len(before) + index, nearby) for index in range(len(page.lines)))
         return replace(page, lines=tuple(advised))
 
-    def prepare_page(self, page: PageRecord) -> bool:
-        """Do one short step of the work that any of the page's lines may need, and say whether there was one."""
+    def prepare(self, page: PageRecord, index: int) -> bool:
+        """Do one short step of the work that the lines after `index` will need, and say whether there was one."""
+        upcoming = page.lines[index + 1 : index + 2 + REACH]
+        if self.matcher and any(self.matcher.prepare(query_text(record)) for record in upcoming):
+            return True
         return self.suggester.prepare_gate(_readings(page.lines))
 
-    def look_ahead(self, lines: Sequence[LineRecord]) -> bool:
-        """Search the library for one of the lines that will soon be needed, and say whether any was left."""
-        return bool(self.matcher and any(map(self.matcher.prepare, map(query_text, lines))))
-
     def completions(self, record: LineRecord, text: str, cursor: int) -> tuple[int, list[Proposal]]:
-        """Wordings for `text` from some start up to the cursor, which has to stand at the end of a word."""
-        if record.reading is None or text[cursor : cursor + 1].strip() or not text[cursor - 1 : cursor].strip():
+        """Return where the word at the cursor starts, and wordings that complete it.
+
+        There are none unless the cursor stands at the end of a word of `text`.
+        """
+        is_at_word_end = text[cursor - 1 : cursor].strip() and not text[cursor : cursor + 1].strip()
+        if record.reading is None or not is_at_word_end:
             return cursor, []
         words = record.reading.words
         spans = attach([word.text for word in words], text)
-        if (index := span_at(spans, cursor)) is None:
+        index = span_at(spans, cursor)
+        if index is None:
             return cursor, []
         # The word's ink may run on through neighbours that the scholar has deleted.
-        first = last = index
-        while first and spans[first - 1][0] == spans[first - 1][1]:
+        is_deleted = [start == end for start, end in spans]
+        first = index
+        while first and is_deleted[first - 1]:
             first -= 1
-        while last + 1 < len(words) and spans[last + 1][0] == spans[last + 1][1]:
+        last = index
+        while last + 1 < len(words) and is_deleted[last + 1]:
             last += 1
-        ink, start = words[first : last + 1], spans[index][0]
+        ink = words[first : last + 1]
         frames = slice(min(word.first_frame for word in ink), max(word.end_frame for word in ink) + 1)
         visual = " ".join(word.text for word in ink)
-        return start, complete(
-            record.reading.posteriors, frames, text[:start], text[start:cursor], visual, self.suggester.mixture
-        )
+        start, _ = spans[index]
+        typed = text[start:cursor]
+        return start, complete(record.reading.posteriors, frames, text[:start], typed, visual, self.suggester.mixture)

@@ -1,4 +1,4 @@
-"""A project: one folder with the database and copies of the images."""
+"""This module opens and creates projects. A project is one folder with a database and copies of the images."""
 
 import shutil
 from collections.abc import Callable, Iterator, Mapping
@@ -15,7 +15,7 @@ from athar.store.database import LIBRARY, PROJECT, Database, DatabaseOwner, wait
 from athar.store.records import Tally
 from athar.workflows.local_files import partial_files
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
-from athar.workflows.report import Report
+from athar.workflows.report import Report, given_or_raising
 from recognizer.array_types import Pixels
 from recognizer.messages import Message
 from recognizer.reading import Reading
@@ -92,15 +92,26 @@ def copy_library(origin: Path, folder: Path, progress: Callable[[int, int], None
 
 
 class Project(DatabaseOwner):
-    """Safe to share between threads. Use it in a `with` block, or close it."""
+    """This is an open project, which threads may share. Use it in a `with` block, or close it.
 
-    def __init__(self, path: str | Path, *, read_only: bool = False) -> None:
-        """Open an existing project, given its folder or its database.
+    Example:
+        >>> with Project("Book.athar", read_only=True) as book:
+        ...     [page.name for page in book.pages()]
+        ['1r', '1v', '2r']
+    """
 
-        With `read_only`, nothing on disk changes, not even for an older format, and a write raises `ReadOnlyError`.
-        A project that cannot be written is always opened in that way.
+    def __init__(self, path: AnyPath, *, read_only: bool = False) -> None:
+        """Open an existing project.
+
+        Args:
+            path: The project's folder, or its database.
+            read_only: Change nothing on disk, not even for an older format. A write then raises `ReadOnlyError`.
+                A project that cannot be written is always opened in this way.
+
+        Raises:
+            UserError: The path is not a project, or the project is damaged or was made by a newer Athar.
         """
-        path = Path(path)
+        path = as_path(path)
         if not path.exists():
             raise ProjectError(Message("{0} does not exist.", path))
         file = path if path.is_file() and path.match(_COPIES) else path / DATABASE
@@ -114,12 +125,13 @@ class Project(DatabaseOwner):
         return self.database.checkpoint()
 
     def stray_copies(self) -> list[Path]:
-        """Databases that a synchronising program has set beside this one, when two computers changed it at once."""
+        """Return the conflicting copies of the database that a synchronising program has put beside it."""
         return sorted(path for path in self.path.glob(_COPIES) if path.name not in (DATABASE, self.database.path.name))
 
     @classmethod
-    def create(cls, path: str | Path) -> Self:
-        with new_folder(Path(path)) as folder:
+    def create(cls, path: AnyPath) -> Self:
+        """Make an empty project at `path`, which must be new or an empty folder, and open it."""
+        with new_folder(as_path(path)) as folder:
             database = Database(folder / DATABASE, PROJECT, create=True)
             try:
                 with database.writing() as connection:
@@ -129,61 +141,74 @@ class Project(DatabaseOwner):
         return cls(path)
 
     @classmethod
-    def open_or_create(cls, path: str | Path) -> Self:
-        return cls.create(path) if _is_vacant(Path(path)) else cls(path)
+    def open_or_create(cls, path: AnyPath) -> Self:
+        """Open the project at `path`, or make it if the path is new or an empty folder."""
+        return cls.create(path) if _is_vacant(as_path(path)) else cls(path)
 
     @property
     def title(self) -> str:
+        """Return the folder's name without `.athar`."""
         return storable_name(self.path.name.removesuffix(SUFFIX))
 
     def setting(self, key: str) -> str | None:
+        """Return the value of one of the project's settings, or None if it was never set."""
         with self.database.reading() as connection:
             return records.setting(connection, key)
 
     def put_setting(self, key: str, value: str) -> None:
+        """Store the value of one of the project's settings."""
         with self.database.writing() as connection:
             changes.put_setting(connection, key, value)
 
     def pages(self) -> list[Page]:
+        """Return all pages in their order, including those that are set aside."""
         with self.database.reading() as connection:
             return [stored.page for stored in records.stored_pages(connection)]
 
-    def page(self, page_id: str) -> Page:
-        """The page as it now is."""
+    def page(self, name_or_id: str) -> Page:
+        """Return the page with this id or this name, as it now is. If there is none, raise `InputError`."""
         with self.database.reading() as connection:
-            return records.stored_pages(connection, page_id)[0].page
+            found = records.stored_pages(connection, name_or_id) if name_or_id else []
+        return found[0].page if found else self.find_page(name_or_id)
 
-    def record(self, page: Page) -> PageRecord:
+    def record(self, page: Page | str) -> PageRecord:
+        """Return a page, which may be given by its name, with its lines in reading order."""
+        if isinstance(page, str):
+            page = self.page(page)
         with self.database.reading() as connection:
             return PageRecord(page, records.page_lines(connection, page.id))
 
     def line(self, line_id: str) -> LineRecord:
+        """Return the line with this internal id. A line that has been replaced raises `ProjectError`."""
         with self.database.reading() as connection:
             return records.line_record(connection, line_id)
 
     def find_page(self, name: str) -> Page:
-        if page := next((page for page in self.pages() if page.name == tidy(name)), None):
-            return page
+        """Return the page of this name. If there is none, raise `InputError`."""
+        for page in self.pages():
+            if page.name == tidy(name):
+                return page
         raise InputError(Message("{0} has no page called {1}.", self.title, name))
 
     def find_line(self, page_name: str, line_name: str) -> LineRecord:
-        record = next(
-            (item for item in self.record(self.find_page(page_name)).lines if item.line.name == line_name), None
-        )
-        if record is None:
-            raise InputError(Message("Page {0} has no line with the id {1}.", page_name, line_name))
-        return record
+        """Return a line by the names that exports show. If there is none, raise `InputError`."""
+        for record in self.record(self.find_page(page_name)).lines:
+            if record.line.name == line_name:
+                return record
+        raise InputError(Message("Page {0} has no line with the id {1}.", page_name, line_name))
 
     def page_of(self, line_id: str) -> str | None:
-        """The id of the line's page, or None if the line has been replaced."""
+        """Return the id of the line's page, or None if the line has been replaced."""
         with self.database.reading() as connection:
             return records.page_of(connection, line_id)
 
     def history(self, line_id: str) -> tuple[list[Reading], list[Decision]]:
+        """Return every reading and log entry of the line and of the lines that it replaced, oldest first."""
         with self.database.reading() as connection:
             return records.history(connection, line_id)
 
     def tallies(self, page_id: str | None = None) -> dict[str, Tally]:
+        """Return the counts of waiting, doubtful and approved lines, by the id of each page or of this one alone."""
         with self.database.reading() as connection:
             return records.tallies(connection, page_id)
 
@@ -194,6 +219,7 @@ class Project(DatabaseOwner):
         return Path(name or "").stem
 
     def image_path(self, page: Page) -> Path:
+        """Return the path of the project's copy of the page's image. If it has none, raise `UserError`."""
         with self.database.reading() as connection:
             name = records.stored_pages(connection, page.id)[0].image_file
         if name is None:
@@ -209,27 +235,33 @@ class Project(DatabaseOwner):
         return path
 
     def image(self, page: Page, *, colour: bool = False) -> Pixels:
-        return read_image(self.image_path(page), f"The image of page {page.name}", colour=colour, turns=page.turns)
+        """Return the page's pixels, in grey or in RGB, turned as its lines lie."""
+        return read_image(
+            self.image_path(page), Message("The image of page {0}", page.name), colour=colour, turns=page.turns
+        )
 
     def upright_image(self, page: Page) -> bytes | None:
-        """A file that shows the page as its lines lie, unless the project's own copy does so in every program."""
-        return upright_copy(self.image_path(page), f"The image of page {page.name}", page.turns)
+        """Return an image file that shows the page as its lines lie, or None if the project's own copy does so."""
+        return upright_copy(self.image_path(page), Message("The image of page {0}", page.name), page.turns)
 
     def keep_image(self, source: Path | bytes, digest: str, suffix: str) -> str:
-        """Copy an image in, unless a sound copy is there, and give the copy's name."""
+        """Copy an image into the project, unless a sound copy is there, and return the copy's name."""
         self.database.require_writable()
         copy = self.path / "images" / f"{digest}{suffix.lower()}"
         if not copy.is_file() or file_digest(copy) != digest:
             write_atomically(copy, source if isinstance(source, bytes) else source.read_bytes())
         return copy.name
 
-    def save_copy(self, path: AnyPath, report: Report) -> None:
+    def save_copy(self, path: AnyPath, report: Report | None = None) -> None:
         """Write a whole, consistent project at `path` while this one stays in use."""
         path = as_path(path)
         if path.resolve().is_relative_to(self.path):
             raise ProjectError(Message("A copy cannot be saved inside the project itself; choose another folder."))
         self.database.require_whole()
+        with given_or_raising(report) as used:
+            self._write_copy(path, used)
 
+    def _write_copy(self, path: Path, report: Report) -> None:
         def progress(done: int, total: int) -> None:
             report.progress(done, total, Message("Saving a copy"))
 

@@ -31,6 +31,8 @@ class Report:
         self.warnings: list[Message] = []
         self.failures: list[Message] = []
         """There is one failure for each file that could not be used while the rest of the batch went on."""
+        self.outputs = 0
+        """This counts the output files that the job has written, or has found to be up to date."""
         self._cancelled = threading.Event()
 
     def cancel(self) -> None:

@@ -1,0 +1,1 @@
+"""These modules hold the short Python API that `import athar` offers."""
