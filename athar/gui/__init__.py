@@ -1,1 +1,1 @@
-"""The window. Thin: it shows what the workflows give it, and calls them for every change."""
+"""This package is the window. It shows what the workflows return, and calls them for every change."""

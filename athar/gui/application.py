@@ -1,4 +1,4 @@
-"""Starting the window, and what happens when something unforeseen goes wrong in it."""
+"""This module starts the window, and passes unforeseen errors to it."""
 
 import gc
 import os
@@ -17,9 +17,10 @@ from athar.workflows.models.installed import RESOURCES, naskh_font
 
 
 def prepare(application: QApplication) -> None:
-    # A key's work gives up the interpreter's lock many times, and each time waits this long for a job to give it back.
+    """Set up the interpreter, and the application's name, fonts, language and colours, before any window exists."""
+    # Handling a key releases the interpreter's lock many times. Each time, a running job may keep it for this long.
     sys.setswitchinterval(0.0002)
-    # What the imports made is never garbage, and looking through it would be a pause.
+    # The objects that the imports made are never garbage, and collections that visit them would pause the window.
     gc.freeze()
     # Qt's file dialog remembers the folders that it has shown, by default in a file that all Qt programs share.
     QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(preferences.config_folder()))
@@ -31,17 +32,18 @@ def prepare(application: QApplication) -> None:
 
 
 def run(project: Path | None) -> None:
+    """Show the window, with this project if one is given, and return when the window has closed."""
     application = QApplication(["athar"])
     prepare(application)
     window = MainWindow()
 
-    def unforeseen(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    def handle_unforeseen(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
             window.close()
         else:
             window.apologise(error)
 
-    sys.excepthook = unforeseen
+    sys.excepthook = handle_unforeseen
     window.show()
     if project:
         window.open_project(project)

@@ -1,4 +1,4 @@
-"""Actions whose shortcuts work under an Arabic keyboard layout too."""
+"""This module makes actions and buttons whose shortcuts work under an Arabic keyboard layout too."""
 
 import sys
 from collections.abc import Callable
@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-# Qt would translate the names that are printed on the keys. A Mac has its own signs for them.
+# Qt's native format would translate the names that are printed on the keys. Only a Mac needs it, for its own signs.
 _KEY_NAMES = (
     QKeySequence.SequenceFormat.NativeText if sys.platform == "darwin" else QKeySequence.SequenceFormat.PortableText
 )
-# What the same key gives on the Arabic and Persian layouts. Reviewing itself uses no letter keys.
+# This table says what the same key gives on the Arabic and Persian layouts. Reviewing itself uses no letter keys.
 _SAME_KEY = {
     "A": "ش",
     "B": ["ﻻ", "ذ"],
@@ -45,17 +45,25 @@ _SAME_KEY = {
 
 
 def _spellings(stroke: str) -> list[str]:
-    modifiers, plus, key = ("Ctrl", "+", "+") if stroke == "Ctrl++" else stroke.rpartition("+")
+    """Return a stroke such as "Ctrl+S", followed by what the same keys give on the other layouts."""
+    if stroke == "Ctrl++":
+        return [stroke]
+    modifiers, plus, key = stroke.rpartition("+")
     return [modifiers + plus + same for same in (key, *_SAME_KEY.get(key, ()))]
 
 
 def sequences(*shortcuts: str) -> list[QKeySequence]:
-    """A shortcut may be two strokes, with a comma and a space between them."""
-    spellings = (product(*map(_spellings, shortcut.split(", "))) for shortcut in shortcuts)
-    return [QKeySequence(", ".join(strokes)) for each in spellings for strokes in each]
+    """Return the key sequences of these shortcuts on every layout. ", " separates a shortcut's two strokes."""
+    found = []
+    for shortcut in shortcuts:
+        spellings = [_spellings(stroke) for stroke in shortcut.split(", ")]
+        for strokes in product(*spellings):
+            found.append(QKeySequence(", ".join(strokes)))
+    return found
 
 
 def action(owner: QWidget, text: str, run: Callable[[], object], *shortcuts: str) -> QAction:
+    """Add to `owner` an action that calls `run` without arguments, and return the action."""
     made = QAction(text, owner)
     made.setShortcuts(sequences(*shortcuts))
     made.triggered.connect(lambda: run())
@@ -64,19 +72,21 @@ def action(owner: QWidget, text: str, run: Callable[[], object], *shortcuts: str
 
 
 def key_name(source: QAction) -> str:
+    """Return the action's first shortcut as it is printed on the keyboard, or "" if it has none."""
     return source.shortcut().toString(_KEY_NAMES).replace("Return", "Enter")
 
 
 def button(source: QAction, text: str = "", *, primary: bool = False) -> QPushButton:
-    """A button that triggers an action and names its key, and leaves the focus in the text."""
+    """Return a button that triggers an action and shows its shortcut. Clicking it leaves the focus in the text."""
     made = QPushButton()
 
-    def name() -> None:
+    def update_text() -> None:
         shown = text or source.text().replace("&", "")
-        made.setText(f"{shown}  ({key_name(source)})" if key_name(source) else shown)
+        key = key_name(source)
+        made.setText(f"{shown}  ({key})" if key else shown)
 
-    name()
-    source.changed.connect(name)
+    update_text()
+    source.changed.connect(update_text)
     made.setObjectName("primary" if primary else "")
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setEnabled(source.isEnabled())
@@ -86,10 +96,11 @@ def button(source: QAction, text: str = "", *, primary: bool = False) -> QPushBu
 
 
 def button_row(*sources: QAction, primary: bool = True) -> QHBoxLayout:
-    """For a page that has no text to keep the focus in. The first button is the main one."""
+    """Return a row of buttons that Tab reaches, for a screen with no editor. `primary` highlights the first one."""
     row = QHBoxLayout()
     for source in sources:
-        row.addWidget(made := button(source, primary=primary and source is sources[0]))
+        made = button(source, primary=primary and source is sources[0])
+        row.addWidget(made)
         made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     row.addStretch()
     return row

@@ -1,4 +1,4 @@
-"""Colours and type, light and dark."""
+"""This module holds the window's light and dark colours, its fonts, and the signs for a line's status."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from athar.domain import LineRecord, Status
 
 @dataclass(frozen=True)
 class Colours:
+    """These are the colours of one theme, each written as "#rrggbb"."""
+
     window: str
     base: str
     text: str
@@ -24,37 +26,38 @@ class Colours:
     illegible: str
 
     def of(self, status: Status) -> QColor:
+        """Return the colour of a line with this status."""
         return QColor(self.muted if status is Status.UNREVIEWED else getattr(self, status))
 
 
 LIGHT = Colours(
-    "#f3f0e9",
-    "#fffefb",
-    "#221f1a",
-    "#655f55",
-    "#d6d0c3",
-    "#1c5d63",
-    "#dcebea",
-    "#fbe7b5",
-    "#256b35",
-    "#a3520a",
-    "#a52a2a",
+    window="#f3f0e9",
+    base="#fffefb",
+    text="#221f1a",
+    muted="#655f55",
+    rule="#d6d0c3",
+    accent="#1c5d63",
+    selected="#dcebea",
+    changed="#fbe7b5",
+    approved="#256b35",
+    doubtful="#a3520a",
+    illegible="#a52a2a",
 )
 DARK = Colours(
-    "#23262a",
-    "#191b1e",
-    "#ebe7df",
-    "#a8a59d",
-    "#40444a",
-    "#6cc3c6",
-    "#23424a",
-    "#59471c",
-    "#7fcb8c",
-    "#f0ad5e",
-    "#f28b82",
+    window="#23262a",
+    base="#191b1e",
+    text="#ebe7df",
+    muted="#a8a59d",
+    rule="#40444a",
+    accent="#6cc3c6",
+    selected="#23424a",
+    changed="#59471c",
+    approved="#7fcb8c",
+    doubtful="#f0ad5e",
+    illegible="#f28b82",
 )
 SIGNS = {Status.UNREVIEWED: "○", Status.APPROVED: "✓", Status.DOUBTFUL: "?", Status.ILLEGIBLE: "✗"}
-"""So that a status is never told by colour alone."""
+"""Each status has a sign, so that it is never told by colour alone."""
 EDITED = "✎"
 """This takes the place of a decided line's sign while an edit to it waits for review."""
 UNSAVED = "◷"
@@ -62,6 +65,7 @@ UNSAVED = "◷"
 
 
 def sign(record: LineRecord) -> str:
+    """Return the sign that is shown beside the line."""
     return EDITED if record.edit_waits else SIGNS[record.status]
 
 
@@ -71,12 +75,13 @@ def shown_status(record: LineRecord) -> Status:
 
 
 def colours() -> Colours:
+    """Return the colours of the theme that is in force."""
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
 @dataclass
 class Face:
-    """How the scholar wants the manuscript's text set."""
+    """This is the font and the size that the user has chosen for the manuscript's text."""
 
     family: str = "Amiri"
     percent: int = 100
@@ -86,17 +91,21 @@ face = Face()
 
 
 def arabic(pixels: int, *, scaled: bool = True) -> QFont:
+    """Return the font for the manuscript's text. If `scaled`, `pixels` is scaled by the user's chosen size."""
     font = QFont([face.family, Face.family])
-    font.setPixelSize(max(1, round(pixels * face.percent / 100)) if scaled else pixels)
+    if scaled:
+        pixels = max(1, round(pixels * face.percent / 100))
+    font.setPixelSize(pixels)
     return font
 
 
 def interface() -> QFont:
+    """Return the font of menus and labels."""
     return QApplication.font()
 
 
 def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
-    """A label that never takes its text for markup. `kind` picks a style below."""
+    """Return a label that never reads its text as HTML. `kind` names one of the label styles in `apply`."""
     made = QLabel(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
@@ -105,23 +114,31 @@ def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def apply(application: QApplication, choice: str | None) -> None:
-    """`choice` is "light" or "dark"; anything else follows the system."""
+    """Put a theme in force. `choice` is "light" or "dark", and anything else follows the system."""
     system = DARK if application.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
-    c = {"light": LIGHT, "dark": DARK}.get(choice or "", system)
-    palette = QPalette(QColor(c.window), QColor(c.window))
+    chosen = {"light": LIGHT, "dark": DARK}.get(choice or "", system)
+    application.setPalette(_palette(chosen))
+    application.setStyleSheet(_style_sheet(chosen))
+
+
+def _palette(theme: Colours) -> QPalette:
+    palette = QPalette(QColor(theme.window), QColor(theme.window))
     role = QPalette.ColorRole
     for colour, roles in (
-        (c.base, (role.Base, role.ToolTipBase, role.HighlightedText)),
-        (c.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
-        (c.muted, (role.PlaceholderText,)),
-        (c.accent, (role.Highlight, role.Link, role.Accent)),
+        (theme.base, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (theme.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (theme.muted, (role.PlaceholderText,)),
+        (theme.accent, (role.Highlight, role.Link, role.Accent)),
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#8a8781"))
-    application.setPalette(palette)
-    application.setStyleSheet(f"""
+    return palette
+
+
+def _style_sheet(c: Colours) -> str:
+    return f"""
         QLabel#muted {{ color: {c.muted}; }}
         QLabel#heading {{ font-weight: 600; }}
         QLabel#channel {{ font-weight: 600; color: {c.accent}; }}
@@ -140,4 +157,4 @@ def apply(application: QApplication, choice: str | None) -> None:
         QTableView#rows {{ selection-background-color: {c.selected}; selection-color: {c.text}; }}
         QTextEdit#editor {{ border: 1px solid {c.rule}; border-radius: 5px; background: {c.base}; }}
         QTextEdit#editor:focus {{ border-color: {c.accent}; }}
-    """)
+    """

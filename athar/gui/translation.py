@@ -19,22 +19,28 @@ FOLDER = RESOURCES / "translations"
 
 
 def chosen() -> str:
+    """Return the code of the window's language: the user's choice or else the system's, and English if unknown."""
     language = preferences.recall("language") or QLocale.system().name()[:2]
     return language if language in LANGUAGES else "en"
 
 
 def install(application: QApplication) -> None:
+    """Put the chosen language and its direction in force, in place of any earlier one."""
     for old in application.findChildren(QTranslator):
         application.removeTranslator(old)
         old.setParent(None)
-    arabic = chosen() == "ar"
-    for name, folder in (
-        ("qtbase_ar", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)),
-        ("athar_ar", FOLDER),
-    ):
-        if arabic and (translator := QTranslator(application)).load(name, str(folder)):
-            application.installTranslator(translator)
-    application.setLayoutDirection(Qt.LayoutDirection.RightToLeft if arabic else Qt.LayoutDirection.LeftToRight)
+    if chosen() == "ar":
+        _load(application, "qtbase_ar", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+        _load(application, "athar_ar", str(FOLDER))
+        application.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+    else:
+        application.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+
+
+def _load(application: QApplication, name: str, folder: str) -> None:
+    translator = QTranslator(application)
+    if translator.load(name, folder):
+        application.installTranslator(translator)
 
 
 def isolated(name: object) -> str:
@@ -42,13 +48,20 @@ def isolated(name: object) -> str:
     text = str(name)
     if not (text and QApplication.isRightToLeft()):
         return text
+    # A path always runs from left to right. A name takes the direction of its first letter.
     opening = "\u2066" if isinstance(name, PurePath) else "\u2068"
     return f"{opening}{text}\u2069"
 
 
 def translated(text: str) -> str:
-    """Return a `Message` from the layers below in the window's language. Any other string is returned as it is."""
+    """Return a `Message` from the layers below in the window's language. Any other string is returned as it is.
+
+    Call this before the message is formatted or sent through a signal, since both make a plain string of it.
+    """
     if not (isinstance(text, Message) and QApplication.isRightToLeft()):
+        return str(text)
+    is_finished_text = text.template == "{0}" and not isinstance(text.arguments[0], Message | PurePath)
+    if is_finished_text or not text:
         return str(text)
     template = QCoreApplication.translate(MESSAGES, text.template)
     arguments = [isolated(translated(each) if isinstance(each, Message) else each) for each in text.arguments]

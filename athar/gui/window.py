@@ -1,4 +1,4 @@
-"""The main window: which project is open, the menus, and messages."""
+"""This module holds the main window, which opens and closes projects, builds the menus and shows messages."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -19,6 +19,7 @@ from athar.gui.keyboard_shortcuts import action
 from athar.gui.project.backups_and_checkpoints import BackupsAndCheckpoints
 from athar.gui.project.closing_questions import ClosingQuestions
 from athar.gui.project.project_views import ProjectViews
+from athar.gui.translation import translated
 from athar.gui.widgets.empty_state import EmptyState
 from athar.gui.widgets.notice import Notice
 from athar.gui.widgets.status_bar import StatusBar
@@ -28,17 +29,22 @@ from athar.workflows.project import DATABASE, Project, without_waiting
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.review import Review, signature
 
-_MODELS = (".mlmodel", ".safetensors")
+_MODEL_SUFFIXES = (".mlmodel", ".safetensors")
+
+_Menus = dict[str, Sequence[Sequence[QAction]]]
+"""This maps each menu's title to its groups of actions, which separators divide."""
 
 
 class MainWindow(QMainWindow):
+    """This window shows the open project's views or, while no project is open, the ways to start one."""
+
     def __init__(self) -> None:
         super().__init__()
         self.opened: ProjectViews | None = None
         self.background = Background(self)
         self.background.ended.connect(self._report_job)
         self.backups_and_checkpoints = BackupsAndCheckpoints(self, self.background, self.open_project)
-        self.backups_and_checkpoints.troubled.connect(self._tell)
+        self.backups_and_checkpoints.troubled.connect(self._show_notice)
         self._settings = settings.Settings(self)
         self._closing = ClosingQuestions(self)
         self._toolbar = self.addToolBar("")
@@ -46,31 +52,28 @@ class MainWindow(QMainWindow):
         self._toolbar.toggleViewAction().setVisible(False)
         self.setAcceptDrops(True)
         self.setWindowTitle("Athar")
-        self.resize((self.screen().availableSize() - QSize(0, 40)).boundedTo(QSize(1440, 900)))
+        room = self.screen().availableSize() - QSize(0, 40)
+        self.resize(room.boundedTo(QSize(1440, 900)))
         self._build()
 
     def _build(self) -> None:
-        """Make everything that depends on the language or the type, apart from the open project's views."""
+        """Make everything that depends on the language or the font, apart from the open project's views."""
         centre = QWidget()
         self._new = action(centre, self.tr("&New project…"), self._ask_new, "Ctrl+N")
         self._open = action(centre, self.tr("&Open a project…"), self._ask_open, "Ctrl+O")
         self._demo = action(centre, self.tr("Try the &demo"), self._open_demo)
         self._quit = action(centre, self.tr("&Quit"), self.close, "Ctrl+Q")
-        self._name = action(centre, self.tr("Your &name…"), self._ask_reviewer)
+        self._name_action = action(centre, self.tr("Your &name…"), self._ask_reviewer)
         self.ask_settings = action(centre, self.tr("&Settings…"), self._ask_settings)
-        self._keys = action(centre, self.tr("&Shortcuts"), lambda: self._settings.show_keys(self._menus), "F1")
-        looks = (("light", self.tr("&Light")), ("dark", self.tr("&Dark")), ("", self.tr("As the &system")))
-        self._looks = [action(centre, text, partial(self._set_theme, choice)) for choice, text in looks]
+        self._shortcuts_action = action(
+            centre, self.tr("&Shortcuts"), lambda: self._settings.show_keys(self._menus), "F1"
+        )
+        themes = (("light", self.tr("&Light")), ("dark", self.tr("&Dark")), ("", self.tr("As the &system")))
+        self._theme_actions = [action(centre, text, partial(self._set_theme, choice)) for choice, text in themes]
         self.backups_and_checkpoints.translate()
         self._toolbar.setWindowTitle(self.tr("Project"))
-        steps = [self._new, self._open, self._demo]
-        recent = preferences.recall("project")
-        if recent and Path(recent).is_dir():
-            text = self.tr("Continue with {0}").format(Path(recent).stem.replace("&", "+"))
-            steps.insert(0, action(centre, text, partial(self.open_project, Path(recent))))
-        advice = self.tr("The machine reads and shows why. You decide.\nStart a project, or drop your pages here.")
         self._stack = QStackedWidget()
-        self._stack.addWidget(EmptyState("Athar  أثر", advice, steps))
+        self._stack.addWidget(self._start_screen(centre))
         self.notice = Notice()
         self._column = QVBoxLayout(centre)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -83,44 +86,68 @@ class MainWindow(QMainWindow):
         centre.show()
         self._make_menus()
 
-    def _make_menus(self) -> None:
+    def _start_screen(self, owner: QWidget) -> EmptyState:
+        steps = [self._new, self._open, self._demo]
+        recent = preferences.recall("project")
+        if recent and Path(recent).is_dir():
+            # Qt would take "&" for the mark of a shortcut.
+            name = Path(recent).stem.replace("&", "+")
+            text = self.tr("Continue with {0}").format(name)
+            steps.insert(0, action(owner, text, partial(self.open_project, Path(recent))))
+        advice = self.tr("The machine reads and shows why. You decide.\nStart a project, or drop your pages here.")
+        return EmptyState("Athar  أثر", advice, steps)
+
+    def _menu_contents(self) -> _Menus:
         opening = [self._new, self._open, self.backups_and_checkpoints.restore, self._demo]
-        menus: dict[str, Sequence[Sequence[QAction]]] = {
-            self.tr("&File"): [opening, [self._quit]],
-            self.tr("&Edit"): [[self._name, self.ask_settings]],
-            self.tr("&View"): [self._looks],
+        personal = [self._name_action, self.ask_settings]
+        opened = self.opened
+        if opened is None:
+            return {
+                self.tr("&File"): [opening, [self._quit]],
+                self.tr("&Edit"): [personal],
+                self.tr("&View"): [self._theme_actions],
+            }
+        manuscript = opened.manuscript
+        review = manuscript.review
+        return {
+            self.tr("&File"): [opening, *opened.commands.groups, opened.align_and_merge.commands, [self._quit]],
+            self.tr("&Edit"): [review.edit_actions, [opened.description.ask], personal],
+            self.tr("&Markup"): review.markup.groups,
+            self.tr("&Pages"): manuscript.page_tasks.groups,
+            self.tr("L&ines"): manuscript.lines.groups,
+            self.tr("&Review"): [*review.review_actions, [opened.align_and_merge.approve]],
+            self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
+            self.tr("&Teach"): opened.teaching.groups,
+            self.tr("&Language"): opened.language.groups,
+            self.tr("&View"): [opened.views, review.view_actions, manuscript.page.actions(), self._theme_actions],
         }
+
+    def _fill_toolbar(self, opened: ProjectViews) -> None:
+        commands = opened.commands
+        review = opened.manuscript.review
+        undo = review.edit_actions[0]
+        next_waiting = review.go_actions[2]
+        self._toolbar.addActions([commands.add_files, commands.read, opened.manuscript.lines.switch, *opened.views])
+        self._toolbar.addActions([opened.teaching.teach, commands.export])
+        self._toolbar.addSeparator()
+        self._toolbar.addActions([undo, next_waiting, review.doubtful_first])
+
+    def _make_menus(self) -> None:
+        """Fill the menu bar and the toolbar anew."""
         self._toolbar.clear()
         self._toolbar.setVisible(self.opened is not None)
         if self.opened:
-            manuscript = self.opened.manuscript
-            tasks = self.opened.tasks
-            review = manuscript.review
-            menus = {
-                self.tr("&File"): [opening, *tasks.groups, self.opened.align_and_merge.commands, [self._quit]],
-                self.tr("&Edit"): [review.edit_actions, [self.opened.description.ask], [self._name, self.ask_settings]],
-                self.tr("&Markup"): review.markup.groups,
-                self.tr("&Pages"): manuscript.page_tasks.groups,
-                self.tr("L&ines"): manuscript.lines.groups,
-                self.tr("&Review"): [*review.review_actions, [self.opened.align_and_merge.approve]],
-                self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
-                self.tr("&Teach"): self.opened.teaching.groups,
-                self.tr("&Language"): self.opened.language.groups,
-                self.tr("&View"): [self.opened.views, review.view_actions, manuscript.page.actions(), self._looks],
-            }
-            self._toolbar.addActions([tasks.add_files, tasks.read, manuscript.lines.switch, *self.opened.views])
-            self._toolbar.addActions([self.opened.teaching.teach, tasks.export])
-            self._toolbar.addSeparator()
-            self._toolbar.addActions([review.edit_actions[0], review.go_actions[2], review.doubtful_first])
+            self._fill_toolbar(self.opened)
         self.menuBar().clear()
-        self._menus = menus | {self.tr("&Help"): [[self._keys]]}
+        self._menus = self._menu_contents()
+        self._menus[self.tr("&Help")] = [[self._shortcuts_action]]
         for title, groups in self._menus.items():
             menu = self.menuBar().addMenu(title)
             for group in groups:
                 menu.addSeparator()
                 menu.addActions(list(group))
 
-    def _tell(self, message: str) -> None:
+    def _show_notice(self, message: str) -> None:
         self.notice.add([message])
 
     def _remark(self, message: str) -> None:
@@ -130,10 +157,12 @@ class MainWindow(QMainWindow):
         self.status.announce(message)
 
     def _report_job(self, job: Job[Any]) -> None:
-        self.notice.add([*job.report.failures, *job.report.warnings])
+        """Show the failures and warnings of a job that has ended, and say so if it was cancelled."""
+        messages = [*job.report.failures, *job.report.warnings]
+        self.notice.add([translated(message) for message in messages])
         ran_to_its_end = job.outcome.done() and job.outcome.exception() is None
         if job.title and job.report.cancelled and not ran_to_its_end:
-            self.status.announce(str(CancelledError()))
+            self.status.announce(translated(CancelledError().message))
 
     def _is_everything_saved(self) -> bool:
         if self.opened is None:
@@ -145,7 +174,7 @@ class MainWindow(QMainWindow):
         return not self.opened.project_state.changes.waiting
 
     def apologise(self, error: BaseException) -> None:
-        """Tell the scholar of an error that no one foresaw. One dialog stands for any that follow while it is open."""
+        """Tell the user of an unforeseen error. One dialog stands for any that follow while it is open."""
         log = log_error(error)
         if self._is_everything_saved():
             state = self.tr("Your last step may not have been taken, but all that you typed is saved.")
@@ -156,22 +185,26 @@ class MainWindow(QMainWindow):
             box = questions.message_box(self, "")
             box.setObjectName("apology")
             box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setText(f"{self.tr('Something went wrong in Athar.')} {state}")
-        box.setInformativeText(
-            self.tr("If it happens again, send its makers this file: {0}").format(log) if log else ""
-        )
+        apology = self.tr("Something went wrong in Athar.")
+        box.setText(f"{apology} {state}")
+        request = self.tr("If it happens again, send its makers this file: {0}")
+        box.setInformativeText(request.format(log) if log else "")
         box.open()
 
     @contextmanager
-    def _telling(self) -> Iterator[None]:
+    def _showing_errors(self) -> Iterator[None]:
+        """Catch an error that the user can remedy, and show it in the notice."""
         try:
             yield
         except (UserError, OSError) as error:
-            self.notice.add([explain(error)])
+            self._show_notice(translated(explain(error)))
 
     def open_project(self, path: Path, *, create: bool = False) -> bool:
-        """If it cannot be opened, the scholar is told, and the project that was open stays so."""
-        with self._telling():
+        """Open or create a project in place of the open one, and say whether that was done.
+
+        If it cannot be opened, the user is told why, and the project that was open stays open.
+        """
+        with self._showing_errors():
             with without_waiting():
                 project = Project.create(path) if create else Project(path)
             if not self._close_project():
@@ -181,14 +214,14 @@ class MainWindow(QMainWindow):
             jobs.announced.connect(self._announce)
             jobs.project_changed.connect(self.backups_and_checkpoints.note_work)
             jobs.changes.written.connect(self.backups_and_checkpoints.note_work)
-            jobs.changes.troubled.connect(self._tell)
+            jobs.changes.troubled.connect(self._show_notice)
             jobs.changes.remarked.connect(self._remark)
             self.notice.dismiss()
             self.status.clearMessage()
             opened = self._show_project(jobs)
             self.backups_and_checkpoints.watch(project)
             if not project.read_only:
-                opened.tasks.resume()
+                opened.commands.resume()
                 QTimer.singleShot(0, opened.align_and_merge, opened.align_and_merge.offer_strays)
             with suppress(OSError):
                 preferences.remember("project", str(project.path))
@@ -197,18 +230,16 @@ class MainWindow(QMainWindow):
 
     def _show_project(self, jobs: ProjectJobs, line_id: str | None = None) -> ProjectViews:
         self.opened = ProjectViews(jobs)
-        self._column.insertWidget(1, self.opened.strips)
-        self.opened.strips.show()
+        self._column.insertWidget(1, self.opened.banners)
+        self.opened.banners.show()
         self._stack.setCurrentIndex(self._stack.addWidget(self.opened))
         project_state = self.opened.project_state
-        project_state.troubled.connect(self._tell)
+        project_state.troubled.connect(self._show_notice)
         project_state.remarked.connect(self._remark)
         self.status.follow(self.opened)
-        title = (
-            self.tr("{0} (read-only)").format(project_state.project.title)
-            if project_state.project.read_only
-            else project_state.project.title
-        )
+        title = jobs.project.title
+        if jobs.project.read_only:
+            title = self.tr("{0} (read-only)").format(title)
         self.setWindowTitle(f"{title} – Athar")
         self._make_menus()
         project_state.begin(line_id)
@@ -219,12 +250,12 @@ class MainWindow(QMainWindow):
         opened.project_state.end()
         self.status.follow(None)
         self._stack.removeWidget(opened)
-        for widget in (opened.strips, opened):
+        for widget in (opened.banners, opened):
             widget.hide()
             widget.deleteLater()
 
     def _close_project(self) -> bool:
-        """Nothing here waits for a thread: the project's last backup is made after the window has let go of it."""
+        """Close the project unless the user objects, and say whether it is closed. Its last backup is made later."""
         if not self._closing.may_stop_jobs(self.background):
             return False
         opened = self.opened
@@ -268,14 +299,14 @@ class MainWindow(QMainWindow):
     def _ask_reviewer(self) -> None:
         name = questions.ask_reviewer(self)
         if name is not None:
-            with self._telling():
+            with self._showing_errors():
                 preferences.remember("reviewer", signature(name))
                 if self.opened:
                     self.opened.project_state.changes.review = Review(self.opened.project_state.project)
                     self.status.show_progress()
 
     def _ask_settings(self) -> None:
-        with self._telling():
+        with self._showing_errors():
             if self._settings.ask():
                 self._rebuild()
 
@@ -285,7 +316,8 @@ class MainWindow(QMainWindow):
         messages = self.notice.messages
         if opened:
             self._remove_views(opened)
-        if isinstance(application := QApplication.instance(), QApplication):
+        application = QApplication.instance()
+        if isinstance(application, QApplication):
             settings.apply(application)
         self._build()
         self.notice.add(messages)
@@ -294,9 +326,10 @@ class MainWindow(QMainWindow):
             self._show_project(opened.project_state.jobs, line.line.id if line else None)
 
     def _set_theme(self, choice: str) -> None:
-        if isinstance(application := QApplication.instance(), QApplication):
+        application = QApplication.instance()
+        if isinstance(application, QApplication):
             theme.apply(application, choice)
-        with self._telling():
+        with self._showing_errors():
             preferences.remember("theme", choice)
         if self.opened:
             self.opened.project_state.refresh()
@@ -306,29 +339,45 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        link = next((url.toString() for url in event.mimeData().urls()), "")
-        # Answered as a copy, or the file manager would take the drop for a move and delete the originals.
+        urls = event.mimeData().urls()
+        paths = [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
+        link = urls[0].toString() if urls else ""
+        # The drop is accepted as a copy, or the file manager would take it for a move and delete the originals.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        # A dialog opened inside the drop would freeze the program that the files came from.
-        QTimer.singleShot(0, self, lambda: self._take_dropped(paths) if paths else self._take_link(link))
+        # The rest is put off, since a dialog opened during the drop would freeze the program that the files came from.
+        if paths:
+            QTimer.singleShot(0, self, lambda: self._take_dropped(paths))
+        else:
+            QTimer.singleShot(0, self, lambda: self._take_link(link))
+
+    def _open_or_new_project(self, name: str = "") -> ProjectViews | None:
+        """Return the open project's views. If no project is open, offer first to create one with this name."""
+        if self.opened is None and not self._ask_new(name):
+            return None
+        return self.opened
 
     def _take_link(self, link: str) -> None:
-        if (self.opened or self._ask_new()) and self.opened:
-            self.opened.tasks.ask_link(link)
+        opened = self._open_or_new_project()
+        if opened:
+            opened.commands.ask_link(link)
 
     def _take_dropped(self, paths: list[Path]) -> None:
-        if self.opened and self.opened.show_library.isChecked():
-            self.opened.library.add(paths)
-        elif self.opened and paths and (self.opened.show_models.isChecked() or paths[0].suffix.lower() in _MODELS):
-            self.opened.show_models.setChecked(True)
+        """Take one or more dropped files as library texts, models, a project or pages, by their kind and the view."""
+        opened = self.opened
+        first = paths[0]
+        if opened and opened.show_library.isChecked():
+            opened.library.add(paths)
+        elif opened and (opened.show_models.isChecked() or first.suffix.lower() in _MODEL_SUFFIXES):
+            opened.show_models.setChecked(True)
             for path in paths:
-                self.opened.models.add(path)
-        elif len(paths) == 1 and ((paths[0] / DATABASE).is_file() or paths[0].name == DATABASE):
-            self.open_project(paths[0])
-        elif paths and (self.opened or self._ask_new(paths[0].stem)) and self.opened:
-            self.opened.project_state.jobs.add_pages(paths)
+                opened.models.add(path)
+        elif len(paths) == 1 and ((first / DATABASE).is_file() or first.name == DATABASE):
+            self.open_project(first)
+        else:
+            opened = self._open_or_new_project(first.stem)
+            if opened:
+                opened.project_state.jobs.add_pages(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._close_project())

@@ -1,4 +1,4 @@
-"""The form for the manuscript's description."""
+"""This module holds the form in which the user describes the manuscript."""
 
 from dataclasses import replace
 
@@ -12,10 +12,22 @@ from athar.gui.project.project_state import ProjectState
 from athar.workflows.describing import describe, description_of
 
 
+def _parse_witnesses(text: str) -> tuple[tuple[str, str], ...]:
+    """Return the siglum and the description from each row of the form "siglum = description"."""
+    witnesses = []
+    for row in text.splitlines():
+        siglum, _, description = row.partition("=")
+        witnesses.append((siglum, description))
+    return tuple(witnesses)
+
+
 class DescriptionForm(QObject):
+    """This object holds the action that shows the form and saves the fields that the user changed."""
+
     def __init__(self, owner: QWidget, project_state: ProjectState) -> None:
         super().__init__(owner)
-        self._owner, self._project_state = owner, project_state
+        self._owner = owner
+        self._project_state = project_state
         self.ask = action(owner, self.tr("&Describe the manuscript…"), lambda: project_state.attempt(self._ask))
 
     def _ask(self) -> None:
@@ -41,8 +53,7 @@ class DescriptionForm(QObject):
         latin.setChecked(old.latin_folios)
 
         def described() -> Description:
-            rows = (row.partition("=") for row in witnesses.toPlainText().splitlines())
-            others = tuple((siglum, name) for siglum, _, name in rows)
+            others = _parse_witnesses(witnesses.toPlainText())
             texts = {name: field.text() for name, field in fields.items()}
             return Description(**texts, witnesses=others, latin_folios=latin.isChecked()).stored()
 

@@ -1,4 +1,4 @@
-"""The dialog that comes before an export when decided lines have edits that wait for review."""
+"""This module holds the dialog that comes before an export when decided lines have edits that wait for review."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ _LETTERS_AROUND = 12
 
 
 def _wordings(line: LineRecord) -> list[TableWording]:
-    """Give the decided text and the edit, each cut to the words around the change, which are shaded."""
+    """Return the decided text and the edit, each cut to the words around the change, with the change shaded."""
     decided = line.text.split(" ")
     edited = line.working_text.split(" ")
     same_at_start = Prefix.similarity(decided, edited)
@@ -28,11 +28,14 @@ def _wordings(line: LineRecord) -> list[TableWording]:
         changed = " ".join(words[same_at_start : len(words) - same_at_end])
         text = " ".join(words)
         start = min(start, len(text))
-        wordings.append(TableWording(*excerpt(text, (start, start + len(changed)), _LETTERS_AROUND)))
+        shown, shaded = excerpt(text, (start, start + len(changed)), _LETTERS_AROUND)
+        wordings.append(TableWording(shown, shaded))
     return wordings
 
 
 class EditedLinesDialog(QDialog):
+    """This dialog lists the edits that an export would leave out. The user goes to one, or exports without them."""
+
     line_chosen = Signal(str, object)
 
     def __init__(self, owner: QWidget, project_state: ProjectState, edited: Sequence[tuple[Page, LineRecord]]) -> None:

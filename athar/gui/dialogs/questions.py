@@ -1,4 +1,4 @@
-"""Questions that the window asks. Each gives nothing if the scholar cancels."""
+"""This module holds the window's small dialogs. Each returns None, False or an empty list if the user cancels."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,37 +19,45 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from athar.errors import InputError, UserError
+from athar.errors import InputError, UserError, explain
 from athar.gui.theme import label
 from athar.gui.translation import translated
 from athar.workflows.inputs.many_page_files import PageRange, is_link, manifest_in
 from athar.workflows.local_files import preferences
 from athar.workflows.project import SUFFIX
+from recognizer.messages import Message
 
 
-def _tr(text: str) -> str:
-    return QCoreApplication.translate("dialogs", text)
-
-
-def _start(name: str = "") -> str:
+def _first_folder() -> str:
+    """Return the folder in which a file dialog opens: the last project's, or else the user's documents or home."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     recent = preferences.recall("project")
     folder = Path(recent).parent if recent else Path(documents)
-    return str((folder if folder.is_dir() else Path.home()) / name)
+    return str(folder if folder.is_dir() else Path.home())
+
+
+def _ok_and_cancel(dialog: QDialog, accept: Callable[[], None]) -> QDialogButtonBox:
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 def ask_folder(parent: QWidget, title: str) -> Path | None:
-    chosen = QFileDialog.getExistingDirectory(parent, title, _start())
+    """Ask for a folder that exists."""
+    chosen = QFileDialog.getExistingDirectory(parent, title, _first_folder())
     return Path(chosen) if chosen else None
 
 
 def ask_files(parent: QWidget, title: str) -> list[Path]:
-    return list(map(Path, QFileDialog.getOpenFileNames(parent, title, _start())[0]))
+    """Ask for one or more files that exist."""
+    names, _ = QFileDialog.getOpenFileNames(parent, title, _first_folder())
+    return [Path(name) for name in names]
 
 
 def ask_target(parent: QWidget, title: str, name: str) -> Path | None:
-    """The dialog adds the suffix itself, so that its question about overwriting is about the real file."""
-    dialog = QFileDialog(parent, title, _start())
+    """Ask where to save. The dialog adds the suffix of `name` itself, so it asks before overwriting the real file."""
+    dialog = QFileDialog(parent, title, _first_folder())
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
@@ -57,39 +65,49 @@ def ask_target(parent: QWidget, title: str, name: str) -> Path | None:
 
 
 def ask_new_project(parent: QWidget, title: str, name: str) -> Path | None:
+    """Ask for the path of a new project, and return it with the suffix that projects have."""
     path = ask_target(parent, title, name + SUFFIX)
-    return path and path.with_name(path.name.removesuffix(SUFFIX) + SUFFIX)
+    if path is None:
+        return None
+    return path.with_name(path.name.removesuffix(SUFFIX) + SUFFIX)
 
 
 def message_box(parent: QWidget | None, text: str) -> QMessageBox:
-    """Make a warning that never takes its text for markup."""
+    """Return a warning that never reads its text as HTML. It is not shown yet."""
     box = QMessageBox(QMessageBox.Icon.Warning, "Athar", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
 
 
 def confirm(parent: QWidget, question: str) -> bool:
+    """Ask a question whose default answer is No, and return True for Yes."""
     buttons = QMessageBox.StandardButton
     return QMessageBox.question(parent, "Athar", question, buttons.Yes | buttons.No, buttons.No) == buttons.Yes
 
 
 def ask_reviewer(parent: QWidget) -> str | None:
-    question = _tr("The name that your decisions are signed with:")
-    name, given = QInputDialog.getText(parent, _tr("Your name"), question, text=preferences.reviewer())
+    """Ask for the name that the user's decisions are signed with."""
+    title = QCoreApplication.translate("dialogs", "Your name")
+    question = QCoreApplication.translate("dialogs", "The name that your decisions are signed with:")
+    name, given = QInputDialog.getText(parent, title, question, text=preferences.reviewer())
     return name if given else None
 
 
 def ask_form(
     parent: QWidget, title: str, rows: Sequence[tuple[str, QWidget]], advice: str, check: Callable[[], object] = bool
 ) -> bool:
-    """The dialog stays open, and says why, while `check` raises a `UserError`."""
+    """Show labelled widgets, and say whether the user accepted. OK is refused while `check` raises a `UserError`."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(520)
-    form, fault = QFormLayout(dialog), label(wrap=True)
+    form = QFormLayout(dialog)
     form.setVerticalSpacing(10)
+    fault = label(wrap=True)
     for text, widget in rows:
-        form.addRow(text, widget) if text else form.addRow(widget)
+        if text:
+            form.addRow(text, widget)
+        else:
+            form.addRow(widget)
     if advice:
         form.addRow(label(advice, "muted", wrap=True))
     form.addRow(fault)
@@ -99,89 +117,155 @@ def ask_form(
         try:
             check()
         except UserError as error:
-            fault.setText(translated(str(error)))
+            fault.setText(translated(explain(error)))
             fault.show()
         else:
             dialog.accept()
 
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(accept)
-    buttons.rejected.connect(dialog.reject)
-    form.addRow(buttons)
-    rows[0][1].setFocus()
+    form.addRow(_ok_and_cancel(dialog, accept))
+    _, first_widget = rows[0]
+    first_widget.setFocus()
     return bool(dialog.exec())
 
 
 def ask_pages(parent: QWidget) -> str | None:
-    pages = QLineEdit(placeholderText=_tr("all"))
-    advice = _tr("Counted from the file's first page, such as 3-10, 15, 40-.")
-    given = ask_form(parent, _tr("Which pages"), [(_tr("&Pages:"), pages)], advice, lambda: PageRange(pages.text()))
+    """Ask for a range of pages, such as "3-10, 15". An empty string means all of them."""
+    pages = QLineEdit(placeholderText=QCoreApplication.translate("dialogs", "all"))
+    title = QCoreApplication.translate("dialogs", "Which pages")
+    rows = [(QCoreApplication.translate("dialogs", "&Pages:"), pages)]
+    advice = QCoreApplication.translate("dialogs", "Counted from the file's first page, such as 3-10, 15, 40-.")
+    given = ask_form(parent, title, rows, advice, lambda: PageRange(pages.text()))
     return pages.text() if given else None
 
 
 def ask_link(parent: QWidget, offered: str) -> tuple[str, str] | None:
-    """The address of a manifest, and a range of its pages."""
-    link, pages = (
-        QLineEdit(manifest_in(offered), placeholderText="https://…/manifest.json"),
-        QLineEdit(placeholderText=_tr("all")),
-    )
+    """Ask for a IIIF link, and return the address of its manifest and a range of its pages."""
+    link = QLineEdit(manifest_in(offered), placeholderText="https://…/manifest.json")
+    pages = QLineEdit(placeholderText=QCoreApplication.translate("dialogs", "all"))
 
     def check() -> None:
         if not is_link(link.text().strip()):
-            raise InputError(_tr("The link has to begin with https:// or http://."))
+            text = QCoreApplication.translate("dialogs", "The link has to begin with https:// or http://.")
+            raise InputError(Message.verbatim(text))
         PageRange(pages.text())
 
-    advice = _tr("Libraries give a manuscript's manifest under the IIIF logo. Athar downloads its pages from there.")
-    rows = [(_tr("&Link:"), link), (_tr("&Pages:"), pages)]
-    given = ask_form(parent, _tr("Add from a IIIF link"), rows, advice, check)
-    return (manifest_in(link.text().strip()), pages.text()) if given else None
+    title = QCoreApplication.translate("dialogs", "Add from a IIIF link")
+    advice = QCoreApplication.translate(
+        "dialogs", "Libraries give a manuscript's manifest under the IIIF logo. Athar downloads its pages from there."
+    )
+    rows = [
+        (QCoreApplication.translate("dialogs", "&Link:"), link),
+        (QCoreApplication.translate("dialogs", "&Pages:"), pages),
+    ]
+    if not ask_form(parent, title, rows, advice, check):
+        return None
+    return manifest_in(link.text().strip()), pages.text()
 
 
 @dataclass(frozen=True)
 class ExportChoice:
+    """This holds the user's answers to the export dialog, as the arguments of `exporting.export`."""
+
     kind: str
     path: Path
     audit: bool
     diplomatic: bool
     replace: bool = False
-    """The file exists, and the scholar has agreed to replace it."""
+    """The file exists, and the user has agreed to replace it."""
+
+
+@dataclass(frozen=True)
+class _ExportOption:
+    kind: str
+    suffix: str
+    """This is empty for a format that is written as a folder."""
+    text: str
+    audit: bool = False
+    diplomatic: bool = False
+
+
+def _export_options() -> list[_ExportOption]:
+    return [
+        _ExportOption(
+            "tei",
+            ".xml",
+            QCoreApplication.translate("dialogs", "TEI: the text, linked to the images, with who decided each line"),
+        ),
+        _ExportOption(
+            "tei",
+            ".xml",
+            QCoreApplication.translate("dialogs", "TEI with the audit trail: also every reading and decision"),
+            audit=True,
+        ),
+        _ExportOption("docx", ".docx", QCoreApplication.translate("dialogs", "Word: the reading text, with footnotes")),
+        _ExportOption(
+            "docx",
+            ".docx",
+            QCoreApplication.translate("dialogs", "Word: the diplomatic text, line by line"),
+            diplomatic=True,
+        ),
+        _ExportOption("pdf", ".pdf", QCoreApplication.translate("dialogs", "PDF: the reading text, with footnotes")),
+        _ExportOption(
+            "pdf",
+            ".pdf",
+            QCoreApplication.translate("dialogs", "PDF: the diplomatic text, line by line"),
+            diplomatic=True,
+        ),
+        _ExportOption(
+            "page",
+            "",
+            QCoreApplication.translate("dialogs", "PAGE-XML: a folder of pages and images, for other programs"),
+        ),
+        _ExportOption(
+            "alto",
+            "",
+            QCoreApplication.translate("dialogs", "ALTO: a folder of pages and images, with a box for each word"),
+        ),
+        _ExportOption("text", ".txt", QCoreApplication.translate("dialogs", "Plain text")),
+        _ExportOption(
+            "jsonl", ".jsonl", QCoreApplication.translate("dialogs", "JSON Lines: all the evidence, for scripts")
+        ),
+        _ExportOption(
+            "lines",
+            "",
+            QCoreApplication.translate(
+                "dialogs", "Approved lines: an image and a text file for each, to train a model on"
+            ),
+        ),
+    ]
+
+
+def _ask_export_option(parent: QWidget) -> _ExportOption | None:
+    options = _export_options()
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(QCoreApplication.translate("dialogs", "Export"))
+    column = QVBoxLayout(dialog)
+    column.setSpacing(10)
+    group = QButtonGroup(dialog)
+    for number, option in enumerate(options):
+        radio_button = QRadioButton(option.text)
+        group.addButton(radio_button, number)
+        column.addWidget(radio_button)
+    group.button(0).setChecked(True)
+    group.button(0).setFocus()
+    advice = QCoreApplication.translate(
+        "dialogs", "Every format marks the lines that are unreviewed, doubtful or illegible."
+    )
+    column.addWidget(label(advice, "muted"))
+    column.addWidget(_ok_and_cancel(dialog, dialog.accept))
+    return options[group.checkedId()] if dialog.exec() else None
 
 
 def ask_export(parent: QWidget, title: str) -> ExportChoice | None:
-    options = (
-        ("tei", False, ".xml", _tr("TEI: the text, linked to the images, with who decided each line")),
-        ("tei", True, ".xml", _tr("TEI with the audit trail: also every reading and decision")),
-        ("docx", False, ".docx", _tr("Word: the reading text, with footnotes")),
-        ("docx", True, ".docx", _tr("Word: the diplomatic text, line by line")),
-        ("pdf", False, ".pdf", _tr("PDF: the reading text, with footnotes")),
-        ("pdf", True, ".pdf", _tr("PDF: the diplomatic text, line by line")),
-        ("page", False, "", _tr("PAGE-XML: a folder of pages and images, for other programs")),
-        ("alto", False, "", _tr("ALTO: a folder of pages and images, with a box for each word")),
-        ("text", False, ".txt", _tr("Plain text")),
-        ("jsonl", False, ".jsonl", _tr("JSON Lines: all the evidence, for scripts")),
-        ("lines", False, "", _tr("Approved lines: an image and a text file for each, to train a model on")),
-    )
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(_tr("Export"))
-    column, group = QVBoxLayout(dialog), QButtonGroup(dialog)
-    column.setSpacing(10)
-    for number, option in enumerate(options):
-        group.addButton(QRadioButton(option[3]), number)
-        column.addWidget(group.button(number))
-    group.button(0).setChecked(True)
-    group.button(0).setFocus()
-    column.addWidget(label(_tr("Every format marks the lines that are unreviewed, doubtful or illegible."), "muted"))
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    column.addWidget(buttons)
-    if not dialog.exec():
+    """Ask for a format, and then for a file or a folder. `title` is offered as the file's name."""
+    option = _ask_export_option(parent)
+    if option is None:
         return None
-    kind, fuller, suffix, _ = options[group.checkedId()]
-    path = (
-        ask_target(parent, _tr("Export"), title + suffix) if suffix else ask_folder(parent, _tr("Export to a folder"))
-    )
+    if option.suffix:
+        path = ask_target(parent, QCoreApplication.translate("dialogs", "Export"), title + option.suffix)
+    else:
+        path = ask_folder(parent, QCoreApplication.translate("dialogs", "Export to a folder"))
     if path is None:
         return None
-    # The dialog for a file asks before it gives one that exists.
-    return ExportChoice(kind, path, fuller and kind == "tei", fuller and kind != "tei", replace=path.is_file())
+    # If the file exists, the file dialog has already asked whether to replace it.
+    return ExportChoice(option.kind, path, option.audit, option.diplomatic, replace=path.is_file())

@@ -1,6 +1,7 @@
-"""The window's language and type, the dialog for them, and the sheet of its keys."""
+"""This module applies the user's language, font and colours, and shows the dialogs for settings and shortcuts."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QFontDatabase
@@ -21,32 +22,60 @@ from athar.gui.dialogs import questions
 from athar.gui.keyboard_shortcuts import key_name
 from athar.workflows.local_files import preferences
 
+_SMALLEST_PERCENT = 60
+_LARGEST_PERCENT = 200
+
 
 def apply(application: QApplication) -> None:
-    """Put the remembered language, type and colours in force for the widgets that are made from now on."""
+    """Put the remembered language, font and colours in force for the widgets that are made from now on."""
     size = preferences.recall("size") or ""
     theme.face.family = preferences.recall("font") or theme.Face.family
-    theme.face.percent = min(max(int(size), 60), 200) if size.isdecimal() else theme.Face.percent
+    if size.isdecimal():
+        theme.face.percent = min(max(int(size), _SMALLEST_PERCENT), _LARGEST_PERCENT)
+    else:
+        theme.face.percent = theme.Face.percent
     translation.install(application)
     theme.apply(application, preferences.recall("theme"))
 
 
+def _list_shortcuts(sheet: QTreeWidget, menu_title: str, groups: Sequence[Sequence[QAction]]) -> None:
+    """Add a menu's title and its shortcuts to the sheet, unless the menu has no shortcuts."""
+    with_keys = [each for each in chain.from_iterable(groups) if key_name(each)]
+    if not with_keys:
+        return
+    heading = QTreeWidgetItem(sheet, [menu_title.replace("&", "")])
+    font = heading.font(0)
+    font.setBold(True)
+    heading.setFont(0, font)
+    for each in with_keys:
+        QTreeWidgetItem(heading, [each.text().replace("&", ""), f"\u2066{key_name(each)}\u2069"])
+
+
 class Settings(QObject):
+    """This object shows the dialog of settings and the list of shortcuts."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
 
     def ask(self) -> bool:
-        """Say whether anything was changed."""
-        language, font = QComboBox(), QComboBox()
+        """Ask for the language, the font and its size, remember them, and say whether anything was changed."""
+        language = QComboBox()
         for code, name in translation.LANGUAGES.items():
             language.addItem(name, code)
         language.setCurrentIndex(language.findData(translation.chosen()))
-        font.addItems(sorted({theme.face.family, *QFontDatabase.families(QFontDatabase.WritingSystem.Arabic)}))
+        font = QComboBox()
+        arabic_families = QFontDatabase.families(QFontDatabase.WritingSystem.Arabic)
+        font.addItems(sorted({theme.face.family, *arabic_families}))
         font.setCurrentText(theme.face.family)
-        size = QSpinBox(minimum=60, maximum=200, singleStep=10, value=theme.face.percent, suffix="%")
-        rows: list[tuple[str, QWidget]] = [("Language · اللغة", language), (self.tr("&Font of the text:"), font)]
-        rows.append((self.tr("&Size of the text:"), size))
+        size = QSpinBox(
+            minimum=_SMALLEST_PERCENT, maximum=_LARGEST_PERCENT, singleStep=10, value=theme.face.percent, suffix="%"
+        )
+        rows: list[tuple[str, QWidget]] = [
+            ("Language · اللغة", language),
+            (self.tr("&Font of the text:"), font),
+            (self.tr("&Size of the text:"), size),
+        ]
 
         def state() -> dict[str, str]:
             return {"language": language.currentData(), "font": font.currentText(), "size": str(size.value())}
@@ -59,16 +88,13 @@ class Settings(QObject):
         return True
 
     def show_keys(self, menus: Mapping[str, Sequence[Sequence[QAction]]]) -> None:
-        dialog, sheet = QDialog(self._window), QTreeWidget(columnCount=2)
+        """Show the shortcuts of the actions in these menus, under each menu's title."""
+        dialog = QDialog(self._window)
+        sheet = QTreeWidget(columnCount=2)
         sheet.setHeaderHidden(True)
         sheet.setRootIsDecorated(False)
         for title, groups in menus.items():
-            if keyed := [each for group in groups for each in group if key_name(each)]:
-                heading = QTreeWidgetItem(sheet, [title.replace("&", "")])
-                (bold := heading.font(0)).setBold(True)
-                heading.setFont(0, bold)
-                for each in keyed:
-                    QTreeWidgetItem(heading, [each.text().replace("&", ""), f"\u2066{key_name(each)}\u2069"])
+            _list_shortcuts(sheet, title, groups)
         sheet.expandAll()
         sheet.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         column = QVBoxLayout(dialog)

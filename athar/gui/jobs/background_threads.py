@@ -1,4 +1,4 @@
-"""All of the window's work that runs off the interface thread."""
+"""This module runs all of the window's work that is done off the interface thread."""
 
 import sys
 import threading
@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
@@ -17,6 +17,7 @@ from shiboken6 import isValid
 from athar.errors import UserError, explain
 from athar.workflows.project import waiting_until_cancelled
 from athar.workflows.report import CancelledError, Report
+from recognizer.messages import Message
 
 Result = TypeVar("Result")
 
@@ -29,10 +30,23 @@ class Lane(Enum):
     ERRANDS = auto()
     """These serve the view that is open, and must not wait behind a long job."""
     LESSONS = auto()
-    SAFEKEEPING = auto()
+    """These fine-tune the project's model, or go back to the earlier one."""
+    BACKUPS = auto()
     """These are backups, checkpoints and the closing of a project. They are never cancelled."""
     PICTURES = auto()
-    INK = auto()
+    """These load the images of pages."""
+    WORD_IMAGES = auto()
+    """These cut out the images that a table shows in its rows."""
+
+
+class Progress(NamedTuple):
+    """This says how far a job has come."""
+
+    done: int
+    total: int
+    """This is 0 if the number of steps is not known."""
+    doing: Message
+    """This names the present step, or is empty. It is not translated yet."""
 
 
 class JobReport(Report):
@@ -40,16 +54,17 @@ class JobReport(Report):
 
     def __init__(self) -> None:
         super().__init__()
-        self.latest = (0, 0, "")
+        self.latest = Progress(0, 0, Message.verbatim(""))
 
-    def progress(self, done: int, total: int, doing: str) -> None:
+    def progress(self, done: int, total: int, doing: Message) -> None:
+        """Keep the progress, or raise `CancelledError` if the job has been cancelled."""
         super().progress(done, total, doing)
-        self.latest = (done, total, doing)
+        self.latest = Progress(done, total, doing)
 
 
 @dataclass(eq=False)
 class Job(Generic[Result]):
-    """`work` runs in a thread. Then exactly one of `done` and `stopped` runs on the interface thread."""
+    """A job runs `work` in a thread. Then exactly one of `done` and `stopped` runs on the interface thread."""
 
     lane: Lane
     owner: QObject
@@ -84,10 +99,15 @@ class Background(QObject):
 
     def jobs(self, *lanes: Lane) -> list[Job[Any]]:
         """Return the unfinished jobs of these lanes, or of all: the running ones, oldest first, and then the rest."""
-        queued = [job for queue in self._queued.values() for job in queue]
-        return [job for job in [*self._running, *queued] if job.lane in (lanes or Lane)]
+        unfinished = list(self._running)
+        for queue in self._queued.values():
+            unfinished.extend(queue)
+        if not lanes:
+            return unfinished
+        return [job for job in unfinished if job.lane in lanes]
 
     def is_running(self, job: Job[Any]) -> bool:
+        """Say whether the job has begun and has not yet ended or been abandoned."""
         return job in self._running
 
     def start(self, job: Job[Result]) -> Job[Result]:
@@ -108,8 +128,8 @@ class Background(QObject):
             self.changed.emit()
 
     def abandon_all(self) -> None:
-        """End every job outside the safekeeping lane now, without waiting for its thread to notice."""
-        lanes = [lane for lane in Lane if lane is not Lane.SAFEKEEPING]
+        """End every job outside the lane of backups now, without waiting for its thread to notice."""
+        lanes = [lane for lane in Lane if lane is not Lane.BACKUPS]
         self._abandoned = [thread for thread in self._abandoned if thread.is_alive()]
         # The last job goes first, so that no queued job starts. A job's `stopped` may add another.
         while self.jobs(*lanes):
@@ -144,6 +164,7 @@ class Background(QObject):
             self._running[job].start()
 
     def _run(self, job: Job[Any]) -> None:
+        """Do the job's work and record its outcome. This runs in the job's own thread."""
         try:
             with waiting_until_cancelled(job.report.stop_if_cancelled):
                 job.outcome.set_result(job.work(job.report))
@@ -160,6 +181,7 @@ class Background(QObject):
             self._finish(job, job.outcome.exception())
 
     def _finish(self, job: Job[Any], error: BaseException | None) -> None:
+        """Report the job's error, if it has one, and call its `done` or `stopped`."""
         if isinstance(error, UserError | OSError):
             if not isinstance(error, CancelledError):
                 job.report.fail(explain(error))

@@ -1,4 +1,4 @@
-"""The status bar's view of background jobs, with their progress and Cancel."""
+"""This module shows background jobs in the status bar, with their progress and a Cancel button."""
 
 from functools import partial
 from typing import Any
@@ -43,32 +43,37 @@ class JobBar(QWidget):
         return [job for job in self._background.jobs() if job.title]
 
     def _describe(self, job: Job[Any]) -> str:
-        done, total, doing = job.report.latest
         if job.report.cancelled:
             return self.tr("{0}: stopping").format(job.title)
         if not self._background.is_running(job):
             return self.tr("{0}: waiting").format(job.title)
-        doing = translated(doing) or job.title
-        return self.tr("{0}: {1} of {2}").format(doing, done, total) if total else doing
+        progress = job.report.latest
+        doing = translated(progress.doing) or job.title
+        if not progress.total:
+            return doing
+        return self.tr("{0}: {1} of {2}").format(doing, progress.done, progress.total)
 
     def refresh(self) -> None:
+        """Show the present state of the jobs, or hide the bar if there are none."""
         jobs = self._jobs()
         self.setVisible(bool(jobs))
         if not jobs:
             self._timer.stop()
             return
-        done, total, _ = jobs[0].report.latest
-        self._doing.setText(self._describe(jobs[0]))
-        self._bar.setRange(0, total)
-        self._bar.setValue(done)
-        self.cancel.setEnabled(not jobs[0].report.cancelled)
+        shown = jobs[0]
+        progress = shown.report.latest
+        self._doing.setText(self._describe(shown))
+        self._bar.setRange(0, progress.total)
+        self._bar.setValue(progress.done)
+        self.cancel.setEnabled(not shown.report.cancelled)
         self.more.setText(self.tr("Other jobs: {0}").format(len(jobs) - 1))
         self.more.setVisible(len(jobs) > 1)
         self._timer.start()
 
     def _cancel_shown(self) -> None:
-        for job in self._jobs()[:1]:
-            self._background.cancel(job)
+        jobs = self._jobs()
+        if jobs:
+            self._background.cancel(jobs[0])
 
     def _list_others(self) -> None:
         self._others.clear()

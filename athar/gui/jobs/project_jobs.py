@@ -1,4 +1,4 @@
-"""The open project's background jobs. They outlast its views, which are built anew when a setting changes."""
+"""This module starts the open project's jobs. They outlast its views, which are built anew when a setting changes."""
 
 import gc
 from collections.abc import Callable, Iterator, Sequence
@@ -15,16 +15,18 @@ from athar.domain.lessons import Lesson, Outcome
 from athar.errors import UserError
 from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.project.unsaved_changes import ChangeQueue
+from athar.gui.translation import translated
 from athar.workflows import aligning, importing, merging, recognition, teaching
 from athar.workflows.backups import back_up
 from athar.workflows.models.ranking import rank_models
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
+from recognizer.messages import Message
 
 Result = TypeVar("Result")
 
-# So many pages are read as soon as they are in, to be reviewed while the rest are still coming.
+# This many pages are read as soon as they are imported, so that reviewing can begin while the rest are coming.
 _READ_AT_ONCE = 5
 
 
@@ -36,7 +38,7 @@ class _MergeResult:
 
 @contextmanager
 def _without_full_garbage_collections() -> Iterator[None]:
-    """A full collection stops every thread, for as long as it takes to visit all that a merge holds in memory."""
+    """Put off full collections, which stop every thread while they visit all that a merge holds in memory."""
     young, middle, old = gc.get_threshold()
     gc.set_threshold(young, middle, 1_000_000)
     try:
@@ -46,7 +48,7 @@ def _without_full_garbage_collections() -> Iterator[None]:
 
 
 class ProjectJobs(QObject):
-    """A result that a view has to show is sent as a signal, which reaches whichever view exists by then."""
+    """This object starts a project's jobs, and sends their results as signals to whichever views exist by then."""
 
     starting = Signal()
     """A job is about to be queued, so typed text has to be handed to `changes` now."""
@@ -54,7 +56,9 @@ class ProjectJobs(QObject):
     counsel_outdated = Signal()
     """The language model or the library has changed."""
     announced = Signal(str)
+    """This gives translated text for the status bar, which says what a job has done."""
     page_read = Signal(Page)
+    """This gives a page that has just been imported or read."""
     aligned = Signal(aligning.Aligned)
     conflicts_found = Signal(object)
     """This gives the list that `merging.conflicts` returns."""
@@ -86,7 +90,7 @@ class ProjectJobs(QObject):
         reads_only: bool = False,
         expendable: bool = False,
     ) -> None:
-        """Queue a `Job`, whose work begins once the scholar's earlier changes are in the database.
+        """Queue a `Job`, whose work begins once the user's earlier changes are in the database.
 
         A view that `done` or `stopped` uses has to be given as the `owner`. The work must not use any view.
         """
@@ -95,9 +99,9 @@ class ProjectJobs(QObject):
         def work_after_changes(report: Report) -> Result:
             if not reads_only:
                 self.project.database.require_writable()
-            report.progress(0, 0, waiting)
+            report.progress(0, 0, Message.verbatim(waiting))
             self.changes.wait_until_empty(report)
-            report.progress(0, 0, "")
+            report.progress(0, 0, Message.verbatim(""))
             return work(report)
 
         self.starting.emit()
@@ -117,7 +121,7 @@ class ProjectJobs(QObject):
         *,
         owner: QObject,
     ) -> None:
-        """Start an errand that only reads the project, for a view to show its result."""
+        """Start a job that only reads the project, for a view to show its result. It does not wait for long jobs."""
         self.start(title, work, done, stopped, lane=Lane.ERRANDS, owner=owner, reads_only=True, expendable=True)
 
     def _announce_change(self, job: Job[Any]) -> None:
@@ -131,11 +135,11 @@ class ProjectJobs(QObject):
         self, inputs: Sequence[Path | str], *, lines: bool = False, pages: str = "", approved: bool = False
     ) -> None:
         """Import the inputs, and then read what came in."""
-        align_and_merge = count(1)
+        page_numbers = count(1)
 
         def arrived(page: Page) -> None:
-            if next(align_and_merge) <= _READ_AT_ONCE:
-                # Whatever keeps it from being read is reported when the rest are.
+            if next(page_numbers) <= _READ_AT_ONCE:
+                # If this fails, the failure is reported later, when all the pages are read.
                 with suppress(UserError):
                     recognition.recognise(self.project, Report(), threads=1, only=page)
             self.page_read.emit(page)
@@ -146,32 +150,40 @@ class ProjectJobs(QObject):
             )
 
         def done(imported: importing.Imported) -> None:
-            self.announced.emit(str(imported))
+            self.announced.emit(translated(imported.summary))
             self.recognise()
 
         self.start(self.tr("Importing"), work, done)
 
     def recognise(self, *, decided: bool = True) -> None:
+        """Start reading the pages. Unless `decided` is true, lines that have a decision are left out."""
+
         def work(report: Report) -> int:
             # One thread leaves a core for reviewing.
             return recognition.recognise(
                 self.project, report, threads=1, decided=decided, page_done=self.page_read.emit
             )
 
-        def done(read: int) -> None:
-            message = self.tr("Lines read: {0}.").format(read) if read else self.tr("Every page has been read.")
-            self.announced.emit(message)
+        def done(lines_read: int) -> None:
+            if lines_read:
+                self.announced.emit(self.tr("Lines read: {0}.").format(lines_read))
+            else:
+                self.announced.emit(self.tr("Every page has been read."))
 
         self.start(self.tr("Reading"), work, done, expendable=True)
 
     def align(self, path: Path) -> None:
+        """Start aligning the transcription in this file with the project's lines."""
+
         def done(aligned: aligning.Aligned) -> None:
-            self.announced.emit(str(aligned))
+            self.announced.emit(translated(aligned.summary))
             self.aligned.emit(aligned)
 
         self.start(self.tr("Aligning"), lambda report: aligning.align(self.project, path, report), done)
 
     def merge(self, path: Path) -> None:
+        """Start a job that backs the project up, and then merges into it the copy at this path."""
+
         def work(report: Report) -> _MergeResult:
             with report.surviving():
                 back_up(self.project, report, at_once=True)
@@ -180,12 +192,13 @@ class ProjectJobs(QObject):
             return _MergeResult(merged, merging.conflicts(self.project))
 
         def done(result: _MergeResult) -> None:
-            self.announced.emit(str(result.merged))
+            self.announced.emit(translated(result.merged.summary))
             self.conflicts_found.emit(result.conflicts)
 
         self.start(self.tr("Merging"), work, done)
 
     def compare_models(self) -> None:
+        """Start ranking the recognition models on this project. The result comes through `models_ranked`."""
         self.start(
             self.tr("Comparing the models"),
             lambda report: rank_models(self.project, report),
@@ -196,10 +209,14 @@ class ProjectJobs(QObject):
 
     @property
     def is_teaching(self) -> bool:
+        """Say whether a lesson, or a return to the earlier model, is running or queued."""
         return bool(self.background.jobs(Lane.LESSONS))
 
     def teach(self, plan: teaching.Plan) -> None:
         """Give a lesson and, if its model is adopted, read the undecided lines again."""
+
+        def work(report: Report) -> Lesson:
+            return teaching.teach(self.project, report, plan)
 
         def done(lesson: Lesson) -> None:
             self.last_lesson = lesson
@@ -207,11 +224,11 @@ class ProjectJobs(QObject):
             if lesson.outcome is Outcome.ADOPTED:
                 self.recognise(decided=False)
 
-        self.start(
-            self.tr("Teaching"), lambda report: teaching.teach(self.project, report, plan), done, lane=Lane.LESSONS
-        )
+        self.start(self.tr("Teaching"), work, done, lane=Lane.LESSONS)
 
     def go_back_to_earlier_model(self) -> None:
+        """Return to the model from before the last lesson, and read the undecided lines again."""
+
         def done(name: str) -> None:
             self.announced.emit(self.tr("The project reads with {0} again.").format(name))
             self.recognise(decided=False)

@@ -1,4 +1,4 @@
-"""Offers a lesson when there is enough to learn from, gives it, and shows what came of it."""
+"""This module offers to fine-tune the model when there is enough to learn from, and shows the lesson's result."""
 
 from html import escape
 from pathlib import Path
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from athar.domain.lessons import MOST_LOSS, Lesson, Outcome, Trial
+from athar.domain.lessons import MOST_LOSS, Lesson, Outcome
 from athar.gui import theme
 from athar.gui.dialogs import questions
 from athar.gui.keyboard_shortcuts import action, button
@@ -24,10 +24,21 @@ from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import translated
 from athar.workflows import teaching
 from athar.workflows.library.known_texts import library_sources
+from recognizer.scoring.confidence_intervals import RateChange
+
+
+def _html_row(name: str, lines: int, change: RateChange) -> str:
+    return (
+        f"<tr><td>{name}</td>"
+        f"<td align=right>{lines}</td>"
+        f"<td align=right>{change.before:.1f}%</td>"
+        f"<td align=right><b>{change.after:.1f}%</b></td>"
+        f"<td align=right>{change.low:+.1f} … {change.high:+.1f}</td></tr>"
+    )
 
 
 class TeachingBar(QFrame):
-    """A strip and not a dialog, because a lesson ends while the scholar is typing."""
+    """This bar offers a lesson and shows its result. It is no dialog, because a lesson ends while the user types."""
 
     def __init__(self, project_state: ProjectState) -> None:
         super().__init__()
@@ -42,20 +53,18 @@ class TeachingBar(QFrame):
         self._enable_actions()
         self.groups = [[self.teach, self._details, self.go_back]]
         self.text = theme.label(wrap=True)
-        self._buttons = [
-            button(self.teach),
-            button(self._details, self.tr("Details")),
-            button(self.go_back, self.tr("Go back")),
-        ]
+        self._teach_button = button(self.teach)
+        self._details_button = button(self._details, self.tr("Details"))
+        self._go_back_button = button(self.go_back, self.tr("Go back"))
         close = QPushButton(self.tr("Dismiss"))
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.clicked.connect(self.hide)
         row = QHBoxLayout(self)
         row.addWidget(self.text, 1)
-        for each in (*self._buttons, close):
+        for each in (self._teach_button, self._details_button, self._go_back_button, close):
             row.addWidget(each)
         self.hide()
-        project_state.progress_changed.connect(self._offer)
+        project_state.progress_changed.connect(self._offer_if_due)
         self._jobs.lessons_changed.connect(self._enable_actions)
         self._jobs.lesson_given.connect(self._show_lesson)
 
@@ -65,42 +74,44 @@ class TeachingBar(QFrame):
         self.go_back.setEnabled(idle and teaching.can_go_back(self._project_state.project))
         self._details.setEnabled(self._jobs.last_lesson is not None)
 
-    def _say(self, text: str, *shown: bool) -> None:
+    def _show_with_buttons(
+        self, text: str, *, teach: bool = False, details: bool = False, go_back: bool = False
+    ) -> None:
         self.text.setText(text)
-        for each, visible in zip(self._buttons, shown, strict=True):
-            each.setVisible(visible)
+        self._teach_button.setVisible(teach)
+        self._details_button.setVisible(details)
+        self._go_back_button.setVisible(go_back)
         self.show()
 
-    def _approved(self) -> int:
-        return sum(
-            self._project_state.tallies[page.id].approved
-            for page in self._project_state.pages
-            if page.id in self._project_state.tallies and not page.aside
-        )
+    def _approved_count(self) -> int:
+        return sum(tally.approved for tally in self._project_state.tallies_in_use())
 
-    def _offer(self) -> None:
+    def _offer_if_due(self) -> None:
         if self._offered or self._jobs.is_teaching:
             return
-        approved = self._approved()
+        approved = self._approved_count()
         if teaching.is_due(self._project_state.project, approved):
             self._offered = True
             text = self.tr("You have approved {0} lines. Athar can learn this hand from them while you go on.")
-            self._say(text.format(approved), True, False, False)
+            self._show_with_buttons(text.format(approved), teach=True)
 
     def _ask(self) -> None:
-        project, folders = self._project_state.project, list[Path]()
+        """Ask how long the lesson may take and what it learns from, and start it."""
+        project = self._project_state.project
+        folders: list[Path] = []
         minutes = QSpinBox(minimum=1, maximum=teaching.MOST_MINUTES, value=teaching.USUAL_MINUTES)
         library = QCheckBox(self.tr("Learn from the &library too, wherever the ink supports its wording"))
         library.setEnabled(bool(library_sources(project)))
-        library.setChecked(library.isEnabled() and not teaching.is_due(project, self._approved()))
+        library.setChecked(library.isEnabled() and not teaching.is_due(project, self._approved_count()))
         replay = QPushButton(self.tr("Choose a folder of transcriptions…"), autoDefault=False)
 
         def choose() -> None:
-            if folder := questions.ask_folder(
-                self, self.tr("Transcribed pages or lines that the model should still read")
-            ):
+            title = self.tr("Transcribed pages or lines that the model should still read")
+            folder = questions.ask_folder(self, title)
+            if folder:
                 folders.append(folder)
-                replay.setText(", ".join(folder.name for folder in folders).replace("&", "&&"))
+                names = ", ".join(each.name for each in folders)
+                replay.setText(names.replace("&", "&&"))
 
         def plan() -> teaching.Plan:
             return teaching.Plan(minutes.value(), library.isChecked(), tuple(folders), in_background=True)
@@ -111,12 +122,13 @@ class TeachingBar(QFrame):
             "You can go on reviewing. The new model is used only if it reads better on lines that it has not seen."
             " Your decisions and the earlier readings stay, and you can go back."
         )
-        if self._project_state.flush() and questions.ask_form(
-            self, self.tr("Teach the hand"), rows, advice, lambda: teaching.check(project, plan())
-        ):
+        if not self._project_state.flush():
+            return
+        if questions.ask_form(self, self.tr("Teach the hand"), rows, advice, lambda: teaching.check(project, plan())):
             self.start(plan())
 
     def start(self, plan: teaching.Plan) -> None:
+        """Hide the bar and start a lesson with this plan."""
         self._offered = True
         self.hide()
         self._jobs.teach(plan)
@@ -126,38 +138,34 @@ class TeachingBar(QFrame):
         self._offered = not adopted
         self._enable_actions()
         change = lesson.held_out.letters
-        figures = self.tr("Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.")
-        text = f"{figures.format(lesson.held_out.lines, change.before, change.after)} {translated(lesson.outcome)}"
-        self._say(text, False, True, adopted)
+        template = self.tr("Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.")
+        figures = template.format(lesson.held_out.lines, change.before, change.after)
+        outcome = translated(lesson.outcome.message)
+        self._show_with_buttons(f"{figures} {outcome}", details=True, go_back=adopted)
 
     def _go_back(self) -> None:
         self._offered = True
         self.hide()
         self._jobs.go_back_to_earlier_model()
 
-    def _rows(self, trial: Trial) -> str:
-        kinds = ((escape(translated(trial.name)), trial.letters), (self.tr("… with vowels and spelling"), trial.raw))
-        return "".join(
-            f"<tr><td>{name}</td><td align=right>{trial.lines}</td><td align=right>{c.before:.1f}%</td>"
-            f"<td align=right><b>{c.after:.1f}%</b></td><td align=right>{c.low:+.1f} … {c.high:+.1f}</td></tr>"
-            for name, c in kinds
-            if c
-        )
+    def _html_table(self, lesson: Lesson) -> str:
+        """Return a table of the error rates before and after the lesson, on each set of lines that was tested."""
+        name_title = self.tr("Letters wrong")
+        number_titles = (self.tr("Lines"), self.tr("Before"), self.tr("After"), self.tr("Likely change"))
+        head = f"<th align=left>{name_title}</th>"
+        head += "".join(f"<th align=right>{title}</th>" for title in number_titles)
+        rows = ""
+        for trial in (lesson.held_out, *lesson.guards):
+            rows += _html_row(escape(translated(trial.name)), trial.lines, trial.letters)
+            if trial.raw:
+                rows += _html_row(self.tr("… with vowels and spelling"), trial.lines, trial.raw)
+        return f"<table cellpadding=6><tr>{head}</tr>{rows}</table>"
 
     def _show_details(self) -> None:
         lesson = self._jobs.last_lesson
         if lesson is None:
             return
-        heads = (
-            self.tr("Letters wrong"),
-            self.tr("Lines"),
-            self.tr("Before"),
-            self.tr("After"),
-            self.tr("Likely change"),
-        )
-        head = "".join(f"<th align={'right' if index else 'left'}>{text}</th>" for index, text in enumerate(heads))
-        rows = "".join(map(self._rows, (lesson.held_out, *lesson.guards)))
-        table = QLabel(f"<table cellpadding=6><tr>{head}</tr>{rows}</table>")
+        table = QLabel(self._html_table(lesson))
         advice = self.tr(
             "It learnt from {0} approved lines and {1} with a parallel. A test on so few lines is rough:"
             " the true change lies in the last column's range 19 times in 20. The sets below the held-out lines"
@@ -170,7 +178,7 @@ class TeachingBar(QFrame):
         buttons.rejected.connect(dialog.reject)
         column = QVBoxLayout(dialog)
         for widget in (
-            theme.label(translated(lesson.outcome), "heading", wrap=True),
+            theme.label(translated(lesson.outcome.message), "heading", wrap=True),
             table,
             theme.label(advice, "muted", wrap=True),
             buttons,

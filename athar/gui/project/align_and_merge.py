@@ -1,4 +1,4 @@
-"""Work that comes from outside: a typed transcription, and a colleague's copy of the project."""
+"""This module holds the commands that align a typed transcription with the lines, and merge a colleague's copy."""
 
 from functools import partial
 from pathlib import Path
@@ -17,10 +17,16 @@ from athar.gui.widgets.display_names import place_name
 from athar.gui.widgets.ink_table import InkTable, Row, TableWording, whole_line
 from athar.workflows import aligning
 
-_MOST_SHOWN = 400
+_MOST_CHARACTERS_SHOWN = 400
+
+
+def _row(page: Page, record: LineRecord, *wordings: TableWording) -> Row:
+    return Row(place_name(page, record), record.line.id, whole_line, list(wordings))
 
 
 class AlignAndMerge(QObject):
+    """This object starts aligning and merging, and afterwards lists the lines that need the user's attention."""
+
     line_chosen = Signal(str, object)
 
     def __init__(self, owner: QWidget, project_state: ProjectState) -> None:
@@ -28,6 +34,7 @@ class AlignAndMerge(QObject):
         self._owner = owner
         self._project_state = project_state
         self.listed: InkTable | None = None
+        """This is the table of left-over text or of conflicts that was shown last."""
         project_state.jobs.aligned.connect(self._list_left_over)
         project_state.jobs.conflicts_found.connect(self._list_conflicts)
         self.approve = action(
@@ -39,6 +46,7 @@ class AlignAndMerge(QObject):
         ]
 
     def offer_strays(self) -> None:
+        """Offer to merge each copy of the database that a synchronising program has left in the project's folder."""
         question = self.tr(
             "A synchronising program has left a second copy of this project's database, which may hold work done on"
             " another computer. Merge it into this one?"
@@ -48,21 +56,24 @@ class AlignAndMerge(QObject):
                 self.merge(path)
 
     def _ask_transcription(self) -> None:
-        if paths := questions.ask_files(self._owner, self.tr("Choose your transcription: Word, text or TEI")):
+        paths = questions.ask_files(self._owner, self.tr("Choose your transcription: Word, text or TEI"))
+        if paths:
             self.align(paths[0])
 
     def _ask_copy(self) -> None:
-        if path := questions.ask_folder(self._owner, self.tr("Choose your colleague's copy of this project")):
+        path = questions.ask_folder(self._owner, self.tr("Choose your colleague's copy of this project"))
+        if path:
             self.merge(path)
 
-    def _list(self, title: str, advice: str, rows: list[Row], titles: list[str]) -> None:
-        """In a window of its own, which stays open while the lines are looked at."""
+    def _show_table(self, title: str, advice: str, rows: list[Row], titles: list[str]) -> None:
+        """Show the rows in a window of their own, which stays open while the user looks at the lines."""
         dialog = QDialog(self._owner)
         table = InkTable(self._project_state, 460)
         table.show_rows(rows, titles)
         table.line_chosen.connect(self.line_chosen)
         column = QVBoxLayout(dialog)
-        column.addWidget(theme.label(f"{advice} {self.tr('Double-click a row to go to its line.')}", wrap=True))
+        hint = self.tr("Double-click a row to go to its line.")
+        column.addWidget(theme.label(f"{advice} {hint}", wrap=True))
         column.addWidget(table)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle(title)
@@ -71,33 +82,30 @@ class AlignAndMerge(QObject):
         self.listed = table
 
     def align(self, path: Path) -> None:
+        """Save what was typed, and start aligning the transcription in this file with the lines."""
         if self._project_state.flush():
             self._project_state.jobs.align(path)
 
     def merge(self, path: Path) -> None:
+        """Save what was typed, and start merging the copy of the project at this path."""
         if self._project_state.flush():
             self._project_state.jobs.merge(path)
 
     def _list_left_over(self, aligned: aligning.Aligned) -> None:
-        rows = [
-            Row(
-                place_name(page, record),
-                record.line.id,
-                whole_line,
-                [TableWording("", remark=self.tr("found no text"))],
-            )
-            for page, record in aligned.lines_without_text
-        ]
-        for each in aligned.text_without_line:
-            text = each.text[:_MOST_SHOWN]
-            if each.after:
-                page, record = each.after
+        """List the lines that got no text, and the text that got no line."""
+        no_text = TableWording("", remark=self.tr("found no text"))
+        rows = [_row(page, record, no_text) for page, record in aligned.lines_without_text]
+        for left_over in aligned.text_without_line:
+            text = left_over.text[:_MOST_CHARACTERS_SHOWN]
+            if left_over.after:
+                page, record = left_over.after
                 wording = TableWording(text, remark=self.tr("found no line; it follows this one"))
-                rows.append(Row(place_name(page, record), record.line.id, whole_line, [wording]))
+                rows.append(_row(page, record, wording))
             else:
-                rows.append(Row("", "", whole_line, [TableWording(text, remark=self.tr("found no line"))]))
+                wording = TableWording(text, remark=self.tr("found no line"))
+                rows.append(Row("", "", whole_line, [wording]))
         if rows:
-            self._list(self.tr("What is left over"), translated(str(aligned)), rows, [""])
+            self._show_table(self.tr("What is left over"), translated(aligned.summary), rows, [""])
 
     def _list_conflicts(self, conflicts: list[tuple[Page, LineRecord]]) -> None:
         rows = []
@@ -111,12 +119,13 @@ class AlignAndMerge(QObject):
                 )
                 for rival in record.rivals
             ]
-            rows.append(Row(place_name(page, record), record.line.id, whole_line, wordings[:2]))
+            rows.append(_row(page, record, *wordings[:2]))
         if rows:
             advice = self.tr("You have each decided these lines differently. They wait for review until you choose.")
-            self._list(self.tr("Lines in conflict"), advice, rows, ["", ""])
+            self._show_table(self.tr("Lines in conflict"), advice, rows, ["", ""])
 
     def _approve(self) -> None:
+        """List the page's unreviewed lines that have imported text, and approve those that the user leaves ticked."""
         project_state = self._project_state
         page = project_state.page
         stored = aligning.awaiting(project_state.project, page) if page else []
@@ -127,8 +136,7 @@ class AlignAndMerge(QObject):
         table = InkTable(project_state, 520)
         table.setMinimumSize(1150, 480)
         rows = [
-            Row(place_name(page, r), r.line.id, whole_line, [TableWording(r.transcripts[-1].text, choice=r.line.id)])
-            for r in lines
+            _row(page, record, TableWording(record.transcripts[-1].text, choice=record.line.id)) for record in lines
         ]
         table.show_rows(rows, ticked=True)
         advice = self.tr("The ticked lines are approved in your name, with this text. Undo takes them all back.")

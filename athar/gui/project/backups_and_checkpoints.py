@@ -1,4 +1,4 @@
-"""Checkpoints and backups of the open project, its closing, and restoring a backup."""
+"""This module makes the open project's checkpoints and backups, closes the project, and restores backups."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,6 +15,7 @@ from athar.workflows import backups
 from athar.workflows.local_files.error_log import explain_or_log
 from athar.workflows.project import Project
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 _FIRST_BACKUP_MILLISECONDS = 15_000
 _LATER_BACKUP_MILLISECONDS = 5 * 60_000
@@ -24,7 +25,13 @@ _STOPPING_SECONDS = 2
 
 
 class BackupsAndCheckpoints(QObject):
+    """This object keeps the open project safe, with jobs in the background.
+
+    A checkpoint moves recent work from SQLite's write-ahead log into the database file. A backup is a separate copy.
+    """
+
     troubled = Signal(str)
+    """This gives translated text for the notice."""
 
     def __init__(self, window: QWidget, background: Background, open_project: Callable[[Path], object]) -> None:
         super().__init__(window)
@@ -40,17 +47,19 @@ class BackupsAndCheckpoints(QObject):
         self.translate()
 
     def translate(self) -> None:
+        """Set the action's text in the window's present language."""
         self.restore.setText(self.tr("Restore a &backup…"))
 
     def watch(self, project: Project) -> None:
+        """Begin to make checkpoints and backups of this project, unless it is read-only."""
         if not project.read_only:
             self._project = project
             self._backup_timer.start(_FIRST_BACKUP_MILLISECONDS)
-            # An earlier sitting may have been cut short.
+            # Athar may have been stopped last time before it could make a checkpoint.
             self.note_work()
 
     def note_work(self) -> None:
-        """The project has been written to, so the next pause gets a checkpoint."""
+        """Note that the project has been written to, so that the next pause gets a checkpoint."""
         self._pause_timer.start()
 
     def _checkpoint(self) -> None:
@@ -60,14 +69,14 @@ class BackupsAndCheckpoints(QObject):
 
         project = self._project
         if project:
-            self._background.start(Job(Lane.SAFEKEEPING, self, lambda _: project.checkpoint(), done))
+            self._background.start(Job(Lane.BACKUPS, self, lambda _: project.checkpoint(), done))
 
     def back_up(self) -> None:
         """Start a backup if one is due."""
         if self._project:
             # Work that has no pauses gets its checkpoint here.
             self._checkpoint()
-            self._background.start(Job(Lane.SAFEKEEPING, self, partial(self._write_backup, self._project)))
+            self._background.start(Job(Lane.BACKUPS, self, partial(self._write_backup, self._project)))
             self._backup_timer.start(_LATER_BACKUP_MILLISECONDS)
 
     def _write_backup(self, project: Project, report: Report, *, at_once: bool = False) -> None:
@@ -75,7 +84,8 @@ class BackupsAndCheckpoints(QObject):
             backups.back_up(project, at_once=at_once)
         except Exception as error:
             cause = translated(explain_or_log(error))
-            report.fail(self.tr("No backup of {0} was made. {1}").format(f"\u2068{project.title}\u2069", cause))
+            text = self.tr("No backup of {0} was made. {1}").format(f"\u2068{project.title}\u2069", cause)
+            report.fail(Message.verbatim(text))
 
     def close(self, project: Project) -> None:
         """Give the project a last checkpoint and backup, and close it, all in the background."""
@@ -89,13 +99,13 @@ class BackupsAndCheckpoints(QObject):
                     self._write_backup(project, report, at_once=True)
 
         self._project = None
-        self._background.start(Job(Lane.SAFEKEEPING, self, work))
+        self._background.start(Job(Lane.BACKUPS, self, work))
 
     def _list_backups(self) -> None:
-        # In this lane, the list includes a backup that is being written now.
-        self._background.start(Job(Lane.SAFEKEEPING, self, lambda _: backups.all_backups(), self._ask))
+        # The job waits behind any backup that is being written now, so the list includes that one.
+        self._background.start(Job(Lane.BACKUPS, self, lambda _: backups.all_backups(), self._ask_which_backup))
 
-    def _ask(self, found: list[backups.Backup]) -> None:
+    def _ask_which_backup(self, found: list[backups.Backup]) -> None:
         if not self._window.isVisible():
             return
         if not found:
@@ -124,6 +134,6 @@ class BackupsAndCheckpoints(QObject):
             self._open(path)
             # Opening a project clears the notices, and what is missing or damaged must stay in view.
             for message in (*report.warnings, *report.failures):
-                self.troubled.emit(message)
+                self.troubled.emit(translated(message))
 
         self._background.start(Job(Lane.JOBS, self, work, done, title=self.tr("Restoring")))

@@ -1,4 +1,4 @@
-"""The questions that are asked before a project is closed."""
+"""This module holds the questions that are asked before a project is closed."""
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -9,24 +9,30 @@ from athar.gui.project.unsaved_changes import ChangeQueue
 
 
 class ClosingQuestions(QObject):
+    """This object asks the user before closing would stop a job or lose a change."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
 
     def may_stop_jobs(self, background: Background) -> bool:
-        """Ask whether to stop the jobs that the scholar began and would miss."""
-        titles = [job.title for job in background.jobs() if job.title and not (job.expendable or job.report.cancelled)]
+        """Say whether the jobs may be stopped. The user is asked if any of them is a job that they would miss."""
+        needed = [job for job in background.jobs() if not (job.expendable or job.report.cancelled)]
+        titles = [job.title for job in needed if job.title]
+        if not titles:
+            return True
         question = self.tr("Athar has not finished: {0}. Stop that, and close?").format(" · ".join(titles))
-        return not titles or questions.confirm(self._window, question)
+        return questions.confirm(self._window, question)
 
     def may_leave(self, changes: ChangeQueue) -> bool:
-        """Let the waiting changes be saved. Meanwhile the scholar can give them up, or go back to the project."""
+        """Wait until every change is saved or the user gives them up. Return False if the user goes back instead."""
         if not changes.waiting:
             return True
         text = changes.failure or self.tr("The project is busy. It will close as soon as your last changes are saved.")
         box = questions.message_box(self._window, text)
         lose = box.addButton(self.tr("Close, and lose them"), QMessageBox.ButtonRole.DestructiveRole)
-        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(cancel)
 
         def show_count() -> None:
             box.setInformativeText(self.tr("Changes not saved yet: {0}").format(len(changes.waiting)))

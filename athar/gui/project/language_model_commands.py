@@ -1,4 +1,4 @@
-"""Choosing and building the project's language model, and saying how the models are doing."""
+"""This module holds the commands that choose and build the project's language model."""
 
 import tempfile
 from collections.abc import Sequence
@@ -18,6 +18,8 @@ from athar.workflows.report import Report
 
 
 class LanguageModelCommands(QObject):
+    """This object holds the actions of the Language menu."""
+
     def __init__(self, owner: QWidget, project_state: ProjectState) -> None:
         super().__init__(owner)
         self._owner = owner
@@ -32,7 +34,8 @@ class LanguageModelCommands(QObject):
             ]
         ]
 
-    def standing(self) -> str:
+    def status_text(self) -> str:
+        """Return the status bar's words on which general language model is in use."""
         suggester = self._project_state.counsel.suggester
         if suggester.general is None:
             return self.tr("no general language model")
@@ -45,6 +48,7 @@ class LanguageModelCommands(QObject):
         self._jobs.counsel_outdated.emit()
 
     def use(self, name: str | Path) -> None:
+        """Start a job that makes the project use this language model, given by its name or its file."""
         project = self._project_state.project
         message = self.tr("The language model is changed.")
 
@@ -54,6 +58,7 @@ class LanguageModelCommands(QObject):
         self._jobs.start(self.tr("Loading the language model"), work, lambda _: self._announce(message))
 
     def build(self, texts: Sequence[Path]) -> None:
+        """Start a job that builds a language model from these texts, and makes the project use it."""
         project = self._project_state.project
         message = self.tr("The project now uses a model built from {0:,} words.")
 
@@ -65,14 +70,17 @@ class LanguageModelCommands(QObject):
                 language_models.use_language_model(project, path, codec)
             return words
 
-        self._jobs.start(
-            self.tr("Building a language model"), work, lambda words: self._announce(message.format(words))
-        )
+        def done(words: int) -> None:
+            self._announce(message.format(words))
+
+        self._jobs.start(self.tr("Building a language model"), work, done)
 
     def _ask_file(self) -> None:
-        if paths := questions.ask_files(self._owner, self.tr("Choose an ARPA or kenlm model")):
+        paths = questions.ask_files(self._owner, self.tr("Choose an ARPA or kenlm model"))
+        if paths:
             self.use(paths[0])
 
     def _ask_texts(self) -> None:
-        if paths := questions.ask_files(self._owner, self.tr("Choose texts: plain, mARkdown, TEI, Word or a zip")):
+        paths = questions.ask_files(self._owner, self.tr("Choose texts: plain, mARkdown, TEI, Word or a zip"))
+        if paths:
             self.build(paths)

@@ -1,4 +1,4 @@
-"""The commands for an open project as a whole. Each asks what it needs, and starts a background job."""
+"""This module holds the commands for a project as a whole. Each asks what it needs, and starts a background job."""
 
 from dataclasses import dataclass
 
@@ -14,18 +14,21 @@ from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import isolated, translated
 from athar.workflows import checking, exporting, recognition
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
-_STOCK_MILLISECONDS = 700
+_NEW_PAGES_MILLISECONDS = 700
 
 
 @dataclass(frozen=True)
 class _Exported:
-    summary: str
+    summary: Message
     is_whole: bool
     is_empty: bool
 
 
 class ProjectCommands(QObject):
+    """This object holds the actions that add pages, read them, and export, copy or check the project."""
+
     line_chosen = Signal(str, object)
 
     def __init__(self, owner: QWidget, project_state: ProjectState) -> None:
@@ -35,8 +38,8 @@ class ProjectCommands(QObject):
         self._jobs = project_state.jobs
         self._project = project_state.project
         self._jobs.page_read.connect(self._show_page_read)
-        self._stocktaking = QTimer(self, singleShot=True, interval=_STOCK_MILLISECONDS)
-        self._stocktaking.timeout.connect(lambda: project_state.take_stock())
+        self._new_pages_timer = QTimer(self, singleShot=True, interval=_NEW_PAGES_MILLISECONDS)
+        self._new_pages_timer.timeout.connect(lambda: project_state.show_new_pages())
         self.add_files = action(owner, self.tr("&Add pages…"), self._ask_files, "Ctrl+I")
         self.add_folder = action(owner, self.tr("Add a &folder…"), self._ask_folder, "Ctrl+Shift+I")
         self.add_link = action(owner, self.tr("Add from a IIIF lin&k…"), self.ask_link)
@@ -49,6 +52,7 @@ class ProjectCommands(QObject):
         self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")
         adding = [self.add_files, self.add_folder, add_part, self.add_link, add_lines, add_approved]
         self.changing_actions = [*adding, self.read]
+        """These actions are disabled in a read-only project."""
         self.groups: list[list[QAction]] = [
             adding,
             [self.read],
@@ -60,40 +64,51 @@ class ProjectCommands(QObject):
         ]
 
     def _show_page_read(self, page: Page) -> None:
-        if self._project_state.page is None or page.id == self._project_state.page.id:
+        """Show a page that a job has just added or read: at once if it is the current page, and otherwise soon."""
+        current = self._project_state.page
+        if current is None or page.id == current.id:
             self._project_state.refresh()
-        elif (tally := self._project_state.tallies.get(page.id)) and tally == self._project.tallies(page.id).get(
-            page.id
-        ):
-            # Its lines were there before, and taking stock of a long project is a pause.
             return
-        elif not self._stocktaking.isActive():
-            self._stocktaking.start()
+        known_tally = self._project_state.tallies.get(page.id)
+        if known_tally and known_tally == self._project.tallies(page.id).get(page.id):
+            # The page's counts have not changed, and counting all of a long project would pause the window.
+            return
+        if not self._new_pages_timer.isActive():
+            self._new_pages_timer.start()
 
     def resume(self) -> None:
+        """Go on reading the pages, if that was stopped before every page had its lines found."""
         if recognition.is_unfinished(self._project):
             self._jobs.recognise()
 
     def _ask_files(self) -> None:
-        if paths := questions.ask_files(self._owner, self.tr("Add images, PDFs, PAGE or ALTO files, or zips")):
+        paths = questions.ask_files(self._owner, self.tr("Add images, PDFs, PAGE or ALTO files, or zips"))
+        if paths:
             self._jobs.add_pages(paths)
 
     def _ask_part(self) -> None:
         paths = questions.ask_files(self._owner, self.tr("Choose a PDF, a TIFF or a IIIF manifest"))
-        if paths and (pages := questions.ask_pages(self._owner)) is not None:
+        if not paths:
+            return
+        pages = questions.ask_pages(self._owner)
+        if pages is not None:
             self._jobs.add_pages(paths, pages=pages)
 
     def ask_link(self, link: str = "") -> None:
-        if choice := questions.ask_link(self._owner, link):
-            self._jobs.add_pages([choice[0]], pages=choice[1])
+        """Ask for a IIIF link, offering this one, and start importing its pages."""
+        answer = questions.ask_link(self._owner, link)
+        if answer:
+            manifest, pages = answer
+            self._jobs.add_pages([manifest], pages=pages)
 
     def _ask_folder(self, *, lines: bool = False, approved: bool = False) -> None:
         title = self.tr("Add a folder whose text is recorded as approved") if approved else self.tr("Add a folder")
-        if folder := questions.ask_folder(self._owner, title):
+        folder = questions.ask_folder(self._owner, title)
+        if folder:
             self._jobs.add_pages([folder], lines=lines, approved=approved)
 
     def _wants_export_now(self) -> bool:
-        """If decided lines have edits that an export would leave out, lead to those lines first."""
+        """Say whether to export. If the export would leave out edits to decided lines, ask the user first."""
         edited = [] if self._project.read_only else self._project_state.edited_lines()
         if not edited:
             return True
@@ -117,8 +132,12 @@ class ProjectCommands(QObject):
             return _Exported(summary, is_whole=not report.failures, is_empty=not report.outputs)
 
         def done(exported: _Exported) -> None:
-            shortfall = nothing if exported.is_empty else in_part
-            message = whole if exported.is_whole else shortfall
+            if exported.is_whole:
+                message = whole
+            elif exported.is_empty:
+                message = nothing
+            else:
+                message = in_part
             self._jobs.announced.emit(message.format(isolated(choice.path), translated(exported.summary)))
 
         self._jobs.start(self.tr("Exporting"), work, done, reads_only=True)

@@ -1,4 +1,4 @@
-"""An open project's views, of which one is shown at a time."""
+"""This module builds an open project's views, and shows one of them at a time."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from athar.domain import LineRecord
 from athar.domain.text_spans import Span
-from athar.errors import UserError
+from athar.errors import UserError, explain
 from athar.gui import theme
 from athar.gui.dialogs.description_form import DescriptionForm
 from athar.gui.jobs.project_jobs import ProjectJobs
@@ -28,31 +28,32 @@ from athar.gui.widgets.empty_state import EmptyState
 
 
 class ProjectViews(QStackedWidget):
-    """With no other view chosen it shows the workspace, or advice while the project has no pages."""
+    """This stack shows the chosen view. With none chosen it shows the manuscript, or advice if there are no pages."""
 
     def __init__(self, jobs: ProjectJobs) -> None:
         super().__init__()
         self.manuscript = ManuscriptScreen(jobs)
         self.project_state = self.manuscript.project_state
-        self.tasks = ProjectCommands(self, self.project_state)
+        self.commands = ProjectCommands(self, self.project_state)
         self.teaching = TeachingBar(self.project_state)
         self.addActions(self.teaching.actions())
         self.language = LanguageModelCommands(self, self.project_state)
-        self.strips = QWidget()
-        """The window shows these above the views."""
-        strips = QVBoxLayout(self.strips)
-        strips.setContentsMargins(0, 0, 0, 0)
+        self.banners = QWidget()
+        """This holds the read-only notice and the teaching bar, which the window shows above the views."""
+        column = QVBoxLayout(self.banners)
+        column.setContentsMargins(0, 0, 0, 0)
         self.read_only_notice = theme.label(wrap=True)
         self.read_only_notice.setContentsMargins(10, 8, 10, 8)
         self.read_only_notice.hide()
-        strips.addWidget(self.read_only_notice)
-        strips.addWidget(self.teaching)
+        column.addWidget(self.read_only_notice)
+        column.addWidget(self.teaching)
         advice = self.tr(
             "Drop photographs or a PDF here, or give a library's IIIF link.\n"
             "PAGE and ALTO from eScriptorium or Transkribus come in too."
         )
-        steps = [self.tasks.add_files, self.tasks.add_folder, self.tasks.add_link]
-        self.addWidget(EmptyState(self.tr("No pages yet"), advice, steps))
+        steps = [self.commands.add_files, self.commands.add_folder, self.commands.add_link]
+        self._no_pages = EmptyState(self.tr("No pages yet"), advice, steps)
+        self.addWidget(self._no_pages)
         self.addWidget(self.manuscript)
         self._views: dict[QAction, QWidget] = {}
         self._choice = QActionGroup(self)
@@ -61,45 +62,46 @@ class ProjectViews(QStackedWidget):
         self.models = ModelsScreen(self.project_state)
         self.description = DescriptionForm(self, self.project_state)
         self.search = SearchScreen(self.project_state)
-        self.preview = PreviewScreen(self.project_state, [self.tasks.export, self.description.ask])
+        self.preview = PreviewScreen(self.project_state, [self.commands.export, self.description.ask])
         self.collation = CollationScreen(self.project_state)
         self.align_and_merge = AlignAndMerge(self, self.project_state)
-        for page in (self.search.table, self.preview, self.collation.table, self.align_and_merge, self.tasks):
-            page.line_chosen.connect(self._open_line)
-        self.show_search = self._view(self.search, self.tr("&Search"), "Ctrl+F")
-        self.show_preview = self._view(self.preview, self.tr("&Edition"), "Ctrl+Shift+P")
-        self.show_collation = self._view(self.collation, self.tr("&Collation"), "Ctrl+Shift+C")
-        self.show_library = self._view(self.library, self.tr("&Library"), "Ctrl+L")
-        self.show_models = self._view(self.models, self.tr("&Models"), "Ctrl+Shift+M")
+        for source in (self.search.table, self.preview, self.collation.table, self.align_and_merge, self.commands):
+            source.line_chosen.connect(self._open_line)
+        self.show_search = self._add_view(self.search, self.tr("&Search"), "Ctrl+F")
+        self.show_preview = self._add_view(self.preview, self.tr("&Edition"), "Ctrl+Shift+P")
+        self.show_collation = self._add_view(self.collation, self.tr("&Collation"), "Ctrl+Shift+C")
+        self.show_library = self._add_view(self.library, self.tr("&Library"), "Ctrl+L")
+        self.show_models = self._add_view(self.models, self.tr("&Models"), "Ctrl+Shift+M")
         self.views = list(self._views)
-        self._leave = action(self, self.tr("Back to the pages"), self._show_workspace, "Escape")
+        self._leave = action(self, self.tr("Back to the pages"), self._show_manuscript, "Escape")
         self._leave.setEnabled(False)
-        self.project_state.pages_changed.connect(self._turn)
+        self.project_state.pages_changed.connect(self._show_chosen_view)
         if self.project_state.project.read_only:
             self._forbid_changes()
 
-    def _view(self, widget: QWidget, title: str, key: str) -> QAction:
+    def _add_view(self, widget: QWidget, title: str, key: str) -> QAction:
+        """Add a view, and return the action that switches it on and off."""
         switch = action(self, title, lambda: None, key)
         switch.setCheckable(True)
-        switch.toggled.connect(self._turn)
+        switch.toggled.connect(self._show_chosen_view)
         self._choice.addAction(switch)
         self.addWidget(widget)
         self._views[switch] = widget
         return switch
 
-    def _show_workspace(self) -> None:
-        if chosen := self._choice.checkedAction():
+    def _show_manuscript(self) -> None:
+        chosen = self._choice.checkedAction()
+        if chosen:
             chosen.setChecked(False)
 
     def _open_line(self, line_id: str, place: Callable[[LineRecord], Span]) -> None:
-        self._show_workspace()
-        if (
-            line_id
-            and self.project_state.go_to(line_id)
-            and self.project_state.line
-            and self.project_state.line.line.id == line_id
-        ):
-            self.manuscript.review.editor.select(place(self.project_state.line))
+        """Show a line in the manuscript, and select the span of its text that `place` returns."""
+        self._show_manuscript()
+        if not (line_id and self.project_state.go_to(line_id)):
+            return
+        record = self.project_state.line
+        if record and record.line.id == line_id:
+            self.manuscript.review.editor.select(place(record))
 
     def _forbid_changes(self) -> None:
         """Say that the project is read-only, and disable every command that would change it."""
@@ -107,9 +109,9 @@ class ProjectViews(QStackedWidget):
         try:
             self.project_state.project.database.require_writable()
         except UserError as cause:
-            text = f"{text} {translated(str(cause))}"
-        self.strips.setObjectName("notice")
-        self.strips.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+            text = f"{text} {translated(explain(cause))}"
+        self.banners.setObjectName("notice")
+        self.banners.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.read_only_notice.setText(text)
         self.read_only_notice.show()
         manuscript = self.manuscript
@@ -120,7 +122,7 @@ class ProjectViews(QStackedWidget):
             *manuscript.page_tasks.groups,
             [self.description.ask, self.align_and_merge.approve, *self.align_and_merge.commands],
         ]
-        views = (self.tasks, manuscript.review, self.search, self.collation, self.library, self.models)
+        views = (self.commands, manuscript.review, self.search, self.collation, self.library, self.models)
         groups += [view.changing_actions for view in views]
         # An action in a disabled group stays disabled, whatever its view asks for later.
         forbidden = QActionGroup(self)
@@ -131,8 +133,13 @@ class ProjectViews(QStackedWidget):
                 forbidden.addAction(each)
         manuscript.pages.setDragEnabled(False)
 
-    def _turn(self) -> None:
+    def _show_chosen_view(self) -> None:
         chosen = next((switch for switch in self._views if switch.isChecked()), None)
         self._leave.setEnabled(chosen is not None)
-        self.setCurrentIndex(self.indexOf(self._views[chosen]) if chosen else int(bool(self.project_state.pages)))
+        if chosen:
+            self.setCurrentWidget(self._views[chosen])
+        elif self.project_state.pages:
+            self.setCurrentWidget(self.manuscript)
+        else:
+            self.setCurrentWidget(self._no_pages)
         self.manuscript.set_active(self.currentWidget() is self.manuscript)

@@ -1,4 +1,4 @@
-"""The scholar's changes on their way to the database, which the interface thread never waits for."""
+"""This module queues the user's changes while the database is busy, so that the interface thread never waits."""
 
 import threading
 from collections import deque
@@ -16,6 +16,7 @@ from athar.workflows.local_files.error_log import explain_or_log
 from athar.workflows.project import without_waiting
 from athar.workflows.report import Report
 from athar.workflows.review import Review
+from recognizer.messages import Message
 
 Result = TypeVar("Result")
 
@@ -25,15 +26,22 @@ _RETRY_AFTER_FAILURE_MILLISECONDS = 1000
 
 @dataclass(frozen=True)
 class Change(Generic[Result]):
+    """This is one step of the user's that has to be written to the database."""
+
     write: Callable[[], Result]
     """This makes the change in one transaction. It may be called much later, so it must not use any widget."""
     line: LineRecord | None = None
-    """This is the line as the scholar saw it, if the change was made on one."""
+    """This is the line as the user saw it, if the change was made on one."""
     text: str | None = None
     """This is the line's working text after the change, if the change sets it."""
     status: Status | None = None
     """This is the line's status after the change, if the change is a decision."""
     is_typing: bool = False
+    """This is true of a draft, which is never refused."""
+
+    def is_on(self, line_id: str) -> bool:
+        """Say whether the change was made on this line."""
+        return self.line is not None and self.line.line.id == line_id
 
 
 class ChangeQueue(QObject):
@@ -44,14 +52,16 @@ class ChangeQueue(QObject):
     caught_up = Signal(object)
     """This gives a `Change` that had to wait, and has now been written or refused."""
     troubled = Signal(str)
+    """This gives translated text for the notice."""
     remarked = Signal(str)
+    """This gives translated text for the status bar."""
 
     def __init__(self, review: Review, parent: QObject) -> None:
         super().__init__(parent)
         self.review = review
         self.waiting: deque[Change[Any]] = deque()
         self.failure = ""
-        """This says why typed text cannot be saved, if the cause is something other than a busy database."""
+        """This translated text says why typing cannot be saved, if the cause is not just a busy database."""
         self._empty = threading.Event()
         self._empty.set()
         self._timer = QTimer(self, singleShot=True)
@@ -60,7 +70,7 @@ class ChangeQueue(QObject):
     def make(self, change: Change[Result], then: Callable[[Result], object] | None = None) -> bool:
         """Write the change, call `then` and return True, or else queue it and return False. A refusal is raised."""
         if self.failure:
-            raise ProjectError(self.failure)
+            raise ProjectError(Message.verbatim(self.failure))
         if not self.waiting:
             try:
                 with without_waiting():
@@ -79,27 +89,28 @@ class ChangeQueue(QObject):
     def save_typing(self, seen: LineRecord, text: str) -> None:
         """Save a draft. It is never refused: if it cannot be written, it waits here until it can."""
         last = self.waiting[-1] if self.waiting else None
-        if last and last.is_typing and last.line and last.line.line.id == seen.line.id:
-            self.waiting[-1] = self._typing(last.line, text)
+        if last and last.is_typing and last.line and last.is_on(seen.line.id):
+            self.waiting[-1] = self._draft_change(last.line, text)
         elif last:
-            self.waiting.append(self._typing(seen, text))
+            self.waiting.append(self._draft_change(seen, text))
             self.waiting_changed.emit()
         else:
-            change = self._typing(seen, text)
+            change = self._draft_change(seen, text)
             try:
                 self.make(change)
             except Exception as error:
                 self.waiting.append(change)
                 self._keep_failed_typing(error)
 
-    def _typing(self, seen: LineRecord, text: str) -> Change[LineRecord]:
+    def _draft_change(self, seen: LineRecord, text: str) -> Change[LineRecord]:
         return Change(partial(self.review.save_draft, seen, text), seen, text, is_typing=True)
 
     def waiting_on(self, line_id: str) -> list[Change[Any]]:
-        return [change for change in self.waiting if change.line and change.line.line.id == line_id]
+        """Return the unsaved changes that were made on this line, oldest first."""
+        return [change for change in self.waiting if change.is_on(line_id)]
 
     def with_waiting_text(self, record: LineRecord) -> LineRecord:
-        """Give a stored line the text that waits to be saved for it. Its status stays the stored one."""
+        """Return a stored line with the text that waits to be saved for it. Its status stays the stored one."""
         texts = [change.text for change in self.waiting_on(record.line.id) if change.text is not None]
         return replace(record, draft=record.as_draft(texts[-1])) if texts else record
 
@@ -113,15 +124,17 @@ class ChangeQueue(QObject):
         return last.line
 
     def wait_until_empty(self, report: Report) -> None:
-        """A job calls this in its own thread, so that it finds every change that was made before it began."""
+        """Block until no change waits. A job calls this in its own thread, so that it sees every earlier change."""
         while not self._empty.wait(0.05):
             report.stop_if_cancelled()
 
     def discard_all(self) -> None:
+        """Give up every change that waits."""
         self.waiting.clear()
         self._schedule(0)
 
     def _schedule(self, milliseconds: int) -> None:
+        """Announce that the queue has changed and, unless it is empty, try the next write after this delay."""
         if self.waiting:
             self._empty.clear()
             self._timer.start(milliseconds)
@@ -131,11 +144,12 @@ class ChangeQueue(QObject):
         self.waiting_changed.emit()
 
     def _write_next(self) -> None:
-        """Write one change to a turn of the event loop, so that keys are answered in between."""
+        """Write only the oldest change, so that the event loop can answer keys before the next one."""
         change = self.waiting[0]
         try:
             with without_waiting():
-                # Some changes read ink before they write, which is too slow to repeat for every attempt.
+                # An empty write tests whether the database is free. Some changes read ink before they write,
+                # which is too slow to repeat for every attempt.
                 with self.review.project.database.writing():
                     pass
                 change.write()
@@ -157,21 +171,21 @@ class ChangeQueue(QObject):
 
     def _keep_failed_typing(self, error: Exception) -> None:
         if not self.failure:
-            self.failure = self.tr("What you typed is not saved yet. {0}").format(translated(explain_or_log(error)))
+            cause = translated(explain_or_log(error))
+            self.failure = self.tr("What you typed is not saved yet. {0}").format(cause)
             self.troubled.emit(self.failure)
         self._schedule(_RETRY_AFTER_FAILURE_MILLISECONDS)
 
     def _refuse(self, change: Change[Any], error: Exception) -> None:
-        """Tell the scholar, who has gone on to other lines, and keep the change's wording as an edit that waits."""
+        """Tell the user that a waiting change failed, and on which line. Keep the change's text as a draft."""
         project = self.review.project
-        message = self.tr("A change that waited to be saved was not made. {0}").format(
-            translated(explain_or_log(error))
-        )
+        cause = translated(explain_or_log(error))
+        message = self.tr("A change that waited to be saved was not made. {0}").format(cause)
         try:
             if change.line:
                 line = self.review.latest(change.line)
                 if change.text and line.line.id == change.line.line.id:
-                    self.waiting.appendleft(self._typing(line, change.text))
+                    self.waiting.appendleft(self._draft_change(line, change.text))
                 page = project.page(project.page_of(line.line.id) or "")
                 place = self.tr("Page {0}, line {1}.").format(f"\u2068{page.name}\u2069", line.line.name)
                 message = f"{place} {message}"

@@ -1,4 +1,4 @@
-"""What the window calls things that several of its parts show."""
+"""This module gives the names of regions and lines that several parts of the window show."""
 
 from PySide6.QtCore import QCoreApplication
 
@@ -7,6 +7,7 @@ from athar.gui import theme
 
 
 def region_name(region: Region) -> str:
+    """Return the region's name in the window's language."""
     return {
         Region.BODY: QCoreApplication.translate("names", "running text"),
         Region.MARGIN: QCoreApplication.translate("names", "margin"),
@@ -18,4 +19,5 @@ def region_name(region: Region) -> str:
 
 
 def place_name(page: Page, record: LineRecord) -> str:
+    """Return a line's label for a table: its status sign, its folio or page, and its name."""
     return f"{theme.sign(record)} \u2068{page.folio or page.name}\u2069 · {record.line.name}"

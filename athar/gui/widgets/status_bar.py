@@ -1,4 +1,4 @@
-"""The status bar: passing remarks, unsaved changes, background jobs, and how far the review has come."""
+"""This module holds the status bar, which shows remarks, unsaved changes, jobs and the progress of the review."""
 
 from PySide6.QtWidgets import QStatusBar
 
@@ -6,13 +6,14 @@ from athar.gui import theme
 from athar.gui.jobs.background_threads import Background
 from athar.gui.jobs.job_bar import JobBar
 from athar.gui.project.project_views import ProjectViews
-from athar.gui.translation import translated
 
 _REMARK_MILLISECONDS = 6000
 _ANNOUNCEMENT_MILLISECONDS = 20_000
 
 
 class StatusBar(QStatusBar):
+    """This bar shows short messages at one end, and counts and running jobs at the other."""
+
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._opened: ProjectViews | None = None
@@ -26,13 +27,15 @@ class StatusBar(QStatusBar):
         background.changed.connect(self.show_progress)
 
     def remark(self, message: str) -> None:
+        """Show translated text for a few seconds."""
         self.showMessage(message, _REMARK_MILLISECONDS)
 
     def announce(self, message: str) -> None:
-        """Show what a job has done. It stays longer than a remark, since the scholar is busy with other things."""
-        self.showMessage(translated(message), _ANNOUNCEMENT_MILLISECONDS)
+        """Show translated text on what a job has done. It stays longer, since the user is busy with other things."""
+        self.showMessage(message, _ANNOUNCEMENT_MILLISECONDS)
 
     def follow(self, opened: ProjectViews | None) -> None:
+        """Show this project's counts from now on. None means that no project is open."""
         self._opened = opened
         if opened:
             opened.project_state.progress_changed.connect(self.show_progress)
@@ -46,19 +49,16 @@ class StatusBar(QStatusBar):
         self.unsaved.setVisible(count > 0)
 
     def show_progress(self) -> None:
+        """Show how many lines are left to review and, if there is room, the language model and the reviewer."""
         if self._opened is None:
             return
         project_state = self._opened.project_state
-        tallies = [
-            project_state.tallies[page.id]
-            for page in project_state.pages
-            if page.id in project_state.tallies and not page.aside
-        ]
+        tallies = project_state.tallies_in_use()
         waiting = sum(tally.waiting for tally in tallies)
         total = sum(tally.lines for tally in tallies)
         parts = [self.tr("{0} of {1} lines left to review").format(waiting, total)]
         # Beside a job there is room for no more than that, if remarks are to stay legible.
         if self.jobs.isHidden():
-            parts.append(self._opened.language.standing())
+            parts.append(self._opened.language.status_text())
             parts.append(self.tr("signing as {0}").format(project_state.review.reviewer))
         self.progress.setText(" · ".join(parts))

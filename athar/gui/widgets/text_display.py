@@ -1,4 +1,4 @@
-"""Setting a line's text: in its own direction, and with marks that never break the joining of letters."""
+"""This module lays out a line's text in its own direction, with shading that never breaks the joining of letters."""
 
 from collections.abc import Iterable
 
@@ -13,48 +13,60 @@ from recognizer.direction import Direction
 
 
 def to_qt(text: str, offset: int) -> int:
-    """Qt counts UTF-16 units where Python counts characters."""
+    """Convert an offset in code points, as Python counts, to a position in UTF-16 units, as Qt counts."""
     return len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2
 
 
 def from_qt(text: str, position: int) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")[: 2 * position].decode("utf-16-le", "surrogatepass"))
+    """Convert a position in UTF-16 units, as Qt counts, to an offset in code points, as Python counts."""
+    encoded = text.encode("utf-16-le", "surrogatepass")
+    before = encoded[: 2 * position].decode("utf-16-le", "surrogatepass")
+    return len(before)
 
 
 def text_option(direction: Direction) -> QTextOption:
-    rtl = direction is Direction.RTL
-    option = QTextOption(
-        (Qt.AlignmentFlag.AlignRight if rtl else Qt.AlignmentFlag.AlignLeft) | Qt.AlignmentFlag.AlignAbsolute
-    )
-    option.setTextDirection(Qt.LayoutDirection.RightToLeft if rtl else Qt.LayoutDirection.LeftToRight)
+    """Return the options that align, order and wrap text of this direction, whatever the window's direction is."""
+    is_rtl = direction is Direction.RTL
+    side = Qt.AlignmentFlag.AlignRight if is_rtl else Qt.AlignmentFlag.AlignLeft
+    option = QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
+    option.setTextDirection(Qt.LayoutDirection.RightToLeft if is_rtl else Qt.LayoutDirection.LeftToRight)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     return option
 
 
+def _shaded_ranges(text: str, spans: Iterable[Span]) -> list[QTextLayout.FormatRange]:
+    shading = QTextCharFormat()
+    shading.setBackground(QColor(theme.colours().changed))
+    shading.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+    ranges = []
+    for start, end in spans:
+        shaded = QTextLayout.FormatRange()
+        shaded.start = to_qt(text, start)
+        shaded.length = to_qt(text[start:], end - start)
+        shaded.format = shading
+        ranges.append(shaded)
+    return ranges
+
+
 def lay_out(text: str, direction: Direction, pixels: int, width: float, changed: Iterable[Span] = ()) -> QTextLayout:
-    """With the `changed` words shaded and underlined."""
+    """Return the text wrapped to this width and ready to draw, with the `changed` spans shaded and underlined."""
     layout = QTextLayout(text, theme.arabic(pixels))
     layout.setTextOption(text_option(direction))
-    mark = QTextCharFormat()
-    mark.setBackground(QColor(theme.colours().changed))
-    mark.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
-    ranges = []
-    for start, end in changed:
-        ranges.append(QTextLayout.FormatRange())
-        ranges[-1].start, ranges[-1].length = to_qt(text, start), to_qt(text[start:], end - start)
-        ranges[-1].format = mark
-    layout.setFormats(ranges)
+    layout.setFormats(_shaded_ranges(text, changed))
     layout.beginLayout()
     top = 0.0
-    while (row := layout.createLine()).isValid():
+    row = layout.createLine()
+    while row.isValid():
         row.setLineWidth(width)
         row.setPosition(QPointF(0, top))
         top += row.height()
+        row = layout.createLine()
     layout.endLayout()
     return layout
 
 
 def arabic_field(text: str = "") -> QLineEdit:
+    """Return a field for one line of Arabic, which is aligned to the right in either language of the window."""
     field = QLineEdit(text)
     field.setFont(theme.arabic(20, scaled=False))
     field.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
@@ -62,13 +74,17 @@ def arabic_field(text: str = "") -> QLineEdit:
 
 
 def excerpt(text: str, span: Span, reach: int = 30) -> tuple[str, Span]:
-    """Whole words around a stretch, and where the stretch is among them."""
-    start, end = text.rfind(" ", 0, max(span[0] - reach, 0)) + 1, text.find(" ", span[1] + reach)
-    return text[start : len(text) if end < 0 else end], (span[0] - start, min(span[1], len(text)) - start)
+    """Return the span with about `reach` characters on each side, in whole words, and the span's place in that."""
+    span_start, span_end = span
+    start = text.rfind(" ", 0, max(span_start - reach, 0)) + 1
+    end = text.find(" ", span_end + reach)
+    if end < 0:
+        end = len(text)
+    span_in_excerpt = (span_start - start, min(span_end, len(text)) - start)
+    return text[start:end], span_in_excerpt
 
 
 def cited(citation: Citation) -> str:
-    """For a left-to-right label. The place comes first, since a long Arabic name may be cut off."""
-    return "\u200e" + " · ".join(
-        filter(None, (citation.location, "، ".join(filter(None, (citation.title, citation.author)))))
-    )
+    """Return a citation for a left-to-right label. The location comes first, since a long title may be cut off."""
+    work = "، ".join(part for part in (citation.title, citation.author) if part)
+    return "\u200e" + " · ".join(part for part in (citation.location, work) if part)

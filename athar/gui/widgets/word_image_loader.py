@@ -1,4 +1,4 @@
-"""The ink of the rows of a list, cut in the background as the rows come into view."""
+"""This module cuts out the images for a table's rows in the background, as the rows come into view."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -18,20 +18,23 @@ from athar.workflows.lines.word_images import InkCutter
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 
-_KEPT = 400
-# Rows that were scrolled past before their turn came are not cut.
-_IN_VIEW = 40
+_MOST_KEPT = 400
+# Only this many of the latest requests are served, since earlier rows have been scrolled out of view.
+_MOST_QUEUED = 40
 
 
 @dataclass(frozen=True)
-class _Strip:
+class _WordImage:
     image: QImage
-    lit: Span
-    """These columns hold the words that the row is about."""
+    highlighted: Span
+    """These columns of pixels hold the words that the row is about."""
 
 
 class WordImageLoader(QObject):
+    """This object loads and draws images of words, and keeps the latest ones in memory."""
+
     arrived = Signal()
+    """An image has been loaded, so the table has to be drawn again."""
 
     def __init__(self, project: Project, background: Background, size: tuple[int, int], parent: QObject) -> None:
         super().__init__(parent)
@@ -39,10 +42,10 @@ class WordImageLoader(QObject):
         self._project = project
         self._background = background
         self._cutter = InkCutter(project)
-        self._strips: OrderedDict[Hashable, _Strip | None] = OrderedDict()
+        self._images: OrderedDict[Hashable, _WordImage | None] = OrderedDict()
         """A row has None here while its ink is being cut, and if it has no ink."""
 
-    def _cut(self, line_id: str, place: Callable[[LineRecord], Span], report: Report) -> _Strip | None:
+    def _cut(self, line_id: str, place: Callable[[LineRecord], Span], report: Report) -> _WordImage | None:
         try:
             record = self._project.line(line_id)
             found = self._cutter.cut(record, place(record), self.size)
@@ -52,38 +55,41 @@ class WordImageLoader(QObject):
         if found is None:
             return None
         pixels, columns = found
-        image = QImage(pixels.data, *self.size, 3 * self.size[0], QImage.Format.Format_RGB888).copy()
-        whole = place(record) == (0, len(record.working_text))
-        return _Strip(image, (0, 0) if whole else columns)
+        width, height = self.size
+        image = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+        is_whole_line = place(record) == (0, len(record.working_text))
+        return _WordImage(image, (0, 0) if is_whole_line else columns)
 
     def _ask_for(self, key: Hashable, line_id: str, place: Callable[[LineRecord], Span]) -> None:
-        def done(strip: _Strip | None) -> None:
-            self._strips[key] = strip
-            while len(self._strips) > _KEPT:
-                self._strips.popitem(last=False)
+        """Start a job that cuts out one image, and cancel the oldest such jobs if there are too many."""
+
+        def done(word_image: _WordImage | None) -> None:
+            self._images[key] = word_image
+            while len(self._images) > _MOST_KEPT:
+                self._images.popitem(last=False)
             self.arrived.emit()
 
         def stopped() -> None:
             if job.report.cancelled:
-                self._strips.pop(key, None)
+                self._images.pop(key, None)
 
-        self._strips[key] = None
-        job = Job(Lane.INK, self, partial(self._cut, line_id, place), done, stopped, expendable=True)
+        self._images[key] = None
+        job = Job(Lane.WORD_IMAGES, self, partial(self._cut, line_id, place), done, stopped, expendable=True)
         self._background.start(job)
-        for earlier in self._background.jobs(Lane.INK)[:-_IN_VIEW]:
+        for earlier in self._background.jobs(Lane.WORD_IMAGES)[:-_MOST_QUEUED]:
             self._background.cancel(earlier)
 
     def paint(
         self, painter: QPainter, area: QRect, key: Hashable, line_id: str, place: Callable[[LineRecord], Span]
     ) -> None:
-        """`key` stands for the line and the place, which is a stretch of its working text."""
-        if key not in self._strips:
+        """Draw the ink of the span that `place` returns for the line, or start loading it. `key` names the image."""
+        if key not in self._images:
             self._ask_for(key, line_id, place)
-        strip = self._strips[key]
-        if strip:
-            height = self.size[1]
+        word_image = self._images[key]
+        if word_image:
+            _, height = self.size
             top = area.top() + (area.height() - height) // 2
-            left, right = strip.lit
-            painter.drawImage(area.left(), top, strip.image)
+            left, right = word_image.highlighted
+            painter.drawImage(area.left(), top, word_image.image)
             painter.fillRect(area.left() + left, top, right - left, height, WORD_LIGHT)
             painter.fillRect(area.left() + left, top + height - 2, right - left, 2, QColor(theme.LIGHT.doubtful))
