@@ -1,4 +1,4 @@
-"""The layout editor's commands, above the page."""
+"""This module has the layout editor's commands, and the toolbar that shows them above the page."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,14 +22,17 @@ from athar.workflows.report import Report
 
 
 class LayoutBar(QWidget):
-    def __init__(self, project_state: ProjectState, lightbox: PageImageLoader, view: PageView) -> None:
+    """This toolbar edits the page's lines. It is shown, and its keys work, only while `switch` is checked."""
+
+    def __init__(self, project_state: ProjectState, image_loader: PageImageLoader, view: PageView) -> None:
         super().__init__()
         self._project_state = project_state
-        self._lightbox = lightbox
+        self._image_loader = image_loader
         self._view = view
         self._tool = LayoutTool(project_state, view, self._apply)
         self._readers: dict[str | None, PageReader] = {}
-        self._hint, self._region = theme.label(kind="muted", wrap=True), QComboBox()
+        self._hint = theme.label(kind="muted", wrap=True)
+        self._region = QComboBox()
         self._hints = {
             Mode.SELECT: self.tr("Click a line to choose it. Drag it, or its handles. Its number marks its beginning."),
             Mode.DRAW: self.tr("Click at one end of the writing, and then at the other."),
@@ -38,12 +41,12 @@ class LayoutBar(QWidget):
         }
         self.switch = action(self, self.tr("Edi&t lines"), lambda: None, "Ctrl+T")
         self.switch.setCheckable(True)
-        self.switch.toggled.connect(self._turn_on)
+        self.switch.toggled.connect(self._set_editing)
         self._make_actions()
         self._lay_out()
         project_state.line_changed.connect(self._show_line)
-        project_state.page_changed.connect(self._tool.forget)
-        self._turn_on(False)
+        project_state.page_changed.connect(self._tool.cancel_gesture)
+        self._set_editing(False)
 
     def _make_actions(self) -> None:
         def on_line(text: str, change: Callable[[LayoutEditor, str], object], key: str) -> QAction:
@@ -80,16 +83,18 @@ class LayoutBar(QWidget):
             for number, (name, region) in enumerate(zip(names, Region, strict=True), 1)
         ]
         self._region.activated.connect(lambda index: self._regions[index].trigger())
-        self._undo = action(self, self.tr("&Undo"), self._take_back, "Ctrl+Z")
+        self._undo = action(self, self.tr("&Undo"), self._undo_change, "Ctrl+Z")
+        # The review panel's keys are off while lines are edited, so the keys for moving about are repeated here.
         action(self, "", lambda: project_state.move(1), "Down")
         action(self, "", lambda: project_state.move(-1), "Up")
         action(self, "", lambda: project_state.open_page(project_state.page_index + 1), "PgDown")
         action(self, "", lambda: project_state.open_page(project_state.page_index - 1), "PgUp")
-        action(self, "", self._step_back, "Escape")
-        self._keys = QActionGroup(self)
-        self._keys.setExclusive(False)
-        for each in self.actions()[1:]:
-            self._keys.addAction(each)
+        action(self, "", self._escape, "Escape")
+        self._editing_actions = QActionGroup(self)
+        self._editing_actions.setExclusive(False)
+        for each in self.actions():
+            if each is not self.switch:
+                self._editing_actions.addAction(each)
         self.find_again = action(self, self.tr("Find this page's lines a&gain"), self._find_again)
         self.find_again.setIconText(self.tr("Find again"))
         self.groups = [
@@ -118,8 +123,8 @@ class LayoutBar(QWidget):
         column.addLayout(row)
         column.addWidget(self._hint)
 
-    def _turn_on(self, editing: bool) -> None:
-        self._keys.setEnabled(editing)
+    def _set_editing(self, editing: bool) -> None:
+        self._editing_actions.setEnabled(editing)
         self.setVisible(editing)
         self._view.tool = self._tool if editing else None
         self._set_mode(Mode.SELECT)
@@ -128,9 +133,11 @@ class LayoutBar(QWidget):
             self._show_line()
 
     def _set_mode(self, mode: Mode) -> None:
-        """Choosing the mode that is on turns it off."""
-        self._tool.mode = mode = Mode.SELECT if mode is self._tool.mode else mode
-        self._tool.forget()
+        """Change to this mode or, if it is already on, back to the select mode."""
+        if mode is self._tool.mode:
+            mode = Mode.SELECT
+        self._tool.mode = mode
+        self._tool.cancel_gesture()
         for each, source in self._modes.items():
             source.setChecked(each is mode)
         self._hint.setText(self._hints[mode])
@@ -138,8 +145,9 @@ class LayoutBar(QWidget):
         if mode is not Mode.SELECT:
             self._view.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
-    def _step_back(self) -> None:
-        if self._tool.forget():
+    def _escape(self) -> None:
+        """Cancel the line being drawn or dragged. Failing that, leave the mode, or else the layout editor."""
+        if self._tool.cancel_gesture():
             return
         if self._tool.mode is Mode.SELECT:
             self.switch.setChecked(False)
@@ -155,15 +163,10 @@ class LayoutBar(QWidget):
         model = project_state.project.setting("model")
         if model not in self._readers:
             self._readers = {model: PageReader(project_model(project_state.project))}
-        pixels = self._lightbox.picture.grey if self._lightbox.picture else None
+        pixels = self._image_loader.picture.grey if self._image_loader.picture else None
         # The change may have to wait, and belongs to this page whichever one is shown by then.
-        make_editor = partial(
-            LayoutEditor,
-            project_state.review,
-            project_state.pages[project_state.page_index],
-            pixels,
-            self._readers[model],
-        )
+        page = project_state.pages[project_state.page_index]
+        make_editor = partial(LayoutEditor, project_state.review, page, pixels, self._readers[model])
         project_state.rearrange(lambda: change(make_editor()))
 
     def _apply(self, change: Change) -> None:
@@ -180,10 +183,15 @@ class LayoutBar(QWidget):
     def _reorder(self, by: int) -> None:
         self._change_line(partial(LayoutEditor.reorder, position=self._project_state.line_index + by))
 
-    def _take_back(self) -> None:
+    def _undo_change(self) -> None:
         undone = self.tr("Undone.")
         nothing = self.tr("This page's lines have no change to undo.")
-        self._apply(lambda editor: self._project_state.changes.remarked.emit(undone if editor.undo() else nothing))
+
+        def undo(editor: LayoutEditor) -> None:
+            was_undone = editor.undo()
+            self._project_state.changes.remarked.emit(undone if was_undone else nothing)
+
+        self._apply(undo)
 
     def _find_again(self) -> None:
         review = self._project_state.review

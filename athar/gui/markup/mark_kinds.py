@@ -1,4 +1,4 @@
-"""What the window calls each kind of mark, its key, and what it asks for."""
+"""This module gives each kind of mark its name in the window, its key, and the labels of its fields."""
 
 from dataclasses import dataclass
 
@@ -9,20 +9,31 @@ from athar.domain.markup import Kind, Mark
 
 @dataclass(frozen=True)
 class MarkKindLabels:
+    """This record says how the window presents one kind of mark."""
+
     name: str
     key: str = ""
-    """Pressed after Ctrl+M."""
+    """This key makes the mark when it is pressed after Ctrl+M."""
     value: str = ""
+    """This labels the field for the mark's value. If it is empty, no value is asked for."""
     detail: str = ""
-    """The labels of the fields that it has."""
+    """This labels the field for the mark's detail. If it is empty, no detail is asked for."""
     sign: str = ""
-    """Shown at its place in the text, if that is a point."""
+    """This sign is drawn in the text where the mark stands at a point and covers no words."""
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) < 24 else f"{text[:22]}…"
 
 
 class MarkKinds(QObject):
+    """This object holds the labels of every kind of mark: in `groups` as the menu lists them, and in `of` by kind."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        reference, standard, remark = self.tr("Reference:"), self.tr("Standard form:"), self.tr("Remark:")
+        reference = self.tr("Reference:")
+        standard = self.tr("Standard form:")
+        remark = self.tr("Remark:")
         self.groups = [
             {
                 Kind.UNCLEAR: MarkKindLabels(self.tr("Unclear"), "U"),
@@ -62,11 +73,17 @@ class MarkKinds(QObject):
                 ),
             },
         ]
-        self.of = {kind: wording for group in self.groups for kind, wording in group.items()}
+        self.of: dict[Kind, MarkKindLabels] = {}
+        for group in self.groups:
+            self.of.update(group)
         self.of[Kind.ANCHORED] = MarkKindLabels(self.tr("Read at its place in the text"))
 
     def describe(self, mark: Mark) -> str:
+        """Return a short caption with the mark's kind, its words, its value and its detail."""
         words = mark.wording[mark.start : mark.end] if mark.kind is not Kind.ANCHORED else ""
-        parts = (part if len(part) < 24 else f"{part[:22]}…" for part in (words, mark.value, mark.detail) if part)
-        lost = [self.tr("its words are gone")] * mark.is_stranded
-        return " · ".join(f"\u2068{part}\u2069" for part in (self.of[mark.kind].name, *parts, *lost))
+        parts = [self.of[mark.kind].name]
+        parts += [_shortened(part) for part in (words, mark.value, mark.detail) if part]
+        if mark.is_stranded:
+            parts.append(self.tr("its words are gone"))
+        # Unicode isolates keep Arabic and Latin parts from changing places.
+        return " · ".join(f"\u2068{part}\u2069" for part in parts)

@@ -1,4 +1,4 @@
-"""A text box for the manuscript's text, with its markup drawn over it."""
+"""This module has the base class of the text boxes that draw markup over the manuscript's text."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -17,45 +17,52 @@ from athar.gui.widgets.text_display import to_qt
 _UNDERLINE = QTextCharFormat.UnderlineStyle
 
 
-def _look(kind: Kind) -> QTextCharFormat:
-    look, colours = QTextCharFormat(), theme.colours()
+def _mark_format(kind: Kind) -> QTextCharFormat:
+    """Return the format of the words that a mark of this kind covers."""
+    text_format = QTextCharFormat()
+    colours = theme.colours()
     if kind is Kind.RED:
-        look.setForeground(QColor(colours.illegible))
+        text_format.setForeground(QColor(colours.illegible))
     elif kind is Kind.DELETION:
-        look.setFontStrikeOut(True)
+        text_format.setFontStrikeOut(True)
     else:
-        look.setUnderlineStyle(_UNDERLINE.DashUnderline if kind is Kind.UNCLEAR else _UNDERLINE.SingleUnderline)
-        look.setUnderlineColor(QColor(colours.accent))
+        text_format.setUnderlineStyle(_UNDERLINE.DashUnderline if kind is Kind.UNCLEAR else _UNDERLINE.SingleUnderline)
+        text_format.setUnderlineColor(QColor(colours.accent))
         if kind is not Kind.UNCLEAR:
-            look.setBackground(QColor(colours.selected))
-    return look
+            text_format.setBackground(QColor(colours.selected))
+    return text_format
 
 
-def _selection(cursor: QTextCursor, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
+def _selection(cursor: QTextCursor, text_format: QTextCharFormat) -> QTextEdit.ExtraSelection:
     selection = QTextEdit.ExtraSelection()
     selection.cursor = cursor
-    selection.format = look
+    selection.format = text_format
     return selection
 
 
 class MarkedText(QTextEdit):
-    """Each line of the manuscript is one block. What is drawn over the text is no part of it or of its undo history."""
+    """This text box has one row, or Qt block, for each line of the manuscript.
+
+    Marks and highlights are only drawn over the text, so they are no part of it or of its undo history.
+    """
 
     def __init__(self, panel: QWidget) -> None:
-        """The keys of the panel's actions are left to them."""
+        """Make a box that leaves the shortcuts of the panel's actions to those actions."""
         super().__init__()
-        self._panel, self._kinds = panel, MarkKinds(self)
+        self._panel = panel
+        self._kinds = MarkKinds(self)
         self._marks: list[QTextEdit.ExtraSelection] = []
-        self._lights: list[QTextEdit.ExtraSelection] = []
+        self._highlights: list[QTextEdit.ExtraSelection] = []
         self._points: list[tuple[QTextCursor, str]] = []
         self.setAcceptRichText(False)
         self.setAcceptDrops(False)
         self.setTabChangesFocus(True)
 
     def _cursors(self, spans: Iterable[Span], row: int) -> list[QTextCursor]:
-        """Select each span of a row. The row's text is fetched from Qt only once, since it may be long."""
+        """Return a cursor that selects each span of a row. The row's text may be long, so it is fetched only once."""
         block = self.document().findBlockByNumber(row)
         text = block.text()
+        # Qt's offsets differ from Python's only if a character takes two UTF-16 units.
         counts_agree = to_qt(text, len(text)) == len(text)
         cursors = []
         for span in spans:
@@ -67,33 +74,39 @@ class MarkedText(QTextEdit):
         return cursors
 
     def cursor_at(self, span: Span, row: int = 0) -> QTextCursor:
+        """Return a cursor that selects this span of a row."""
         return self._cursors([span], row)[0]
 
     def show_marks(self, rows: Iterable[Sequence[Mark]]) -> None:
-        look_of = cache(_look)
+        """Draw these marks instead of the present ones. `rows` gives the marks of each row in turn."""
+        format_of = cache(_mark_format)
         self._marks = []
         self._points = []
-        for row, own in enumerate(rows):
-            marks = [mark for mark in own if mark.kind is not Kind.ANCHORED]
+        for row, row_marks in enumerate(rows):
+            marks = [mark for mark in row_marks if mark.kind is not Kind.ANCHORED]
             cursors = self._cursors([(mark.start, mark.end) for mark in marks], row)
             for mark, cursor in zip(marks, cursors, strict=True):
                 if mark.start < mark.end:
-                    self._marks.append(_selection(cursor, look_of(mark.kind)))
+                    self._marks.append(_selection(cursor, format_of(mark.kind)))
                 elif mark.kind is Kind.PUNCTUATION:
                     self._points.append((cursor, mark.value[:1]))
                 else:
                     self._points.append((cursor, self._kinds.of[mark.kind].sign))
-        self.setExtraSelections([*self._lights, *self._marks])
+        self.setExtraSelections([*self._highlights, *self._marks])
         self.viewport().update()
 
-    def light(self, doubtful: Iterable[Span], current: Span | None, row: int = 0) -> None:
-        underline, shade = QTextCharFormat(), QTextCharFormat()
+    def highlight_words(self, doubtful: Iterable[Span], current: Span | None, row: int = 0) -> None:
+        """Shade the current word, and give the doubtful words a wavy underline."""
+        self._highlights = []
+        if current:
+            shade = QTextCharFormat()
+            shade.setBackground(QColor(theme.colours().changed))
+            self._highlights.append(_selection(self.cursor_at(current, row), shade))
+        underline = QTextCharFormat()
         underline.setUnderlineStyle(_UNDERLINE.WaveUnderline)
         underline.setUnderlineColor(QColor(theme.colours().doubtful))
-        shade.setBackground(QColor(theme.colours().changed))
-        looks = [*([(current, shade)] if current else []), *((span, underline) for span in doubtful)]
-        self._lights = [_selection(self.cursor_at(span, row), look) for span, look in looks]
-        self.setExtraSelections([*self._lights, *self._marks])
+        self._highlights += [_selection(self.cursor_at(span, row), underline) for span in doubtful]
+        self.setExtraSelections([*self._highlights, *self._marks])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -103,8 +116,9 @@ class MarkedText(QTextEdit):
             painter.setFont(theme.interface())
             for cursor, sign in self._points:
                 place = self.cursorRect(cursor)
-                # A stroke through the line would pass for an alif.
-                x, y = place.left(), place.bottom() - place.height() // 5
+                # The point is shown by a triangle under the text, because a vertical stroke would look like an alif.
+                x = place.left()
+                y = place.bottom() - place.height() // 5
                 painter.drawPolygon([QPoint(x, y), QPoint(x - 4, y + 7), QPoint(x + 4, y + 7)])
                 painter.drawText(QRectF(place.left() - 20, place.top() - 4, 40, 18), Qt.AlignmentFlag.AlignCenter, sign)
 
@@ -123,4 +137,5 @@ class MarkedText(QTextEdit):
             super().keyPressEvent(event)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        self.insertPlainText(UNWRITABLE.sub("", " ".join(source.text().replace("\t", " ").splitlines())))
+        one_line = " ".join(source.text().replace("\t", " ").splitlines())
+        self.insertPlainText(UNWRITABLE.sub("", one_line))

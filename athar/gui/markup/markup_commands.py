@@ -1,6 +1,7 @@
-"""Marking the selection, by key or menu, and the list of the current line's marks."""
+"""This module has the commands that add, change and remove marks, and the list of the current line's marks."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -19,9 +20,21 @@ from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.workflows.describing import description_of
 from athar.workflows.marking import Marking, Selected, checked, pieces, stretch_between
+from recognizer.messages import Message
+
+
+@dataclass(frozen=True)
+class _MarkAnswer:
+    """This is what the scholar entered in the form for a mark."""
+
+    value: str
+    detail: str
+    wants_removal: bool
 
 
 class MarkupCommands(QListWidget):
+    """This widget lists the current line's marks, and owns the commands for marking. A click on a mark changes it."""
+
     def __init__(
         self,
         owner: QWidget,
@@ -29,22 +42,20 @@ class MarkupCommands(QListWidget):
         editor: LineEditor,
         selection: Callable[[], Sequence[tuple[int, Span]]],
     ) -> None:
-        """`selection` gives the lines of the page that are selected, by number, each with its part."""
+        """Add the commands to `owner`. `selection` returns the index and the selected span of each selected line."""
         super().__init__()
-        self._project_state, self._editor, self._selection, self._kinds = (
-            project_state,
-            editor,
-            selection,
-            MarkKinds(self),
-        )
+        self._project_state = project_state
+        self._editor = editor
+        self._selection = selection
+        self._kinds = MarkKinds(self)
         self._marks: list[Mark] = []
-        self._begun: Selected | None = None
-        self.commands = {
-            kind: action(owner, wording.name, partial(self.mark, kind), f"Ctrl+M, {wording.key}")
-            for group in self._kinds.groups
-            for kind, wording in group.items()
-        }
-        self.begin = action(owner, self.tr("Begin a long selection here"), self._begin, "Ctrl+M, Home")
+        self._long_selection_start: Selected | None = None
+        """A long selection, which may run over several pages, begins here."""
+        self.commands: dict[Kind, QAction] = {}
+        for group in self._kinds.groups:
+            for kind, labels in group.items():
+                self.commands[kind] = action(owner, labels.name, partial(self.mark, kind), f"Ctrl+M, {labels.key}")
+        self.begin = action(owner, self.tr("Begin a long selection here"), self._begin_long_selection, "Ctrl+M, Home")
         self.begin.setCheckable(True)
         self.remove = action(owner, self.tr("Remove the mark at the cursor"), self._remove_at_cursor, "Ctrl+M, Delete")
         change = action(owner, self.tr("Change the mark at the cursor…"), self._change_at_cursor, "Ctrl+M, Return")
@@ -63,67 +74,83 @@ class MarkupCommands(QListWidget):
         self.hide()
 
     def refresh(self) -> None:
-        self._marks = self._project_state.line.marks(self._editor.text) if self._project_state.line else []
+        """Draw the current line's marks in the editor and list them, in one or two rows. An empty list is hidden."""
+        record = self._project_state.line
+        self._marks = record.marks(self._editor.text) if record else []
         self._editor.show_marks([self._marks])
         self.clear()
+        metrics = self.fontMetrics()
+        total_width = 0
         for mark in self._marks:
-            item = QListWidgetItem(text := self._kinds.describe(mark), self)
-            item.setSizeHint(QSize(self.fontMetrics().horizontalAdvance(text) + 24, self.fontMetrics().height() + 8))
-        needed = sum(self.item(row).sizeHint().width() + 4 for row in range(self.count()))
-        self.setFixedHeight((self.fontMetrics().height() + 12) * (1 + (needed > self._editor.width() - 8)) + 4)
+            caption = self._kinds.describe(mark)
+            size = QSize(metrics.horizontalAdvance(caption) + 24, metrics.height() + 8)
+            QListWidgetItem(caption, self).setSizeHint(size)
+            total_width += size.width() + 4
+        rows = 2 if total_width > self._editor.width() - 8 else 1
+        self.setFixedHeight((metrics.height() + 12) * rows + 4)
         self.setVisible(bool(self._marks))
 
     def _selected(self) -> list[Selected]:
+        """Return the selected part of each line. An ordinary selection keeps to the region of its first line."""
         parts = [Selected(self._project_state.lines[row], *span) for row, span in self._selection()]
-        if self._begun:
-            return stretch_between(self._project_state.project, self._begun, parts[-1])
+        if self._long_selection_start:
+            return stretch_between(self._project_state.project, self._long_selection_start, parts[-1])
         return [part for part in parts if part.record.line.region is parts[0].record.line.region]
 
-    def _begin(self) -> None:
-        self._begun = None
+    def _begin_long_selection(self) -> None:
+        self._long_selection_start = None
         if self.begin.isChecked() and self._project_state.line and self._project_state.flush():
-            self._begun = self._selected()[0]
+            self._long_selection_start = self._selected()[0]
             self._project_state.remarked.emit(
                 self.tr("Go to where the selection ends, on any page, and choose its mark.")
             )
 
-    def _ask(
-        self, kind: Kind, check: Callable[[str, str], object], old: Mark | None = None
-    ) -> tuple[str, str, bool] | None:
-        """The value, the detail, and whether the mark is to be removed."""
-        wording, value, detail = self._kinds.of[kind], QLineEdit(old.value if old else ""), QComboBox(editable=True)
+    def _ask(self, kind: Kind, check: Callable[[str, str], object], old: Mark | None = None) -> _MarkAnswer | None:
+        """Ask for the value and the detail of a new mark, or of `old`. Return None if the scholar cancels.
+
+        The form stays open while `check` refuses the value and the detail. A new mark without fields needs no form.
+        """
+        labels = self._kinds.of[kind]
+        value = QLineEdit(old.value if old else "")
+        detail = QComboBox(editable=True)
+        removal = QCheckBox(self.tr("&Remove this mark"))
         if kind is Kind.VARIANT:
             detail.addItems([siglum for siglum, _ in description_of(self._project_state.project).witnesses])
         detail.setCurrentText(old.detail if old else detail.currentText())
-        fields: list[tuple[str, QWidget]] = [(wording.value, value), (wording.detail, detail)]
-        rows, removing = (
-            [row for row in fields if row[0] and not (old and old.citation)],
-            QCheckBox(self.tr("&Remove this mark")),
-        )
-        for _, field in rows:
-            field.setFont(theme.arabic(20))
-            field.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        if rows or old:
-            rows += [("", removing)] * (old is not None)
-            if not questions.ask_form(
-                self, wording.name, rows, "", lambda: removing.isChecked() or check(value.text(), detail.currentText())
-            ):
-                return None
-        return value.text(), detail.currentText(), removing.isChecked()
+        rows: list[tuple[str, QWidget]] = []
+        # A variant that cites a passage of the library can be removed, but not reworded.
+        is_cited = bool(old and old.citation)
+        for label, field in ((labels.value, value), (labels.detail, detail)):
+            if label and not is_cited:
+                field.setFont(theme.arabic(20))
+                field.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+                rows.append((label, field))
+        if old:
+            rows.append(("", removal))
+
+        def check_form() -> None:
+            if not removal.isChecked():
+                check(value.text(), detail.currentText())
+
+        if rows and not questions.ask_form(self, labels.name, rows, "", check_form):
+            return None
+        return _MarkAnswer(value.text(), detail.currentText(), removal.isChecked())
 
     def _anchor(self, place: Selected) -> None:
-        outside = [record for record in self._project_state.lines if record.line.region is not Region.BODY]
-        if not outside or place.record.line.region is not Region.BODY:
-            raise InputError(self.tr("Put the cursor in the running text of a page that has marginal lines."))
+        """Ask which marginal lines are to be read at this place in the running text, and anchor them there."""
+        marginal = [record for record in self._project_state.lines if record.line.region is not Region.BODY]
+        if not marginal or place.record.line.region is not Region.BODY:
+            refusal = self.tr("Put the cursor in the running text of a page that has marginal lines.")
+            raise InputError(Message.verbatim(refusal))
         lines = QListWidget()
         lines.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         lines.setFont(theme.arabic(20))
         lines.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        lines.addItems([record.working_text or record.line.name for record in outside])
+        lines.addItems([record.working_text or record.line.name for record in marginal])
         lines.setCurrentRow(0)
         advice = self.tr("Choose the lines that are read here. Hold Shift for several.")
         if questions.ask_form(self, self._kinds.of[Kind.ANCHOR].name, [("", lines)], advice):
-            chosen = [record for row, record in enumerate(outside) if lines.item(row).isSelected()]
+            chosen = [record for row, record in enumerate(marginal) if lines.item(row).isSelected()]
             review = self._project_state.review
 
             def write() -> None:
@@ -134,12 +161,16 @@ class MarkupCommands(QListWidget):
             self._write(write, place.record)
 
     def _write(self, write: Callable[[], None], line: LineRecord) -> None:
-        """A mark may have to wait for the database, so `write` puts it on its lines as they are by then."""
+        """Save a mark, and end the long selection.
+
+        The mark may have to wait for the database, so `write` must fetch the latest state of its lines when it runs.
+        """
         if self._project_state.amend(write, line):
-            self._begun = None
+            self._long_selection_start = None
             self.begin.setChecked(False)
 
     def mark(self, kind: Kind) -> None:
+        """Put a mark of this kind on the selection, after asking for any value or detail that it takes."""
         if self._project_state.line:
             self._project_state.attempt(partial(self._mark, kind))
 
@@ -153,8 +184,7 @@ class MarkupCommands(QListWidget):
         answer = self._ask(kind, partial(pieces, kind, parts))
         if answer is None:
             return
-        value, detail, _ = answer
-        marks = pieces(kind, parts, value, detail)
+        marks = pieces(kind, parts, answer.value, answer.detail)
         review = self._project_state.review
 
         def write() -> None:
@@ -163,6 +193,7 @@ class MarkupCommands(QListWidget):
         self._write(write, parts[-1].record)
 
     def _at_cursor(self) -> Mark | None:
+        """Return the shortest mark that touches the selection, and of equals the newest. Say so if there is none."""
         start, end = self._editor.selection
         here = [mark for mark in reversed(self._marks) if mark.start <= end and start <= mark.end]
         if not here:
@@ -190,11 +221,12 @@ class MarkupCommands(QListWidget):
         answer = self._ask(mark.kind, partial(checked, mark.kind), mark)
         if answer is None:
             return
-        value, detail, removing = answer
         review = self._project_state.review
-        if removing:
+
+        def write() -> None:
+            Marking(review).change(review.latest(record), mark.id, answer.value, answer.detail)
+
+        if answer.wants_removal:
             self._remove(record, mark)
-        elif (value, detail) != (mark.value, mark.detail):
-            self._project_state.amend(
-                lambda: Marking(review).change(review.latest(record), mark.id, value, detail), record
-            )
+        elif (answer.value, answer.detail) != (mark.value, mark.detail):
+            self._project_state.amend(write, record)

@@ -1,4 +1,4 @@
-"""What can be done to the chosen pages: order, turn, number and set aside."""
+"""This module has the commands that move, turn, number and set aside the chosen pages."""
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup
@@ -12,9 +12,12 @@ from athar.gui.project.project_state import ProjectState
 from athar.workflows import arranging
 from athar.workflows.layout import LayoutEditor
 from athar.workflows.report import Report
+from recognizer.messages import Message
 
 
 class PageCommands(QObject):
+    """This object adds the commands to the page list. `groups` has them as the menu lists them."""
+
     def __init__(self, pages: PageList, project_state: ProjectState) -> None:
         super().__init__(pages)
         self._pages = pages
@@ -26,8 +29,8 @@ class PageCommands(QObject):
                 action(pages, self.tr("Turn &anticlockwise"), lambda: self._turn(-1), "Ctrl+Shift+R"),
             ],
             [
-                action(pages, self.tr("Move &earlier"), lambda: self._step(-1), "Ctrl+Shift+PgUp"),
-                action(pages, self.tr("Move &later"), lambda: self._step(1), "Ctrl+Shift+PgDown"),
+                action(pages, self.tr("Move &earlier"), lambda: self._move_by_one(-1), "Ctrl+Shift+PgUp"),
+                action(pages, self.tr("Move &later"), lambda: self._move_by_one(1), "Ctrl+Shift+PgDown"),
                 action(pages, self.tr("&Move to…"), self._ask_place),
             ],
             [action(pages, self.tr("&Set aside, or bring back"), self._set_aside, "Ctrl+Shift+D")],
@@ -39,24 +42,30 @@ class PageCommands(QObject):
         pages.dropped.connect(self.move_before)
 
     def move_before(self, row: int) -> None:
-        project_state, chosen = self._project_state, {page.id for page in self._pages.chosen()}
+        """Move the chosen pages to stand before this row, or to the end if there is no such row."""
+        project_state = self._project_state
+        chosen = {page.id for page in self._pages.chosen()}
         before = project_state.pages[row].id if row < len(project_state.pages) else None
         project_state.rearrange(lambda: arranging.move_pages(project_state.project, chosen, before))
 
-    def _step(self, by: int) -> None:
+    def _move_by_one(self, by: int) -> None:
         rows = [self._project_state.pages.index(page) for page in self._pages.chosen()]
-        self.move_before(max(rows[0] - 1, 0) if by < 0 else rows[-1] + 2)
+        if by < 0:
+            self.move_before(max(rows[0] - 1, 0))
+        else:
+            self.move_before(rows[-1] + 2)
 
     def _ask_place(self) -> None:
+        pages = self._project_state.pages
         chosen = self._pages.chosen()
-        others = [row for row, page in enumerate(self._project_state.pages) if page not in chosen] + [
-            len(self._project_state.pages)
-        ]
-        place = QSpinBox(minimum=1, maximum=len(others), value=self._project_state.pages.index(chosen[0]) + 1)
+        # The chosen pages can go before any other page, or to the end.
+        destinations = [row for row, page in enumerate(pages) if page not in chosen]
+        destinations.append(len(pages))
+        place = QSpinBox(minimum=1, maximum=len(destinations), value=pages.index(chosen[0]) + 1)
         place.selectAll()
         advice = self.tr("1 is the front of the book. Folio numbers move with their pages.")
         if questions.ask_form(self._pages, self.tr("Move pages"), [(self.tr("&New place:"), place)], advice):
-            self.move_before(others[place.value() - 1])
+            self.move_before(destinations[place.value() - 1])
 
     def _set_aside(self) -> None:
         chosen = self._pages.chosen()
@@ -76,7 +85,7 @@ class PageCommands(QObject):
 
         def work(report: Report) -> None:
             for number, page in enumerate(chosen):
-                report.progress(number, len(chosen), title)
+                report.progress(number, len(chosen), Message.verbatim(title))
                 with report.surviving():
                     LayoutEditor(review, review.project.page(page.id)).turn(quarters)
 
@@ -84,7 +93,8 @@ class PageCommands(QObject):
             self._project_state.jobs.start(title, work, lane=Lane.ERRANDS)
 
     def _ask_folio(self) -> None:
-        project_state, page = self._project_state, self._pages.chosen()[0]
+        project_state = self._project_state
+        page = self._pages.chosen()[0]
         folio = QLineEdit(page.folio, placeholderText="12r")
         folio.selectAll()
         onward = QCheckBox(self.tr("&Count on through the following pages"))

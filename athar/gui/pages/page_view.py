@@ -1,4 +1,4 @@
-"""The page with its lines: zoom, pan, and click a line to review it."""
+"""This module shows the page with its lines. The scholar can zoom, pan, and click a line to review it."""
 
 from typing import Protocol
 
@@ -26,33 +26,41 @@ _ZOOM_STEP = 1.25
 
 
 def outline_pen(colour: QColor, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    """Return a pen whose width is in screen pixels, whatever the zoom."""
     pen = QPen(colour, width, style)
     pen.setCosmetic(True)
     return pen
 
 
 class Tool(Protocol):
-    """Takes over the mouse on the page, and draws over it. Points are in page coordinates."""
+    """A tool takes over the mouse on the page, and draws over the page. Points are in page coordinates."""
 
     def press(self, point: QPointF) -> bool:
-        """Whether it takes this press and the drag that follows, which otherwise pans the page."""
+        """Say whether the tool takes this press and the drag that follows, which otherwise pans the page."""
 
-    def hover(self, point: QPointF) -> None: ...
+    def hover(self, point: QPointF) -> None:
+        """Follow the mouse, whether or not a button is down."""
 
-    def release(self, point: QPointF, *, dragged: bool) -> None: ...
+    def release(self, point: QPointF, *, dragged: bool) -> None:
+        """Finish a click or a drag that the tool has taken."""
 
-    def paint(self, painter: QPainter) -> None: ...
+    def paint(self, painter: QPainter) -> None:
+        """Draw over the page, instead of the view's own outlines."""
 
 
 class PageView(QGraphicsView):
-    line_clicked = Signal(int)
+    """This view draws the page's image, and outlines each line in the style of its status."""
 
-    def __init__(self, project_state: ProjectState, lightbox: PageImageLoader) -> None:
+    line_clicked = Signal(int)
+    """This gives the line's index on the page."""
+
+    def __init__(self, project_state: ProjectState, image_loader: PageImageLoader) -> None:
         super().__init__()
-        self._project_state, self._lightbox = project_state, lightbox
-        self._word: Points = ()
+        self._project_state = project_state
+        self._image_loader = image_loader
+        self._word_outline: Points = ()
         self._fitted = True
-        self._pressed = QPoint()
+        self._pressed_at = QPoint()
         self.tool: Tool | None = None
         self._tool_has_mouse = False
         self.setMouseTracking(True)
@@ -62,35 +70,42 @@ class PageView(QGraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.setAccessibleName(self.tr("Page image"))
-        lightbox.changed.connect(self.viewport().update)
+        image_loader.changed.connect(self.viewport().update)
         project_state.page_changed.connect(self._show_page)
         project_state.line_changed.connect(self._follow_line)
         project_state.progress_changed.connect(self.viewport().update)
 
     def _show_page(self) -> None:
-        if page := self._project_state.page:
+        page = self._project_state.page
+        if page:
             self.setSceneRect(0, 0, page.width, page.height)
             if self._fitted:
                 self.fit()
 
     def _follow_line(self) -> None:
-        if self._project_state.line and self._project_state.line.line.polygon and not self._fitted:
-            area = polygon(self._project_state.line.line.polygon).boundingRect()
+        record = self._project_state.line
+        if record and record.line.polygon and not self._fitted:
+            area = polygon(record.line.polygon).boundingRect()
             shown = self.mapToScene(self.viewport().rect()).boundingRect()
-            # Of a line wider than the view, show the end at which Arabic begins.
+            # If the line is wider than the view, show its right end, where Arabic begins.
             area.setLeft(max(area.left(), area.right() - 0.9 * shown.width()))
             self.ensureVisible(area, 10, 60)
         self.viewport().update()
 
-    def light_word(self, outline: Points) -> None:
-        self._word = outline
+    def highlight_word(self, outline: Points) -> None:
+        """Highlight the word that has this outline on the page. An empty outline highlights nothing."""
+        self._word_outline = outline
         self.viewport().update()
 
     def _scale_that_fits(self) -> float:
-        room, page = self.maximumViewportSize(), self.sceneRect()
-        return max(min((room.width() - 8) / max(page.width(), 1), (room.height() - 8) / max(page.height(), 1)), 1e-3)
+        viewport = self.maximumViewportSize()
+        page = self.sceneRect()
+        for_width = (viewport.width() - 8) / max(page.width(), 1)
+        for_height = (viewport.height() - 8) / max(page.height(), 1)
+        return max(min(for_width, for_height), 1e-3)
 
     def fit(self) -> None:
+        """Show the whole page, and go on doing so when the view is resized or another page is opened."""
         self._fitted = True
         self.resetTransform()
         self.scale(self._scale_that_fits(), self._scale_that_fits())
@@ -98,10 +113,13 @@ class PageView(QGraphicsView):
     def zoom(
         self, factor: float, anchor: QGraphicsView.ViewportAnchor = QGraphicsView.ViewportAnchor.AnchorViewCenter
     ) -> None:
-        scale = self.transform().m11()
-        if scale * factor <= self._scale_that_fits():
+        """Zoom by a factor, but not beyond the largest zoom. The page never gets smaller than fits the view."""
+        new_scale = self.transform().m11() * factor
+        smallest = self._scale_that_fits()
+        largest = max(8, 4 * smallest)
+        if new_scale <= smallest:
             self.fit()
-        elif scale * factor <= max(8, 4 * self._scale_that_fits()):
+        elif new_scale <= largest:
             self._fitted = False
             self.setTransformationAnchor(anchor)
             self.scale(factor, factor)
@@ -118,18 +136,17 @@ class PageView(QGraphicsView):
             super().wheelEvent(event)
 
     def line_at(self, point: QPointF) -> int | None:
-        shapes = [polygon(record.line.polygon) for record in self._project_state.lines]
-        hits = [i for i, shape in enumerate(shapes) if shape.containsPoint(point, Qt.FillRule.WindingFill)]
-        return min(
-            hits,
-            key=lambda i: band_of(self._project_state.lines[i]).distance_to(np.array(point.toTuple())),
-            default=None,
-        )
+        """Return the index of the line at a point of the page. Where outlines overlap, return the nearest line's."""
+        lines = self._project_state.lines
+        shapes = [polygon(record.line.polygon) for record in lines]
+        hits = [index for index, shape in enumerate(shapes) if shape.containsPoint(point, Qt.FillRule.WindingFill)]
+        place = np.array(point.toTuple())
+        return min(hits, key=lambda index: band_of(lines[index]).distance_to(place), default=None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed = event.position().toPoint()
+        self._pressed_at = event.position().toPoint()
         left = event.button() is Qt.MouseButton.LeftButton
-        self._tool_has_mouse = bool(self.tool and left and self.tool.press(self.mapToScene(self._pressed)))
+        self._tool_has_mouse = bool(self.tool and left and self.tool.press(self.mapToScene(self._pressed_at)))
         if not self._tool_has_mouse:
             super().mousePressEvent(event)
 
@@ -140,46 +157,51 @@ class PageView(QGraphicsView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         place = event.position().toPoint()
-        dragged = (place - self._pressed).manhattanLength() > 4
+        dragged = (place - self._pressed_at).manhattanLength() > 4
         if self.tool and self._tool_has_mouse:
             self._tool_has_mouse = False
             self.tool.release(self.mapToScene(place), dragged=dragged)
             return
         super().mouseReleaseEvent(event)
-        if not dragged and (index := self.line_at(self.mapToScene(self._pressed))) is not None:
+        if dragged:
+            return
+        index = self.line_at(self.mapToScene(self._pressed_at))
+        if index is not None:
             self.line_clicked.emit(index)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, QColor(theme.colours().rule))
         if self._project_state.page:
             painter.fillRect(self.sceneRect(), QColor(theme.LIGHT.base))
-            self._lightbox.paint(painter, QRectF(rect))
+            self._image_loader.paint(painter, QRectF(rect))
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.tool:
             self.tool.paint(painter)
             return
-        # Paper is light in either theme.
+        # The outlines take the light theme's colours, because paper is light in either theme.
         for record in self._project_state.lines:
             status = theme.shown_status(record)
             painter.setPen(outline_pen(theme.LIGHT.of(status), 1, _STROKES[status]))
             painter.drawPolygon(polygon(record.line.polygon))
-        if current := self._project_state.line:
+        current = self._project_state.line
+        if current:
             painter.setPen(outline_pen(QColor(theme.LIGHT.accent), 2.5))
             painter.drawPolygon(polygon(current.line.polygon))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(WORD_LIGHT)
-            painter.drawPolygon(polygon(self._word))
+            painter.drawPolygon(polygon(self._word_outline))
 
 
 class PagePanel(QWidget):
-    """The page view above its controls."""
+    """This panel has the page view and, below it, the controls for zoom, brightness and contrast."""
 
-    def __init__(self, project_state: ProjectState, lightbox: PageImageLoader) -> None:
+    def __init__(self, project_state: ProjectState, image_loader: PageImageLoader) -> None:
         super().__init__()
-        self.view = PageView(project_state, lightbox)
-        self.brightness, self.contrast = QSlider(Qt.Orientation.Horizontal), QSlider(Qt.Orientation.Horizontal)
+        self.view = PageView(project_state, image_loader)
+        self.brightness = QSlider(Qt.Orientation.Horizontal)
+        self.contrast = QSlider(Qt.Orientation.Horizontal)
         zooming = [
             action(self, self.tr("Zoom &out"), lambda: self.view.zoom(1 / _ZOOM_STEP), "Ctrl+-"),
             action(self, self.tr("Zoom &in"), lambda: self.view.zoom(_ZOOM_STEP), "Ctrl++", "Ctrl+="),
@@ -189,7 +211,7 @@ class PagePanel(QWidget):
         action(self, self.tr("More contrast"), lambda: self.contrast.setValue(self.contrast.value() + 20), "F7")
         action(self, self.tr("Darker"), lambda: self.brightness.setValue(self.brightness.value() - 15), "Shift+F8")
         action(self, self.tr("Brighter"), lambda: self.brightness.setValue(self.brightness.value() + 15), "F8")
-        action(self, self.tr("Light as photographed"), self._reset_light, "F9")
+        action(self, self.tr("Light as photographed"), self._reset_sliders, "F9")
         controls = QHBoxLayout()
         for source, sign in zip(zooming, ("−", "+", self.tr("Fit")), strict=True):
             source.setIconText(sign)
@@ -202,7 +224,7 @@ class PagePanel(QWidget):
             slider.setAccessibleName(name)
             slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             slider.valueChanged.connect(
-                lambda: lightbox.adjust(self.brightness.value() / 100, self.contrast.value() / 100)
+                lambda: image_loader.adjust(self.brightness.value() / 100, self.contrast.value() / 100)
             )
             controls.addSpacing(6)
             controls.addWidget(theme.label(name, "muted"))
@@ -212,6 +234,6 @@ class PagePanel(QWidget):
         self.column.addWidget(self.view, 1)
         self.column.addLayout(controls)
 
-    def _reset_light(self) -> None:
+    def _reset_sliders(self) -> None:
         self.brightness.setValue(0)
         self.contrast.setValue(0)

@@ -1,4 +1,4 @@
-"""Working word by word: which word the cursor is in, its ink, its choices, and completions while typing."""
+"""This module follows the word that the cursor is in, and offers its choices, or completions while it is typed."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,28 +6,30 @@ from functools import partial
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from athar.domain import LineRecord, Proposal, Source, Status
-from athar.domain.text_spans import Span, span_at
-from athar.evidence.parallels.variant_proposals import from_parallel
-from athar.evidence.suggestions.apply_to_text import doubtful, entry_spans, fitted, replaced
-from athar.evidence.suggestions.word_candidates import MOST_CHOICES
+from athar.domain import Proposal, Status
+from athar.domain.text_spans import Span
 from athar.gui.keyboard_shortcuts import action, key_name
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.word_choice_bar import ChoiceBar
+from athar.workflows.line_evidence import MOST_CHOICES, LineWords, take_word_choice
 
 
 class CurrentWord(QObject):
+    """This object keeps the editor's highlights and the bar of word choices in step with the cursor."""
+
     word_lit = Signal(object)
-    """The outline of the current word's ink."""
+    """This gives the outline of the current word's ink, which is empty if the cursor is in no word."""
 
     def __init__(self, owner: QWidget, project_state: ProjectState, editor: LineEditor) -> None:
         super().__init__(owner)
-        self._project_state, self._editor = project_state, editor
+        self._project_state = project_state
+        self._editor = editor
         self._typed_at: tuple[str, int] | None = None
+        """These are the text and the cursor after the last keystroke. Completions are offered until either changes."""
         self.target: Span = (0, 0)
-        """What a choice would replace."""
+        """A choice would replace this span of the text."""
         self.moves = [
             action(owner, self.tr("Next doubtful &word"), partial(self.go_to_doubt, 1), "Tab"),
             action(
@@ -47,59 +49,76 @@ class CurrentWord(QObject):
         self._typed_at = (self._editor.text, self._editor.position)
         self.refresh()
 
-    def _spans(self, record: LineRecord) -> list[Span]:
-        return entry_spans(record.advice, self._editor.text)
-
     def refresh(self) -> None:
-        record, text, cursor = self._project_state.line, self._editor.text, self._editor.position
-        spans = self._spans(record) if record else []
-        current = span_at(spans, cursor)
-        doubts = doubtful(record.advice, spans, text) if record and record.status is not Status.APPROVED else []
-        self._editor.light([spans[index] for index in doubts], None if current is None else spans[current])
+        """Highlight the current word and the doubtful ones, and show the choices at the cursor."""
+        record = self._project_state.line
+        if record is None:
+            self._editor.highlight_words([], None)
+            self.word_lit.emit(())
+            self._show_choices((), "")
+            return
+        text = self._editor.text
+        cursor = self._editor.position
+        words = LineWords(record, text)
+        word = words.word_at(cursor)
+        doubtful = [] if record.status is Status.APPROVED else words.doubtful_spans()
+        self._editor.highlight_words(doubtful, word.span if word else None)
         choices: Sequence[Proposal] = ()
-        if record and current is not None:
-            entry, self.target = record.advice.entries[current], spans[current]
-            standing = text[slice(*self.target)]
-            # Once the word is changed, what was first read becomes a choice again.
-            every = [*entry.choices, Proposal(Source.VISUAL, entry.text)]
-            every = [fitted(choice, entry, standing) for choice in every]
-            choices = [choice for choice in every if choice.text != standing][:MOST_CHOICES]
-        if record and self._typed_at == (text, cursor):
+        if word:
+            choices = word.choices
+            self.target = word.span
+        if self._typed_at == (text, cursor):
             start, completions = self._project_state.counsel.completions(record, text, cursor)
             if completions:
-                choices, self.target = completions, (start, cursor)
-        self.word_lit.emit(record.outline(record.advice.entries[current]) if record and current is not None else ())
-        hint = self.tr("Tab goes to the next doubtful word.") if doubts else self.tr("No word is left in doubt.")
-        self.bar.show_choices(choices, self._editor.direction, hint if spans else "")
+                choices = completions
+                self.target = (start, cursor)
+        self.word_lit.emit(word.outline if word else ())
+        hint = self.tr("Tab goes to the next doubtful word.") if doubtful else self.tr("No word is left in doubt.")
+        self._show_choices(choices, hint if words.spans else "")
+
+    def _show_choices(self, choices: Sequence[Proposal], hint: str) -> None:
+        self.bar.show_choices(choices, self._editor.direction, hint)
         for number, take in enumerate(self.takes):
             take.setEnabled(number < len(choices))
 
     def go_to_doubt(self, way: int, *, round_again: bool = True) -> None:
-        """Select the next doubtful word, so that typing replaces it."""
-        if (record := self._project_state.line) is None:
+        """Select the next doubtful word if `way` is 1, or the previous one if it is -1, so that typing replaces it.
+
+        With `round_again`, the search goes on from the other end of the line.
+        """
+        record = self._project_state.line
+        if record is None:
             return
-        spans, (start, end) = self._spans(record), self._editor.selection
-        doubts = [spans[index] for index in doubtful(record.advice, spans, self._editor.text)][::way]
-        onward = [span for span in doubts if (span[0] >= end if way > 0 else span[1] <= start)]
-        for span in (onward or doubts * round_again)[:1]:
-            self._editor.select(span)
+        selection_start, selection_end = self._editor.selection
+        doubtful = LineWords(record, self._editor.text).doubtful_spans()
+        if way > 0:
+            ahead = [(start, end) for start, end in doubtful if start >= selection_end]
+        else:
+            doubtful.reverse()
+            ahead = [(start, end) for start, end in doubtful if end <= selection_start]
+        if ahead:
+            self._editor.select(ahead[0])
+        elif doubtful and round_again:
+            self._editor.select(doubtful[0])
 
     def take(self, number: int) -> None:
-        record, choice = self._project_state.line, self.bar.choices[number]
+        """Put the choice with this index into the text, and go on to the next doubtful word."""
+        record = self._project_state.line
+        choice = self.bar.choices[number]
         if record is None or record.reading is None:
             return
-        text, end = replaced(self._editor.text, self.target, choice.text)
-        origin = record.reading.model if choice.source is Source.VISUAL else record.advice.model
-        proposal = Proposal(choice.source, choice.text, origin)
-        if choice.source is Source.PARALLEL:
-            proposal = from_parallel(record.advice.parallel.matches[0], choice.text)
+        taken = take_word_choice(record, self._editor.text, self.target, choice)
         self._typed_at = None
-        if self._project_state.accept(proposal, text):
-            self._editor.select((end, end))
+        if self._project_state.accept(taken.proposal, taken.text):
+            self._editor.select((taken.cursor, taken.cursor))
             self.go_to_doubt(1, round_again=False)
 
     def go_to_ink(self, point: QPointF) -> None:
-        if record := self._project_state.line:
-            for entry, span in zip(record.advice.entries, self._spans(record), strict=True):
-                if polygon(record.outline(entry)).containsPoint(point, Qt.FillRule.WindingFill):
-                    self._editor.select(span)
+        """Select the word whose ink is at this point of the page."""
+        record = self._project_state.line
+        if record is None:
+            return
+        spans = LineWords(record, self._editor.text).spans
+        for entry, span in zip(record.advice.entries, spans, strict=True):
+            if polygon(record.outline(entry)).containsPoint(point, Qt.FillRule.WindingFill):
+                self._editor.select(span)

@@ -1,4 +1,4 @@
-"""The whole-line evidence: a labelled group for each channel, with differences from the text marked."""
+"""This module lists the wordings offered for a whole line, grouped by source, with their differences shaded."""
 
 from functools import lru_cache
 
@@ -7,25 +7,28 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from athar.domain.text_spans import Span, changed_words, disputed_words
-from athar.evidence.suggestions.whole_line_wordings import Channel, LineWording
 from athar.gui import theme
-from athar.gui.translation import isolated
+from athar.gui.translation import isolated, translated
 from athar.gui.widgets.text_display import cited, lay_out
+from athar.workflows.line_evidence import Channel, LineWording
 from recognizer.direction import Direction
 
 Index = QModelIndex | QPersistentModelIndex
-_SIZE = 22
-_HEADING = 28
-_GUTTER = 56
+# These sizes are in pixels. The gutter is the column that shows each wording's percentage.
+_FONT_SIZE = 22
+_HEADING_HEIGHT = 28
+_GUTTER_WIDTH = 56
 _PADDING = 10
 
 
 class _Offers(QAbstractListModel):
+    """This model has one row for each wording that is offered."""
+
     def __init__(self) -> None:
         super().__init__()
         self.offers: list[LineWording] = []
         self.direction = Direction.RTL
-        self.compared = ""
+        self.line_text = ""
         self._titles: list[str] = []
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -35,7 +38,8 @@ class _Offers(QAbstractListModel):
         return self.offers[index.row()].proposal.text if role == Qt.ItemDataRole.DisplayRole else None
 
     def _title(self, offer: LineWording) -> str:
-        origin = isolated(offer.proposal.origin)
+        # A suggestion's origin is a message that names the language models. Other origins are plain names.
+        origin = isolated(translated(offer.proposal.origin))
         if offer.channel is Channel.RIVAL:
             return self.tr("In conflict: decided by {0}").format(isolated(offer.author))
         if offer.channel is Channel.IMPORTED:
@@ -58,52 +62,64 @@ class _Offers(QAbstractListModel):
         self.endResetModel()
 
     def shaded(self, offer: LineWording) -> list[Span]:
-        """A rival is compared with the other rivals, and any other offer with the line's text."""
+        """Return the spans of the words that differ from the line's text or, for a rival, from the other rivals."""
         if offer.channel is not Channel.RIVAL:
-            return changed_words(offer.proposal.text, self.compared)
+            return changed_words(offer.proposal.text, self.line_text)
         rivals = [each.proposal.text for each in self.offers if each.channel is Channel.RIVAL]
         return disputed_words(offer.proposal.text, rivals)
 
     def heading(self, row: int) -> str:
+        """Return the row's title if the row begins a group, and otherwise an empty string."""
         title = self._titles[row]
-        return "" if row and self._titles[row - 1] == title else title
+        continues_group = row > 0 and self._titles[row - 1] == title
+        return "" if continues_group else title
 
 
 class _Delegate(QStyledItemDelegate):
+    """This delegate draws a wording, its percentage and, above the first of a group, the group's heading."""
+
     def __init__(self, view: QListView, model: _Offers) -> None:
         super().__init__(view)
-        self._view, self._model = view, model
-        # Typing changes one row, and should not set the other two dozen again.
+        self._view = view
+        self._model = model
+        # Typing changes only one row. The cache saves laying out all the others again.
         self._height = lru_cache(100)(self._measure)
 
     def _measure(self, text: str, width: int) -> int:
-        return int(lay_out(text, self._model.direction, _SIZE, width).boundingRect().height())
+        return int(lay_out(text, self._model.direction, _FONT_SIZE, width).boundingRect().height())
 
     def _width(self) -> int:
-        return max(self._view.viewport().width() - _GUTTER - _PADDING, 50)
+        return max(self._view.viewport().width() - _GUTTER_WIDTH - _PADDING, 50)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        heading = _HEADING if self._model.heading(index.row()) else 0
-        return QSize(
-            self._width(), self._height(self._model.offers[index.row()].proposal.text, self._width()) + heading + 4
-        )
+        width = self._width()
+        text_height = self._height(self._model.offers[index.row()].proposal.text, width)
+        heading_height = _HEADING_HEIGHT if self._model.heading(index.row()) else 0
+        return QSize(width, text_height + heading_height + 4)
+
+    def _paint_heading(self, painter: QPainter, option: QStyleOptionViewItem, row: int) -> None:
+        colours = theme.colours()
+        area = option.rect
+        if row > 0:
+            painter.setPen(QColor(colours.rule))
+            painter.drawLine(area.topLeft(), area.topRight())
+        bold = QFont(option.font)
+        bold.setWeight(QFont.Weight.DemiBold)
+        painter.setFont(bold)
+        painter.setPen(QColor(colours.accent))
+        box = QRect(area.left() + _PADDING, area.top(), area.width() - 2 * _PADDING, _HEADING_HEIGHT - 4)
+        heading = painter.fontMetrics().elidedText(self._model.heading(row), Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(box, Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignBottom, heading)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, offer, area = theme.colours(), self._model.offers[index.row()], option.rect.adjusted(0, 0, 0, 0)
+        colours = theme.colours()
+        offer = self._model.offers[index.row()]
+        area = QRect(option.rect)
         painter.save()
         painter.setLayoutDirection(option.direction)
-        if heading := self._model.heading(index.row()):
-            if index.row():
-                painter.setPen(QColor(colours.rule))
-                painter.drawLine(area.topLeft(), area.topRight())
-            bold = QFont(option.font)
-            bold.setWeight(QFont.Weight.DemiBold)
-            painter.setFont(bold)
-            painter.setPen(QColor(colours.accent))
-            room = QRect(area.left() + _PADDING, area.top(), area.width() - 2 * _PADDING, _HEADING - 4)
-            heading = painter.fontMetrics().elidedText(heading, Qt.TextElideMode.ElideRight, room.width())
-            painter.drawText(room, Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignBottom, heading)
-            area.setTop(area.top() + _HEADING)
+        if self._model.heading(index.row()):
+            self._paint_heading(painter, option, index.row())
+            area.setTop(area.top() + _HEADING_HEIGHT)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, QColor(colours.selected))
             edge = QRect(area.left(), area.top(), 3, area.height())
@@ -115,13 +131,15 @@ class _Delegate(QStyledItemDelegate):
             painter.drawText(area.adjusted(_PADDING, 0, -_PADDING, 0), Qt.AlignmentFlag.AlignVCenter, share)
         text = offer.proposal.text
         painter.setPen(QColor(colours.text))
-        layout = lay_out(text, self._model.direction, _SIZE, self._width(), self._model.shaded(offer))
-        indent = _PADDING if option.direction == Qt.LayoutDirection.RightToLeft else _GUTTER
+        layout = lay_out(text, self._model.direction, _FONT_SIZE, self._width(), self._model.shaded(offer))
+        indent = _PADDING if option.direction == Qt.LayoutDirection.RightToLeft else _GUTTER_WIDTH
         layout.draw(painter, QPointF(area.left() + indent, area.top() + 2))
         painter.restore()
 
 
 class EvidenceList(QListView):
+    """This list shows the wordings for the line under review. It never takes the keyboard focus from the editor."""
+
     def __init__(self) -> None:
         super().__init__()
         self._model = _Offers()
@@ -138,30 +156,38 @@ class EvidenceList(QListView):
 
     @property
     def offers(self) -> list[LineWording]:
+        """Return the wordings that are listed, in order."""
         return self._model.offers
 
     @property
     def chosen(self) -> LineWording | None:
+        """Return the selected wording, if there is one."""
         return self.offers[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
     def show_offers(self, offers: list[LineWording], direction: Direction, text: str, *, same_line: bool) -> None:
-        """Differences from `text` are marked. On the same line the selection stays, or moves on if its offer went."""
-        row, chosen = self.currentIndex().row(), self.chosen
-        self._model.compared = text
+        """List the wordings, and shade their differences from `text`.
+
+        On the same line the selected wording stays selected. If it is gone, the one that took its row is selected.
+        """
+        row = self.currentIndex().row()
+        chosen = self.chosen
+        self._model.line_text = text
         if same_line and offers == self.offers:
             self.viewport().update()
             return
         self._model.show(offers, direction)
         if same_line and chosen:
-            self.setCurrentIndex(
-                self._model.index(offers.index(chosen) if chosen in offers else min(row, len(offers) - 1))
-            )
+            new_row = offers.index(chosen) if chosen in offers else min(row, len(offers) - 1)
+            self.setCurrentIndex(self._model.index(new_row))
         else:
             self.scrollToTop()
 
     def step(self, rows: int) -> None:
-        """The first step passes over wordings that are the text already."""
-        fresh = (row for row, offer in enumerate(self.offers) if offer.proposal.text != self._model.compared)
-        row = self.currentIndex().row() + rows if self.currentIndex().isValid() else next(fresh, 0)
+        """Move the selection by some rows. If there is none, select the first wording that differs from the text."""
+        if self.currentIndex().isValid():
+            row = self.currentIndex().row() + rows
+        else:
+            texts = [offer.proposal.text for offer in self.offers]
+            row = next((number for number, text in enumerate(texts) if text != self._model.line_text), 0)
         if 0 <= row < len(self.offers):
             self.setCurrentIndex(self._model.index(row))

@@ -1,6 +1,7 @@
-"""A line's history: every reading, and every entry of its log."""
+"""This module shows a line's history: every reading, and every entry of its log."""
 
 from html import escape
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -12,11 +13,28 @@ from athar.gui.markup.mark_kinds import MarkKinds
 from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import isolated
 
+_ACTIONS_THAT_SHOW_DRAFT = (Action.ACCEPT, Action.EDIT, Action.UNDO, Action.SUPERSEDE)
+
+
+class _HistoryRow(NamedTuple):
+    caption: str
+    text: str
+
+
+def _text_of(entry: Decision) -> str:
+    """Return the wording to show for a log entry. A mark has none, because its caption quotes the marked words."""
+    if entry.proposal:
+        return entry.proposal.text
+    return "" if entry.mark else entry.text
+
 
 class HistoryView(QTextBrowser):
+    """This view lists the current line's log entries, newest first, and then its readings."""
+
     def __init__(self, project_state: ProjectState) -> None:
         super().__init__()
-        self._project_state, self._kinds = project_state, MarkKinds(self)
+        self._project_state = project_state
+        self._kinds = MarkKinds(self)
         self.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(self.tr("History"))
@@ -26,7 +44,8 @@ class HistoryView(QTextBrowser):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def _deed(self, entry: Decision) -> str:
+    def _describe(self, entry: Decision) -> str:
+        """Say in a few words what a log entry did."""
         decided = {
             Status.APPROVED: self.tr("Approved"),
             Status.DOUBTFUL: self.tr("Marked doubtful"),
@@ -51,31 +70,32 @@ class HistoryView(QTextBrowser):
             Action.UNDO: self.tr("Undid an entry"),
         }[entry.action]
 
+    def _rows(self, line_id: str) -> list[_HistoryRow]:
+        """Return the rows for a line's readings and then for its log, in the reverse of the order shown."""
+        readings, log = self._project_state.project.history(line_id)
+        undone = {entry.undoes for entry in log}
+        rows = [_HistoryRow(self.tr("Read by {0}").format(reading.model), reading.visual) for reading in readings]
+        for entry in log:
+            text = _text_of(entry)
+            if entry.draft and entry.draft != text and entry.action in _ACTIONS_THAT_SHOW_DRAFT:
+                rows.append(_HistoryRow(self.tr("Unapproved text at that time"), entry.draft))
+            parts = [self._describe(entry), entry.reviewer, f"\u200e{entry.time.astimezone():%Y-%m-%d %H:%M}"]
+            if entry.id in undone:
+                parts.append(self.tr("undone"))
+            rows.append(_HistoryRow(" · ".join(parts), text))
+        return rows
+
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        if (record := self._project_state.line) is None:
+        record = self._project_state.line
+        if record is None:
             self.clear()
             return
-        readings, log = self._project_state.project.history(record.line.id)
-        undone = {entry.undoes for entry in log}
-        rows = [(self.tr("Read by {0}").format(reading.model), reading.visual) for reading in readings]
-        for entry in log:
-            text = entry.proposal.text if entry.proposal else "" if entry.mark else entry.text
-            if (
-                entry.draft
-                and entry.draft != text
-                and entry.action in (Action.ACCEPT, Action.EDIT, Action.UNDO, Action.SUPERSEDE)
-            ):
-                rows.append((self.tr("Unapproved text at that time"), entry.draft))
-            parts = [self._deed(entry), entry.reviewer, f"\u200e{entry.time.astimezone():%Y-%m-%d %H:%M}"]
-            rows.append((" · ".join([*parts, *([self.tr("undone")] if entry.id in undone else [])]), text))
-        way = "rtl" if self.isRightToLeft() else "ltr"
-        self.setHtml(
-            "".join(
-                f'<div dir="{way}" style="color: {theme.colours().muted}">{escape(deed)}</div>'
-                f'<div dir="{record.direction}" style="font: 22px Amiri; margin-bottom: 6px">{escape(text)}</div>'
-                for deed, text in reversed(rows)
-            )
-            or escape(self.tr("Nothing has happened to this line yet."))
+        caption_direction = "rtl" if self.isRightToLeft() else "ltr"
+        html = "".join(
+            f'<div dir="{caption_direction}" style="color: {theme.colours().muted}">{escape(row.caption)}</div>'
+            f'<div dir="{record.direction}" style="font: 22px Amiri; margin-bottom: 6px">{escape(row.text)}</div>'
+            for row in reversed(self._rows(record.line.id))
         )
+        self.setHtml(html or escape(self.tr("Nothing has happened to this line yet.")))

@@ -1,4 +1,4 @@
-"""The line's parallel: the passage in its context, its citation, and what the ink says of each difference."""
+"""This module shows a line's parallel: the passage, its citation, and what the ink says about each difference."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,31 +7,27 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from athar.domain import Difference, LineRecord, Match, Parallel, ParallelState, Reason, Verdict
-from athar.domain.text_spans import Span, span_at
-from athar.evidence.parallels.ink_test import bare_words
-from athar.evidence.parallels.variant_proposals import difference_spans, from_parallel, variant
-from athar.evidence.suggestions.apply_to_text import with_parallel
+from athar.domain import LineRecord, Match, Parallel, ParallelState, Reason, Verdict
 from athar.gui import theme
 from athar.gui.keyboard_shortcuts import action, button
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.translation import translated
 from athar.gui.widgets.text_display import cited
-from recognizer.language.letters import letters, spells
+from athar.workflows.line_evidence import ComparedParallel, PlacedDifference, best_parallel, compare_parallel
 
 
 def _arabic_label(pixels: int) -> QLabel:
-    """Takes markup, in which every piece of the user's text has to be escaped."""
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.RichText)
-    made.setWordWrap(True)
-    made.setFont(theme.arabic(pixels))
-    return made
+    """Return a label that shows HTML. Every piece of the user's text in it has to be escaped."""
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.RichText)
+    label.setWordWrap(True)
+    label.setFont(theme.arabic(pixels))
+    return label
 
 
 def _marked(text: str, verdict: Verdict) -> str:
-    """Each verdict has a line of its own kind, and not only a colour."""
+    """Return the text as HTML in the verdict's style. An underline or overline tells them apart without colour."""
     colours = theme.colours()
     styles = {
         Verdict.AGREES: "",
@@ -41,27 +37,57 @@ def _marked(text: str, verdict: Verdict) -> str:
     return f'<span style="{styles[verdict]}">{escape(text)}</span>'
 
 
+def _difference_html(placed: PlacedDifference) -> str:
+    """Return one difference as HTML. Where the manuscript differs, a tick says that nothing is left to note."""
+    difference = placed.difference
+    html = _marked(placed.parallel_words or "∅", difference.verdict)
+    if difference.verdict is Verdict.DIFFERS:
+        # In an apparatus the manuscript's words stand before the bracket, and the other witness's behind it.
+        manuscript_words = escape(difference.visual) or "∅"
+        tick = "" if placed.can_be_noted else " ✓"
+        html = f"{manuscript_words} ] {html}{tick}"
+    return f"\u200f{html}\u200f"
+
+
+def _passage_html(compared: ComparedParallel) -> str:
+    """Return the matched words in brackets, between the words that surround them in the source."""
+    match = compared.match
+    muted = theme.colours().muted
+    before = f'<span style="color: {muted}">{escape(match.before)}</span>'
+    after = f'<span style="color: {muted}">{escape(match.after)}</span>'
+    marked = [_marked(each.edition, each.verdict) for each in compared.differences if each.edition]
+    words = " ".join(marked) or escape(match.text)
+    return f"{before} <b>⟦</b>{words}<b>⟧</b> {after}"
+
+
 class ParallelCard(QFrame):
+    """This card shows one of the line's matches in the library, with commands to take its words or note a variant."""
+
     def __init__(self, owner: QWidget, project_state: ProjectState, editor: LineEditor) -> None:
         super().__init__()
-        self._project_state, self._editor = project_state, editor
+        self._project_state = project_state
+        self._editor = editor
         self._shown: tuple[str, Parallel] | None = None
-        self.match: Match | None = None
-        self.differences: Sequence[Difference] = ()
+        """These are the line's id and its parallel. The chosen match stays in view until one of them changes."""
+        self._compared: ComparedParallel | None = None
         self.take = action(owner, self.tr("Take the &parallel's supported words"), self._take, "F3")
         edited = action(
             owner, self.tr("Take them with its vowels and punctuation"), partial(self._take, as_edited=True), "Shift+F3"
         )
         self.note = action(owner, self.tr("Note a &variant for the apparatus"), self._note, "F4")
         self.commands = [self.take, edited, self.note]
-        self.state, self.citation = theme.label(kind="channel", wrap=True), theme.label(kind="muted", wrap=True)
+        self.state = theme.label(kind="channel", wrap=True)
+        self.citation = theme.label(kind="muted", wrap=True)
         self.passage = _arabic_label(21)
         self._rows = {
             Verdict.SUPPORTED: (theme.label(self.tr("The ink supports this"), "muted"), _arabic_label(19)),
             Verdict.DIFFERS: (theme.label(self.tr("The manuscript seems to differ"), "muted"), _arabic_label(19)),
         }
         self._body = QWidget()
-        grid, keys = QGridLayout(self._body), QHBoxLayout()
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        grid = QGridLayout(self._body)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(0)
         grid.setColumnStretch(1, 1)
@@ -69,11 +95,12 @@ class ParallelCard(QFrame):
         for row, widgets in enumerate(self._rows.values(), 1):
             for column, widget in enumerate(widgets):
                 grid.addWidget(widget, row, column)
-        keys.setSpacing(6)
-        keys.addWidget(self.citation, 1)
-        keys.addWidget(button(self.note, self.tr("Note variant")))
-        keys.addWidget(button(self.take, self.tr("Take supported")))
-        grid.addLayout(keys, 3, 0, 1, 2)
+        footer = QHBoxLayout()
+        footer.setSpacing(6)
+        footer.addWidget(self.citation, 1)
+        footer.addWidget(button(self.note, self.tr("Note variant")))
+        footer.addWidget(button(self.take, self.tr("Take supported")))
+        grid.addLayout(footer, 3, 0, 1, 2)
         stack = QVBoxLayout(self)
         stack.setContentsMargins(10, 6, 10, 6)
         stack.setSpacing(2)
@@ -81,93 +108,70 @@ class ParallelCard(QFrame):
         stack.addWidget(self._body)
         self.setObjectName("card")
 
+    @property
+    def match(self) -> Match | None:
+        """Return the match that is shown, if there is one."""
+        return self._compared.match if self._compared else None
+
     def show_line(self, record: LineRecord | None) -> None:
+        """Show the line's best match, or say why it has none. The card is hidden if there is no library."""
         parallel = record.advice.parallel if record else Parallel()
-        if record is None or self._shown != (record.line.id, parallel):
-            self._shown = (record.line.id, parallel) if record else None
-            self.match = next(iter(parallel.matches), None)
-            self.differences = record.advice.differences if record else ()
-            if self.match and parallel.state is ParallelState.AMBIGUOUS:
-                self.differences = self._compare(self.match)
+        if record is None:
+            self._shown = None
+            self._compared = None
+        elif self._shown != (record.line.id, parallel):
+            self._shown = (record.line.id, parallel)
+            self._compared = best_parallel(self._project_state.counsel, record)
         names = {
             ParallelState.UNIQUE: self.tr("Parallel: unique."),
             ParallelState.AMBIGUOUS: self.tr("Parallel: ambiguous."),
             ParallelState.ABSTAIN: self.tr("No parallel."),
         }
-        self.state.setText(f"{names[parallel.state]} {translated(parallel.reason)}")
+        self.state.setText(f"{names[parallel.state]} {translated(parallel.reason.message)}")
         self.setVisible(parallel.reason is not Reason.NO_LIBRARY)
-        self._fill()
-
-    def _compare(self, match: Match) -> Sequence[Difference]:
-        record = self._project_state.line
-        return (
-            self._project_state.counsel.suggester.compare(record.line.id, record.reading, match)
-            if record and record.reading
-            else ()
-        )
+        self._show_comparison()
 
     def show_match(self, match: Match) -> None:
-        """Another of the line's matches, tested against the ink in its turn."""
-        if match != self.match:
-            self.match, self.differences = match, self._compare(match)
-            self._fill()
+        """Test another of the line's matches against the ink, and show it."""
+        record = self._project_state.line
+        if record and match != self.match:
+            self._compared = compare_parallel(self._project_state.counsel, record, match)
+            self._show_comparison()
 
-    def _fill(self) -> None:
-        self._body.setVisible(self.match is not None)
+    def _show_comparison(self) -> None:
+        record = self._project_state.line
+        compared = self._compared
+        placed = compared.placed_differences(record, self._editor.text) if compared and record else []
+        self._body.setVisible(compared is not None)
         for command in self.commands:
-            command.setEnabled(bool(self.differences))
-        self.note.setEnabled(bool(self._open_variants()))
-        if self.match is None:
-            return
-        block, muted = f'<div dir="{self._editor.direction}">{{}}</div>', theme.colours().muted
-        before, after = (
-            f'<span style="color: {muted}">{escape(text)}</span>' for text in (self.match.before, self.match.after)
-        )
-        words = " ".join(_marked(d.edition, d.verdict) for d in self.differences if d.edition) or escape(
-            self.match.text
-        )
-        self.passage.setText(block.format(f"{before} <b>⟦</b>{words}<b>⟧</b> {after}"))
-        self.citation.setText(cited(self.match.citation))
-        unnoted = [difference for difference, _ in self._open_variants()]
-        for verdict, (name, text) in self._rows.items():
-            items = [
-                # In an apparatus the manuscript's words stand before the bracket, and the other witness's behind it.
-                f"{escape(d.visual) or '∅'} ] " * (verdict is Verdict.DIFFERS)
-                + _marked(bare_words(d.edition) or "∅", verdict)
-                + " ✓" * (verdict is Verdict.DIFFERS and d not in unnoted)
-                for d in self.differences
-                if d.verdict is verdict
-            ]
-            text.setText(block.format(" &nbsp;|&nbsp; ".join(f"\u200f{item}\u200f" for item in items)))
-            name.setVisible(bool(items))
-            text.setVisible(bool(items))
+            command.setEnabled(bool(placed))
+        self.note.setEnabled(any(each.can_be_noted for each in placed))
+        if compared:
+            self.passage.setText(self._in_line_direction(_passage_html(compared)))
+            self.citation.setText(cited(compared.match.citation))
+            self._list_differences(placed)
 
-    def _open_variants(self) -> list[tuple[Difference, Span]]:
-        """The differences that are not yet noted, with their places in the text."""
-        record, text = self._project_state.line, self._editor.text
-        if record is None or self.match is None:
-            return []
-        noted = {(v.citation, v.text, v.anchor(text)) for v in record.variants}
-        return [
-            (difference, span)
-            for difference, span in zip(self.differences, difference_spans(self.differences, text), strict=True)
-            if difference.verdict is not Verdict.AGREES
-            and not spells(text[slice(*span)], letters(bare_words(difference.edition)))
-            and (self.match.citation, bare_words(difference.edition), span) not in noted
-        ]
+    def _list_differences(self, placed: Sequence[PlacedDifference]) -> None:
+        for verdict, (caption, listing) in self._rows.items():
+            items = [_difference_html(each) for each in placed if each.difference.verdict is verdict]
+            listing.setText(self._in_line_direction(" &nbsp;|&nbsp; ".join(items)))
+            caption.setVisible(bool(items))
+            listing.setVisible(bool(items))
+
+    def _in_line_direction(self, html: str) -> str:
+        return f'<div dir="{self._editor.direction}">{html}</div>'
 
     def _take(self, *, as_edited: bool = False) -> None:
-        if self.match:
-            self._project_state.accept(
-                from_parallel(self.match, with_parallel(self.differences, self._editor.text, as_edited=as_edited))
-            )
+        if self._compared:
+            self._project_state.accept(self._compared.supported_wording(self._editor.text, as_edited=as_edited))
 
     def _note(self) -> None:
-        """The difference at the cursor, or else the first in which the manuscript seems to differ."""
-        waiting = self._open_variants()
-        differing = [item for item in waiting if item[0].verdict is Verdict.DIFFERS]
-        # At the very start of a line, the cursor is only where it was put.
-        at = span_at([span for _, span in waiting], self._editor.position) if self._editor.position else None
-        for difference, span in differing[:1] if at is None else [waiting[at]]:
-            if self.match:
-                self._project_state.note_variant(variant(self.match, difference, self._editor.text, span))
+        """Note the difference at the cursor as a variant, or else the first in which the manuscript seems to differ."""
+        record = self._project_state.line
+        if record is None or self._compared is None:
+            return
+        # The cursor is at offset 0 whenever a line is opened, so that position is not the scholar's choice.
+        cursor = self._editor.position or None
+        variant = self._compared.variant_to_note(record, self._editor.text, cursor)
+        if variant:
+            self._project_state.note_variant(variant)

@@ -1,4 +1,4 @@
-"""The choices for the word under the cursor, each with its key and its source."""
+"""This module shows the choices for the word under the cursor, each with its key and its source."""
 
 from collections.abc import Sequence
 
@@ -11,25 +11,33 @@ from athar.gui import theme
 from athar.gui.widgets.text_display import lay_out
 from recognizer.direction import Direction
 
-_SIZES = (24, 21, 18, 15)
+# These sizes are in pixels.
+_FONT_SIZES = (24, 21, 18, 15)
 _GAP = 6
 _PADDING = 20
-_CAPTION = 17
+_CAPTION_HEIGHT = 17
 
 
 class ChoiceBar(QWidget):
+    """This bar draws the word choices side by side. `keys` names the shortcut for each place in it."""
+
     picked = Signal(int)
+    """This gives the index of the choice that was clicked."""
 
     def __init__(self, keys: Sequence[str]) -> None:
         super().__init__()
         self.choices: Sequence[Proposal] = ()
-        self._keys, self._hint, self._direction = keys, "", Direction.RTL
+        self._keys = keys
+        self._hint = ""
+        self._direction = Direction.RTL
         self.setFixedHeight(66)
         self.setAccessibleName(self.tr("Word choices"))
 
     def show_choices(self, choices: Sequence[Proposal], direction: Direction, hint: str) -> None:
-        """The hint is shown where there are no choices."""
-        self.choices, self._direction, self._hint = choices, direction, hint
+        """Show the choices, or the hint if there are none."""
+        self.choices = choices
+        self._direction = direction
+        self._hint = hint
         self.setAccessibleDescription(" / ".join(choice.text for choice in choices) or hint)
         self.update()
 
@@ -41,20 +49,23 @@ class ChoiceBar(QWidget):
         }
         return f"{self._keys[index]} {names[self.choices[index].source]}"
 
-    def _small(self) -> QFont:
+    def _caption_font(self) -> QFont:
         font = QFont(self.font())
         font.setPixelSize(11)
         return font
 
     def _cells(self) -> tuple[int, list[QRectF]]:
-        """The largest type in which all choices fit, and their places, from the side where reading starts."""
-        captions = [QFontMetricsF(self._small()).horizontalAdvance(self._caption(i)) for i in range(len(self.choices))]
-        for size in _SIZES:
-            words = [QFontMetricsF(theme.arabic(size)).horizontalAdvance(choice.text) for choice in self.choices]
-            widths = [max(pair) + _PADDING for pair in zip(words, captions, strict=True)]
+        """Return the largest font size in which all choices fit, and their cells, in reading order."""
+        caption_metrics = QFontMetricsF(self._caption_font())
+        caption_widths = [caption_metrics.horizontalAdvance(self._caption(i)) for i in range(len(self.choices))]
+        for size in _FONT_SIZES:
+            word_metrics = QFontMetricsF(theme.arabic(size))
+            word_widths = [word_metrics.horizontalAdvance(choice.text) for choice in self.choices]
+            widths = [max(pair) + _PADDING for pair in zip(word_widths, caption_widths, strict=True)]
             if sum(widths) + _GAP * len(widths) <= self.width():
                 break
-        cells, used = [], 0.5
+        cells = []
+        used = 0.5
         for width in widths:
             left = self.width() - used - width if self._direction is Direction.RTL else used
             cells.append(QRectF(left, 0.5, width, self.height() - 1))
@@ -62,38 +73,40 @@ class ChoiceBar(QWidget):
         return size, cells
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for index, cell in enumerate(self._cells()[1]):
+        _, cells = self._cells()
+        for index, cell in enumerate(cells):
             if cell.contains(event.position()):
                 self.picked.emit(index)
                 return
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, (size, cells) = theme.colours(), self._cells()
+        size, cells = self._cells()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(colours.muted))
+            painter.setPen(QColor(theme.colours().muted))
             if not cells:
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._hint)
-            for index, (choice, cell) in enumerate(zip(self.choices, cells, strict=True)):
-                painter.setPen(QColor(colours.rule))
-                painter.setBrush(QColor(colours.base))
-                painter.drawRoundedRect(cell, 5, 5)
-                painter.setFont(self._small())
-                painter.setPen(QColor(colours.muted))
-                painter.drawText(
-                    cell.adjusted(0, cell.height() - _CAPTION - 2, 0, 0),
-                    Qt.AlignmentFlag.AlignCenter,
-                    self._caption(index),
-                )
-                word = cell.adjusted(0, 0, 0, -_CAPTION)
-                if not choice.text:
-                    painter.drawText(word, Qt.AlignmentFlag.AlignCenter, self.tr("leave out"))
-                    continue
-                painter.setPen(QColor(colours.text))
-                layout = lay_out(choice.text, self._direction, size, word.width())
-                slack = (word.width() - layout.lineAt(0).naturalTextWidth()) / 2
-                word.translate(
-                    -slack if self._direction is Direction.RTL else slack,
-                    (word.height() - layout.boundingRect().height()) / 2,
-                )
-                layout.draw(painter, word.topLeft())
+            for index, cell in enumerate(cells):
+                self._paint_choice(painter, index, cell, size)
+
+    def _paint_choice(self, painter: QPainter, index: int, cell: QRectF, font_size: int) -> None:
+        colours = theme.colours()
+        painter.setPen(QColor(colours.rule))
+        painter.setBrush(QColor(colours.base))
+        painter.drawRoundedRect(cell, 5, 5)
+        painter.setFont(self._caption_font())
+        painter.setPen(QColor(colours.muted))
+        caption_box = cell.adjusted(0, cell.height() - _CAPTION_HEIGHT - 2, 0, 0)
+        painter.drawText(caption_box, Qt.AlignmentFlag.AlignCenter, self._caption(index))
+        word_box = cell.adjusted(0, 0, 0, -_CAPTION_HEIGHT)
+        text = self.choices[index].text
+        if not text:
+            painter.drawText(word_box, Qt.AlignmentFlag.AlignCenter, self.tr("leave out"))
+            return
+        painter.setPen(QColor(colours.text))
+        layout = lay_out(text, self._direction, font_size, word_box.width())
+        # The layout aligns the word with the side where reading starts, so it is moved to the centre.
+        side_margin = (word_box.width() - layout.lineAt(0).naturalTextWidth()) / 2
+        top_margin = (word_box.height() - layout.boundingRect().height()) / 2
+        word_box.translate(-side_margin if self._direction is Direction.RTL else side_margin, top_margin)
+        layout.draw(painter, word_box.topLeft())

@@ -1,6 +1,6 @@
-"""Collation: the other witnesses beside this manuscript's ink, and choosing variants for the apparatus."""
+"""This screen sets other witnesses beside the manuscript's ink, so that variants can be chosen for the apparatus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QVBoxLayout, QWidget
 
-from athar.evidence.text_comparison.collation import DifferenceKind
 from athar.gui import theme
 from athar.gui.dialogs import questions
 from athar.gui.jobs.background_threads import Lane
@@ -18,32 +17,41 @@ from athar.gui.widgets.display_names import place_name
 from athar.gui.widgets.ink_table import InkTable, Row, TableWording
 from athar.gui.widgets.text_display import excerpt
 from athar.workflows import collating
-from athar.workflows.collating import Collation, Variant, Witness
+from athar.workflows.collating import Collation, DifferenceKind, Variant, Witness
 from athar.workflows.describing import description_of
 from athar.workflows.library.known_texts import library_sources
 from athar.workflows.report import Report
 
 _SIGLA = "بجدهوزحطي"
+"""A new witness is offered the first of these letters that is not in use."""
 _NO_COLLATION = Collation((), {}, {}, {})
 
 
 class CollationScreen(QWidget):
+    """This screen has a row for each place where a witness differs, and a column for each witness.
+
+    The table knows a variant that can be ticked by the `id()` of its object in `collation`.
+    """
+
     def __init__(self, project_state: ProjectState) -> None:
         super().__init__()
         self._project_state = project_state
         self._project = project_state.project
         self.collation = _NO_COLLATION
+        self._differing_words: dict[str, set[int]] = {}
+        """For each siglum, these are the indexes of this manuscript's words that its listed variants cover."""
         self.table = InkTable(project_state, 300)
         self.summary = theme.label(wrap=True)
-        self._names = {
+        self._kind_names = {
             DifferenceKind.SUBSTITUTION: self.tr("other words"),
             DifferenceKind.OMISSION: self.tr("omits"),
             DifferenceKind.ADDITION: self.tr("adds"),
             DifferenceKind.TRANSPOSITION: self.tr("other order"),
             DifferenceKind.SPELLING: self.tr("spelling"),
         }
-        self.kind, self.hide_spelling = QComboBox(), QCheckBox(self.tr("&Hide differences of spelling"))
-        self.kind.addItems(list(self._names.values()))
+        self.kind = QComboBox()
+        self.hide_spelling = QCheckBox(self.tr("&Hide differences of spelling"))
+        self.kind.addItems(list(self._kind_names.values()))
         self.hide_spelling.toggled.connect(self._show)
         self.tick = action(self, self.tr("Tick all reviewed of this kind"), self._tick)
         self.note = action(self, self.tr("Put the ticked in the apparatus"), self._note)
@@ -89,58 +97,75 @@ class CollationScreen(QWidget):
         self.note.setEnabled(False)
         self._project_state.jobs.look_up(self.tr("Collating"), work, done, self._show, owner=self)
 
-    def _cell(self, siglum: str, own: Sequence[Variant]) -> TableWording:
-        if variant := next((variant for variant in own if variant.siglum == siglum), None):
-            noted = variant.is_noted
-            remarks = [
-                self._names[variant.kind],
-                *[self.tr("machine text")] * variant.unreviewed,
-                *[self.tr("at a gap")] * variant.at_lacuna,
-                *[self.tr("noted")] * noted,
-            ]
-            return TableWording(
-                variant.reading[:200] or "—", remark=" · ".join(remarks), choice=None if noted else id(variant)
-            )
-        (start, end), (first, last) = own[0].span, self.collation.compared[siglum]
-        if not first <= start <= last:
-            return TableWording("", remark=self.tr("not extant here"))
-        differs = any(word in self._differing[siglum] for word in range(start, end))
-        return TableWording("", remark=self.tr("see the neighbouring row")) if differs else TableWording("=")
+    def _variant_cell(self, variant: Variant) -> TableWording:
+        is_noted = variant.is_noted
+        remarks = [self._kind_names[variant.kind]]
+        if variant.unreviewed:
+            remarks.append(self.tr("machine text"))
+        if variant.at_lacuna:
+            remarks.append(self.tr("at a gap"))
+        if is_noted:
+            remarks.append(self.tr("noted"))
+        choice = None if is_noted else id(variant)
+        return TableWording(variant.reading[:200] or "—", remark=" · ".join(remarks), choice=choice)
 
-    def _rows(self, variants: Sequence[Variant]) -> Iterator[Row]:
-        for _, group in groupby(variants, lambda variant: variant.span):
-            own = list(group)
-            first = own[0].places[0]
-            record, span = first.record, (first.start, first.end)
-            cells = [self._cell(siglum, own) for siglum in self.collation.titles]
-            ours = TableWording(*excerpt(record.working_text, span, 6))
-            label = place_name(self.collation.pages[record.line.id], record)
-            yield Row(label, record.line.id, lambda _, span=span: span, [ours, *cells])  # type: ignore[misc]
+    def _cell(self, siglum: str, row_variants: Sequence[Variant]) -> TableWording:
+        """Return what one witness has at the words that a row's variants are about."""
+        for variant in row_variants:
+            if variant.siglum == siglum:
+                return self._variant_cell(variant)
+        start, end = row_variants[0].span
+        compared_start, compared_end = self.collation.compared[siglum]
+        if not compared_start <= start <= compared_end:
+            return TableWording("", remark=self.tr("not extant here"))
+        if any(word in self._differing_words[siglum] for word in range(start, end)):
+            return TableWording("", remark=self.tr("see the neighbouring row"))
+        return TableWording("=")
+
+    def _row(self, variants: Sequence[Variant]) -> Row:
+        """Return the row for variants that are all about the same words of this manuscript."""
+        place = variants[0].places[0]
+        record = place.record
+        span = (place.start, place.end)
+        manuscript_cell = TableWording(*excerpt(record.working_text, span, 6))
+        witness_cells = [self._cell(siglum, variants) for siglum in self.collation.titles]
+        label = place_name(self.collation.pages[record.line.id], record)
+        return Row(label, record.line.id, lambda _: span, [manuscript_cell, *witness_cells])
+
+    def _summary_text(self, differences: int) -> str:
+        if not self.collation.titles:
+            return self.tr("Add another manuscript's project, or an edition, to compare this one with word by word.")
+        count = self.tr("Differences: {0}.").format(differences)
+        witnesses = [f"\u2068({siglum}) {title}\u2069" for siglum, title in self.collation.titles.items()]
+        return "    ".join([count, *witnesses])
 
     def _show(self) -> None:
-        collation, hiding = self.collation, self.hide_spelling.isChecked()
-        shown = [variant for variant in collation.variants if not (hiding and variant.kind is DifferenceKind.SPELLING)]
-        self._differing = {siglum: set[int]() for siglum in collation.titles}
+        collation = self.collation
+        shown = list(collation.variants)
+        if self.hide_spelling.isChecked():
+            shown = [variant for variant in shown if variant.kind is not DifferenceKind.SPELLING]
+        self._differing_words = {siglum: set() for siglum in collation.titles}
         for variant in shown:
-            self._differing[variant.siglum].update(range(*variant.span))
-        self.table.show_rows(list(self._rows(shown)), [self.tr("This manuscript"), *collation.titles])
-        named = "    ".join(f"\u2068({siglum}) {title}\u2069" for siglum, title in collation.titles.items())
-        advice = self.tr("Add another manuscript's project, or an edition, to compare this one with word by word.")
-        self.summary.setText(f"{self.tr('Differences: {0}.').format(len(shown))}    {named}" if named else advice)
+            self._differing_words[variant.siglum].update(range(*variant.span))
+        rows = [self._row(list(group)) for _, group in groupby(shown, lambda variant: variant.span)]
+        self.table.show_rows(rows, [self.tr("This manuscript"), *collation.titles])
+        self.summary.setText(self._summary_text(len(shown)))
         self.note.setEnabled(bool(shown))
         self.tick.setEnabled(bool(shown))
         self._remove.setEnabled(bool(collating.witnesses_of(self._project)))
 
     def _tick(self) -> None:
-        kind, offered = (
-            list(self._names)[self.kind.currentIndex()],
-            {w.choice for row in self.table.content.rows for w in row.wordings},
-        )
-        self.table.content.ticked |= {id(v) for v in self.collation.variants if v.kind is kind and v.is_sure} & offered
+        """Tick the listed variants of the chosen kind, where a person has read both sides."""
+        kind = list(self._kind_names)[self.kind.currentIndex()]
+        sure = {id(variant) for variant in self.collation.variants if variant.kind is kind and variant.is_sure}
+        content = self.table.content
+        for row in content.rows:
+            content.ticked |= {cell.choice for cell in row.wordings if cell.choice in sure}
         self.table.viewport().update()
 
     def _note(self) -> None:
-        if chosen := [variant for variant in self.collation.variants if id(variant) in self.table.content.ticked]:
+        chosen = [variant for variant in self.collation.variants if id(variant) in self.table.content.ticked]
+        if chosen:
             self._put_in_apparatus(chosen)
 
     def _put_in_apparatus(self, variants: Sequence[Variant]) -> None:
@@ -160,22 +185,27 @@ class CollationScreen(QWidget):
         )
 
     def _add(self, choices: dict[str, str]) -> None:
-        witnesses, source = collating.witnesses_of(self._project), QComboBox(minimumContentsLength=30)
+        """Ask for a siglum and one of the sources, and collate again. `choices` maps each source to its name."""
+        witnesses = collating.witnesses_of(self._project)
+        source = QComboBox(minimumContentsLength=30)
         source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         for key, name in choices.items():
             source.addItem(name, key)
-        facts = description_of(self._project)
-        taken = {facts.siglum, *dict(facts.witnesses), *(witness.siglum for witness in witnesses)}
+        description = description_of(self._project)
+        taken = {description.siglum, *dict(description.witnesses), *(witness.siglum for witness in witnesses)}
         siglum = QLineEdit(next((letter for letter in _SIGLA if letter not in taken), ""))
         rows: list[tuple[str, QWidget]] = [(self.tr("&Siglum:"), siglum), (self.tr("&Witness:"), source)]
         if questions.ask_form(self, self.tr("Add a witness"), rows, ""):
-            self.collate([*witnesses, Witness(" ".join(siglum.text().split()), source.currentData())])
+            tidy_siglum = " ".join(siglum.text().split())
+            self.collate([*witnesses, Witness(tidy_siglum, source.currentData())])
 
     def add_path(self, path: Path) -> None:
+        """Ask for a siglum, and add the project or the text at this path as a witness."""
         self._add({str(path.resolve()): path.name})
 
     def _ask_project(self) -> None:
-        if path := questions.ask_folder(self, self.tr("Choose the other manuscript's project")):
+        path = questions.ask_folder(self, self.tr("Choose the other manuscript's project"))
+        if path:
             self.add_path(path)
 
     def _ask_file(self) -> None:
@@ -183,13 +213,15 @@ class CollationScreen(QWidget):
             self.add_path(path)
 
     def _ask_source(self) -> None:
-        if sources := library_sources(self._project):
+        sources = library_sources(self._project)
+        if sources:
             self._add({f"{collating.LIBRARY}{source.number}": f"{source.title} {source.author}" for source in sources})
         else:
             self._project_state.troubled.emit(self.tr("The library has no texts yet."))
 
     def _ask_removal(self) -> None:
-        witnesses, siglum = collating.witnesses_of(self._project), QComboBox()
+        witnesses = collating.witnesses_of(self._project)
+        siglum = QComboBox()
         siglum.addItems([witness.siglum for witness in witnesses])
         advice = self.tr("Its variants that are in the apparatus already stay there.")
         if questions.ask_form(self, self.tr("Remove a witness"), [(self.tr("&Siglum:"), siglum)], advice):

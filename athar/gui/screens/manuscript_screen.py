@@ -1,4 +1,4 @@
-"""An open project: its pages, the page, and the line under review."""
+"""This is the main screen of an open project, with its list of pages, the page, and the line under review."""
 
 from PySide6.QtWidgets import QSplitter
 
@@ -13,6 +13,8 @@ from athar.gui.review.review_panel import ReviewPanel
 
 
 class ManuscriptScreen(QSplitter):
+    """This screen sets the three panels side by side, and creates the `ProjectState` that they share."""
+
     def __init__(self, jobs: ProjectJobs) -> None:
         super().__init__()
         self.project_state = ProjectState(jobs, self)
@@ -25,9 +27,10 @@ class ManuscriptScreen(QSplitter):
         self.lines = LayoutBar(self.project_state, self.lightbox, self.page.view)
         self.page.column.insertWidget(0, self.lines)
         self.addAction(self.lines.switch)
-        self.lines.switch.toggled.connect(self._switch)
+        self.lines.switch.toggled.connect(self._set_editing_lines)
         self._review_sizes: list[int] = []
-        self.review.words.word_lit.connect(self.page.view.light_word)
+        """The panels get these widths back when the layout editor is closed."""
+        self.review.words.word_lit.connect(self.page.view.highlight_word)
         self.page.view.line_clicked.connect(lambda index: self.project_state.open_line(index))
         for widget, stretch in ((self.pages, 0), (self.page, 2), (self.review, 3)):
             self.addWidget(widget)
@@ -37,7 +40,10 @@ class ManuscriptScreen(QSplitter):
         self.setSizes([150, 470, 780])
 
     def set_active(self, active: bool) -> None:
-        """Its actions are in the menus, where their keys would go on changing lines that are out of sight."""
+        """Turn the screen's commands on or off.
+
+        They are in the menus too, so their keys would otherwise change lines while another screen is shown.
+        """
         if not active:
             self.lines.switch.setChecked(False)
         self.lines.switch.setEnabled(active)
@@ -45,14 +51,18 @@ class ManuscriptScreen(QSplitter):
         self.page_tasks.group.setEnabled(active)
         self.review.set_active(active and not self.lines.switch.isChecked())
 
-    def _switch(self, editing: bool) -> None:
+    def _set_editing_lines(self, editing: bool) -> None:
+        """Change between reviewing and editing lines. While lines are edited, the page gets the wider panel."""
         self.review.set_active(not editing)
         if editing:
-            self._review_sizes = pages, page, review = self.sizes()
-            self.setSizes([pages, max(page, review), min(page, review)])
+            self._review_sizes = self.sizes()
+            list_width, page_width, review_width = self._review_sizes
+            self.setSizes([list_width, max(page_width, review_width), min(page_width, review_width)])
         else:
             self.setSizes(self._review_sizes)
 
     def _show_picture(self) -> None:
-        page, *upcoming = self.project_state.pages[self.project_state.page_index : self.project_state.page_index + 2]
-        self.lightbox.show(page, upcoming[0] if upcoming else None)
+        pages = self.project_state.pages
+        index = self.project_state.page_index
+        upcoming = pages[index + 1] if index + 1 < len(pages) else None
+        self.lightbox.show(pages[index], upcoming)

@@ -1,17 +1,20 @@
-"""The models' page: what is installed, which one reads this manuscript best, and which the project uses."""
+"""This screen shows which models are installed, which reads this manuscript best, and which the project uses."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
-from athar.errors import UserError
+from athar.errors import UserError, explain
 from athar.gui import theme
 from athar.gui.dialogs import questions
 from athar.gui.keyboard_shortcuts import action, button_row
 from athar.gui.project.project_state import ProjectState
+from athar.gui.translation import translated
 from athar.workflows import recognition
 from athar.workflows.models import downloadable, installed
 from athar.workflows.models.ranking import ModelScore
@@ -19,16 +22,33 @@ from athar.workflows.report import Report
 from recognizer.model import Model
 
 
+class _Role(Enum):
+    """A project can use a model to read its pages, or to give a second reading."""
+
+    MAIN = auto()
+    SECOND = auto()
+
+
+class _ListedModel(NamedTuple):
+    installed_name: str | None
+    """This is None if only the project has the model."""
+    model: Model
+
+
 class ModelsScreen(QWidget):
+    """This screen has a table of the models and, below it, the selected model's card."""
+
     def __init__(self, project_state: ProjectState) -> None:
         super().__init__()
         self._project_state = project_state
         self._jobs = project_state.jobs
         self._project = project_state.project
-        self._models: list[tuple[str | None, Model]] = []
-        """Each with the name that it is installed under, unless only the project has it."""
-        self._standings: dict[str, ModelScore] = {}
-        self.table, self.card = QTreeWidget(), QPlainTextEdit(readOnly=True)
+        self._models: list[_ListedModel] = []
+        # The keys of these two are the models' fingerprints.
+        self._roles: dict[str, _Role] = {}
+        self._scores: dict[str, ModelScore] = {}
+        self.table = QTreeWidget()
+        self.card = QPlainTextEdit(readOnly=True)
         self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels(
             [self.tr("Model"), self.tr("In this project"), self.tr("Licence"), self.tr("Letters wrong here")]
@@ -39,7 +59,7 @@ class ModelsScreen(QWidget):
         self.second = action(self, self.tr("Show its reading too"), self._use_second)
         self.remove = action(self, self.tr("Remove"), self._remove)
         self.compare = action(self, self.tr("Which model reads this manuscript best?"), self._jobs.compare_models)
-        self.get = action(self, self.tr("Get Phoenix…"), self._get)
+        self.get = action(self, self.tr("Get Phoenix…"), self._download_phoenix)
         self.verdict = theme.label(
             self.tr("Athar runs its own models and kraken's, such as those trained in eScriptorium."), wrap=True
         )
@@ -59,65 +79,89 @@ class ModelsScreen(QWidget):
         self._refresh()
 
     def _loaded(self, load: Callable[..., Model | None], source: object) -> Model | None:
+        """Return the model that `load` finds in the source. If that fails, tell the scholar and return None."""
         try:
             return load(source)
         except (UserError, OSError) as error:
-            self._project_state.troubled.emit(str(error))
+            self._project_state.troubled.emit(translated(explain(error)))
             return None
 
+    def _list_models(self, used_by_project: list[Model]) -> list[_ListedModel]:
+        """Return the installed models, followed by those that only the project has."""
+        listed = []
+        for name in installed.installed_models():
+            model = self._loaded(installed.load_model, name)
+            if model:
+                listed.append(_ListedModel(name, model))
+        fingerprints = {each.model.fingerprint for each in listed}
+        listed += [_ListedModel(None, model) for model in used_by_project if model.fingerprint not in fingerprints]
+        return listed
+
+    def _table_row(self, model: Model) -> QTreeWidgetItem:
+        role_names = {
+            _Role.MAIN: self.tr("reads the pages"),
+            _Role.SECOND: self.tr("gives a second reading"),
+            None: "",
+        }
+        role = role_names[self._roles.get(model.fingerprint)]
+        licence = str(model.card.get("licence") or self.tr("not stated"))
+        score = self._scores.get(model.fingerprint)
+        error_rate = f"{score.letters.after:.1f}%" if score else ""
+        item = QTreeWidgetItem([model.name, role, licence, error_rate])
+        item.setTextAlignment(0, Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignVCenter)
+        return item
+
     def _refresh(self) -> None:
-        own, second = (
-            self._loaded(load, self._project) for load in (recognition.project_model, recognition.second_model)
-        )
-        shown = self._chosen()[1].fingerprint if self._models else own and own.fingerprint
-        self._models = [
-            (name, m) for name in installed.installed_models() if (m := self._loaded(installed.load_model, name))
-        ]
-        self._models += [
-            (None, m) for m in (own, second) if m and all(m.fingerprint != o.fingerprint for _, o in self._models)
-        ]
-        self._roles = {m.fingerprint: role for m, role in ((second, "second"), (own, "own")) if m}
-        roles = {"own": self.tr("reads the pages"), "second": self.tr("gives a second reading")}
+        main = self._loaded(recognition.project_model, self._project)
+        second = self._loaded(recognition.second_model, self._project)
+        selected = self._chosen().model if self._models else main
+        self._models = self._list_models([model for model in (main, second) if model])
+        self._roles = {}
+        if second:
+            self._roles[second.fingerprint] = _Role.SECOND
+        if main:
+            self._roles[main.fingerprint] = _Role.MAIN
         with QSignalBlocker(self.table):
             self.table.clear()
             for _, model in self._models:
-                standing = self._standings.get(model.fingerprint)
-                cells = [
-                    model.name,
-                    roles.get(self._roles.get(model.fingerprint, ""), ""),
-                    str(model.card.get("licence") or self.tr("not stated")),
-                    f"{standing.letters.after:.1f}%" if standing else "",
-                ]
-                self.table.addTopLevelItem(item := QTreeWidgetItem(cells))
-                item.setTextAlignment(0, Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignVCenter)
-                if model.fingerprint == shown or self.table.currentItem() is None:
+                item = self._table_row(model)
+                self.table.addTopLevelItem(item)
+                is_selected = selected is not None and model.fingerprint == selected.fingerprint
+                if is_selected or self.table.currentItem() is None:
                     self.table.setCurrentItem(item)
         self.get.setEnabled("phoenix" not in installed.installed_models())
         self._show_card()
 
-    def _chosen(self) -> tuple[str | None, Model]:
+    def _chosen(self) -> _ListedModel:
         return self._models[max(0, self.table.currentIndex().row())]
 
-    def _show_card(self) -> None:
-        name, model = self._chosen()
-        card, role = model.card, self._roles.get(model.fingerprint)
-        self.use.setEnabled(role != "own" and name is not None)
-        self.second.setEnabled(role != "own")
-        self.second.setText(
-            self.tr("Stop showing its reading") if role == "second" else self.tr("Show its reading too")
-        )
-        self.remove.setEnabled(name is not None and name not in installed.shipped_models())
-        data = card.get("data") or ()
+    def _card_text(self, model: Model) -> str:
+        card = model.card
         parts = [
             card.get("description"),
             card.get("limits"),
             self.tr("{0:.1f} million parameters.").format(model.parameters / 1e6),
             self.tr("Licence: {0}").format(card.get("licence") or self.tr("not stated; ask its makers")),
-            card.get("author") and self.tr("By {0}").format(card["author"]),
-            data and "\n".join([self.tr("Trained on:"), *(f"• {source}" for source in data)]),
-            self.tr("It can write:") + "\n\u200e" + " ".join(model.codec.alphabet[:400]),
         ]
-        self.card.setPlainText("\n\n".join(str(part) for part in parts if part))
+        if card.get("author"):
+            parts.append(self.tr("By {0}").format(card["author"]))
+        if card.get("data"):
+            sources = [f"• {source}" for source in card["data"]]
+            parts.append("\n".join([self.tr("Trained on:"), *sources]))
+        parts.append(self.tr("It can write:") + "\n\u200e" + " ".join(model.codec.alphabet[:400]))
+        return "\n\n".join(str(part) for part in parts if part)
+
+    def _show_card(self) -> None:
+        """Show the selected model's card, and enable the commands that apply to that model."""
+        name, model = self._chosen()
+        role = self._roles.get(model.fingerprint)
+        self.use.setEnabled(role is not _Role.MAIN and name is not None)
+        self.second.setEnabled(role is not _Role.MAIN)
+        self.second.setText(
+            self.tr("Stop showing its reading") if role is _Role.SECOND else self.tr("Show its reading too")
+        )
+        self.remove.setEnabled(name is not None and name not in installed.shipped_models())
+        self.card.setPlainText(self._card_text(model))
 
     def _change_installed(self, title: str, work: Callable[[Report], object]) -> None:
         changed = self._jobs.models_changed
@@ -131,13 +175,14 @@ class ModelsScreen(QWidget):
         self._jobs.start(self.tr("Changing the model"), work, done)
 
     def add(self, path: Path) -> None:
+        """Start a job that installs this model file."""
         self._change_installed(self.tr("Adding the model"), lambda report: installed.add_model(path))
 
     def _ask_file(self) -> None:
         for path in questions.ask_files(self, self.tr("Choose a model: .mlmodel or .safetensors")):
             self.add(path)
 
-    def _get(self) -> None:
+    def _download_phoenix(self) -> None:
         phoenix = downloadable.CATALOGUE["phoenix"]
         question = self.tr("Download Phoenix ({0} MB) from Hugging Face? Its licence is {1}: not for commercial use.")
         if questions.confirm(self, question.format(phoenix.megabytes, phoenix.licence)):
@@ -146,26 +191,26 @@ class ModelsScreen(QWidget):
             )
 
     def _remove(self) -> None:
-        name = self._chosen()[0]
-        if name and questions.confirm(
-            self, self.tr("Remove this model? Projects that read with it keep their copies.")
-        ):
+        name = self._chosen().installed_name
+        question = self.tr("Remove this model? Projects that read with it keep their copies.")
+        if name and questions.confirm(self, question):
             self._change_installed(self.tr("Removing"), lambda report: installed.remove_model(name))
 
     def _use(self) -> None:
-        if name := self._chosen()[0]:
+        name = self._chosen().installed_name
+        if name:
             self._change_and_read(lambda _: recognition.use_model(self._project, name))
 
     def _use_second(self) -> None:
         name, model = self._chosen()
-        wanted = None if self._roles.get(model.fingerprint) == "second" else name
+        wanted = None if self._roles.get(model.fingerprint) is _Role.SECOND else name
         self._change_and_read(lambda _: recognition.use_second_model(self._project, wanted))
 
     def _show_ranking(self, ranked: list[ModelScore]) -> None:
-        self._standings = {each.model.fingerprint: each for each in ranked}
+        self._scores = {each.model.fingerprint: each for each in ranked}
         self._refresh()
         best = ranked[0]
-        if self._roles.get(best.model.fingerprint) == "own":
+        if self._roles.get(best.model.fingerprint) is _Role.MAIN:
             verdict = self.tr("On {0} approved lines, none reads better than {1}, which the project uses.")
         elif best.letters.high < 0:
             verdict = self.tr("On {0} approved lines, {1} reads clearly better than the project's model.")

@@ -1,4 +1,4 @@
-"""The edition as it will read, around the page under review."""
+"""This screen previews the edition a few pages at a time, starting near the page under review."""
 
 from collections.abc import Sequence
 
@@ -26,83 +26,117 @@ from athar.gui.project.project_state import ProjectState
 from athar.workflows.exporting import book_of
 from recognizer.direction import Direction
 
-_PAGES = 3
+_PAGES_SHOWN = 3
 _UNDERLINE = QTextCharFormat.UnderlineStyle
 
 
-def _look(run: Run, size: int, *, bold: bool = False) -> QTextCharFormat:
-    look, colours, style = QTextCharFormat(), theme.colours(), run.style
-    look.setFont(theme.arabic(16 if Style.FOLIO in style else size))
-    look.setFontWeight(QFont.Weight.Bold if bold or Style.FOLIO in style else QFont.Weight.Normal)
-    look.setFontStrikeOut(Style.STRUCK in style)
-    faint = style & (Style.UNREVIEWED | Style.FOLIO)
-    look.setForeground(QColor(colours.illegible if Style.RED in style else colours.muted if faint else colours.text))
-    if style & (Style.UNREVIEWED | Style.UNCLEAR):
-        look.setUnderlineStyle(_UNDERLINE.DotLine if Style.UNREVIEWED in style else _UNDERLINE.WaveUnderline)
-    look.setAnchor(bool(run.line_id))
-    look.setAnchorHref(run.line_id)
-    return look
+def _run_colour(style: Style) -> QColor:
+    colours = theme.colours()
+    if Style.RED in style:
+        return QColor(colours.illegible)
+    if style & (Style.UNREVIEWED | Style.FOLIO):
+        return QColor(colours.muted)
+    return QColor(colours.text)
 
 
-class _Writer:
+def _run_format(run: Run, size: int, *, bold: bool = False) -> QTextCharFormat:
+    """Return the format for a run of text. A run that comes from a line is a link to that line."""
+    style = run.style
+    text_format = QTextCharFormat()
+    text_format.setFont(theme.arabic(16 if Style.FOLIO in style else size))
+    text_format.setFontWeight(QFont.Weight.Bold if bold or Style.FOLIO in style else QFont.Weight.Normal)
+    text_format.setFontStrikeOut(Style.STRUCK in style)
+    text_format.setForeground(_run_colour(style))
+    if Style.UNREVIEWED in style:
+        text_format.setUnderlineStyle(_UNDERLINE.DotLine)
+    elif Style.UNCLEAR in style:
+        text_format.setUnderlineStyle(_UNDERLINE.WaveUnderline)
+    text_format.setAnchor(bool(run.line_id))
+    text_format.setAnchorHref(run.line_id)
+    return text_format
+
+
+class _BookWriter:
+    """This class writes a typeset book into a Qt document."""
+
     def __init__(self, document: QTextDocument, book: Book) -> None:
-        self._cursor, self._rtl, self._notes = QTextCursor(document), book.direction is Direction.RTL, list[str]()
-        for paragraph in book.paragraphs:
-            if len(paragraph.halves) > 1:
-                layout = QTextTableFormat()
-                layout.setBorder(0)
-                layout.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-                layout.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, 50)] * 2)
-                table = self._cursor.insertTable(1, 2, layout)
-                for column, runs in enumerate(paragraph.halves[:: -1 if self._rtl else 1]):
-                    self._cursor = table.cellAt(0, column).firstCursorPosition()
-                    self._put(runs, 24, centred=True)
-                self._cursor.movePosition(QTextCursor.MoveOperation.End)
-                # The block that follows a table stays empty until something is put in it, and should take no room.
-                self._cursor.setBlockCharFormat(_look(Run(""), 1))
-            else:
-                heading = paragraph.kind is Kind.HEADING
-                self._put(
-                    paragraph.halves[0],
-                    28 if heading else 24,
-                    centred=paragraph.kind is not Kind.PARAGRAPH,
-                    bold=heading,
-                )
-        if self._notes:
-            self._put([Run("―" * 8, Style.FOLIO)], 18)
-        for number, note in enumerate(list(self._notes), 1):
-            self._put([Run(f"({number}) {note}")], 18)
+        self._cursor = QTextCursor(document)
+        self._book = book
+        self._is_rtl = book.direction is Direction.RTL
+        self._notes: list[str] = []
 
-    def _put(self, runs: Sequence[Run], size: int, *, centred: bool = False, bold: bool = False) -> None:
-        layout, cursor = QTextBlockFormat(), self._cursor
-        layout.setLayoutDirection(Qt.LayoutDirection.RightToLeft if self._rtl else Qt.LayoutDirection.LeftToRight)
+    def write(self) -> None:
+        """Write the paragraphs, and then all their footnotes."""
+        for paragraph in self._book.paragraphs:
+            if len(paragraph.halves) > 1:
+                self._write_verse(paragraph.halves)
+            else:
+                is_heading = paragraph.kind is Kind.HEADING
+                size = 28 if is_heading else 24
+                centred = paragraph.kind is not Kind.PARAGRAPH
+                self._write_block(paragraph.halves[0], size, centred=centred, bold=is_heading)
+        if self._notes:
+            self._write_block([Run("―" * 8, Style.FOLIO)], 18)
+        for number, note in enumerate(self._notes, 1):
+            self._write_block([Run(f"({number}) {note}")], 18)
+
+    def _write_verse(self, halves: Sequence[Sequence[Run]]) -> None:
+        """Write a verse's two halves side by side, in a table."""
+        layout = QTextTableFormat()
+        layout.setBorder(0)
+        layout.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+        layout.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, 50)] * 2)
+        table = self._cursor.insertTable(1, 2, layout)
+        left_to_right = halves[::-1] if self._is_rtl else halves
+        for column, runs in enumerate(left_to_right):
+            self._cursor = table.cellAt(0, column).firstCursorPosition()
+            self._write_block(runs, 24, centred=True)
+        self._cursor.movePosition(QTextCursor.MoveOperation.End)
+        # The block that follows a table stays empty until something is put in it, and should take no room.
+        self._cursor.setBlockCharFormat(_run_format(Run(""), 1))
+
+    def _write_block(self, runs: Sequence[Run], size: int, *, centred: bool = False, bold: bool = False) -> None:
+        cursor = self._cursor
+        layout = QTextBlockFormat()
+        layout.setLayoutDirection(Qt.LayoutDirection.RightToLeft if self._is_rtl else Qt.LayoutDirection.LeftToRight)
         layout.setAlignment(Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeading)
         layout.setBottomMargin(0 if centred or size < 20 else 8)
-        cursor.insertBlock(layout) if cursor.block().text() else cursor.setBlockFormat(layout)
+        if cursor.block().text():
+            cursor.insertBlock(layout)
+        else:
+            cursor.setBlockFormat(layout)
         for run in runs:
-            cursor.insertText(run.text.replace("\n", "\u2028"), _look(run, size, bold=bold))
+            # U+2028 breaks the line without beginning a new block.
+            cursor.insertText(run.text.replace("\n", "\u2028"), _run_format(run, size, bold=bold))
             if run.footnote:
                 self._notes.append(run.footnote)
-                call = _look(Run(""), size)
-                call.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignSuperScript)
-                call.setForeground(QColor(theme.colours().accent))
-                cursor.insertText(f"({len(self._notes)})", call)
+                superscript = _run_format(Run(""), size)
+                superscript.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignSuperScript)
+                superscript.setForeground(QColor(theme.colours().accent))
+                cursor.insertText(f"({len(self._notes)})", superscript)
 
 
 class PreviewScreen(QWidget):
+    """This screen shows the reading text or the diplomatic text. Each of `steps` gets a button above the text."""
+
     line_chosen = Signal(str, object)
+    """This gives the id of the line that was clicked, and a function from its record to the span to select."""
 
     def __init__(self, project_state: ProjectState, steps: Sequence[QAction]) -> None:
         super().__init__()
-        self._project_state, self._first = project_state, 0
-        self.text, self._range = QTextBrowser(openLinks=False), theme.label(kind="muted", wrap=True)
+        self._project_state = project_state
+        self._first = 0
+        """This is the index of the first page shown, among the pages that are not set aside."""
+        self.text = QTextBrowser(openLinks=False)
+        self._range = theme.label(kind="muted", wrap=True)
         self.text.setMaximumWidth(900)
         self.text.anchorClicked.connect(self._open)
-        reading, self.diplomatic = QRadioButton(self.tr("&Reading text")), QRadioButton(self.tr("&Diplomatic"))
+        reading = QRadioButton(self.tr("&Reading text"))
+        self.diplomatic = QRadioButton(self.tr("&Diplomatic"))
         reading.setChecked(True)
         reading.toggled.connect(self._refresh)
-        self._earlier = action(self, self.tr("Earlier pages"), lambda: self._turn(-_PAGES))
-        self._later = action(self, self.tr("Later pages"), lambda: self._turn(_PAGES))
+        self._earlier = action(self, self.tr("Earlier pages"), lambda: self._turn(-_PAGES_SHOWN))
+        self._later = action(self, self.tr("Later pages"), lambda: self._turn(_PAGES_SHOWN))
         row = button_row(*steps, self._earlier, self._later)
         row.addWidget(reading)
         row.addWidget(self.diplomatic)
@@ -111,7 +145,8 @@ class PreviewScreen(QWidget):
         column.addWidget(theme.label(self.tr("Edition"), "title"))
         column.addLayout(row)
         column.addWidget(self._range)
-        column.addLayout(sheet := QHBoxLayout(), 1)
+        sheet = QHBoxLayout()
+        column.addLayout(sheet, 1)
         sheet.addStretch()
         sheet.addWidget(self.text, 1)
         sheet.addStretch()
@@ -119,9 +154,9 @@ class PreviewScreen(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._project_state.flush()
-        self._first = max(
-            0, sum(not page.aside for page in self._project_state.pages[: self._project_state.page_index]) - 1
-        )
+        pages_before = self._project_state.pages[: self._project_state.page_index]
+        current = sum(not page.aside for page in pages_before)
+        self._first = max(0, current - 1)
         self._refresh()
 
     def _turn(self, by: int) -> None:
@@ -135,15 +170,22 @@ class PreviewScreen(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        project, pages = self._project_state.project, [page for page in self._project_state.pages if not page.aside]
-        shown = [project.record(page) for page in pages[self._first : self._first + _PAGES]]
+        project = self._project_state.project
+        pages = [page for page in self._project_state.pages if not page.aside]
+        shown = [project.record(page) for page in pages[self._first : self._first + _PAGES_SHOWN]]
         self._earlier.setEnabled(self._first > 0)
-        self._later.setEnabled(self._first + _PAGES < len(pages))
+        self._later.setEnabled(self._first + _PAGES_SHOWN < len(pages))
         advice = self.tr("Pages {0} to {1} of {2}. Dotted words are unreviewed. Click a word to go to its line.")
-        self._range.setText(advice.format(self._first + bool(shown), self._first + len(shown), len(pages)))
-        scrolled, document = self.text.verticalScrollBar().value(), QTextDocument(self.text)
+        first_number = self._first + 1 if shown else self._first
+        self._range.setText(advice.format(first_number, self._first + len(shown), len(pages)))
+        self._show_book(book_of(project, shown, diplomatic=self.diplomatic.isChecked()))
+
+    def _show_book(self, book: Book) -> None:
+        """Replace the document, and keep the position of the scroll bar."""
+        scrolled = self.text.verticalScrollBar().value()
+        document = QTextDocument(self.text)
         document.setDocumentMargin(36)
-        _Writer(document, book_of(project, shown, diplomatic=self.diplomatic.isChecked()))
+        _BookWriter(document, book).write()
         old = self.text.document()
         self.text.setDocument(document)
         if isValid(old):

@@ -1,4 +1,4 @@
-"""Search and replace, with the ink of every hit."""
+"""This screen searches the manuscript and replaces words in it, and shows the ink of every hit."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -21,6 +21,8 @@ from recognizer.text import tidy
 
 
 class SearchScreen(QWidget):
+    """This screen has a row for each hit. The table knows a hit that can be ticked by its index in `hits`."""
+
     def __init__(self, project_state: ProjectState) -> None:
         super().__init__()
         self._project_state = project_state
@@ -68,6 +70,7 @@ class SearchScreen(QWidget):
         self.search()
 
     def search(self, said: str = "") -> None:
+        """Search for the query in the background, and list the hits. `said` is shown before their count."""
         query = self.query.text()
         exact = self.exact.isChecked()
         whole = self.whole.isChecked()
@@ -90,24 +93,29 @@ class SearchScreen(QWidget):
             self.replace.setEnabled(False)
             self._project_state.jobs.look_up(self.tr("Searching"), work, show, owner=self)
 
+    def _should_tick(self, hit: Hit) -> bool:
+        """Say whether a hit is ticked for replacing at first.
+
+        Another spelling is ticked only on request, because replacing it would remove its vowels or punctuation.
+        """
+        if not (hit.span and hit.replaceable):
+            return False
+        start, end = hit.span
+        return self.others.isChecked() or hit.text[start:end] == self._sought
+
     def _tick(self) -> None:
-        """Replacing another spelling would take its vowels or its punctuation with it, so that has to be asked for."""
-        self.table.content.ticked = {
-            number
-            for number, hit in enumerate(self.hits)
-            if hit.span and hit.replaceable and (self.others.isChecked() or hit.text[slice(*hit.span)] == self._sought)
-        }
+        self.table.content.ticked = {number for number, hit in enumerate(self.hits) if self._should_tick(hit)}
         self.table.viewport().update()
 
     def _row(self, number: int, hit: Hit) -> Row:
         sign = theme.EDITED if hit.edit_waits else theme.SIGNS[hit.status]
         label = f"{sign} \u2068{hit.folio or hit.page}\u2069 · {hit.line}"
-        wording = TableWording(hit.text, remark=self.tr("in the ink: {0:.0%}").format(hit.score))
         if hit.span:
+            text, shaded = excerpt(hit.text, hit.span)
             remark = "" if hit.rival is None else self.tr("in conflict: {0}").format(hit.rival)
-            wording = TableWording(
-                *excerpt(hit.text, hit.span), remark=remark, choice=number if hit.replaceable else None
-            )
+            wording = TableWording(text, shaded, remark=remark, choice=number if hit.replaceable else None)
+        else:
+            wording = TableWording(hit.text, remark=self.tr("in the ink: {0:.0%}").format(hit.score))
         return Row(label, hit.line_id, hit.place_in, [wording])
 
     def _replace(self) -> None:
