@@ -1,1 +1,1 @@
-"""One module for each file format, to and from domain objects. No database."""
+"""This package reads and writes file formats, with a module for each format. It never touches the database."""

@@ -1,4 +1,4 @@
-"""Reading text files, and writing any file so that it is either whole or absent."""
+"""This module decodes text files, computes digests, and writes files so that each is either whole or absent."""
 
 import hashlib
 import os
@@ -12,19 +12,26 @@ from recognizer.messages import Message
 
 
 def decode(data: bytes, name: str) -> str:
-    """By the byte-order mark, or as UTF-8, or as Windows-1256. Statistical guessing misreads short lines."""
+    """Decode a file by its byte-order mark, or else as UTF-8, or else as Windows-1256.
+
+    Guessing the encoding statistically would misread short lines. Errors call the file `name`.
+    """
     from bs4.dammit import UnicodeDammit
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1256"])
-    if (text := decoded.unicode_markup) is None or "\0" in text:
+    text = decoded.unicode_markup
+    if text is None or "\0" in text:
         raise InputError(Message("{0} is not text in UTF-8, Windows-1256, or UTF-16 with a byte-order mark.", name))
     # Arabic in UTF-8 with one bad byte falls through to Windows-1256, where every other letter is then ط or ظ.
-    if decoded.original_encoding != "utf-8" and text.count("ط") + text.count("ظ") > max(2, 0.2 * len(text)):
-        raise InputError(Message("{0} is damaged or cut short; copy or download it again.", name))
+    if decoded.original_encoding != "utf-8":
+        suspect_letters = text.count("ط") + text.count("ظ")
+        if suspect_letters > max(2, 0.2 * len(text)):
+            raise InputError(Message("{0} is damaged or cut short; copy or download it again.", name))
     return text
 
 
 def file_digest(path: Path) -> str:
+    """Return the SHA-256 of a file's contents, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -35,7 +42,7 @@ def partial_path(target: Path) -> Path:
 
 
 def put_in_place(partial: Path, target: Path) -> None:
-    """Flush a finished file to the disk, and rename it."""
+    """Flush a finished file to the disk, and rename it to the target, replacing any file of that name."""
     with partial.open("rb+") as file:
         os.fsync(file.fileno())
     partial.replace(target)
@@ -52,7 +59,7 @@ def naming_errors(target: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Give a temporary path, which takes the place of `path` once the block has written it without error.
+    """Yield a temporary path, which takes the place of `path` once the block has written it without error.
 
     This is for Athar's own folders. Files in a place that the user chose are written by `workflows.output_files`.
     """
@@ -67,5 +74,6 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
+    """Write a file in one of Athar's own folders, so that a failure never leaves half of it there."""
     with replacing(path) as partial:
         partial.write_bytes(data)

@@ -1,4 +1,7 @@
-"""A predictions file: a JSON list of objects with `image_name`, `gt`, `pred`, and any other fields."""
+"""This module reads a predictions file, which is a JSON list of objects with `image_name`, `gt` and `pred`.
+
+`gt` is the ground truth, and `pred` is the predicted text. An object may have other fields too.
+"""
 
 import json
 from pathlib import Path
@@ -9,10 +12,14 @@ from athar.formats.files import decode
 from recognizer.messages import Message
 
 LARGEST = 200_000_000
+"""A predictions file may have at most this many bytes."""
 
 
 def read(path: Path, by: str | None) -> list[dict[str, Any]]:
-    """Every object has to have the field `by` too. A `pred` of null is an empty prediction."""
+    """Return the objects in a predictions file. A `pred` of null becomes an empty string.
+
+    If `by` names a field to group the results by, every object must have that field too.
+    """
     if path.stat().st_size > LARGEST:
         raise InputError(
             Message("{0} is larger than the {1} MB that a predictions file may be.", path, LARGEST // 10**6)
@@ -25,9 +32,13 @@ def read(path: Path, by: str | None) -> list[dict[str, Any]]:
         raise InputError(
             Message("{0} is not a list of predictions, each an object with image_name, gt and pred.", path)
         )
+    required_fields = ["image_name", "gt", "pred"]
+    if by:
+        required_fields.append(by)
     for number, row in enumerate(rows, 1):
-        if missing := next((field for field in ("image_name", "gt", "pred", by) if field and field not in row), None):
-            raise InputError(Message("Prediction {0} in {1} has no field called {2}.", number, path, missing))
+        for field in required_fields:
+            if field not in row:
+                raise InputError(Message("Prediction {0} in {1} has no field called {2}.", number, path, field))
         if not (isinstance(row["gt"], str) and isinstance(row["pred"], str | None)):
             raise InputError(Message("Prediction {0} in {1} has a gt or a pred that is not text.", number, path))
     return [row | {"pred": row["pred"] or ""} for row in rows]

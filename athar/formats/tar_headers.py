@@ -1,4 +1,4 @@
-"""The sizes of a tar archive's members, read from their headers alone.
+"""This module reads the sizes of a tar archive's members from their headers alone.
 
 `tarfile` takes many seconds to list 200,000 members, which is too long for refusing an archive that has more.
 """
@@ -14,7 +14,7 @@ _EXTENSIONS = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.GNUTYPE_LONGNAME, tarfi
 
 
 def member_sizes(path: Path) -> Iterator[int]:
-    """Yield each size before passing over the member's data.
+    """Yield each member's size in bytes, before skipping its data.
 
     The list ends at the first header that is not a plain one, such as that of a member of 8 GB or a damaged one.
     Whoever unpacks the archive must therefore still check what comes out.
@@ -27,7 +27,8 @@ def member_sizes(path: Path) -> Iterator[int]:
             stream.seek(position)
             header = stream.read(tarfile.BLOCKSIZE)
             digits = header[_SIZE_FIELD].strip(b"\0 ")
-            if not digits or digits.strip(b"01234567"):
+            is_octal = bool(digits) and not digits.strip(b"01234567")
+            if not is_octal:
                 return
             size = int(digits, 8)
             if header[_TYPE_FIELD] not in _EXTENSIONS:

@@ -1,75 +1,111 @@
-"""JSON Lines, written: one object for each line, with its evidence and its decision."""
+"""This module writes JSON Lines, with one object for each line that holds its evidence and its decision."""
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
-from athar.domain import Difference, LineRecord, Page, PageRecord, Parallel, Verdict
+from athar.domain import Decision, Difference, LineRecord, Page, PageRecord, Parallel, Proposal, Verdict
+from athar.domain.markup import Mark
 
 
 def parallel_object(parallel: Parallel, differences: Sequence[Difference] = ()) -> dict[str, Any]:
+    """Return a line's parallel, and the places where it disagrees with the reading, ready to be written as JSON."""
     matches = [
         {
-            "source": m.source.title,
-            "author": m.source.author,
-            "file": m.source.file,
-            "location": m.location,
-            "text": m.text,
+            "source": match.source.title,
+            "author": match.source.author,
+            "file": match.source.file,
+            "location": match.location,
+            "text": match.text,
         }
-        for m in parallel.matches
+        for match in parallel.matches
     ]
-    tested = [
-        {"visual": d.visual, "parallel": d.edition, "wording": d.wording, "label": d.verdict}
-        for d in differences
-        if d.verdict is not Verdict.AGREES
+    disagreements = [
+        {
+            "visual": difference.visual,
+            "parallel": difference.edition,
+            "wording": difference.wording,
+            "label": difference.verdict,
+        }
+        for difference in differences
+        if difference.verdict is not Verdict.AGREES
     ]
-    return {"state": parallel.state, "reason": parallel.reason, "matches": matches, "differences": tested}
+    return {"state": parallel.state, "reason": parallel.reason, "matches": matches, "differences": disagreements}
 
 
-def _object(page: Page, record: LineRecord) -> dict[str, Any]:
-    line, reading, decision = record.line, record.reading, record.decision
+def _word_objects(record: LineRecord) -> list[dict[str, Any]]:
+    return [
+        {
+            "text": entry.text,
+            "confidence": round(entry.confidence, 4),
+            "polygon": record.outline(entry),
+            "alternatives": [vars(choice) for choice in entry.choices],
+        }
+        for entry in record.advice.entries
+    ]
+
+
+def _variant_object(variant: Proposal) -> dict[str, Any]:
+    lemma = None
+    if variant.lemma:
+        _, lemma, _ = variant.lemma
+    return {"lemma": lemma, "reading": variant.text, "source": variant.origin}
+
+
+def _mark_object(mark: Mark) -> dict[str, Any]:
+    return {
+        "kind": mark.kind,
+        "id": mark.id,
+        "start": mark.start,
+        "end": mark.end,
+        "value": mark.value,
+        "detail": mark.detail,
+    }
+
+
+def _decision_object(decision: Decision) -> dict[str, Any]:
+    return {
+        "status": decision.status,
+        "text": decision.text,
+        "reviewer": decision.reviewer,
+        "time": decision.time.isoformat(),
+    }
+
+
+def _line_object(page: Page, record: LineRecord) -> dict[str, Any]:
+    reading = record.reading
+    second_reading = record.second_reading
     advice = record.standing_advice
-    suggests = any(entry.suggested is not None for entry in advice.entries)
+    has_suggestion = any(entry.suggested is not None for entry in advice.entries)
     return {
         "page": page.name,
         "folio": page.folio or None,
-        "line": line.name,
-        "polygon": line.polygon,
-        "region": line.region,
+        "line": record.line.name,
+        "polygon": record.line.polygon,
+        "region": record.line.region,
         "visual": reading.visual if reading else "",
         "confidence": round(reading.confidence, 4) if reading else None,
-        "words": [
-            {
-                "text": entry.text,
-                "confidence": round(entry.confidence, 4),
-                "polygon": record.outline(entry),
-                "alternatives": [vars(choice) for choice in entry.choices],
-            }
-            for entry in record.advice.entries
-        ],
+        "words": _word_objects(record),
         "alternatives": [vars(alternative) for alternative in reading.alternatives] if reading else [],
-        "suggestion": {"text": advice.text, "model": advice.model} if suggests else None,
+        "suggestion": {"text": advice.text, "model": advice.model} if has_suggestion else None,
         "parallel": parallel_object(advice.parallel, advice.differences),
-        "second_reading": (second := record.second_reading) and {"text": second.text, "model": second.origin},
+        "second_reading": {"text": second_reading.text, "model": second_reading.origin} if second_reading else None,
         "second_look": record.second_look,
         "sources": [vars(citation) for citation in record.citations],
-        "variants": [{"lemma": v.lemma and v.lemma[1], "reading": v.text, "source": v.origin} for v in record.variants],
-        "marks": [
-            {"kind": m.kind, "id": m.id, "start": m.start, "end": m.end, "value": m.value, "detail": m.detail}
-            for m in record.marks(record.text)
+        "variants": [_variant_object(variant) for variant in record.variants],
+        "marks": [_mark_object(mark) for mark in record.marks(record.text)],
+        "conflict": [
+            {"status": rival.status, "text": rival.text, "reviewer": rival.reviewer} for rival in record.rivals
         ],
-        "conflict": [{"status": r.status, "text": r.text, "reviewer": r.reviewer} for r in record.rivals],
-        "imported": [{"text": t.text, "file": t.origin, "machine": t.by_machine} for t in reversed(record.transcripts)],
-        "decision": decision
-        and {
-            "status": decision.status,
-            "text": decision.text,
-            "reviewer": decision.reviewer,
-            "time": decision.time.isoformat(),
-        },
+        "imported": [
+            {"text": transcript.text, "file": transcript.origin, "machine": transcript.by_machine}
+            for transcript in reversed(record.transcripts)
+        ],
+        "decision": _decision_object(record.decision) if record.decision else None,
     }
 
 
 def write(page: PageRecord) -> bytes:
-    rows = (json.dumps(_object(page.page, record), ensure_ascii=False) for record in page.lines)
+    """Return one page as JSON Lines in UTF-8."""
+    rows = (json.dumps(_line_object(page.page, record), ensure_ascii=False) for record in page.lines)
     return "".join(f"{row}\n" for row in rows).encode()

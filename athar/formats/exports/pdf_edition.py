@@ -1,4 +1,7 @@
-"""An edition as a PDF, written: lines broken and justified, with each footnote on the page that calls it."""
+"""This module writes an edition as a PDF, with justified text and each footnote on the page that refers to it.
+
+A row is a line of print, as opposed to a line of the manuscript. Lengths are in points, and y runs upwards.
+"""
 
 import io
 from collections.abc import Callable, Iterator, Sequence
@@ -9,163 +12,238 @@ from pathlib import Path
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 
-from athar.domain.edition.typesetting import ARABIC_DIGITS, Book, Run
+from athar.domain.edition.typesetting import ARABIC_DIGITS, Book, Paragraph, Run
 from athar.domain.markup import Kind
-from athar.formats.exports.pdf_text_rows import Letter, PdfFont
+from athar.formats.exports.pdf_text_rows import HiddenText, Letter, PdfFont
 from recognizer.direction import Direction
 from recognizer.messages import Message
 
+_PAGE_WIDTH, _PAGE_HEIGHT = A4
 _MARGIN = 71
-_MEASURE = A4[0] - 2 * _MARGIN
+_TEXT_WIDTH = _PAGE_WIDTH - 2 * _MARGIN
+_SPACE_ABOVE_NOTES = 10
+_NOTE_RULE_LENGTH = 140
+
+_TITLE_SIZE = 26
+_FRONT_MATTER_SIZE = 13
+_NOTICE_SIZE = 10
+_HEADING_SIZE = 18
+_TEXT_SIZE = 15
+_NOTE_SIZE = 11
+
+# A row's height, and the distance from its top to its baseline, are these multiples of its font size.
 _LEADING = 1.9
-_TEXT, _HEADING, _NOTE = 15, 18, 11
-_ABOVE_NOTES = 10
+_ASCENT = 1.2
+# A row needs room on its page for at most this many rows of its own footnotes. The rest may run on to the next page.
+_MOST_NOTE_ROWS_RESERVED = 12
 
 
 @dataclass
 class _Row:
+    """A row is one line of print, together with the rows of the footnotes that it refers to."""
+
     size: float
     direction: Direction
     letters: list[Letter] = field(default_factory=list)
     width: float = 0
     notes: list["_Row"] = field(default_factory=list)
     full: bool = False
-    """It was broken for want of room, and is spread to fill its measure."""
+    """This is true if the row was broken for lack of room. Such a row is justified unless it is centred."""
 
 
-class _Pages:
+def _cut_to_fit(word: list[Letter], width: float, available: float) -> list[list[Letter]]:
+    """Cut a word that is wider than a row, such as a web address, into pieces. An empty word has no pieces."""
+    if width <= available:
+        return [word] if word else []
+    length = max(1, int(0.8 * len(word) * available / width))
+    return [word[start : start + length] for start in range(0, len(word), length)]
+
+
+class _PageWriter:
+    """This class breaks text into rows, and fills one page after another with them."""
+
     def __init__(self, canvas: Canvas, font: Path, direction: Direction) -> None:
-        self._canvas, self._direction, self.type = canvas, direction, PdfFont(canvas, font, direction)
-        self._y, self._notes, self._calls = A4[1] - _MARGIN, list[_Row](), 0
+        self._canvas = canvas
+        self._direction = direction
+        self.font = PdfFont(canvas, font)
+        self._y = _PAGE_HEIGHT - _MARGIN
+        """The next row has its top at this height."""
+        self._waiting_notes: list[_Row] = []
+        self._footnote_count = 0
 
-    def _figure(self, number: int) -> str:
-        return str(number).translate(ARABIC_DIGITS if self._direction is Direction.RTL else {})
+    def _numeral(self, number: int) -> str:
+        if self._direction is Direction.RTL:
+            return str(number).translate(ARABIC_DIGITS)
+        return str(number)
 
     def _words(self, runs: Sequence[Run]) -> Iterator[tuple[list[Letter], list[_Row]]]:
-        """Each with the space or the break after it, and the rows of the footnotes that it calls."""
-        word, notes = list[Letter](), list[_Row]()
+        """Yield each word with the space or line break after it, and the rows of the footnotes that it refers to."""
+        word: list[Letter] = []
+        notes: list[_Row] = []
         for run in runs:
             for char in run.text:
                 word.append(Letter(char, run.style))
                 if char in " \n":
                     yield word, notes
-                    word, notes = [], []
+                    word = []
+                    notes = []
             if run.footnote:
-                self._calls += 1
-                call = f"({self._figure(self._calls)})"
-                word += [Letter(char, raised=True) for char in call]
-                notes += self.rows([Run(f"{call} {run.footnote}")], _NOTE, _MEASURE)
+                self._footnote_count += 1
+                label = f"({self._numeral(self._footnote_count)})"
+                word += [Letter(char, raised=True) for char in label]
+                notes += self.rows([Run(f"{label} {run.footnote}")], _NOTE_SIZE, _TEXT_WIDTH)
         yield word, notes
 
-    def rows(self, runs: Sequence[Run], size: float, measure: float, direction: Direction | None = None) -> list[_Row]:
-        rows = [_Row(size, direction := direction or self._direction)]
-        space = size * self.type.width([Letter(" ")], direction)
+    def rows(
+        self, runs: Sequence[Run], size: float, available: float, direction: Direction | None = None
+    ) -> list[_Row]:
+        """Break text into rows of the `available` width, and number its footnotes."""
+        direction = direction or self._direction
+        rows = [_Row(size, direction)]
+        space_width = size * self.font.width([Letter(" ")], direction)
         for word, notes in self._words(runs):
-            ending = word.pop() if word and word[-1].char in " \n" else None
-            width = size * self.type.width(word, direction)
-            # A word longer than the line, such as an address, is cut wherever it has to be.
-            step = max(1, int(0.8 * len(word) * measure / width)) if width > measure else len(word) + 1
-            for part in (word[start : start + step] for start in range(0, len(word), step)):
-                reach = width if len(part) == len(word) else size * self.type.width(part, direction)
-                if rows[-1].letters and rows[-1].width + reach > measure:
+            ending = None
+            if word and word[-1].char in " \n":
+                ending = word.pop()
+            word_width = size * self.font.width(word, direction)
+            for piece in _cut_to_fit(word, word_width, available):
+                width = word_width if len(piece) == len(word) else size * self.font.width(piece, direction)
+                if rows[-1].letters and rows[-1].width + width > available:
                     rows[-1].full = True
                     rows.append(_Row(size, direction))
-                rows[-1].letters += part
-                rows[-1].width += reach
+                rows[-1].letters += piece
+                rows[-1].width += width
             rows[-1].notes += notes
             if ending and ending.char == "\n":
                 rows.append(_Row(size, direction))
             elif ending:
                 rows[-1].letters.append(ending)
-                rows[-1].width += space
+                rows[-1].width += space_width
         for row in rows:
             if row.letters and row.letters[-1].char == " ":
                 row.letters.pop()
-                row.width -= space
+                row.width -= space_width
         return rows
 
-    def _draw(self, row: _Row, top: float, offset: float, measure: float, centred: bool) -> None:
-        spaces, spare = sum(letter.char == " " for letter in row.letters), measure - row.width
-        offset += spare / 2 * centred
-        start = A4[0] - _MARGIN - offset if row.direction is Direction.RTL else _MARGIN + offset
-        slack = spare / spaces if row.full and spaces and not centred else 0
+    def _draw(self, row: _Row, top: float, indent: float, available: float, *, centred: bool) -> None:
+        """Draw a row in a column that has the `available` width and begins `indent` from the margin."""
+        spaces = sum(letter.char == " " for letter in row.letters)
+        spare = available - row.width
+        slack = 0.0
+        if centred:
+            indent += spare / 2
+        elif row.full and spaces:
+            slack = spare / spaces
+        start = _PAGE_WIDTH - _MARGIN - indent if row.direction is Direction.RTL else _MARGIN + indent
         self._canvas.setLineWidth(0.5)
-        self.type.draw(row.letters, row.direction, start, top - 1.2 * row.size, row.size, slack)
+        self.font.draw(row.letters, row.direction, start, top - _ASCENT * row.size, row.size, slack)
 
-    def turn(self) -> None:
-        """Finish the page. Footnotes that it has no room for go on to the next."""
-        fitting = max(0, int((self._y - _MARGIN - _ABOVE_NOTES) / (_NOTE * _LEADING)))
-        notes, self._notes = self._notes[:fitting], self._notes[fitting:]
-        top = _MARGIN + len(notes) * _NOTE * _LEADING
-        if notes:
-            left = A4[0] - _MARGIN - 140 if self._direction is Direction.RTL else _MARGIN
-            self._canvas.line(left, top + 2, left + 140, top + 2)
+    def _draw_footnotes(self) -> None:
+        """Draw as many of the waiting footnote rows as the page has room for. The rest wait for the next page."""
+        room = self._y - _MARGIN - _SPACE_ABOVE_NOTES
+        fitting = max(0, int(room / (_NOTE_SIZE * _LEADING)))
+        notes = self._waiting_notes[:fitting]
+        self._waiting_notes = self._waiting_notes[fitting:]
+        if not notes:
+            return
+        top = _MARGIN + len(notes) * _NOTE_SIZE * _LEADING
+        left = _PAGE_WIDTH - _MARGIN - _NOTE_RULE_LENGTH if self._direction is Direction.RTL else _MARGIN
+        self._canvas.line(left, top + 2, left + _NOTE_RULE_LENGTH, top + 2)
         for number, row in enumerate(notes):
-            self._draw(row, top - number * _NOTE * _LEADING, 0, _MEASURE, False)
-        folio = self.rows([Run(self._figure(self._canvas.getPageNumber()))], _NOTE, _MEASURE)[0]
-        self._draw(folio, _MARGIN - 14, 0, _MEASURE, True)
-        self._canvas.showPage()
-        self._y = A4[1] - _MARGIN
+            self._draw(row, top - number * _NOTE_SIZE * _LEADING, 0, _TEXT_WIDTH, centred=False)
 
-    def put(self, columns: Sequence[Sequence[_Row]], *, centred: bool, after: float = 0, keep: float = 0) -> None:
-        """Rows side by side. `keep` is the room that has to be left for what follows."""
+    def _finish_page(self) -> None:
+        self._draw_footnotes()
+        page_number = Run(self._numeral(self._canvas.getPageNumber()))
+        row = self.rows([page_number], _NOTE_SIZE, _TEXT_WIDTH)[0]
+        self._draw(row, _MARGIN - 14, 0, _TEXT_WIDTH, centred=True)
+        self._canvas.showPage()
+        self._y = _PAGE_HEIGHT - _MARGIN
+
+    def _lowest_text(self, new_notes: Sequence[_Row]) -> float:
+        """Return the height down to which text may go, if these footnote rows are added to the page."""
+        note_rows = len(self._waiting_notes) + min(len(new_notes), _MOST_NOTE_ROWS_RESERVED)
+        return _MARGIN + _SPACE_ABOVE_NOTES + note_rows * _NOTE_SIZE * _LEADING
+
+    def _join_halves(self, first: _Row, second: _Row) -> None:
+        """Put an invisible sign between the halves of a verse. Without it, viewers would copy them as two columns."""
+        first_gap = (_TEXT_WIDTH / 2 - first.width) / 2
+        second_gap = (_TEXT_WIDTH / 2 - second.width) / 2
+        left_gap = second_gap if self._direction is Direction.RTL else first_gap
+        left = _PAGE_WIDTH / 2 - left_gap
+        sign = HiddenText("*", left + 4, first_gap + second_gap - 8)
+        self.font.draw_hidden([sign], self._y - _ASCENT * first.size, first.size)
+
+    def put(
+        self, columns: Sequence[Sequence[_Row]], *, centred: bool, space_after: float = 0, room_below: float = 0
+    ) -> None:
+        """Draw columns of rows side by side. A row goes to the next page unless it has `room_below` left under it."""
         for cells in zip_longest(*columns):
-            height = _LEADING * max(row.size for row in cells if row)
-            notes = [note for row in cells if row for note in row.notes]
-            while (
-                self._y - height - keep
-                < _MARGIN + _ABOVE_NOTES + (len(self._notes) + min(len(notes), 12)) * _NOTE * _LEADING
-            ):
-                self.turn()
+            rows = [row for row in cells if row]
+            height = _LEADING * max(row.size for row in rows)
+            notes = [note for row in rows for note in row.notes]
+            while self._y - height - room_below < self._lowest_text(notes):
+                self._finish_page()
             for number, row in enumerate(cells):
                 if row:
-                    self._draw(row, self._y, number * _MEASURE / len(cells), _MEASURE / len(cells), centred)
-            if len(cells) > 1 and (first := cells[0]) and (second := cells[1]):
-                gaps = [(_MEASURE / 2 - row.width) / 2 for row in (first, second)]
-                left = A4[0] / 2 - gaps[self._direction is Direction.RTL]
-                # Without a sign across the gap, viewers would copy the halves as two columns.
-                self.type.hide([("*", left + 4, sum(gaps) - 8)], self._y - 1.2 * first.size, first.size)
+                    indent = number * _TEXT_WIDTH / len(cells)
+                    self._draw(row, self._y, indent, _TEXT_WIDTH / len(cells), centred=centred)
+            if len(cells) > 1 and cells[0] and cells[1]:
+                self._join_halves(cells[0], cells[1])
             self._y -= height
-            self._notes += notes
-        self._y -= after
+            self._waiting_notes += notes
+        self._y -= space_after
+
+    def put_centred(self, text: str, size: float, direction: Direction | None = None, space_after: float = 0) -> None:
+        """Draw a plain text in the middle of the page's width."""
+        rows = self.rows([Run(text)], size, _TEXT_WIDTH, direction)
+        self.put([rows], centred=True, space_after=space_after)
+
+    def put_paragraph(self, paragraph: Paragraph) -> None:
+        """Draw a heading, a verse or a paragraph of prose. A heading keeps room for two rows of text under it."""
+        is_heading = paragraph.kind is Kind.HEADING
+        size = _HEADING_SIZE if is_heading else _TEXT_SIZE
+        gutter = 12 if len(paragraph.halves) > 1 else 0
+        available = _TEXT_WIDTH / len(paragraph.halves) - gutter
+        self.put(
+            [self.rows(half, size, available) for half in paragraph.halves],
+            centred=paragraph.kind is not Kind.PARAGRAPH,
+            space_after=0 if paragraph.kind is Kind.VERSE else 6,
+            room_below=2 * _TEXT_SIZE * _LEADING if is_heading else 0,
+        )
 
     def finish(self) -> None:
-        self.turn()
-        while self._notes:
-            self.turn()
-        self.type.define_glyphs()
+        """Finish the last page, add pages for any footnotes that still wait, and store the glyphs."""
+        self._finish_page()
+        while self._waiting_notes:
+            self._finish_page()
+        self.font.define_glyphs()
 
 
-def write(book: Book, font: Path, warn: Callable[[str], None], tick: Callable[[], None]) -> bytes:
-    canvas = Canvas(file := io.BytesIO(), A4, lang="ar" if book.direction is Direction.RTL else None)
+def write(book: Book, font: Path, warn: Callable[[Message], None], tick: Callable[[], None]) -> bytes:
+    """Return the book as a PDF file.
+
+    `warn` is told of any characters that the font lacks. `tick` is called before each paragraph, and may raise to stop.
+    """
+    file = io.BytesIO()
+    canvas = Canvas(file, A4, lang="ar" if book.direction is Direction.RTL else None)
     canvas.setTitle(book.title)
     canvas.setAuthor(book.editor)
     canvas.setSubject("")
     canvas.setCreator("Athar")
-    pages = _Pages(canvas, font, book.direction)
-    pages.put([pages.rows([Run(book.title)], 26, _MEASURE)], centred=True, after=8)
+    pages = _PageWriter(canvas, font, book.direction)
+    pages.put_centred(book.title, _TITLE_SIZE, space_after=8)
     for text in book.front:
-        pages.put([pages.rows([Run(text)], 13, _MEASURE)], centred=True)
+        pages.put_centred(text, _FRONT_MATTER_SIZE)
     for number, (text, direction) in enumerate(book.notices, 1):
-        pages.put(
-            [pages.rows([Run(text)], 10, _MEASURE, direction)], centred=True, after=16 * (number == len(book.notices))
-        )
+        is_last = number == len(book.notices)
+        pages.put_centred(text, _NOTICE_SIZE, direction, space_after=16 if is_last else 0)
     for paragraph in book.paragraphs:
         tick()
-        heading, halves = paragraph.kind is Kind.HEADING, paragraph.halves
-        measure = _MEASURE / len(halves) - 12 * (len(halves) > 1)
-        columns = [pages.rows(half, _HEADING if heading else _TEXT, measure) for half in halves]
-        after = 0 if paragraph.kind is Kind.VERSE else 6
-        pages.put(
-            columns, centred=paragraph.kind is not Kind.PARAGRAPH, after=after, keep=2 * _TEXT * _LEADING * heading
-        )
+        pages.put_paragraph(paragraph)
     pages.finish()
     canvas.save()
-    if pages.type.missing:
-        warn(
-            Message(
-                "The PDF's font has no letter for {0}; the Word export keeps them.",
-                " ".join(sorted(pages.type.missing)),
-            )
-        )
+    if pages.font.missing:
+        missing = " ".join(sorted(pages.font.missing))
+        warn(Message("The PDF's font has no letter for {0}; the Word export keeps them.", missing))
     return file.getvalue()

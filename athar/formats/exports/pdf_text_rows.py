@@ -1,14 +1,18 @@
-"""Rows of shaped text on a PDF page.
+"""This module measures rows of shaped text, and draws them on a PDF page.
 
 Viewers turn shaped Arabic back into text each in their own way, and most get ligatures and vowels wrong. So the letters
 are drawn as outlines, and over each word lies an invisible copy with one glyph for each character.
+
+Positions and sizes are in points, with y upwards, unless another unit is named.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter, itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import uharfbuzz as hb
 from reportlab.pdfbase import pdfmetrics
@@ -18,125 +22,233 @@ from reportlab.pdfgen.canvas import Canvas
 from athar.domain.edition.typesetting import Style
 from recognizer.direction import Direction, runs_against
 
-_RED, _GREY, _BLACK = "0.69 0.09 0.09", "0.33 0.33 0.33", "0 0 0"
-_WAVE = 2.0
+_RED = "0.69 0.09 0.09"
+_GREY = "0.33 0.33 0.33"
+_BLACK = "0 0 0"
+# A wavy underline is a zigzag whose strokes have this width and height.
+_WAVE_STEP = 2.0
+_WAVE_HEIGHT = 1.3
+_INVISIBLE_RENDER_MODE = 3
 
 
 @dataclass(frozen=True)
 class Letter:
+    """A letter is one character with its style. The characters of a footnote's number in the text are `raised`."""
+
     char: str
     style: Style = Style.PLAIN
     raised: bool = False
 
     @property
     def scale(self) -> float:
-        return 0.6 if self.raised else 0.7 if Style.FOLIO in self.style else 1
+        """Return its size as a share of the row's font size."""
+        if self.raised:
+            return 0.6
+        return 0.7 if Style.FOLIO in self.style else 1
+
+
+class HiddenText(NamedTuple):
+    """A hidden text can be searched for and copied, but not seen. It is stretched to `width`."""
+
+    text: str
+    """Its characters are in display order, from left to right."""
+    left: float
+    width: float
+
+
+class _Glyph(NamedTuple):
+    """A glyph is placed relative to the left end of its text's baseline, in the font's own units."""
+
+    number: int
+    x: int
+    y: int
+    character_index: int
+
+
+class _ShapedText(NamedTuple):
+    width_in_ems: float
+    glyphs: list[_Glyph]
+
+
+class _Part(NamedTuple):
+    """A part of a row is shaped as a whole. It has one direction and one size, and only spaces or none."""
+
+    letters: list[Letter]
+    text: str
+    right_to_left: bool
+
+
+class _PlacedPart(NamedTuple):
+    part: _Part
+    left: float
+    width: float
+
+
+def _parts(letters: Sequence[Letter], direction: Direction) -> Iterator[_Part]:
+    """Yield a row's parts as they lie on the page, from the side where the row begins."""
+    against_row = runs_against("".join(letter.char for letter in letters), direction)
+    for is_against, pairs in groupby(zip(against_row, letters, strict=True), itemgetter(0)):
+        one_direction = (letter for _, letter in pairs)
+        grouped = groupby(one_direction, lambda letter: (letter.char == " ", letter.scale))
+        groups = [list(group) for _, group in grouped]
+        if is_against:
+            groups.reverse()
+        right_to_left = is_against != (direction is Direction.RTL)
+        for group in groups:
+            yield _Part(group, "".join(letter.char for letter in group), right_to_left)
+
+
+def _colour(style: Style) -> str:
+    if Style.RED in style:
+        return _RED
+    return _GREY if style & (Style.UNREVIEWED | Style.FOLIO) else _BLACK
+
+
+def _wavy_line(left: float, right: float, y: float) -> str:
+    """Return the PDF operators that draw a wavy line."""
+    operators: list[str] = []
+    for step in range(round(left / _WAVE_STEP), round(right / _WAVE_STEP) + 1):
+        line_or_move = "l" if operators else "m"
+        rise = step % 2 * _WAVE_HEIGHT
+        operators.append(f"{step * _WAVE_STEP:.2f} {y + rise:.2f} {line_or_move}")
+    return " ".join(operators) + " S"
 
 
 class PdfFont:
-    def __init__(self, canvas: Canvas, font: Path, direction: Direction) -> None:
-        self._canvas, self.direction = canvas, direction
-        self._font = hb.Font(face := hb.Face(hb.Blob.from_file_path(str(font))))
-        self._em, self._used = face.upem, set[int]()
-        pdfmetrics.registerFont(TTFont("text", str(font)))
-        self._shape = lru_cache(50_000)(self._shaped)
-        self.missing: set[str] = set()
+    """This class measures and draws text in one font. Call `define_glyphs` once, when everything has been drawn."""
 
-    def _shaped(self, text: str, leftward: bool) -> tuple[float, list[tuple[int, int, int, int]]]:
-        """The width in ems, and each glyph with its place and its character's index."""
+    def __init__(self, canvas: Canvas, font: Path) -> None:
+        self._canvas = canvas
+        face = hb.Face(hb.Blob.from_file_path(str(font)))
+        self._font = hb.Font(face)
+        self._units_per_em = face.upem
+        self._used_glyphs: set[int] = set()
+        pdfmetrics.registerFont(TTFont("text", str(font)))
+        self._shape = lru_cache(50_000)(self._shape_uncached)
+        self.missing: set[str] = set()
+        """These are the characters met so far for which the font has no glyph."""
+
+    def _shape_uncached(self, text: str, right_to_left: bool) -> _ShapedText:
         buffer = hb.Buffer()
         buffer.add_codepoints(list(map(ord, text)))
         buffer.guess_segment_properties()
-        buffer.direction = "rtl" if leftward else "ltr"
+        buffer.direction = "rtl" if right_to_left else "ltr"
         hb.shape(self._font, buffer)
-        glyphs, x = [], 0
-        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            glyphs.append((info.codepoint, x + place.x_offset, place.y_offset, info.cluster))
-            x += place.x_advance
-            if not info.codepoint:
+        glyphs = []
+        x = 0
+        for info, position in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+            # After shaping, HarfBuzz's `codepoint` is the number of a glyph, and 0 means that the font has none.
+            glyphs.append(_Glyph(info.codepoint, x + position.x_offset, position.y_offset, info.cluster))
+            x += position.x_advance
+            if info.codepoint == 0:
                 self.missing.add(text[info.cluster])
-        return x / self._em, glyphs
-
-    def _parts(self, letters: Sequence[Letter], direction: Direction) -> Iterator[tuple[list[Letter], str, bool]]:
-        """What is shaped as one, from the line's beginning, each with its text and whether it runs leftwards."""
-        flags = runs_against("".join(letter.char for letter in letters), direction)
-        for against, stretch in groupby(zip(flags, letters, strict=True), lambda pair: pair[0]):
-            groups = groupby((letter for _, letter in stretch), lambda letter: (letter.char == " ", letter.scale))
-            for part in [list(group) for _, group in groups][:: -1 if against else 1]:
-                yield part, "".join(letter.char for letter in part), against != (direction is Direction.RTL)
+        return _ShapedText(x / self._units_per_em, glyphs)
 
     def width(self, letters: Sequence[Letter], direction: Direction) -> float:
-        """In ems."""
-        return sum(self._shape(text, way)[0] * part[0].scale for part, text, way in self._parts(letters, direction))
+        """Return the width of the letters in ems, that is, at a font size of 1."""
+        return sum(
+            self._shape(part.text, part.right_to_left).width_in_ems * part.letters[0].scale
+            for part in _parts(letters, direction)
+        )
 
-    def _rule(self, style: Style, left: float, right: float, y: float, size: float) -> None:
+    def _draw_rule(self, style: Style, left: float, right: float, y: float, size: float) -> None:
+        """Draw the line through the text, or the dotted or wavy line under it, that a style calls for."""
         if Style.STRUCK in style:
-            self._canvas.addLiteral(f"{left:.2f} {y + 0.25 * size:.2f} m {right:.2f} {y + 0.25 * size:.2f} l S")
-        y -= 0.5 * size
+            through = y + 0.25 * size
+            self._canvas.addLiteral(f"{left:.2f} {through:.2f} m {right:.2f} {through:.2f} l S")
+        under = y - 0.5 * size
         if Style.UNREVIEWED in style:
-            self._canvas.addLiteral(f"q [0.6 1.6] {left:.2f} d {left:.2f} {y:.2f} m {right:.2f} {y:.2f} l S Q")
+            dotted = f"[0.6 1.6] {left:.2f} d"
+            self._canvas.addLiteral(f"q {dotted} {left:.2f} {under:.2f} m {right:.2f} {under:.2f} l S Q")
         elif Style.UNCLEAR in style:
-            steps = range(round(left / _WAVE), round(right / _WAVE) + 1)
-            points = (f"{n * _WAVE:.2f} {y + n % 2 * 1.3:.2f} {'l' if n > steps[0] else 'm'}" for n in steps)
-            self._canvas.addLiteral(" ".join(points) + " S")
+            self._canvas.addLiteral(_wavy_line(left, right, under))
 
-    def _draw_part(self, part: list[Letter], text: str, leftward: bool, left: float, y: float, size: float) -> None:
-        canvas, glyphs, unit = self._canvas, self._shape(text, leftward)[1], size / self._em
-        canvas.addLiteral(f"q {unit:.5f} 0 0 {unit:.5f} {left:.2f} {y:.2f} cm")
-        at, colour = (0, 0), _BLACK
-        for glyph, x, rise, index in glyphs:
-            style = part[index].style
-            wanted = _RED if Style.RED in style else _GREY if style & (Style.UNREVIEWED | Style.FOLIO) else _BLACK
-            canvas.addLiteral(f"1 0 0 1 {x - at[0]} {rise - at[1]} cm" + f" {wanted} rg" * (wanted != colour))
-            canvas.doForm(f"g{glyph}")
-            at, colour = (x, rise), wanted
-            self._used.add(glyph)
-        canvas.addLiteral("Q")
+    def _draw_rules(self, placed: _PlacedPart, y: float, size: float) -> None:
+        """Draw the rules of all a part's styles, taking its letters to be equally wide."""
+        letters = placed.part.letters
+        if placed.part.right_to_left:
+            letters = letters[::-1]
+        left = placed.left
+        for style, run in groupby(letter.style for letter in letters):
+            width = placed.width * len(list(run)) / len(letters)
+            self._draw_rule(style, left, left + width, y, size)
+            left += width
+
+    def _draw_glyphs(self, part: _Part, left: float, y: float, size: float) -> None:
+        first = part.letters[0]
+        if first.raised:
+            y += 0.4 * size
+        unit = size * first.scale / self._units_per_em
+        self._canvas.addLiteral(f"q {unit:.5f} 0 0 {unit:.5f} {left:.2f} {y:.2f} cm")
+        origin_x = 0
+        origin_y = 0
+        current_colour = _BLACK
+        for glyph in self._shape(part.text, part.right_to_left).glyphs:
+            # Each glyph moves the origin on from where the glyph before it left it.
+            operators = f"1 0 0 1 {glyph.x - origin_x} {glyph.y - origin_y} cm"
+            colour = _colour(part.letters[glyph.character_index].style)
+            if colour != current_colour:
+                operators += f" {colour} rg"
+            self._canvas.addLiteral(operators)
+            self._canvas.doForm(f"g{glyph.number}")
+            self._used_glyphs.add(glyph.number)
+            origin_x = glyph.x
+            origin_y = glyph.y
+            current_colour = colour
+        self._canvas.addLiteral("Q")
 
     def draw(
         self, letters: Sequence[Letter], direction: Direction, start: float, y: float, size: float, slack: float = 0
     ) -> None:
-        """From `start`, in the line's direction, with each space `slack` wider than it would be."""
-        placed, pen = [], start
-        for part, text, leftward in self._parts(letters, direction):
-            width = self._shape(text, leftward)[0] * size * part[0].scale + slack * text.count(" ")
-            left, pen = (pen - width,) * 2 if direction is Direction.RTL else (pen, pen + width)
-            placed.append((left, width, part, text, leftward))
-        copies = []
-        for left, width, part, text, leftward in sorted(placed, key=lambda each: each[0]):
-            if text.strip():
-                self._draw_part(part, text, leftward, left, y + 0.4 * size * part[0].raised, size * part[0].scale)
-            position = left
-            for style, run in groupby(letter.style for letter in (part[::-1] if leftward else part)):
-                reach = width * len(list(run)) / len(part)
-                self._rule(style, position, position + reach, y, size)
-                position += reach
-            copies.append((text[::-1] if leftward else text, left, width))
-        self.hide(copies, y, size)
+        """Draw a row from `start` in its direction, on the baseline `y`, with each space widened by `slack`."""
+        placed_parts = []
+        x = start
+        for part in _parts(letters, direction):
+            natural_width = self._shape(part.text, part.right_to_left).width_in_ems * size * part.letters[0].scale
+            width = natural_width + slack * part.text.count(" ")
+            if direction is Direction.RTL:
+                x -= width
+                placed_parts.append(_PlacedPart(part, x, width))
+            else:
+                placed_parts.append(_PlacedPart(part, x, width))
+                x += width
+        hidden = []
+        for placed in sorted(placed_parts, key=attrgetter("left")):
+            part = placed.part
+            if part.text.strip():
+                self._draw_glyphs(part, placed.left, y, size)
+            self._draw_rules(placed, y, size)
+            displayed = part.text[::-1] if part.right_to_left else part.text
+            hidden.append(HiddenText(displayed, placed.left, placed.width))
+        self.draw_hidden(hidden, y, size)
 
-    def hide(self, texts: Sequence[tuple[str, float, float]], y: float, size: float) -> None:
-        """Invisible texts in display order, each with its left edge and the width that it is stretched to."""
-        copy = self._canvas.beginText()
-        copy.setTextRenderMode(3)
-        copy.setFont("text", size)
-        for text, left, width in texts:
-            if natural := pdfmetrics.stringWidth(text, "text", size):
-                copy.setTextTransform(width / natural, 0, 0, 1, left, y)
-                copy.textOut(text)
+    def draw_hidden(self, texts: Sequence[HiddenText], y: float, size: float) -> None:
+        """Put invisible texts on the baseline `y`."""
+        text_object = self._canvas.beginText()
+        text_object.setTextRenderMode(_INVISIBLE_RENDER_MODE)
+        text_object.setFont("text", size)
+        for hidden in texts:
+            natural_width = pdfmetrics.stringWidth(hidden.text, "text", size)
+            if natural_width:
+                text_object.setTextTransform(hidden.width / natural_width, 0, 0, 1, hidden.left, y)
+                text_object.textOut(hidden.text)
         self._canvas.saveState()
-        self._canvas.drawText(copy)
+        self._canvas.drawText(text_object)
         self._canvas.restoreState()
 
     def define_glyphs(self) -> None:
-        """Once, when all has been drawn."""
+        """Store the outline of each glyph that was drawn, as a form that the pages refer to."""
+        # HarfBuzz calls each of these with the coordinates first and the path last.
         pen = hb.DrawFuncs()
         pen.set_move_to_func(lambda x, y, path: path.moveTo(x, y))
         pen.set_line_to_func(lambda x, y, path: path.lineTo(x, y))
-        pen.set_cubic_to_func(lambda *given: given[-1].curveTo(*given[:-1]))
+        pen.set_cubic_to_func(lambda x1, y1, x2, y2, x, y, path: path.curveTo(x1, y1, x2, y2, x, y))
         pen.set_close_path_func(lambda path: path.close())
-        for glyph in sorted(self._used):
-            self._canvas.beginForm(f"g{glyph}", -4 * self._em, -4 * self._em, 16 * self._em, 4 * self._em)
-            self._font.draw_glyph(glyph, pen, path := self._canvas.beginPath())
+        em = self._units_per_em
+        for number in sorted(self._used_glyphs):
+            self._canvas.beginForm(f"g{number}", -4 * em, -4 * em, 16 * em, 4 * em)
+            path = self._canvas.beginPath()
+            self._font.draw_glyph(number, pen, path)
             if path.getCode():
                 self._canvas.drawPath(path, stroke=0, fill=1, fillMode=1)
             self._canvas.endForm()

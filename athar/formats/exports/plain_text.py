@@ -1,4 +1,4 @@
-"""Plain text, written."""
+"""This module writes pages as plain text in UTF-8, with a row for each line."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,36 +8,52 @@ from athar.formats.exports.review_summary import statuses, summary
 
 
 def _row(record: LineRecord) -> str:
-    # Marks follow the text: before it, they would make editors lay an Arabic line out from the left.
-    marks = [f"[{mark}]" for mark in (record.line.region, record.status) if mark not in (Region.BODY, Status.APPROVED)]
-    marks += ["[outline changed since]"] * record.second_look
-    marks += [f"[in conflict: {rival.reviewer} has “{rival.text}”]" for rival in record.rivals]
-    return f"{record.text}\t{' '.join(marks)}" if marks else record.text
+    """Return a line's text, followed by a tab and some labels unless it is simply approved running text."""
+    labels = []
+    if record.line.region != Region.BODY:
+        labels.append(f"[{record.line.region}]")
+    if record.status != Status.APPROVED:
+        labels.append(f"[{record.status}]")
+    if record.second_look:
+        labels.append("[outline changed since]")
+    for rival in record.rivals:
+        labels.append(f"[in conflict: {rival.reviewer} has “{rival.text}”]")
+    if not labels:
+        return record.text
+    # The labels come last. If they came first, text editors would lay an Arabic line out from the left.
+    return f"{record.text}\t{' '.join(labels)}"
 
 
 def write(pages: Iterable[PageRecord]) -> bytes:
+    """Return the text of the pages, each under its name, after a summary of how much has been reviewed."""
     counts: Counter[Status] = Counter()
     rows = []
-    for page in pages:
-        counts += statuses([page])
-        folio = f", folio {page.page.folio}" if page.page.folio else ""
-        rows += ["", f"[page {page.page.name}{folio}]", *map(_row, page.lines)]
+    for record in pages:
+        counts += statuses([record])
+        folio = f", folio {record.page.folio}" if record.page.folio else ""
+        rows += ["", f"[page {record.page.name}{folio}]", *map(_row, record.lines)]
     return "\n".join([f"[{summary(counts)}]", *rows, ""]).encode()
 
 
 def write_reading(page: PageRecord) -> bytes:
-    """The machine's reading of one page and nothing else, a row for each line."""
-    return "".join(f"{record.reading.visual if record.reading else ''}\n" for record in page.lines).encode()
+    """Return the machine's reading of one page and nothing else. A line that has not been read is an empty row."""
+    readings = [record.reading.visual if record.reading else "" for record in page.lines]
+    return "".join(f"{reading}\n" for reading in readings).encode()
+
+
+def _section(record: LineRecord) -> Region:
+    region = record.line.region
+    return region if region in (Region.HEADER, Region.BODY) else Region.FOOTNOTES
 
 
 def write_sections(page: PageRecord) -> bytes:
-    """The same under three headings. Whatever is neither head nor body counts as a note."""
-    rows = []
-    for heading in (Region.HEADER, Region.BODY, Region.FOOTNOTES):
-        own = (
-            r
-            for r in page.lines
-            if (r.line.region if r.line.region in (Region.HEADER, Region.BODY) else Region.FOOTNOTES) is heading
-        )
-        rows += [f"[{heading.upper()}]\n".encode(), write_reading(PageRecord(page.page, tuple(own)))]
-    return b"".join(rows)
+    """Return the machine's reading of one page under three headings: header, body and footnotes.
+
+    Every line that is in neither the header nor the body counts as a footnote.
+    """
+    parts = []
+    for section in (Region.HEADER, Region.BODY, Region.FOOTNOTES):
+        lines = tuple(record for record in page.lines if _section(record) is section)
+        parts.append(f"[{section.upper()}]\n".encode())
+        parts.append(write_reading(PageRecord(page.page, lines)))
+    return b"".join(parts)

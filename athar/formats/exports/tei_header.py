@@ -1,104 +1,147 @@
-"""The teiHeader: the manuscript's description, and the people, witnesses and sources that the text points to."""
+"""This module writes the teiHeader, which describes the manuscript and lists the people, witnesses and sources."""
 
 import re
 
 from athar import __version__
 from athar.domain import Citation
 from athar.domain.description import Description
-from athar.formats.xml import Element, Ids, add
+from athar.formats.xml import Element, Ids, add, add_nested
 
-_PRACTICE = (
+_EDITORIAL_PRACTICE = (
     "The transcription is diplomatic. Each line's seg has its status as its type. Approved, doubtful and "
     "illegible lines were decided by the person named; no person has reviewed a line of the type unreviewed."
 )
 _ROLES = {"person": "Reviewed by", "machine": "Read by machine, with", "file": "Imported from"}
+_YEAR = re.compile(r"(?<!\d)\d{3,4}(?!\d)")
 
 
-def _add_given(parent: Element, **values: str) -> None:
-    for tag, value in values.items():
-        if value:
-            add(parent, tag, value)
+def _add_filled(parent: Element, **texts: str) -> None:
+    """Add a child for each text that is not empty. The keyword is the child's tag."""
+    for tag, text in texts.items():
+        if text:
+            add(parent, tag, text)
 
 
-def _describe(sources: Element, title: str, facts: Description) -> None:
+def _add_hands(manuscript: Element, description: Description) -> None:
+    text = description.hands
+    if description.hands and description.scribe:
+        text += " "
+    note = add(add_nested(manuscript, "physDesc", "handDesc"), "handNote", text)
+    if description.scribe:
+        add(note, "persName", description.scribe, role="scribe")
+
+
+def _add_date(manuscript: Element, date: str) -> None:
+    element = add(add_nested(manuscript, "history", "origin"), "origDate", date, calendar="#hijri")
+    years = _YEAR.findall(date)
+    # Only a date that names exactly one year is certain enough to be sorted by.
+    if len(years) == 1:
+        element.set("datingMethod", "#hijri")
+        element.set("when-custom", f"{int(years[0]):04}")
+
+
+def _add_manuscript(sources: Element, title: str, description: Description) -> None:
     manuscript = add(sources, "msDesc", xml_id="manuscript")
     identifier = add(manuscript, "msIdentifier")
-    _add_given(identifier, settlement=facts.place, repository=facts.repository, idno=facts.shelfmark)
-    if not (facts.place or facts.repository):
+    _add_filled(identifier, settlement=description.place, repository=description.repository, idno=description.shelfmark)
+    if not (description.place or description.repository):
         add(identifier, "msName", title)
-    if facts.title or facts.author:
-        _add_given(add(add(manuscript, "msContents"), "msItem"), author=facts.author, title=facts.title)
-    if facts.hands or facts.scribe:
-        note = add(
-            add(add(manuscript, "physDesc"), "handDesc"),
-            "handNote",
-            facts.hands + " " * bool(facts.hands and facts.scribe),
-        )
-        if facts.scribe:
-            add(note, "persName", facts.scribe, role="scribe")
-    if facts.date:
-        years = [f"{int(year):04}" for year in re.findall(r"(?<!\d)\d{3,4}(?!\d)", facts.date)]
-        origin = add(add(add(manuscript, "history"), "origin"), "origDate", facts.date, calendar="#hijri")
-        # Only a date that is a bare year or names one is certain enough to be sorted by.
-        if len(years) == 1:
-            origin.attrib.update({"datingMethod": "#hijri", "when-custom": years[0]})
+    if description.title or description.author:
+        item = add_nested(manuscript, "msContents", "msItem")
+        _add_filled(item, author=description.author, title=description.title)
+    if description.hands or description.scribe:
+        _add_hands(manuscript, description)
+    if description.date:
+        _add_date(manuscript, description.date)
+
+
+def _add_publication(file_description: Element, description: Description) -> None:
+    publication = add(file_description, "publicationStmt")
+    if description.licence:
+        add(publication, "authority", description.editor)
+        add(add(publication, "availability"), "licence", description.licence)
+    else:
+        add(publication, "p", "Unpublished transcription.")
+
+
+def _add_encoding(header: Element) -> None:
+    encoding = add(header, "encodingDesc")
+    add(add(encoding, "editorialDecl"), "p", _EDITORIAL_PRACTICE)
+    application = add(add(encoding, "appInfo"), "application", ident="Athar", version=__version__)
+    add(application, "label", "Athar")
+
+
+def _add_calendar(header: Element) -> None:
+    calendar = add(add_nested(header, "profileDesc", "calendarDesc"), "calendar", xml_id="hijri")
+    add(calendar, "p", "The Islamic lunar calendar, counted from the Hijra.")
 
 
 class Header:
-    def __init__(self, root: Element, title: str, facts: Description, ids: Ids) -> None:
-        header, self._ids, self._facts = add(root, "teiHeader"), ids, facts
-        description = add(header, "fileDesc")
-        self._title = add(description, "titleStmt")
-        _add_given(self._title, title=facts.title or title, author=facts.author, editor=facts.editor)
-        self.extent, publication = add(description, "extent"), add(description, "publicationStmt")
-        if facts.licence:
-            add(publication, "authority", facts.editor)
-            add(add(publication, "availability"), "licence", facts.licence)
-        else:
-            add(publication, "p", "Unpublished transcription.")
-        sources = add(description, "sourceDesc")
-        _describe(sources, title, facts)
-        self._witnesses, self._bibliography = add(sources, "listWit"), add(sources, "listBibl", type="parallels")
-        encoding = add(header, "encodingDesc")
-        add(add(encoding, "editorialDecl"), "p", _PRACTICE)
-        add(add(add(encoding, "appInfo"), "application", ident="Athar", version=__version__), "label", "Athar")
-        if facts.date:
-            calendar = add(add(add(header, "profileDesc"), "calendarDesc"), "calendar", xml_id="hijri")
-            add(calendar, "p", "The Islamic lunar calendar, counted from the Hijra.")
+    """A header lists each person, witness and source the first time that the text asks for a pointer to it."""
+
+    def __init__(self, root: Element, title: str, description: Description, ids: Ids) -> None:
+        self._ids = ids
+        self._description = description
+        self._entry_ids: dict[object, str] = {}
+
+        header = add(root, "teiHeader")
+        file_description = add(header, "fileDesc")
+        self._title = add(file_description, "titleStmt")
+        _add_filled(self._title, title=description.title or title, author=description.author, editor=description.editor)
+        self.extent = add(file_description, "extent")
+        _add_publication(file_description, description)
+
+        sources = add(file_description, "sourceDesc")
+        _add_manuscript(sources, title, description)
+        self._witnesses = add(sources, "listWit")
+        self._bibliography = add(sources, "listBibl", type="parallels")
+
+        _add_encoding(header)
+        if description.date:
+            _add_calendar(header)
         self.changes = add(header, "revisionDesc")
-        self._known: dict[object, str] = {}
         self.optional = (self._witnesses, self._bibliography, self.changes)
-        """To be left out if they stay empty."""
-        for siglum, _ in facts.witnesses:
+        """These elements must be removed if they stay empty."""
+        for siglum, _ in description.witnesses:
             self.witness(siglum)
 
-    def _new(self, key: object, parent: Element, tag: str, name: str) -> Element:
-        self._known[key] = self._ids.take(name)
-        return add(parent, tag, xml_id=self._known[key])
+    def _add_entry(self, key: object, parent: Element, tag: str, wanted_id: str) -> Element:
+        self._entry_ids[key] = self._ids.take(wanted_id)
+        return add(parent, tag, xml_id=self._entry_ids[key])
 
     def agent(self, kind: str, name: str) -> str:
-        if (kind, name) not in self._known:
-            statement = self._new((kind, name), self._title, "respStmt", kind)
+        """Return a pointer to whoever is responsible for a text. `kind` is "person", "machine" or "file"."""
+        key = (kind, name)
+        if key not in self._entry_ids:
+            statement = self._add_entry(key, self._title, "respStmt", kind)
             add(statement, "resp", _ROLES[kind])
             add(statement, "name", name, type=kind)
-        return f"#{self._known[kind, name]}"
+        return f"#{self._entry_ids[key]}"
+
+    def person(self, name: str) -> str:
+        """Return a pointer to a reviewer."""
+        return self.agent("person", name)
 
     def source(self, citation: Citation) -> str:
-        if citation not in self._known:
-            entry = self._new(citation, self._bibliography, "bibl", "source")
-            _add_given(entry, author=citation.author, title=citation.title, citedRange=citation.location)
-        return f"#{self._known[citation]}"
+        """Return a pointer to the citation's entry in the bibliography."""
+        if citation not in self._entry_ids:
+            entry = self._add_entry(citation, self._bibliography, "bibl", "source")
+            _add_filled(entry, author=citation.author, title=citation.title, citedRange=citation.location)
+        return f"#{self._entry_ids[citation]}"
 
     def witness(self, siglum: str) -> str:
-        if siglum not in self._known:
-            entry = self._new(siglum, self._witnesses, "witness", f"witness-{siglum}")
+        """Return a pointer to the witness that has this siglum."""
+        if siglum not in self._entry_ids:
+            entry = self._add_entry(siglum, self._witnesses, "witness", f"witness-{siglum}")
             add(entry, "abbr", siglum, type="siglum")
-            _add_given(entry, bibl=dict(self._facts.witnesses).get(siglum, ""))
-        return f"#{self._known[siglum]}"
+            names = dict(self._description.witnesses)
+            _add_filled(entry, bibl=names.get(siglum, ""))
+        return f"#{self._entry_ids[siglum]}"
 
-    def own_witness(self) -> str:
-        if None not in self._known:
-            entry = self._new(None, self._witnesses, "witness", "base-witness")
+    def base_witness(self) -> str:
+        """Return a pointer to the witness that is the project's own manuscript."""
+        if None not in self._entry_ids:
+            entry = self._add_entry(None, self._witnesses, "witness", "base-witness")
             entry.set("corresp", "#manuscript")
-            add(entry, "abbr", self._facts.siglum or "الأصل", type="siglum")
-        return f"#{self._known[None]}"
+            add(entry, "abbr", self._description.siglum or "الأصل", type="siglum")
+        return f"#{self._entry_ids[None]}"

@@ -1,8 +1,14 @@
-"""An edition as a Word document, written."""
+"""This module writes an edition as a Word document.
+
+It builds most of the XML itself, because python-docx cannot write footnotes. Word's schema fixes the order in which
+the properties of a paragraph, a run or a style are written.
+"""
 
 import io
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 from lxml import etree
 
@@ -13,182 +19,289 @@ from athar.formats.known_texts.word_text import FOLIO_STYLE, UNREVIEWED_STYLE
 from athar.formats.xml import Element, serialise
 from recognizer.direction import Direction, runs_against
 
+if TYPE_CHECKING:
+    from docx.document import Document
+
 _W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _FONT = "Amiri"
-# In twentieths of a point: A4, with margins of 2.5 cm.
-_WIDTH, _HEIGHT, _MARGIN = 11906, 16838, 1418
-# Each style's size in points, its alignment, and the room before and after it.
+# The page is A4, with margins of 2.5 cm. These lengths are in twentieths of a point.
+_PAGE_WIDTH = 11906
+_PAGE_HEIGHT = 16838
+_MARGIN = 1418
+# Word keeps the rules between the text and its footnotes as two special footnotes, which have these ids and types.
+_SEPARATORS = {-1: "separator", 0: "continuationSeparator"}
+_LONGEST_PROPERTY = 255
+
+
+class _ParagraphStyle(NamedTuple):
+    """A style's size is that of its Arabic letters in points. Its spaces are in twentieths of a point."""
+
+    size: int
+    alignment: str
+    space_before: int = 0
+    space_after: int = 0
+
+
 _PARAGRAPH_STYLES = {
-    "Title": (26, "center", 0, 240),
-    "Subtitle": (14, "center", 0, 60),
-    "heading 1": (18, "center", 280, 120),
-    "Body Text": (16, "both", 0, 120),
-    "Verse": (16, "center", 0, 0),
-    "footnote text": (12, "both", 0, 0),
-    "footer": (11, "center", 0, 0),
+    "Title": _ParagraphStyle(26, "center", space_after=240),
+    "Subtitle": _ParagraphStyle(14, "center", space_after=60),
+    "heading 1": _ParagraphStyle(18, "center", space_before=280, space_after=120),
+    "Body Text": _ParagraphStyle(16, "both", space_after=120),
+    "Verse": _ParagraphStyle(16, "center"),
+    "footnote text": _ParagraphStyle(12, "both"),
+    "footer": _ParagraphStyle(11, "center"),
 }
+_STYLE_NAMES = {Kind.HEADING: "heading 1", Kind.VERSE: "Verse"}
 
 
 def _add(parent: Element, tag: str, val: object = None, **attributes: object) -> Element:
-    given = attributes if val is None else {"val": val, **attributes}
-    return etree.SubElement(parent, f"{{{_W}}}{tag}", {f"{{{_W}}}{key}": str(value) for key, value in given.items()})
+    """Add a child whose tag and attributes are in Word's namespace, and return it."""
+    if val is not None:
+        attributes = {"val": val, **attributes}
+    qualified = {f"{{{_W}}}{key}": str(value) for key, value in attributes.items()}
+    return etree.SubElement(parent, f"{{{_W}}}{tag}", qualified)
 
 
 def _root(tag: str) -> Element:
     return etree.Element(f"{{{_W}}}{tag}", nsmap={"w": _W})
 
 
-def _id(style: str) -> str:
-    return style.title().replace(" ", "")
+def _style_id(name: str) -> str:
+    return name.title().replace(" ", "")
+
+
+def _add_paragraph_style(styles: Element, name: str, style: _ParagraphStyle) -> None:
+    element = _add(styles, "style", type="paragraph", styleId=_style_id(name))
+    _add(element, "name", name)
+    _add(element, "qFormat")
+
+    layout = _add(element, "pPr")
+    if name == "heading 1":
+        _add(layout, "keepNext")
+    _add(layout, "spacing", before=style.space_before, after=style.space_after, line=38 * style.size, lineRule="exact")
+    _add(layout, "jc", style.alignment)
+    if name == "heading 1":
+        _add(layout, "outlineLvl", 0)
+
+    letters = _add(element, "rPr")
+    _add(letters, "rFonts", ascii=_FONT, hAnsi=_FONT, cs=_FONT)
+    if name in ("Title", "heading 1"):
+        _add(letters, "b")
+        _add(letters, "bCs")
+    # Sizes are in half points. `sz` applies to Latin letters, and `szCs` to Arabic ones.
+    _add(letters, "sz", round(1.7 * style.size))
+    _add(letters, "szCs", 2 * style.size)
+    _add(letters, "lang", bidi="ar-SA")
 
 
 def _define_styles(styles: Element, direction: Direction) -> None:
+    """Add the edition's styles to the default ones, replacing any that have the same id."""
     for defaults in styles.iterfind(f".//{{{_W}}}pPrDefault/{{{_W}}}pPr"):
-        defaults.insert(0, _add(defaults, "bidi", int(direction is Direction.RTL)))
+        bidi = _add(defaults, "bidi", int(direction is Direction.RTL))
+        defaults.insert(0, bidi)
+    own_ids = {_style_id(name) for name in _PARAGRAPH_STYLES}
     for old in styles.findall(f"{{{_W}}}style"):
-        if old.get(f"{{{_W}}}styleId") in [_id(name) for name in _PARAGRAPH_STYLES]:
+        if old.get(f"{{{_W}}}styleId") in own_ids:
             styles.remove(old)
-    for name, (size, alignment, before, after) in _PARAGRAPH_STYLES.items():
-        _add(style := _add(styles, "style", type="paragraph", styleId=_id(name)), "name", name)
-        _add(style, "qFormat")
-        layout, letters = _add(style, "pPr"), _add(style, "rPr")
-        if name == "heading 1":
-            _add(layout, "keepNext")
-        _add(layout, "spacing", before=before, after=after, line=38 * size, lineRule="exact")
-        _add(layout, "jc", alignment)
-        if name == "heading 1":
-            _add(layout, "outlineLvl", 0)
-        _add(letters, "rFonts", ascii=_FONT, hAnsi=_FONT, cs=_FONT)
-        for tag in ("b", "bCs") if name in ("Title", "heading 1") else ():
-            _add(letters, tag)
-        _add(letters, "sz", round(1.7 * size))
-        _add(letters, "szCs", 2 * size)
-        _add(letters, "lang", bidi="ar-SA")
-    _add(style := _add(styles, "style", type="character", styleId="FootnoteReference"), "name", "footnote reference")
-    _add(_add(style, "rPr"), "vertAlign", "superscript")
+    for name, style in _PARAGRAPH_STYLES.items():
+        _add_paragraph_style(styles, name, style)
+    reference = _add(styles, "style", type="character", styleId="FootnoteReference")
+    _add(reference, "name", "footnote reference")
+    _add(_add(reference, "rPr"), "vertAlign", "superscript")
     for name in (UNREVIEWED_STYLE, FOLIO_STYLE):
-        _add(_add(styles, "style", type="character", customStyle=1, styleId=name), "name", name)
+        custom = _add(styles, "style", type="character", customStyle=1, styleId=name)
+        _add(custom, "name", name)
 
 
-class _Writer:
+def _add_run_formatting(properties: Element, style: Style) -> None:
+    is_folio = Style.FOLIO in style
+    is_unreviewed = Style.UNREVIEWED in style
+    if is_folio:
+        _add(properties, "rStyle", FOLIO_STYLE)
+        _add(properties, "b")
+        _add(properties, "bCs")
+    elif is_unreviewed:
+        _add(properties, "rStyle", UNREVIEWED_STYLE)
+    if Style.STRUCK in style:
+        _add(properties, "strike")
+    if Style.RED in style:
+        _add(properties, "color", "B01818")
+    elif is_unreviewed or is_folio:
+        _add(properties, "color", "555555")
+    if is_folio:
+        _add(properties, "sz", 22)
+        _add(properties, "szCs", 22)
+    if is_unreviewed:
+        _add(properties, "u", "dotted")
+    elif Style.UNCLEAR in style:
+        _add(properties, "u", "wave")
+
+
+def _add_run(paragraph: Element, text: str, style: Style, right_to_left: bool) -> None:
+    run = _add(paragraph, "r")
+    properties = _add(run, "rPr")
+    _add_run_formatting(properties, style)
+    if right_to_left:
+        _add(properties, "rtl")
+    if text == "\n":
+        _add(run, "br")
+    else:
+        element = _add(run, "t")
+        element.text = text
+        element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+
+
+class _TextWriter:
+    """This class writes paragraphs and verses, and collects their footnotes in `footnotes`."""
+
     def __init__(self, direction: Direction) -> None:
-        self._direction, self.footnotes = direction, _root("footnotes")
-        for number, kind in enumerate(("separator", "continuationSeparator"), -1):
-            paragraph = self.paragraph(_add(self.footnotes, "footnote", type=kind, id=number), "footnote text", [])
+        self._direction = direction
+        self._footnote_count = 0
+        self.footnotes = _root("footnotes")
+        for number, kind in _SEPARATORS.items():
+            footnote = _add(self.footnotes, "footnote", type=kind, id=number)
+            paragraph = self.add_paragraph(footnote, "footnote text", [])
             _add(_add(paragraph, "r"), kind)
-        self._notes = 0
 
-    def _run(self, paragraph: Element, text: str, style: Style, leftward: bool) -> None:
-        look = _add(run := _add(paragraph, "r"), "rPr")
-        if style & (Style.UNREVIEWED | Style.FOLIO):
-            _add(look, "rStyle", FOLIO_STYLE if Style.FOLIO in style else UNREVIEWED_STYLE)
-        if style:
-            for tag in ("b", "bCs") * (Style.FOLIO in style) + ("strike",) * (Style.STRUCK in style):
-                _add(look, tag)
-            if style & (Style.RED | Style.UNREVIEWED | Style.FOLIO):
-                _add(look, "color", "B01818" if Style.RED in style else "555555")
-            for tag in ("sz", "szCs") * (Style.FOLIO in style):
-                _add(look, tag, 22)
-            if style & (Style.UNCLEAR | Style.UNREVIEWED):
-                _add(look, "u", "dotted" if Style.UNREVIEWED in style else "wave")
-        if leftward:
-            _add(look, "rtl")
-        written = _add(run, "br" if text == "\n" else "t")
-        if text != "\n":
-            written.text = text
-            written.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+    def _add_superscript_run(self, paragraph: Element) -> Element:
+        run = _add(paragraph, "r")
+        properties = _add(run, "rPr")
+        _add(properties, "rStyle", "FootnoteReference")
+        if self._direction is Direction.RTL:
+            _add(properties, "rtl")
+        return run
 
-    def _call(self, paragraph: Element, tag: str, **attributes: object) -> None:
-        """A footnote's number. In the text it has brackets, as in Arabic editions."""
-        for text in ("(", "", ")") if attributes else ("",):
-            _add(look := _add(run := _add(paragraph, "r"), "rPr"), "rStyle", "FootnoteReference")
-            if self._direction is Direction.RTL:
-                _add(look, "rtl")
-            _add(run, "t" if text else tag, None, **({} if text else attributes)).text = text or None
+    def _add_footnote(self, paragraph: Element, text: str, direction: Direction) -> None:
+        """Add a footnote. Its number in the paragraph stands in brackets, as is usual in Arabic editions."""
+        self._footnote_count += 1
+        _add(self._add_superscript_run(paragraph), "t").text = "("
+        _add(self._add_superscript_run(paragraph), "footnoteReference", id=self._footnote_count)
+        _add(self._add_superscript_run(paragraph), "t").text = ")"
+        footnote = _add(self.footnotes, "footnote", id=self._footnote_count)
+        note = self.add_paragraph(footnote, "footnote text", [])
+        _add(self._add_superscript_run(note), "footnoteRef")
+        self._add_runs(note, [Run(f" {text}")], direction)
 
-    def _runs(self, paragraph: Element, runs: Iterable[Run], direction: Direction) -> None:
+    def _add_runs(self, paragraph: Element, runs: Iterable[Run], direction: Direction) -> None:
         for run in runs:
             # Word takes the direction of neutral characters from their run, not from their neighbours.
-            for against, part in groupby(zip(runs_against(run.text, direction), run.text, strict=True), lambda p: p[0]):
-                text = "".join(char for _, char in part)
-                latin = against and any(map(str.isalpha, text))
-                self._run(paragraph, text, run.style, (direction is Direction.RTL) != latin)
+            # So each change of direction begins a new run.
+            against_line = runs_against(run.text, direction)
+            for is_against, pairs in groupby(zip(against_line, run.text, strict=True), itemgetter(0)):
+                text = "".join(char for _, char in pairs)
+                is_other_script = is_against and any(map(str.isalpha, text))
+                right_to_left = (direction is Direction.RTL) != is_other_script
+                _add_run(paragraph, text, run.style, right_to_left)
             if run.footnote:
-                self._notes += 1
-                self._call(paragraph, "footnoteReference", id=self._notes)
-                note = self.paragraph(_add(self.footnotes, "footnote", id=self._notes), "footnote text", [])
-                self._call(note, "footnoteRef")
-                self._runs(note, [Run(f" {run.footnote}")], direction)
+                self._add_footnote(paragraph, run.footnote, direction)
 
-    def paragraph(
+    def add_paragraph(
         self, parent: Element, style: str, runs: Sequence[Run], direction: Direction | None = None
     ) -> Element:
-        _add(layout := _add(paragraph := _add(parent, "p"), "pPr"), "pStyle", _id(style))
+        """Add a paragraph in the named style, and return it. Its direction is the book's unless one is given."""
         direction = direction or self._direction
+        paragraph = _add(parent, "p")
+        layout = _add(paragraph, "pPr")
+        _add(layout, "pStyle", _style_id(style))
         _add(layout, "bidi", int(direction is Direction.RTL))
         # A justified line that ends in a break would be stretched across the page.
         if style == "Body Text" and any(run.text == "\n" for run in runs):
             _add(layout, "jc", "left")
-        self._runs(paragraph, runs, direction)
+        self._add_runs(paragraph, runs, direction)
         return paragraph
 
-    def verses(self, body: Element, verses: Iterable[Paragraph]) -> None:
-        layout, half = _add(table := _add(body, "tbl"), "tblPr"), (_WIDTH - 2 * _MARGIN) // 2
+    def add_verses(self, body: Element, verses: Iterable[Paragraph]) -> None:
+        """Add a table that has a row for each verse, and a column for each half."""
+        column_width = (_PAGE_WIDTH - 2 * _MARGIN) // 2
+        table = _add(body, "tbl")
+        layout = _add(table, "tblPr")
         if self._direction is Direction.RTL:
             _add(layout, "bidiVisual")
-        _add(layout, "tblW", w=2 * half, type="dxa")
+        _add(layout, "tblW", w=2 * column_width, type="dxa")
         _add(layout, "tblLayout", type="fixed")
         grid = _add(table, "tblGrid")
         for _ in range(2):
-            _add(grid, "gridCol", w=half)
+            _add(grid, "gridCol", w=column_width)
         for verse in verses:
-            _add(_add(row := _add(table, "tr"), "trPr"), "cantSplit")
+            row = _add(table, "tr")
+            _add(_add(row, "trPr"), "cantSplit")
             for runs in verse.halves:
-                _add(_add(cell := _add(row, "tc"), "tcPr"), "tcW", w=half, type="dxa")
-                self.paragraph(cell, "Verse", runs)
+                cell = _add(row, "tc")
+                _add(_add(cell, "tcPr"), "tcW", w=column_width, type="dxa")
+                self.add_paragraph(cell, "Verse", runs)
 
 
-def write(book: Book) -> bytes:
-    import docx
+def _body(book: Book, writer: _TextWriter) -> Element:
+    """Return an element that holds the title, the front matter and the text."""
+    body = _root("body")
+    writer.add_paragraph(body, "Title", [Run(book.title)])
+    for text in book.front:
+        writer.add_paragraph(body, "Subtitle", [Run(text)])
+    for text, direction in book.notices:
+        writer.add_paragraph(body, "footer", [Run(text)], direction)
+    writer.add_paragraph(body, "footer", [])
+    for has_halves, paragraphs in groupby(book.paragraphs, lambda paragraph: len(paragraph.halves) > 1):
+        if has_halves:
+            writer.add_verses(body, paragraphs)
+        else:
+            for paragraph in paragraphs:
+                writer.add_paragraph(body, _STYLE_NAMES.get(paragraph.kind, "Body Text"), paragraph.halves[0])
+    writer.add_paragraph(body, "footer", [])
+    return body
+
+
+def _set_up_pages(document: "Document", direction: Direction) -> None:
+    """Set the size, margins and direction of the pages, and put the page number in the footer."""
+    from docx.shared import Twips
+
+    section = document.sections[0]
+    section.page_width = Twips(_PAGE_WIDTH)
+    section.page_height = Twips(_PAGE_HEIGHT)
+    section.left_margin = Twips(_MARGIN)
+    section.right_margin = Twips(_MARGIN)
+    section.top_margin = Twips(_MARGIN)
+    section.bottom_margin = Twips(_MARGIN)
+    footer = section.footer.paragraphs[0]
+    _add(footer.part.element[0], "fldSimple", instr="PAGE")
+    if direction is Direction.RTL:
+        section_properties = document.element.body[-1]
+        bidi = _add(section_properties, "bidi")
+        section_properties.find(f"{{{_W}}}docGrid").addprevious(bidi)
+
+
+def _attach_footnotes(document: "Document", footnotes: Element) -> None:
     from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
     from docx.opc.packuri import PackURI
     from docx.opc.part import Part
-    from docx.shared import Twips
 
-    document, writer, body = docx.Document(), _Writer(book.direction), _root("body")
-    _define_styles(document.styles.element, book.direction)
-    writer.paragraph(body, "Title", [Run(book.title)])
-    for row in book.front:
-        writer.paragraph(body, "Subtitle", [Run(row)])
-    for row, direction in book.notices:
-        writer.paragraph(body, "footer", [Run(row)], direction)
-    writer.paragraph(body, "footer", [])
-    for halved, paragraphs in groupby(book.paragraphs, lambda paragraph: len(paragraph.halves) > 1):
-        if halved:
-            writer.verses(body, paragraphs)
-        for each in () if halved else paragraphs:
-            writer.paragraph(
-                body, {Kind.HEADING: "heading 1", Kind.VERSE: "Verse"}.get(each.kind, "Body Text"), each.halves[0]
-            )
-    writer.paragraph(body, "footer", [])
-    section = document.sections[0]
-    section.page_width, section.page_height = Twips(_WIDTH), Twips(_HEIGHT)
-    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Twips(_MARGIN)
-    footer = section.footer.paragraphs[0]
-    _add(footer.part.element[0], "fldSimple", instr="PAGE")
-    settings = document.element.body[-1]
-    if book.direction is Direction.RTL:
-        settings.find(f"{{{_W}}}docGrid").addprevious(_add(settings, "bidi"))
-    document.element.body[:0] = list(body)
-    package, notes = document.part.package, serialise(writer.footnotes)
-    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, notes, package)
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, serialise(footnotes), document.part.package)
     document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
-    separators = _add(document.settings.element, "footnotePr")
-    document.settings.element.find(f"{{{_W}}}compat").addprevious(separators)
-    for number in (-1, 0):
+    settings = document.settings.element
+    separators = _add(settings, "footnotePr")
+    settings.find(f"{{{_W}}}compat").addprevious(separators)
+    for number in _SEPARATORS:
         _add(separators, "footnote", id=number)
-    facts = document.core_properties
-    facts.title, facts.author, facts.comments = book.title[:255], book.editor[:255], ""
-    facts.created = facts.modified = now()
-    document.save(file := io.BytesIO())
+
+
+def write(book: Book) -> bytes:
+    """Return the book as a .docx file."""
+    import docx
+
+    document = docx.Document()
+    _define_styles(document.styles.element, book.direction)
+    _set_up_pages(document, book.direction)
+    writer = _TextWriter(book.direction)
+    document.element.body[:0] = list(_body(book, writer))
+    _attach_footnotes(document, writer.footnotes)
+
+    properties = document.core_properties
+    properties.title = book.title[:_LONGEST_PROPERTY]
+    properties.author = book.editor[:_LONGEST_PROPERTY]
+    properties.comments = ""
+    time = now()
+    properties.created = time
+    properties.modified = time
+
+    file = io.BytesIO()
+    document.save(file)
     return file.getvalue()

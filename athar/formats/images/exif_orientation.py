@@ -1,4 +1,4 @@
-"""The eight ways in which an EXIF tag can turn and mirror the pixels that an image file stores."""
+"""This module handles the eight ways in which an EXIF tag can turn and mirror the pixels that a file stores."""
 
 from dataclasses import dataclass, replace
 
@@ -12,7 +12,7 @@ from recognizer.geometry import Points
 
 @dataclass(frozen=True)
 class Orientation:
-    """The steps from the stored pixels to the displayed ones, in the order of the fields."""
+    """An orientation lists the steps from the stored pixels to the displayed ones, in the order of its fields."""
 
     swaps_axes: bool = False
     reverses_x: bool = False
@@ -20,10 +20,13 @@ class Orientation:
 
     @staticmethod
     def of_tag(value: object) -> "Orientation":
-        """A value that EXIF does not define leaves the pixels as they are stored."""
-        return Orientation(value in (5, 6, 7, 8), value in (2, 3, 6, 7), value in (3, 4, 7, 8))
+        """Return the orientation for a value of the tag. A value that EXIF does not define changes nothing."""
+        return Orientation(
+            swaps_axes=value in (5, 6, 7, 8), reverses_x=value in (2, 3, 6, 7), reverses_y=value in (3, 4, 7, 8)
+        )
 
     def stored_pixels(self, displayed: Pixels) -> Pixels:
+        """Undo the steps, and return the pixels as the file stores them."""
         pixels = displayed
         if self.reverses_y:
             pixels = pixels[::-1]
@@ -53,3 +56,4 @@ class Orientation:
 
 
 AS_STORED = Orientation()
+"""This orientation neither turns nor mirrors the pixels."""

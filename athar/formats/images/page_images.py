@@ -1,4 +1,8 @@
-"""Page images. Everything that shows or reads a page decodes it here, so all agree on its geometry."""
+"""This module decodes and encodes page images.
+
+Everything that shows or reads a page decodes it here, so all agree on its size and orientation.
+Wherever a function takes a `name`, that is what its errors call the file.
+"""
 
 import warnings
 from collections.abc import Iterator
@@ -20,21 +24,32 @@ from recognizer.array_types import Pixels
 from recognizer.messages import Message
 from recognizer.negative_images import positive
 
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp", ".bmp"})
-SUFFIXES |= {".heic", ".heif"}
+SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp", ".bmp", ".heic", ".heif"}
+)
 MOST_PIXELS = 170_000_000
 
-_FORMATS = {"JPEG": ".jpg", "PNG": ".png", "TIFF": ".tif", "JPEG2000": ".jp2", "WEBP": ".webp", "BMP": ".bmp"}
-_FORMATS["HEIF"] = ".heic"
+# Pillow may open only these formats. Each has the suffix that Athar gives to such a file.
+_FORMATS = {
+    "JPEG": ".jpg",
+    "PNG": ".png",
+    "TIFF": ".tif",
+    "JPEG2000": ".jp2",
+    "WEBP": ".webp",
+    "BMP": ".bmp",
+    "HEIF": ".heic",
+}
+_ROTATIONS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 pi_heif.register_heif_opener(thumbnails=False)
-# MOST_PIXELS is the limit, and it is refused with a message of its own.
+# Pillow's warning of large images is not needed, because one with more than MOST_PIXELS is refused with an error.
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 # Pillow warns of damaged tags before it either fails or reads the picture all the same.
 warnings.filterwarnings("ignore", category=UserWarning, module="PIL")
 
 
 def too_large(name: str) -> InputError:
+    """Return the error for an image that has more than `MOST_PIXELS`."""
     return InputError(Message("{0} has more than the {1} pixels that a page may have.", name, f"{MOST_PIXELS:,}"))
 
 
@@ -52,8 +67,9 @@ def _explaining_errors(name: str) -> Iterator[None]:
 
 @contextmanager
 def _opened(source: Path | bytes, name: str, page_offset: int | None = None) -> Iterator[Image.Image]:
-    """Open an image. Of a TIFF, open the page at `page_offset`, or else the first one that is no thumbnail."""
-    with BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file, _explaining_errors(name):
+    """Open an image. In a TIFF, open the page at `page_offset`, or else the first page that is not a thumbnail."""
+    file = BytesIO(source) if isinstance(source, bytes) else source.open("rb")
+    with file, _explaining_errors(name):
         if page_offset is None and tiff.is_tiff(file.read(4)):
             page_offset = next(tiff.page_offsets(file), None)
         stream = file if page_offset is None else cast(BinaryIO, tiff.StartingAtPage(file, page_offset))
@@ -63,14 +79,27 @@ def _opened(source: Path | bytes, name: str, page_offset: int | None = None) -> 
             yield image
 
 
+def _is_deep_grey(image: Image.Image) -> bool:
+    """Return whether the image is grey, with more than eight bits for each pixel."""
+    return image.mode.startswith(("I", "F"))
+
+
+def _reduced_depth(image: Image.Image) -> Image.Image:
+    """Reduce a deep grey image to eight bits, so that its lightest pixel becomes white."""
+    is_16_bit = image.mode.startswith("I;16")
+    pixels = np.asarray(image).astype(np.uint16 if is_16_bit else np.float32, copy=False)
+    # Pillow inverts a TIFF in which white is zero only if it has eight bits or fewer.
+    if image.getexif().get(ExifTags.Base.PhotometricInterpretation) == 0:
+        black = 65535 if is_16_bit else pixels.max()
+        pixels = black - pixels
+    lightest = max(float(pixels.max()), 1e-6)
+    return Image.fromarray(cv2.convertScaleAbs(pixels, alpha=255 / lightest))
+
+
 def _eight_bits(image: Image.Image, mode: str) -> Image.Image:
-    if image.mode.startswith(("I", "F")):
-        deep = np.asarray(image)
-        deep = deep.astype(np.uint16 if image.mode.startswith("I;16") else np.float32, copy=False)
-        # Pillow inverts a TIFF in which white is zero only if it has eight bits or fewer.
-        if image.getexif().get(ExifTags.Base.PhotometricInterpretation) == 0:
-            deep = (65535 if deep.dtype == np.uint16 else deep.max()) - deep
-        image = Image.fromarray(cv2.convertScaleAbs(deep, alpha=255 / max(float(deep.max()), 1e-6)))
+    """Convert any image to Pillow's mode "L" (grey) or "RGB". Transparent parts become white."""
+    if _is_deep_grey(image):
+        image = _reduced_depth(image)
     elif image.mode == "LAB":
         image = image.convert("RGB")
     elif image.has_transparency_data:
@@ -83,9 +112,9 @@ def _orientation(image: Image.Image) -> Orientation:
 
 
 def read_with_orientation(source: Path | bytes, name: str, *, colour: bool = False) -> tuple[Pixels, Orientation]:
-    """Give 8-bit grey or RGB pixels, turned as the camera's EXIF tag says, and say how they were turned.
+    """Return 8-bit grey or RGB pixels, turned as the camera's EXIF tag says, and how they were turned.
 
-    Grey is for reading, and has dark writing on a light ground whichever the picture has.
+    Grey pixels are for recognition, so a negative is inverted to give dark writing on a light ground.
     """
     mode = "RGB" if colour else "L"
     with _opened(source, name) as image:
@@ -94,47 +123,57 @@ def read_with_orientation(source: Path | bytes, name: str, *, colour: bool = Fal
         orientation = _orientation(image)
         ImageOps.exif_transpose(image, in_place=True)
         pixels = np.asarray(_eight_bits(image, mode))
-    return pixels if colour else positive(pixels), orientation
+    if not colour:
+        pixels = positive(pixels)
+    return pixels, orientation
 
 
 def read_image(source: Path | bytes, name: str | None = None, *, colour: bool = False, turns: int = 0) -> Pixels:
-    """Give the pixels as `read_with_orientation` does, turned further by `turns` quarters clockwise."""
+    """Return the pixels as `read_with_orientation` does, turned clockwise by a further `turns` quarter turns."""
     pixels, _ = read_with_orientation(source, name or str(source), colour=colour)
-    ways = (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
-    return cv2.rotate(pixels, ways[turns % 4 - 1]) if turns % 4 else pixels
+    if turns % 4 == 0:
+        return pixels
+    return cv2.rotate(pixels, _ROTATIONS[turns % 4])
 
 
 def is_turned_by_tag(path: Path, name: str) -> bool:
+    """Return whether the image has an EXIF tag that turns or mirrors it."""
     with _opened(path, name) as image:
         return _orientation(image) != AS_STORED
 
 
 def suffix_of(data: bytes, name: str) -> str:
+    """Return the file suffix that suits an image's actual format."""
     with _opened(data, name) as image:
         return _FORMATS.get(image.format or "", ".jpg")
 
 
 def encode(image: Image.Image, *, lossless: bool) -> bytes:
-    """As PNG, or as a JPEG of the best quality that is worth its size."""
+    """Return the image as a PNG if `lossless`, and otherwise as a JPEG of high quality."""
+    file = BytesIO()
     if lossless:
-        image.save(file := BytesIO(), "PNG", compress_level=2)
+        image.save(file, "PNG", compress_level=2)
     else:
-        image.save(file := BytesIO(), "JPEG", quality=95, subsampling=0)
+        image.save(file, "JPEG", quality=95, subsampling=0)
     return file.getvalue()
 
 
 def tiff_pages(path: Path, name: str, most: int) -> list[int]:
     """List the offsets of a TIFF's pages, up to `most` of them. A file that is not a TIFF has none."""
     with path.open("rb") as file, _explaining_errors(name):
-        return list(islice(tiff.page_offsets(file), most)) if tiff.is_tiff(file.read(4)) else []
+        if not tiff.is_tiff(file.read(4)):
+            return []
+        return list(islice(tiff.page_offsets(file), most))
 
 
 def tiff_page_image(path: Path, page_offset: int, name: str) -> bytes:
-    """Give one page of a TIFF as a file of its own."""
+    """Return one page of a TIFF as a PNG file."""
     with _opened(path, name, page_offset) as image:
         ImageOps.exif_transpose(image, in_place=True)
-        kept = image.mode in ("1", "L", "RGB")
-        return encode(image if kept else _eight_bits(image, "L" if image.mode[0] in "IF" else "RGB"), lossless=True)
+        if image.mode in ("1", "L", "RGB"):
+            return encode(image, lossless=True)
+        mode = "L" if _is_deep_grey(image) else "RGB"
+        return encode(_eight_bits(image, mode), lossless=True)
 
 
 def _has_colour(image: Image.Image) -> bool:
@@ -146,17 +185,21 @@ def _is_lossless(image: Image.Image) -> bool:
 
 
 def upright_copy(path: Path, name: str, turns: int) -> bytes | None:
-    """The picture as Athar sees it, where another program might see the file itself otherwise or not at all."""
+    """Return a file of the image as Athar shows it, or None if the original file will do for other programs.
+
+    The original will not do if the user or an EXIF tag has turned it, or if it is HEIF, which few programs open.
+    """
     with _opened(path, name) as image:
         if not turns and image.format != "HEIF" and _orientation(image) == AS_STORED:
             return None
         colour = _has_colour(image)
         lossless = _is_lossless(image)
-    return encode(Image.fromarray(read_image(path, name, colour=colour, turns=turns)), lossless=lossless)
+    pixels = read_image(path, name, colour=colour, turns=turns)
+    return encode(Image.fromarray(pixels), lossless=lossless)
 
 
 def untagged_copy(path: Path, name: str) -> bytes:
-    """Give the pixels as the file stores them, in a file that has no EXIF tag to turn them."""
+    """Return the pixels as the file stores them, in a file that has no EXIF tag to turn them."""
     with _opened(path, name) as image:
         colour = _has_colour(image)
         lossless = _is_lossless(image)

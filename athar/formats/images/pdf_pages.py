@@ -1,4 +1,7 @@
-"""The pages of a PDF as images: a scan at its own resolution, and where it is a plain JPEG, that very file."""
+"""This module turns the pages of a PDF into image files.
+
+A scanned page keeps the scan's own resolution. A page that is nothing but one JPEG is returned as that very file.
+"""
 
 import math
 import threading
@@ -19,11 +22,15 @@ from recognizer.messages import Message
 
 SUFFIX = ".pdf"
 
+# A scale is a number of pixels for each point. A page without a scan is rendered at 300 dots per inch.
 _TYPESET_SCALE = 300 / 72
-# An image that covers less of the page than this is an illustration or a logo, and does not set the resolution.
+# Images that together cover less of the page than this are illustrations or logos, and do not set the resolution.
 _SCAN_SHARE = 0.25
-_GLANCE = 128
-_COARSE = 1_500_000
+# A rough look at an image needs only this many pixels on a side.
+_THUMBNAIL_SIDE = 128
+# A page with fewer pixels than this is too coarse for typeset text.
+_COARSE_PAGE_PIXELS = 1_500_000
+# A file is opened afresh after this many pages, or about this many bytes, have been read from it.
 _MOST_PAGES_HELD = 500
 _MOST_BYTES_HELD = 30_000_000
 # PDFium may be called from one thread at a time, even for different files.
@@ -32,119 +39,175 @@ _LOCK = threading.Lock()
 
 @dataclass(frozen=True)
 class _Rendered:
+    """This is a page that PDFium has drawn."""
+
     image: Image.Image
-    photographed: bool
-    """Its scan is stored with loss already, so a lossless copy would only be larger."""
+    is_lossy: bool
+    """This is true if the scan was already stored with loss, so that a lossless copy would only be larger."""
 
 
 def _check_whole(path: Path, name: str) -> None:
-    """PDFium would mend a file that was cut short, and give its lost pages as blank ones."""
+    """Refuse a file that was cut short. PDFium would repair it, and give its lost pages as blank ones."""
     with path.open("rb") as file:
         is_pdf = b"%PDF" in file.read(1024)
         file.seek(max(0, path.stat().st_size - 2**16))
-        if is_pdf and b"%%EOF" not in file.read().rstrip(b"\0\t\n\r ")[-1024:]:
-            raise InputError(Message("{0} is cut short; copy or download it again.", name))
+        ending = file.read().rstrip(b"\0\t\n\r ")[-1024:]
+    if is_pdf and b"%%EOF" not in ending:
+        raise InputError(Message("{0} is cut short; copy or download it again.", name))
 
 
 @contextmanager
-def _telling_damage(name: str) -> Iterator[None]:
+def _explaining_damage(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, SyntaxError, ValueError, zlib.error) as error:
         raise InputError(Message("The scan on {0} is damaged; copy or download the file again.", name)) from error
 
 
-def _placed(image: pdfium.PdfImage) -> tuple[float, float]:
-    """The lengths of its two sides on the page, in points."""
-    matrix, holder = image.get_matrix(), image.container
-    while holder is not None:
-        matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
+def _size_on_page(image: pdfium.PdfImage) -> tuple[float, float]:
+    """Return the lengths of an image's two sides on the page, in points."""
+    matrix = image.get_matrix()
+    container = image.container
+    while container is not None:
+        matrix = matrix.multiply(container.get_matrix())
+        container = container.container
     return math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
 
 
+def _area_on_page(image: pdfium.PdfImage) -> float:
+    return math.prod(_size_on_page(image))
+
+
 def _render(page: pdfium.PdfPage, scale: float) -> Image.Image:
-    # A side is rounded up, so a hair too much would add a pixel and blur the whole scan.
+    # PDFium rounds each side up, so a scale that is even slightly too large would add a pixel and blur the whole scan.
     bitmap = page.render(scale * (1 - 2e-5), rev_byteorder=True)
     image: Image.Image = bitmap.to_pil().convert("RGB")
     bitmap.close()
     return image
 
 
-def _is_hidden(item: pdfium.PdfObject) -> bool:
-    """Such as the text that an OCR program has laid over a scan."""
-    hidden = pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE
-    return bool(item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT and pdfium.raw.FPDFTextObj_GetTextRenderMode(item) == hidden)
+def _is_visible(item: pdfium.PdfObject) -> bool:
+    """Return False for a mere container, and for invisible text such as an OCR program lays over a scan."""
+    if item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT:
+        return bool(pdfium.raw.FPDFTextObj_GetTextRenderMode(item) != pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+    return bool(item.type != pdfium.raw.FPDF_PAGEOBJ_FORM)
 
 
-def _as_embedded(page: pdfium.PdfPage, scan: pdfium.PdfImage) -> bytes | None:
-    """The scan's JPEG, if that looks just as the page does: not turned, cropped, stretched or inverted."""
-    matrix, size = scan.get_matrix(), np.array(page.get_size())
-    square = not page.get_rotation() and scan.container is None and matrix.a > 0 < matrix.d
-    fills = np.abs(np.subtract(scan.get_bounds(), page.get_bbox())).max() < 0.005 * size.max()
-    if not (square and fills) or scan.get_filters(skip_simple=True) != ["DCTDecode"]:
+def _fills_page_upright(page: pdfium.PdfPage, scan: pdfium.PdfImage) -> bool:
+    matrix = scan.get_matrix()
+    is_upright = not page.get_rotation() and scan.container is None and matrix.a > 0 and matrix.d > 0
+    largest_gap = np.abs(np.subtract(scan.get_bounds(), page.get_bbox())).max()
+    return bool(is_upright and largest_gap < 0.005 * max(page.get_size()))
+
+
+def _tone_difference(first: Image.Image, second: Image.Image) -> float:
+    """Return the mean difference in grey level, from 0 to 255, between two images reduced to 8 × 8 pixels."""
+    first_tones = np.asarray(first.convert("L").resize((8, 8), Image.Resampling.BOX), int)
+    second_tones = np.asarray(second.convert("L").resize((8, 8), Image.Resampling.BOX), int)
+    return float(np.abs(first_tones - second_tones).mean())
+
+
+def _embedded_jpeg(page: pdfium.PdfPage, scan: pdfium.PdfImage) -> bytes | None:
+    """Return the scan's own JPEG if the page shows it as it is: not turned, cropped, stretched or inverted."""
+    if not _fills_page_upright(page, scan) or scan.get_filters(skip_simple=True) != ["DCTDecode"]:
         return None
+    page_size = np.array(page.get_size())
     data = bytes(scan.get_data(decode_simple=True))
     with Image.open(BytesIO(data), formats=["JPEG"]) as image:
-        if np.ptp(np.log(image.size / size)) > 0.01 or image.getexif().get(ExifTags.Base.Orientation, 1) > 1:
+        is_stretched = np.ptp(np.log(image.size / page_size)) > 0.01
+        if is_stretched or image.getexif().get(ExifTags.Base.Orientation, 1) > 1:
             return None
-        image.draft("L", (_GLANCE, _GLANCE))
-        # PDFium does not tell of masks and inverted colours, but they show in the page's tone.
-        pictures = (image, _render(page, _GLANCE / size.max()))
-        own, shown = (np.asarray(each.convert("L").resize((8, 8), Image.Resampling.BOX), int) for each in pictures)
-    return data if np.abs(own - shown).mean() < 5 else None
+        image.draft("L", (_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
+        # PDFium does not report masks and inverted colours, but they show in the tones of the rendered page.
+        thumbnail = _render(page, _THUMBNAIL_SIDE / page_size.max())
+        return data if _tone_difference(image, thumbnail) < 5 else None
 
 
-def _check(scan: pdfium.PdfImage, picture: Image.Image) -> None:
-    """PDFium draws what it can of a damaged scan, and says nothing."""
+def _check_deflated(data: bytes) -> None:
+    """Raise an error unless the data decompresses to its end. The output is discarded piece by piece."""
+    stream = zlib.decompressobj()
+    while stream.decompress(data, 2**22) and not stream.eof:
+        data = stream.unconsumed_tail
+    if not stream.eof:
+        raise OSError
+
+
+def _is_blank(image: Image.Image) -> bool:
+    darkest, lightest = image.convert("L").getextrema()
+    return darkest == lightest
+
+
+def _check_scan(scan: pdfium.PdfImage, rendered: Image.Image) -> None:
+    """Raise an error if a scan is damaged. PDFium draws what it can of such a scan, and reports nothing."""
     filters = scan.get_filters()
-    if filters[:1] == ["FlateDecode"]:
-        stream, data = zlib.decompressobj(), bytes(scan.get_data())
-        while stream.decompress(data, 2**22) and not stream.eof:
-            data = stream.unconsumed_tail
-        if not stream.eof:
-            raise OSError
-    elif filters[-1:] == ["DCTDecode"] or (
-        filters[-1:] == ["JPXDecode"] and np.ptp(picture.convert("L").getextrema()) == 0
-    ):
-        with Image.open(BytesIO(bytes(scan.get_data(decode_simple=True))), formats=["JPEG", "JPEG2000"]) as image:
-            image.draft("L", (_GLANCE, _GLANCE))
+    if not filters:
+        return
+    is_jpeg = filters[-1] == "DCTDecode"
+    is_jpeg_2000 = filters[-1] == "JPXDecode"
+    if filters[0] == "FlateDecode":
+        _check_deflated(bytes(scan.get_data()))
+    elif is_jpeg or (is_jpeg_2000 and _is_blank(rendered)):
+        data = bytes(scan.get_data(decode_simple=True))
+        with Image.open(BytesIO(data), formats=["JPEG", "JPEG2000"]) as image:
+            image.draft("L", (_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
             image.load()
 
 
+def _scans(images: list[pdfium.PdfImage], page_area: float) -> list[pdfium.PdfImage]:
+    """Return the images that make up a page's scan, or none if the page is not a scan.
+
+    There may be several, because some scanners cut a page into strips, and others lay sharp ink over blurred paper.
+    """
+    covered = sum(_area_on_page(image) for image in images)
+    if covered > _SCAN_SHARE * page_area:
+        return [image for image in images if _area_on_page(image) > 0.02 * covered]
+    return []
+
+
+def _scale(scans: list[pdfium.PdfImage], page_area: float, *, has_text: bool) -> float:
+    """Return the scale at which to render a page, which is that of its finest scan if it has any."""
+    scales = []
+    for scan in scans:
+        for pixels, points in zip(scan.get_px_size(), _size_on_page(scan), strict=True):
+            scales.append(pixels / points)
+    scale: float = max(scales, default=_TYPESET_SCALE)
+    # A coarse picture behind typeset text must not make that text coarse too.
+    if has_text and page_area * scale**2 < _COARSE_PAGE_PIXELS:
+        text_scale = min(_TYPESET_SCALE, (9 * _COARSE_PAGE_PIXELS / page_area) ** 0.5)
+        scale = max(scale, text_scale)
+    return scale
+
+
 def _picture(page: pdfium.PdfPage, name: str) -> bytes | _Rendered:
-    """Give the page's own JPEG where that will do, and otherwise render the page."""
-    area = math.prod(page.get_size())
-    visible = [
-        item for item in page.get_objects() if item.type != pdfium.raw.FPDF_PAGEOBJ_FORM and not _is_hidden(item)
-    ]
+    """Return the page's own JPEG where that will do, and otherwise render the page."""
+    page_area = math.prod(page.get_size())
+    visible = [item for item in page.get_objects() if _is_visible(item)]
     images = [item for item in visible if item.type == pdfium.raw.FPDF_PAGEOBJ_IMAGE]
     if any(math.prod(image.get_px_size()) > MOST_PIXELS for image in images):
         raise too_large(name)
-    covered = sum(math.prod(_placed(image)) for image in images)
-    # Some scanners cut a page into strips, and others lay sharp ink over blurred paper.
-    scans = [i for i in images if covered > _SCAN_SHARE * area and math.prod(_placed(i)) > 0.02 * covered]
-    with _telling_damage(name):
-        if len(visible) == len(scans) == 1 and (embedded := _as_embedded(page, scans[0])):
-            return embedded
-    largest = max((math.prod(_placed(scan)) for scan in scans), default=0)
-    main = [scan for scan in scans if math.prod(_placed(scan)) > 0.2 * largest]
-    scales = [pixels / side for i in main for pixels, side in zip(i.get_px_size(), _placed(i), strict=True)]
-    scale = max(scales, default=_TYPESET_SCALE)
-    # A coarse picture behind typeset text must not make that text coarse too.
-    if area * scale**2 < _COARSE and any(item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT for item in visible):
-        scale = max(scale, min(_TYPESET_SCALE, (9 * _COARSE / area) ** 0.5))
-    if area * scale**2 > MOST_PIXELS:
+    scans = _scans(images, page_area)
+    if len(visible) == len(scans) == 1:
+        with _explaining_damage(name):
+            jpeg = _embedded_jpeg(page, scans[0])
+        if jpeg:
+            return jpeg
+
+    largest_area = max(map(_area_on_page, scans), default=0)
+    main_scans = [scan for scan in scans if _area_on_page(scan) > 0.2 * largest_area]
+    has_text = any(item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT for item in visible)
+    scale = _scale(main_scans, page_area, has_text=has_text)
+    if page_area * scale**2 > MOST_PIXELS:
         raise too_large(name)
-    photographed = any({"DCTDecode", "JPXDecode"} & set(scan.get_filters()) for scan in scans)
-    image = _render(page, scale)
-    with _telling_damage(name):
-        for scan in main:
-            _check(scan, image)
-    return _Rendered(image, photographed)
+    is_lossy = any({"DCTDecode", "JPXDecode"} & set(scan.get_filters()) for scan in scans)
+    rendered = _render(page, scale)
+    with _explaining_damage(name):
+        for scan in main_scans:
+            _check_scan(scan, rendered)
+    return _Rendered(rendered, is_lossy)
 
 
 class PdfReader:
-    """Reads pages from any number of PDFs. It is safe to share between threads, and has to be closed.
+    """This class reads pages from any number of PDFs. It is safe to share between threads, and has to be closed.
 
     Opening a PDF takes time that grows with its pages, so the latest one stays open. PDFium keeps all that it has
     parsed until the file is closed, so the file is opened afresh now and then.
@@ -179,23 +242,27 @@ class PdfReader:
                 yield self._document
             except pdfium.PdfiumError as error:
                 if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
-                    message = f"{name} is encrypted; open it with its password and save a copy without."
-                    raise InputError(message) from error
+                    raise InputError(
+                        Message("{0} is encrypted; open it with its password and save a copy without.", name)
+                    ) from error
                 raise InputError(Message("{0} is damaged, or is not a PDF.", name)) from error
 
     def page_count(self, path: Path, name: str) -> int:
+        """Return the number of pages in a PDF. Errors call the file `name`."""
         with self._opened(path, name) as document:
             return len(document)
 
     def page_image(self, path: Path, index: int, name: str) -> bytes:
-        """Give a page, counted from 0, as an image file."""
+        """Return a page, counted from 0, as a JPEG or PNG file. Errors call the page `name`."""
         with self._opened(path, name) as document, closing(document[index]) as page:
             picture = _picture(page, name)
         if isinstance(picture, bytes):
             return picture
         red, green, blue = picture.image.split()
-        return encode(red if red == green == blue else picture.image, lossless=not picture.photographed)
+        is_grey = red == green == blue
+        return encode(red if is_grey else picture.image, lossless=not picture.is_lossy)
 
     def close(self) -> None:
+        """Close the file that is open, if there is one."""
         with _LOCK:
             self._close_document()

@@ -1,4 +1,4 @@
-"""OpenITI mARkdown, read as running text."""
+"""This module reads the running text of a work in mARkdown, the format of the OpenITI corpus."""
 
 import re
 from collections.abc import Callable
@@ -7,9 +7,11 @@ from athar.domain import Work
 from athar.formats.known_texts.work_builder import WorkBuilder, chunks
 
 MAGIC = "######OpenITI#"
+"""A mARkdown file begins with this string."""
 
-_TITLES = ("020.BookTITLE", "bk", "الكتاب", "title", "Title", "000.BookTITLE")
-_AUTHORS = ("010.AuthorAKA", "010.AuthorNAME", "المؤلف", "Lng", "تأليف", "author", "Author")
+# The header may give the title and the author under any of these keys. The first key that has a value is used.
+_TITLE_KEYS = ("020.BookTITLE", "bk", "الكتاب", "title", "Title", "000.BookTITLE")
+_AUTHOR_KEYS = ("010.AuthorAKA", "010.AuthorNAME", "المؤلف", "Lng", "تأليف", "author", "Author")
 _PLACEHOLDERS = {"", "NODATA", "NOTGIVEN", "NOCODE"}
 
 _META = re.compile(r"^#META#(.*)$", re.MULTILINE)
@@ -20,7 +22,7 @@ _PARAGRAPH = re.compile(r"\n(?=#)")
 _FOOTNOTES = re.compile(r"^# _{5,}.*", re.MULTILINE | re.DOTALL)
 _MARKUP = re.compile(
     r"</?[A-Za-z][^<>]{0,200}>|\[genre:[^]]{0,80}\]"
-    # Footnote marks: in brackets, or digits stuck to a word.
+    # A footnote's number stands in brackets, or directly after a word.
     r"|\(¬?\d{1,3}\)|(?<=[\u0621-\u0652])[0-9]{1,2}\b"
     # Every tag and milestone is made of ASCII letters and these signs.
     r"|#\d+#|[A-Za-z][A-Za-z0-9_]*|[#~|%$@^*¬_=]+"
@@ -28,32 +30,55 @@ _MARKUP = re.compile(
 
 
 def _header(text: str) -> dict[str, str]:
+    """Return the fields of the #META# rows, leaving out those that hold only a placeholder."""
     fields: dict[str, str] = {}
     for row in _META.findall(text):
         key, _, value = row.partition(":")
-        if (value := value.lstrip(":").partition("¶")[0].strip()) not in _PLACEHOLDERS:
+        first_paragraph, _, _ = value.lstrip(":").partition("¶")
+        value = first_paragraph.strip()
+        if value not in _PLACEHOLDERS:
             fields.setdefault(key.strip(), value)
     return fields
 
 
+def _first_value(header: dict[str, str], keys: tuple[str, ...]) -> str:
+    return next((header[key] for key in keys if key in header), "")
+
+
 def _without_editorial_sections(text: str) -> str:
-    """Their page markers stay, for the pages that they share with the text."""
+    """Remove the editor's sections. Their page markers stay, because such a page may hold some of the work too."""
     first, *sections = _SECTION.split(text)
-    kept = (" ".join(page[0] for page in _PAGE.finditer(s)) if s.startswith("|EDITOR|") else s for s in sections)
-    return "\n".join([first, *kept])
+    kept = [first]
+    for section in sections:
+        if section.startswith("|EDITOR|"):
+            kept.append(" ".join(marker.group() for marker in _PAGE.finditer(section)))
+        else:
+            kept.append(section)
+    return "\n".join(kept)
+
+
+def _page_citation(marker: re.Match[str]) -> str:
+    """Return how a page is cited, such as "vol. 2, p. 14a". A volume or a page numbered 0 has no number."""
+    volume, page, side = marker.groups()
+    if int(page) == 0:
+        return ""
+    citation = f"p. {int(page)}{side.lower()}"
+    return f"vol. {int(volume)}, {citation}" if int(volume) else citation
 
 
 def read(text: str, name: str, stop_if_cancelled: Callable[[], None] = lambda: None) -> Work:
+    """Return the work without its markup and footnotes. Its title is `name` if the header gives none."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     header = _header(text)
+    body = _without_editorial_sections(_META.sub("", text))
     builder = WorkBuilder(stop_if_cancelled=stop_if_cancelled)
-    *pages, rest = _PAGE.split(_without_editorial_sections(_META.sub("", text)))
-    for body, volume, page, side in zip(pages[::4], pages[1::4], pages[2::4], pages[3::4], strict=True):
-        builder.add(_MARKUP.sub(" ", _FOOTNOTES.sub("", body)))
-        place = f"vol. {int(volume)}, " * bool(int(volume)) + f"p. {int(page)}{side.lower()}"
-        builder.end(place if int(page) else "")
-    # Without page markers nothing says where footnotes end, so they stay.
-    for chunk in chunks(rest, _PARAGRAPH):
+    page_start = 0
+    for marker in _PAGE.finditer(body):
+        page = _FOOTNOTES.sub("", body[page_start : marker.start()])
+        builder.add(_MARKUP.sub(" ", page))
+        builder.end(_page_citation(marker))
+        page_start = marker.end()
+    # After the last page marker nothing says where footnotes end, so they stay.
+    for chunk in chunks(body[page_start:], _PARAGRAPH):
         builder.add(_MARKUP.sub(" ", chunk))
-    title, author = (next(filter(None, map(header.get, keys)), "") for keys in (_TITLES, _AUTHORS))
-    return builder.finish(title or name, author)
+    return builder.finish(_first_value(header, _TITLE_KEYS) or name, _first_value(header, _AUTHOR_KEYS))

@@ -1,24 +1,39 @@
-"""TEI, read as running text."""
+"""This module reads the running text of a TEI document."""
 
 from athar.domain import Work
 from athar.formats.known_texts.work_builder import WorkBuilder
 from athar.formats.xml import Element, local_name
 
 ROOTS = ("TEI", "TEI.2", "teiCorpus")
-# The editor's voice, what the scribe struck out, and the side of a choice that is not in the witness.
+"""The root element of a TEI document has one of these tags."""
+
+# These hold metadata, the editor's remarks, catchwords, other witnesses' readings, or what the scribe struck out.
 _NOT_TEXT = {"teiHeader", "facsimile", "standOff", "note", "fw", "rdg", "rdgGrp", "witDetail", "del", "figDesc", "desc"}
+# Within a `choice`, these hold the editor's words and not the witness's.
 _EDITORS_SIDE = {"corr", "reg", "expan"}
-_BLOCKS = {"p", "ab", "l", "lg", "head", "div", "item", "cell", "row", "caesura", "lb", "pb", "cb", "gap"}
+# The white space between the children of these elements is only indentation.
+_WITHOUT_OWN_TEXT = ("choice", "app", "subst")
+# These separate words, unless they have the attribute break="no".
+_BREAKS = {"p", "ab", "l", "lg", "head", "div", "item", "cell", "row", "caesura", "lb", "pb", "cb", "gap"}
 
 
-def _walk(element: Element, builder: WorkBuilder) -> None:
-    name = local_name(element)
+def _is_left_out(element: Element, name: str) -> bool:
+    if name in _NOT_TEXT:
+        return True
     parent = element.getparent()
-    if name in _NOT_TEXT or (name in _EDITORS_SIDE and parent is not None and local_name(parent) == "choice"):
+    if parent is None:
+        return False
+    if name in _EDITORS_SIDE:
+        return local_name(parent) == "choice"
+    return name == "bibl" and local_name(parent) == "cit"
+
+
+def _add_text(element: Element, builder: WorkBuilder) -> None:
+    """Add the text of an element and of everything inside it."""
+    name = local_name(element)
+    if _is_left_out(element, name):
         return
-    if name == "bibl" and parent is not None and local_name(parent) == "cit":
-        return
-    # In Athar's own TEI, this is a machine's guess, and no witness to anything.
+    # Athar's own TEI marks lines like this where no person has vouched for their words.
     if name == "seg" and element.get("type") in ("unreviewed", "illegible"):
         builder.lacuna()
         return
@@ -26,26 +41,31 @@ def _walk(element: Element, builder: WorkBuilder) -> None:
         if element.get("reason") != "punctuation":
             builder.lacuna()
         return
-    if name in _BLOCKS and element.get("break") == "no":
-        builder.join_next()
-    elif name in _BLOCKS:
+    separates_words = name in _BREAKS and element.get("break") != "no"
+    if separates_words:
         builder.add(" ")
+    elif name in _BREAKS:
+        builder.join_next()
     if name == "pb" and element.get("n"):
         builder.begin(f"p. {element.get('n')}")
-    packed = name in ("choice", "app", "subst")
-    builder.add("" if packed else element.text or "")
+
+    def add_own(text: str | None) -> None:
+        builder.add(text if text and name not in _WITHOUT_OWN_TEXT else "")
+
+    add_own(element.text)
     for child in element.iterchildren("{*}*"):
-        _walk(child, builder)
-        builder.add("" if packed else child.tail or "")
-    if name in _BLOCKS and element.get("break") != "no":
+        _add_text(child, builder)
+        add_own(child.tail)
+    if separates_words:
         builder.add(" ")
+
+
+def _title_statement(root: Element, tag: str) -> str:
+    element = root.find(f"{{*}}teiHeader//{{*}}titleStmt/{{*}}{tag}")
+    return "" if element is None else "".join(map(str, element.itertext()))
 
 
 def read(root: Element, name: str, builder: WorkBuilder) -> Work:
-    _walk(root, builder)
-
-    def header(tag: str) -> str:
-        element = root.find(f"{{*}}teiHeader//{{*}}titleStmt/{{*}}{tag}")
-        return "" if element is None else "".join(map(str, element.itertext()))
-
-    return builder.finish(header("title") or name, header("author"))
+    """Return the work in a TEI document. Its title is `name` if the header gives none."""
+    _add_text(root, builder)
+    return builder.finish(_title_statement(root, "title") or name, _title_statement(root, "author"))

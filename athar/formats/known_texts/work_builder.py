@@ -1,4 +1,4 @@
-"""Gathering a work's text piece by piece, while noting where its pages begin."""
+"""This module gathers a work's text piece by piece, cleans it, and notes where its pages begin."""
 
 import re
 import unicodedata
@@ -9,12 +9,13 @@ from recognizer.text import tidy
 
 # Text copied from a PDF has a character for each shape of a letter. The Qur'an's brackets are left alone.
 _PRESENTATION_FORMS = re.compile("[\ufb50-\ufd3d\ufd50-\ufdff\ufe70-\ufefc]+")
-# The same without the signs for whole words and blessings.
+# These are the same characters without the signs for whole words and blessings.
 _LETTER_FORMS = re.compile("[\ufb50-\ufd3d\ufd50-\ufdef\ufe70-\ufefc]+")
 LACUNA = "\ufffc"
+"""This character stands for a gap in a diplomatic text."""
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _SPACE = re.compile(r"\s")
-_CHUNK = 50_000
+_CHUNK_LENGTH = 50_000
 
 
 def _plain_letters(found: re.Match[str]) -> str:
@@ -23,27 +24,40 @@ def _plain_letters(found: re.Match[str]) -> str:
 
 
 def clean(text: str, *, diplomatic: bool = False) -> str:
+    """Return text with plain letters for presentation forms, no direction marks, and tidy white space.
+
+    A `diplomatic` text keeps the signs that stand for whole words and blessings.
+    """
     forms = _LETTER_FORMS if diplomatic else _PRESENTATION_FORMS
-    return tidy(_DIRECTION_MARKS.sub("", UNWRITABLE.sub(" ", forms.sub(_plain_letters, text))))
+    text = forms.sub(_plain_letters, text)
+    text = UNWRITABLE.sub(" ", text)
+    text = _DIRECTION_MARKS.sub("", text)
+    return tidy(text)
 
 
 def chunks(text: str, boundary: re.Pattern[str] = _SPACE) -> Iterator[str]:
     """Cut a long text after matches of `boundary`, so that each step on it takes little time and memory."""
     start = 0
     while start < len(text):
-        found = boundary.search(text, start + _CHUNK)
+        found = boundary.search(text, start + _CHUNK_LENGTH)
         end = found.end() if found else len(text)
         yield text[start:end]
         start = end
 
 
 class WorkBuilder:
+    """This class builds a `Work` from pieces of text, and from the places (pages, lines or verses) that cite them.
+
+    A `diplomatic` text records a manuscript's ink. It keeps its signs for whole words, and has `LACUNA` for gaps.
+    `stop_if_cancelled` is called often, and may raise to stop the work.
+    """
+
     def __init__(self, *, diplomatic: bool = False, stop_if_cancelled: Callable[[], None] = lambda: None) -> None:
-        """A `diplomatic` text stands for a manuscript's ink. It keeps its signs, and has `LACUNA` for gaps."""
         self.diplomatic = diplomatic
         self.stop_if_cancelled = stop_if_cancelled
-        self._pieces: list[str] = []
-        self._stretches: list[str] = []
+        self._pending: list[str] = []
+        """These pieces belong to the current place, and have not been cleaned yet."""
+        self._cleaned: list[str] = []
         self._places: list[tuple[int, str]] = []
         self._length = 0
         self._place = ""
@@ -51,52 +65,60 @@ class WorkBuilder:
         self._next_place: str | None = None
 
     def add(self, text: str) -> None:
+        """Add text to the current place. No space is put between it and the text before it."""
         self.stop_if_cancelled()
         if self._joining:
             text = text.lstrip()
             self._joining = not text
         # A page that begins in the middle of a word is cited from the next word.
-        if self._next_place is not None and (space := re.search(r"\s", text)):
-            self._pieces.append(text[: space.start()])
-            self._close(self._place)
-            self._place, self._next_place, text = self._next_place, None, text[space.start() :]
-        self._pieces.append(text)
+        if self._next_place is not None:
+            space = _SPACE.search(text)
+            if space:
+                self._pending.append(text[: space.start()])
+                self._close_place(self._place)
+                self._place = self._next_place
+                self._next_place = None
+                text = text[space.start() :]
+        self._pending.append(text)
 
     def lacuna(self) -> None:
+        """Add a gap, which is only a space unless the text is diplomatic."""
         self.add(f" {LACUNA} " if self.diplomatic else " ")
 
     def join_next(self) -> None:
-        """The word goes on, whatever white space stands around this point."""
-        while self._pieces and not self._pieces[-1].strip():
-            self._pieces.pop()
-        if self._pieces:
-            self._pieces[-1] = self._pieces[-1].rstrip()
+        """Join the last word to the next text that is added, dropping any white space between them."""
+        while self._pending and not self._pending[-1].strip():
+            self._pending.pop()
+        if self._pending:
+            self._pending[-1] = self._pending[-1].rstrip()
         self._joining = True
 
-    def _close(self, place: str) -> None:
+    def _close_place(self, place: str) -> None:
+        """Clean the pending pieces and, if any text is left, record that it is cited as `place`."""
         offset = self._length
-        for chunk in chunks("".join(self._pieces)):
+        for chunk in chunks("".join(self._pending)):
             self.stop_if_cancelled()
             text = clean(chunk, diplomatic=self.diplomatic)
             if text:
-                self._stretches.append(text)
+                self._cleaned.append(text)
                 self._length += len(text) + 1
         if self._length > offset:
             self._places.append((offset, clean(place)))
-        self._pieces = []
+        self._pending = []
 
     def begin(self, place: str) -> None:
-        """What follows is cited as `place`."""
+        """Begin a new place, so that the text that follows is cited as `place`."""
         if self._joining:
             self._next_place = place
         else:
-            self._close(self._place)
+            self._close_place(self._place)
             self._place = place
 
     def end(self, place: str) -> None:
-        """What came since the last place is cited as `place`."""
-        self._close(place)
+        """Cite the text since the last place as `place`. This is for formats that number a page at its end."""
+        self._close_place(place)
 
     def finish(self, title: str, author: str = "") -> Work:
-        self._close(self._place)
-        return Work(clean(title), clean(author), " ".join(self._stretches), tuple(self._places))
+        """Return the work with all the text that was added."""
+        self._close_place(self._place)
+        return Work(clean(title), clean(author), " ".join(self._cleaned), tuple(self._places))

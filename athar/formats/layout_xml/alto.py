@@ -1,6 +1,7 @@
-"""ALTO: 2 to 4 read, 4.4 written. A line's status and reviewer are a tag that it refers to."""
+"""This module reads ALTO 2 to 4, and writes ALTO 4.4.
 
-from itertools import groupby
+ALTO has no attribute for a line's status and reviewer, so Athar writes them in a tag that the line refers to.
+"""
 
 from lxml import etree
 
@@ -8,7 +9,16 @@ from athar import __version__
 from athar.domain import Line, LineRecord, PageRecord, Status, Transcript, storable
 from athar.domain.word_boxes import WordBox, word_boxes
 from athar.errors import InputError
-from athar.formats.layout_xml.page_layout import Layout, is_machines, numbers, page_size, points, region_named
+from athar.formats.layout_xml.page_layout import (
+    Layout,
+    has_machine_confidence,
+    numbers,
+    page_size,
+    points,
+    region_named,
+    text_regions,
+    word_confidence,
+)
 from athar.formats.xml import Element, Ids, add, local_name, serialise
 from recognizer.direction import Direction
 from recognizer.geometry import Points, bounds, box
@@ -17,64 +27,82 @@ from recognizer.messages import Message
 ROOT = "alto"
 NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 
-_STATUS = "athar-status"
-_MACHINE = "machine"
+_STATUS_TYPE = "athar-status"
+_MACHINE_LABEL = "machine"
 
 
 def _outline(line: Element) -> Points:
-    if (shape := line.find("{*}Shape/{*}Polygon")) is not None and (polygon := points(shape.get("POINTS"))):
+    """Return a line's polygon, or failing that its rectangle, or else no points."""
+    shape = line.find("{*}Shape/{*}Polygon")
+    polygon = () if shape is None else points(shape.get("POINTS"))
+    if polygon:
         return polygon
-    if place := numbers(line.get(key) for key in ("HPOS", "VPOS", "WIDTH", "HEIGHT")):
-        left, top, width, height = place
-        return box(round(left), round(top), round(left + width), round(top + height))
-    return ()
+    rectangle = numbers(line.get(key) for key in ("HPOS", "VPOS", "WIDTH", "HEIGHT"))
+    if not rectangle:
+        return ()
+    left, top, width, height = rectangle
+    return box(round(left), round(top), round(left + width), round(top + height))
 
 
-def _transcripts(line: Element, marks: dict[str | None, Element], name: str, origin: str) -> tuple[Transcript, ...]:
-    # SP is optional, so each String is a word, unless the file spells its spaces out as Strings.
+def _joined_text(parts: list[Element]) -> str:
+    """Join a line's String and HYP (hyphen) elements."""
+    # SP elements are optional, so each String counts as a word, unless the file writes its spaces as Strings too.
+    spaces_are_strings = any(part.get("CONTENT", "").isspace() for part in parts)
+    pieces = []
+    for part in parts:
+        if not spaces_are_strings and local_name(part) != "HYP":
+            pieces.append(" ")
+        pieces.append(part.get("CONTENT", ""))
+    return "".join(pieces)
+
+
+def _transcripts(
+    line: Element, status_tags: dict[str | None, Element], name: str, origin: str
+) -> tuple[Transcript, ...]:
+    """Return the line's one text, or nothing if it is empty and unreviewed."""
     parts = list(line.iterchildren("{*}String", "{*}HYP"))
-    spelt_out = any(part.get("CONTENT", "").isspace() for part in parts)
-    text = "".join(("" if spelt_out or local_name(p) == "HYP" else " ") + p.get("CONTENT", "") for p in parts)
-    by_machine = is_machines(part.get("WC") for part in parts)
-    text = storable(text, f"A line of {name}")
-    own = {
-        marks[ref].get("LABEL"): marks[ref].get("DESCRIPTION")
-        for ref in line.get("TAGREFS", "").split()
-        if ref in marks
-    }
-    status = next((status for status in Status if status in own), Status.UNREVIEWED)
-    reviewer = storable(own.get(status) or "", f"A name in {name}") or None
-    transcript = Transcript(text, origin, by_machine or _MACHINE in own, status, reviewer)
-    return (transcript,) if text or status is not Status.UNREVIEWED else ()
+    text = storable(_joined_text(parts), Message("A line of {0}", name))
+    tags = [status_tags[reference] for reference in line.get("TAGREFS", "").split() if reference in status_tags]
+    reviewer_by_label = {tag.get("LABEL"): tag.get("DESCRIPTION") for tag in tags}
+    status = next((status for status in Status if status in reviewer_by_label), Status.UNREVIEWED)
+    reviewer = storable(reviewer_by_label.get(status) or "", Message("A name in {0}", name))
+    if not text and status is Status.UNREVIEWED:
+        return ()
+    by_machine = has_machine_confidence(part.get("WC") for part in parts) or _MACHINE_LABEL in reviewer_by_label
+    return (Transcript(text, origin, by_machine, status, reviewer or None),)
 
 
 def _blocks(root: Element, page: Element) -> list[Element]:
-    order = {ref.get("REF"): index for index, ref in enumerate(root.iterfind("{*}ReadingOrder//{*}ElementRef"))}
+    """Return the text blocks in reading order. Those that the order leaves out come last."""
+    references = root.iterfind("{*}ReadingOrder//{*}ElementRef")
+    order = {reference.get("REF"): index for index, reference in enumerate(references)}
     return sorted(page.iter("{*}TextBlock"), key=lambda block: order.get(block.get("ID"), len(order)))
 
 
 def read(root: Element, name: str, origin: str) -> Layout:
+    """Return the lines of an ALTO file. Errors call the file `name`, and its texts record `origin` as their source."""
     pages = root.findall("{*}Layout/{*}Page")
     if len(pages) != 1:
         raise InputError(Message("{0} describes {1} pages; export one ALTO file for each page.", name, len(pages)))
+    page = pages[0]
     labels = {tag.get("ID"): tag.get("LABEL", "") for tag in root.iterfind("{*}Tags/*")}
-    marks = {tag.get("ID"): tag for tag in root.iterfind(f"{{*}}Tags/*[@TYPE='{_STATUS}']")}
+    status_tags = {tag.get("ID"): tag for tag in root.iterfind(f"{{*}}Tags/*[@TYPE='{_STATUS_TYPE}']")}
     lines = []
-    for block in _blocks(root, pages[0]):
-        label = " ".join(labels.get(ref, "") for ref in block.get("TAGREFS", "").split())
+    for block in _blocks(root, page):
+        label = " ".join(labels.get(reference, "") for reference in block.get("TAGREFS", "").split())
         for element in block.iter("{*}TextLine"):
             direction = element.get("BASEDIRECTION") or block.get("BASEDIRECTION")
             line = Line(
                 name=element.get("ID", ""),
                 polygon=_outline(element),
-                # Before ALTO 4.2 this is a lone height, which makes no points.
+                # Before ALTO 4.2 a baseline is a single height, which gives no points.
                 baseline=points(element.get("BASELINE")),
                 region=region_named(label),
                 block=block.get("ID", ""),
                 direction=Direction.LTR if direction == "ltr" else Direction.RTL,
             )
-            lines.append(LineRecord(line, transcripts=_transcripts(element, marks, name, origin)))
-    size = page_size(pages[0].get("WIDTH"), pages[0].get("HEIGHT"))
+            lines.append(LineRecord(line, transcripts=_transcripts(element, status_tags, name, origin)))
+    size = page_size(page.get("WIDTH"), page.get("HEIGHT"))
     unit = root.findtext("{*}Description/{*}MeasurementUnit", "pixel").strip()
     if size is None and unit != "pixel":
         raise InputError(
@@ -84,82 +112,109 @@ def read(root: Element, name: str, origin: str) -> Layout:
     return Layout(image.strip(), size, tuple(lines))
 
 
-def _place(shape: Points) -> dict[str, int]:
+class _Tags:
+    """This class fills the Tags element, adding each tag the first time that something refers to it."""
+
+    def __init__(self, root: Element, ids: Ids) -> None:
+        self._element = add(root, "Tags")
+        self._ids = ids
+        self._known: dict[tuple[str, str, str | None], str] = {}
+
+    def id_of(self, kind: str, label: str, reviewer: str | None = None) -> str:
+        """Return the id of a tag, adding the tag if it is new."""
+        key = (kind, label, reviewer)
+        if key not in self._known:
+            self._known[key] = self._ids.take(label)
+            add(self._element, "OtherTag", ID=self._known[key], TYPE=kind, LABEL=label, DESCRIPTION=reviewer)
+        return self._known[key]
+
+    def ids_for_line(self, record: LineRecord) -> list[str]:
+        """Return the ids of the tags that give a line's status and any cautions about its text."""
+        reviewer = record.decision.reviewer if record.decision else None
+        ids = [self.id_of(_STATUS_TYPE, record.status, reviewer)]
+        text_is_imported = not (record.decision or record.reading)
+        if text_is_imported and record.transcripts and record.transcripts[-1].by_machine:
+            ids.append(self.id_of(_STATUS_TYPE, _MACHINE_LABEL))
+        if record.rivals:
+            ids.append(self.id_of("remark", "in conflict"))
+        if record.second_look:
+            ids.append(self.id_of("remark", "outline changed since"))
+        return ids
+
+
+def _rectangle_attributes(shape: Points) -> dict[str, int]:
     if not shape:
         return {}
     left, top, right, bottom = bounds(shape)
     return {"HPOS": left, "VPOS": top, "WIDTH": right - left, "HEIGHT": bottom - top}
 
 
-def _points(shape: Points) -> str | None:
+def _points_attribute(shape: Points) -> str | None:
     return " ".join(f"{x} {y}" for x, y in shape) or None
 
 
 def _add_shape(parent: Element, shape: Points) -> None:
     if shape:
-        add(add(parent, "Shape"), "Polygon", POINTS=_points(shape))
+        add(add(parent, "Shape"), "Polygon", POINTS=_points_attribute(shape))
 
 
 def _add_words(element: Element, record: LineRecord) -> None:
-    # The schema wants a String in every line.
-    for index, word in enumerate(word_boxes(record) or [WordBox("", (), None)]):
-        if index:
+    # The schema requires a String in every line, so a line without text gets an empty one.
+    words = word_boxes(record) or [WordBox("", (), None)]
+    for index, word in enumerate(words):
+        if index > 0:
             add(element, "SP")
-        # Other programs take a confidence of 1 for a person's word.
-        confidence = None if word.confidence is None else f"{min(word.confidence, 0.999):.3f}"
-        _add_shape(add(element, "String", CONTENT=word.text, **_place(word.outline), WC=confidence), word.outline)
+        rectangle = _rectangle_attributes(word.outline)
+        string = add(element, "String", CONTENT=word.text, **rectangle, WC=word_confidence(word.confidence))
+        _add_shape(string, word.outline)
+
+
+def _add_line(block: Element, record: LineRecord, tags: _Tags, ids: Ids) -> None:
+    line = record.line
+    tag_ids = tags.ids_for_line(record)
+    element = add(
+        block,
+        "TextLine",
+        ID=line.name if Ids.is_valid(line.name) else ids.take(line.name),
+        TAGREFS=" ".join(tag_ids),
+        **_rectangle_attributes(line.polygon),
+        BASELINE=_points_attribute(line.baseline),
+        BASEDIRECTION=record.direction,
+    )
+    _add_shape(element, line.polygon)
+    _add_words(element, record)
+
+
+def _add_description(root: Element, image: str, summary: str, ids: Ids) -> None:
+    description = add(root, "Description")
+    add(description, "MeasurementUnit", "pixel")
+    add(add(description, "sourceImageInformation"), "fileName", image)
+    processing = add(description, "Processing", ID=ids.take("processing"))
+    add(processing, "processingStepDescription", summary)
+    software = add(processing, "processingSoftware")
+    add(software, "softwareName", "Athar")
+    add(software, "softwareVersion", __version__)
 
 
 def write(record: PageRecord, image: str, summary: str) -> bytes:
+    """Return a page as an ALTO file. `image` is its image's file name, and `summary` says how much is reviewed."""
     root = etree.Element(f"{{{NAMESPACE}}}{ROOT}", nsmap={None: NAMESPACE}, SCHEMAVERSION="4.4")
-    description, ids = add(root, "Description"), Ids(item.line.name for item in record.lines)
-    add(description, "MeasurementUnit", "pixel")
-    add(add(description, "sourceImageInformation"), "fileName", image)
-    step = add(description, "Processing", ID=ids.take("processing"))
-    add(step, "processingStepDescription", summary)
-    software = add(step, "processingSoftware")
-    add(software, "softwareName", "Athar")
-    add(software, "softwareVersion", __version__)
-    tags, known = add(root, "Tags"), dict[tuple[str, str, str | None], str]()
-
-    def tag(kind: str, label: str, who: str | None = None) -> str:
-        if (kind, label, who) not in known:
-            known[kind, label, who] = ids.take(label)
-            add(tags, "OtherTag", ID=known[kind, label, who], TYPE=kind, LABEL=label, DESCRIPTION=who)
-        return known[kind, label, who]
-
+    ids = Ids(line_record.line.name for line_record in record.lines)
+    _add_description(root, image, summary, ids)
+    tags = _Tags(root, ids)
     size = {"WIDTH": record.page.width, "HEIGHT": record.page.height}
-    page = add(
-        add(root, "Layout"),
-        "Page",
-        ID=ids.take("page"),
-        PHYSICAL_IMG_NR=1,
-        PRINTED_IMG_NR=record.page.folio or None,
-        **size,
-    )
-    space = add(page, "PrintSpace", HPOS=0, VPOS=0, **size)
-    for (name, region), run in groupby(record.lines, lambda item: (item.line.block, item.line.region)):
-        items = list(run)
-        corners = tuple(point for item in items for point in item.line.polygon)
-        block = add(space, "TextBlock", ID=ids.take(name or "block"), TAGREFS=tag("region", region), **_place(corners))
-        for item in items:
-            line, marks = item.line, [tag(_STATUS, item.status, item.decision.reviewer if item.decision else None)]
-            if not (item.decision or item.reading) and item.transcripts and item.transcripts[-1].by_machine:
-                marks.append(tag(_STATUS, _MACHINE))
-            if item.rivals:
-                marks.append(tag("remark", "in conflict"))
-            if item.second_look:
-                marks.append(tag("remark", "outline changed since"))
-            element = add(
-                block,
-                "TextLine",
-                ID=line.name if Ids.is_valid(line.name) else ids.take(line.name),
-                TAGREFS=" ".join(marks),
-                **_place(line.polygon),
-                BASELINE=_points(line.baseline),
-                BASEDIRECTION=item.direction,
-            )
-            _add_shape(element, line.polygon)
-            _add_words(element, item)
+    layout = add(root, "Layout")
+    page = add(layout, "Page", ID=ids.take("page"), PHYSICAL_IMG_NR=1, PRINTED_IMG_NR=record.page.folio or None, **size)
+    print_space = add(page, "PrintSpace", HPOS=0, VPOS=0, **size)
+    for region in text_regions(record.lines):
+        block = add(
+            print_space,
+            "TextBlock",
+            ID=ids.take(region.name or "block"),
+            TAGREFS=tags.id_of("region", region.kind),
+            **_rectangle_attributes(region.corners),
+        )
+        for line_record in region.lines:
+            _add_line(block, line_record, tags, ids)
     etree.indent(root)
     return serialise(root)

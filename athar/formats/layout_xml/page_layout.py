@@ -1,20 +1,22 @@
-"""What PAGE and ALTO have in common: a page's lines, as a file describes them."""
+"""This module holds what PAGE-XML and ALTO have in common: a page's lines, as a file describes them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from athar.domain import Line, LineRecord, Region
 from recognizer.geometry import Points, area, around_baseline, axes, bounds, likely_angles, rounded
+from recognizer.messages import Message
 
-_FARTHEST = 1e6
+_LARGEST_COORDINATE = 1e6
 _PROPORTION_TOLERANCE = 0.01
+_SMALLEST_POLYGON_AREA = 4
 
-# Region names as PAGE, SegmOnto, eScriptorium, Transkribus and Calfa spell them. The first match wins.
-_REGIONS = (
+# These patterns match the region names of PAGE, SegmOnto, eScriptorium, Transkribus and Calfa. The first match wins.
+_REGION_PATTERNS = (
     (Region.CATCHWORD, "catch"),
     (Region.FOOTNOTES, "footnote|endnote"),
     (Region.MARGIN, "margin|gloss|commentary"),
@@ -25,95 +27,163 @@ _REGIONS = (
 
 @dataclass(frozen=True)
 class Layout:
+    """A layout holds the lines of one page, with their imported texts, as a PAGE-XML or ALTO file gives them."""
+
     image: str
-    """The image's name as the file gives it, which may be empty."""
+    """This is the image's name as the file gives it, which may be empty."""
     size: tuple[float, float] | None
-    """The width and height that the coordinates refer to."""
+    """The coordinates refer to this width and height. It is None if the file does not say."""
     lines: tuple[LineRecord, ...]
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Message, ...] = ()
+    """These tell the user what was left out or repaired. Each is a clause that is meant to follow the file's name."""
+
+
+@dataclass(frozen=True)
+class TextRegion:
+    """A text region is a run of consecutive lines that have the same block id and the same kind of region."""
+
+    name: str
+    kind: Region
+    lines: tuple[LineRecord, ...]
+
+    @property
+    def corners(self) -> Points:
+        """Return the points of all its lines' outlines."""
+        return tuple(point for record in self.lines for point in record.line.polygon)
+
+
+def text_regions(lines: Iterable[LineRecord]) -> list[TextRegion]:
+    """Divide a page's lines into text regions, keeping their order."""
+    groups = groupby(lines, lambda record: (record.line.block, record.line.region))
+    return [TextRegion(name, kind, tuple(records)) for (name, kind), records in groups]
 
 
 def region_named(label: str) -> Region:
-    return next((region for region, pattern in _REGIONS if re.search(pattern, label.lower())), Region.BODY)
+    """Return the kind of region that another program's label stands for. An unknown label means the body."""
+    for region, pattern in _REGION_PATTERNS:
+        if re.search(pattern, label.lower()):
+            return region
+    return Region.BODY
 
 
 def numbers(values: Iterable[str | None]) -> list[float]:
-    """The values as coordinates, or nothing if one of them is not a coordinate."""
+    """Parse the values as numbers. Return an empty list if any is missing, malformed or too large for a coordinate."""
     try:
         parsed = [float(value or "") for value in values]
     except ValueError:
         return []
-    return parsed if all(abs(value) < _FARTHEST for value in parsed) else []
+    return parsed if all(abs(value) < _LARGEST_COORDINATE for value in parsed) else []
 
 
-def is_machines(confidences: Iterable[str | None]) -> bool:
-    """A person's text has no confidence, or a confidence of 1."""
-    return any(numbers([confidence]) not in ([], [1]) for confidence in confidences)
+def has_machine_confidence(confidences: Iterable[str | None]) -> bool:
+    """Return whether any of these confidences shows that a machine read the text.
+
+    A person's text has no confidence, or a confidence of 1.
+    """
+    for confidence in confidences:
+        parsed = numbers([confidence])
+        if parsed and parsed[0] != 1:
+            return True
+    return False
+
+
+def word_confidence(confidence: float | None) -> str | None:
+    """Return a word's confidence as it is written to a file. It stays below 1, which would mean a person's word."""
+    return None if confidence is None else f"{min(confidence, 0.999):.3f}"
 
 
 def page_size(width: str | None, height: str | None) -> tuple[float, float] | None:
+    """Parse a page's width and height. Return None unless both are positive numbers."""
     size = numbers([width, height])
     return (size[0], size[1]) if size and min(size) > 0 else None
 
 
 def points(text: str | None) -> Points:
+    """Parse coordinates separated by spaces or commas. Return no points if the text is malformed."""
     values = numbers((text or "").replace(",", " ").split())
     return () if len(values) % 2 else rounded(np.reshape(values, (-1, 2)))
 
 
 def scale_to(layout: Layout, width: int, height: int) -> Layout | None:
-    """The layout on an image of this size, or None if their proportions differ."""
+    """Return the layout scaled to an image of this size, or None if their proportions differ."""
     if layout.size is None or layout.size == (width, height):
         return layout
     factors = np.array([width, height]) / layout.size
-    if abs(factors[0] / factors[1] - 1) > _PROPORTION_TOLERANCE + 1 / min(width, height):
+    x_factor, y_factor = factors
+    one_pixel = 1 / min(width, height)
+    if abs(x_factor / y_factor - 1) > _PROPORTION_TOLERANCE + one_pixel:
         return None
 
-    def scaled(line: Line) -> Line:
-        polygon, baseline = (rounded(np.reshape(p, (-1, 2)) * factors) for p in (line.polygon, line.baseline))
-        return replace(line, polygon=polygon, baseline=baseline)
+    def scaled(shape: Points) -> Points:
+        return rounded(np.reshape(shape, (-1, 2)) * factors)
 
-    return replace(layout, size=(width, height), lines=tuple(replace(r, line=scaled(r.line)) for r in layout.lines))
+    lines = []
+    for record in layout.lines:
+        line = replace(record.line, polygon=scaled(record.line.polygon), baseline=scaled(record.line.baseline))
+        lines.append(replace(record, line=line))
+    return replace(layout, size=(width, height), lines=tuple(lines))
 
 
-def _line_spacing(lines: Iterable[Line]) -> float | None:
-    baselines = [line.baseline for line in lines if len(set(line.baseline)) > 1]
-    gaps = [
-        abs(float((np.mean(b, axis=0) - np.mean(a, axis=0)) @ axes(likely_angles((), a)[0])[1]))
-        for a, b in pairwise(baselines)
-    ]
-    # The two halves of a verse follow each other at no distance.
-    wide = [gap for gap in gaps if gap > 0.3 * np.mean(gaps)]
-    return float(np.median(wide)) if wide else None
+def _has_length(baseline: Points) -> bool:
+    return len(set(baseline)) > 1
+
+
+def _distance_across(first: Points, second: Points) -> float:
+    """Return the distance between the centres of two baselines, measured at a right angle to the first."""
+    angle = likely_angles((), first)[0]
+    _, across = axes(angle)
+    offset = np.mean(second, axis=0) - np.mean(first, axis=0)
+    return abs(float(offset @ across))
+
+
+def _line_spacing(lines: Sequence[LineRecord]) -> float | None:
+    """Return the usual distance from one baseline to the next, or None if the baselines do not show it."""
+    baselines = [record.line.baseline for record in lines if _has_length(record.line.baseline)]
+    gaps = [_distance_across(first, second) for first, second in pairwise(baselines)]
+    # The two halves of a verse lie side by side, so the small gaps between them are ignored.
+    wide_gaps = [gap for gap in gaps if gap > 0.3 * np.mean(gaps)]
+    return float(np.median(wide_gaps)) if wide_gaps else None
+
+
+def _without_negatives(shape: Points) -> Points:
+    return tuple((max(x, 0), max(y, 0)) for x, y in shape)
+
+
+def _with_usable_geometry(line: Line, spacing: float, width: int, height: int) -> Line:
+    """Return the line with a usable polygon, drawn around its baseline if need be, or else with no geometry."""
+    baseline = line.baseline if _has_length(line.baseline) else ()
+    polygon = line.polygon if area(line.polygon) >= _SMALLEST_POLYGON_AREA else ()
+    if baseline and not polygon:
+        polygon = around_baseline(baseline, spacing)
+    if polygon:
+        left, top, right, bottom = bounds(polygon)
+        is_off_the_page = right <= 0 or bottom <= 0 or left >= width or top >= height
+        if is_off_the_page:
+            return replace(line, polygon=(), baseline=())
+    # PAGE cannot hold a negative coordinate.
+    return replace(line, polygon=_without_negatives(polygon), baseline=_without_negatives(baseline))
 
 
 def completed(layout: Layout, width: int, height: int) -> Layout:
-    """Every line with a name of its own, and with a usable polygon or a warning that it has none."""
-    spacing = _line_spacing(record.line for record in layout.lines) or max(width, height) / 25
-    given = {record.line.name for record in layout.lines}
-    seen: set[str] = set()
-    lines, warnings = [], list(layout.warnings)
+    """Return the layout with a unique name for every line, and a usable polygon or a warning that it has none."""
+    spacing = _line_spacing(layout.lines) or max(width, height) / 25
+    names_in_file = {record.line.name for record in layout.lines}
+    names_used: set[str] = set()
+    lines = []
+    warnings = list(layout.warnings)
     for number, record in enumerate(layout.lines, 1):
-        line = record.line
-        name = line.name
-        if not name or name in seen:
+        name = record.line.name
+        if not name or name in names_used:
             name = f"{name or 'l'}_{number}"
-            while name in given or name in seen:
+            while name in names_in_file or name in names_used:
                 name += "_"
-            if line.name:
-                warnings.append(f"two lines have the id {line.name}; the second is now {name}")
-        seen.add(name)
-        baseline = line.baseline if len(set(line.baseline)) > 1 else ()
-        polygon = line.polygon if area(line.polygon) >= 4 else ()
-        if baseline and not polygon:
-            polygon = around_baseline(baseline, spacing)
-        if polygon:
-            left, top, right, bottom = bounds(polygon)
-            if right <= 0 or bottom <= 0 or left >= width or top >= height:
-                polygon = baseline = ()
-        # PAGE cannot hold a negative coordinate.
-        polygon, baseline = (tuple((max(x, 0), max(y, 0)) for x, y in shape) for shape in (polygon, baseline))
-        if not polygon:
-            warnings.append(f"line {name} has no usable outline on the page, so it is kept but cannot be read")
-        lines.append(replace(record, line=replace(line, name=name, polygon=polygon, baseline=baseline)))
+            if record.line.name:
+                warnings.append(Message("two lines have the id {0}; the second is now {1}", record.line.name, name))
+        names_used.add(name)
+        line = _with_usable_geometry(replace(record.line, name=name), spacing, width, height)
+        if not line.polygon:
+            warnings.append(
+                Message("line {0} has no usable outline on the page, so it is kept but cannot be read", name)
+            )
+        lines.append(replace(record, line=line))
     return replace(layout, lines=tuple(lines), warnings=tuple(warnings))

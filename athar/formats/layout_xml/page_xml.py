@@ -1,7 +1,7 @@
-"""PAGE-XML: 2013 to 2019 read, 2019 written.
+"""This module reads the PAGE-XML schemas of 2013 to 2019, and writes that of 2019.
 
-Athar says what a TextEquiv is in its `dataTypeDetails`, as JSON, so that a person's text and a
-machine's are still told apart when the file comes back.
+A line has a TextEquiv element for each of its texts. Athar writes each text's provenance as JSON in the attribute
+`dataTypeDetails`, so that a person's text and a machine's can still be told apart when the file is imported again.
 """
 
 import json
@@ -9,7 +9,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import groupby
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -17,7 +17,16 @@ from athar import __version__
 from athar.domain import Line, LineRecord, PageRecord, Region, Status, Transcript, now, storable
 from athar.domain.word_boxes import word_boxes
 from athar.errors import InputError
-from athar.formats.layout_xml.page_layout import Layout, is_machines, numbers, page_size, points, region_named
+from athar.formats.layout_xml.page_layout import (
+    Layout,
+    has_machine_confidence,
+    numbers,
+    page_size,
+    points,
+    region_named,
+    text_regions,
+    word_confidence,
+)
 from athar.formats.xml import Element, Ids, add, serialise
 from recognizer.direction import Direction
 from recognizer.geometry import Points, bounds, box
@@ -35,40 +44,56 @@ _REGION_TYPES = {
     Region.CATCHWORD: "catch-word",
     Region.OTHER: "other",
 }
-_MARK = '{"athar"'
-_TRUE_ID = "athar-id"
+_PROVENANCE_START = '{"athar"'
+# A line whose name is not a valid XML id keeps that name in a UserAttribute of this name.
+_LINE_NAME_ATTRIBUTE = "athar-id"
 
 
 def _custom(element: Element, group: str, key: str) -> str | None:
-    """A value from the `custom` attribute, such as `readingOrder {index:3;}`."""
+    """Return a value from the `custom` attribute, which looks like `readingOrder {index:3;}`."""
     found = re.search(rf"{group}\s*{{[^{{}}]*?\b{key}:([^;}}]*)", element.get("custom", ""))
     return found[1].strip() if found else None
 
 
 def _by_index(elements: list[Element]) -> list[Element]:
-    """In the order of their indices if all have one, and otherwise as they stand."""
-    indices = numbers(e.get("index") or _custom(e, "readingOrder", "index") for e in elements)
-    return [elements[i] for i in sorted(range(len(indices)), key=indices.__getitem__)] or elements
+    """Sort the elements by their indices if all have one. Otherwise leave them in the file's order."""
+    indices = numbers(element.get("index") or _custom(element, "readingOrder", "index") for element in elements)
+    if not indices:
+        return elements
+    positions = sorted(range(len(elements)), key=lambda position: indices[position])
+    return [elements[position] for position in positions]
 
 
 def _ordered_ids(group: Element) -> Iterator[str]:
-    if reference := group.get("regionRef"):
+    """Yield the ids of the regions that a reading order, or a group within it, refers to."""
+    reference = group.get("regionRef")
+    if reference:
         yield reference
-    for member in _by_index([e for e in group if "Group" in str(e.tag) or "RegionRef" in str(e.tag)]):
+    members = [child for child in group if "Group" in str(child.tag) or "RegionRef" in str(child.tag)]
+    for member in _by_index(members):
         yield from _ordered_ids(member)
 
 
 def _regions(page: Element) -> list[Element]:
-    """In reading order. Regions that the order leaves out come last, or with the region around them."""
-    listed = [ref for group in page.iterfind("{*}ReadingOrder") for ref in _ordered_ids(group)]
-    rank = {ref: index for index, ref in enumerate(listed)}
-    holders = list(dict.fromkeys(p for line in page.iter("{*}TextLine") if (p := line.getparent()) is not None))
+    """Return the regions that hold lines, in reading order.
 
-    def place(region: Element) -> int:
-        ids = (element.get("id", "") for element in (region, *region.iterancestors()))
-        return next((rank[ref] for ref in ids if ref in rank), len(listed))
+    A region that the order leaves out goes with the listed region around it, or else comes last.
+    """
+    listed: list[str] = []
+    for order in page.iterfind("{*}ReadingOrder"):
+        listed += _ordered_ids(order)
+    ranks = {region_id: index for index, region_id in enumerate(listed)}
+    parents = dict.fromkeys(line.getparent() for line in page.iter("{*}TextLine"))
+    regions = [parent for parent in parents if parent is not None]
 
-    return sorted(_by_index(holders), key=place)
+    def rank(region: Element) -> int:
+        for element in (region, *region.iterancestors()):
+            region_id = element.get("id", "")
+            if region_id in ranks:
+                return ranks[region_id]
+        return len(listed)
+
+    return sorted(_by_index(regions), key=rank)
 
 
 def _shape(line: Element, tag: str) -> Points:
@@ -76,130 +101,205 @@ def _shape(line: Element, tag: str) -> Points:
     return () if element is None else points(element.get("points"))
 
 
-def _unicode(equiv: Element) -> str:
-    return "".join(str(text) for element in equiv.iterfind("{*}Unicode") for text in element.itertext())
+def _text_of(equiv: Element) -> str:
+    pieces: list[str] = []
+    for element in equiv.iterfind("{*}Unicode"):
+        pieces += map(str, element.itertext())
+    return "".join(pieces)
 
 
 def _checksum(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
-def _own_transcripts(equivs: list[Element], name: str, origin: str) -> Iterator[Transcript]:
-    for equiv in equivs:
-        details, text = equiv.get("dataTypeDetails", ""), storable(_unicode(equiv), f"A line of {name}")
-        try:
-            mark = json.loads(details) if details.startswith(_MARK) else {}
-            # A text that was changed in another program is no longer what its mark says.
-            if mark.get("crc32") != _checksum(text):
-                yield Transcript(text, origin)
-            elif mark["athar"] != "alternative":
-                yield Transcript(
-                    text,
-                    origin,
-                    by_machine=mark["athar"] == "visual" or bool(mark.get("machine")),
-                    status=Status(mark.get("status", Status.UNREVIEWED)),
-                    reviewer=storable(mark["reviewer"], f"A name in {name}") if "reviewer" in mark else None,
-                    time=datetime.fromisoformat(mark["time"]).astimezone(UTC) if "time" in mark else None,
-                )
-        except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
-            message = f"{name} has a damaged record of who wrote a text, at line {equiv.sourceline}."
-            raise InputError(message) from error
+def _has_provenance(equiv: Element) -> bool:
+    return equiv.get("dataTypeDetails", "").startswith(_PROVENANCE_START)
+
+
+def _own_transcript(equiv: Element, name: str, origin: str) -> Transcript | None:
+    """Return one text of a line that Athar exported, or None if it is only one of a model's alternatives."""
+    text = storable(_text_of(equiv), Message("A line of {0}", name))
+    try:
+        provenance = json.loads(equiv.get("dataTypeDetails", "")) if _has_provenance(equiv) else {}
+        # If another program has changed the text, its provenance is no longer true.
+        if provenance.get("crc32") != _checksum(text):
+            return Transcript(text, origin)
+        if provenance["athar"] == "alternative":
+            return None
+        by_machine = provenance["athar"] == "visual" or bool(provenance.get("machine"))
+        status = Status(provenance.get("status", Status.UNREVIEWED))
+        reviewer = None
+        if "reviewer" in provenance:
+            reviewer = storable(provenance["reviewer"], Message("A name in {0}", name))
+        time = None
+        if "time" in provenance:
+            time = datetime.fromisoformat(provenance["time"]).astimezone(UTC)
+        return Transcript(text, origin, by_machine=by_machine, status=status, reviewer=reviewer, time=time)
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+        raise InputError(
+            Message("{0} has a damaged record of who wrote a text, at line {1}.", name, equiv.sourceline)
+        ) from error
 
 
 def _rank(equiv: Element) -> float:
-    """Give a TextEquiv's index. One without an index counts as the first."""
+    """Return a TextEquiv's index. One without an index counts as the first."""
     index = numbers([equiv.get("index")])
     return index[0] if index else 0
 
 
-def _ranked_texts(element: Element) -> list[Element]:
+def _ranked_equivs(element: Element) -> list[Element]:
     return sorted(element.findall("{*}TextEquiv"), key=_rank)
 
 
-def _main_text(element: Element) -> list[Element]:
-    """Its first TextEquiv that is not empty, if it has one."""
-    return [equiv for equiv in _ranked_texts(element) if _unicode(equiv).strip()][:1]
+def _main_equiv(element: Element) -> Element | None:
+    """Return the first TextEquiv of a line or a word that is not empty, if there is one."""
+    return next((equiv for equiv in _ranked_equivs(element) if _text_of(equiv).strip()), None)
 
 
-def _is_machines_text(parts: list[Element], words: list[Element]) -> bool:
-    """LAREX, OCR4all and Calamari keep index 0 for a person's text, and put a machine's at 1 or higher."""
+def _is_machine_text(parts: list[Element], words: list[Element]) -> bool:
+    """Return whether a machine read the TextEquivs that make up a line's text, given those of its words too."""
+    # LAREX, OCR4all and Calamari keep index 0 for a person's text, and put a machine's at 1 or higher.
     if any(_rank(equiv) > 0 for equiv in parts):
         return True
     # Words at a higher index belong to the machine's reading that a person's text at index 0 has corrected.
     if all(equiv.get("index") for equiv in parts):
         words = [equiv for equiv in words if _rank(equiv) == 0]
-    return is_machines(equiv.get("conf") for equiv in (*parts, *words))
+    return has_machine_confidence(equiv.get("conf") for equiv in (*parts, *words))
+
+
+def _own_transcripts(equivs: list[Element], name: str, origin: str) -> tuple[Transcript, ...]:
+    """Return the texts of a line that Athar exported, with its main text last."""
+    transcripts = []
+    for equiv in equivs:
+        transcript = _own_transcript(equiv, name, origin)
+        if transcript and (transcript.text or transcript.status is not Status.UNREVIEWED):
+            transcripts.append(transcript)
+    return tuple(reversed(transcripts))
 
 
 def _transcripts(line: Element, name: str, origin: str) -> tuple[Transcript, ...]:
-    """The line's texts, its main one last."""
-    equivs = _ranked_texts(line)
-    if equivs and equivs[0].get("dataTypeDetails", "").startswith(_MARK):
-        own = _own_transcripts(equivs, name, origin)
-        return tuple(t for t in own if t.text or t.status is not Status.UNREVIEWED)[::-1]
-    words = [equiv for word in line.iterfind("{*}Word") for equiv in _main_text(word)]
-    parts = _main_text(line) or words
-    text = storable(" ".join(map(_unicode, parts)), f"A line of {name}")
-    return (Transcript(text, origin, _is_machines_text(parts, words)),) if text else ()
+    """Return the line's texts, with its main text last. Of another program's line, only the main text is read."""
+    equivs = _ranked_equivs(line)
+    if equivs and _has_provenance(equivs[0]):
+        return _own_transcripts(equivs, name, origin)
+    words = [equiv for equiv in map(_main_equiv, line.iterfind("{*}Word")) if equiv is not None]
+    whole_line = _main_equiv(line)
+    parts = words if whole_line is None else [whole_line]
+    text = storable(" ".join(map(_text_of, parts)), Message("A line of {0}", name))
+    if not text:
+        return ()
+    return (Transcript(text, origin, _is_machine_text(parts, words)),)
+
+
+def _direction(line: Element) -> Direction:
+    """Return the direction that the line, or the nearest element around it, declares. The default is right to left."""
+    for element in (line, *line.iterancestors()):
+        declared = element.get("readingDirection")
+        if declared:
+            return Direction.LTR if declared == "left-to-right" else Direction.RTL
+    return Direction.RTL
 
 
 def _line(element: Element, region: Element) -> Line:
-    directions = (e.get("readingDirection") for e in (element, *element.iterancestors()))
-    true_id = element.find(f"{{*}}UserDefined/{{*}}UserAttribute[@name='{_TRUE_ID}']")
+    kept_name = element.find(f"{{*}}UserDefined/{{*}}UserAttribute[@name='{_LINE_NAME_ATTRIBUTE}']")
     return Line(
-        name=element.get("id", "") if true_id is None else true_id.get("value", ""),
+        name=element.get("id", "") if kept_name is None else kept_name.get("value", ""),
         polygon=_shape(element, "Coords"),
         baseline=_shape(element, "Baseline"),
         region=region_named(_custom(region, "structure", "type") or region.get("type", "")),
         block=region.get("id", ""),
-        direction=Direction.LTR if next(filter(None, directions), "") == "left-to-right" else Direction.RTL,
+        direction=_direction(element),
     )
+
+
+def _warnings(page: Element) -> Iterator[Message]:
+    for region in page.iter("{*}TextRegion"):
+        has_lines = region.find(".//{*}TextLine") is not None
+        text = region.findtext("{*}TextEquiv/{*}Unicode", "")
+        if text.strip() and not has_lines:
+            yield Message("region {0} has text but no lines, so its text was left out", region.get("id"))
 
 
 def read(root: Element, name: str, origin: str) -> Layout:
+    """Return the lines of a PAGE file. Errors call the file `name`, and its texts record `origin` as their source."""
     page = root.find("{*}Page")
     if page is None:
         raise InputError(Message("{0} is PAGE-XML without a Page element.", name))
-    lines = tuple(
-        LineRecord(_line(element, region), transcripts=_transcripts(element, name, origin))
-        for region in _regions(page)
-        for element in _by_index(region.findall("{*}TextLine"))
-    )
-    warnings = tuple(
-        f"region {region.get('id')} has text but no lines, so its text was left out"
-        for region in page.iter("{*}TextRegion")
-        if region.find(".//{*}TextLine") is None and region.findtext("{*}TextEquiv/{*}Unicode", "").strip()
-    )
+    lines = []
+    for region in _regions(page):
+        for element in _by_index(region.findall("{*}TextLine")):
+            lines.append(LineRecord(_line(element, region), transcripts=_transcripts(element, name, origin)))
     size = page_size(page.get("imageWidth"), page.get("imageHeight"))
-    return Layout(page.get("imageFilename", "").strip(), size, lines, warnings)
+    return Layout(page.get("imageFilename", "").strip(), size, tuple(lines), tuple(_warnings(page)))
 
 
-def _points(shape: Points) -> str:
-    """The schema wants two points at least."""
-    return " ".join(f"{x},{y}" for x, y in shape or ((0, 0), (0, 0)))
+class _ExportedText(NamedTuple):
+    """Each exported text becomes one TextEquiv."""
+
+    text: str
+    confidence: float | None
+    provenance: dict[str, object]
 
 
-def _texts(record: LineRecord) -> Iterator[tuple[str, float | None, dict[str, object]]]:
-    """Each text with its confidence and its mark, in order of authority."""
-    if decision := record.decision:
-        who = {"status": decision.status, "reviewer": decision.reviewer, "time": decision.time.isoformat()}
-        yield decision.text, None, {"athar": "decision", **who}
-    if reading := record.reading:
-        yield reading.visual, reading.confidence, {"athar": "visual", "model": reading.model}
+def _exported_texts(record: LineRecord) -> Iterator[_ExportedText]:
+    """Yield a line's texts in order of authority: the decision, the reading, its alternatives, and imported texts."""
+    provenance: dict[str, object]
+    decision = record.decision
+    if decision:
+        provenance = {
+            "athar": "decision",
+            "status": decision.status,
+            "reviewer": decision.reviewer,
+            "time": decision.time.isoformat(),
+        }
+        yield _ExportedText(decision.text, None, provenance)
+    reading = record.reading
+    if reading:
+        yield _ExportedText(reading.visual, reading.confidence, {"athar": "visual", "model": reading.model})
         for alternative in reading.alternatives:
             if alternative.text != reading.visual:
-                yield alternative.text, alternative.probability, {"athar": "alternative", "model": reading.model}
+                provenance = {"athar": "alternative", "model": reading.model}
+                yield _ExportedText(alternative.text, alternative.probability, provenance)
     for transcript in reversed(record.transcripts):
-        mark: dict[str, object] = {"athar": "imported", "file": transcript.origin, "machine": transcript.by_machine}
+        provenance = {"athar": "imported", "file": transcript.origin, "machine": transcript.by_machine}
         if transcript.reviewer and transcript.time:
-            mark |= {"status": transcript.status, "reviewer": transcript.reviewer, "time": transcript.time.isoformat()}
-        yield transcript.text, None, mark
+            provenance["status"] = transcript.status
+            provenance["reviewer"] = transcript.reviewer
+            provenance["time"] = transcript.time.isoformat()
+        yield _ExportedText(transcript.text, None, provenance)
 
 
-def _standing(record: LineRecord) -> str:
+def _status_comment(record: LineRecord) -> str:
+    """Return the line's status in words, for people who open the file in another program."""
     if record.rivals:
-        return f"{record.status}, in conflict: " + "; ".join(f"{r.reviewer} has “{r.text}”" for r in record.rivals)
-    return f"{record.status}, before its outline changed" if record.second_look else record.status
+        rivals = "; ".join(f"{rival.reviewer} has “{rival.text}”" for rival in record.rivals)
+        return f"{record.status}, in conflict: {rivals}"
+    if record.second_look:
+        return f"{record.status}, before its outline changed"
+    return record.status
+
+
+def _add_points(parent: Element, tag: str, shape: Points) -> None:
+    # The schema requires at least two points.
+    shape = shape or ((0, 0), (0, 0))
+    add(parent, tag, points=" ".join(f"{x},{y}" for x, y in shape))
+
+
+def _add_words(line: Element, record: LineRecord, line_id: str, ids: Ids) -> None:
+    for word in word_boxes(record):
+        if word.outline:
+            element = add(line, "Word", id=ids.take(f"{line_id}_w"))
+            _add_points(element, "Coords", word.outline)
+            equiv = add(element, "TextEquiv", conf=word_confidence(word.confidence))
+            add(equiv, "Unicode", word.text)
+
+
+def _add_texts(line: Element, record: LineRecord) -> None:
+    for rank, exported in enumerate(_exported_texts(record)):
+        confidence = None if exported.confidence is None else f"{exported.confidence:.4g}"
+        details = json.dumps(exported.provenance | {"crc32": _checksum(exported.text)}, ensure_ascii=False)
+        equiv = add(line, "TextEquiv", index=rank, conf=confidence, dataTypeDetails=details)
+        add(equiv, "Unicode", exported.text)
 
 
 def _add_line(region: Element, record: LineRecord, index: int, ids: Ids) -> None:
@@ -211,27 +311,40 @@ def _add_line(region: Element, record: LineRecord, index: int, ids: Ids) -> None
         id=xml_id,
         index=index,
         readingDirection=_DIRECTIONS[record.direction],
-        comments=_standing(record),
+        comments=_status_comment(record),
     )
-    add(element, "Coords", points=_points(line.polygon))
+    _add_points(element, "Coords", line.polygon)
     if line.baseline:
-        add(element, "Baseline", points=_points(line.baseline))
-    for word in word_boxes(record):
-        if word.outline:
-            holder = add(element, "Word", id=ids.take(f"{xml_id}_w"))
-            add(holder, "Coords", points=_points(word.outline))
-            conf = None if word.confidence is None else f"{min(word.confidence, 0.999):.3f}"
-            add(add(holder, "TextEquiv", conf=conf), "Unicode", word.text)
-    for rank, (text, confidence, mark) in enumerate(_texts(record)):
-        conf = None if confidence is None else f"{confidence:.4g}"
-        details = json.dumps(mark | {"crc32": _checksum(text)}, ensure_ascii=False)
-        equiv = add(element, "TextEquiv", index=rank, conf=conf, dataTypeDetails=details)
-        add(equiv, "Unicode", text)
+        _add_points(element, "Baseline", line.baseline)
+    _add_words(element, record, xml_id, ids)
+    _add_texts(element, record)
     if xml_id != line.name:
-        add(add(element, "UserDefined"), "UserAttribute", name=_TRUE_ID, value=line.name)
+        add(add(element, "UserDefined"), "UserAttribute", name=_LINE_NAME_ATTRIBUTE, value=line.name)
+
+
+def _add_regions(page: Element, lines: tuple[LineRecord, ...]) -> None:
+    """Add the reading order, and the text regions with their lines."""
+    ids = Ids(record.line.name for record in lines)
+    order = add(add(page, "ReadingOrder"), "OrderedGroup", id=ids.take("reading_order"))
+    for number, region in enumerate(text_regions(lines)):
+        region_id = ids.take(region.name or "region")
+        add(order, "RegionRefIndexed", index=number, regionRef=region_id)
+        element = add(
+            page,
+            "TextRegion",
+            id=region_id,
+            type=_REGION_TYPES[region.kind],
+            readingDirection=_DIRECTIONS[region.lines[0].direction],
+            textLineOrder="top-to-bottom",
+        )
+        corners = region.corners
+        _add_points(element, "Coords", box(*bounds(corners)) if corners else ())
+        for index, record in enumerate(region.lines):
+            _add_line(element, record, index, ids)
 
 
 def write(record: PageRecord, image: str, summary: str) -> bytes:
+    """Return a page as a PAGE file. `image` is its image's file name, and `summary` says how much is reviewed."""
     root = etree.Element(f"{{{NAMESPACE}}}{ROOT}", nsmap={None: NAMESPACE})
     metadata = add(root, "Metadata")
     add(metadata, "Creator", f"Athar {__version__}")
@@ -242,23 +355,6 @@ def write(record: PageRecord, image: str, summary: str) -> bytes:
         add(metadata, "MetadataItem", type="other", name="folio", value=record.page.folio)
     page = add(root, "Page", imageFilename=image, imageWidth=record.page.width, imageHeight=record.page.height)
     if record.lines:
-        ids = Ids(item.line.name for item in record.lines)
-        order = add(add(page, "ReadingOrder"), "OrderedGroup", id=ids.take("reading_order"))
-        blocks = groupby(record.lines, lambda item: (item.line.block, item.line.region))
-        for number, ((block, kind), run) in enumerate(blocks):
-            items = list(run)
-            region = add(
-                page,
-                "TextRegion",
-                id=ids.take(block or "region"),
-                type=_REGION_TYPES[kind],
-                readingDirection=_DIRECTIONS[items[0].direction],
-                textLineOrder="top-to-bottom",
-            )
-            add(order, "RegionRefIndexed", index=number, regionRef=region.get("id"))
-            corners = [point for item in items for point in item.line.polygon]
-            add(region, "Coords", points=_points(box(*bounds(corners)) if corners else ()))
-            for index, item in enumerate(items):
-                _add_line(region, item, index, ids)
+        _add_regions(page, record.lines)
     etree.indent(root)
     return serialise(root)
