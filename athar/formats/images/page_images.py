@@ -87,7 +87,8 @@ def _is_deep_grey(image: Image.Image) -> bool:
 def _reduced_depth(image: Image.Image) -> Image.Image:
     """Reduce a deep grey image to eight bits, so that its lightest pixel becomes white."""
     is_16_bit = image.mode.startswith("I;16")
-    pixels = np.asarray(image).astype(np.uint16 if is_16_bit else np.float32, copy=False)
+    pixels = np.asarray(image)
+    pixels = pixels.astype(np.uint16 if is_16_bit else np.float32, copy=False)
     # Pillow inverts a TIFF in which white is zero only if it has eight bits or fewer.
     if image.getexif().get(ExifTags.Base.PhotometricInterpretation) == 0:
         black = 65535 if is_16_bit else pixels.max()
