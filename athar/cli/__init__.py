@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs when it runs, which keeps `--help` instant."""
+"""This package is the command line. Each command imports what it needs when it runs, which keeps `--help` instant."""
 
 import io
 import sys
@@ -19,6 +19,7 @@ for command in (
 
 
 def main() -> None:
+    """Run the `athar` command. An unexpected error is written to the error log, and not shown as a traceback."""
     # Arabic has to survive a pipe on systems whose default encoding is not UTF-8.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,4 +1,4 @@
-"""Commands for a project's library of known texts."""
+"""These commands manage a project's library of known texts."""
 
 import json
 import sys

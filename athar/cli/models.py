@@ -1,4 +1,4 @@
-"""Commands for the installed recognition models."""
+"""These commands list, install, remove and compare recognition models."""
 
 import json
 from pathlib import Path
@@ -26,8 +26,9 @@ def list_models() -> None:
         for name in installed_models():
             with report.surviving():
                 model = load_model(name)
-                facts = (name, model.parameters, model.card.get("licence", "no licence stated"))
-                click.echo("\t".join(map(str, (*facts, model.card.get("description", "")))))
+                licence = model.card.get("licence", "no licence stated")
+                description = model.card.get("description", "")
+                click.echo(f"{name}\t{model.parameters}\t{licence}\t{description}")
 
 
 @models.command()
@@ -37,9 +38,15 @@ def show(model: str) -> None:
     from athar.workflows.models.installed import load_model
 
     found = load_model(model)
-    facts = {"name": found.name, "sha256": found.digest, "parameters": found.parameters}
-    facts |= {"alphabet": found.codec.alphabet, "direction": found.codec.direction}
-    click.echo(json.dumps({**found.card, **facts}, ensure_ascii=False, indent=1))
+    card = {
+        **found.card,
+        "name": found.name,
+        "sha256": found.digest,
+        "parameters": found.parameters,
+        "alphabet": found.codec.alphabet,
+        "direction": found.codec.direction,
+    }
+    click.echo(json.dumps(card, ensure_ascii=False, indent=1))
 
 
 @models.command()
@@ -88,12 +95,15 @@ def compare(project: Path, names: tuple[str, ...]) -> None:
     from athar.workflows.project import Project
 
     with reporting() as report, Project(project, read_only=True) as opened:
-        for each in rank_models(opened, report, names):
-            rates = {"cer_letters": round(each.letters.after, 2), "cer_raw": round(each.raw, 2)}
-            interval = {"against_own": [round(each.letters.low, 2), round(each.letters.high, 2)]}
-            click.echo(
-                json.dumps({"model": each.model.name, "lines": each.lines} | rates | interval, ensure_ascii=False)
-            )
+        for ranked in rank_models(opened, report, names):
+            fields = {
+                "model": ranked.model.name,
+                "lines": ranked.lines,
+                "cer_letters": round(ranked.letters.after, 2),
+                "cer_raw": round(ranked.raw, 2),
+                "against_own": [round(ranked.letters.low, 2), round(ranked.letters.high, 2)],
+            }
+            click.echo(json.dumps(fields, ensure_ascii=False))
 
 
 COMMANDS = [models]

@@ -1,4 +1,4 @@
-"""Commands that work on a project."""
+"""These commands create, read, review, search, export, check and restore a project."""
 
 import json
 import os
@@ -114,15 +114,17 @@ def recognize(project: Path, model: str | None, second_model: str | None) -> Non
 @reviewer_option
 def decide(project: Path, page: str, line: str, text: str, status: str, reviewer: str | None) -> None:
     """Record a decision, and print its id once it is on disk."""
-    from athar.cli.terminal import keep_safe, reporting
+    from athar.cli.terminal import back_up_or_warn, reporting
     from athar.domain import Status
     from athar.workflows.project import Project
     from athar.workflows.review import Review
 
     with Project(project) as opened:
-        click.echo(Review(opened, reviewer).decide(opened.find_line(page, line), text, Status(status)).head)
+        review = Review(opened, reviewer)
+        decided = review.decide(opened.find_line(page, line), text, Status(status))
+        click.echo(decided.head)
         with reporting() as report:
-            keep_safe(opened, report)
+            back_up_or_warn(opened, report)
 
 
 @click.command()
@@ -168,10 +170,20 @@ def search(project: Path, query: str, as_json: bool, exact: bool, whole_words: b
 
     with Project(project, read_only=True) as opened:
         hits = Searcher(opened).search(query, exact=exact, whole=whole_words, ink=not no_ink)
-    for hit in {hit.line_id: hit for hit in hits}.values():
-        facts = {"page": hit.page, "line": hit.line, "score": round(hit.score, 3)}
-        facts |= {"found_in": "text" if hit.span else "ink", "status": hit.status, "text": hit.text}
-        click.echo(json.dumps(facts, ensure_ascii=False) if as_json else "\t".join(map(str, facts.values())))
+    one_hit_per_line = {hit.line_id: hit for hit in hits}
+    for hit in one_hit_per_line.values():
+        fields = {
+            "page": hit.page,
+            "line": hit.line,
+            "score": round(hit.score, 3),
+            "found_in": "text" if hit.span else "ink",
+            "status": hit.status,
+            "text": hit.text,
+        }
+        if as_json:
+            click.echo(json.dumps(fields, ensure_ascii=False))
+        else:
+            click.echo("\t".join(map(str, fields.values())))
 
 
 @click.command()
@@ -199,12 +211,14 @@ def restore(backup: Path | None, output: Path | None) -> None:
 
     found = backups.all_backups()
     if not (backup and output):
-        click.echo("".join(f"{each.time.isoformat()}\t{each.origin}\t{each.file}\n" for each in found), nl=False)
-    elif chosen := next((each for each in found if each.file.resolve() == backup.resolve()), None):
-        with reporting() as report:
-            backups.restore(chosen, output, report)
-    else:
+        for each in found:
+            click.echo(f"{each.time.isoformat()}\t{each.origin}\t{each.file}")
+        return
+    chosen = next((each for each in found if each.file.resolve() == backup.resolve()), None)
+    if chosen is None:
         raise click.ClickException(f"{backup} is not among the backups that `athar restore` lists.")
+    with reporting() as report:
+        backups.restore(chosen, output, report)
 
 
 COMMANDS = [open_window, demo, import_pages, recognize, decide, export, search, check, restore]

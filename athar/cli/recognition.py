@@ -1,4 +1,4 @@
-"""Commands that read files without a project."""
+"""These commands transcribe, evaluate and split files without a project."""
 
 import json
 from pathlib import Path
@@ -71,7 +71,8 @@ def transcribe(
             scheduler=scheduler,
             replace=replace,
         )
-        click.echo("".join(f"{path}\n" for path in written), nl=False)
+        for path in written:
+            click.echo(path)
 
 
 @click.command()
@@ -104,12 +105,12 @@ def evaluate(
     profile: str | None,
 ) -> None:
     """Print as JSON a model's error rates on transcribed lines, or those of a .json file of predictions."""
-    predicted = any(path.suffix.lower() == ".json" for path in inputs)
-    if (by or profile) and not predicted:
+    has_predictions = any(path.suffix.lower() == ".json" for path in inputs)
+    if (by or profile) and not has_predictions:
         raise click.UsageError("--by and --profile go with a .json file of predictions.")
-    if predicted and (len(inputs) > 1 or model or whole_pages):
+    if has_predictions and (len(inputs) > 1 or model or whole_pages):
         raise click.UsageError("A predictions file is scored alone, and with no model.")
-    if (predicted or whole_pages) and (against or trained_on or decoding):
+    if (has_predictions or whole_pages) and (against or trained_on or decoding):
         raise click.UsageError("--against, --trained-on and --decoding are for transcribed lines.")
     if (against or trained_on) and decoding:
         raise click.UsageError("--against and --trained-on do not go with --decoding.")
@@ -119,7 +120,7 @@ def evaluate(
     from athar.workflows.training import evaluate_lines, evaluate_pages
 
     with reporting() as report:
-        if predicted:
+        if has_predictions:
             result = evaluate_pages.evaluate_predictions(inputs[0], by=by, profile=profile)
         elif whole_pages:
             result = evaluate_pages.evaluate_pages(inputs, report, model=model)

@@ -1,4 +1,4 @@
-"""The `athar` command itself, and the parameters that its subcommands share."""
+"""This module defines the `athar` command itself, and the parameters that its subcommands share."""
 
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from athar.errors import UserError, explain
 PATH = click.Path(path_type=Path)
 project_argument = click.argument("project", type=PATH)
 inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
-# Left as typed, since a path would lose the second slash of a manifest's address.
+# These inputs stay strings, because a `Path` would lose the second slash of a manifest's address.
 sources_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 pages_option = click.option("--pages", metavar="RANGE", default="", help="Of each PDF, TIFF or manifest: 3-10,15,40-.")
 lines_option = click.option("--lines", is_flag=True, help="Each image is a single line.")
@@ -27,12 +27,16 @@ lm_option = click.option(
 )
 
 
-class _Root(click.Group):
+class _RootGroup(click.Group):
+    """This group treats `athar PROJECT` as `athar open PROJECT`, and prints expected errors as one sentence."""
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.commands and (Path(args[0]).exists() or Path(args[0]).suffix == ".athar"):
-            args = ["open", *args]
+        if args[0] not in self.commands:
+            path = Path(args[0])
+            if path.exists() or path.suffix == ".athar":
+                args = ["open", *args]
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -44,7 +48,7 @@ class _Root(click.Group):
             raise click.ClickException(explain(error)) from error
 
 
-@click.group(cls=_Root, invoke_without_command=True, subcommand_metavar="[PROJECT | COMMAND [ARGS]...]")
+@click.group(cls=_RootGroup, invoke_without_command=True, subcommand_metavar="[PROJECT | COMMAND [ARGS]...]")
 @click.version_option(__version__)
 @click.pass_context
 def athar(context: click.Context) -> None:

@@ -1,4 +1,4 @@
-"""The command that generates book pages."""
+"""This command generates pages of a printed book."""
 
 from pathlib import Path
 
@@ -41,7 +41,8 @@ def synth(
 
     printing = Printing(pages, fonts, size, plain, wear, colour, Direction(direction), seed)
     with reporting() as report:
-        click.echo("\n".join(map(str, synthesise(texts, output, printing, report, jobs=jobs or 1))))
+        images = synthesise(texts, output, printing, report, jobs=jobs or 1)
+        click.echo("\n".join(map(str, images)))
 
 
 COMMANDS = [synth]

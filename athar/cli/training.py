@@ -1,4 +1,4 @@
-"""Commands that make models."""
+"""These commands train, fine-tune and calibrate recognition models, and build and choose language models."""
 
 from dataclasses import replace
 from importlib.util import find_spec
@@ -42,6 +42,7 @@ def train(
 
     plan = train_recogniser.Recipe.load(recipe) if recipe else train_recogniser.Recipe(output.stem)
     if inputs:
+        # The given lines weigh as much as everything in the recipe together, so they supply half of the samples.
         others = plan.synthetic + plan.printed + sum(lines.weight for lines in plan.lines)
         plan = replace(plan, lines=(*plan.lines, train_recogniser.LineSet(inputs, others or 1)))
     if steps:
@@ -80,7 +81,9 @@ def teach(
         if go_back:
             click.echo(f"The project reads with {teaching.go_back(opened)} again.")
         else:
-            click.echo(lesson := teaching.teach(opened, report, teaching.Plan(minutes, from_library, replay, guard)))
+            plan = teaching.Plan(minutes, from_library, replay, guard)
+            lesson = teaching.teach(opened, report, plan)
+            click.echo(lesson)
             if lesson.outcome is not Outcome.ADOPTED:
                 raise click.ClickException(lesson.outcome)
             click.echo(lesson.outcome)

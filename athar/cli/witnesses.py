@@ -1,4 +1,4 @@
-"""Commands that bring other work in: a transcription, a colleague's copy, other witnesses."""
+"""These commands bring other work into a project: a transcription, a colleague's copy, or other witnesses."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,7 @@ import click
 from athar.cli.projects import reviewer_option
 from athar.cli.root import PATH, project_argument
 
-_KINDS = ["substitution", "omission", "addition", "transposition", "spelling"]
+_VARIANT_KINDS = ["substitution", "omission", "addition", "transposition", "spelling"]
 
 
 @click.command()
@@ -28,12 +28,16 @@ def align(project: Path, file: Path, approve: tuple[str, ...], reviewer: str | N
     with reporting() as report, Project(project) as opened:
         opened.database.require_writable()
         pages = [opened.find_page(name) for name in dict.fromkeys(approve)]
-        click.echo(aligned := aligning.align(opened, file, report))
+        aligned = aligning.align(opened, file, report)
+        click.echo(aligned)
         for page, record in aligned.lines_without_text:
             click.echo(f"no text\t{page.name}\t{record.line.name}")
-        for each in aligned.text_without_line:
-            after = f"{each.after[0].name}\t{each.after[1].line.name}" if each.after else "\t"
-            click.echo(f"no line\t{after}\t{each.text}")
+        for leftover in aligned.text_without_line:
+            place = "\t"
+            if leftover.after:
+                page, record = leftover.after
+                place = f"{page.name}\t{record.line.name}"
+            click.echo(f"no line\t{place}\t{leftover.text}")
         missed = {record.line.id for _, record in aligned.lines_without_text}
         for page in pages:
             lines = [record for record in aligning.awaiting(opened, page) if record.line.id not in missed]
@@ -45,13 +49,13 @@ def align(project: Path, file: Path, approve: tuple[str, ...], reviewer: str | N
 @click.argument("other", type=PATH)
 def merge(project: Path, other: Path) -> None:
     """Take in the decisions, markup and changes of layout from a colleague's copy of the project."""
-    from athar.cli.terminal import keep_safe, reporting
+    from athar.cli.terminal import back_up_or_warn, reporting
     from athar.workflows import merging
     from athar.workflows.project import Project
 
     with reporting() as report, Project(project) as opened:
         opened.database.require_writable()
-        keep_safe(opened, report, at_once=True)
+        back_up_or_warn(opened, report, at_once=True)
         click.echo(merging.merge(opened, other, report))
 
 
@@ -60,7 +64,10 @@ def merge(project: Path, other: Path) -> None:
 @click.argument("witnesses", metavar="SIGLUM=WITNESS...", nargs=-1, required=True)
 @click.option("--no-spelling", is_flag=True, help="Leave out differences of spelling.")
 @click.option(
-    "--note", multiple=True, type=click.Choice(_KINDS), help="Put the reviewed variants of this kind in the apparatus."
+    "--note",
+    multiple=True,
+    type=click.Choice(_VARIANT_KINDS),
+    help="Put the reviewed variants of this kind in the apparatus.",
 )
 @reviewer_option
 def collate(
@@ -75,22 +82,26 @@ def collate(
     from athar.workflows.review import Review
 
     with reporting() as report, Project(project, read_only=not note) as opened:
-        collation = collating.collate(opened, [collating.Witness(*each.split("=", 1)) for each in witnesses], report)
-        for variant in (v for v in collation.variants if not (no_spelling and v.kind == "spelling")):
+        named = [collating.Witness(*witness.split("=", 1)) for witness in witnesses]
+        collation = collating.collate(opened, named, report)
+        for variant in collation.variants:
+            if no_spelling and variant.kind == "spelling":
+                continue
             line = variant.places[0].record.line
-            facts = {
+            fields = {
                 "page": collation.pages[line.id].name,
                 "line": line.name,
                 "witness": variant.siglum,
                 "kind": variant.kind,
+                "lemma": variant.lemma,
+                "reading": variant.reading,
+                "unreviewed": variant.has_unreviewed_side,
             }
-            words = {"lemma": variant.lemma, "reading": variant.reading, "unreviewed": variant.has_unreviewed_side}
-            click.echo(json.dumps(facts | words, ensure_ascii=False))
+            click.echo(json.dumps(fields, ensure_ascii=False))
         if note:
             chosen = [variant for variant in collation.variants if variant.kind in note and variant.is_sure]
-            click.echo(
-                f"Variants noted: {collating.note_variants(Review(opened, reviewer), collation, chosen)}.", err=True
-            )
+            noted = collating.note_variants(Review(opened, reviewer), collation, chosen)
+            click.echo(f"Variants noted: {noted}.", err=True)
 
 
 COMMANDS = [align, merge, collate]

@@ -1,4 +1,4 @@
-"""Shaped text as outlines that can be bent before they are inked."""
+"""This module shapes text with HarfBuzz, and returns the glyphs as outlines that can be distorted and filled."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,7 +13,7 @@ from recognizer.direction import Direction
 from recognizer.errors import TrainingError
 from recognizer.messages import Message
 
-_STEPS = np.linspace(0, 1, 5)[1:, None]
+_CURVE_STEPS = np.linspace(0, 1, 5)[1:, None]
 _JOINER = "\u200d"
 # Many fonts have these only as isolated letters, which would break the word that they stand in.
 _RARELY_JOINED = "ٮڡٯڢڧڭڠݢڽڤپچگک"
@@ -21,32 +21,38 @@ _RARELY_JOINED = "ٮڡٯڢڧڭڠݢڽڤپچگک"
 
 @dataclass(frozen=True)
 class Blot:
-    """One connected piece of a glyph, in units of the font's alif, with y downwards."""
+    """A blot is one connected piece of a glyph. Its points are measured in alifs, and y runs downwards."""
 
     points: Floats
     ends: tuple[int, ...]
-    """Where each contour ends in `points`: the outer one, then its holes. With none, they are a pen's path."""
+    """These are the indices in `points` at which the outer contour and then each hole ends.
+
+    If there are none, the points are the path of a pen and not an outline.
+    """
     centre: Floats
     small: bool
-    """A dot, a vowel or another stroke that the pen adds afterwards."""
+    """This is true of a dot, a vowel or another small stroke that is added to a letter afterwards."""
 
     def fill(self, sheet: Pixels, points: Floats) -> None:
-        """Ink its outline, given where its points have come to lie on the sheet."""
-        fixed = np.rint(points * 8).astype(np.int32)
-        cv2.fillPoly(sheet, [fixed[start:end] for start, end in pairwise((0, *self.ends))], (255,), shift=3)
+        """Fill the blot's outline on `sheet`. `points` are the blot's points in the sheet's pixels."""
+        eighths = np.rint(points * 8).astype(np.int32)
+        contours = [eighths[start:end] for start, end in pairwise((0, *self.ends))]
+        cv2.fillPoly(sheet, contours, (255,), shift=3)
 
 
 @dataclass(frozen=True)
 class Glyph:
+    """A glyph is a shape of the font, placed at `x` and `y` alifs from the left end of the text's baseline."""
+
     blots: tuple[Blot, ...]
     x: float
     y: float
     character: int
-    """The index of the first character that it draws."""
+    """This is the index in the text of the first character that the glyph draws."""
 
 
-class _Flattener:
-    """A pen for HarfBuzz that turns curves into short straight pieces. HarfBuzz names the methods."""
+class _FlatteningPen:
+    """This pen turns curves into short straight segments. HarfBuzz dictates the names of its methods."""
 
     def __init__(self) -> None:
         self.contours: list[list[Floats]] = []
@@ -60,7 +66,7 @@ class _Flattener:
     def curveTo(self, *points: tuple[float, float]) -> None:
         controls = [self.contours[-1][-1][-1], *map(np.array, points)]
         while len(controls) > 1:
-            controls = [a + (b - a) * _STEPS for a, b in pairwise(controls)]
+            controls = [a + (b - a) * _CURVE_STEPS for a, b in pairwise(controls)]
         self.contours[-1].append(controls[0])
 
     qCurveTo = curveTo
@@ -70,6 +76,8 @@ class _Flattener:
 
 
 class Font:
+    """A TrueType or OpenType font shapes text into glyphs, and measures them in heights of its own alif."""
+
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise TrainingError(Message("The font {0} does not exist.", path))
@@ -80,18 +88,21 @@ class Font:
         self._font = hb.Font(face)
         self._blots: dict[int, tuple[Blot, ...]] = {}
         self._drawable: dict[str, bool] = {}
-        alif = [abs(self._font.get_glyph_extents(glyph).height) for glyph in self._glyphs("ا") if glyph]
-        self._unit = max(alif, default=0) or 0.7 * face.upem
+        alif_heights = [abs(self._font.get_glyph_extents(glyph).height) for glyph in self._glyphs("ا") if glyph]
+        self._unit = max(alif_heights, default=0) or 0.7 * face.upem
         self.em: float = face.upem / self._unit
+        """This is the size of the em, in alifs."""
         extents = self._font.get_font_extents("ltr")
-        self.leading: float = min(max((extents.ascender - extents.descender + extents.line_gap) / face.upem, 1.3), 2.6)
-        """From baseline to baseline in single spacing, in ems."""
+        line_height = extents.ascender - extents.descender + extents.line_gap
+        self.leading: float = min(max(line_height / face.upem, 1.3), 2.6)
+        """This is the distance from one baseline to the next in single spacing, in ems."""
 
     def __reduce__(self) -> tuple[type["Font"], tuple[Path]]:
-        """Another process opens the font's file again, because HarfBuzz's objects cannot be sent to it."""
+        """Make another process open the font's file again, because HarfBuzz's objects cannot be pickled."""
         return Font, (self.path,)
 
     def draws(self, text: str) -> bool:
+        """Return whether the font can draw every character of the text."""
         for char in set(text) - self._drawable.keys():
             alone = self._glyphs(char)
             drawable = char == " " or (0 not in alone and any(map(self._outline, alone)))
@@ -112,42 +123,53 @@ class Font:
         return buffer
 
     def _outline(self, glyph: int) -> tuple[Blot, ...]:
+        """Return the blots of a glyph, which are worked out once and then cached."""
         if glyph not in self._blots:
-            pen = _Flattener()
+            pen = _FlatteningPen()
             self._font.draw_glyph_with_pen(glyph, pen)
             flip = np.array([1, -1]) / self._unit
             contours = [(np.vstack(parts) * flip).astype(np.float32) for parts in pen.contours]
-            areas = [cv2.contourArea(contour, oriented=True) for contour in contours]
-            outward = max(areas, key=abs, default=0)
-            holes = [c for c, area in zip(contours, areas, strict=True) if area * outward < 0]
-            outers = [c for c, area in zip(contours, areas, strict=True) if area * outward > 0]
-            groups = [[outer] for outer in outers]
-            for hole in holes:
-                around = (g for g in groups if cv2.pointPolygonTest(g[0], hole[0].tolist(), False) > 0)
-                # A contour wound the wrong way, inside nothing, is ink all the same.
-                if (group := next(around, None)) is None:
-                    groups.append([hole])
-                else:
-                    group.append(hole)
-            self._blots[glyph] = tuple(map(_blot, groups))
+            self._blots[glyph] = tuple(map(_blot_from_contours, _group_contours(contours)))
         return self._blots[glyph]
 
     def advance(self, text: str, direction: Direction) -> float:
-        return float(sum(place.x_advance for place in self._shape(text, direction, ()).glyph_positions) / self._unit)
+        """Return the width of the text, in alifs."""
+        positions = self._shape(text, direction, ()).glyph_positions
+        return float(sum(position.x_advance for position in positions) / self._unit)
 
     def shape(self, text: str, direction: Direction, features: tuple[str, ...] = ()) -> list[Glyph]:
-        """The glyphs of a stretch that runs one way, from left to right."""
+        """Return the glyphs of a text that runs in one direction only, ordered from left to right."""
         buffer = self._shape(text, direction, features)
-        glyphs, x = [], 0.0
+        glyphs = []
+        x = 0.0
         for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            left, top = (x + place.x_offset) / self._unit, -place.y_offset / self._unit
+            left = (x + place.x_offset) / self._unit
+            top = -place.y_offset / self._unit
             glyphs.append(Glyph(self._outline(info.codepoint), left, top, info.cluster))
             x += place.x_advance
         return glyphs
 
 
-def _blot(contours: list[Floats]) -> Blot:
-    low, high = contours[0].min(0), contours[0].max(0)
+def _group_contours(contours: list[Floats]) -> list[list[Floats]]:
+    """Return each outer contour followed by its holes. A hole winds the opposite way to the largest contour."""
+    areas = [cv2.contourArea(contour, oriented=True) for contour in contours]
+    largest = max(areas, key=abs, default=0)
+    holes = [contour for contour, area in zip(contours, areas, strict=True) if area * largest < 0]
+    groups = [[contour] for contour, area in zip(contours, areas, strict=True) if area * largest > 0]
+    for hole in holes:
+        for group in groups:
+            if cv2.pointPolygonTest(group[0], hole[0].tolist(), False) > 0:
+                group.append(hole)
+                break
+        else:
+            # A contour that winds the wrong way but lies inside no other is ink, and not a hole.
+            groups.append([hole])
+    return groups
+
+
+def _blot_from_contours(contours: list[Floats]) -> Blot:
+    low = contours[0].min(0)
+    high = contours[0].max(0)
     small = bool((high - low).max() < 0.3 and len(contours) == 1)
     ends = tuple(np.cumsum([len(contour) for contour in contours]).tolist())
     return Blot(np.vstack(contours), ends, (low + high) / 2, small)

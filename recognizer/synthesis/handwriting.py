@@ -1,4 +1,4 @@
-"""An imaginary scribe: how they place, bend and ink the letters of a font or of their own."""
+"""This module imitates handwriting: it places, distorts and inks the letters of a font or of `letterforms`."""
 
 import re
 from dataclasses import dataclass
@@ -21,15 +21,16 @@ _FEATURES = ("dlig", "salt", "swsh", "jalt")
 
 @dataclass(frozen=True)
 class Hand:
-    """Lengths are in alifs, angles in radians."""
+    """A hand holds the habits of one imaginary scribe. Lengths are in alifs, and angles are in radians."""
 
     fonts: tuple[Font, ...]
-    """The usual letter shapes, then any that the scribe uses now and then."""
+    """The first font gives the usual letter shapes, and the scribe uses the others now and then."""
     features: tuple[str, ...] = ()
+    """These OpenType features are turned on."""
     stretch: float = 1.0
     slant: float = 0.0
     tilt: float = 0.0
-    """How much each piece of a word slopes down towards its end."""
+    """Each piece of a word slopes down towards its end by this much."""
     word_gap: float = 0.3
     piece_gap: float = 0.08
     ascent: float = 1.0
@@ -39,27 +40,31 @@ class Hand:
     joins_dots: bool = False
     """Two dots become a dash, and three a wedge."""
     nib: float | None = None
-    """The width of the pen that retraces the letters; without one they keep the font's strokes."""
+    """This is the width of the pen that retraces the letters. With None, they keep the font's strokes."""
     nib_angle: float = 0.9
     nib_flatness: float = 0.5
     spread: float = 0.0
-    """How far the ink runs beyond the stroke, from -1 (dry) to 1 (wet)."""
-    ductus: LetterformChoice | None = None
-    """The scribe's own letters. The fonts then draw only what these lack, such as digits."""
+    """This says how far the ink runs beyond the stroke, from -1 (dry) to 1 (wet)."""
+    letterforms: LetterformChoice | None = None
+    """These are the scribe's own letters. The fonts then draw only what they lack, such as digits."""
     runs_on: float = 0.0
-    """How often the pen stays on the paper between two pieces."""
+    """This is the probability that the pen stays on the paper between two pieces of a word."""
     stacks: float = 0.0
-    """How often a word begins above the end of the word before it, as in nastaliq and in hurried hands."""
+    """This is the probability that a word begins above the end of the one before it, as in nastaliq."""
     writes_heading: bool = False
     """A few words of each line are larger, as a heading or a lemma is."""
 
     @staticmethod
     def random(fonts: tuple[Font, ...], rng: Generator, penned: bool = False) -> "Hand":
-        piece_gap = rng.uniform(-0.06, 0.15) + 0.11 * penned
+        """Return a hand with random habits. A `penned` hand has its own letterforms in place of a font's."""
+        piece_gap = rng.uniform(-0.06, 0.15)
+        if penned:
+            piece_gap += 0.11
+        log_stretch = -0.24 + 0.3 if penned else -0.24
         return Hand(
             fonts=fonts,
             features=tuple(feature for feature in _FEATURES if rng.random() < 0.25),
-            stretch=float(np.exp(rng.normal(-0.24 + 0.3 * penned, 0.16))),
+            stretch=float(np.exp(rng.normal(log_stretch, 0.16))),
             slant=rng.normal(0, 0.14),
             tilt=abs(rng.normal(0, 0.09)) - 0.02,
             # Most scribes leave no more room between words than within them.
@@ -74,7 +79,7 @@ class Hand:
             nib_angle=rng.uniform(0.3, 1.5),
             nib_flatness=rng.uniform(0.45, 1.0),
             spread=rng.uniform(-0.15, 0.8),
-            ductus=LetterformChoice(rng) if penned else None,
+            letterforms=LetterformChoice(rng) if penned else None,
             runs_on=rng.uniform(0, 0.4) if rng.random() < 0.35 else 0,
             stacks=rng.uniform(0.1, 0.6) if rng.random() < 0.15 else 0,
             writes_heading=rng.random() < 0.08,
@@ -82,29 +87,34 @@ class Hand:
 
 
 Stroke = tuple[Floats, Blot]
+"""A stroke is a blot's points where they lie in the line, together with the blot."""
 _HAIRLINE = Blot(np.zeros((2, 2)), (), np.zeros(2), small=True)
 
 
-def _pieces(word: str, direction: Direction) -> list[tuple[str, Direction]]:
-    """The word's pieces in reading direction, each with the way that it runs."""
-    if permutation(word, direction) == list(range(len(word))):
+def _split_into_pieces(word: str, direction: Direction) -> list[tuple[str, Direction]]:
+    """Return the word's pieces in the order in which the pen meets them, each with its direction."""
+    order = permutation(word, direction)
+    if order == list(range(len(word))):
         return [(piece, direction) for piece in _PIECE.findall(word) if piece]
     # A number is set digit by digit, since its digits do not join.
-    return [(word[index], direction) for index in permutation(word, direction)]
+    return [(word[index], direction) for index in order]
 
 
-def _piece(text: str, direction: Direction, hand: Hand, rng: Generator) -> list[Stroke]:
+def _draw_piece(text: str, direction: Direction, hand: Hand, rng: Generator) -> list[Stroke]:
+    """Return the strokes of one piece of a word, with a random size, slant and tilt."""
     font = hand.fonts[rng.integers(len(hand.fonts))] if rng.random() < 0.4 else hand.fonts[0]
     if not font.draws(text):
         font = hand.fonts[0]
-    shake = hand.unsteadiness
-    tilt = hand.tilt + rng.normal(0, 0.05 * shake)
-    size = np.exp(rng.normal(0, 0.09 * shake, 2)) * (hand.stretch, 1)
-    matrix = np.array([[size[0], -tilt], [-hand.slant + rng.normal(0, 0.07 * shake), size[1]]])
+    unsteadiness = hand.unsteadiness
+    tilt = hand.tilt + rng.normal(0, 0.05 * unsteadiness)
+    size = np.exp(rng.normal(0, 0.09 * unsteadiness, 2)) * (hand.stretch, 1)
+    matrix = np.array([[size[0], -tilt], [-hand.slant + rng.normal(0, 0.07 * unsteadiness), size[1]]])
     strokes = []
-    own = hand.ductus.shape(text, rng) if hand.ductus and hand.ductus.draws(text) else None
-    for glyph in own or font.shape(text, direction, hand.features):
-        drift = rng.normal(0, 0.05 * shake, 2) * (1.7, 0.9)
+    glyphs = None
+    if hand.letterforms and hand.letterforms.draws(text):
+        glyphs = hand.letterforms.shape(text, rng)
+    for glyph in glyphs or font.shape(text, direction, hand.features):
+        drift = rng.normal(0, 0.05 * unsteadiness, 2) * (1.7, 0.9)
         for blot in glyph.blots:
             points = blot.points
             if blot.small and abs(blot.centre[1] + glyph.y) > 0.2:
@@ -113,7 +123,7 @@ def _piece(text: str, direction: Direction, hand: Hand, rng: Generator) -> list[
     return strokes
 
 
-def _heading(words: int, rng: Generator) -> tuple[range, tuple[float, float]]:
+def _choose_heading(words: int, rng: Generator) -> tuple[range, tuple[float, float]]:
     """Choose which words of a line, counted from 1, are written larger, and how much wider and taller they are."""
     first = int(rng.integers(words)) + 1
     taller = rng.uniform(1.15, 1.6)
@@ -121,39 +131,50 @@ def _heading(words: int, rng: Generator) -> tuple[range, tuple[float, float]]:
     return range(first, first + int(rng.integers(1, 4))), (wider, taller)
 
 
+def _word_offset(number: int, word_count: int, hand: Hand, rng: Generator) -> tuple[float, float]:
+    """Return how far word `number`, counted from 1, is moved down from the baseline and back along it."""
+    drop = rng.normal(0, 0.06 * hand.unsteadiness)
+    overlap = 0.0
+    ends_long_line = number == word_count and word_count > 3
+    if ends_long_line and rng.random() < 0.15 * hand.unsteadiness:
+        # A scribe who is short of room stacks the last word on the one before it.
+        drop -= rng.uniform(0.3, 0.6)
+        overlap = rng.uniform(0.2, 0.6)
+    elif number > 1 and hand.stacks and rng.random() < hand.stacks:
+        drop -= rng.uniform(0.15, 0.4)
+        overlap = rng.uniform(0.1, 0.4)
+    return drop, overlap
+
+
 def _lay_out(text: str, direction: Direction, hand: Hand, rng: Generator) -> list[Stroke]:
+    """Return the strokes of a whole line, with its pieces placed one after another along the baseline."""
     forward = -1 if direction is Direction.RTL else 1
     strokes: list[Stroke] = []
     pen = 0.0
-    left_off = None
+    previous_end = None
     words = text.split()
-    heading, heading_size = _heading(len(words), rng) if hand.writes_heading else (range(0), (1, 1))
+    heading, heading_size = _choose_heading(len(words), rng) if hand.writes_heading else (range(0), (1, 1))
     for number, word in enumerate(words, 1):
-        lift = rng.normal(0, 0.06 * hand.unsteadiness)
-        if number == len(words) > 3 and rng.random() < 0.15 * hand.unsteadiness:
-            # Short of room, a scribe stacks the last word on the one before it.
-            lift, pen = lift - rng.uniform(0.3, 0.6), pen - rng.uniform(0.2, 0.6)
-        elif number > 1 and hand.stacks and rng.random() < hand.stacks:
-            lift -= rng.uniform(0.15, 0.4)
-            pen -= rng.uniform(0.1, 0.4)
+        drop, overlap = _word_offset(number, len(words), hand, rng)
+        pen -= overlap
         size = heading_size if number in heading else (1, 1)
-        for piece, way in _pieces(word, direction):
-            drawn = [(points * size, blot) for points, blot in _piece(piece, way, hand, rng)]
+        for piece, piece_direction in _split_into_pieces(word, direction):
+            drawn = [(points * size, blot) for points, blot in _draw_piece(piece, piece_direction, hand, rng)]
             if not drawn:
                 continue
             points = np.vstack([points for points, _ in drawn])
-            # Tails sweep under the next piece and a kaf's arm over the last, so only the body counts.
+            # Tails pass under the next piece and a kaf's arm over the previous one, so only the body takes room.
             body = points[(points[:, 1] < 0.12) & (points[:, 1] > -0.7)]
             reach = (body if len(body) else points)[:, 0] * forward
-            shift = np.array([(pen - reach.min()) * forward, lift + rng.normal(0, 0.04 * hand.unsteadiness)])
+            shift = np.array([(pen - reach.min()) * forward, drop + rng.normal(0, 0.04 * hand.unsteadiness)])
             strokes += [(points + shift, blot) for points, blot in drawn]
             path, blot = strokes[-len(drawn)]
-            if left_off is not None and not blot.ends and rng.random() < hand.runs_on:
-                strokes.append((np.array([left_off, path[0]]), _HAIRLINE))
-            left_off = None if blot.ends else path[-1]
+            if previous_end is not None and not blot.ends and rng.random() < hand.runs_on:
+                strokes.append((np.array([previous_end, path[0]]), _HAIRLINE))
+            previous_end = None if blot.ends else path[-1]
             pen += np.ptp(reach) + max(hand.piece_gap, 0 if len(piece) > 1 else 0.06)
             pen += abs(rng.normal(0, 0.08 * hand.unsteadiness))
-        left_off = None
+        previous_end = None
         pen += (hand.word_gap - hand.piece_gap) * rng.uniform(0.4, 1.6)
         if rng.random() < 0.01:
             pen += rng.uniform(0.5, 2.5)
@@ -161,9 +182,11 @@ def _lay_out(text: str, direction: Direction, hand: Hand, rng: Generator) -> lis
 
 
 def _bend(points: Floats, hand: Hand, rng: Generator) -> Floats:
-    """One smooth distortion of the whole line, so that joined letters stay joined."""
+    """Return the points after one smooth distortion of the whole line, which keeps joined letters joined."""
     x, y = points.T
-    y = np.where(y < -0.4, -0.4 + (y + 0.4) * hand.ascent, np.where(y > 0.1, 0.1 + (y - 0.1) * hand.descent, y))
+    ascenders = -0.4 + (y + 0.4) * hand.ascent
+    descenders = 0.1 + (y - 0.1) * hand.descent
+    y = np.where(y < -0.4, ascenders, np.where(y > 0.1, descenders, y))
     points = np.column_stack([x, y]).astype(np.float32)
     wavelengths = np.geomspace(0.55, 4, 10)
     turns = rng.uniform(0, np.pi, 10)
@@ -175,15 +198,17 @@ def _bend(points: Floats, hand: Hand, rng: Generator) -> Floats:
 
 
 @cache
-def _nib(length: int, breadth: int, degrees: int) -> Pixels:
-    kernel = np.zeros((length + 2 | 1, length + 2 | 1), np.uint8)
+def _nib_kernel(length: int, breadth: int, degrees: int) -> Pixels:
+    """Return a tilted ellipse, which is the mark that the nib leaves at one point."""
+    side = (length + 2) | 1
+    kernel = np.zeros((side, side), np.uint8)
     middle = len(kernel) // 2
     cv2.ellipse(kernel, ((middle, middle), (length, breadth), -degrees), (1,), -1)
     return kernel
 
 
-def _trace(sheet: Pixels, path: Floats, blot: Blot, hand: Hand, alif: float, rng: Generator) -> None:
-    """Draw a pen's path, given in eighths of a pixel, as the lines that points across its nib leave."""
+def _trace_path(sheet: Pixels, path: Floats, blot: Blot, hand: Hand, alif: float, rng: Generator) -> None:
+    """Draw a pen's path, given in eighths of a pixel, as parallel lines across the width of the nib."""
     width = (hand.nib or 0.1) * alif * (0.85 if blot.small else 1)
     if len(path) <= 4:
         dot = path[0].tolist()
@@ -195,30 +220,32 @@ def _trace(sheet: Pixels, path: Floats, blot: Blot, hand: Hand, alif: float, rng
         pressure[-8:] *= np.linspace(1, rng.random(), len(pressure[-8:]))
     across = pressure[:, None] * (np.cos(hand.nib_angle), np.sin(hand.nib_angle)) * 4 * max(width - thickness - 1, 0)
     offsets = (0,) if blot is _HAIRLINE else (-1, -0.33, 0.33, 1)
-    cv2.polylines(sheet, [(path + across * k).astype(np.int32) for k in offsets], False, (255,), thickness, shift=3)
+    lines = [(path + across * offset).astype(np.int32) for offset in offsets]
+    cv2.polylines(sheet, lines, False, (255,), thickness, shift=3)
 
 
-def _ink(shapes: Pixels, dots: Pixels, hand: Hand, alif: float) -> Pixels:
-    if hand.joins_dots and not hand.ductus:
+def _apply_ink(shapes: Pixels, dots: Pixels, hand: Hand, alif: float) -> Pixels:
+    """Return the ink, from 0 to 1, that the hand's pen leaves for these filled shapes and dots."""
+    if hand.joins_dots and not hand.letterforms:
         dots = cv2.morphologyEx(dots, cv2.MORPH_CLOSE, np.ones((1, round(0.17 * alif) | 1), np.uint8))
-    if hand.nib is not None and not hand.ductus:
+    if hand.nib is not None and not hand.letterforms:
         depth = cv2.distanceTransform(shapes, cv2.DIST_L2, 3)
         core = cv2.compare(depth, cv2.dilate(depth, np.ones((3, 3), np.uint8)) * 0.72, cv2.CMP_GT)
         length = max(1, round(hand.nib * alif) - 2)
-        shapes = cv2.dilate(core, _nib(length, round(length * hand.nib_flatness), round(hand.nib_angle * 57)))
+        shapes = cv2.dilate(core, _nib_kernel(length, round(length * hand.nib_flatness), round(hand.nib_angle * 57)))
     # Retracing would shrink a dot to a speck.
     shapes = cv2.max(shapes, dots)
-    # Blurring and cutting again rounds the corners and closes the small counters, as wet ink does.
+    # Blurring and then thresholding rounds the corners and closes small loops, as wet ink does.
     soft = cv2.GaussianBlur(shapes, (0, 0), alif * (0.022 + 0.018 * max(hand.spread, 0)))
-    # A hairline is paler after blurring, and must not fall below the cut.
+    # A hairline is paler after blurring, so the threshold follows the mean darkness of the strokes.
     edge = (0.64 - 0.25 * hand.spread) * cv2.mean(soft, shapes)[0]
     return cv2.LUT(soft, np.clip((np.arange(256, dtype=np.float32) - edge) / 90 + 0.5, 0, 1))
 
 
 def write(text: str, direction: Direction, hand: Hand, alif: float, rng: Generator) -> tuple[Pixels, int]:
-    """Ink from 0 to 1 with an alif `alif` pixels tall, and the row of its baseline.
+    """Return an image of the text's ink, from 0 to 1, and the row of its baseline.
 
-    The hand's first font must draw every character of `text`.
+    An alif is about `alif` pixels tall. The hand's first font must be able to draw every character of `text`.
     """
     strokes = _lay_out(text, direction, hand, rng)
     points = _bend(np.vstack([points for points, _ in strokes]), hand, rng) * alif
@@ -227,9 +254,12 @@ def write(text: str, direction: Direction, hand: Hand, alif: float, rng: Generat
     shapes, dots = np.zeros((2, height, width), np.uint8)
     start = 0
     for stroke, blot in strokes:
-        own, start = points[start : start + len(stroke)] - origin, start + len(stroke)
-        if not blot.ends:
-            _trace(shapes, np.rint(own * 8).astype(np.int32), blot, hand, alif, rng)
-        for sheet in (shapes, dots)[: bool(blot.ends) * (1 + blot.small)]:
-            blot.fill(sheet, own)
-    return _ink(shapes, dots, hand, alif), int(-origin[1])
+        placed = points[start : start + len(stroke)] - origin
+        start += len(stroke)
+        if blot.ends:
+            blot.fill(shapes, placed)
+            if blot.small:
+                blot.fill(dots, placed)
+        else:
+            _trace_path(shapes, np.rint(placed * 8).astype(np.int32), blot, hand, alif, rng)
+    return _apply_ink(shapes, dots, hand, alif), int(-origin[1])

@@ -1,4 +1,4 @@
-"""Single lines with their true text, crowded by their neighbours and outlined as people outline them."""
+"""This module generates handwritten lines with their true text, parts of their neighbours, and an outline."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,46 +24,54 @@ _ATTEMPTS = 200
 
 @dataclass(frozen=True)
 class SyntheticLine:
+    """A synthetic line is a grey image, the outline of the line in that image, and the line's true text."""
+
     page: Pixels
     polygon: Points
     text: str
 
 
 def shares(weights: Sequence[float]) -> Floats:
+    """Return the weights scaled so that they sum to 1."""
     return np.asarray(np.divide(weights, sum(weights)))
 
 
-def _crowd(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Pixels:
-    """The line between shifted copies of itself, with the marks that no one transcribes."""
+def _add_surroundings(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Pixels:
+    """Return the line between shifted copies of itself, with stray marks that no one transcribes."""
     crowded = ink.copy()
     if pitch < len(ink) and rng.random() < 0.75:
-        above, below = (np.roll(ink, rng.integers(ink.shape[1]), axis=1) for _ in range(2))
+        above = np.roll(ink, rng.integers(ink.shape[1]), axis=1)
+        below = np.roll(ink, rng.integers(ink.shape[1]), axis=1)
         crowded[:-pitch] = np.maximum(crowded[:-pitch], above[pitch:])
         crowded[pitch:] = np.maximum(crowded[pitch:], below[:-pitch])
     height, width = ink.shape
     if rng.random() < 0.12:
-        x, y = int(rng.integers(width)), int(height * rng.uniform(0.12, 0.3))
+        # This imitates an overline.
+        x = int(rng.integers(width))
+        y = int(height * rng.uniform(0.12, 0.3))
         end = (x + int(rng.uniform(1, 4) * _ALIF), y + int(rng.integers(-4, 5)))
         cv2.line(crowded, (x, y), end, (rng.uniform(0.4, 1),), int(rng.integers(2, 5)))
     if rng.random() < 0.2:
-        # Scribes fill the space above and below with small signs: that a letter has no dots, or only ornament.
+        # Scribes add small signs above and below the letters, as ornament or to show that a letter has no dots.
         for _ in range(rng.integers(1, width // 50 + 2)):
             centre = np.array([rng.integers(width), baseline + _ALIF * rng.choice([-0.9, -0.7, 0.45])])
             tick = centre + np.array([(-4, -3), (0, 3), (5, -4)]) * rng.uniform(0.7, 1.3) + rng.normal(0, 1, (3, 2))
             cv2.polylines(crowded, [tick.astype(np.int32)], False, (rng.uniform(0.5, 1),), int(rng.integers(1, 3)))
     if rng.random() < 0.06:
+        # This imitates the edge of a ruled frame.
         x = int(rng.choice([1, width - 2]))
         cv2.line(crowded, (x, 0), (x, height), (rng.uniform(0.4, 1),), int(rng.integers(2, 5)))
     return crowded
 
 
 def _outline(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Points:
-    """A box, a convex hull, or a polygon that winds between the line and its neighbours."""
+    """Return an outline as a person might draw it: a box, a convex hull, or a polygon that follows the ink."""
     height, width = ink.shape
     cells = cv2.dilate(ink, np.ones((1, 17), np.uint8))[:, ::12] > 0.5
     cells[np.clip([baseline - _ALIF // 2, baseline], 0, height - 1)] = True
     xs = np.linspace(0, width, cells.shape[1])
-    top, bottom = cells.argmax(0), height - cells[::-1].argmax(0)
+    top = cells.argmax(0)
+    bottom = height - cells[::-1].argmax(0)
     kind = rng.random()
     if kind < 0.15:
         return box(0, top.min() - rng.integers(-2, 9), width, bottom.max() + rng.integers(-2, 9))
@@ -77,59 +85,68 @@ def _outline(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Points:
 
 
 class HandwritingGenerator:
-    """Copies random passages of weighted texts in random hands made from weighted fonts."""
+    """This generator writes random passages in random hands. Texts and fonts are chosen by weight."""
 
     def __init__(
         self, fonts: Sequence[tuple[Font, float]], texts: Sequence[tuple[str, float]], codec: Codec, penned: float = 0.0
     ) -> None:
-        """`penned` is the share of hands that have letters of their own rather than a font's."""
+        """Keep the fonts and texts. The share `penned` of the hands use their own letterforms, not a font's."""
         self._penned = penned
-        self._fonts, self._font_shares = [f for f, _ in fonts], shares([w for _, w in fonts])
-        self._texts, self._text_shares = [t for t, _ in texts], shares([w for _, w in texts])
+        self._fonts = [font for font, _ in fonts]
+        self._font_shares = shares([weight for _, weight in fonts])
+        self._texts = [text for text, _ in texts]
+        self._text_shares = shares([weight for _, weight in texts])
         self._codec = codec
 
     def _passage(self, words: int, rng: Generator) -> str:
+        """Return a random passage in a scribe's spelling, without words that the alphabet cannot spell."""
         text = self._texts[rng.choice(len(self._texts), p=self._text_shares)]
         start = text.rfind(" ", 0, rng.integers(len(text))) + 1
         copied = as_copied(" ".join(text[start : start + 30 * words].split()[:words]), rng)
         return " ".join(word for word in copied.split() if self._codec.covers(word))
 
-    def _commission(self, words: int, rng: Generator) -> tuple[str, tuple[Font, ...]]:
-        """A passage, and fonts of which the first can draw all of it."""
+    def _passage_and_fonts(self, words: int, rng: Generator) -> tuple[str, tuple[Font, ...]]:
+        """Return a random passage, and one to three fonts that can draw all of it."""
         for _ in range(_ATTEMPTS):
             text = self._passage(words, rng)
-            drawn = [self._fonts[i] for i in rng.choice(len(self._fonts), 6, p=self._font_shares)]
-            if text and (able := [font for font in drawn if font.draws(text)]):
-                return text, tuple(able[: rng.choice([1, 2, 3])])
+            chosen = [self._fonts[index] for index in rng.choice(len(self._fonts), 6, p=self._font_shares)]
+            usable = [font for font in chosen if font.draws(text)]
+            if text and usable:
+                return text, tuple(usable[: rng.choice([1, 2, 3])])
         raise TrainingError(Message("No font can draw the given texts with the letters of the alphabet."))
 
-    def stock(self, lines: int, rng: Generator) -> InkSupply:
-        """Long lines in one new hand. One hand in eight is as steady as print."""
-        hand = Hand.random(self._commission(5, rng)[1], rng)
+    def ink_supply(self, lines: int, rng: Generator) -> InkSupply:
+        """Return the ink of this many long lines in one new hand. One hand in eight is as steady as print."""
+        _, fonts = self._passage_and_fonts(5, rng)
+        hand = Hand.random(fonts, rng)
         if rng.random() < 1 / 8:
             hand = Hand(hand.fonts[:1], unsteadiness=0.0, word_gap=rng.uniform(0.25, 0.6))
-        # A hand keeps its habits of spelling, so they are drawn once for all its lines.
+        # A scribe's spelling is consistent, so all the lines come from one passage.
         words = [word for word in self._passage(14 * lines, rng).split() if hand.fonts[0].draws(word)]
         if len(words) < 3 * lines:
-            return self.stock(lines, rng)
+            return self.ink_supply(lines, rng)
         strips = []
         for first in range(lines):
             text = " ".join(words[first::lines])
             written = as_drawn(text, rng) if hand.fonts[0].draws("ـ") else text
             ink, _ = write(written, self._codec.direction, hand, _ALIF, rng)
-            strips.append(strip_of(cv2.convertScaleAbs(1 - ink, alpha=255), box(0, 0, *ink.shape[::-1]), 0))
+            grey = cv2.convertScaleAbs(1 - ink, alpha=255)
+            height, width = ink.shape
+            strips.append(strip_of(grey, box(0, 0, width, height), 0))
         return InkSupply(strips)
 
     def line(self, words: int, rng: Generator) -> SyntheticLine:
-        text, fonts = self._commission(words, rng)
+        """Return a line of about this many words in a new random hand."""
+        text, fonts = self._passage_and_fonts(words, rng)
         written = as_drawn(text, rng) if fonts[0].draws("ـ") else text
-        ink, baseline = write(
-            written, self._codec.direction, Hand.random(fonts, rng, rng.random() < self._penned), _ALIF, rng
-        )
+        is_penned = rng.random() < self._penned
+        hand = Hand.random(fonts, rng, is_penned)
+        ink, baseline = write(written, self._codec.direction, hand, _ALIF, rng)
         margin = _ALIF // 3
-        ink, baseline = np.pad(ink, ((margin, margin), (0, 0))), baseline + margin
+        ink = np.pad(ink, ((margin, margin), (0, 0)))
+        baseline += margin
         pitch = round(max(_ALIF * rng.uniform(1.7, 2.7), 0.85 * (len(ink) - 2 * margin - _ALIF / 2)))
         polygon = _outline(ink, baseline, pitch, rng)
-        return SyntheticLine(
-            photograph(_crowd(ink, baseline, pitch, rng), _ALIF, rng.uniform(0.15, 0.9), rng), polygon, text
-        )
+        crowded = _add_surroundings(ink, baseline, pitch, rng)
+        wear = rng.uniform(0.15, 0.9)
+        return SyntheticLine(photograph(crowded, _ALIF, wear, rng), polygon, text)

@@ -1,8 +1,8 @@
-"""The paths that a pen takes through each Arabic letter, with the variants that scribes use and fonts lack.
+"""This module lists the paths that a pen takes through each Arabic letter, with variants that fonts lack.
 
-A path is points `x,y` in alifs, with x running to the left and y up from the baseline; `|` lifts the pen. A letter is a
-body and an ending. The ending's x counts from where the body stops. A joined body starts where the letter before it
-ends, so one that starts high stacks that letter above itself.
+A path is a list of points `x,y` in alifs, with x running to the left and y up from the baseline. A `|` lifts the pen.
+A letter consists of a body and an ending, and the ending's x counts from where the body stops. A joined body starts
+where the letter before it ends, so a body that starts high stacks that letter above itself.
 """
 
 from dataclasses import dataclass
@@ -10,11 +10,16 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Letterform:
+    """A letterform lists the variants of one letter's body and of its ending."""
+
     first: tuple[str, ...]
+    """These bodies are used at the beginning of a piece of a word."""
     joined: tuple[str, ...]
+    """These bodies are used when the letter is joined to the one before it."""
     last: tuple[str, ...] = ("",)
+    """These endings are used at the end of a piece, and everywhere if `onward` is empty."""
     onward: tuple[str, ...] = ()
-    """Endings that lead to the next letter."""
+    """These endings lead on to the next letter."""
 
 
 _LINK = (".03,.04 .15,0", ".02,.03 .1,0", ".06,.05 .2,0", "0,.04 .06,-.01 .18,0")
@@ -95,6 +100,17 @@ _HEAD_JOINED = (
     "0,0 .22,-.02 .3,.05 .2,.12 .12,.02 .13,-.06",
 )
 
+
+def _with_tooth(loops: tuple[str, ...], ends: tuple[float, ...]) -> list[str]:
+    """Return each loop followed by the tooth of a sad. `ends` gives the x at which each loop ends."""
+    return [f"{loop} {x + 0.1},.02 {x + 0.14},.16" for loop, x in zip(loops, ends, strict=True)]
+
+
+def _with_stem(loops: tuple[str, ...]) -> tuple[str, ...]:
+    """Return each loop followed by the stem of a tah."""
+    return tuple(loop + stem for loop, stem in zip(loops, _STEMS, strict=True))
+
+
 FORMS = {
     "ا": Letterform(
         (
@@ -165,17 +181,14 @@ FORMS = {
         _LINK,
     ),
     "ص": Letterform(
-        (*(f"{loop} {x + 0.1},.02 {x + 0.14},.16" for loop, x in zip(_LOOP, (0.5, 0.65, 0.36), strict=True)), _LOOP[0]),
-        (
-            *(f"{loop} {x + 0.1},.02 {x + 0.14},.16" for loop, x in zip(_LOOP_JOINED, (0.58, 0.72, 0.44), strict=True)),
-            _LOOP_JOINED[0],
-        ),
+        (*_with_tooth(_LOOP, (0.5, 0.65, 0.36)), _LOOP[0]),
+        (*_with_tooth(_LOOP_JOINED, (0.58, 0.72, 0.44)), _LOOP_JOINED[0]),
         _BOWL,
         _LINK,
     ),
     "ط": Letterform(
-        tuple(map(str.__add__, _LOOP, _STEMS)),
-        tuple(map(str.__add__, _LOOP_JOINED, _STEMS)),
+        _with_stem(_LOOP),
+        _with_stem(_LOOP_JOINED),
         (".2,0", ".12,-.02"),
         _FLAT,
     ),
@@ -326,6 +339,7 @@ FORMS = {
     ),
     "ء": Letterform((".02,.24 .12,.28 .2,.18 .12,.08 0,.1 .28,0",), ()),
 }
+"""This table gives the letterform of each undotted shape."""
 
 _HAMZA = ("0,.1 .06,.13 .11,.07 .05,.02 -.02,.04 .16,-.03", "0,.1 .1,.07 0,.02 .14,-.02")
 _STROKE = ("-.14,.07 .14,-.05", "-.2,.1 .2,-.08", "-.1,.03 .1,-.02")
@@ -345,6 +359,7 @@ SIGNS = {
     "\u0655": _HAMZA,
     "\u0670": ("0,.16 0,-.1",),
 }
+"""This table gives the variants of each vowel and other sign."""
 SIGNS_BELOW = "\u064d\u0650\u0655"
 
 DOTS = {
@@ -352,31 +367,39 @@ DOTS = {
     2: ("-.08,.01|.08,-.01", "-.11,.01 .11,-.01", "0,.08|.02,-.08", "-.06,.05|.06,-.04", "-.1,-.02 0,.03 .1,-.02"),
     3: ("-.08,-.04|.08,-.05|0,.1", "-.1,-.05 0,.1 .1,-.05", "-.1,-.04 .1,-.05|0,.1", "-.15,0|0,0|.15,0"),
 }
+"""This table gives the ways of writing one, two and three dots."""
 
-# Each letter's shape before another letter and at the end of a piece, and its dots: negative ones go below.
+# A key is a shape in `FORMS`, or two shapes if the letter looks different at the end of a piece. Its value gives the
+# number of dots of each letter with that shape.
+_DOTS_BY_SHAPE = {
+    "ا": {"ا": 0},
+    "ٮ": {"ٮ": 0, "ب": -1, "ت": 2, "ث": 3, "پ": -3},
+    "ٮں": {"ن": 1, "ں": 0},
+    "ٮى": {"ي": -2, "ى": 0},
+    "ح": {"ح": 0, "ج": -1, "خ": 1, "چ": -3},
+    "د": {"د": 0, "ذ": 1},
+    "ر": {"ر": 0, "ز": 1, "ژ": 3},
+    "س": {"س": 0, "ش": 3},
+    "ص": {"ص": 0, "ض": 1},
+    "ط": {"ط": 0, "ظ": 1},
+    "ع": {"ع": 0, "غ": 1},
+    "ڡ": {"ڡ": 0, "ف": 1, "ڢ": -1},
+    "ڡٯ": {"ٯ": 0, "ق": 2, "ڧ": 1},
+    "کك": {"ك": 0},
+    "ک": {"ک": 0},
+    "ل": {"ل": 0},
+    "م": {"م": 0},
+    "ھه": {"ه": 0, "ة": 2},
+    "و": {"و": 0},
+    "ء": {"ء": 0},
+}
+
 LETTERS = {
     letter: (shapes[0], shapes[-1], dots)
-    for shapes, letters in {
-        "ا": {"ا": 0},
-        "ٮ": {"ٮ": 0, "ب": -1, "ت": 2, "ث": 3, "پ": -3},
-        "ٮں": {"ن": 1, "ں": 0},
-        "ٮى": {"ي": -2, "ى": 0},
-        "ح": {"ح": 0, "ج": -1, "خ": 1, "چ": -3},
-        "د": {"د": 0, "ذ": 1},
-        "ر": {"ر": 0, "ز": 1, "ژ": 3},
-        "س": {"س": 0, "ش": 3},
-        "ص": {"ص": 0, "ض": 1},
-        "ط": {"ط": 0, "ظ": 1},
-        "ع": {"ع": 0, "غ": 1},
-        "ڡ": {"ڡ": 0, "ف": 1, "ڢ": -1},
-        "ڡٯ": {"ٯ": 0, "ق": 2, "ڧ": 1},
-        "کك": {"ك": 0},
-        "ک": {"ک": 0},
-        "ل": {"ل": 0},
-        "م": {"م": 0},
-        "ھه": {"ه": 0, "ة": 2},
-        "و": {"و": 0},
-        "ء": {"ء": 0},
-    }.items()
+    for shapes, letters in _DOTS_BY_SHAPE.items()
     for letter, dots in letters.items()
 }
+"""This table gives each letter's shape before another letter, its shape at the end of a piece, and its dots.
+
+A negative number of dots means that they stand below the letter.
+"""

@@ -1,4 +1,4 @@
-"""One side of a leaf as a scribe and later readers fill it: prose, verse, a catchword, and glosses at any angle."""
+"""This module fills a synthetic manuscript page with prose, verse, a catchword, and glosses at any angle."""
 
 import math
 from collections.abc import Sequence
@@ -19,6 +19,8 @@ _GLOSS_ANGLES = np.radians([-45, -45, -45, 45, 135, -135, 90, -90, 0, 0, 0, 180,
 
 @dataclass(frozen=True)
 class Written:
+    """This record says where a line was written on the page, and to which region and block it belongs."""
+
     band: Band
     region: Region
     block: int
@@ -26,51 +28,65 @@ class Written:
 
 
 def stamp(ink: Pixels, strip: Pixels, centre: Floats, angle: float) -> None:
-    """Add a strip of ink, turned about its centre."""
+    """Add a strip to `ink` in place, with its centre at `centre` and rotated by `angle` radians."""
     frame = axes(angle)
     half = np.array(strip.shape[::-1]) / 2
     reach = half @ np.abs(frame) + 1
     near = np.clip(centre - reach, 0, ink.shape[::-1]).astype(int)
     far = np.clip(centre + reach, 0, ink.shape[::-1]).astype(int)
-    if (area := ink[near[1] : far[1], near[0] : far[0]]).size:
+    area = ink[near[1] : far[1], near[0] : far[0]]
+    if area.size:
         matrix = np.column_stack([frame.T, centre - near - half @ frame])
         np.maximum(area, cv2.warpAffine(strip, matrix, area.shape[::-1]), out=area)
 
 
-def _drawn_out(strip: Pixels, rng: Generator) -> Pixels:
-    """As long as before, with one stroke near its beginning drawn out as in a basmala."""
+def _with_long_stroke(strip: Pixels, rng: Generator) -> Pixels:
+    """Return a strip of the same length, with one stroke near its beginning drawn out as in a basmala."""
     size, length = strip.shape
-    first, run = max(0, length - 2 * size), round(length * rng.uniform(0.15, 0.6))
+    first = max(0, length - 2 * size)
+    run = round(length * rng.uniform(0.15, 0.6))
     start = strip[:, first : length - size // 3]
-    thin = np.flatnonzero((start[size // 3 : -size // 4].max(0, initial=0) > 0.5) & (start.sum(0) < 0.16 * size))
+    has_ink = start[size // 3 : -size // 4].max(0, initial=0) > 0.5
+    thin = np.flatnonzero(has_ink & (start.sum(0) < 0.16 * size))
     if not len(thin):
         return strip
     column = first + int(rng.choice(thin))
-    return np.hstack([strip[:, :column], np.repeat(strip[:, column : column + 1], run, 1), strip[:, column:]])[:, run:]
+    long_stroke = np.repeat(strip[:, column : column + 1], run, 1)
+    return np.hstack([strip[:, :column], long_stroke, strip[:, column:]])[:, run:]
 
 
 class Leaf:
-    def __init__(self, height: int, width: int, stocks: Sequence[InkSupply], rng: Generator) -> None:
+    """A leaf is one side of a folio that is being filled with writing. It keeps the ink and the place of every line.
+
+    All lengths are in pixels. `left`, `right`, `top` and `bottom` bound the main text, `pitch` is the distance from one
+    of its lines to the next, and `size` is the height of its writing.
+    """
+
+    def __init__(self, height: int, width: int, supplies: Sequence[InkSupply], rng: Generator) -> None:
         self.ink = np.zeros((height, width), np.float32)
         self.lines: list[Written] = []
         self._taken = np.pad(np.zeros((height - 16, width - 16), np.uint8), 8, constant_values=1)
-        self._stocks, self._rng = stocks, rng
-        self.stock = self._any_stock()
+        self._supplies = supplies
+        self._rng = rng
+        self.supply = self._any_supply()
         inner, outer = rng.permutation([rng.uniform(0.04, 0.16), rng.uniform(0.06, 0.36)])
-        self.left, self.right = width * inner, width * (1 - outer)
-        self.top, self.bottom = height * rng.uniform(0.05, 0.2), height * rng.uniform(0.76, 0.91)
+        self.left = width * inner
+        self.right = width * (1 - outer)
+        self.top = height * rng.uniform(0.05, 0.2)
+        self.bottom = height * rng.uniform(0.76, 0.91)
         self.rows = round(math.exp(rng.uniform(math.log(7), math.log(36))))
         self.pitch = (self.bottom - self.top) / self.rows
         spacing = rng.uniform(0.72, 1.3) if rng.random() < 0.88 else rng.uniform(1.4, 2.2)
         self.size = float(np.clip(self.pitch / spacing, 17, (self.right - self.left) / 6))
         self.gutters: list[float] = []
 
-    def _any_stock(self) -> InkSupply:
-        return self._stocks[int(self._rng.integers(len(self._stocks)))]
+    def _any_supply(self) -> InkSupply:
+        return self._supplies[int(self._rng.integers(len(self._supplies)))]
 
     def _write(
         self, strip: Pixels, centre: Floats, angle: float, pitch: float, region: Region, block: int, sag: float = 0.0
     ) -> None:
+        """Add a strip to the page, bent into a parabola by `sag` pixels, and record it as a line."""
         size, length = strip.shape
         dip = sag * (np.linspace(-1, 1, length, dtype=np.float32) ** 2 - 0.4)
         margin = math.ceil(abs(sag)) + 1
@@ -79,35 +95,45 @@ class Leaf:
         stamp(self.ink, cv2.remap(strip, columns, rows, cv2.INTER_LINEAR), centre, angle)
         along = np.linspace(-1, 1, 7)
         spine = np.column_stack([along * (length / 2 + 0.1 * size), sag * (along**2 - 0.4)]) @ axes(angle) + centre
-        self.lines.append(Written(Band(spine, float(np.clip(1.05 * pitch, 0.85 * size, 1.15 * size))), region, block))
+        thickness = float(np.clip(1.05 * pitch, 0.85 * size, 1.15 * size))
+        self.lines.append(Written(Band(spine, thickness), region, block))
 
     def _reserve(self, lines: Sequence[Written], gap: float) -> None:
+        """Keep later glosses at least `gap` pixels away from these lines."""
         for line in lines:
             ring = line.band.lengthened(gap).ring(0.9 + 2 * gap / line.band.thickness)
             cv2.fillPoly(self._taken, [ring.astype(np.int32)], (1,))
 
-    def _row(self, kind: str, taper: float, gutter: float) -> list[tuple[Pixels, float]]:
-        """The strips of one row, from the right, each with its centre."""
-        rng, size = self._rng, self.size
-        measure, middle = self.right - self.left, (self.left + self.right) / 2
+    def _row_strips(self, kind: str, taper: float, gutter: float) -> list[tuple[Pixels, float]]:
+        """Return the strips of one row from right to left, each with the x of its centre.
+
+        Verse and colophons fill the share `taper` of the text's width, and the halves of a verse are `gutter` apart.
+        """
+        rng = self._rng
+        size = self.size
+        measure = self.right - self.left
+        middle = (self.left + self.right) / 2
         if kind == "verse":
             half = (measure * taper - gutter) / 2
-            right, left = (self.stock.cut(half, size, rng) for _ in range(2))
-            # Halves that stand close are one line, as editors mark them; far apart, they are two.
+            right = self.supply.cut(half, size, rng)
+            left = self.supply.cut(half, size, rng)
+            # Editors mark the halves of a verse as one line if they stand close, and as two if they are far apart.
             if gutter > 3 * size:
                 return [(right, middle + (half + gutter) / 2), (left, middle - (half + gutter) / 2)]
             return [(np.hstack([left, np.zeros((len(left), round(gutter)), np.float32), right]), middle)]
         if kind == "heading":
-            strip = self.stock.cut(max(1.5 * size, measure * rng.uniform(0.15, 0.8)), size * rng.uniform(1, 1.25), rng)
-            return [((_drawn_out(strip, rng) if rng.random() < 0.4 else strip) * rng.uniform(0.4, 1), middle)]
+            strip = self.supply.cut(max(1.5 * size, measure * rng.uniform(0.15, 0.8)), size * rng.uniform(1, 1.25), rng)
+            if rng.random() < 0.4:
+                strip = _with_long_stroke(strip, rng)
+            return [(strip * rng.uniform(0.4, 1), middle)]
         if kind == "colophon":
-            return [(self.stock.cut(max(1.2 * size, measure * taper), size, rng), middle)]
+            return [(self.supply.cut(max(1.2 * size, measure * taper), size, rng), middle)]
         length = measure * (rng.uniform(0.15, 0.9) if rng.random() < 0.06 else 1 + rng.normal(0, 0.015))
-        strip = self.stock.cut(max(length, size), size, rng)
+        strip = self.supply.cut(max(length, size), size, rng)
         if rng.random() < 0.07:
-            strip = _drawn_out(strip, rng)
+            strip = _with_long_stroke(strip, rng)
         if rng.random() < 0.3:
-            # A rubric in red ink, which is pale in grey, or the space left for one.
+            # This imitates a rubric, whose red ink is pale in a grey image, or the space that was left for one.
             start = rng.integers(strip.shape[1])
             if rng.random() < 0.85:
                 strip[:, start : start + round(size * rng.uniform(1, 6))] *= rng.uniform(0.3, 0.7)
@@ -116,24 +142,29 @@ class Leaf:
         return [(strip, self.right - strip.shape[1] / 2 + rng.normal(0, 0.04 * size))]
 
     def write_body(self) -> None:
-        rng, measure = self._rng, self.right - self.left
+        """Write the main text as prose, verse or a mixture of them, sometimes with headings and a colophon."""
+        rng = self._rng
+        measure = self.right - self.left
         gutter = self.size * (rng.uniform(0.4, 2) if rng.random() < 0.8 or measure < 13 * self.size else 4)
+        # With 0 the page is all prose, with 1 it is all verse, and with 0.25 it changes between the two.
         verse = rng.choice([0, 0.25, 1], p=[0.55, 0.3, 0.15])
         if verse == 1:
             self.gutters = [(self.left + self.right + side * 0.5 * gutter) / 2 for side in (-1, 1)]
         rows = self.rows if rng.random() < 0.85 else int(rng.integers(max(4, self.rows // 3), self.rows + 1))
-        colophon = rows - rng.integers(3, 8) if rng.random() < 0.1 and rows > 10 else rows
+        first_colophon_row = rows - rng.integers(3, 8) if rng.random() < 0.1 and rows > 10 else rows
         looseness = rng.random() ** 2 * min(1, self.pitch / self.size)
-        sag, fan = rng.normal(0, 0.25 * looseness) * self.size, rng.normal(0, 0.05 * looseness)
+        sag = rng.normal(0, 0.25 * looseness) * self.size
+        fan = rng.normal(0, 0.05 * looseness)
         kind = "verse" if verse == 1 else "prose"
         inset = rng.uniform(0.8, 1) if verse < 1 else 1
         for row in range(rows):
             if verse == 0.25 and rng.random() < 0.25:
                 kind = "verse" if kind == "prose" else "prose"
-            if row >= colophon:
-                strips = self._row("colophon", 1 - (row - colophon + 1) / (rows - colophon + 0.7), gutter)
+            if row >= first_colophon_row:
+                taper = 1 - (row - first_colophon_row + 1) / (rows - first_colophon_row + 0.7)
+                strips = self._row_strips("colophon", taper, gutter)
             else:
-                strips = self._row("heading" if rng.random() < 0.04 else kind, inset, gutter)
+                strips = self._row_strips("heading" if rng.random() < 0.04 else kind, inset, gutter)
             slope = fan * (row / rows - 0.3) + rng.normal(0, 0.2 * looseness * self.pitch / measure)
             y = self.top + (row + 0.5 + rng.normal(0, 0.05 * looseness)) * self.pitch
             for strip, x in strips:
@@ -146,54 +177,70 @@ class Leaf:
         self.keep_clear(self.left - gap, self.top - gap / 2, self.right + gap, self.bottom + gap / 2)
 
     def keep_clear(self, left: float, top: float, right: float, bottom: float) -> None:
+        """Keep later glosses out of this rectangle."""
         cv2.rectangle(self._taken, (int(left), int(top)), (int(right), int(bottom)), (1,), -1)
 
     def write_catchword(self) -> None:
+        """Write a catchword under the left end of the main text, if it fits on the page."""
         rng = self._rng
         size = self.size * rng.uniform(0.7, 1)
-        length, angle = size * rng.uniform(1, 2.6), -rng.uniform(0, 0.75) * (rng.random() < 0.6)
+        length = size * rng.uniform(1, 2.6)
+        angle = -rng.uniform(0, 0.75)
+        if rng.random() >= 0.6:
+            angle = 0.0
         drop = size * rng.uniform(0.55, 1.6) + length / 2 * math.sin(-angle)
         centre = np.array([max(self.left + length * rng.uniform(-0.3, 0.7), length * 0.6), self.bottom + drop])
         if centre[1] + size < len(self.ink):
-            self._write(self.stock.cut(length, size, rng), centre, angle, size, Region.CATCHWORD, -1)
+            self._write(self.supply.cut(length, size, rng), centre, angle, size, Region.CATCHWORD, -1)
             self._reserve(self.lines[-1:], size)
 
-    def _room(self, centre: Floats, angle: float, size: float, reach: float) -> tuple[float, float]:
-        """How far a line through `centre` is free to run, backwards and forwards."""
+    def _free_span(self, centre: Floats, angle: float, size: float, reach: float) -> tuple[float, float]:
+        """Return how far a line through `centre` can run backwards (a negative number) and forwards."""
         steps = np.arange(-round(reach / 3), round(reach / 3) + 1) * 3.0
         grid = np.stack(np.meshgrid(steps, np.array([-0.35, 0, 0.35]) * size), -1) @ axes(angle) + centre
         x, y = np.clip(grid, 0, np.array(self._taken.shape[::-1]) - 1).astype(int).transpose(2, 0, 1)
         blocked = steps[self._taken[y, x].any(0)]
-        return float(blocked[blocked <= 0].max(initial=-reach)), float(blocked[blocked >= 0].min(initial=reach))
+        back = blocked[blocked <= 0].max(initial=-reach)
+        ahead = blocked[blocked >= 0].min(initial=reach)
+        return float(back), float(ahead)
 
     def write_gloss(self, size: float, reach: float) -> None:
-        """A block in some free place, as far as there is room for it. `reach` is in line heights."""
+        """Write a gloss of one or more lines in a random free place, as far as there is room for it.
+
+        The writing is `size` pixels high, and each line extends at most `reach` times that height to either side.
+        """
         rng = self._rng
         places = rng.random((20, 2)) * self.ink.shape[::-1]
         free = places[self._taken[places[:, 1].astype(int), places[:, 0].astype(int)] == 0]
         if not len(free):
             return
-        centre, angle = free[0], rng.choice(_GLOSS_ANGLES) + rng.normal(0, rng.choice([0.02, 0.2]))
-        stock = self.stock if rng.random() < 0.4 else self._any_stock()
-        pitch, tone, first = size * rng.uniform(0.7, 1.1), rng.uniform(0.55, 1), len(self.lines)
+        centre = free[0]
+        angle = rng.choice(_GLOSS_ANGLES) + rng.normal(0, rng.choice([0.02, 0.2]))
+        supply = self.supply if rng.random() < 0.4 else self._any_supply()
+        pitch = size * rng.uniform(0.7, 1.1)
+        tone = rng.uniform(0.55, 1)
+        first = len(self.lines)
         for _ in range(rng.choice([1, 2, 3, 5, 8, 14])):
-            back, ahead = self._room(centre, angle, size, reach * size)
-            if (length := (ahead - back) * rng.uniform(0.9, 1) - 0.2 * size) < 1.3 * size:
+            back, ahead = self._free_span(centre, angle, size, reach * size)
+            length = (ahead - back) * rng.uniform(0.9, 1) - 0.2 * size
+            if length < 1.3 * size:
                 break
             centre = centre + axes(angle)[0] * (back + ahead) / 2
-            strip = stock.cut(length, size, rng) * tone
+            strip = supply.cut(length, size, rng) * tone
             self._write(strip, centre, angle + rng.normal(0, 0.01), pitch, Region.MARGIN, first + 1)
             centre = centre + axes(angle)[1] * pitch
         self._reserve(self.lines[first:], size * rng.uniform(0.3, 1.2))
 
     def write_between_lines(self) -> None:
-        """Short glosses above words, where the lines stand far enough apart."""
-        rng, size = self._rng, max(11, self.size * 0.5)
+        """Write short glosses above words of the main text, if its lines stand far enough apart."""
+        rng = self._rng
+        size = max(11, self.size * 0.5)
         if self.pitch < 0.9 * self.size + 0.8 * size:
             return
-        for line in [line for line in self.lines if line.region is Region.BODY and rng.random() < 0.5]:
+        glossed = [line for line in self.lines if line.region is Region.BODY and rng.random() < 0.5]
+        for line in glossed:
             length = min(size * rng.uniform(1.5, 6), line.band.length)
             centre = line.band.at(np.array([rng.uniform(length / 2, line.band.length - length / 2)]))[0]
             centre[1] -= 0.45 * self.size + 0.4 * size
-            strip = self.stock.cut(length, size, rng) * rng.uniform(0.5, 1)
+            strip = self.supply.cut(length, size, rng) * rng.uniform(0.5, 1)
             self._write(strip, centre, rng.normal(0, 0.04), size, Region.MARGIN, len(self.lines) + 1)

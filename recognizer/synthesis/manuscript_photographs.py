@@ -1,4 +1,4 @@
-"""Photographs of imaginary manuscripts, with every line's place, region and way up."""
+"""This module generates photographs of manuscript pages, with the place, region and orientation of every line."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,13 +17,16 @@ _HEIGHT = 1000
 
 @dataclass(frozen=True)
 class Photograph:
+    """A photograph is a synthetic image of one page or two facing pages, together with their lines."""
+
     pixels: Pixels
-    """Grey."""
+    """The image is grey."""
     leaves: tuple[tuple[Written, ...], ...]
-    """The lines of each page in it, the right one first."""
+    """This holds the lines of each page in the image, beginning with the right-hand page."""
 
 
-def _usual(leaf: Leaf, rng: Generator) -> None:
+def _write_usual_page(leaf: Leaf, rng: Generator) -> None:
+    """Write a main text, and sometimes a frame, a catchword and glosses."""
     leaf.write_body()
     if rng.random() < 0.4:
         stains_and_stamps.rule(leaf, rng)
@@ -36,26 +39,33 @@ def _usual(leaf: Leaf, rng: Generator) -> None:
         leaf.write_gloss(size * rng.uniform(0.9, 1.1), rng.uniform(1.5, 9))
 
 
-def _scattered(leaf: Leaf, rng: Generator) -> None:
-    """A page of notes, with no main text."""
+def _write_scattered_notes(leaf: Leaf, rng: Generator) -> None:
+    """Fill the page with notes, and no main text."""
     for _ in range(rng.integers(3, 40)):
         leaf.write_gloss(leaf.size * rng.uniform(0.7, 1.1), rng.uniform(1, 8))
 
 
-def photograph_page(stocks: Sequence[InkSupply], rng: Generator, *, odd: float = 0.0) -> Photograph:
-    """A page, or one time in eight an opening. The share `odd` is blank or has nothing but scattered notes."""
+def photograph_page(supplies: Sequence[InkSupply], rng: Generator, *, odd: float = 0.0) -> Photograph:
+    """Return a photograph of one page or, one time in eight, of two facing pages.
+
+    The share `odd` of the photographs are blank or have nothing but scattered notes.
+    """
     width = round(_HEIGHT * rng.uniform(0.58, 0.8))
     kind = rng.random()
-    leaves = [Leaf(_HEIGHT, width, stocks, rng) for _ in range(2 if rng.random() < 1 / 8 else 1)]
-    verso = Leaf(_HEIGHT, width, stocks, rng)
+    page_count = 2 if rng.random() < 1 / 8 else 1
+    leaves = [Leaf(_HEIGHT, width, supplies, rng) for _ in range(page_count)]
+    verso = Leaf(_HEIGHT, width, supplies, rng)
     verso.write_body()
     for leaf in leaves:
-        if kind >= odd * 0.3:
-            (_scattered if kind < odd else _usual)(leaf, rng)
+        if kind >= odd:
+            _write_usual_page(leaf, rng)
+        elif kind >= odd * 0.3:
+            _write_scattered_notes(leaf, rng)
         stains_and_stamps.mark(leaf, rng)
     ink = np.hstack([leaf.ink for leaf in reversed(leaves)])
     paper = stains_and_stamps.age(ink, np.tile(verso.ink, len(leaves)), rng)
-    if leaves[1:]:
+    if page_count == 2:
+        # The fold between the two pages lies in shadow.
         paper *= 1 - rng.uniform(0.1, 0.7) * np.exp(-np.abs(np.arange(2 * width) - width) / rng.uniform(2, 14))
     facing = np.roll(paper.mean() * (1 - 0.8 * verso.ink), round(rng.uniform(15, 50) - verso.left), 1)
     picture, (left, top) = stains_and_stamps.mount(paper, facing, rng)

@@ -1,4 +1,4 @@
-"""Ink on old paper, as a camera sees it."""
+"""This module makes clean ink look like a photograph of ink on old paper."""
 
 import cv2
 import numpy as np
@@ -8,13 +8,16 @@ from recognizer.array_types import Pixels
 
 
 def clouds(shape: tuple[int, ...], grain: float, rng: Generator) -> Pixels:
-    """Smooth noise of about unit strength whose features are `grain` pixels across."""
+    """Return smooth noise of about unit strength, whose features are `grain` pixels across."""
     coarse = rng.standard_normal((int(shape[0] / grain) + 2, int(shape[1] / grain) + 2), np.float32)
     return cv2.resize(coarse, (shape[1], shape[0]))
 
 
 def photograph(ink: Pixels, alif: float, wear: float, rng: Generator) -> Pixels:
-    """An 8-bit grey image of `ink`. `wear` runs from 0, new and sharp, to 1."""
+    """Return an 8-bit grey image of `ink` on paper, with fading, show-through, blur and noise.
+
+    `alif` is the height of the writing in pixels. `wear` runs from 0, which is new and sharp, to 1.
+    """
     fading = 0.3 * wear * rng.random() * clouds(ink.shape, alif * rng.uniform(0.25, 3), rng)
     dark = ink * np.clip(0.9 + fading, 0.3, 1)
     if rng.random() < 0.4 * wear:

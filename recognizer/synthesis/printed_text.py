@@ -1,4 +1,4 @@
-"""Lines of type: a font's own outlines, set exactly and filled."""
+"""This module renders a line of type from a font's outlines, without any distortion."""
 
 import re
 from dataclasses import dataclass
@@ -11,70 +11,96 @@ from recognizer.array_types import Pixels
 from recognizer.direction import Direction, runs_against
 from recognizer.synthesis.fonts import Blot, Font
 
-_FINE = 4
+_SUPERSAMPLING = 4
+# A footnote call is a number in brackets that follows a word directly.
 _CALL = re.compile(r"(?<=\S)\(\d{1,2}\)(?!\w)")
-_CALL_SIZE, _CALL_RISE = 0.65, 0.35
+# A call's size, and its height above the baseline, are these shares of the em.
+_CALL_SIZE = 0.65
+_CALL_RISE = 0.35
 
 
 @dataclass(frozen=True)
-class TypesetWord:
-    """A glyph's picture, and where its corner is from the start of the line's baseline."""
+class _GlyphImage:
+    """This is a glyph's image, with the offset of its top left corner from a point on the baseline."""
 
     ink: Pixels
     left: int
     top: int
 
 
+def _combine(images: list[_GlyphImage]) -> tuple[Pixels, int]:
+    """Return the glyphs added together in one tightly cropped image, and the row of its baseline."""
+    left = min(image.left for image in images)
+    top = min(image.top for image in images)
+    right = max(image.left + image.ink.shape[1] for image in images)
+    bottom = max(image.top + len(image.ink) for image in images)
+    ink = np.zeros((bottom - top, right - left), np.uint8)
+    for image in images:
+        height, width = image.ink.shape
+        row = image.top - top
+        column = image.left - left
+        area = ink[row : row + height, column : column + width]
+        cv2.add(area, image.ink, area)
+    return ink, -top
+
+
 class TypeRenderer:
-    """For one font. It keeps the picture of each glyph at each size that it has set."""
+    """A renderer sets text in one font. It caches the image of each glyph at each size."""
 
     def __init__(self, font: Font, direction: Direction) -> None:
-        self.font, self._direction = font, direction
-        self._sorts: dict[tuple[int, int], TypesetWord] = {}
+        self.font = font
+        self._direction = direction
+        self._glyph_images: dict[tuple[int, int], _GlyphImage] = {}
 
-    def _cast(self, blots: tuple[Blot, ...], size: int) -> TypesetWord:
-        if (key := (id(blots), size)) not in self._sorts:
+    def _render_glyph(self, blots: tuple[Blot, ...], size: int) -> _GlyphImage:
+        key = (id(blots), size)
+        if key not in self._glyph_images:
             scale = size / self.font.em
             points = np.vstack([blot.points for blot in blots]) * scale
             corner = np.floor(points.min(0)).astype(int) - 1
             width, height = (np.ceil(points.max(0)).astype(int) + 1 - corner).tolist()
-            fine = np.zeros((_FINE * height, _FINE * width), np.uint8)
+            fine = np.zeros((_SUPERSAMPLING * height, _SUPERSAMPLING * width), np.uint8)
             for blot in blots:
-                blot.fill(fine, _FINE * (blot.points * scale - corner) - 0.5)
+                blot.fill(fine, _SUPERSAMPLING * (blot.points * scale - corner) - 0.5)
             ink = cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA)
-            self._sorts[key] = TypesetWord(ink, *corner.tolist())
-        return self._sorts[key]
+            self._glyph_images[key] = _GlyphImage(ink, *corner.tolist())
+        return self._glyph_images[key]
 
     def width(self, text: str, size: int) -> float:
+        """Return the width of the text in pixels, when the em is `size` pixels."""
         return self.font.advance(text, self._direction) * size / self.font.em
 
-    def set(self, text: str, size: int, space: float = 0.0) -> tuple[Pixels, int]:
-        """Ink from 0 to 255, cut close, and the row of its baseline.
+    def _runs(self, text: str) -> list[tuple[str, Direction, bool]]:
+        """Split the text into runs, from left to right. Each comes with its direction and whether it is a call."""
+        in_calls: set[int] = set()
+        for call in _CALL.finditer(text):
+            in_calls.update(range(*call.span()))
+        against = runs_against(text, self._direction)
+        right_to_left = self._direction is Direction.RTL
+        runs = []
+        for (is_against, is_call), indices in groupby(range(len(text)), lambda i: (against[i], i in in_calls)):
+            direction = Direction.RTL if right_to_left != is_against else Direction.LTR
+            runs.append(("".join(text[index] for index in indices), direction, is_call))
+        return runs[::-1] if right_to_left else runs
 
-        `size` is the em in pixels, and `space` is added to each space. A number in brackets that follows a word
-        directly is a footnote's call, and is raised.
+    def set(self, text: str, size: int, space: float = 0.0) -> tuple[Pixels, int]:
+        """Return a tightly cropped image of the text's ink, from 0 to 255, and the row of its baseline.
+
+        `size` is the em in pixels, and `space` pixels are added to each space. Footnote calls are small and raised.
         """
-        raised = {index for found in _CALL.finditer(text) for index in range(*found.span())}
-        flags = runs_against(text, self._direction)
-        runs = [
-            (key, "".join(text[index] for index in indices))
-            for key, indices in groupby(range(len(text)), lambda index: (flags[index], index in raised))
-        ]
-        leftward, pen, sorts = self._direction is Direction.RTL, 0.0, list[TypesetWord]()
-        for (against, is_call), run in runs[:: -1 if leftward else 1]:
-            way, own = Direction.RTL if leftward != against else Direction.LTR, round(size * _CALL_SIZE**is_call)
-            scale, rise = own / self.font.em, size * _CALL_RISE * is_call
-            for glyph in self.font.shape(run, way):
-                pen += space * (run[glyph.character] == " " and not glyph.blots)
+        images = []
+        pen = 0.0
+        for run, direction, is_call in self._runs(text):
+            run_size = round(size * _CALL_SIZE) if is_call else size
+            rise = size * _CALL_RISE if is_call else 0.0
+            scale = run_size / self.font.em
+            for glyph in self.font.shape(run, direction):
                 if glyph.blots:
-                    sort = self._cast(glyph.blots, own)
-                    x, y = round(pen + glyph.x * scale), round(glyph.y * scale - rise)
-                    sorts.append(TypesetWord(sort.ink, sort.left + x, sort.top + y))
-            pen += self.font.advance(run, way) * scale
-        left, top = min(sort.left for sort in sorts), min(sort.top for sort in sorts)
-        right, bottom = max(s.left + s.ink.shape[1] for s in sorts), max(s.top + len(s.ink) for s in sorts)
-        ink = np.zeros((bottom - top, right - left), np.uint8)
-        for sort in sorts:
-            area = ink[sort.top - top :, sort.left - left :][: len(sort.ink), : sort.ink.shape[1]]
-            cv2.add(area, sort.ink, area)
-        return ink, -top
+                    image = self._render_glyph(glyph.blots, run_size)
+                    x = round(pen + glyph.x * scale)
+                    y = round(glyph.y * scale - rise)
+                    images.append(_GlyphImage(image.ink, image.left + x, image.top + y))
+                elif run[glyph.character] == " ":
+                    pen += space
+            pen += self.font.advance(run, direction) * scale
+        return _combine(images)

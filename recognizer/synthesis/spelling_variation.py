@@ -1,4 +1,4 @@
-"""From an edition's spelling to a scribe's, or to another printer's."""
+"""This module varies an edition's spelling at random, as a scribe or another printer might."""
 
 import re
 
@@ -18,26 +18,27 @@ _UNDOTTED = dict(zip("بتثجخذزشضظغفة", "ٮٮٮححدرسصطعڡه",
 _UNDOTTED_WITHIN = _UNDOTTED | dict(zip("نيق", "ٮٮڡ", strict=True))
 _UNDOTTED_FINAL = _UNDOTTED | dict(zip("نيق", "ںىٯ", strict=True))
 _MAGHRIBI = {"ف": "ڢ", "ق": "ڧ"}
-# There is no Ottoman or Malay text to draw on, so their letters stand in for look-alikes.
+# We have no Ottoman or Malay text, so their letters are put in place of Arabic ones that look similar.
 _OTHER_LANGUAGES = dict(zip("كفبجزعنغ", "ڭڤپچژڠڽݢ", strict=True))
 
 
 def by_shape(text: str) -> str:
-    """One character for one shape.
+    """Return the text with Persian yeh, kaf and digits replaced by the Arabic characters of the same shape.
 
-    Persian yeh, kaf and most digits look the same as the Arabic ones. Ink cannot tell them apart, and a
-    model made to try mixes the two in one line.
+    The ink cannot tell them apart, and a model that is trained to try mixes the two kinds in one line.
     """
     text = re.sub(f"ی{_LETTER_FOLLOWS}", "ي", text).replace("ی", "ى")
     return re.sub(f"ک{_LETTER_FOLLOWS}", "ك", text).translate(_SAME_DIGIT)
 
 
-def _swap(text: str, table: dict[str, str], rate: float, rng: Generator, context: str = "") -> str:
+def _replace_some(text: str, table: dict[str, str], rate: float, rng: Generator, context: str = "") -> str:
+    """Replace each character of `table` with probability `rate`, where the pattern `context` follows it."""
     pattern = f"[{''.join(table)}]{context}"
     return re.sub(pattern, lambda found: table.get(found[0], "") if rng.random() < rate else found[0], text)
 
 
 def _with_number(text: str, rng: Generator) -> str:
+    """Return the text with a random number inserted between its words."""
     digits = _DIGITS[rng.integers(len(_DIGITS))]
     number = "".join(digits[digit] for digit in rng.integers(10, size=rng.integers(1, 5)))
     form = str(rng.choice(["{}", "{}", "{}", "سنة {}", "({})", "[{}]", "{} -", "(ص {})", "{} /"]))
@@ -47,41 +48,44 @@ def _with_number(text: str, rng: Generator) -> str:
 
 
 def as_copied(text: str, rng: Generator) -> str:
-    """What a scribe with habits of their own might write for `text`."""
+    """Return the text as a scribe with random habits of spelling might write it."""
     # Editions' numbers are mostly references, in digits that no scribe used.
     text = re.sub(r"\d+", " ", by_shape(text))
     if rng.random() < 0.8:
         text = re.sub(f"[^\\w{MARKS}]", " ", text)
     if rng.random() < 0.7:
-        text = _swap(text, _NO_HAMZA, rng.choice([1, 1, 0.7]), rng)
-        text = _swap(text, {"ء": ""}, rng.random(), rng)
+        text = _replace_some(text, _NO_HAMZA, rng.choice([1, 1, 0.7]), rng)
+        text = _replace_some(text, {"ء": ""}, rng.random(), rng)
     if rng.random() < 0.5:
-        text = _swap(text, {"ة": "ه"}, rng.random(), rng)
+        text = _replace_some(text, {"ة": "ه"}, rng.random(), rng)
     if rng.random() < 0.6:
         final = {"ي": "ى"} if rng.random() < 0.65 else {"ى": "ي"}
-        text = _swap(text, final, rng.uniform(0.4, 1), rng, f"(?!{_LETTER_FOLLOWS})")
+        text = _replace_some(text, final, rng.uniform(0.4, 1), rng, f"(?!{_LETTER_FOLLOWS})")
     if rng.random() < 0.7:
-        text = _swap(text, dict.fromkeys("ًٌٍَُِّْ", ""), rng.uniform(0.2, 1), rng)
+        text = _replace_some(text, dict.fromkeys("ًٌٍَُِّْ", ""), rng.uniform(0.2, 1), rng)
     habit = rng.random()
     if habit < 0.16:
         rate = rng.uniform(0.05, 0.7)
-        text = _swap(text, _UNDOTTED_WITHIN, rate, rng, _LETTER_FOLLOWS)
-        text = _swap(text, _UNDOTTED_FINAL, rate, rng, f"(?!{_LETTER_FOLLOWS})")
+        text = _replace_some(text, _UNDOTTED_WITHIN, rate, rng, _LETTER_FOLLOWS)
+        text = _replace_some(text, _UNDOTTED_FINAL, rate, rng, f"(?!{_LETTER_FOLLOWS})")
     elif habit < 0.21:
-        text = _swap(text, _MAGHRIBI, 1, rng)
+        text = _replace_some(text, _MAGHRIBI, 1, rng)
     elif habit < 0.23:
-        text = _swap(text, _OTHER_LANGUAGES, 0.25, rng)
+        text = _replace_some(text, _OTHER_LANGUAGES, 0.25, rng)
     if rng.random() < 0.07:
         text = _with_number(text, rng)
     return tidy(text)
 
 
 def as_drawn(text: str, rng: Generator) -> str:
-    """With what is drawn and never transcribed: kashidas, sin without its teeth, kaf without its arm."""
+    """Return the text with features that are drawn but never transcribed.
+
+    These are kashidas, a sin without its teeth, and a kaf without its arm.
+    """
     if rng.random() < 0.1:
-        text = _swap(text, {"س": "ـــ"}, rng.uniform(0.4, 1), rng, f"(?=[{_JOINS_LEFT}اروةى])")
+        text = _replace_some(text, {"س": "ـــ"}, rng.uniform(0.4, 1), rng, f"(?=[{_JOINS_LEFT}اروةى])")
     if rng.random() < 0.06:
-        text = _swap(text, {"ك": "ل"}, rng.uniform(0.3, 0.9), rng, f"(?=[{_JOINS_LEFT}رو])")
+        text = _replace_some(text, {"ك": "ل"}, rng.uniform(0.3, 0.9), rng, f"(?=[{_JOINS_LEFT}رو])")
     text = with_kashidas(text, rng.choice([0, 0.015, 0.06]), rng)
     if rng.random() < 0.2:
         # A scribe draws one word out to open a section or to fill the line.
@@ -90,6 +94,7 @@ def as_drawn(text: str, rng: Generator) -> str:
 
 
 def with_kashidas(text: str, rate: float, rng: Generator) -> str:
+    """Return the text with kashidas inserted into the share `rate` of the joins between letters."""
     return re.sub(
         f"[{_JOINS_LEFT}][{MARKS}]*+{_LETTER_FOLLOWS}",
         lambda found: found[0] + "ـ" * (rng.geometric(0.4) if rng.random() < rate else 0),
@@ -97,8 +102,8 @@ def with_kashidas(text: str, rate: float, rng: Generator) -> str:
     )
 
 
-def _strewn_with_vowels(text: str, rate: float, rng: Generator) -> str:
-    """Vowels that follow no grammar, so that a network has to look at them."""
+def _with_random_vowels(text: str, rate: float, rng: Generator) -> str:
+    """Add vowels that follow no grammar, so that a network has to read them and cannot guess them."""
     vowels = [*"َُِْ" * 3, *"ًٌٍّٰ", "َّ", "ُّ", "ِّ", "ٍّ", "ٌّ", "ًّ"]
     return re.sub(
         f"[\u0628-\u063a\u0641-\u064a](?![{MARKS}])",
@@ -108,25 +113,29 @@ def _strewn_with_vowels(text: str, rate: float, rng: Generator) -> str:
 
 
 def as_printed(text: str, rng: Generator) -> str:
-    """With the vowels, digits, brackets and footnote calls that a printed edition might give `text`."""
+    """Return the text with the vowels, digits, brackets and footnote calls that a printed edition might add."""
     text = text.replace("ـ", "")
     if not re.search("[\u0621-\u064a]", text):
         return tidy(text)
     digits = _DIGITS[rng.integers(len(_DIGITS))]
     if rng.random() < 0.025:
-        text = str(rng.choice(["{}", "{}", "{}", "- {} -", "({})"])).format(int(10 ** rng.uniform(0, 3)))
+        # The line becomes a page number.
+        form = str(rng.choice(["{}", "{}", "{}", "- {} -", "({})"]))
+        text = form.format(int(10 ** rng.uniform(0, 3)))
     text = re.sub(r"\d", lambda found: digits[int(found[0])], by_shape(text))
     if rng.random() < 0.3:
-        text = _swap(text, dict.fromkeys("ًٌٍَُِّْ", ""), rng.uniform(0.1, 0.9), rng)
+        text = _replace_some(text, dict.fromkeys("ًٌٍَُِّْ", ""), rng.uniform(0.1, 0.9), rng)
     if rng.random() < 0.15:
-        text = _strewn_with_vowels(text, rng.uniform(0.1, 0.9), rng)
+        text = _with_random_vowels(text, rng.uniform(0.1, 0.9), rng)
     if rng.random() < 0.1:
-        # As in the Qur'an: a dagger alif, and a pause mark over a space.
+        # This adds dagger alifs, and pause marks over spaces, as in the Qur'an.
         text = re.sub("(?<=\u064e)ى|ه\u064e(?=[ذل])|ذ\u064e(?=ل)", "\\g<0>\u0670", text)
         text = re.sub(" ", lambda _: f" {rng.choice([*_PAUSES])} " if rng.random() < 0.2 else " ", text)
     if rng.random() < 0.5:
         text = text.replace("صلى الله عليه وسلم", "ﷺ")
-    words = (_with_number(text, rng) if rng.random() < 0.12 else text).split()
+    if rng.random() < 0.12:
+        text = _with_number(text, rng)
+    words = text.split()
     first, last = sorted(rng.integers(len(words), size=2))
     if rng.random() < 0.2:
         pair = rng.choice(["«»", "«»", "()", "[]", "﴿﴾", "{}", '""', "--"])

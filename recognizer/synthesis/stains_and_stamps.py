@@ -1,4 +1,4 @@
-"""What a photograph of a manuscript shows beside its writing, none of which is a line."""
+"""This module draws what a photograph of a manuscript shows besides its lines: frames, seals, stains and labels."""
 
 import cv2
 import numpy as np
@@ -13,16 +13,18 @@ _LETTERS = list("eeeeeaaaiiiooonnnrrrtttsssllhhuubcdfgkmpvwyz")
 _TYPEFACES = (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_COMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX)
 
 
-def _place(ink: Pixels, rng: Generator) -> Pixels:
+def _random_point(ink: Pixels, rng: Generator) -> Pixels:
     return rng.random(2) * ink.shape[::-1]
 
 
 def _latin_word(rng: Generator) -> str:
+    """Return a random string of Latin letters, or a number."""
     word = "".join(rng.choice(_LETTERS, rng.integers(2, 13)))
     return str(rng.choice([word, word, word.title(), word.upper(), str(rng.integers(10 ** rng.integers(1, 5)))]))
 
 
-def _latin(text: str, height: float, rng: Generator) -> Pixels:
+def _latin_strip(text: str, height: float, rng: Generator) -> Pixels:
+    """Return the ink, from 0 to 1, of a Latin text in a random typeface and `height` pixels high."""
     if rng.random() < 0.6:
         font = ImageFont.load_default(30)
         image = Image.new("L", (int(font.getlength(text)) + 6, 44))
@@ -38,7 +40,7 @@ def _latin(text: str, height: float, rng: Generator) -> Pixels:
 
 
 def _ornament(height: int, width: int, rng: Generator) -> Pixels:
-    """A mirrored, repeating pattern, as in a headpiece or a border."""
+    """Return a mirrored, repeating pattern, as in a headpiece or a border."""
     side = int(rng.integers(8, 60))
     tile = np.clip(np.sin(clouds((side, side), rng.uniform(3, 12), rng) * rng.uniform(2, 5)) + rng.random(), 0, 1)
     pattern = np.pad(tile, ((0, height), (0, width)), "symmetric")[:height, :width]
@@ -46,10 +48,12 @@ def _ornament(height: int, width: int, rng: Generator) -> Pixels:
 
 
 def rule(leaf: Leaf, rng: Generator) -> None:
-    """A frame, with gutters between the halves of verse, and now and then a headpiece or ruled lines."""
-    tone, gap = rng.uniform(0.3, 0.9), leaf.size * rng.uniform(0.1, 0.4)
+    """Draw a frame round the main text and between the halves of verse, and sometimes ruling or a headpiece."""
+    tone = rng.uniform(0.3, 0.9)
+    gap = leaf.size * rng.uniform(0.1, 0.4)
     for _ in range(rng.integers(1, 5)):
-        near, far = (int(leaf.left - gap), int(leaf.top - gap)), (int(leaf.right + gap), int(leaf.bottom + gap / 2))
+        near = (int(leaf.left - gap), int(leaf.top - gap))
+        far = (int(leaf.right + gap), int(leaf.bottom + gap / 2))
         cv2.rectangle(leaf.ink, near, far, (tone * rng.uniform(0.6, 1),), int(rng.choice([1, 1, 2, 4])))
         gap += rng.uniform(2, 7)
     for x in leaf.gutters:
@@ -65,70 +69,89 @@ def rule(leaf: Leaf, rng: Generator) -> None:
 
 
 def _seal(leaf: Leaf, rng: Generator) -> Pixels:
+    """Return the ink of an oval seal, with Arabic or Latin writing in it."""
     width, height = rng.integers(30, 130, 2).tolist()
     inside = np.zeros((height, width), np.float32)
     oval = ((width / 2, height / 2), (width - 4, height - 4), 0)
     cv2.ellipse(inside, oval, (1,), -1)
     if rng.random() < 0.5:
-        face = np.vstack([leaf.stock.cut(70, 24, rng)[4:20] for _ in range(4)])
-        face = 1 - face if rng.random() < 0.6 else face
+        face = np.vstack([leaf.supply.cut(70, 24, rng)[4:20] for _ in range(4)])
+        if rng.random() < 0.6:
+            face = 1 - face
     else:
-        rows = [_latin(_latin_word(rng).upper(), 30, rng)[4:26] for _ in range(rng.integers(3, 5))]
+        rows = [_latin_strip(_latin_word(rng).upper(), 30, rng)[4:26] for _ in range(rng.integers(3, 5))]
         face = np.vstack([cv2.resize(row, (110, 22)) for row in rows])
     face = cv2.resize(face, (width, height)) * inside
     cv2.ellipse(face, oval, (1,), 2)
     return np.asarray(face * np.clip(rng.uniform(0.4, 0.9) + 0.2 * clouds(face.shape, 12, rng), 0, 1))
 
 
-def _eaten(shape: tuple[int, ...], rng: Generator) -> Pixels:
-    """Where worms and wear have taken the paper."""
+def _distances_from_ends(count: int) -> Pixels:
+    """Return the distance of each of `count` positions from the nearer end."""
+    positions = np.arange(count)
+    return np.asarray(np.minimum(positions, positions[::-1]), np.float32)
+
+
+def _missing_paper(shape: tuple[int, ...], rng: Generator) -> Pixels:
+    """Return a mask that is 1 where worm holes and ragged edges have removed the paper."""
     gone = np.zeros(shape, np.float32)
-    for _ in range(rng.integers(1, 9) if rng.random() < 0.35 else 0):
-        nest, width = rng.beta(0.5, 0.5, 2) * shape[::-1], int(rng.integers(1, 6))
+    nests = rng.integers(1, 9) if rng.random() < 0.35 else 0
+    for _ in range(nests):
+        nest = rng.beta(0.5, 0.5, 2) * shape[::-1]
+        width = int(rng.integers(1, 6))
         for _ in range(rng.integers(1, 14)):
             turns = rng.uniform(0, 7) + rng.normal(0, 0.7, rng.choice([2, 2, 4, 8, 20])).cumsum()
             trail = nest + rng.normal(0, 40, 2) + np.column_stack([np.cos(turns), np.sin(turns)]).cumsum(0) * 4
             cv2.polylines(gone, [trail.astype(np.int32)], False, (1,), width + int(rng.integers(2)))
     if rng.random() < 0.45:
-        ys, xs = (np.minimum(np.arange(side), np.arange(side)[::-1]).astype(np.float32) for side in shape)
+        height, length = shape
+        from_top_or_bottom = _distances_from_ends(height)[:, None]
+        from_edge = np.minimum(from_top_or_bottom, _distances_from_ends(length))
         rag = clouds(shape, rng.uniform(40, 160), rng) + rng.uniform(0.1, 0.5) * clouds(shape, rng.uniform(5, 16), rng)
-        gone = np.maximum(gone, np.clip(rag * rng.uniform(3, 20) - np.minimum(ys[:, None], xs), 0, 1))
+        gone = np.maximum(gone, np.clip(rag * rng.uniform(3, 20) - from_edge, 0, 1))
     return cv2.blur(gone, (2, 2))
 
 
 def _banner(length: int, rng: Generator) -> Pixels:
+    """Return the brightness of a strip with Latin text, such as a library adds to the edge of its images."""
     banner = np.zeros((int(rng.integers(24, 130)), length), np.float32)
     height = rng.uniform(13, 40)
     for y in np.arange(height * 0.6, len(banner) - height * 0.4, height):
-        text = str(rng.choice(list("    /.:-"))).join(_latin_word(rng) for _ in range(rng.integers(1, 9)))
-        stamp(banner, _latin(text, height, rng), np.array([length * rng.uniform(0.15, 0.85), y]), 0)
+        separator = str(rng.choice(list("    /.:-")))
+        text = separator.join(_latin_word(rng) for _ in range(rng.integers(1, 9)))
+        stamp(banner, _latin_strip(text, height, rng), np.array([length * rng.uniform(0.15, 0.85), y]), 0)
     if rng.random() < 0.2:
         banner[: len(banner) // 3, :: rng.integers(4, 10)] = 1
-    return banner if rng.random() < 0.2 else (1 - banner * rng.uniform(0.5, 1)) * rng.choice([1, 0.8])
+    if rng.random() < 0.2:
+        return banner
+    return np.asarray((1 - banner * rng.uniform(0.5, 1)) * rng.choice([1, 0.8]))
 
 
 def mark(leaf: Leaf, rng: Generator) -> None:
-    """Seals, blots, and a librarian's pencil."""
+    """Add seals, blots, stray strokes and a librarian's pencilled number to the leaf."""
     ink = leaf.ink
     for _ in range(rng.poisson(0.5)):
-        stamp(ink, _seal(leaf, rng), _place(ink, rng), rng.uniform(-3, 3))
+        stamp(ink, _seal(leaf, rng), _random_point(ink, rng), rng.uniform(-3, 3))
     for _ in range(rng.poisson(5)):
-        centre = _place(ink, rng).tolist()
+        centre = _random_point(ink, rng).tolist()
         blot = (centre, rng.uniform(1, rng.choice([4, 4, 14]), 2).tolist(), rng.uniform(0, 180))
         cv2.ellipse(ink, blot, (rng.uniform(0.2, 1),), -1)
     for _ in range(rng.poisson(0.5)):
-        trail = _place(ink, rng) + rng.normal(rng.normal(0, 3, 2), 4, (rng.integers(4, 25), 2)).cumsum(0)
+        trail = _random_point(ink, rng) + rng.normal(rng.normal(0, 3, 2), 4, (rng.integers(4, 25), 2)).cumsum(0)
         cv2.polylines(ink, [trail.astype(np.int32)], False, (rng.uniform(0.15, 0.8),), int(rng.integers(1, 4)))
     if rng.random() < 0.45:
         corner = np.array([rng.choice([0.08, 0.9]), rng.choice([0.03, 0.03, 0.97])]) * ink.shape[::-1]
-        number = _latin(str(rng.integers(1, 300)) if rng.random() < 0.7 else _latin_word(rng), rng.uniform(20, 50), rng)
+        text = str(rng.integers(1, 300)) if rng.random() < 0.7 else _latin_word(rng)
+        number = _latin_strip(text, rng.uniform(20, 50), rng)
         rows, columns = np.indices(number.shape, np.float32)
-        xs, ys = (axis + 1.2 * clouds(number.shape, 7, rng) for axis in (columns + 0.3 * rows - 4, rows))
+        # Slanting and distorting the type makes it look handwritten.
+        xs = columns + 0.3 * rows - 4 + 1.2 * clouds(number.shape, 7, rng)
+        ys = rows + 1.2 * clouds(number.shape, 7, rng)
         stamp(ink, cv2.remap(number, xs, ys, cv2.INTER_LINEAR) * rng.uniform(0.2, 0.8), corner, rng.normal(0, 0.15))
 
 
 def age(ink: Pixels, verso: Pixels, rng: Generator) -> Pixels:
-    """The brightness, from 0 to 1, of stained paper with this ink, and the other side's showing through."""
+    """Return the brightness, from 0 to 1, of stained paper with this ink. The ink of the `verso` may show through."""
     wear = rng.random()
     dark = ink * np.clip(rng.uniform(0.85, 1.25) + 0.25 * wear * clouds(ink.shape, rng.uniform(10, 150), rng), 0.3, 1)
     if rng.random() < 0.55:
@@ -142,16 +165,18 @@ def age(ink: Pixels, verso: Pixels, rng: Generator) -> Pixels:
 
 
 def mount(paper: Pixels, facing: Pixels, rng: Generator) -> tuple[Pixels, tuple[int, int]]:
-    """The paper on a table, with the book's edges, a sliver of the facing page and a library's banner.
+    """Lay the paper on a table, sometimes with the book's edges, part of the facing page and a library's banner.
 
-    Returns the picture, and where in it the paper's corner is.
+    Return the picture, and the position of the paper's top left corner in it.
     """
-    top, bottom, left, right = (rng.integers(0, 90, 4) * (rng.random() < 0.8)).tolist()
+    margins = rng.integers(0, 90, 4)
+    if rng.random() >= 0.8:
+        margins[:] = 0
+    top, bottom, left, right = margins.tolist()
     table = rng.choice([0.03, 0.08, 0.15, 0.3, 0.6, 1.0])
-    gone = _eaten(paper.shape, rng)
-    picture = np.pad(
-        paper * (1 - gone) + gone * np.float32(table), ((top, bottom), (left, right)), constant_values=table
-    )
+    gone = _missing_paper(paper.shape, rng)
+    damaged = paper * (1 - gone) + gone * np.float32(table)
+    picture = np.pad(damaged, ((top, bottom), (left, right)), constant_values=table)
     rows = slice(top, top + len(paper))
     if left > 5:
         picture[rows, left // 2 : left] = paper.mean() * rng.uniform(0.5, 1, left - left // 2)
@@ -159,7 +184,8 @@ def mount(paper: Pixels, facing: Pixels, rng: Generator) -> tuple[Pixels, tuple[
         picture[rows, -right:] = facing[:, :right]
         shadow = np.arange(picture.shape[1]) - (picture.shape[1] - right)
         picture *= 1 - rng.uniform(0.2, 0.8) * np.exp(-np.abs(shadow) / rng.uniform(2, 14))
-    if (side := rng.random()) < 0.3:
+    side = rng.random()
+    if side < 0.3:
         picture = np.vstack([picture, _banner(picture.shape[1], rng)])
     elif side < 0.5:
         picture = np.hstack([picture, np.rot90(_banner(len(picture), rng), rng.choice([1, 3]))])

@@ -1,4 +1,4 @@
-"""A real line as the same scribe might have written it on another day, with another pen."""
+"""This module varies the image of a real line at random, as if its scribe had written it again with another pen."""
 
 import cv2
 import numpy as np
@@ -9,6 +9,7 @@ from recognizer.synthesis.paper_texture import clouds
 
 
 def _distort(strip: Pixels, rng: Generator) -> Pixels:
+    """Return the strip stretched, slanted and smoothly warped."""
     height = len(strip)
     zoom = float(np.exp(rng.normal(0, 0.09)))
     stretch = zoom * float(np.exp(rng.normal(-0.07, 0.14)))
@@ -24,21 +25,22 @@ def _distort(strip: Pixels, rng: Generator) -> Pixels:
 
 
 def _change_pen(strip: Pixels, rng: Generator) -> Pixels:
+    """Return the strip with thicker or thinner strokes."""
     kernel = np.ones(rng.integers(1, 4, 2), np.uint8)
     changed = cv2.dilate(strip, kernel) if rng.random() < 0.55 else cv2.erode(strip, kernel)
-    # A thin hand would vanish altogether.
+    # Thin writing could vanish altogether, so a change that removes too much ink is not used.
     return changed if changed.sum() > 0.65 * strip.sum() else strip
 
 
 def _fade_words(ink: Pixels, rng: Generator) -> None:
-    """Make a stretch paler, as words in red ink are in a grey image."""
+    """Make part of the line paler, as words in red ink are in a grey image."""
     start = rng.integers(ink.shape[1])
     length = round(len(ink) * rng.uniform(1, 4))
     ink[:, start : start + length] *= rng.uniform(0.3, 0.7)
 
 
 def _damage(ink: Pixels, rng: Generator) -> None:
-    """Wipe out a few patches that are smaller than a letter, so that no single stroke is relied on."""
+    """Fade a few patches that are smaller than a letter, so that the network relies on no single stroke."""
     height, width = ink.shape
     for _ in range(rng.poisson(0.5 * width / height)):
         rows = round(height * rng.uniform(0.08, 0.3))
@@ -49,7 +51,7 @@ def _damage(ink: Pixels, rng: Generator) -> None:
 
 
 def augment(strip: Pixels, height: int, rng: Generator) -> Pixels:
-    """Vary a strip, best given at twice `height`, and bring it to that height."""
+    """Return a random variation of the strip, `height` rows high. The strip is best given at twice that height."""
     darkest = max(100, float(np.quantile(strip[::4, ::4], 0.99)))
     if rng.random() < 0.6:
         strip = _change_pen(strip, rng)
@@ -67,4 +69,5 @@ def augment(strip: Pixels, height: int, rng: Generator) -> Pixels:
     if rng.random() < 0.25:
         ink = np.maximum(ink, cv2.blur(ink[::-1, ::-1], (3, 3)) * rng.uniform(0.1, 0.35))
     ink += 0.08 * rng.random() ** 2 * clouds(ink.shape, rng.uniform(1, 3), rng)
-    return cv2.convertScaleAbs(np.maximum(ink, 0), alpha=darkest / max(0.3, float(np.quantile(ink[::2, ::2], 0.99))))
+    darkest_now = max(0.3, float(np.quantile(ink[::2, ::2], 0.99)))
+    return cv2.convertScaleAbs(np.maximum(ink, 0), alpha=darkest / darkest_now)

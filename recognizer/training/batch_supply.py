@@ -1,6 +1,6 @@
-"""Batches that are drawn ahead of the training loop, so that the network does not wait for them.
+"""This module draws batches ahead of the training loop, so that the network does not wait for them.
 
-This module does not import torch, which keeps the drawing processes small and quick to start.
+It does not import torch, which keeps the drawing processes small and quick to start.
 """
 
 import multiprocessing

@@ -1,4 +1,4 @@
-"""Fitting a trained model to one hand within a given time."""
+"""This module fine-tunes a trained model on one hand, within a given time."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -18,12 +18,18 @@ from recognizer.training.line_trainer import Trainer
 from recognizer.training.schedule import Schedule
 
 SCHEDULE = Schedule(steps=10**9, batch=8, rate=0.0015, warm_up=10, cool_down=0.8, weight_decay=0, dropout=0.2)
-# A new character starts as a less likely twin of what is read in its place, which may be the blank.
-_TWIN_BIAS, _BLANK_BIAS = -1, -4
+# A new character starts with the weights of the label that the model reads in its place, which may be the blank.
+# Its bias is lowered by these amounts, so that it starts as the less likely of the two.
+_CHARACTER_BIAS = -1
+_BLANK_BIAS = -4
 
 
 def plain(model: Model) -> Model:
-    """With one label for each character and no others, as training needs. Only a kraken model can have others."""
+    """Return the model with exactly one label for each character, as training needs.
+
+    Only a kraken model can have further labels, for sequences of characters. A model that cannot be trained raises
+    `TrainingError`.
+    """
     if not model.trainable:
         raise TrainingError(Message("{0} is a PP-OCRv6 model, which Athar can read with and cannot train.", model.name))
     if not isinstance(model.architecture, KrakenArchitecture):
@@ -33,39 +39,48 @@ def plain(model: Model) -> Model:
 
 
 def extended(model: Model, pairs: Sequence[Pair]) -> Model:
-    """With every character of the true texts in its alphabet. Each text comes with the model's reading."""
+    """Return the model with every character of the true texts in its alphabet.
+
+    Each pair is a true text and the model's reading of it.
+    """
     model = plain(model)
     written = {char for truth, _ in pairs for char in model.codec.written(truth)}
-    if not (new := sorted(char for char in written if not model.codec.covers(char))):
+    new = sorted(char for char in written if not model.codec.covers(char))
+    if not new:
         return model
+    # The commonest confusions come last, so they overwrite the rarer ones.
     read_as = {true: read for true, read, _ in reversed(confusions(pairs))}
-    twins = [model.codec.labels.get(read_as.get(char, ""), BLANK) for char in new]
-    weights, frames = dict(model.weights), len(model.weights["output.bias"]) // model.codec.size
+    copied_labels = [model.codec.labels.get(read_as.get(char, ""), BLANK) for char in new]
+    bias_changes = [_BLANK_BIAS if label == BLANK else _CHARACTER_BIAS for label in copied_labels]
+    weights = dict(model.weights)
+    frames = len(model.weights["output.bias"]) // model.codec.size
     for name, old in model.weights.items():
         if name.startswith(("output.", "shortcut.")):
             table = old.reshape(frames, model.codec.size, -1)
-            rows = table[:, twins]
+            rows = table[:, copied_labels]
             if name.endswith("bias"):
-                rows += np.array([_TWIN_BIAS if twin else _BLANK_BIAS for twin in twins], old.dtype)[:, None]
+                rows += np.array(bias_changes, old.dtype)[:, None]
             weights[name] = np.concatenate([table, rows], 1).reshape(-1, *old.shape[1:])
     return replace(model, codec=Codec(model.codec.alphabet + "".join(new), model.codec.direction), weights=weights)
 
 
 def blended(start: Model, end: Model, share: float) -> Model:
-    """That share of the way from one model's weights to the other's, which keeps more of what the first knew."""
-    weights = {
-        name: ((1 - share) * start.weights[name].astype(np.float32) + share * values.astype(np.float32)).astype(
-            values.dtype
-        )
-        for name, values in end.weights.items()
-    }
+    """Return a model whose weights lie `share` of the way from those of `start` to those of `end`.
+
+    It keeps more of what `start` knew than `end` does.
+    """
+    weights = {}
+    for name, values in end.weights.items():
+        mixed = (1 - share) * start.weights[name].astype(np.float32) + share * values.astype(np.float32)
+        weights[name] = mixed.astype(values.dtype)
     return replace(end, weights=weights)
 
 
 class _TimedTrainer(Trainer):
-    """Its rate follows the clock, so that a slow computer ends with a settled model too."""
+    """This trainer's learning rate follows the clock, so that it falls to zero on a slow computer too."""
 
-    start = end = 0.0
+    start = 0.0
+    end = 0.0
 
     def done(self) -> float:
         return (time.monotonic() - self.start) / max(self.end - self.start, 1e-3)
@@ -74,11 +89,12 @@ class _TimedTrainer(Trainer):
 def adapt(
     model: Model, sources: Sequence[tuple[SampleSource, float]], end: float, tick: Callable[[], None], seed: int = 1
 ) -> Model:
-    """Train until `time.monotonic()` reaches `end`, calling `tick` every few steps."""
+    """Return the model fine-tuned until `time.monotonic()` reaches `end`. `tick` is called every few steps."""
     trainer = _TimedTrainer(model.architecture, model.codec, sources, replace(SCHEDULE, seed=seed), base=model)
-    # The LSTMs hold what the model knows of the language, and would learn a few pages' wording by heart.
+    # The LSTMs are frozen. They hold what the model knows of the language, and would memorise a few pages' wording.
     trainer.network.recurrent.requires_grad_(False)
-    trainer.start, trainer.end = time.monotonic(), end
+    trainer.start = time.monotonic()
+    trainer.end = end
     for _ in trainer.rounds():
         tick()
     return replace(model, weights=trainer.weights())

@@ -1,7 +1,9 @@
-"""New words in a real hand: follow one line to some letter, and go on from the same letter in another."""
+"""This module makes new words in a real hand, by following one line to a letter and going on from it in another."""
 
 import unicodedata
 from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -9,59 +11,96 @@ from numpy.random import Generator
 from recognizer.array_types import Pixels
 from recognizer.codec import Codec
 
+# These characters do not join the letter that follows them.
 _ENDS_PIECE = " اأإآٱدذرزژوؤةۀء"
-# How often a letter is where the line goes over to another.
-_JUMPS = 0.2
+# At each letter or space, a spliced line continues in another place with this probability.
+_JUMP_PROBABILITY = 0.2
+
+
+class _Form(NamedTuple):
+    """Two occurrences of a letter look alike if they have the same form."""
+
+    char: str
+    joins_previous: bool
+    joins_next: bool
+    marks: str
+
+
+@dataclass(frozen=True)
+class _AlignedLine:
+    """This is a line's image with the label, the column and the form of each character."""
+
+    strip: Pixels
+    labels: list[int]
+    columns: list[int]
+    forms: list[_Form | None]
 
 
 class Splicer:
-    """The network marks a letter at much the same point of its shape every time, so two cut there fit together."""
+    """A splicer joins parts of real lines in one hand into new lines. It is false until it has a line.
+
+    The network marks a letter at much the same point of its shape every time, so two lines that are cut at that point
+    fit together.
+    """
 
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
-        self._lines: dict[int, tuple[Pixels, list[int], list[int], list[object]]] = {}
-        self._places: dict[object, list[tuple[int, int]]] = defaultdict(list)
+        self._lines: dict[int, _AlignedLine] = {}
+        # This gives the line number and the position of every occurrence of each form.
+        self._places: dict[_Form, list[tuple[int, int]]] = defaultdict(list)
 
     def __bool__(self) -> bool:
         return bool(self._lines)
 
-    def _form(self, labels: list[int], position: int) -> object:
-        """Equal for the same letter, joined on the same sides and with the same vowels. None for any other sign."""
+    def _form(self, labels: list[int], position: int) -> _Form | None:
+        """Return the form of the letter or space at `position`, or None if the line must not be cut there."""
         text = f" {self._codec.spell(labels)} "
-        if not (char := text[position + 1]).isalpha() and char != " ":
+        char = text[position + 1]
+        if not char.isalpha() and char != " ":
             return None
         before = next(c for c in reversed(text[: position + 1]) if not unicodedata.combining(c))
         after = next(c for c in text[position + 2 :] if not unicodedata.combining(c))
         marks = text[position + 2 : text.index(after, position + 2)]
-        joined = char != " " and before.isalpha() and before not in _ENDS_PIECE
-        # Lam and alif make one shape, which neither can be cut out of.
+        joins_previous = char != " " and before.isalpha() and before not in _ENDS_PIECE
+        # Lam and alif make one shape, which cannot be cut in two.
         if (char == "ل" and after in "اأإآ") or (before == "ل" and char in "اأإآ"):
             return None
-        return char, joined, char not in _ENDS_PIECE and after.isalpha(), marks
+        joins_next = char not in _ENDS_PIECE and after.isalpha()
+        return _Form(char, joins_previous, joins_next, marks)
 
     def add(self, number: int, strip: Pixels, labels: list[int], columns: list[int]) -> None:
-        """`columns` has each label's place in the strip."""
+        """Add or update line `number`. `columns` gives the column of the strip at which each label lies."""
         forms = [self._form(labels, position) for position in range(len(labels))]
         if number not in self._lines:
             for position, form in enumerate(forms):
                 if form:
                     self._places[form].append((number, position))
-        self._lines[number] = (strip, labels, columns, forms)
+        self._lines[number] = _AlignedLine(strip, labels, columns, forms)
 
     def line(self, length: int, rng: Generator) -> tuple[Pixels, list[int]]:
-        """From the beginning of one line, to the first word's end after `length` labels or to the end of a line."""
-        number, position, start = list(self._lines)[rng.integers(len(self._lines))], 0, 0
+        """Return the image and the labels of a new line.
+
+        It starts at the beginning of a real line. It stops at the first space after `length` labels, or at the end of
+        the line that it is following.
+        """
+        space = self._codec.labels.get(" ")
+        line = list(self._lines.values())[rng.integers(len(self._lines))]
+        position = 0
+        start = 0
         pieces: list[Pixels] = []
         labels: list[int] = []
-        while True:
-            strip, own, columns, forms = self._lines[number]
-            if position == len(own) or (len(labels) >= length and own[position] == self._codec.labels.get(" ")):
-                end = strip.shape[1] if position == len(own) else columns[position]
-                return np.hstack([*pieces, strip[:, start:end]]), labels
-            labels.append(own[position])
-            if forms[position] and rng.random() < _JUMPS:
-                pieces.append(strip[:, start : columns[position]])
-                places = self._places[forms[position]]
+        while position < len(line.labels):
+            if len(labels) >= length and line.labels[position] == space:
+                break
+            labels.append(line.labels[position])
+            form = line.forms[position]
+            if form and rng.random() < _JUMP_PROBABILITY:
+                pieces.append(line.strip[:, start : line.columns[position]])
+                places = self._places[form]
                 number, position = places[rng.integers(len(places))]
-                start = self._lines[number][2][position]
+                line = self._lines[number]
+                start = line.columns[position]
             position += 1
+        end = line.columns[position] if position < len(line.labels) else line.strip.shape[1]
+        pieces.append(line.strip[:, start:end])
+        return np.hstack(pieces), labels

@@ -1,4 +1,4 @@
-"""What a network learns from: real lines, their words in new orders, and synthetic lines."""
+"""This module supplies the recogniser's training samples: real lines, their words reordered, and synthetic lines."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,42 +25,56 @@ OVERSAMPLING = 2
 
 @dataclass(frozen=True)
 class Sample:
+    """A sample is the image of a line together with the labels of its text."""
+
     strip: Pixels
     labels: list[int]
     document: str = ""
+    """Samples of the same document are in the same hand."""
     unvowelled: bool = False
+    """The labels omit vowels that the ink may have."""
 
 
 class SampleSource(Protocol):
+    """A source returns a random sample each time that it is asked."""
+
     def sample(self, rng: Generator) -> Sample: ...
 
 
 class SyntheticLines:
+    """This source generates a new line of up to about twelve words for every sample."""
+
     def __init__(
         self,
-        scriptorium: HandwritingGenerator | PrintGenerator,
+        generator: HandwritingGenerator | PrintGenerator,
         codec: Codec,
         architecture: Architecture | KrakenArchitecture,
     ) -> None:
-        self._scriptorium, self._codec, self._architecture = scriptorium, codec, architecture
+        self._generator = generator
+        self._codec = codec
+        self._architecture = architecture
 
     def sample(self, rng: Generator) -> Sample:
-        line = self._scriptorium.line(int(rng.integers(1, 13)), rng)
+        line = self._generator.line(int(rng.integers(1, 13)), rng)
         strip = self._architecture.cut(line.page, line.polygon, (), rng.normal(0, 0.01), self._codec.direction)
         return Sample(strip.pixels, self._codec.encode(line.text))
 
 
 class RealLines:
-    """Draws documents by the square root of their size, so that no one hand fills the run.
+    """This source draws samples from transcribed lines, and augments them.
 
-    A network soon knows a few hundred lines by heart. Once `divide` has said where their words are,
-    most samples are therefore new lines, made of stretches from several lines in one hand.
+    A document is chosen in proportion to the square root of its size, so that no one hand dominates. A network soon
+    memorises a few hundred lines. Once `divide` has found their words, most samples are therefore new lines, made of
+    parts of several lines in one hand.
     """
 
     def __init__(self, lines: Sequence[Sample], codec: Codec, height: int, spliced: float = 0.0) -> None:
-        """`spliced` is the share of samples whose very words are new, put together from parts of others."""
-        self._spliced, self._splicers = spliced, {line.document: Splicer(codec) for line in lines}
-        self.lines, self._height, self._space = lines, height, codec.labels.get(" ")
+        """Keep the lines. In the share `spliced` of the samples, even the words are made of parts of others."""
+        self.lines = lines
+        self._height = height
+        self._space = codec.labels.get(" ")
+        self._spliced = spliced
+        self._splicers = {line.document: Splicer(codec) for line in lines}
         documents = defaultdict(list)
         for index, line in enumerate(lines):
             documents[line.document].append(index)
@@ -70,21 +84,24 @@ class RealLines:
         self._words: dict[int, list[Sample]] = {}
 
     def divide(self, index: int, log_probabilities: Floats) -> None:
-        """Cut a line into words, given the network's output for it."""
+        """Cut line `index` into words, given the network's output for it. A line that does not align stays whole."""
         line = self.lines[index]
-        if (frames := align(log_probabilities, line.labels)) is None:
+        frames = align(log_probabilities, line.labels)
+        if frames is None:
             return
         scale = line.strip.shape[1] / len(log_probabilities)
         if self._spliced:
             columns = [int((first + last + 1) / 2 * scale) for first, last in frames]
             self._splicers[line.document].add(index, line.strip, line.labels, columns)
         ink = np.convolve(line.strip.sum(0, dtype=np.float32), np.ones(3), "same") / 3
+        # Each cut is the position of a space among the labels, and the column with the least ink around that space.
         cuts = [(-1, 0)]
         for position, label in enumerate(line.labels):
             if label == self._space and 0 < position < len(frames) - 1:
-                first, last = (int((frames[position + side][0] + 0.5) * scale) for side in (-1, 1))
+                first = int((frames[position - 1][0] + 0.5) * scale)
+                last = int((frames[position + 1][0] + 0.5) * scale)
                 column = first + int(ink[first:last].argmin())
-                # Words that overlap stay together: a cut would go through a letter.
+                # Words that overlap stay together, because a cut would go through a letter.
                 if ink[column] < 0.3 * ink.mean():
                     cuts.append((position, column))
         cuts.append((len(line.labels), line.strip.shape[1]))
@@ -94,6 +111,7 @@ class RealLines:
         ]
 
     def _recombine(self, document: list[int], space: int, rng: Generator) -> Sample:
+        """Return a new line made of runs of one to three words from the lines of one document."""
         length = rng.integers(8, 55)
         strips: list[Pixels] = []
         labels: list[int] = []
@@ -107,22 +125,27 @@ class RealLines:
         return Sample(np.pad(np.hstack(strips), ((0, 0), (8, 8))), labels[1:])
 
     def sample(self, rng: Generator) -> Sample:
+        """Return an augmented sample, which is a spliced line, a line of reordered words or a whole real line."""
         document = self._documents[rng.choice(len(self._documents), p=self._shares)]
-        if (splicer := self._splicers[self.lines[document[0]].document]) and rng.random() < self._spliced:
+        first_line = self.lines[document[0]]
+        splicer = self._splicers[first_line.document]
+        if splicer and rng.random() < self._spliced:
             strip, labels = splicer.line(int(rng.integers(15, 45)), rng)
             line = Sample(np.pad(strip, ((0, 0), (0, 8))), labels)
         elif self._words and self._space and rng.random() < 0.75:
             line = self._recombine(document, self._space, rng)
         else:
             line = self.lines[document[rng.integers(len(document))]]
-        return Sample(
-            augment(line.strip, self._height, rng), line.labels, unvowelled=self.lines[document[0]].unvowelled
-        )
+        return Sample(augment(line.strip, self._height, rng), line.labels, unvowelled=first_line.unvowelled)
 
 
 def batches(sources: Sequence[tuple[SampleSource, float]], count: int, size: int, rng: Generator) -> list[list[Sample]]:
-    """`count` batches of `size` samples, those of like width together so that little is padding."""
+    """Return `count` batches of `size` samples. Samples of similar width go together, to save padding."""
     weights = np.array([weight for _, weight in sources])
     chosen = rng.choice(len(sources), count * size, p=weights / weights.sum())
-    samples = sorted((sources[index][0].sample(rng) for index in chosen), key=lambda s: s.strip.shape[1])
+    samples = []
+    for index in chosen:
+        source, _ = sources[index]
+        samples.append(source.sample(rng))
+    samples.sort(key=lambda sample: sample.strip.shape[1])
     return [samples[start : start + size] for start in rng.permutation(count) * size]

@@ -1,4 +1,4 @@
-"""The recogniser's training loop."""
+"""This module holds the recogniser's training loop."""
 
 import math
 from collections.abc import Generator, Iterator, Sequence
@@ -24,13 +24,15 @@ from recognizer.training.vgsl_network import VgslNetwork
 _SHORTCUT_WEIGHT = 0.2
 # A network that starts from nothing can tell where the words of a line are after this many steps.
 _LEGIBLE_AFTER = 1000
-# A larger set of lines does not wear out, and reading all of it would take longer than it is worth.
+# A set of this many lines is not memorised, so cutting it into words is not worth the time.
 _MOST_DIVIDED = 5000
-# Few distinct widths let the convolution library reuse its plans.
+# Batches are padded to a multiple of this width, so that the convolution library can reuse its plans.
 _WIDTH_STEP = 32
 
 
 class Trainer(TrainingRun):
+    """A trainer teaches a recognition network with the CTC loss, from nothing or from the weights of `base`."""
+
     def __init__(
         self,
         architecture: Architecture | KrakenArchitecture,
@@ -41,7 +43,8 @@ class Trainer(TrainingRun):
         base: Model | None = None,
     ) -> None:
         torch.manual_seed(schedule.seed)
-        self._sources, self._height = sources, architecture.height
+        self._sources = sources
+        self._height = architecture.height
         self.network = (
             VgslNetwork(architecture.spec, codec, schedule.dropout)
             if isinstance(architecture, KrakenArchitecture)
@@ -52,49 +55,58 @@ class Trainer(TrainingRun):
         super().__init__(self.network, schedule, device)
         self._vowels = torch.tensor([False, *(char in VOWELS for char in codec.alphabet)], device=self.device)
         self._legible_after = 0 if base else _LEGIBLE_AFTER
-        self._settled_after = 0 if base else max(_LEGIBLE_AFTER, 0.7 * schedule.steps)
+        self._fixed_statistics_after = 0 if base else max(_LEGIBLE_AFTER, 0.7 * schedule.steps)
 
-    def _tensor(self, strips: Sequence[Pixels]) -> Tensor:
-        width = -(-max(strip.shape[1] for strip in strips) // _WIDTH_STEP) * _WIDTH_STEP
+    def _padded_batch(self, strips: Sequence[Pixels]) -> Tensor:
+        widest = max(strip.shape[1] for strip in strips)
+        width = math.ceil(widest / _WIDTH_STEP) * _WIDTH_STEP
         padded = np.stack([np.pad(strip, ((0, 0), (0, width - strip.shape[1]))) for strip in strips])
         return torch.from_numpy(padded).to(self.device)[:, None] / 255
 
     def read(self, strip: Pixels) -> Floats:
-        """Log-probabilities by frame and label, from the network as it now is."""
-        size = (max(1, round(strip.shape[1] * self._height / len(strip))), self._height)
-        ink = self._tensor([cv2.resize(strip, size, interpolation=cv2.INTER_AREA)])
+        """Return the log-probabilities, by frame and label, that the network now gives for a line."""
+        width = max(1, round(strip.shape[1] * self._height / len(strip)))
+        ink = self._padded_batch([cv2.resize(strip, (width, self._height), interpolation=cv2.INTER_AREA)])
         self.network.eval()
         with torch.no_grad():
             output = self.network(ink)[0]
-        return np.asarray(output[: math.ceil(size[0] * len(output) / ink.shape[3]), 0].cpu())
+        unpadded_frames = math.ceil(width * len(output) / ink.shape[3])
+        return np.asarray(output[:unpadded_frames, 0].cpu())
 
-    def _forgiving(self, output: Tensor, lines: Tensor) -> Tensor:
-        """In these lines a vowel counts as a blank. The result still sums to one, which torch's CTC relies on."""
+    def _vowels_as_blanks(self, output: Tensor, lines: Tensor) -> Tensor:
+        """Return the output with the vowels' probability moved to the blank, in the lines that `lines` marks.
+
+        Each frame's probabilities still sum to one, which torch's CTC loss relies on.
+        """
         merged = output.masked_fill(self._vowels, -1e4)
         merged[..., BLANK] = torch.logaddexp(output[..., BLANK], output[..., self._vowels].logsumexp(2))
         return torch.where(lines[:, None], merged, output)
 
     def _learn(self, batch: Sequence[Sample]) -> float:
+        """Take one step on a batch, and return the loss per character."""
         self.network.train()
-        # Batches of like width differ in their statistics, so the end of a run uses those that reading will.
-        self.network.norms.train(self.step < self._settled_after)
-        ink = self._tensor([sample.strip for sample in batch])
+        # Batch statistics vary with the lines' width, so the end of a run uses the fixed ones that reading uses.
+        self.network.norms.train(self.step < self._fixed_statistics_after)
+        ink = self._padded_batch([sample.strip for sample in batch])
         with torch.autocast(self.device, self.precision, enabled=self.precision != torch.float32):
             outputs = self.network(ink)
-        if any(unvowelled := [sample.unvowelled for sample in batch]):
-            outputs = [self._forgiving(output, torch.tensor(unvowelled, device=self.device)) for output in outputs]
+        unvowelled = [sample.unvowelled for sample in batch]
+        if any(unvowelled):
+            lines = torch.tensor(unvowelled, device=self.device)
+            outputs = [self._vowels_as_blanks(output, lines) for output in outputs]
         labels = torch.tensor([label for sample in batch for label in sample.labels], device=self.device)
         lengths = [len(sample.labels) for sample in batch]
         frames = [len(outputs[0])] * len(batch)
-        final, *early = (
-            torch.nn.functional.ctc_loss(
+        losses = []
+        for output in outputs:
+            total = torch.nn.functional.ctc_loss(
                 output, labels, torch.tensor(frames), torch.tensor(lengths), reduction="sum", zero_infinity=True
             )
-            / sum(lengths)
-            for output in outputs
-        )
-        self.descend(final + _SHORTCUT_WEIGHT * sum(early))
-        return final.item()
+            losses.append(total / sum(lengths))
+        # A kraken network has no shortcut, and so gives only one output.
+        main_loss, *shortcut_losses = losses
+        self.descend(main_loss + _SHORTCUT_WEIGHT * sum(shortcut_losses))
+        return main_loss.item()
 
     def _divide_real_lines(self) -> None:
         for source, _ in self._sources:
@@ -112,12 +124,12 @@ class Trainer(TrainingRun):
                 yield float(np.mean(losses))
 
     def rounds(self, jobs: int = 0) -> Generator[float, None, None]:
-        """Train to the end of the schedule, and yield the loss for each character after every round.
+        """Train to the end of the schedule, and yield the loss per character after every round.
 
         The samples are drawn by `jobs` other processes, or by a thread if `jobs` is 0.
         """
         if jobs:
-            # Threads that wait for a core which a drawing process holds would slow every step down.
+            # Leave a core to each drawing process, because threads that wait for one would slow every step down.
             torch.set_num_threads(max(1, torch.get_num_threads() - jobs))
         yield from self._rounds_until(min(self._legible_after, self.schedule.steps), jobs)
         if self.step < self.schedule.steps:

@@ -1,4 +1,8 @@
-"""The CNN-BiLSTM in torch. `recognizer.onnx_graph` builds the same network for ONNX Runtime."""
+"""This module defines the recognition network in torch, and the base class of all the networks that are trained.
+
+The recogniser consists of convolutions and bidirectional LSTMs. `recognizer.onnx_graph` builds it for reading, from the
+same weights but without the shortcut output, which only training uses.
+"""
 
 from collections.abc import Mapping
 from typing import cast
@@ -12,8 +16,13 @@ from recognizer.model import Architecture
 
 
 class Weighted(nn.Module):
+    """This base class converts a network's weights to and from the arrays that a model file holds."""
+
     def weights(self) -> dict[str, Floats]:
-        """In half precision, which halves the file; running statistics can exceed its range."""
+        """Return the weights in half precision, which halves the size of the file.
+
+        Running statistics stay in single precision, because they can exceed the range of half precision.
+        """
         return {
             name: values.cpu().numpy().astype(np.float32 if "running" in name else np.float16, order="C")
             for name, values in self.state_dict().items()
@@ -21,14 +30,18 @@ class Weighted(nn.Module):
         }
 
     def adopt(self, weights: Mapping[str, Floats]) -> None:
+        """Replace the network's weights with these."""
         self.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
 
 
 class Network(Weighted):
+    """This network turns line images into the probability of each label in each frame."""
+
     def __init__(self, architecture: Architecture, labels: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.architecture = architecture
-        self.convolutions, self.norms = nn.ModuleList(), nn.ModuleList()
+        self.convolutions = nn.ModuleList()
+        self.norms = nn.ModuleList()
         channels = 1
         for layer in architecture.convolutions:
             stride = (layer.row_stride, layer.column_stride)
@@ -45,10 +58,11 @@ class Network(Weighted):
         self.dropout = nn.Dropout(dropout)
         self.output_norm = nn.LayerNorm(width)
         self.output = nn.Linear(width, labels * architecture.frames)
-        # A second loss, straight on the convolutions, gets them reading long before the LSTMs would.
+        # This output bypasses the LSTMs. Its loss teaches the convolutions to read long before the LSTMs could.
         self.shortcut = nn.Linear(width, labels * architecture.frames)
 
     def _convolve(self, index: int, x: Tensor) -> Tensor:
+        """Apply convolution `index` and its batch normalisation."""
         convolution = cast(nn.Conv2d, self.convolutions[index])
         norm = cast(nn.BatchNorm2d, self.norms[index])
         if norm.training:
@@ -60,7 +74,10 @@ class Network(Weighted):
         return nn.functional.conv2d(x, kernel, bias, convolution.stride, convolution.padding)
 
     def forward(self, ink: Tensor) -> tuple[Tensor, Tensor]:
-        """From (lines, 1, rows, columns) to log-probabilities by (frames, lines, labels), twice."""
+        """Return the log-probabilities of the main output and of the shortcut.
+
+        `ink` has the shape (lines, 1, rows, columns), and each result has the shape (frames, lines, labels).
+        """
         x = ink.contiguous(memory_format=torch.channels_last)
         for index in range(len(self.convolutions)):
             y = self._convolve(index, x)
@@ -72,6 +89,7 @@ class Network(Weighted):
         return self._by_frame(self.output(self.output_norm(x))), self._by_frame(early)
 
     def _by_frame(self, scores: Tensor) -> Tensor:
+        """Split each step of the LSTMs into its frames, and return their log-probabilities."""
         steps, lines, _ = scores.shape
         by_step = scores.view(steps, lines, self.architecture.frames, -1)
         by_frame = by_step.transpose(1, 2).flatten(0, 1)

@@ -1,4 +1,4 @@
-"""Giving a trained model wider or deeper convolutions, so that a larger network starts from all that it has learnt."""
+"""This module widens or deepens a trained model's convolutions, so that a larger network keeps what it learnt."""
 
 from dataclasses import replace
 

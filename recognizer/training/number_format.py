@@ -1,4 +1,4 @@
-"""The number format in which matrix products are worked out during training."""
+"""This module chooses the number format in which matrix products are worked out during training."""
 
 import torch
 

@@ -1,17 +1,17 @@
-"""Muon (Jordan et al., 2024) for the weight matrices, and Adam for the rest.
+"""This module optimises the weight matrices with Muon (Jordan et al., 2024), and the other weights with Adam.
 
-torch's own Muon takes no convolutions and always works in bfloat16, which many processors only emulate.
+The Muon in torch takes no convolutions, and always works in bfloat16, which many processors only emulate.
 """
 
 import torch
 from torch import Tensor, nn
 
 _MOMENTUM = 0.93
-_SQUARES = 0.99
+_SQUARES_DECAY = 0.99
 
 
 def _orthogonal(matrix: Tensor, precision: torch.dtype) -> Tensor:
-    """Bring every singular value near 1, by Newton-Schulz iteration."""
+    """Return the matrix with every singular value brought near 1, by Newton-Schulz iteration."""
     tall = matrix.shape[0] > matrix.shape[1]
     x = matrix.T if tall else matrix
     x = (x / (x.norm() + 1e-7)).to(precision, memory_format=torch.contiguous_format)
@@ -22,19 +22,23 @@ def _orthogonal(matrix: Tensor, precision: torch.dtype) -> Tensor:
 
 
 class Optimiser:
+    """The optimiser updates a network's weights. `state` holds its moving averages of the gradients."""
+
     def __init__(self, network: nn.Module, weight_decay: float, precision: torch.dtype) -> None:
         self._precision = precision
         self._parameters = dict(network.named_parameters())
         self._weight_decay = weight_decay
-        self.state = {
-            f"{kind}.{name}": torch.zeros_like(values)
-            for name, values in self._parameters.items()
-            for kind in ("mean", "square")
-            if kind == "mean" or not self._is_matrix(name)
-        }
+        self.state: dict[str, Tensor] = {}
+        for name, values in self._parameters.items():
+            self.state[f"mean.{name}"] = torch.zeros_like(values)
+            if not self._uses_muon(name):
+                self.state[f"square.{name}"] = torch.zeros_like(values)
 
-    def _is_matrix(self, name: str) -> bool:
-        """The first layer, which has one channel to read, and the last ones are left to Adam."""
+    def _uses_muon(self, name: str) -> bool:
+        """Return whether Muon updates this parameter.
+
+        Adam updates the vectors, the output layers, and the first layer, which has only one input channel.
+        """
         values = self._parameters[name]
         return values.ndim > 1 and values.shape[1] > 1 and not name.startswith(("output", "shortcut"))
 
@@ -42,17 +46,20 @@ class Optimiser:
         """Take step `number`, counted from 1, and clear the gradients."""
         with torch.no_grad():
             for name, values in self._parameters.items():
-                if (gradient := values.grad) is None:
+                gradient = values.grad
+                if gradient is None:
                     continue
                 mean = self.state[f"mean.{name}"].lerp_(gradient, 1 - _MOMENTUM)
-                if self._is_matrix(name):
+                if self._uses_muon(name):
                     ahead = gradient.lerp(mean, _MOMENTUM).flatten(1)
                     # This scale gives the update Adam's size, so one rate serves both.
                     scale = 0.2 * max(ahead.shape) ** 0.5
                     update = _orthogonal(ahead, self._precision).reshape(values.shape) * scale
                     values.mul_(1 - rate * self._weight_decay)
                 else:
-                    square = self.state[f"square.{name}"].lerp_(gradient.square(), 1 - _SQUARES)
-                    update = mean / (1 - _MOMENTUM**number) / ((square / (1 - _SQUARES**number)).sqrt() + 1e-8)
+                    square = self.state[f"square.{name}"].lerp_(gradient.square(), 1 - _SQUARES_DECAY)
+                    unbiased_mean = mean / (1 - _MOMENTUM**number)
+                    unbiased_square = square / (1 - _SQUARES_DECAY**number)
+                    update = unbiased_mean / (unbiased_square.sqrt() + 1e-8)
                 values.sub_(update, alpha=rate)
                 values.grad = None

@@ -1,4 +1,4 @@
-"""What the line finder learns from: pieces of real and synthetic pages, with the outputs that it should give."""
+"""This module supplies the line finder's training samples: square pieces of pages, with the expected outputs."""
 
 import math
 from collections.abc import Sequence
@@ -19,44 +19,60 @@ from recognizer.synthesis.manuscript_photographs import photograph_page
 from recognizer.synthesis.paper_texture import clouds
 
 SIDE = 352
-"""Of the square pieces."""
+"""A piece is a square with sides of this many pixels."""
 STORED_SIDE = 1300
-"""Real pages are kept with their longer side this long."""
+"""Real pages are reduced until their longer side has at most this many pixels."""
 
+# A piece is scaled so that a line chosen from the page has a thickness in this range, in pixels.
 _THICKNESSES = (11, 75)
+# The background counts only this much on a page where some lines may not be marked.
 _UNMARKED_WEIGHT = 0.4
 _SYNTHETIC_PAGES = 1800
 
 
 @dataclass(frozen=True, eq=False)
 class MarkedPage:
+    """A marked page is a grey image together with a band for each of its lines."""
+
     pixels: Pixels
     bands: Sequence[Band]
     upright: bool = True
-    """Each band runs the right way."""
+    """Each band's angle shows which way up its line stands."""
     complete: bool = True
     """Every line is marked, those in the margins too."""
 
     @cached_property
     def cores(self) -> list[Band]:
+        """Return the bands shortened at both ends, to the length that the network should mark."""
         return [band.lengthened(-min(CORE_INSET * band.thickness, 0.35 * band.length)) for band in self.bands]
 
 
 @dataclass(frozen=True)
 class Piece:
+    """A piece is one training sample: a square image, and what the network should give for it."""
+
     image: Floats
     cores: Floats
+    """This mask of the lines' cores has half the resolution of the image."""
     weights: Floats
-    """How much each pixel of `cores` counts."""
+    """These say how much each pixel of `cores` counts in the loss."""
     cells: Floats
-    """By cell: the thickness, axis and way that the network should give, then how much each of the three counts."""
+    """These eight planes have a value for each cell.
+
+    Five are the thickness, axis and way that the network should give, as `recognizer.layout.network` describes them.
+    The last three say how much the thickness, the axis and the way count in the loss.
+    """
 
 
 class Pages(Protocol):
+    """A source of pages returns a random page each time that it is asked."""
+
     def page(self, rng: Generator) -> MarkedPage: ...
 
 
 class RealPages:
+    """This source chooses among pages whose lines a person has marked."""
+
     def __init__(self, pages: Sequence[MarkedPage]) -> None:
         self._pages = pages
 
@@ -65,25 +81,28 @@ class RealPages:
 
 
 class SyntheticPages:
-    """A page takes far longer to make than to cut a piece from, so each is made once and kept."""
+    """This source generates pages. It keeps each one, because that takes far longer than cutting a piece."""
 
-    def __init__(self, stocks: Sequence[InkSupply], seed: int) -> None:
-        self._stocks, self._seed = stocks, seed
+    def __init__(self, supplies: Sequence[InkSupply], seed: int) -> None:
+        self._supplies = supplies
+        self._seed = seed
         self._made: dict[int, MarkedPage] = {}
 
     def page(self, rng: Generator) -> MarkedPage:
-        if (number := int(rng.integers(_SYNTHETIC_PAGES))) not in self._made:
-            made = photograph_page(self._stocks, np.random.default_rng([self._seed, number]), odd=0.15)
+        number = int(rng.integers(_SYNTHETIC_PAGES))
+        if number not in self._made:
+            made = photograph_page(self._supplies, np.random.default_rng([self._seed, number]), odd=0.15)
             self._made[number] = MarkedPage(made.pixels, [line.band for leaf in made.leaves for line in leaf])
         return self._made[number]
 
 
-def _view(page: MarkedPage, rng: Generator) -> Floats:
-    """An affine matrix from the page to a piece of it, more often than not around the end of some line."""
+def _random_view(page: MarkedPage, rng: Generator) -> Floats:
+    """Return an affine matrix from the page to a random piece, which often lies around the end of a line."""
     centre = (0.08 + 0.84 * rng.beta(0.6, 0.6, 2)) * page.pixels.shape[::-1]
     scale = 1050 / max(page.pixels.shape) * math.exp(rng.normal(0, 0.22))
     if page.bands:
-        band = min((page.bands[int(index)] for index in rng.integers(len(page.bands), size=2)), key=lambda b: b.length)
+        candidates = [page.bands[int(index)] for index in rng.integers(len(page.bands), size=2)]
+        band = min(candidates, key=lambda candidate: candidate.length)
         scale = float(np.clip(scale * band.thickness, *_THICKNESSES)) / band.thickness
         if rng.random() < 0.55:
             centre = band.spine[rng.choice([0, -1])] + rng.normal(0, 0.2 * SIDE / scale, 2)
@@ -92,12 +111,16 @@ def _view(page: MarkedPage, rng: Generator) -> Floats:
     return np.column_stack([linear, SIDE / 2 - linear @ centre])
 
 
-def _image(page: Pixels, view: Floats, rng: Generator) -> Floats:
-    # Sampled twice as finely and then averaged, as a whole page is when it is reduced.
+def _augmented_image(page: Pixels, view: Floats, rng: Generator) -> Floats:
+    """Return the network's input for a view of the page, with random changes of pen, blur, tone and noise."""
+    # The page is sampled twice as finely and then averaged, as a whole page is when it is reduced.
     fine = view * 2 + [[0, 0, 0.5], [0, 0, 0.5]]
     grey = cv2.warpAffine(page, fine, (2 * SIDE, 2 * SIDE), borderMode=cv2.BORDER_REPLICATE)
-    if (pen := rng.random()) < 0.25:
-        grey = (cv2.erode if pen < 0.17 else cv2.dilate)(grey, np.ones((2, 2), np.uint8))
+    pen = rng.random()
+    if pen < 0.17:
+        grey = cv2.erode(grey, np.ones((2, 2), np.uint8))
+    elif pen < 0.25:
+        grey = cv2.dilate(grey, np.ones((2, 2), np.uint8))
     tone: Pixels = cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
     if rng.random() < 0.25:
         tone = cv2.GaussianBlur(tone, (0, 0), rng.uniform(0.4, 1))
@@ -107,15 +130,29 @@ def _image(page: Pixels, view: Floats, rng: Generator) -> Floats:
 
 
 def _fill(plane: Pixels, ring: Floats, value: float) -> None:
+    """Fill a polygon, given in the piece's pixels, on a plane that may have a lower resolution."""
     step = SIDE / len(plane)
     cv2.fillPoly(plane, [np.rint(((ring + 0.5) / step - 0.5) * 16).astype(np.int32)], (value,), shift=4)
 
 
+def _cell_values(page: MarkedPage, whole: Band, core: Band) -> Floats:
+    """Return the eight values of `Piece.cells` for the cells of one line."""
+    thickness = math.log(core.thickness / USUAL_THICKNESS)
+    axis = (math.cos(2 * core.angle), math.sin(2 * core.angle))
+    way = (math.cos(core.angle), math.sin(core.angle))
+    # The hand-drawn outline of a short line does not show along which axis it runs.
+    is_axis_known = page.upright or whole.length > 2 * whole.thickness
+    return np.array([thickness, *axis, *way, 1, is_axis_known, page.upright])
+
+
 def cut_piece(page: MarkedPage, rng: Generator) -> Piece:
-    view = _view(page, rng)
-    cores, near = np.zeros((2, SIDE, SIDE), np.float32)
+    """Return a random piece of the page, with the outputs that the network should give for it."""
+    view = _random_view(page, rng)
+    cores, emphasis = np.zeros((2, SIDE, SIDE), np.float32)
     owners = np.zeros((SIDE // CELL, SIDE // CELL), np.float32)
-    table, ends = [np.zeros(8)], list[tuple[Floats, float]]()
+    # Each cell of `owners` holds the row of `table` that describes its line. Row 0 stands for no line.
+    table: list[Floats] = [np.zeros(8)]
+    ends: list[tuple[Floats, float]] = []
     for whole, shortened in zip(page.bands, page.cores, strict=True):
         spine = whole.spine @ view[:, :2].T + view[:, 2]
         if (spine.max(0) < -50).any() or (spine.min(0) > SIDE + 50).any():
@@ -123,17 +160,16 @@ def cut_piece(page: MarkedPage, rng: Generator) -> Piece:
         core = shortened.transformed(view)
         # Filling takes in the pixels on the outline too, which would thicken a thin core by a third.
         _fill(cores, core.ring(max(0.1, CORE_SHARE - 1 / core.thickness)), 1)
-        # A catchword has a twentieth of a line's pixels and matters as much, and so does the place where a line ends.
-        _fill(near, core.lengthened(0.8 * core.thickness).ring(1.3), min(3, 1 + 4 * whole.thickness / whole.length))
+        # Short lines and line ends get more weight: a catchword has a twentieth of a line's pixels but matters as much.
+        weight = min(3, 1 + 4 * whole.thickness / whole.length)
+        _fill(emphasis, core.lengthened(0.8 * core.thickness).ring(1.3), weight)
         ends.extend((end, core.thickness) for end in core.lengthened(0.5 * core.thickness).spine[[0, -1]])
         _fill(owners, core.ring(0.5), len(table))
-        # A short line drawn by hand does not show which way it runs.
-        sure = page.upright or whole.length > 2 * whole.thickness
-        turns = [f(times * core.angle) for times in (2, 1) for f in (math.cos, math.sin)]
-        table.append(np.array([math.log(core.thickness / USUAL_THICKNESS), *turns, 1, sure, page.upright]))
+        table.append(_cell_values(page, whole, core))
     for end, thickness in ends:
-        cv2.circle(near, np.rint(end).astype(int).tolist(), round(0.4 * thickness), (2.5,), -1)
+        cv2.circle(emphasis, np.rint(end).astype(int).tolist(), round(0.4 * thickness), (2.5,), -1)
     half = (SIDE // 2, SIDE // 2)
-    weights = np.maximum(2 * cv2.resize(near, half), np.float32(1 if page.complete else _UNMARKED_WEIGHT))
+    weights = np.maximum(2 * cv2.resize(emphasis, half), np.float32(1 if page.complete else _UNMARKED_WEIGHT))
     cells = np.array(table, np.float32)[owners.astype(int)].transpose(2, 0, 1)
-    return Piece(_image(page.pixels, view, rng), cv2.resize(cores, half, interpolation=cv2.INTER_AREA), weights, cells)
+    image = _augmented_image(page.pixels, view, rng)
+    return Piece(image, cv2.resize(cores, half, interpolation=cv2.INTER_AREA), weights, cells)

@@ -1,4 +1,4 @@
-"""The line-finding network in torch, and its training."""
+"""This module defines the line finder's network in torch, and its training loop."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from recognizer.array_types import Floats
 from recognizer.layout.model import LayoutModel
 from recognizer.layout.network import AXIS, CORES, MULTIPLE, THICKNESS, WAY, wire
 from recognizer.training.network import Weighted
@@ -16,11 +17,14 @@ from recognizer.training.training_run import TrainingRun
 
 
 class PageNetwork(Weighted):
-    """Each layer is made when `wire` first asks for it."""
+    """This network implements `recognizer.layout.network.Layers`. It makes each layer when that is first used."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.convolutions, self.norms, self.outputs = nn.ModuleDict(), nn.ModuleDict(), nn.ModuleList()
+        self.convolutions = nn.ModuleDict()
+        self.norms = nn.ModuleDict()
+        self.outputs = nn.ModuleList()
+        # One pass over a blank input makes all the layers.
         self(torch.zeros(2, 1, MULTIPLE, MULTIPLE))
 
     def convolve(self, name: str, x: Tensor, channels: tuple[int, int], kernel: int, stride: int) -> Tensor:
@@ -48,6 +52,8 @@ class PageNetwork(Weighted):
 
 
 class PageTrainer(TrainingRun):
+    """A page trainer teaches the line finder, from nothing or from the weights of `base`."""
+
     def __init__(
         self,
         sources: Sequence[tuple[Pages, float]],
@@ -56,41 +62,50 @@ class PageTrainer(TrainingRun):
         base: LayoutModel | None = None,
     ) -> None:
         torch.manual_seed(schedule.seed)
-        self.network, self._sources = PageNetwork(), sources
+        self.network = PageNetwork()
+        self._sources = sources
         if base:
             self.network.adopt(base.weights)
         super().__init__(self.network, schedule, device)
-        self._settled_after = 0 if base else schedule.steps // 3
+        self._fixed_statistics_after = 0 if base else schedule.steps // 3
+
+    def _stack(self, arrays: list[Floats]) -> Tensor:
+        return torch.from_numpy(np.stack(arrays)).to(self.device)
 
     def _learn(self, pieces: Sequence[Piece]) -> float:
-        image, cores, weights, cells = (
-            torch.from_numpy(np.stack([getattr(piece, part) for piece in pieces])).to(self.device)
-            for part in ("image", "cores", "weights", "cells")
-        )
-        # A few pieces say little of a whole page's statistics, so most of a run uses those that reading will.
-        self.network.norms.train(self.step < self._settled_after)
+        """Take one step on a batch, and return its loss."""
+        image = self._stack([piece.image for piece in pieces])
+        cores = self._stack([piece.cores for piece in pieces])
+        weights = self._stack([piece.weights for piece in pieces])
+        cells = self._stack([piece.cells for piece in pieces])
+        # A few pieces say little of a whole page's statistics, so most of a run uses the fixed ones that reading uses.
+        self.network.norms.train(self.step < self._fixed_statistics_after)
         output = self.network(image[:, None])
         odds = functional.pixel_shuffle(output[:, CORES], 2)[:, 0]
-        # Worm holes and stamps cover little of a page, and would otherwise cost too little to be learnt.
+        # False finds get more weight, because worm holes and stamps cover too little of a page to be learnt otherwise.
         mistaken = odds.detach().sigmoid() * (weights <= 1)
         loss = functional.binary_cross_entropy_with_logits(odds, cores, weights * (1 + 4 * mistaken))
         found = odds.sigmoid() * weights.clamp(max=1)
-        loss = loss + 0.5 * (1 - (2 * (found * cores).sum() + 100) / (found.sum() + cores.sum() + 100))
-        for part, counts, weight in zip((THICKNESS, AXIS, WAY), cells[:, 5:].unbind(1), (0.6, 0.4, 0.25), strict=True):
+        dice = (2 * (found * cores).sum() + 100) / (found.sum() + cores.sum() + 100)
+        loss = loss + 0.5 * (1 - dice)
+        cell_weights = cells[:, 5:].unbind(1)
+        line_cells = cells[:, 5].sum()
+        for part, counts, weight in zip((THICKNESS, AXIS, WAY), cell_weights, (0.6, 0.4, 0.25), strict=True):
             wanted = cells[:, part.start - CORES.stop : part.stop - CORES.stop]
             errors = functional.smooth_l1_loss(output[:, part], wanted, reduction="none", beta=0.2).sum(1)
-            loss = loss + weight * (errors * counts).sum() / (cells[:, 5].sum() + 500)
+            loss = loss + weight * (errors * counts).sum() / (line_cells + 500)
         self.descend(loss)
         return loss.item()
 
     def rounds(self) -> Iterator[float]:
-        """Train to the end of the schedule, giving the loss after every round."""
+        """Train to the end of the schedule, and yield the loss after every round."""
+        sources = [source for source, _ in self._sources]
         shares = np.array([weight for _, weight in self._sources])
         while self.done() < 1:
             rng = np.random.default_rng([self.schedule.seed, self.step])
             size = (min(ROUND, self.schedule.steps - self.step), self.schedule.batch)
-            losses = [
-                self._learn([cut_piece(self._sources[index][0].page(rng), rng) for index in batch])
-                for batch in rng.choice(len(shares), size, p=shares / shares.sum())
-            ]
+            losses = []
+            for chosen in rng.choice(len(shares), size, p=shares / shares.sum()):
+                pieces = [cut_piece(sources[index].page(rng), rng) for index in chosen]
+                losses.append(self._learn(pieces))
             yield float(np.mean(losses))

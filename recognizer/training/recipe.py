@@ -1,4 +1,4 @@
-"""A recipe: everything that determines a training run, as a TOML file."""
+"""This module reads recipes. A recipe is a TOML file with everything that determines a training run."""
 
 import os
 import tomllib
@@ -16,94 +16,111 @@ from recognizer.training.schedule import Schedule
 
 @dataclass(frozen=True)
 class LineSet:
-    """Transcribed lines, and their share of the samples."""
+    """A line set names pages to learn from, and says how to treat their lines."""
 
     paths: tuple[Path, ...]
     weight: float = 1.0
+    """The set supplies samples in proportion to this weight."""
     documents: str = ""
-    """A pattern that the name of a line's folder must match."""
+    """A page is used only if the name of its folder matches this regular expression."""
     skip: str = ""
-    """A pattern that marks a transcription as unfit to learn from."""
+    """A line is left out if its transcription matches this regular expression."""
     respelt: Mapping[str, str] = field(default_factory=dict)
-    """What the transcriptions have, and what the ink has there."""
+    """This maps strings in the transcriptions to what the ink really has there."""
     unvowelled: bool = False
     """The transcriptions omit vowels that the ink has, so reading one is no error."""
     without: Sequence[str] = ()
-    """The names of pages to leave out."""
+    """The pages with these names are left out."""
     self_labelled: bool = False
     """The pages have no text. The base model finds their lines, and labels those that it reads well."""
     transcripts: Path | None = None
-    """For self-labelled pages: a folder with a text file for each document, holding the texts of some of its lines."""
+    """For self-labelled pages, this folder has a text file per document with the texts of some of its lines."""
     library: tuple[Path, ...] = ()
-    """For self-labelled pages: known texts that they may copy."""
+    """For self-labelled pages, these are known texts of which the pages may be copies."""
     guessed: float = 0.25
-    """For self-labelled pages: the share of samples that have only the model's own reading, if others have better."""
+    """For self-labelled pages, this share of the samples has only the model's reading, if others have better labels."""
     loose_pages: bool = False
     """Each page is a document of its own, in a hand of its own."""
     spliced: float = 0.0
-    """The share of samples whose words are put together from parts of others."""
+    """In this share of the samples, the words are put together from parts of other words."""
     upright: bool = True
-    """For line finding: every line stands the way up that its outline suggests."""
+    """This tells the line finder that every line stands the way up that its outline suggests."""
     complete: bool = True
-    """For line finding: every line on the pages is marked, those in the margins too."""
+    """This tells the line finder that every line on the pages is marked, those in the margins too."""
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """A recipe gives the data, the network and the schedule of one training run."""
+
     name: str
     alphabet: str = ""
-    """Left empty, it is every character of the transcriptions."""
+    """If the alphabet is left empty, it consists of every character in the transcriptions."""
     direction: Direction = Direction.RTL
     by_shape: bool = False
-    """Label Persian yeh, kaf and digits as the Arabic characters that they look like."""
+    """Persian yeh, kaf and digits are labelled as the Arabic characters that they look like."""
     unwritten: str = ""
-    """Characters to drop from transcriptions."""
+    """These characters are dropped from the transcriptions."""
     architecture: Architecture | None = None
     schedule: Schedule = field(default_factory=Schedule)
     lines: tuple[LineSet, ...] = ()
     synthetic: float = 0.0
-    """The weight of synthetic lines, beside those of the line sets."""
+    """This is the weight of synthetic handwriting, on the same scale as the weights of the line sets."""
     penned: float = 0.0
-    """The share of those in a scribe's own Arabic letters rather than a font's."""
+    """This share of the synthetic handwriting uses `recognizer.synthesis.letterforms` in place of a font."""
     printed: float = 0.0
-    """The weight of synthetic lines that are set in type."""
+    """This is the weight of synthetic printed lines."""
     fonts: Mapping[Path, float] = field(default_factory=dict)
     texts: Mapping[Path, float] = field(default_factory=dict)
     card: Mapping[str, Any] = field(default_factory=dict)
+    """These entries are copied into the model's card."""
     finds_lines: bool = False
-    """Train the line finder, on the pages of `lines`, rather than a recogniser."""
+    """The run trains the line finder on the pages of `lines`, and not a recogniser."""
 
     @staticmethod
     def load(path: Path) -> "Recipe":
-        def located(name: str) -> Path:
-            if "$" in (expanded := os.path.expandvars(name)):
-                raise TrainingError(Message("{0} names {1}; set that environment variable first.", path, name))
-            return path.parent / expanded
-
-        def line_set(table: dict[str, Any]) -> LineSet:
-            table["paths"] = tuple(map(located, table["paths"]))
-            table["library"] = tuple(map(located, table.get("library", ())))
-            if "transcripts" in table:
-                table["transcripts"] = located(table["transcripts"])
-            return LineSet(**table)
+        """Read a recipe from a TOML file, or raise `TrainingError` if it is not valid."""
 
         try:
-            values = tomllib.loads(path.read_text("utf-8-sig"))
-            passed = {path.name}
-            while (name := values.pop("extends", None)) is not None:
-                if name in passed:
-                    raise ValueError(f"{name} extends itself")
-                passed.add(name)
-                earlier = tomllib.loads(path.with_name(name).read_text("utf-8-sig"))
-                fonts = earlier.get("fonts", {}) | values.get("fonts", {})
-                values = earlier | values | {"fonts": fonts}
+            values = _read_with_ancestors(path)
             if "architecture" in values:
                 values["architecture"] = Architecture.from_dict(values["architecture"])
             values["direction"] = Direction(values.get("direction", Direction.RTL))
             values["schedule"] = Schedule(**values.get("schedule", {}))
-            values["lines"] = tuple(map(line_set, values.get("lines", ())))
+            values["lines"] = tuple(_line_set(table, path) for table in values.get("lines", ()))
             for key in ("fonts", "texts"):
-                values[key] = {located(name): float(weight) for name, weight in values.get(key, {}).items()}
+                values[key] = {_locate(name, path): float(weight) for name, weight in values.get(key, {}).items()}
             return Recipe(**values)
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise TrainingError(Message("{0} is not a valid recipe: {1}.", path, error)) from error
+
+
+def _read_with_ancestors(path: Path) -> dict[str, Any]:
+    """Return a recipe's values on top of those of the recipes that it extends. Only the fonts are merged."""
+    values = tomllib.loads(path.read_text("utf-8-sig"))
+    seen = {path.name}
+    while "extends" in values:
+        name = values.pop("extends")
+        if name in seen:
+            raise ValueError(f"{name} extends itself")
+        seen.add(name)
+        earlier = tomllib.loads(path.with_name(name).read_text("utf-8-sig"))
+        fonts = earlier.get("fonts", {}) | values.get("fonts", {})
+        values = earlier | values | {"fonts": fonts}
+    return values
+
+
+def _locate(name: str, recipe: Path) -> Path:
+    """Return a path that a recipe names, relative to its folder and with environment variables expanded."""
+    expanded = os.path.expandvars(name)
+    if "$" in expanded:
+        raise TrainingError(Message("{0} names {1}; set that environment variable first.", recipe, name))
+    return recipe.parent / expanded
+
+
+def _line_set(table: dict[str, Any], recipe: Path) -> LineSet:
+    table["paths"] = tuple(_locate(name, recipe) for name in table["paths"])
+    table["library"] = tuple(_locate(name, recipe) for name in table.get("library", ()))
+    if "transcripts" in table:
+        table["transcripts"] = _locate(table["transcripts"], recipe)
+    return LineSet(**table)

@@ -1,19 +1,25 @@
-"""How long a training run is, and how its learning rate changes."""
+"""This module says how long a training run is, and how its learning rate changes."""
 
 from dataclasses import dataclass
 
 ROUND = 10
-"""Steps whose samples are drawn together. They depend only on the seed and the step, so a run can be resumed."""
+"""A round is this many steps, whose samples are drawn together.
+
+The samples depend only on the seed and the step, so a run can be resumed.
+"""
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """A schedule holds the length, the learning rate and the other settings of a training run."""
+
     steps: int = 4000
     batch: int = 16
     rate: float = 0.003
     warm_up: int = 100
+    """The learning rate rises to `rate` over this many steps."""
     cool_down: float = 0.6
-    """The last share of the steps, over which the rate falls to nothing."""
+    """The learning rate falls to zero over this last share of the run."""
     weight_decay: float = 0.05
     dropout: float = 0.1
     seed: int = 1

@@ -1,4 +1,4 @@
-"""What training any network takes: the optimiser's steps, an average of the weights, and a checkpoint."""
+"""This module holds what the training of every network shares: steps, weight averaging and checkpoints."""
 
 import copy
 
@@ -16,6 +16,8 @@ from recognizer.training.schedule import ROUND, Schedule
 
 
 class TrainingRun:
+    """A training run holds a network, its optimiser and the number of steps that it has taken."""
+
     def __init__(self, network: Weighted, schedule: Schedule, device: str | None) -> None:
         self.device = device or ("cuda" if torch.cuda.is_available() else "cpu")
         if self.device == "cuda" and not torch.cuda.is_available():
@@ -38,24 +40,27 @@ class TrainingRun:
         return self._network.state_dict() | self._optimiser.state | average
 
     def checkpoint(self) -> bytes:
+        """Return everything that `resume` needs to continue the run, in safetensors format."""
         state = self._state() | {"step": torch.tensor(self.step)}
         return safetensors.torch.save({name: values.cpu().contiguous() for name, values in state.items()})
 
     def resume(self, checkpoint: bytes) -> None:
+        """Restore the state that `checkpoint` saved, or raise `TrainingError` if it does not fit."""
         try:
             saved = safetensors.torch.load(checkpoint)
             for name, values in self._state().items():
                 values.copy_(saved[name].view_as(values))
             self.step = int(saved["step"])
         except (safetensors.SafetensorError, KeyError, RuntimeError) as error:
-            message = "The checkpoint is damaged or belongs to another network; delete it to start again."
+            message = Message("The checkpoint is damaged or belongs to another network; delete it to start again.")
             raise TrainingError(message) from error
 
     def done(self) -> float:
-        """The share of the run that has passed."""
+        """Return the share of the run that has passed."""
         return self.step / self.schedule.steps
 
     def descend(self, loss: Tensor) -> None:
+        """Take one step of gradient descent on this loss."""
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), 2.0)
         self._optimiser.step(self.schedule.rate_at(self.step, self.done()), self.step + 1)

@@ -1,4 +1,4 @@
-"""Make a model's confidence honest, from transcribed lines that it was not trained on."""
+"""This module fits a model's confidence to its real accuracy, on transcribed lines that it was not trained on."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -22,36 +22,45 @@ from recognizer.scoring.error_rates import right_words
 from recognizer.text import fold
 
 FEWEST_LINES = 30
-_FIRMNESS = 8
+# An earlier calibration is a prior that counts this many times as much as the uncalibrated one.
+_EARLIER_WEIGHT = 8
 
 
-def _words(lines: Sequence[tuple[str, Reading]], mixture: Mixture) -> Iterator[tuple[Features, float]]:
+def _word_examples(lines: Sequence[tuple[str, Reading]], mixture: Mixture) -> Iterator[tuple[Features, float]]:
+    """Yield the features of each word that can be judged, with whether it was read correctly."""
     for truth, reading in lines:
         analysis = LineAnalysis(reading, mixture)
-        right = dict(zip(reading.words, right_words(truth, [word.text for word in reading.words]), strict=True))
+        outcomes = right_words(truth, [word.text for word in reading.words])
+        right = dict(zip(reading.words, outcomes, strict=True))
         for word, features in zip(analysis.words, analysis.features, strict=True):
-            if (outcome := right[word]) is not None:
+            outcome = right[word]
+            if outcome is not None:
                 yield features, outcome
 
 
 def fit_calibration(
     lines: Sequence[tuple[str, Reading]], mixture: Mixture, earlier: Calibration | None = None
 ) -> Calibration:
-    """From nothing, or as a correction to an earlier calibration, which a few lines can only nudge."""
+    """Return a calibration fitted to pairs of a true text and its reading.
+
+    If `earlier` is given, the result is a correction of it, which a few lines can change only slightly. Otherwise at
+    least `FEWEST_LINES` lines are needed.
+    """
     if earlier is None and len(lines) < FEWEST_LINES:
         raise InputError(
             Message("Calibrating needs {0} transcribed lines, and there are {1}.", FEWEST_LINES, len(lines))
         )
-    prior, firmness = (earlier, _FIRMNESS) if earlier else (UNCALIBRATED, 1)
-    shares = [
-        (line_features(reading.posteriors), Levenshtein.normalized_similarity(fold(truth), fold(reading.visual)))
-        for truth, reading in lines
-    ]
+    prior = earlier or UNCALIBRATED
+    firmness = _EARLIER_WEIGHT if earlier else 1
+    line_examples = []
+    for truth, reading in lines:
+        accuracy = Levenshtein.normalized_similarity(fold(truth), fold(reading.visual))
+        line_examples.append((line_features(reading.posteriors), accuracy))
     return Calibration(
-        # Each line's share rests on dozens of letters, so the prior counts for little.
-        fit(shares, prior.line, 0.05 * firmness),
-        fit(list(_words(lines, mixture)), prior.word, 2 * firmness),
-        fit(list(_words(lines, Mixture())), prior.word_by_ink, 2 * firmness),
+        # Each line's accuracy rests on dozens of letters, so the prior counts for little.
+        fit(line_examples, prior.line, 0.05 * firmness),
+        fit(list(_word_examples(lines, mixture)), prior.word, 2 * firmness),
+        fit(list(_word_examples(lines, Mixture())), prior.word_by_ink, 2 * firmness),
     )
 
 

@@ -1,8 +1,8 @@
-"""Measure a model against ground truth."""
+"""This module measures a model's error rates on transcribed lines."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,8 @@ _CONFUSIONS = 20
 
 @dataclass(frozen=True)
 class _Sample:
+    """A sample is a transcribed line with the model's reading, which is None if the line could not be read."""
+
     truth: str
     reading: Reading | None
     document: Path
@@ -42,30 +44,49 @@ class _Sample:
         return self.reading.visual if self.reading else ""
 
 
+@dataclass(frozen=True)
+class _Comparison:
+    """A comparison holds a line's true text, the model's reading, and the second model's reading if there is one."""
+
+    truth: str
+    reading: str
+    other_reading: str | None
+    document: Path
+
+
 def _samples(inputs: Paths, model: str | Path | None, report: Report) -> Iterator[_Sample]:
-    reader, found, machine = PageReader.of(model), False, 0
+    """Read and yield every line that a person has transcribed. Raise `InputError` if there is none."""
+    reader = PageReader.of(model)
+    found = False
+    machine_lines = 0
     with page_inputs(inputs, report) as pages:
         for item, page in read_inputs([item for item in pages if not item.is_bare], reader, report):
             for record in page.record.lines:
-                if record.transcripts and record.transcripts[-1].by_machine:
-                    machine += 1
-                elif record.transcripts and record.transcripts[-1].text:
+                if not record.transcripts:
+                    continue
+                transcript = record.transcripts[-1]
+                if transcript.by_machine:
+                    machine_lines += 1
+                elif transcript.text:
                     found = True
-                    yield _Sample(record.transcripts[-1].text, record.reading, item.document, item.file.shown)
-    if machine:
-        report.warn(Message("Lines left out because their text is marked as a machine's: {0}.", machine))
+                    yield _Sample(transcript.text, record.reading, item.document, item.file.shown)
+    if machine_lines:
+        report.warn(Message("Lines left out because their text is marked as a machine's: {0}.", machine_lines))
     if not found:
         raise InputError(Message("The inputs hold no transcribed lines to compare with."))
 
 
 def read_truth(inputs: Paths, model: str | Path | None, report: Report) -> Iterator[tuple[str, Reading | None]]:
-    """Each transcribed line's text with the model's reading of it, if it has an outline to read."""
+    """Yield each transcribed line's text with the model's reading, or with None if it has no outline to read."""
     return ((sample.truth, sample.reading) for sample in _samples(inputs, model, report))
 
 
-def _figures(rows: Sequence[tuple[str, str, str | None, Path]]) -> dict[str, Any]:
-    """Each row is the truth, the reading, the other model's reading if there is one, and the document."""
-    truths, readings, others, documents = zip(*rows, strict=True)
+def _figures(rows: Sequence[_Comparison]) -> dict[str, Any]:
+    """Return the error rates with their confidence intervals, and the difference from the second model if any."""
+    truths = [row.truth for row in rows]
+    readings = [row.reading for row in rows]
+    others = [row.other_reading for row in rows if row.other_reading is not None]
+    documents = [row.document for row in rows]
     pairs = list(zip(truths, readings, strict=True))
     groups = documents if len(set(documents)) >= _FEWEST_DOCUMENTS else None
     figures: dict[str, Any] = {
@@ -75,7 +96,7 @@ def _figures(rows: Sequence[tuple[str, str, str | None, Path]]) -> dict[str, Any
     }
     for name, form in (("cer_raw", tidy), ("cer_letters", fold)):
         figures[f"{name}_interval"] = interval(pairs, form, groups)
-        if others[0] is not None:
+        if others:
             change = compare(truths, others, readings, form, groups)
             figures[f"{name}_against"] = {
                 "other": change.before,
@@ -86,6 +107,12 @@ def _figures(rows: Sequence[tuple[str, str, str | None, Path]]) -> dict[str, Any
     return figures
 
 
+def _input_containing(file: Path, inputs: Sequence[Path]) -> Path:
+    """Return the innermost of the inputs that contains the file, or the file itself if none does."""
+    containing = [path for path in inputs if file.is_relative_to(path)]
+    return max(containing, key=lambda path: len(path.parts), default=file)
+
+
 def evaluate(
     inputs: Paths,
     report: Report,
@@ -94,37 +121,39 @@ def evaluate(
     against: str | Path | None = None,
     trained_on: Paths = (),
 ) -> dict[str, Any]:
-    """Error rates of the visual reading in percent: of all, of each input, and of each document.
+    """Return the error rates of the visual reading in percent: overall, for each input and for each document.
 
-    A line that cannot be read counts as read empty. What the inputs share with `trained_on` fails the report.
+    A line that cannot be read counts as an empty reading. `against` is a second model to compare with. If the inputs
+    share a document, an image or a line with `trained_on`, a failure is added to the report.
     """
     inputs = as_paths(inputs)
     trained_on = as_paths(trained_on)
-    samples = [(s.truth, s.visual, s.document, s.file) for s in _samples(inputs, model, report)]
-    others: list[str | None] = (
-        [s.visual for s in _samples(inputs, against, Report())] if against else [None] * len(samples)
-    )
-    domains, documents = defaultdict(list), defaultdict(list)
-    for (truth, visual, document, file), other in zip(samples, others, strict=True):
-        domain = max(
-            (path for path in inputs if file.is_relative_to(path)), key=lambda path: len(path.parts), default=file
-        )
-        domains[str(domain)].append((truth, visual, other, document))
-        documents[str(document)].append((truth, visual))
+    samples = []
+    for sample in _samples(inputs, model, report):
+        # Only the text of a reading is kept, because its posteriors take far more memory.
+        samples.append((_Comparison(sample.truth, sample.visual, None, sample.document), sample.file))
+    if against:
+        others = [sample.visual for sample in _samples(inputs, against, Report())]
+        samples = [
+            (replace(row, other_reading=other), file) for (row, file), other in zip(samples, others, strict=True)
+        ]
+    domains = defaultdict(list)
+    documents = defaultdict(list)
+    for row, file in samples:
+        domains[str(_input_containing(file, inputs))].append(row)
+        documents[str(row.document)].append((row.truth, row.reading))
     result = _figures([row for rows in domains.values() for row in rows])
     if len(domains) > 1:
         result["domains"] = {name: _figures(rows) for name, rows in domains.items()}
     result["documents"] = {name: {"lines": len(pairs), **all_figures(pairs)} for name, pairs in documents.items()}
-    common = confusions([(truth, visual) for truth, visual, _, _ in samples], _CONFUSIONS)
-    result["confusions"] = [dict(zip(("truth", "read", "count"), row, strict=True)) for row in common]
+    common = confusions([(row.truth, row.reading) for row, _ in samples], _CONFUSIONS)
+    result["confusions"] = [{"truth": truth, "read": read, "count": count} for truth, read, count in common]
     if trained_on:
-        result["leaks"] = [vars(leak) for leak in leaks(inputs, trained_on, report)]
-        if result["leaks"]:
+        found = leaks(inputs, trained_on, report)
+        result["leaks"] = [vars(leak) for leak in found]
+        if found:
             report.fail(
-                Message(
-                    "The test lines have {0} things in common with the training lines; see `leaks`.",
-                    len(result["leaks"]),
-                )
+                Message("The test lines have {0} things in common with the training lines; see `leaks`.", len(found))
             )
     return result
 
@@ -137,11 +166,15 @@ def evaluate_decoding(
     language_model: str | Path | None = None,
     plot: AnyPath | None = None,
 ) -> dict[str, Any]:
-    """Each way of decoding, on the lines that have an outline. `plot` gets the Oracle@K curve as SVG."""
+    """Return the error rates of each way of decoding, on the transcribed lines that have an outline.
+
+    If `plot` is given, the Oracle@K curve is written to it as SVG.
+    """
     if plot:
         OutputFiles(report).check(Path(plot))
     suggester = Suggester(load_language_model(language_model, load_model(model).codec))
-    result = diagnose([(truth, reading) for truth, reading in read_truth(inputs, model, report) if reading], suggester)
+    lines = [(truth, reading) for truth, reading in read_truth(inputs, model, report) if reading]
+    result = diagnose(lines, suggester)
     if plot:
         decoders = {name: rate for name, rate in result["letters"].items() if isinstance(rate, float)}
         OutputFiles(report).write(Path(plot), oracle_plot.write(result["letters"]["oracle"], decoders))

@@ -1,4 +1,4 @@
-"""Labels for the lines of pages that no person has transcribed."""
+"""This module makes training labels for the lines of pages that no person has transcribed line by line."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,16 +21,18 @@ from recognizer.language.letters import letters
 from recognizer.model import Model
 
 _SHORTEST_LINE = 9
-# The language model cannot mend a line that is read less surely than this.
+# The language model cannot correct a line that is read with less confidence than this.
 _LEAST_CONFIDENCE = 0.7
 # A transcript belongs to a line if this percentage of their letters is the same.
 _LEAST_SIMILARITY = 58
-# An edition's wording may fall this many more nats behind the ink's own than in a suggestion, and still be a label.
+# An edition's wording may score this many nats further below the ink's reading than a suggestion may.
 _EDITION_SLACK = 4.0
 
 
 @dataclass(frozen=True)
 class LabelledLine:
+    """This is a line that was found on a page, with labels for the parts of it whose text is known."""
+
     line: Line
     angle: float
     labels: tuple[Label, ...]
@@ -39,7 +41,7 @@ class LabelledLine:
 
 
 def _transcripts_by_line(lines: Sequence[LineRecord], transcripts: Sequence[str]) -> dict[str, str]:
-    """Pair each transcript with its line, by the line's id. Each of a pair is the most similar one to the other.
+    """Return the transcripts by the ids of their lines. Each of a pair must be the other's best match.
 
     Similarity alone would give a formula, such as a chain of transmitters, to every line that resembles it.
     """
@@ -56,7 +58,11 @@ def _transcripts_by_line(lines: Sequence[LineRecord], transcripts: Sequence[str]
 
 
 class Labeller:
-    """Finds and reads the lines of a document, and labels each from the best evidence that it has for it."""
+    """A labeller finds and reads a document's lines, and labels each from the best evidence for it.
+
+    It uses a line's transcript if there is one, and otherwise a unique parallel in the library. If that gives no label,
+    it uses the words that the model reads confidently.
+    """
 
     def __init__(self, model: Model, matcher: Matcher | None = None) -> None:
         self._reader = PageReader(model, alternatives=False)
@@ -69,7 +75,8 @@ class Labeller:
         parallel = self._matcher.match(query_text(lines[index]), *neighbours(lines, index))
         if parallel.state is not ParallelState.UNIQUE:
             return []
-        return list(labels(analysis.reading, compare(analysis, parallel.matches[0].text, _EDITION_SLACK)))
+        comparison = compare(analysis, parallel.matches[0].text, _EDITION_SLACK)
+        return list(labels(analysis.reading, comparison))
 
     def _label_page(self, lines: Sequence[LineRecord], transcripts: Mapping[str, str]) -> Iterator[LabelledLine]:
         for index, record in enumerate(lines):

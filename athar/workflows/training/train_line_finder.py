@@ -1,6 +1,5 @@
-"""Train the line finder. Needs the `train` extra, which brings torch."""
+"""This module trains the line finder. It needs the `train` extra, which installs torch."""
 
-from collections import defaultdict
 from pathlib import Path
 
 import cv2
@@ -9,8 +8,9 @@ import numpy as np
 from athar.errors import InputError
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.report import Report
-from athar.workflows.training.train_recogniser import Recipe, checkpoint_path, run_training, scriptorium
+from athar.workflows.training.train_recogniser import checkpoint_path, handwriting_generator, run_training
 from athar.workflows.training.training_lines import marked_pages
+from recognizer.array_types import Pixels
 from recognizer.codec import Codec
 from recognizer.layout.line_band import Band
 from recognizer.layout.model import LayoutModel
@@ -18,39 +18,48 @@ from recognizer.messages import Message
 from recognizer.synthesis.ink_strips import InkSupply, strip_of
 from recognizer.training.page_samples import STORED_SIDE, MarkedPage, Pages, RealPages, SyntheticPages
 from recognizer.training.page_trainer import PageTrainer
+from recognizer.training.recipe import LineSet, Recipe
 
 _SYNTHETIC_HANDS = 160
 # Real hands are fewer than synthetic ones, and this makes them fill about half of the synthetic pages.
 _REAL_HAND_WEIGHT = 7
 
 
+def _real_pages(line_set: LineSet, strips: dict[str, list[Pixels]], report: Report) -> RealPages:
+    """Return the set's pages, and add the images of its long, upright lines to `strips` under their documents."""
+    pages = []
+    for pixels, page, document in marked_pages(line_set, report):
+        scale = min(1, STORED_SIDE / max(pixels.shape))
+        bands = []
+        for record in page.lines:
+            line = record.line
+            if not line.polygon:
+                continue
+            band = Band.within(line.polygon, line.baseline)
+            if line_set.upright and band.length > 5 * band.thickness:
+                strips.setdefault(document, []).append(strip_of(pixels, line.polygon, band.angle))
+            bands.append(band.transformed(np.eye(2, 3) * scale))
+        small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        pages.append(MarkedPage(small, bands, line_set.upright, line_set.complete))
+    if not any(page.bands for page in pages):
+        where = ", ".join(map(str, line_set.paths))
+        raise InputError(Message("There are no marked lines to learn from in {0}.", where))
+    return RealPages(pages)
+
+
 def _sources(recipe: Recipe, report: Report) -> list[tuple[Pages, float]]:
+    """Return the recipe's sources of pages with their weights. Synthetic pages reuse the ink of the real ones."""
     sources: list[tuple[Pages, float]] = []
-    strips = defaultdict(list)
+    strips: dict[str, list[Pixels]] = {}
     for line_set in recipe.lines:
-        pages = []
-        for pixels, record, document in marked_pages(line_set, report):
-            lines = [
-                (r.line.polygon, Band.within(r.line.polygon, r.line.baseline)) for r in record.lines if r.line.polygon
-            ]
-            for polygon, band in lines:
-                if line_set.upright and band.length > 5 * band.thickness:
-                    strips[document].append(strip_of(pixels, polygon, band.angle))
-            scale = min(1, STORED_SIDE / max(pixels.shape))
-            small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-            bands = [band.transformed(np.eye(2, 3) * scale) for _, band in lines]
-            pages.append(MarkedPage(small, bands, line_set.upright, line_set.complete))
-        if not any(page.bands for page in pages):
-            raise InputError(
-                Message("There are no marked lines to learn from in {0}.", ", ".join(map(str, line_set.paths)))
-            )
-        sources.append((RealPages(pages), line_set.weight))
+        sources.append((_real_pages(line_set, strips, report), line_set.weight))
     if recipe.synthetic:
-        scribes = scriptorium(recipe, Codec("".join(dict.fromkeys(recipe.alphabet)), recipe.direction), report)
+        codec = Codec("".join(dict.fromkeys(recipe.alphabet)), recipe.direction)
+        generator = handwriting_generator(recipe, codec, report)
         rng = np.random.default_rng(recipe.schedule.seed)
-        stocks = [scribes.stock(6, rng) for _ in range(_SYNTHETIC_HANDS)]
-        stocks += [InkSupply(hand) for hand in strips.values()] * _REAL_HAND_WEIGHT
-        sources.append((SyntheticPages(stocks, recipe.schedule.seed), recipe.synthetic))
+        supplies = [generator.ink_supply(6, rng) for _ in range(_SYNTHETIC_HANDS)]
+        supplies += [InkSupply(hand) for hand in strips.values()] * _REAL_HAND_WEIGHT
+        sources.append((SyntheticPages(supplies, recipe.schedule.seed), recipe.synthetic))
     return sources
 
 
@@ -63,7 +72,7 @@ def train(
     device: str | None = None,
     minutes: float | None = None,
 ) -> LayoutModel:
-    """Train and write a model. A checkpoint beside `output` lets the same call go on after a stop."""
+    """Train a line finder and write it to `output`. A checkpoint beside it lets the same call go on after a stop."""
     files = OutputFiles(report)
     files.check(output)
     start = LayoutModel.load(base) if base else None

@@ -1,4 +1,4 @@
-"""Train a recognition model. Needs the `train` extra, which brings torch."""
+"""This module trains a recognition model. It needs the `train` extra, which installs torch."""
 
 import time
 from collections import defaultdict
@@ -34,6 +34,8 @@ _CHECKPOINT_SECONDS = 60
 
 
 class TrainingPausedError(TrainingError):
+    """The time allowed ran out before the end of the run, which can be resumed from its checkpoint."""
+
     def __init__(self, step: int, steps: int) -> None:
         super().__init__(
             Message("The time is up at step {0} of {1}. Run the same command again to go on.", step, steps)
@@ -42,20 +44,22 @@ class TrainingPausedError(TrainingError):
 
 def _fonts_and_texts(recipe: Recipe, report: Report) -> tuple[list[tuple[Font, float]], list[tuple[str, float]]]:
     fonts = [(Font(path), weight) for path, weight in recipe.fonts.items()]
-    texts = [
-        (" ".join(work.text for _, work in read_works([path], report)), weight) for path, weight in recipe.texts.items()
-    ]
+    texts = []
+    for path, weight in recipe.texts.items():
+        text = " ".join(work.text for _, work in read_works([path], report))
+        texts.append((text, weight))
     if not (fonts and texts and all(text for text, _ in texts)):
         raise TrainingError(Message("Synthetic lines need at least one font, and texts that are not empty."))
     return fonts, texts
 
 
-def scriptorium(recipe: Recipe, codec: Codec, report: Report) -> HandwritingGenerator:
+def handwriting_generator(recipe: Recipe, codec: Codec, report: Report) -> HandwritingGenerator:
+    """Return a generator of synthetic handwriting that uses the recipe's fonts and texts."""
     return HandwritingGenerator(*_fonts_and_texts(recipe, report), codec, recipe.penned)
 
 
 def run_training(
-    descent: TrainingRun, losses: Iterator[float], output: Path, report: Report, minutes: float | None
+    run: TrainingRun, losses: Iterator[float], output: Path, report: Report, minutes: float | None
 ) -> None:
     """Go through a run's rounds, starting from the checkpoint beside `output` if there is one.
 
@@ -63,20 +67,21 @@ def run_training(
     """
     checkpoint = checkpoint_path(output)
     if checkpoint.exists():
-        descent.resume(checkpoint.read_bytes())
+        run.resume(checkpoint.read_bytes())
     started = time.monotonic()
     saved = float("-inf")
     for loss in losses:
         is_out_of_time = minutes is not None and time.monotonic() - started > 60 * minutes
         if is_out_of_time or time.monotonic() - saved > _CHECKPOINT_SECONDS:
-            write_atomically(checkpoint, descent.checkpoint())
+            write_atomically(checkpoint, run.checkpoint())
             saved = time.monotonic()
-        report.progress(descent.step, descent.schedule.steps, Message("Training (loss {0})", f"{loss:.3f}"))
-        if is_out_of_time and descent.done() < 1:
-            raise TrainingPausedError(descent.step, descent.schedule.steps)
+        report.progress(run.step, run.schedule.steps, Message("Training (loss {0})", f"{loss:.3f}"))
+        if is_out_of_time and run.done() < 1:
+            raise TrainingPausedError(run.step, run.schedule.steps)
 
 
 def checkpoint_path(output: Path) -> Path:
+    """Return the file in which an unfinished run keeps its state."""
     return output.with_name(output.name + ".checkpoint")
 
 
@@ -90,24 +95,25 @@ def _real_sources(
         raise TrainingError(Message("There are no transcribed lines to learn from in {0}.", where))
     left_out = len(lines) - len(covered)
     if left_out:
-        foreign = " ".join(sorted({char for line in lines for char in line.text} - set(codec.alphabet)))
+        unknown = " ".join(sorted({char for line in lines for char in line.text} - set(codec.alphabet)))
         report.warn(
-            Message("{0} lines of {1} were left out for characters outside the alphabet: {2}", left_out, where, foreign)
+            Message("{0} lines of {1} were left out for characters outside the alphabet: {2}", left_out, where, unknown)
         )
     samples: dict[bool, list[Sample]] = defaultdict(list)
     for line in covered:
         samples[line.is_guessed].append(Sample(line.strip, codec.encode(line.text), line.document, line.unvowelled))
     sources: list[tuple[SampleSource, float]] = []
-    for is_guessed, own in samples.items():
+    for is_guessed, group in samples.items():
         share = line_set.guessed if is_guessed else 1 - line_set.guessed
         weight = line_set.weight * share if len(samples) > 1 else line_set.weight
-        sources.append((RealLines(own, codec, height, line_set.spliced), weight))
+        sources.append((RealLines(group, codec, height, line_set.spliced), weight))
     return sources
 
 
 def _sources(
     recipe: Recipe, base: Model | None, architecture: Architecture | KrakenArchitecture, report: Report
 ) -> tuple[Codec, list[tuple[SampleSource, float]]]:
+    """Return the codec of the new model, and the recipe's sources of samples with their weights."""
     sets = []
     for line_set in recipe.lines:
         if line_set.self_labelled:
@@ -115,15 +121,21 @@ def _sources(
         else:
             sets.append(list(transcribed_lines(line_set, recipe, base, architecture, report)))
     seen = "".join(sorted({char for lines in sets for line in lines for char in line.text}))
-    codec = base.codec if base else Codec("".join(dict.fromkeys(recipe.alphabet)) or seen, recipe.direction)
+    if base:
+        codec = base.codec
+    else:
+        alphabet = "".join(dict.fromkeys(recipe.alphabet))
+        codec = Codec(alphabet or seen, recipe.direction)
     sources: list[tuple[SampleSource, float]] = []
     for line_set, lines in zip(recipe.lines, sets, strict=True):
         sources += _real_sources(line_set, lines, codec, architecture.height, report)
     if recipe.synthetic:
-        sources.append((SyntheticLines(scriptorium(recipe, codec, report), codec, architecture), recipe.synthetic))
+        sources.append(
+            (SyntheticLines(handwriting_generator(recipe, codec, report), codec, architecture), recipe.synthetic)
+        )
     if recipe.printed:
-        shop = PrintGenerator(*_fonts_and_texts(recipe, report), codec)
-        sources.append((SyntheticLines(shop, codec, architecture), recipe.printed))
+        generator = PrintGenerator(*_fonts_and_texts(recipe, report), codec)
+        sources.append((SyntheticLines(generator, codec, architecture), recipe.printed))
     if not sources:
         raise TrainingError(
             Message("There is nothing to learn from: give transcribed lines, or a recipe with fonts and texts.")
@@ -156,7 +168,7 @@ def train(
     files = OutputFiles(report)
     files.check(output)
     start = _starting_model(base, recipe) if base else None
-    architecture = start.architecture if start else recipe.architecture or STANDARD
+    architecture = start.architecture if start else (recipe.architecture or STANDARD)
     codec, sources = _sources(recipe, start, architecture, report)
     trainer = Trainer(architecture, codec, sources, recipe.schedule, device, start)
     with closing(trainer.rounds(jobs)) as losses:

@@ -1,4 +1,4 @@
-"""The real lines that a recipe names, cut from their pages, each with its text."""
+"""This module cuts the real lines that a recipe names out of their pages, and gives each its text."""
 
 import re
 from collections import defaultdict
@@ -28,6 +28,8 @@ _VOWELLED = 0.03
 
 @dataclass(frozen=True)
 class TrainingLine:
+    """A training line is the image of a line, or of part of one, together with its text."""
+
     strip: Pixels
     text: str
     document: str
@@ -96,15 +98,18 @@ def _without_guessed_vowels(lines: list[TrainingLine]) -> Iterator[TrainingLine]
     documents = defaultdict(list)
     for line in lines:
         documents[line.document].append(line)
-    for own in documents.values():
-        text = " ".join(line.text for line in own)
+    for document_lines in documents.values():
+        text = " ".join(line.text for line in document_lines)
         is_vowelled = len(unvowelled(text)) < (1 - _VOWELLED) * len(text)
-        for line in own:
-            yield replace(line, text=unvowelled(line.text), unvowelled=True) if is_vowelled else line
+        for line in document_lines:
+            if is_vowelled:
+                yield replace(line, text=unvowelled(line.text), unvowelled=True)
+            else:
+                yield line
 
 
 def self_labelled_lines(lines: LineSet, recipe: Recipe, base: Model | None, report: Report) -> Iterator[TrainingLine]:
-    """Yield the stretches of the pages' lines that the base model can label."""
+    """Return the parts of the pages' lines that the base model can label."""
     if base is None:
         raise TrainingError(Message("Self-labelled lines need a base model to read them."))
     documents: dict[str, list[Pixels]] = defaultdict(list)
