@@ -1,4 +1,7 @@
-"""Carry a project's text out. `output_files` decides which existing files may be replaced."""
+"""This package exports a project's text.
+
+`athar.workflows.local_files.output_files` decides which existing files an export may replace.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,16 +24,20 @@ from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.models.installed import naskh_font
 from athar.workflows.project import Project
-from athar.workflows.report import Report
+from athar.workflows.report import Report, given_or_raising
 from recognizer.messages import Message
-from recognizer.reading import Reading
 
 FORMATS = ("page", "alto", "tei", "text", "jsonl", "docx", "pdf", "lines")
+"""These are the names of the formats that `export` writes."""
 FOLDER_FORMATS = {"page": page_xml, "alto": alto}
+"""These formats have one XML file for each page. Each is given with the module that writes it."""
+
+_PROJECT_CONTENTS = ("project.sqlite", "images", "models", "library", "backups")
+_MOST_LINES_NAMED = 20
 
 
 def _file_name(name: str) -> str:
-    """A project may come from someone else, and its names must not lead out of the chosen folder."""
+    """Return a page's name without slashes. In someone else's project, a name could lead out of the chosen folder."""
     return name.replace("/", "_").replace("\\", "_")
 
 
@@ -44,32 +51,53 @@ def _export_page(
     files = {}
     if page.image:
         with report.surviving():
-            image = project.upright_image(page)
-            if image:
-                image_name = stem + page_images.suffix_of(image, image_name)
-            files[folder / image_name] = image or project.image_path(page).read_bytes()
+            upright = project.upright_image(page)
+            if upright:
+                image_name = stem + page_images.suffix_of(upright, image_name)
+            files[folder / image_name] = upright or project.image_path(page).read_bytes()
     files[folder / f"{stem}.xml"] = FOLDER_FORMATS[kind].write(record, image_name, summary(statuses([record])))
     outputs.write_together(files, source=project.image_digest(page))
 
 
+def _line_without_evidence(line: LineRecord) -> LineRecord:
+    if line.reading is None:
+        return line
+    posteriors = replace(line.reading.posteriors, packed=b"")
+    return replace(line, reading=replace(line.reading, alternatives=(), posteriors=posteriors))
+
+
 def without_evidence(page: PageRecord) -> PageRecord:
-    """An edition is put together from all its pages at once, and needs a tenth of what they hold."""
+    """Drop the alternatives and posteriors from a page's readings, to save memory.
 
-    def bare(reading: Reading) -> Reading:
-        return replace(reading, alternatives=(), posteriors=replace(reading.posteriors, packed=b""))
+    An edition holds all its pages at once, and needs only about a tenth of their data.
 
-    return replace(page, lines=tuple(replace(r, reading=r.reading and bare(r.reading)) for r in page.lines))
+    Args:
+        page: A page with its lines.
+
+    Returns:
+        A copy of the page with the same text, decisions and markup.
+    """
+    return replace(page, lines=tuple(_line_without_evidence(line) for line in page.lines))
 
 
 def book_of(project: Project, pages: Iterable[PageRecord], *, diplomatic: bool = False) -> Book:
-    """These pages as Word and PDF would have them."""
+    """Typeset pages as the Word and PDF exports have them.
+
+    Args:
+        project: The project, which gives the title and the manuscript's description.
+        pages: The pages to typeset, in order.
+        diplomatic: Give a diplomatic transcription in place of a reading text.
+
+    Returns:
+        The typeset edition.
+    """
     edition = Edition(map(without_evidence, pages))
     counted = summary(statuses(edition.pages))
     return typeset(edition, project.title, description_of(project), counted, diplomatic=diplomatic)
 
 
 class _ExportedPages:
-    """Reads the pages for an export one by one, and notes what the export leaves out."""
+    """This reads the pages for an export one by one, counts their lines, and notes what the export leaves out."""
 
     def __init__(self, project: Project, pages: Sequence[Page], report: Report, *, audit: bool) -> None:
         self._project = project
@@ -93,6 +121,7 @@ class _ExportedPages:
             yield record
 
     def _with_ancestry(self, line: LineRecord) -> LineRecord:
+        """Return the line with the log entries of the earlier lines that it replaced."""
         _, entries = self._project.history(line.line.id)
         return replace(line, ancestry=tuple(entry for entry in entries if entry not in line.log))
 
@@ -106,20 +135,22 @@ class _ExportedPages:
 
 
 def _check_target(project: Project, kind: str, path: Path) -> None:
+    """Raise `InputError` if the format is unknown, or if `path` cannot take an export in it."""
     if kind not in FORMATS:
         raise InputError(Message("There is no format called {0}; choose one of {1}.", kind, ", ".join(FORMATS)))
     resolved = path.resolve()
     if resolved != project.path and resolved.is_relative_to(project.path):
         first_part = resolved.relative_to(project.path).parts[0]
-        if first_part.startswith(("project.sqlite", "images", "models", "library", "backups")):
+        if first_part.startswith(_PROJECT_CONTENTS):
             raise InputError(Message("{0} is part of the project itself; export somewhere else.", path))
-    if path.exists() and path.is_dir() != (kind in (*FOLDER_FORMATS, "lines")):
-        raise InputError(
-            Message("{0} is a {1}, and cannot take a {2} export.", path, "folder" if path.is_dir() else "file", kind)
-        )
+    needs_folder = kind in FOLDER_FORMATS or kind == "lines"
+    if path.exists() and path.is_dir() != needs_folder:
+        found = Message("folder") if path.is_dir() else Message("file")
+        raise InputError(Message("{0} is a {1}, and cannot take a {2} export.", path, found, kind))
 
 
 def _write_json_lines(project: Project, pages: Iterable[PageRecord], path: Path, report: Report) -> None:
+    """Write every line with its suggestions and its parallel."""
     with closing(Counsel.of(project, report)) as counsel, path.open("wb") as file:
         while counsel.study():
             report.stop_if_cancelled()
@@ -148,11 +179,12 @@ def _has_reviewed_lines(project: Project, page: Page) -> bool:
 
 
 def _warn_of_omissions(project: Project, kind: str, pages: _ExportedPages, report: Report) -> None:
+    """Warn of the user's work that the export does not hold."""
     aside = ", ".join(page.name for page in project.pages() if page.aside and _has_reviewed_lines(project, page))
     if aside:
         report.warn(Message("Pages that are set aside are not exported, and these have reviewed lines: {0}.", aside))
     if pages.lines_with_lost_marks and kind in ("tei", "docx", "pdf"):
-        names = ", ".join(pages.lines_with_lost_marks[:20])
+        names = ", ".join(pages.lines_with_lost_marks[:_MOST_LINES_NAMED])
         report.warn(Message("Marks that no longer fit the text, or fit only a draft, are left out, in: {0}.", names))
     if pages.edited_approved_lines:
         names = ", ".join(pages.edited_approved_lines)
@@ -168,44 +200,65 @@ def export(
     project: Project,
     kind: str,
     path: AnyPath,
-    report: Report,
+    report: Report | None = None,
     *,
     audit: bool = False,
     diplomatic: bool = False,
     replace: bool = False,
-) -> str:
-    """Write one of `FORMATS`, and say how many lines have each status.
+) -> Message:
+    """Write a project's text in one of the `FORMATS`. Pages that are set aside are left out.
 
-    For `page`, `alto` and `lines`, `path` is a folder. Word and PDF give a reading text unless `diplomatic`.
-    The report's warnings name each line whose edit waits for approval and is left out.
+    Args:
+        project: The project to export.
+        kind: The format: "page", "alto", "tei", "text", "jsonl", "docx", "pdf" or "lines".
+        path: The folder to write into for "page", "alto" and "lines", and the file to write for any other format.
+        report: This receives the progress, the files that failed, and a warning that names each line whose edit
+            waits for approval and is left out.
+        audit: Add the readings, the alternatives and the decision log to a TEI export.
+        diplomatic: In Word and PDF, keep the lines and the spelling of the ink. The default is a reading text.
+        replace: Move a file that the user made or changed into `.replaced/`. By default such a file is left as it is,
+            and counts as failed.
 
-    A file that the user made or changed is left as it is. That raises `InputError` for a single file, and is one of
-    the report's failures within a folder. With `replace`, such a file is moved into `.replaced/` instead.
+    Returns:
+        A sentence that says how many lines have each status.
+
+    Raises:
+        InputError: The format is unknown, the project has no pages, or `path` cannot be used, as when it is a file
+            that the user made or changed. If no `report` is given, this is also raised for the files that failed
+            within a folder and for a damaged project, once the rest is written.
+        OSError: The output file cannot be written.
+
+    Example:
+        >>> with Project("Book.athar") as project:
+        ...     counts = export(project, "tei", "book.xml")
     """
     path = as_path(path)
     _check_target(project, kind, path)
     pages_in_use = [page for page in project.pages() if not page.aside]
     if not pages_in_use:
         raise InputError(Message("{0} has no pages to export.", project.title))
-    # What is left of a damaged project can be exported, but the export does not count as a success.
-    with report.surviving():
-        project.database.require_whole()
-    pages = _ExportedPages(project, pages_in_use, report, audit=audit)
-    outputs = OutputFiles(report, replace=replace)
-    lines_written = 0
-    if kind in FOLDER_FORMATS:
-        for record in pages:
-            with report.surviving():
-                _export_page(project, kind, record, path, outputs, report)
-    elif kind == "lines":
-        lines_written = export_lines(project, pages, path, outputs, report)
-    elif kind == "jsonl":
-        with outputs.writing(path) as partial:
-            _write_json_lines(project, pages, partial, report)
-    else:
-        outputs.write(path, _document(project, kind, pages, report, audit=audit, diplomatic=diplomatic))
-    _warn_of_omissions(project, kind, pages, report)
+    with given_or_raising(report) as report:
+        # What is left of a damaged project can be exported, but the export does not count as a success.
+        with report.surviving():
+            project.database.require_whole()
+        pages = _ExportedPages(project, pages_in_use, report, audit=audit)
+        outputs = OutputFiles(report, replace=replace)
+        lines_written = 0
+        if kind in FOLDER_FORMATS:
+            for record in pages:
+                with report.surviving():
+                    _export_page(project, kind, record, path, outputs, report)
+        elif kind == "lines":
+            lines_written = export_lines(project, pages, path, outputs, report)
+        elif kind == "jsonl":
+            with outputs.writing(path) as partial:
+                _write_json_lines(project, pages, partial, report)
+        else:
+            outputs.write(path, _document(project, kind, pages, report, audit=audit, diplomatic=diplomatic))
+        _warn_of_omissions(project, kind, pages, report)
     counted = summary(pages.counts)
     if kind == "lines":
-        return f"{counted} Written: {lines_written}, the approved ones that have no gap and need no second look."
+        return Message(
+            "{0} Written: {1}, the approved ones that have no gap and need no second look.", counted, lines_written
+        )
     return counted

@@ -1,4 +1,4 @@
-"""A project's approved lines as training material for any recogniser."""
+"""This module exports a project's approved lines as images and texts, on which any recogniser can be trained."""
 
 import re
 from collections.abc import Iterable
@@ -17,6 +17,7 @@ _TEXT_SUFFIX = ".gt.txt"
 
 
 def _stem(page: Page, record: LineRecord) -> str:
+    """Return the name of a line's files. If characters had to be replaced, part of the line's id keeps it unique."""
     stem = f"{page.name}_{record.line.name}"
     if _UNPORTABLE.search(stem):
         return f"{_UNPORTABLE.sub('_', stem)}_{record.line.id[:6]}"
@@ -24,7 +25,7 @@ def _stem(page: Page, record: LineRecord) -> str:
 
 
 def _remove_withdrawn(folder: Path, approved: set[str], source: str) -> None:
-    """Remove the earlier export's lines that are approved no more. If the user changed either file, both stay."""
+    """Remove the earlier export's lines that are no longer approved. If the user changed either file, both stay."""
     for text in list(folder.glob(f"*{_TEXT_SUFFIX}")):
         stem = text.name.removesuffix(_TEXT_SUFFIX)
         if stem in approved:

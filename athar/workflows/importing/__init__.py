@@ -1,39 +1,45 @@
-"""Bring pages into a project. Importing again adds what changed, and never overrides a person."""
+"""This package imports pages into a project. Importing again adds what has changed, and never overrides a person."""
 
 import hashlib
-import json
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, count
 from pathlib import Path
 
-from athar.domain import LineRecord, Page, PageRecord, storable_name
-from athar.domain.layout_edits import turned
-from athar.errors import UserError
+from athar.domain import Page
 from athar.formats.files import file_digest
 from athar.formats.images import page_images
-from athar.formats.layout_xml.page_layout import Layout, scale_to
 from athar.store import changes, records
 from athar.store.records import StoredPage
+from athar.workflows.importing.known_pages import KnownPages, image_copy, lines_fitted_to
 from athar.workflows.importing.update_page import PageUpdate
-from athar.workflows.inputs.input_files import InputFile, caseless
+from athar.workflows.inputs.input_files import InputFile
 from athar.workflows.inputs.list_pages import page_inputs
-from athar.workflows.inputs.many_page_files import Part
+from athar.workflows.inputs.many_page_files import PartSource
 from athar.workflows.inputs.page_input import LoadedPage, PageInput
 from athar.workflows.library.known_texts import library_sources
 from athar.workflows.local_files import preferences
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path
 from athar.workflows.project import Project
-from athar.workflows.report import Report
+from athar.workflows.report import Report, given_or_raising
 from athar.workflows.review import signature
 from recognizer.messages import Message
 
 
 @dataclass
 class Imported:
+    """This counts what an import did.
+
+    Attributes:
+        new_pages: The pages that were added.
+        known_pages: The pages that the project had already.
+        new_lines: The lines that were added.
+        new_texts: The transcriptions that were added to lines as evidence.
+        decided: The lines whose imported text was recorded as a decision.
+        conflicts: The lines that were decided already, and for which a file has another text or status.
+    """
+
     new_pages: int = 0
     known_pages: int = 0
     new_lines: int = 0
@@ -41,148 +47,91 @@ class Imported:
     decided: int = 0
     conflicts: int = 0
 
-    def __str__(self) -> str:
-        return (
-            f"New pages: {self.new_pages}. Already there: {self.known_pages}. New lines: {self.new_lines}. "
-            f"New texts: {self.new_texts}. Recorded as decided: {self.decided}. Conflicts: {self.conflicts}."
+    @property
+    def summary(self) -> Message:
+        """Return the counts as a message for the user."""
+        return Message(
+            "New pages: {0}. Already there: {1}. New lines: {2}. New texts: {3}. Recorded as decided: {4}. "
+            "Conflicts: {5}.",
+            self.new_pages,
+            self.known_pages,
+            self.new_lines,
+            self.new_texts,
+            self.decided,
+            self.conflicts,
         )
 
-
-def _lines_on(page: Page, record: PageRecord, *, as_photographed: bool = False) -> tuple[LineRecord, ...] | None:
-    """The record's lines at the size of `page` and turned as it is, or None if the proportions differ."""
-    size, lines = (record.page.width, record.page.height), record.lines
-    if as_photographed:
-        lines = tuple(replace(item, line=turned(item.line, record.page, page.turns)) for item in lines)
-        size = size[::-1] if page.turns % 2 else size
-    scaled = scale_to(Layout("", size, lines), page.width, page.height)
-    return scaled.lines if scaled else None
-
-
-def _is_other_page(stored: StoredPage, part: Part) -> bool:
-    volume, _, identity = json.loads(stored.source or "[0, 0, 0]")
-    return bool(volume == part.volume and identity != part.identity)
-
-
-class _Register:
-    """The project's pages, for telling whether an input is one of them."""
-
-    def __init__(self, project: Project) -> None:
-        with project.database.reading() as connection:
-            stored = records.stored_pages(connection)
-        self._project = project
-        self.image_digests = {Path(item.image_file).stem for item in stored if item.image_file}
-        self._with_lines = set(project.tallies()) - {item.page.id for item in stored if item.searched}
-        self._by_source = {json.loads(item.source)[2]: item for item in stored if item.source}
-        self._names: set[str] = set()
-        self._unclaimed: dict[str, StoredPage] = {}
-        self._by_word: dict[str, list[str]] = defaultdict(list)
-        for item in stored:
-            self._names.add(caseless(item.page.name))
-            self._unclaimed[item.page.id] = item
-            for word in {item.page.name, item.stem, Path(item.page.image or item.stem).stem}:
-                self._by_word[caseless(word)].append(item.page.id)
-
-    def _called(self, *words: str) -> list[StoredPage]:
-        ids = dict.fromkeys(page_id for word in words for page_id in self._by_word.get(caseless(word), ()))
-        return [self._unclaimed[page_id] for page_id in ids if page_id in self._unclaimed]
-
-    def _same(self, stored: StoredPage, record: PageRecord, digest: str | None) -> bool:
-        """By the image or, where one side has none, by most outlines being exactly the same."""
-        if digest and stored.image_file:
-            return Path(stored.image_file).stem == digest or self._is_exported(stored.page, record, digest)
-        present = {item.line.polygon for item in self._project.record(stored.page).lines}
-        shared = sum(item.line.polygon in present for item in _lines_on(stored.page, record) or ())
-        return 2 * shared >= len(record.lines) > 0
-
-    def _is_exported(self, page: Page, record: PageRecord, digest: str) -> bool:
-        """Whether this is the upright copy of the page's image that an export holds."""
-        with suppress(UserError):
-            if (page.width, page.height) == (record.page.width, record.page.height):
-                return hashlib.sha256(self._project.upright_image(page) or b"").hexdigest() == digest
-        return False
-
-    def whole(self, item: PageInput) -> Page | None:
-        """This page of a volume if it came in before, so that fetching it again would bring nothing."""
-        if stored := self._by_source.get(item.part.identity) if item.part else None:
-            copy = self._project.path / "images" / Path(stored.image_file or "_").name
-            return stored.page if copy.is_file() and file_digest(copy) == copy.stem else None
-        return None
-
-    def claim(self, item: PageInput, record: PageRecord, digest: str | None) -> StoredPage | None:
-        found = [stored for stored in self._called(item.name, item.stem) if self._same(stored, record, digest)]
-        # Another page of the same volume may well have the same picture: that of a blank leaf.
-        found = [stored for stored in found if not (item.part and _is_other_page(stored, item.part))]
-        if not found and not item.part:
-            # Its image may have come first, on its own and under its own name.
-            stem = storable_name((item.image.path if item.image else Path(item.wanted_image)).stem)
-            found = [s for s in self._called(stem) if s.image_file and s.page.id not in self._with_lines]
-            if digest:
-                found = [stored for stored in found if self._same(stored, record, digest)]
-            elif len(found) > 1 or (found and _lines_on(found[0].page, record) is None):
-                found = []
-        return self._unclaimed.pop(found[0].page.id) if found else None
-
-    def free_name(self, item: PageInput) -> str:
-        longer = (name for name in item.names() if len(name) > len(item.name))
-        options = chain([item.name], longer, (f"{item.name}-{number}" for number in count(2)))
-        name = next(name for name in options if caseless(name) not in self._names)
-        self._names.add(caseless(name))
-        return name
+    def __str__(self) -> str:
+        return self.summary
 
 
 def _on_stored_image(
     project: Project, stored: StoredPage, item: PageInput, loaded: LoadedPage, report: Report
 ) -> LoadedPage:
-    """Lay the lines of an XML file that came without its image on the project's copy, if an EXIF tag turns that."""
-    copy = project.path / "images" / Path(stored.image_file or "_").name
-    if stored.page.turns or not copy.is_file() or not page_images.is_turned_by_tag(copy, stored.page.name):
+    """Put the lines of an XML file that came without its image on the project's copy, if an EXIF tag turns that."""
+    copy = image_copy(project, stored)
+    if stored.page.turns or copy is None or not page_images.is_turned_by_tag(copy, stored.page.name):
         return loaded
     with_image = replace(item, image=InputFile(copy, copy, named=False))
     return with_image.load(report, may_ignore_tag=False)
 
 
+def _with_image(stored: StoredPage, incoming: Page, image_file: str | None) -> StoredPage:
+    """Return the stored page with this image file. A page that had no image also takes the image's size and name."""
+    if not image_file:
+        return stored
+    page = stored.page
+    if stored.image_file is None:
+        page = replace(page, width=incoming.width, height=incoming.height, image=incoming.image)
+    return replace(stored, page=page, image_file=image_file)
+
+
+def _is_landscape(page: Page) -> bool:
+    return page.width > page.height
+
+
 def _import_page(
-    project: Project, item: PageInput, register: _Register, approver: str | None, report: Report
+    project: Project, item: PageInput, known_pages: KnownPages, approver: str | None, report: Report
 ) -> tuple[Page, Counter[str]]:
+    """Add or update one page in one transaction. Return it, and the counts for `Imported` by their field names."""
     image: Path | bytes | None = None
     digest = None
-    image_file = None
     if item.image and not item.part:
         image = item.image.path
         digest = file_digest(image)
-    # A page that has this very file already must not come a second time as a copy without its EXIF tag.
-    loaded = item.load(report, may_ignore_tag=digest not in register.image_digests)
+    # If a page has this very file already, a copy without the EXIF tag would come in as a second page.
+    loaded = item.load(report, may_ignore_tag=digest not in known_pages.image_digests)
     if loaded.encoded:
         image = loaded.encoded
         digest = hashlib.sha256(image).hexdigest()
-    known = register.claim(item, loaded.record, digest)
+    known = known_pages.claim(item, loaded.record, digest)
     if known and not image:
         loaded = _on_stored_image(project, known, item, loaded, report)
-    record = loaded.record
-    page = record.page
-    lines = record.lines
-    own_image = known is None or known.image_file is None or Path(known.image_file).stem == digest
-    if image and digest and own_image:
+    page = loaded.record.page
+    lines = loaded.record.lines
+
+    # A page keeps its original image when an export's upright copy of it comes back.
+    keeps_other_image = known and known.image_file is not None and Path(known.image_file).stem != digest
+    image_file = None
+    if image and digest and not keeps_other_image:
         image_file = project.keep_image(image, digest, Path(page.image or "").suffix)
+
     with project.database.writing() as connection:
         if known is None:
             source = item.part.source if item.part else ""
-            page = replace(page, name=register.free_name(item))
+            page = replace(page, name=known_pages.reserve_name(item))
             stored = StoredPage(page, image_file, item.stem, source, folio_given=bool(page.folio))
         else:
             stored = records.stored_pages(connection, known.page.id)[0]
-            if image_file and stored.image_file is None:
-                stored = replace(
-                    stored, page=replace(stored.page, width=page.width, height=page.height, image=page.image)
-                )
-            stored = replace(stored, image_file=image_file or stored.image_file)
-            sideways = (page.width > page.height) != (stored.page.width > stored.page.height)
-            lines = _lines_on(stored.page, record, as_photographed=bool(image_file) or sideways) or ()
+            stored = _with_image(stored, page, image_file)
+            as_photographed = bool(image_file) or _is_landscape(page) != _is_landscape(stored.page)
+            lines = lines_fitted_to(stored.page, loaded.record, as_photographed=as_photographed) or ()
         changes.put_page(connection, stored)
-        merging = PageUpdate(connection, stored.page, approver if loaded.lies_on_ink else None)
+        update = PageUpdate(connection, stored.page, approver if loaded.lies_on_ink else None)
         if lines:
-            merging.merge(lines)
-    for warning in merging.warnings:
+            update.merge(lines)
+
+    for warning in update.warnings:
         report.warn(Message("Page {0}: {1}.", stored.page.name, warning))
     if stored.image_file is None:
         report.fail(
@@ -193,41 +142,59 @@ def _import_page(
                 item.file.shown,
             )
         )
-    return stored.page, merging.counts + Counter(["known_pages" if known else "new_pages"])
+    update.counts["known_pages" if known else "new_pages"] += 1
+    return stored.page, update.counts
 
 
-def _fill_gaps(project: Project, known: set[str], arrived: Sequence[tuple[PageInput, str]]) -> None:
-    """Put new pages among the earlier ones of their volume or folder, as after an import that had failed for some."""
+def _page_sequences(stored_pages: Sequence[StoredPage], imported: Sequence[tuple[PageInput, str]]) -> list[list[str]]:
+    """Return the page ids of each volume and of each imported folder, in the order that the pages have there."""
+    numbers: dict[str | Path, dict[str, int]] = defaultdict(dict)
+    for stored in stored_pages:
+        if stored.source:
+            source = PartSource.parse(stored.source)
+            numbers[source.volume][stored.page.id] = source.number
+    for index, (item, page_id) in enumerate(imported):
+        if item.part:
+            numbers[item.part.volume][page_id] = item.part.number
+        else:
+            numbers[item.file.path.parent][page_id] = index
+    return [sorted(number_by_id, key=number_by_id.__getitem__) for number_by_id in numbers.values()]
+
+
+def _with_new_pages_in_place(order: Sequence[str], sequence: Sequence[str], old_ids: set[str]) -> list[str]:
+    """Return the page order with each new page of `sequence` moved behind the page that it follows there.
+
+    New pages at the start of `sequence` go before all of its old pages.
+    """
+    new_ids = set(sequence) - old_ids
+    result = [page_id for page_id in order if page_id not in new_ids]
+    position = min(result.index(page_id) for page_id in sequence if page_id in old_ids)
+    for page_id in sequence:
+        if page_id in old_ids:
+            position = result.index(page_id)
+        else:
+            result.insert(position, page_id)
+        position += 1
+    return result
+
+
+def _fill_gaps(project: Project, old_ids: set[str], imported: Sequence[tuple[PageInput, str]]) -> None:
+    """Move new pages in among the older pages of their volume or folder, as after an import that had missed some."""
     with project.database.writing() as connection:
-        stored = records.stored_pages(connection)
-        order = [item.page.id for item in stored]
-        numbers: dict[object, dict[str, int]] = defaultdict(dict)
-        for earlier in stored:
-            if earlier.source:
-                volume, number, _ = json.loads(earlier.source)
-                numbers[volume][earlier.page.id] = number
-        for index, (item, page) in enumerate(arrived):
-            numbers[item.part.volume if item.part else item.file.path.parent][page] = (
-                item.part.number if item.part else index
-            )
-        for own in numbers.values():
-            pages = sorted(own, key=own.__getitem__)
-            if known.intersection(pages) and not known.issuperset(pages):
-                order = [page for page in order if page in known or page not in own]
-                place = min(order.index(page) for page in pages if page in known)
-                for page in pages:
-                    if page in known:
-                        place = order.index(page)
-                    else:
-                        order.insert(place, page)
-                    place += 1
+        stored_pages = records.stored_pages(connection)
+        order = [stored.page.id for stored in stored_pages]
+        for sequence in _page_sequences(stored_pages, imported):
+            has_old_pages = not old_ids.isdisjoint(sequence)
+            has_new_pages = not old_ids.issuperset(sequence)
+            if has_old_pages and has_new_pages:
+                order = _with_new_pages_in_place(order, sequence, old_ids)
         changes.order_pages(connection, order)
 
 
 def import_pages(
     project: Project,
     inputs: Paths,
-    report: Report,
+    report: Report | None = None,
     *,
     lines: bool = False,
     pages: str = "",
@@ -235,34 +202,68 @@ def import_pages(
     reviewer: str | None = None,
     page_done: Callable[[Page], None] = lambda page: None,
 ) -> Imported:
-    """Each page is imported whole or not at all. With `approved`, people's text is recorded as decided.
+    """Add pages to a project, with any lines and text that their files have. Nothing is recognised.
 
-    `pages` is a range such as `3-10, 15` within each PDF, TIFF or manifest.
+    Each page is imported whole or not at all. A page that the project has already is brought up to date, and no
+    decision on it is changed.
+
+    Args:
+        project: The project to import into.
+        inputs: One or more images, PDFs, PAGE or ALTO files, folders, archives or IIIF manifests.
+        report: This receives the progress, the warnings and the files that failed.
+        lines: Take each image as a single line.
+        pages: A range such as "3-10, 15" within each PDF, TIFF or manifest. The default is all pages.
+        approved: Record the files' text as decided, unless a file marks it as a machine's.
+        reviewer: The name that signs those decisions, where the file names no one. The default is the user's name.
+        page_done: This is called with each page once it is stored.
+
+    Returns:
+        The counts of the pages, lines, texts and decisions that were added.
+
+    Raises:
+        InputError: A path is empty, or `pages` or `reviewer` cannot be used. If no `report` is given, this is also
+            raised for the files that failed, once the others are done.
+
+    Example:
+        >>> with Project.open_or_create("Book.athar") as project:
+        ...     import_pages(project, ["f1.jpg", "f2.jpg"]).new_pages
+        2
     """
     approver = signature(reviewer or preferences.reviewer()) if approved else None
-    register, known = _Register(project), {page.id for page in project.pages()}
+    known_pages = KnownPages(project)
+    old_ids = {page.id for page in project.pages()}
     counts: Counter[str] = Counter()
-    arrived: list[tuple[PageInput, str]] = []
-    with page_inputs(inputs, report, lines=lines, pages=pages) as items:
+    imported: list[tuple[PageInput, str]] = []
+    with given_or_raising(report) as report, page_inputs(inputs, report, lines=lines, pages=pages) as items:
         try:
             for number, item in enumerate(items):
                 report.progress(number, len(items), Message("Importing pages"))
                 with report.surviving():
-                    if page := register.whole(item):
+                    page = known_pages.already_fetched(item)
+                    if page:
                         counts["known_pages"] += 1
                     else:
-                        page, added = _import_page(project, item, register, approver, report)
+                        page, added = _import_page(project, item, known_pages, approver, report)
                         counts += added
                         page_done(page)
-                    arrived.append((item, page.id))
+                    imported.append((item, page.id))
         finally:
-            if known and counts["new_pages"]:
-                _fill_gaps(project, known, arrived)
+            if old_ids and counts["new_pages"]:
+                _fill_gaps(project, old_ids, imported)
     return Imported(**counts)
 
 
 class Destination:
-    """A project that is created if need be, and taken away again if nothing could be imported into it."""
+    """This context manager gives a project to import into, and creates it if need be.
+
+    A project that it created is removed again if it has neither pages nor library texts when the block ends.
+
+    Args:
+        path: The project's folder.
+
+    Raises:
+        ProjectError: The project cannot be opened or created.
+    """
 
     def __init__(self, path: AnyPath) -> None:
         path = as_path(path)
@@ -273,7 +274,7 @@ class Destination:
         return self._project
 
     def __exit__(self, *_: object) -> None:
-        unused = self._is_new and not (self._project.pages() or library_sources(self._project))
+        is_unused = self._is_new and not self._project.pages() and not library_sources(self._project)
         self._project.close()
-        if unused:
+        if is_unused:
             shutil.rmtree(self._project.path)

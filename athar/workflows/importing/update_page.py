@@ -1,9 +1,10 @@
-"""Bringing one page up to date with an imported file, without losing or overriding anyone's work."""
+"""This module brings one page up to date with an imported file, without losing or overriding anyone's work."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 from athar.domain import Action, Decision, Line, LineRecord, Page, Status, Transcript, now
 from athar.domain.carried_work import CarriedWork
@@ -11,165 +12,282 @@ from athar.store import changes, records
 from athar.store.database import Connection
 from athar.workflows.lines.replace_lines import carry_work_over
 from recognizer.geometry import overlap, same_ink
+from recognizer.messages import Message
 
-_SAME_INK = 0.5
+_LEAST_OVERLAP = 0.5
+"""Two outlines that overlap at least this much are taken to mark the same ink."""
+
+
+class _Pairing(NamedTuple):
+    """This is a possible match of an incoming line with a stored line."""
+
+    score: float
+    incoming_name: str
+    stored_name: str
+
+
+def _pairings(incoming: Sequence[Line], stored_by_name: Mapping[str, LineRecord]) -> list[_Pairing]:
+    """Return the possible matches, best first: by overlap and name, then by overlap alone, then by name alone."""
+    by_ink = []
+    by_name_alone = []
+    for line in incoming:
+        for name, record in stored_by_name.items():
+            share = overlap(line.polygon, record.line.polygon)
+            if share >= _LEAST_OVERLAP:
+                score = share + 1 if line.name == name else share
+                by_ink.append(_Pairing(score, line.name, name))
+        # The name of a line that Athar found has nothing to do with the names in a file.
+        if line.name in stored_by_name and not stored_by_name[line.name].line.found:
+            by_name_alone.append(_Pairing(0.0, line.name, line.name))
+    return sorted(by_ink, reverse=True) + by_name_alone
 
 
 def _counterparts(incoming: Sequence[Line], present: Sequence[LineRecord]) -> dict[str, LineRecord]:
-    """By the incoming line's id. The ink decides before the id does, since other programs renumber lines."""
+    """Return the stored line that each incoming line stands for, by the incoming line's name.
+
+    The outline counts for more than the name does, because other programs renumber lines.
+    """
     by_name = {record.line.name: record for record in present}
-    found = {
-        line.name: old for line in incoming if (old := by_name.get(line.name)) and old.line.polygon == line.polygon
-    }
-    free = {name: record for name, record in by_name.items() if name not in found}
-    shares = [
-        (share + (line.name == name), line.name, name)
-        for line in incoming
-        if line.name not in found
-        for name, old in free.items()
-        if (share := overlap(line.polygon, old.line.polygon)) >= _SAME_INK
-    ]
-    by_id_alone = [
-        (0.0, line.name, line.name) for line in incoming if line.name in free and not free[line.name].line.found
-    ]
-    for _, new, name in (*sorted(shares, reverse=True), *by_id_alone):
-        if new not in found and name in free:
-            found[new] = free.pop(name)
-    return found
+    matched = {}
+    for line in incoming:
+        if line.name in by_name and by_name[line.name].line.polygon == line.polygon:
+            matched[line.name] = by_name[line.name]
+    unmatched = [line for line in incoming if line.name not in matched]
+    free = {name: record for name, record in by_name.items() if name not in matched}
+    for pairing in _pairings(unmatched, free):
+        if pairing.incoming_name not in matched and pairing.stored_name in free:
+            matched[pairing.incoming_name] = free.pop(pairing.stored_name)
+    return matched
+
+
+def _with_same_outline(line: Line, present: Iterable[LineRecord]) -> LineRecord | None:
+    """Return the stored line that has exactly this outline. Lines without an outline must have the same name."""
+    for record in present:
+        if record.line.polygon == line.polygon and (line.polygon or record.line.name == line.name):
+            return record
+    return None
+
+
+def _has_text(record: LineRecord, text: str) -> bool:
+    """Say whether this is the line's current text, its reading or one of its transcripts."""
+    if text == record.text or (record.reading and text == record.reading.visual):
+        return True
+    return any(text == transcript.text for transcript in record.transcripts)
+
+
+def _changes_status(transcript: Transcript, record: LineRecord) -> bool:
+    """Say whether an imported text claims a review status that the line does not have."""
+    return transcript.status not in (Status.UNREVIEWED, record.status)
+
+
+def _is_repeat(first: Transcript, second: Transcript) -> bool:
+    return first.text == second.text and first.by_machine == second.by_machine and first.status == second.status
+
+
+def _new_transcripts(record: LineRecord, transcripts: Sequence[Transcript]) -> list[Transcript]:
+    """Return those of a file's texts that are new to the line. The last of `transcripts` is the file's main text."""
+    *earlier, main = transcripts
+    # A project's own export holds these texts, so it brings nothing new when it comes back.
+    own_texts = set()
+    if record.reading:
+        own_texts.add(record.reading.visual)
+    if record.decision:
+        own_texts.add(record.decision.text)
+    known_texts = own_texts | {transcript.text for transcript in record.transcripts}
+    new = [transcript for transcript in earlier if transcript.text not in known_texts]
+
+    so_far = [*record.transcripts, *new]
+    repeats_latest = bool(so_far) and _is_repeat(so_far[-1], main)
+    names_its_author = main.by_machine or bool(main.reviewer)
+    is_own_export = main.text in own_texts and names_its_author and not _changes_status(main, record)
+    if not repeats_latest and not is_own_export:
+        new.append(main)
+    return new
+
+
+def _conflict_warning(record: LineRecord, main: Transcript) -> Message:
+    """Return the warning that a decided line stays as it is although the file disagrees."""
+    facts = (record.line.name, record.status.message, record.text, main.text)
+    if _changes_status(main, record):
+        return Message("line {0} stays {1}, “{2}”; the file has “{3}” as {4}", *facts, main.status.message)
+    return Message("line {0} stays {1}, “{2}”; the file has “{3}”", *facts)
+
+
+def _numbered_name(name: str, taken: set[str]) -> str:
+    """Return the first of `name_2`, `name_3` and so on that is not taken."""
+    candidates = (f"{name}_{number}" for number in count(2))
+    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 class PageUpdate:
-    """One page's transaction."""
+    """This merges a file's lines into one page, within the caller's transaction.
+
+    Afterwards `counts` says what was added, by the field names of `Imported`, and `warnings` holds clauses that the
+    caller puts behind the page's name.
+    """
 
     def __init__(self, connection: Connection, page: Page, approver: str | None) -> None:
-        self._connection, self._page, self._approver = connection, page, approver
+        """Prepare the update. If `approver` is a name, people's text in the file is recorded as decided."""
+        self._connection = connection
+        self._page = page
+        self._approver = approver
+        self._unapproved_machine_texts = 0
         self.counts: Counter[str] = Counter()
-        self.warnings: list[str] = []
-
-    def _succeed(self, old: LineRecord, line: Line, position: int) -> LineRecord:
-        """A new line in place of `old`, with its texts, decision and draft but not its readings."""
-        work = CarriedWork.of(old)
-        changes.retire_line(self._connection, old.line.id)
-        changes.add_line(self._connection, self._page.id, line, position, second_look=work.worked_on)
-        carry_work_over(self._connection, LineRecord(line), work, [old.line.id])
-        if work.worked_on:
-            self.warnings.append(f"line {line.name} has a new outline; its text is kept and needs a second look")
-        return records.line_record(self._connection, line.id)
-
-    def _place(self, line: Line, old: LineRecord | None, position: int) -> LineRecord:
-        if old is None:
-            changes.add_line(self._connection, self._page.id, line, position)
-            self.counts["new_lines"] += 1
-            return LineRecord(line)
-        if line.polygon and not old.rivals and (line.polygon, line.baseline) != (old.line.polygon, old.line.baseline):
-            return self._succeed(old, line, position)
-        changes.place_line(self._connection, replace(line, id=old.line.id), position)
-        return replace(old, line=replace(old.line, name=line.name))
-
-    def _add_texts(self, record: LineRecord, texts: tuple[Transcript, ...]) -> None:
-        *earlier, main = texts
-        # A project's own export, coming back, brings nothing new.
-        own = {record.reading and record.reading.visual, record.decision and record.decision.text}
-        known = own | {transcript.text for transcript in record.transcripts}
-        new = [transcript for transcript in earlier if transcript.text not in known]
-        latest = [(t.text, t.by_machine, t.status) for t in (*record.transcripts, *new)][-1:]
-        other_status = main.status not in (Status.UNREVIEWED, record.status)
-        echo = main.text in own and (main.by_machine or main.reviewer) and not other_status
-        if latest != [(main.text, main.by_machine, main.status)] and not echo:
-            new.append(main)
-        changes.add_transcripts(self._connection, record.line.id, new)
-        self.counts["new_texts"] += len(new)
-        if record.decision:
-            if not main.by_machine and (main.text != record.text or other_status):
-                self.counts["conflicts"] += 1
-                self.warnings.append(
-                    f"line {record.line.name} stays {record.status}, “{record.text}”; the file has “{main.text}”"
-                    + f" as {main.status}" * other_status
-                )
-        elif record.rivals:
-            self.warnings.append(f"line {record.line.name} stays in conflict; the file has “{main.text}”")
-        elif self._approver and main.by_machine:
-            self.counts["by_machine"] += 1
-        elif self._approver:
-            status = Status.APPROVED if main.status is Status.UNREVIEWED else main.status
-            reviewer, time = main.reviewer or self._approver, main.time or now()
-            entry = Decision(Action.IMPORT, status, main.text, reviewer, record.head, time=time)
-            changes.append(self._connection, record.line.id, entry)
-            self.counts["decided"] += 1
-
-    def _merge_into_edited(self, incoming: Sequence[LineRecord], present: Sequence[LineRecord]) -> None:
-        """The scholar's layout stays. Text for an outline that it no longer has becomes evidence and no more."""
-        retired = {record.line.polygon: record for record in records.retired_lines(self._connection, self._page.id)}
-        order, place = [record.line for record in present], 0
-        for item in incoming:
-            polygon, name = item.line.polygon, item.line.name
-            same = next((r for r in present if r.line.polygon == polygon and (polygon or r.line.name == name)), None)
-            under = [r for r in present if same_ink(polygon, r.line.polygon)]
-            record = same or max(under, key=lambda r: overlap(polygon, r.line.polygon), default=None)
-            if record is None and polygon not in retired:
-                line = (
-                    replace(item.line, name=item.line.id) if any(other.name == name for other in order) else item.line
-                )
-                order.insert(place, line)
-                record = same = self._place(line, None, place)
-            place = order.index(record.line) + 1 if record else place
-            if same and item.transcripts:
-                self._add_texts(same, item.transcripts)
-            elif item.transcripts:
-                knowing = [*under, *filter(None, [retired.get(polygon)])]
-                known = {
-                    t
-                    for r in knowing
-                    for t in (r.text, r.reading and r.reading.visual, *(t.text for t in r.transcripts))
-                }
-                if (main := item.transcripts[-1]).text not in known:
-                    if record:
-                        changes.add_transcripts(self._connection, record.line.id, [main])
-                        self.counts["new_texts"] += 1
-                    fate = f"is evidence beside line {record.line.name}" if record else f"is left out: “{main.text}”"
-                    self.warnings.append(f"line {name} is not as you have edited the page, so its text {fate}")
-        for position, line in enumerate(order):
-            changes.place_line(self._connection, line, position)
-        self.warnings.append("you have edited this page's lines, so their outlines, regions and order stay as they are")
+        self.warnings: list[Message] = []
 
     def merge(self, incoming: tuple[LineRecord, ...]) -> None:
+        """Add the file's lines and texts to the page. A layout that the user has edited is kept."""
         present = records.page_lines(self._connection, self._page.id)
         if records.is_edited(self._connection, self._page.id):
             self._merge_into_edited(incoming, present)
         else:
             self._merge_layout(incoming, present)
-        if machine := self.counts.pop("by_machine", 0):
-            self.warnings.append(f"the file marks {machine} of its texts as a machine's, so they are not approved")
+        if self._unapproved_machine_texts:
+            self.warnings.append(
+                Message(
+                    "the file marks {0} of its texts as a machine's, so they are not approved",
+                    self._unapproved_machine_texts,
+                )
+            )
+
+    def _replace_line(self, old: LineRecord, line: Line, position: int) -> LineRecord:
+        """Put a new line in place of `old`. It takes over the texts, decision and draft, but not the readings."""
+        work = CarriedWork.of(old)
+        changes.retire_line(self._connection, old.line.id)
+        changes.add_line(self._connection, self._page.id, line, position, second_look=work.worked_on)
+        carry_work_over(self._connection, LineRecord(line), work, [old.line.id])
+        if work.worked_on:
+            self.warnings.append(
+                Message("line {0} has a new outline; its text is kept and needs a second look", line.name)
+            )
+        return records.line_record(self._connection, line.id)
+
+    def _place(self, line: Line, old: LineRecord | None, position: int) -> LineRecord:
+        """Put an incoming line at this position in reading order, and return the stored line that it has become."""
+        if old is None:
+            changes.add_line(self._connection, self._page.id, line, position)
+            self.counts["new_lines"] += 1
+            return LineRecord(line)
+        geometry_differs = (line.polygon, line.baseline) != (old.line.polygon, old.line.baseline)
+        if line.polygon and geometry_differs and not old.rivals:
+            return self._replace_line(old, line, position)
+        changes.place_line(self._connection, replace(line, id=old.line.id), position)
+        return replace(old, line=replace(old.line, name=line.name))
+
+    def _add_texts(self, record: LineRecord, transcripts: Sequence[Transcript]) -> None:
+        """Add a file's texts to a line as evidence. With an approver, the last one decides a line that is undecided."""
+        new = _new_transcripts(record, transcripts)
+        changes.add_transcripts(self._connection, record.line.id, new)
+        self.counts["new_texts"] += len(new)
+        main = transcripts[-1]
+        if record.decision:
+            if not main.by_machine and (main.text != record.text or _changes_status(main, record)):
+                self.counts["conflicts"] += 1
+                self.warnings.append(_conflict_warning(record, main))
+        elif record.rivals:
+            self.warnings.append(Message("line {0} stays in conflict; the file has “{1}”", record.line.name, main.text))
+        elif self._approver and main.by_machine:
+            self._unapproved_machine_texts += 1
+        elif self._approver:
+            status = Status.APPROVED if main.status is Status.UNREVIEWED else main.status
+            reviewer = main.reviewer or self._approver
+            entry = Decision(Action.IMPORT, status, main.text, reviewer, record.head, time=main.time or now())
+            changes.append(self._connection, record.line.id, entry)
+            self.counts["decided"] += 1
+
+    def _add_text_of_other_outline(self, item: LineRecord, nearest: LineRecord | None) -> None:
+        """Keep the text of an outline that the edited page lacks as evidence for the nearest line, and warn of it."""
+        main = item.transcripts[-1]
+        if nearest:
+            changes.add_transcripts(self._connection, nearest.line.id, [main])
+            self.counts["new_texts"] += 1
+            outcome = Message("is evidence beside line {0}", nearest.line.name)
+        else:
+            outcome = Message("is left out: “{0}”", main.text)
+        self.warnings.append(
+            Message("line {0} is not as you have edited the page, so its text {1}", item.line.name, outcome)
+        )
+
+    def _merge_into_edited(self, incoming: Sequence[LineRecord], present: Sequence[LineRecord]) -> None:
+        """Add a file's texts to a page whose layout the user has edited, and keep that layout.
+
+        An incoming line is added only if no line covers its ink and the user has not removed it.
+        """
+        retired = {record.line.polygon: record for record in records.retired_lines(self._connection, self._page.id)}
+        order = [record.line for record in present]
+        position = 0
+        for item in incoming:
+            line = item.line
+            same = _with_same_outline(line, present)
+            overlapping = [record for record in present if same_ink(line.polygon, record.line.polygon)]
+            nearest = same
+            if nearest is None and overlapping:
+                nearest = max(overlapping, key=lambda record: overlap(item.line.polygon, record.line.polygon))
+            if nearest is None and line.polygon not in retired:
+                if any(other.name == line.name for other in order):
+                    line = replace(line, name=line.id)
+                order.insert(position, line)
+                same = self._place(line, None, position)
+                nearest = same
+            if nearest:
+                position = order.index(nearest.line) + 1
+            if same and item.transcripts:
+                self._add_texts(same, item.transcripts)
+            elif item.transcripts:
+                related = [*overlapping, retired[line.polygon]] if line.polygon in retired else overlapping
+                if not any(_has_text(record, item.transcripts[-1].text) for record in related):
+                    self._add_text_of_other_outline(item, nearest)
+        for position, line in enumerate(order):
+            changes.place_line(self._connection, line, position)
+        self.warnings.append(
+            Message("you have edited this page's lines, so their outlines, regions and order stay as they are")
+        )
+
+    def _retire_unused_found_lines(self, present: Sequence[LineRecord], matched_ids: set[str]) -> list[Line]:
+        """Remove the lines that Athar found, that the file lacks and that no one has worked on. Return the others."""
+        remaining = []
+        for record in present:
+            if record.line.found and record.line.id not in matched_ids and CarriedWork.of(record).is_empty:
+                changes.retire_line(self._connection, record.line.id)
+            else:
+                remaining.append(record.line)
+        return remaining
+
+    def _lines_not_in_file(
+        self, present: Sequence[Line], new_names: Mapping[str, str], names_in_file: set[str]
+    ) -> dict[str | None, list[Line]]:
+        """Warn of the stored lines that the file lacks, and return them by the name of the file's line they follow.
+
+        Lines at the start of the page are under None. A line whose name the file uses for another gets a new name.
+        """
+        taken = names_in_file | {line.name for line in present}
+        following: dict[str | None, list[Line]] = defaultdict(list)
+        previous_name = None
+        for line in present:
+            if line.id in new_names:
+                previous_name = new_names[line.id]
+                continue
+            name = _numbered_name(line.name, taken) if line.name in names_in_file else line.name
+            following[previous_name].append(replace(line, name=name))
+            self.warnings.append(Message("line {0} is not in the file, and stays in the project", name))
+        return following
 
     def _merge_layout(self, incoming: Sequence[LineRecord], present: Sequence[LineRecord]) -> None:
+        """Give the page the file's lines in the file's order. A line that the file lacks stays behind its neighbour."""
         counterparts = _counterparts([item.line for item in incoming], present)
-        kept = {old.line.id for old in counterparts.values()}
-        # The file's layout takes the place of what Athar found, wherever no one has worked on that.
-        spare = [r for r in present if r.line.found and r.line.id not in kept and CarriedWork.of(r).is_empty]
-        for record in spare:
-            changes.retire_line(self._connection, record.line.id)
-        present = tuple(record for record in present if record not in spare)
         new_names = {old.line.id: name for name, old in counterparts.items()}
-        named = {item.line.name for item in incoming}
-        taken = named | {record.line.name for record in present}
-        # A line that the file lacks stays behind the line that it followed.
-        following: dict[str | None, list[Line]] = defaultdict(list)
-        last = None
-        for line in (record.line for record in present):
+        remaining = self._retire_unused_found_lines(present, set(new_names))
+        for line in remaining:
             if new_names.get(line.id) != line.name:
-                # Its id may be passing to another line, so it goes by a unique one meanwhile.
+                # The line's name may be passing to another line, so its unique id serves as its name meanwhile.
                 changes.place_line(self._connection, replace(line, name=line.id), 0)
-            if line.id in new_names:
-                last = new_names[line.id]
-                continue
-            spare_names = (name for number in count(2) if (name := f"{line.name}_{number}") not in taken)
-            following[last].append(replace(line, name=next(spare_names)) if line.name in named else line)
-            self.warnings.append(f"line {following[last][-1].name} is not in the file, and stays in the project")
+        following = self._lines_not_in_file(remaining, new_names, {item.line.name for item in incoming})
         positions = count()
-        for item in (None, *incoming):
-            if item:
-                record = self._place(item.line, counterparts.get(item.line.name), next(positions))
-                if item.transcripts:
-                    self._add_texts(record, item.transcripts)
-            for line in following[item.line.name if item else None]:
+        for line in following[None]:
+            changes.place_line(self._connection, line, next(positions))
+        for item in incoming:
+            record = self._place(item.line, counterparts.get(item.line.name), next(positions))
+            if item.transcripts:
+                self._add_texts(record, item.transcripts)
+            for line in following[item.line.name]:
                 changes.place_line(self._connection, line, next(positions))

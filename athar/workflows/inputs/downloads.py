@@ -1,4 +1,4 @@
-"""Fetching what the user asked for by its address. Nothing else in Athar uses the network."""
+"""This module downloads what the user asked for by its address. Nothing else in Athar uses the network."""
 
 import io
 import ipaddress
@@ -17,52 +17,77 @@ from athar.workflows.report import Report
 from recognizer.messages import Message
 
 PAUSES = (0.5, 2.0, 5.0)
-"""Seconds before each further attempt."""
-_LONGEST_PAUSE = 60
-_PASSING = {408, 425, 429, 500, 502, 503, 504}
-# After this many files in a row, a server that does not answer is taken to be down.
-_PATIENCE = 3
+"""These are the seconds to wait before each further attempt at a download."""
+_LONGEST_PAUSE_SECONDS = 60
+_TEMPORARY_STATUSES = {408, 425, 429, 500, 502, 503, 504}
+_MOST_UNANSWERED_FILES = 3
+"""A server that has not answered for this many files in a row is taken to be down."""
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 
 def _resolve(host: str) -> list[Address]:
-    # Behind a proxy a name need not resolve here; otherwise the request itself will fail and say so.
+    """Return the host's IP addresses, or none if its name cannot be resolved."""
+    # Behind a proxy, a name need not resolve on this computer. Without one, the request will fail and say why.
     with suppress(OSError, UnicodeError):
-        return [ipaddress.ip_address(found[4][0]) for found in socket.getaddrinfo(host, None)]
+        return [ipaddress.ip_address(socket_address[0]) for *_, socket_address in socket.getaddrinfo(host, None)]
     return []
 
 
 def may_lead(origin: Sequence[Address], target: Sequence[Address]) -> bool:
-    """What came from the internet may not send Athar into the user's own computer or network."""
+    """Say whether a document from the host with the `origin` addresses may send Athar to the `target` addresses.
 
-    def allowed(address: Address) -> bool:
-        same_network = any(not o.is_global and not o.is_loopback for o in origin) and address.is_private
-        return (
-            address.is_global
-            or address in origin
-            or (same_network and not (address.is_loopback or address.is_link_local))
-        )
+    A document from the internet may not send Athar into the user's own computer or network.
+    """
+    from_private_network = any(not address.is_global and not address.is_loopback for address in origin)
 
-    return all(map(allowed, target))
+    def is_allowed(address: Address) -> bool:
+        if address.is_global or address in origin:
+            return True
+        return from_private_network and address.is_private and not (address.is_loopback or address.is_link_local)
+
+    return all(is_allowed(address) for address in target)
+
+
+def _describe_status(status: int) -> Message:
+    phrase = httpx.codes.get_reason_phrase(status)
+    if phrase:
+        return Message("the server answered {0} {1}", status, phrase)
+    return Message("the server answered {0}", status)
 
 
 class Downloads:
-    """For the addresses that one manifest or download leads to. `origin` is its own, or empty if it is a file."""
+    """This downloads one manifest or file, and the addresses that it leads to."""
 
     def __init__(self, origin: str, report: Report) -> None:
-        self._origin, self._report, self._unanswered = origin, report, 0
+        """Prepare the downloads. `origin` is the address that the user gave, or is empty for a manifest on disk."""
+        self._origin = origin
+        self._report = report
+        self._unanswered_attempts = 0
         self._client = httpx.Client(
             headers={"User-Agent": f"Athar/{__version__}"},
             timeout=httpx.Timeout(60, connect=15),
             follow_redirects=True,
-            event_hooks={"request": [self._check]},
+            event_hooks={"request": [self._check_destination]},
         )
 
     def close(self) -> None:
+        """Close the network connections."""
         self._client.close()
 
-    def _check(self, request: httpx.Request) -> None:
+    def get(self, address: str, limit: int) -> bytes:
+        """Return the content at `address`. Raise `InputError` if that fails or is larger than `limit` bytes."""
+        content = io.BytesIO()
+        self._fetch(address, content, limit, resuming=False)
+        return content.getvalue()
+
+    def resume(self, address: str, path: Path, limit: int) -> None:
+        """Download the part of the content that the file at `path` still lacks, up to `limit` bytes in all."""
+        with path.open("a+b") as file:
+            self._fetch(address, file, limit, resuming=True)
+
+    def _check_destination(self, request: httpx.Request) -> None:
+        """Refuse a request, or a redirection, to a host that the origin may not lead to."""
         home = httpx.URL(self._origin).host if self._origin else "localhost"
         if request.url.host != home and not may_lead(_resolve(home), _resolve(request.url.host)):
             raise InputError(
@@ -70,62 +95,71 @@ class Downloads:
             )
 
     def _wait(self, seconds: float) -> None:
+        """Sleep in short steps, so that the job can be cancelled meanwhile."""
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             self._report.stop_if_cancelled()
             time.sleep(min(0.1, seconds))
 
-    def _attempt(self, address: str, sink: BinaryIO, limit: int, *, resuming: bool) -> None:
-        held = sink.seek(0, io.SEEK_END) if resuming else 0
-        headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={held}-"} if held else {}) if resuming else {}
+    def _attempt(self, address: str, file: BinaryIO, limit: int, *, resuming: bool) -> None:
+        """Make one request, and write the answer to `file`."""
+        bytes_held = 0
+        headers = {}
+        if resuming:
+            bytes_held = file.seek(0, io.SEEK_END)
+            headers["Accept-Encoding"] = "identity"
+        if bytes_held:
+            headers["Range"] = f"bytes={bytes_held}-"
         with self._client.stream("GET", address, headers=headers) as response:
-            self._unanswered = 0
-            if held and response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+            self._unanswered_attempts = 0
+            if bytes_held and response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+                # The server has nothing beyond what the file holds.
                 return
             response.raise_for_status()
             if response.status_code != httpx.codes.PARTIAL_CONTENT:
-                sink.truncate(held := sink.seek(0))
+                # The server sends the content from its start.
+                bytes_held = 0
+                file.seek(0)
+                file.truncate(0)
             length = response.headers.get("Content-Length", "")
             for chunk in response.iter_bytes():
-                sink.write(chunk)
-                if sink.tell() > limit:
-                    sink.truncate(0)
+                file.write(chunk)
+                if file.tell() > limit:
+                    file.truncate(0)
                     raise InputError(
                         Message("{0} is larger than the {1} MB that Athar downloads for it.", address, limit // 10**6)
                     )
                 if resuming and length.isdecimal():
-                    self._report.progress(
-                        sink.tell() // 1000, (held + int(length)) // 1000, Message("Downloading, in kB")
-                    )
+                    total = bytes_held + int(length)
+                    self._report.progress(file.tell() // 1000, total // 1000, Message("Downloading, in kB"))
                 self._report.stop_if_cancelled()
 
-    def get(self, address: str, limit: int) -> bytes:
-        self._fetch(address, sink := io.BytesIO(), limit, resuming=False)
-        return sink.getvalue()
+    def _fetch(self, address: str, file: BinaryIO, limit: int, *, resuming: bool) -> None:
+        """Download into `file`, and try again after a pause if the failure may be temporary.
 
-    def resume(self, address: str, path: Path, limit: int) -> None:
-        """Download what `path` still lacks."""
-        with path.open("a+b") as sink:
-            self._fetch(address, sink, limit, resuming=True)
-
-    def _fetch(self, address: str, sink: BinaryIO, limit: int, *, resuming: bool) -> None:
-        """Try again, after a pause, where the fault may pass."""
-        cause, lasting = "its server has stopped answering", False
-        for pause in (*PAUSES, None) if self._unanswered < _PATIENCE * (len(PAUSES) + 1) else ():
-            asked = ""
+        A temporary failure that outlasts the attempts raises `PassingError`. Any other raises `InputError`.
+        """
+        pauses = (*PAUSES, None)
+        server_is_down = self._unanswered_attempts >= _MOST_UNANSWERED_FILES * len(pauses)
+        cause = Message("its server has stopped answering")
+        is_temporary = True
+        for pause in () if server_is_down else pauses:
+            retry_after = ""
             try:
-                return self._attempt(address, sink, limit, resuming=resuming)
+                self._attempt(address, file, limit, resuming=resuming)
+                return
             except httpx.HTTPStatusError as error:
-                status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
-                cause = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
-                if lasting := status not in _PASSING:
-                    break
+                retry_after = error.response.headers.get("Retry-After", "")
+                cause = _describe_status(error.response.status_code)
+                is_temporary = error.response.status_code in _TEMPORARY_STATUSES
             except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects, UnicodeError):
-                cause, lasting = "it is not a web address that leads anywhere", True
-                break
+                cause = Message("it is not a web address that leads anywhere")
+                is_temporary = False
             except httpx.HTTPError as error:
-                self._unanswered += 1
-                cause = f"the connection failed ({error or type(error).__name__})"
-            if pause is not None:
-                self._wait(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause)
-        raise (InputError if lasting else PassingError)(f"{address} could not be downloaded: {cause}.")
+                self._unanswered_attempts += 1
+                cause = Message("the connection failed ({0})", error or type(error).__name__)
+            if not is_temporary or pause is None:
+                break
+            self._wait(min(int(retry_after), _LONGEST_PAUSE_SECONDS) if retry_after.isdecimal() else pause)
+        message = Message("{0} could not be downloaded: {1}.", address, cause)
+        raise PassingError(message) if is_temporary else InputError(message)

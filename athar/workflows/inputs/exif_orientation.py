@@ -1,4 +1,4 @@
-"""Putting an XML file's lines on their ink when the image has an EXIF tag that turns or mirrors it.
+"""This module puts an XML file's lines on their ink when an EXIF tag turns or mirrors the image.
 
 Some programs obey the tag and others ignore it, and neither PAGE nor ALTO records which. The page's stated proportions
 often tell. Where they do not, a few lines are read in each placement, and the ink under the lines is measured.
@@ -22,23 +22,25 @@ from recognizer.geometry import bounds
 from recognizer.runtime import Recognizer
 from recognizer.text import fold
 
-_SAMPLES = 8
-# By how much the share of letters read right has to exceed that of another placement.
+_SAMPLE_LINES = 8
 _CLEAR_LEAD = 0.12
-# Lines that agree this well with their text lie on their ink. On a mirrored page two placements can both do so.
+"""One placement reads clearly better than another if its share of letters read right is higher by this much."""
 _READ_WELL = 0.6
+"""Lines that agree this well with their text lie on their ink. On a mirrored page, two placements can both do so."""
 _CLEARLY_MORE_INK = 1.1
+"""One placement has clearly more ink under its lines than another if it has this many times as much."""
 
 
 @dataclass(frozen=True)
 class OrientedPage:
-    """A layout, and the grey pixels that its coordinates refer to."""
+    """This is one placement of the lines: a layout, and the grey pixels that its coordinates refer to."""
 
     layout: Layout
     pixels: Pixels
     ignores_tag: bool = False
     """The pixels are the stored ones, because the writing stands upright in them and the tag is out of date."""
     is_certain: bool = True
+    """This is false if another placement fits the ink about as well."""
 
 
 @cache
@@ -47,12 +49,16 @@ def _recognizer() -> Recognizer:
 
 
 def _share_read_right(record: LineRecord, pixels: Pixels) -> float:
-    """Read the line as if it stood upright. Compare that with the file's text, or else take the confidence."""
+    """Read the line as if it stood upright, and return how well that agrees with the file's text, from 0 to 1.
+
+    A line without text gets the reading's confidence. A line that is taller than it is wide gets 0.
+    """
     left, top, right, bottom = bounds(record.line.polygon)
     if bottom - top > right - left:
         return 0
     recognizer = _recognizer()
-    reading = recognizer.read_strip(recognizer.model.cut(pixels, record.line.polygon, (), 0).pixels)
+    strip = recognizer.model.cut(pixels, record.line.polygon, (), 0)
+    reading = recognizer.read_strip(strip.pixels)
     if not fold(record.text):
         return reading.confidence
     return Levenshtein.normalized_similarity(fold(record.text), fold(reading.visual))
@@ -64,12 +70,12 @@ def _outlined_lines(placement: OrientedPage) -> list[LineRecord]:
 
 
 def _reading_score(placement: OrientedPage) -> float:
-    """Average over lines from all parts of the page. If some lines have text, only those are taken."""
+    """Return how well a sample of lines from all over the page reads. If some lines have text, only those count."""
     lines = _outlined_lines(placement)
     lines = [record for record in lines if fold(record.text)] or lines
     if not lines:
         return 0
-    step = math.ceil(len(lines) / _SAMPLES)
+    step = math.ceil(len(lines) / _SAMPLE_LINES)
     return fmean(_share_read_right(record, placement.pixels) for record in lines[::step])
 
 
@@ -83,10 +89,15 @@ def _ink_score(placement: OrientedPage) -> float:
 
 
 def _better(as_given: OrientedPage, from_stored: OrientedPage, stored_reading: float) -> OrientedPage:
-    """Decide by the file's text if the model can read it, and otherwise by where the ink is."""
+    """Return the better of two placements, of which the second has the reading score `stored_reading`.
+
+    The file's text decides if the model can read it. Otherwise the amount of ink under the lines decides.
+    """
     if any(fold(record.text) for record in as_given.layout.lines):
         given_reading = _reading_score(as_given)
-        if abs(stored_reading - given_reading) > _CLEAR_LEAD or max(stored_reading, given_reading) > _READ_WELL:
+        one_leads = abs(stored_reading - given_reading) > _CLEAR_LEAD
+        one_reads_well = max(stored_reading, given_reading) > _READ_WELL
+        if one_leads or one_reads_well:
             return from_stored if stored_reading > given_reading else as_given
     given_ink = _ink_score(as_given)
     stored_ink = _ink_score(from_stored)
@@ -95,9 +106,10 @@ def _better(as_given: OrientedPage, from_stored: OrientedPage, stored_reading: f
 
 
 def place(layout: Layout, displayed: Pixels, orientation: Orientation, *, may_ignore_tag: bool) -> OrientedPage | None:
-    """Give the best placement, or None if the layout has the proportions of neither the displayed nor the stored image.
+    """Return the placement in which the layout's lines lie best on the ink.
 
-    Without `may_ignore_tag` the lines always end on the displayed pixels.
+    `displayed` is the image after its EXIF tag has been applied. Without `may_ignore_tag`, the lines always end on
+    those pixels. The result is None if the layout has the proportions of neither the displayed nor the stored image.
     """
     height, width = displayed.shape
     on_displayed = scale_to(layout, width, height)
@@ -105,7 +117,8 @@ def place(layout: Layout, displayed: Pixels, orientation: Orientation, *, may_ig
     if orientation == AS_STORED:
         return as_given
     stored = orientation.stored_pixels(displayed)
-    on_stored = scale_to(layout, stored.shape[1], stored.shape[0])
+    stored_height, stored_width = stored.shape
+    on_stored = scale_to(layout, stored_width, stored_height)
     if on_stored is None:
         return as_given
     turned = OrientedPage(orientation.displayed_layout(on_stored, width, height), displayed)

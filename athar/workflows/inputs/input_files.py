@@ -1,4 +1,4 @@
-"""The files that a user offered, with folders searched and zips unpacked."""
+"""This module searches folders and unpacks archives into a list of files."""
 
 import gzip
 import lzma
@@ -14,48 +14,57 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from athar.errors import InputError
+from athar.errors import InputError, explain
 from athar.formats import tar_headers
 from athar.workflows.local_files.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
 from recognizer.messages import Message
 
 LARGEST_ZIP = 30 * 10**9
+"""An archive may unpack to at most this many bytes."""
 MOST_IN_ZIP = 200_000
+"""An archive may have at most this many members."""
 GREATEST_EXPANSION = 200
-# Blank images and XML compress far more than the limit allows, but only a bomb is also large.
+"""An archive may unpack to at most this many times its own size."""
 _HARMLESS_SIZE = 500 * 10**6
+"""Up to this many bytes, any expansion is allowed, because blank images and XML compress far beyond the limit."""
 _ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.(gz|xz|bz2))?)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class InputFile:
+    """This is a file that the user offered, by itself or within a folder or an archive."""
+
     path: Path
     shown: Path
-    """The path as the user knows it, which for a file from a zip leads through the zip."""
+    """This is the path as the user knows it. For a file from an archive, it leads through the archive's name."""
     named: bool
-    """The user named this very file, rather than something around it."""
+    """The user named this very file, and not a folder or an archive that holds it."""
 
 
 def caseless(name: str) -> str:
-    """Equal for names that Windows or macOS would take for the same file."""
+    """Return a key that is equal for names that Windows or macOS would take for the same file."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
 def natural(name: str) -> list[str | int]:
-    """A sort key that puts 2 before 10, in any script's digits."""
-    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", caseless(name)))]
+    """Return a sort key that puts 2 before 10, in any script's digits."""
+    # The split gives text and numbers by turns, beginning with text.
+    parts = re.split(r"(\d+)", caseless(name))
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 class _Limits:
-    """Counts an archive's members and their bytes, and refuses the archive as soon as it has too many of either."""
+    """This counts an archive's members and their bytes, and refuses the archive once it has too many of either."""
 
     def __init__(self, item: InputFile) -> None:
         self._name = item.shown
         self._members_left = MOST_IN_ZIP
-        self._bytes_left = min(LARGEST_ZIP, max(_HARMLESS_SIZE, GREATEST_EXPANSION * item.path.stat().st_size))
+        expanded_size = GREATEST_EXPANSION * item.path.stat().st_size
+        self._bytes_left = min(LARGEST_ZIP, max(_HARMLESS_SIZE, expanded_size))
 
     def count(self, size: int) -> None:
+        """Count one member of `size` bytes. Raise `InputError` if that passes a limit."""
         self._members_left -= 1
         self._bytes_left -= size
         if self._members_left < 0 or self._bytes_left < 0:
@@ -65,6 +74,7 @@ class _Limits:
 
 
 def _untar(item: InputFile, folder: Path, report: Report) -> None:
+    """Unpack a tar archive's ordinary files. The limits are checked on its headers first, and again on the way."""
     try:
         listed = _Limits(item)
         for size in tar_headers.member_sizes(item.path):
@@ -101,25 +111,28 @@ def _unzip(item: InputFile, folder: Path, report: Report) -> None:
         ) from error
 
 
+def _is_searched(folder_name: str) -> bool:
+    """Say whether to look into a subfolder. Hidden folders, macOS metadata and Athar's projects are skipped."""
+    return not folder_name.startswith((".", "__MACOSX")) and not folder_name.endswith(".athar")
+
+
 def _search(folder: Path, shown: Path, report: Report) -> Iterator[InputFile]:
-    def unreadable(error: OSError) -> None:
-        with report.surviving():
-            raise error
+    """Yield the files in a folder and its subfolders in natural order, without the hidden ones."""
 
-    for root, folders, files in os.walk(folder, onerror=unreadable):
-        folders[:] = sorted(
-            (name for name in folders if not name.startswith((".", "__MACOSX")) and not name.endswith(".athar")),
-            key=natural,
-        )
+    def report_unreadable(error: OSError) -> None:
+        report.fail(explain(error))
+
+    for root, subfolders, names in os.walk(folder, onerror=report_unreadable):
+        subfolders[:] = sorted(filter(_is_searched, subfolders), key=natural)
         shown_root = shown / Path(root).relative_to(folder)
-        for name in sorted(files, key=lambda name: (natural(Path(name).stem), name)):
-            if not name.startswith(".") and Path(root, name).is_file():
-                yield InputFile(Path(root, name), shown_root / name, named=False)
+        for name in sorted(names, key=lambda name: (natural(Path(name).stem), name)):
+            path = Path(root, name)
+            if not name.startswith(".") and path.is_file():
+                yield InputFile(path, shown_root / name, named=False)
 
 
-@contextmanager
-def offered_files(inputs: Paths, report: Report) -> Iterator[list[InputFile]]:
-    """Each file once, in the order given and then in natural order. Those from zips last for the block."""
+def _files_on_disk(inputs: Paths, report: Report) -> list[InputFile]:
+    """Return the named files and the files in the named folders, each once. Archives are not opened."""
     found: dict[Path, InputFile] = {}
     for shown in as_paths(inputs):
         path = Path(os.path.abspath(shown))  # noqa: PTH100 - a link keeps its own name and neighbours
@@ -129,16 +142,30 @@ def offered_files(inputs: Paths, report: Report) -> Iterator[list[InputFile]]:
             found[path] = InputFile(path, shown, named=True)
         else:
             report.fail(Message("{0} does not exist.", shown))
+    return list(found.values())
+
+
+@contextmanager
+def offered_files(inputs: Paths, report: Report) -> Iterator[list[InputFile]]:
+    """Give the files among `inputs`, in the order given and, within a folder or an archive, in natural order.
+
+    Archives are unpacked into a temporary folder, which is removed when the block ends. A path that is missing or an
+    archive that cannot be unpacked is reported as a failure.
+    """
+    on_disk = _files_on_disk(inputs, report)
     with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
         files = []
-        for number, item in enumerate(found.values()):
-            if not (archive := _ARCHIVE.search(item.path.name)):
+        for number, item in enumerate(on_disk):
+            archive_suffix = _ARCHIVE.search(item.path.name)
+            if archive_suffix is None:
                 files.append(item)
                 continue
             report.progress(0, 0, Message("Unpacking {0}", item.path.name))
-            folder = Path(scratch, str(number), item.path.name[: archive.start()].strip(".") or "_")
+            stem = item.path.name[: archive_suffix.start()].strip(".")
+            folder = Path(scratch, str(number), stem or "_")
+            unpack = _unzip if archive_suffix[0].lower() == ".zip" else _untar
             with report.surviving():
                 folder.mkdir(parents=True)
-                (_unzip if archive[1].lower() == "zip" else _untar)(item, folder, report)
+                unpack(item, folder, report)
                 files += _search(folder, item.shown, report)
         yield files

@@ -1,4 +1,4 @@
-"""Inputs that hold many pages: PDFs, TIFFs and IIIF manifests."""
+"""This module lists and fetches the pages of a volume, which is a PDF, a TIFF of many pages or a IIIF manifest."""
 
 import hashlib
 import json
@@ -10,10 +10,10 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Self
 from urllib.parse import parse_qs, unquote
 
-from athar.errors import InputError, PassingError
+from athar.errors import InputError, PassingError, explain
 from athar.formats.files import file_digest
 from athar.formats.images import iiif_manifest, page_images, pdf_pages, tiff_pages
 from athar.workflows.inputs.input_files import InputFile
@@ -24,124 +24,179 @@ if TYPE_CHECKING:
     from athar.workflows.inputs.downloads import Downloads
 
 MOST_PAGES = 20_000
-_LARGEST_IMAGE = 500_000_000
+"""A volume may have at most this many pages."""
+_LARGEST_IMAGE_BYTES = 500_000_000
+
+
+class PartSource(NamedTuple):
+    """A project keeps this record of which page of which volume a page is. The fields are those of `Part`."""
+
+    volume: str
+    number: int
+    identity: str
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        """Read the text that `Part.source` gave."""
+        return cls(*json.loads(source))
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """One page of a volume."""
+    """This is one page of a volume."""
 
     number: int
-    shown: str
+    """Pages are counted from 1."""
+    shown: Message
+    """Messages call the page by these words."""
     volume: str
+    """This is a digest of the volume's file, or of a manifest's address or path."""
     identity: str
-    """The same whenever this page is offered, and for no other, so that it need not be fetched twice."""
+    """This is the same whenever this page is offered, and differs for any other, so that no page is fetched twice."""
     fetch: Callable[[], bytes]
-    """Gives the page as an image file."""
+    """This returns the page as the content of an image file."""
     label: str = ""
+    """A manifest gives the page this label."""
     width: int = 0
-    """How wide the volume says that the image is."""
+    """A manifest says that the image is this many pixels wide."""
 
     @property
     def source(self) -> str:
-        return json.dumps([self.volume, self.number, self.identity])
+        """Return the page's `PartSource` as JSON, which is how a project stores it."""
+        return json.dumps(PartSource(self.volume, self.number, self.identity))
+
+
+def _parse_span(piece: str) -> tuple[int, int] | None:
+    """Return the first and last page of a text such as `15`, `3-10` or `40-`, or None if it is not such a text."""
+    found = re.fullmatch(r"(\d{0,9})([-–]?)(\d{0,9})", piece)
+    if found is None:
+        return None
+    first_digits, dash, last_digits = found.groups()
+    first = int(first_digits or 1)
+    last = int(last_digits or MOST_PAGES) if dash else first
+    return (first, last) if 1 <= first <= last else None
 
 
 class PageRange:
-    """Pages as a print dialog takes them: `3-10, 15, 40-`. An empty text means all."""
+    """This is a choice of pages, written as in a print dialog: `3-10, 15, 40-`. An empty text chooses all."""
 
     def __init__(self, text: str = "") -> None:
-        self._text, self._spans = text, []
-        for piece in filter(
-            None,
-            re.split(r"[,;،؛\s]", re.sub(r" ?([-–]) ?", r"\1", " ".join(unicodedata.normalize("NFKC", text).split()))),
-        ):
-            found = re.fullmatch(r"(\d{0,9})([-–]?)(\d{0,9})", piece)
-            first = int(found[1] or 1) if found else 0
-            last = (int(found[3] or MOST_PAGES) if found[2] else first) if found else 0
-            if not 1 <= first <= last:
+        self._text = text
+        self._spans: list[tuple[int, int]] = []
+        single_spaced = " ".join(unicodedata.normalize("NFKC", text).split())
+        tight_dashes = re.sub(r" ?([-–]) ?", r"\1", single_spaced)
+        for piece in re.findall(r"[^,;،؛\s]+", tight_dashes):
+            span = _parse_span(piece)
+            if span is None:
                 raise InputError(Message("“{0}” is not a range of pages; write it like 3-10, 15, 40-.", text))
-            self._spans.append((first, last))
+            self._spans.append(span)
 
     def within(self, count: int, name: str) -> list[int]:
+        """Return the chosen page numbers, in order, of the volume that is called `name` and has `count` pages."""
         if count > MOST_PAGES:
             raise InputError(
                 Message("{0} has more than the {1} pages that a volume may have.", name, f"{MOST_PAGES:,}")
             )
         if any(first > count for first, _ in self._spans):
             raise InputError(Message("{0} has only {1} pages, so it has no pages {2}.", name, count, self._text))
-        return sorted({n for first, last in self._spans or [(1, count)] for n in range(first, min(last, count) + 1)})
+        numbers: set[int] = set()
+        for first, last in self._spans or [(1, count)]:
+            numbers.update(range(first, min(last, count) + 1))
+        return sorted(numbers)
 
 
 def is_link(given: object) -> bool:
+    """Say whether an input is a web address."""
     return isinstance(given, str) and given.lower().startswith(("http://", "https://"))
 
 
 def manifest_in(link: str) -> str:
-    """A IIIF logo, or a viewer, links to a page whose address holds that of the manifest."""
-    query = parse_qs(link.partition("?")[2])
-    return next(filter(is_link, (*query.get("manifest", ()), *query.get("iiif-content", ()))), link)
+    """Return the manifest's address that a viewer's or a IIIF logo's link holds, or else the link itself."""
+    _, _, query_text = link.partition("?")
+    query = parse_qs(query_text)
+    candidates = (*query.get("manifest", ()), *query.get("iiif-content", ()))
+    return next(filter(is_link, candidates), link)
 
 
-def linked(address: str) -> InputFile:
-    """A manifest on the web as if it were a file, from which its pages take their names."""
-    parts = [unquote(part) for part in re.split("[?#]", address)[0].split("/")[2:]]
-    path = Path("/", *(re.sub(r'[\\/:*?"<>|]', "_", part) for part in parts if part.strip(".")))
+def manifest_as_file(address: str) -> InputFile:
+    """Return an imaginary file for a manifest on the web, so that its pages can take their names from a path."""
+    without_query = re.split("[?#]", address)[0]
+    host_and_path = [unquote(part) for part in without_query.split("/")[2:]]
+    names = [re.sub(r'[\\/:*?"<>|]', "_", part) for part in host_and_path if part.strip(".")]
+    path = Path("/", *names)
     return InputFile(path if path.name else path / "manifest", path, named=True)
 
 
-def _download(canvas: iiif_manifest.Canvas, downloads: "Downloads", shown: str) -> bytes:
+def _download(canvas: iiif_manifest.Canvas, downloads: "Downloads", number: int, manifest_name: str) -> bytes:
+    """Return the image of a manifest's page from the first of its addresses that gives one."""
     failures = []
     for address in canvas.addresses:
         try:
-            page_images.suffix_of(data := downloads.get(address, _LARGEST_IMAGE), address)
+            data = downloads.get(address, _LARGEST_IMAGE_BYTES)
+            # This raises if the data is not an image.
+            page_images.suffix_of(data, address)
         except InputError as error:
-            failures.append(error)
-            # The next address may give a mere thumbnail, which would then stay.
+            failures.append(explain(error))
+            # The next address may give only a thumbnail, which a later import would not replace.
             if isinstance(error, PassingError):
                 break
         else:
             return data
-    raise InputError(
-        Message("{0}{1} is missing: {2}", shown[0].upper(), shown[1:], failures[0] if failures else "it has no image.")
-    )
+    cause = failures[0] if failures else Message("it has no image.")
+    raise InputError(Message("Page {0} of {1} is missing: {2}", number, manifest_name, cause))
+
+
+def _canvas_identities(canvases: Sequence[iiif_manifest.Canvas]) -> list[str]:
+    """Identify each canvas by its image's address, and by how often that address has occurred so far.
+
+    A canvas's position would not do, because a library may add canvases to a manifest. The address alone would not do
+    either, because a manifest may show one image of a blank leaf many times.
+    """
+    occurrences: Counter[str] = Counter()
+    identities = []
+    for canvas in canvases:
+        address = canvas.addresses[0] if canvas.addresses else ""
+        occurrences[address] += 1
+        identities.append(f"{address}#{occurrences[address]}")
+    return identities
 
 
 def manifest_parts(given: InputFile | str, pages: PageRange, report: Report, stack: ExitStack) -> Iterator[Part]:
-    """The pages of a manifest at an address or in a file. They can be fetched until `stack` closes."""
+    """Yield the chosen pages of a manifest at an address or in a file. They can be fetched until `stack` closes."""
     from athar.workflows.inputs.downloads import Downloads
 
-    downloads = stack.enter_context(closing(Downloads(given if isinstance(given, str) else "", report)))
+    origin = given if isinstance(given, str) else ""
+    downloads = stack.enter_context(closing(Downloads(origin, report)))
     if isinstance(given, str):
         report.progress(0, 0, Message("Downloading the manifest"))
-        name, data = given, downloads.get(given, iiif_manifest.LARGEST)
+        name = given
+        data = downloads.get(given, iiif_manifest.LARGEST)
     else:
+        name = str(given.shown)
         with given.path.open("rb") as file:
-            name, data = str(given.shown), file.read(iiif_manifest.LARGEST + 1)
+            data = file.read(iiif_manifest.LARGEST + 1)
     canvases = iiif_manifest.read(data, name)
-    # A library may add canvases to a manifest, and may show one image of a blank leaf many times.
-    times, volume, identities = Counter[str](), hashlib.sha256(name.encode(errors="replace")).hexdigest(), []
-    for address in (canvas.addresses[0] if canvas.addresses else "" for canvas in canvases):
-        times[address] += 1
-        identities.append(f"{address}#{times[address]}")
+    volume = hashlib.sha256(name.encode(errors="replace")).hexdigest()
+    identities = _canvas_identities(canvases)
     for number in pages.within(len(canvases), name):
-        canvas, shown = canvases[number - 1], f"page {number} of {name}"
+        canvas = canvases[number - 1]
         yield Part(
-            number,
-            shown,
-            volume,
-            identities[number - 1],
-            partial(_download, canvas, downloads, shown),
-            canvas.label,
-            canvas.width,
+            number=number,
+            shown=Message("page {0} of {1}", number, name),
+            volume=volume,
+            identity=identities[number - 1],
+            fetch=partial(_download, canvas, downloads, number, name),
+            label=canvas.label,
+            width=canvas.width,
         )
 
 
 def file_parts(file: InputFile, pages: PageRange, pdf_reader: pdf_pages.PdfReader) -> list[Part]:
-    """List the pages of a PDF, or of a TIFF that has several. Any other image has none."""
+    """Return the chosen pages of a PDF, or of a TIFF that has several. For any other image, return an empty list."""
     name = str(file.shown)
     suffix = file.path.suffix.lower()
     fetch: Callable[[Path, int, str], bytes]
+    # A page's place is its index in a PDF, and its byte offset in a TIFF.
     places: Sequence[int]
     if suffix == pdf_pages.SUFFIX:
         fetch = pdf_reader.page_image
@@ -157,7 +212,7 @@ def file_parts(file: InputFile, pages: PageRange, pdf_reader: pdf_pages.PdfReade
     digest = file_digest(file.path)
     parts = []
     for number in numbers:
-        shown = f"page {number} of {name}"
+        shown = Message("page {0} of {1}", number, name)
         fetch_page = partial(fetch, file.path, places[number - 1], shown)
-        parts.append(Part(number, shown, digest, f"{digest}#{number}", fetch_page))
+        parts.append(Part(number, shown, volume=digest, identity=f"{digest}#{number}", fetch=fetch_page))
     return parts

@@ -1,4 +1,4 @@
-"""One page among the inputs: what it is called, and loading its image and its lines."""
+"""This module describes one page among the inputs, and loads its image and its lines."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,80 +24,103 @@ from recognizer.text import tidy
 
 _READERS = {page_xml.ROOT: page_xml.read, alto.ROOT: alto.read}
 _LONGEST_LABEL = 300
+_MOST_FOLDERS_IN_NAME = 4
+_FULL_WIDTH_SHARE = 0.95
+"""The user is warned if a downloaded image is smaller than this share of the width that its manifest states."""
 
 
 @dataclass(frozen=True)
 class LoadedPage:
+    """This is an input page with its lines and its image."""
+
     record: PageRecord
     pixels: Pixels | None
-    """Grey."""
+    """This is the image in grey. It is None if the image is missing or is no longer needed."""
     encoded: bytes | None = None
-    """The page's image, where no input file is that image: it came out of a volume, or has lost a wrong EXIF tag."""
+    """This is the image file's content, if the page came out of a volume or a wrong EXIF tag was removed from it."""
     lies_on_ink: bool = True
-    """False if an EXIF tag leaves it in doubt which way up the lines were drawn."""
+    """This is false if an EXIF tag leaves it in doubt which way up the lines were drawn."""
 
 
 @dataclass(frozen=True)
 class PageInput:
+    """This says which files make up one input page. Nothing is read from them until `load` is called."""
+
     file: InputFile
-    """The XML file, or the image where there is none."""
+    """This is the XML file or, if there is none, the image or the volume."""
     image: InputFile | None
+    """This is the image or the volume. It is None if an XML file's image was not found."""
     is_line: bool = False
+    """The image shows a single line."""
     truth: Path | None = None
-    """A line image's transcription."""
+    """This file holds a line image's transcription."""
     name: str = ""
+    """No other page among the same inputs has this name."""
     stated_image: str = ""
-    """What the XML file calls its image."""
+    """The XML file gives this path for its image."""
     part: Part | None = None
-    """Which page it is, if `file` is a volume."""
+    """This says which page is meant, if `file` is a volume."""
 
     @property
     def is_bare(self) -> bool:
-        """It is an image with no lines marked."""
+        """Say whether this is a page image with no lines marked on it."""
         return self.file == self.image and not self.is_line
 
     @property
     def document(self) -> Path:
-        """The folder that it lies in, or that the `page` or `alto` folder of an export does."""
+        """Return the folder that holds the file. For an export's `page` or `alto` folder, return the one above."""
         folder = self.file.shown.resolve().parent
         return folder.parent if folder.name.lower() in ("page", "alto") else folder
 
     @property
     def wanted_image(self) -> str:
+        """Return the file name that the page's image is expected to have."""
         return PureWindowsPath(self.stated_image).name or f"{self.stem}.jpg"
 
     @property
     def stem(self) -> str:
-        return storable_name(self.file.path.stem) + (f"-{self.part.number:04}" if self.part else "")
+        """Return the file's name without its suffix. For a page of a volume, the page number is added."""
+        stem = storable_name(self.file.path.stem)
+        return f"{stem}-{self.part.number:04}" if self.part else stem
 
     def names(self) -> Iterator[str]:
-        """What the page could be called, shortest first."""
+        """Yield possible names for the page: its stem, and then the stem after more and more enclosing folders."""
         folders = [part for part in self.file.shown.absolute().parent.parts[1:] if part != ".."]
-        for depth in range(min(len(folders), 4) + 1):
-            parts = [part.removesuffix(".zip") for part in folders[len(folders) - depth :]]
-            yield storable_name("-".join([*parts, self.stem]))
+        for depth in range(min(len(folders), _MOST_FOLDERS_IN_NAME) + 1):
+            nearest = [part.removesuffix(".zip") for part in folders[len(folders) - depth :]]
+            yield storable_name("-".join([*nearest, self.stem]))
+
+    def _line_transcripts(self) -> tuple[Transcript, ...]:
+        """Return the text of a line image's .gt.txt file, or nothing if that is missing or empty."""
+        if self.truth is None:
+            return ()
+        shown = self.file.shown.with_name(self.truth.name)
+        text = storable(decode(self.truth.read_bytes(), str(shown)), Message.verbatim(shown))
+        return (Transcript(text, storable_name(self.truth.name)),) if text else ()
 
     def _layout(self, width: int, height: int) -> Layout:
+        """Return the XML file's layout. A line image gets one line of this size, and any other image gets none."""
         if self.file != self.image:
-            return read_layout(self.file)[1]
+            _, layout = read_layout(self.file)
+            return layout
         if not self.is_line:
             return Layout("", None, ())
-        transcripts: tuple[Transcript, ...] = ()
-        if self.truth:
-            shown = str(self.file.shown.with_name(self.truth.name))
-            if text := storable(decode(self.truth.read_bytes(), shown), shown):
-                transcripts = (Transcript(text, storable_name(self.truth.name)),)
-        return Layout("", None, (LineRecord(Line("l1", box(0, 0, width, height)), transcripts=transcripts),))
+        whole_image = Line("l1", box(0, 0, width, height))
+        return Layout("", None, (LineRecord(whole_image, transcripts=self._line_transcripts()),))
 
     def _without_image(self, report: Report) -> LoadedPage:
-        """Take the page's size from the XML file, or else from how far its lines reach."""
+        """Load the lines alone. The page's size comes from the XML file, or else from how far the lines reach."""
         layout = self._layout(0, 0)
-        corners = [point for item in layout.lines for point in item.line.polygon + item.line.baseline]
-        width, height = (max(1, round(side)) for side in layout.size or bounds([(1, 1), *corners])[2:])
+        points: list[tuple[int, int]] = [(1, 1)]
+        for record in layout.lines:
+            points += record.line.polygon + record.line.baseline
+        _, _, right, bottom = bounds(points)
+        width, height = (max(1, round(side)) for side in layout.size or (right, bottom))
         lines = self._usable_lines(layout, width, height, report)
-        return LoadedPage(PageRecord(Page(self.name, width, height, None), lines), None)
+        return LoadedPage(PageRecord(Page(self.name, width, height, None), lines), pixels=None)
 
     def _usable_lines(self, layout: Layout, width: int, height: int, report: Report) -> tuple[LineRecord, ...]:
+        """Return the layout's lines, completed for a page of this size, and report the layout's warnings."""
         layout = completed(layout, width, height)
         for warning in layout.warnings:
             report.warn(Message("{0}: {1}.", self.file.shown, warning))
@@ -106,6 +129,7 @@ class PageInput:
     def _placed(
         self, pixels: Pixels, orientation: Orientation, report: Report, *, may_ignore_tag: bool
     ) -> OrientedPage:
+        """Put the lines on the image. Raise `InputError` if the XML file describes a page of other proportions."""
         height, width = pixels.shape
         layout = self._layout(width, height)
         if self.file == self.image:
@@ -134,9 +158,10 @@ class PageInput:
         return placement
 
     def load(self, report: Report, *, may_ignore_tag: bool = True) -> LoadedPage:
-        """Read the image, and lay the lines on it.
+        """Read the image, and put the lines on it.
 
-        With `may_ignore_tag`, an image whose EXIF tag the lines show to be out of date gives way to a copy without it.
+        If the lines show that the image's EXIF tag is out of date, and `may_ignore_tag` is set, the image is replaced
+        by a copy without the tag.
         """
         if self.image is None:
             return self._without_image(report)
@@ -154,7 +179,7 @@ class PageInput:
         elif self.part and encoded:
             image = self.stem + page_images.suffix_of(encoded, shown)
             label = tidy(UNWRITABLE.sub("", self.part.label))[:_LONGEST_LABEL]
-            if max(width, height) < 0.95 * self.part.width:
+            if max(width, height) < _FULL_WIDTH_SHARE * self.part.width:
                 report.warn(
                     Message(
                         "The server gives {0} only {1} pixels wide, of the {2} that it has.",
@@ -167,20 +192,26 @@ class PageInput:
         return LoadedPage(PageRecord(page, lines), placement.pixels, encoded, placement.is_certain)
 
     def missing_image(self) -> InputError:
+        """Return the error to raise when the page's image is needed and was not found."""
         return InputError(
             Message("The image {0} for {1} was not found; put it beside that file.", self.wanted_image, self.file.shown)
         )
 
 
 class NotAPageError(InputError):
+    """An XML file is neither PAGE-XML nor ALTO. `root` is the name of its root element."""
+
     def __init__(self, file: InputFile, root: str) -> None:
         super().__init__(Message("{0} is neither PAGE-XML nor ALTO.", file.shown))
         self.root = root
 
 
 def read_layout(file: InputFile) -> tuple[str, Layout]:
+    """Read a PAGE or ALTO file, and return the name of its root element and its layout."""
     with file.path.open("rb") as stream:
         root = xml.parse(stream, str(file.shown))
-    if (kind := xml.local_name(root)) not in _READERS:
-        raise NotAPageError(file, kind)
-    return kind, _READERS[kind](root, str(file.shown), storable_name(file.path.name))
+    root_name = xml.local_name(root)
+    if root_name not in _READERS:
+        raise NotAPageError(file, root_name)
+    read = _READERS[root_name]
+    return root_name, read(root, str(file.shown), storable_name(file.path.name))

@@ -1,11 +1,14 @@
-"""A scanned book as a known text: its body alone, cited by page, and labelled as a machine's reading."""
+"""This module reads a scanned book into a known text.
+
+The text holds only the body of the pages. It is cited by page, and its title says that a machine read it.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from athar.domain import Region, Work, storable_name
+from athar.domain import PageRecord, Region, Work, storable_name
 from athar.errors import InputError
 from athar.formats.images import page_images, pdf_pages
 from athar.formats.known_texts.work_builder import WorkBuilder
@@ -17,53 +20,68 @@ from athar.workflows.report import Report
 from recognizer.messages import Message
 
 LABEL = "[machine-read]"
+"""The title of a scanned book begins with this."""
 _NEIGHBOURS = 3
+"""This many pages on each side help to tell a page's printed number."""
+_LONGEST_PAGE_NUMBER = 4
+_FOOTNOTE_MARK = re.compile(r"\(\d{1,3}\)")
 
 
 def book_of(file: InputFile) -> Path | None:
-    """A PDF is a book, and so are the images in one folder. None for any other file."""
+    """Return the path of the book that a file belongs to: a PDF itself, or an image's folder. Other files have none."""
     suffix = file.path.suffix.lower()
-    return (
-        file.shown
-        if suffix == pdf_pages.SUFFIX
-        else file.shown.absolute().parent
-        if suffix in page_images.SUFFIXES
-        else None
-    )
+    if suffix == pdf_pages.SUFFIX:
+        return file.shown
+    if suffix in page_images.SUFFIXES:
+        return file.shown.absolute().parent
+    return None
 
 
-def _places(numbers: Sequence[set[int]]) -> list[str]:
-    """Given the figures in each page's head. A page's own is the one that runs on through its neighbours."""
-    places = []
-    for index in range(len(numbers)):
-        near = range(max(0, index - _NEIGHBOURS), min(len(numbers), index + _NEIGHBOURS + 1))
-        votes = Counter(number - other for other in near for number in numbers[other])
-        own = {number - index for number in numbers[index]}
-        offset = max((o for o in votes if votes[o] > 1), key=lambda o: (o in own, votes[o]), default=-index)
-        places.append(f"p. {offset + index}" if offset + index > 0 else f"scan {index + 1}")
-    return places
+def _region_text(page: PageRecord, region: Region) -> str:
+    return " ".join(record.text for record in page.lines if record.line.region is region)
+
+
+def _numbers_in(header: str) -> set[int]:
+    """Return the numbers in a page's header that could be its page number."""
+    words = (word.strip("-()[]") for word in header.split())
+    return {int(word) for word in words if word.isdecimal() and len(word) <= _LONGEST_PAGE_NUMBER}
+
+
+def _page_citation(header_numbers: Sequence[set[int]], index: int) -> str:
+    """Return how to cite the page at `index`: by its printed number or, failing that, by its place in the scan.
+
+    A printed page number differs from the page's index by the same offset as on the neighbouring pages. An offset
+    counts if at least two pages show it, and one that the page itself shows is preferred.
+    """
+    votes: Counter[int] = Counter()
+    for near in range(max(0, index - _NEIGHBOURS), min(len(header_numbers), index + _NEIGHBOURS + 1)):
+        votes.update(number - near for number in header_numbers[near])
+    own_offsets = {number - index for number in header_numbers[index]}
+    shared_offsets = [offset for offset, pages in votes.items() if pages > 1]
+    if shared_offsets:
+        printed_number = index + max(shared_offsets, key=lambda offset: (offset in own_offsets, votes[offset]))
+        if printed_number > 0:
+            return f"p. {printed_number}"
+    return f"scan {index + 1}"
 
 
 def read_book(book: Path, files: Sequence[InputFile], report: Report) -> Work:
+    """Recognise a book's PDF or page images as print, and return its text. Raise `InputError` if it has none."""
     reader = PageReader.of(None, alternatives=False, printed=True)
-    with page_inputs([file.path for file in files], report) as pages:
-        order = {item: index for index, item in enumerate(pages)}
-        bodies, numbers = [""] * len(pages), [set[int]() for _ in pages]
-        for item, page in read_inputs(pages, reader, report):
-            texts = {
-                region: " ".join(r.text for r in page.record.lines if r.line.region is region) for region in Region
-            }
-            figures = (word.strip("-()[]") for word in texts[Region.HEADER].split())
-            bodies[order[item]] = texts[Region.BODY]
-            numbers[order[item]] = {int(figure) for figure in figures if figure.isdecimal() and len(figure) < 5}
+    with page_inputs([file.path for file in files], report) as items:
+        indexes = {item: index for index, item in enumerate(items)}
+        # A page that cannot be read keeps these empty values.
+        bodies = [""] * len(items)
+        header_numbers: list[set[int]] = [set() for _ in items]
+        for item, page in read_inputs(items, reader, report):
+            bodies[indexes[item]] = _region_text(page.record, Region.BODY)
+            header_numbers[indexes[item]] = _numbers_in(_region_text(page.record, Region.HEADER))
     builder = WorkBuilder()
-    for place, body in zip(_places(numbers), bodies, strict=True):
-        builder.begin(place)
-        builder.add(re.sub(r"\(\d{1,3}\)", "", body))
-    if not (
-        work := builder.finish(
-            f"{LABEL} {storable_name(book.name.removesuffix(book.suffix) if book.is_file() else book.name)}"
-        )
-    ).text:
+    for index, body in enumerate(bodies):
+        builder.begin(_page_citation(header_numbers, index))
+        builder.add(_FOOTNOTE_MARK.sub("", body))
+    name = book.name.removesuffix(book.suffix) if book.is_file() else book.name
+    work = builder.finish(f"{LABEL} {storable_name(name)}")
+    if not work.text:
         raise InputError(Message("No text was found on the pages of {0}.", book))
     return work

@@ -1,4 +1,4 @@
-"""The known texts among the files that a user offered."""
+"""This module reads the known texts among the files that a user offered."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,21 +11,29 @@ from athar.workflows.local_files.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
 from recognizer.messages import Message
 
-# What OpenITI, Windows and Word leave in a folder of texts.
-_BYSTANDERS = ("*.yml", "README*", "LICENSE*", "Thumbs.db", "desktop.ini", "~$*")
+_IGNORED_FILES = ("*.yml", "README*", "LICENSE*", "Thumbs.db", "desktop.ini", "~$*")
+"""OpenITI, Windows and Word leave such files in a folder of texts."""
+
+
+def _is_ignored(file: InputFile) -> bool:
+    return not file.named and any(file.path.match(pattern) for pattern in _IGNORED_FILES)
 
 
 def read_works(paths: Paths, report: Report, *, scans: bool = False) -> Iterator[tuple[InputFile, Work]]:
-    """A file that is not a text is reported, and the rest are read. With `scans`, PDFs and images are read as books."""
+    """Yield each text among `paths` with its file. A file that is not a text is reported as a failure.
+
+    With `scans`, PDFs and folders of images are recognised as printed books, after the other files.
+    """
     paths = as_paths(paths)
-    failures = len(report.failures)
+    earlier_failures = len(report.failures)
     with offered_files(paths, report) as offered:
-        files = [file for file in offered if file.named or not any(map(file.path.match, _BYSTANDERS))]
-        if not files and len(report.failures) == failures:
+        files = [file for file in offered if not _is_ignored(file)]
+        if not files and len(report.failures) == earlier_failures:
             report.fail(Message("There are no texts in {0}.", ", ".join(map(str, paths))))
         books = defaultdict(list)
         for number, file in enumerate(files):
-            if book := scans and book_of(file):
+            book = book_of(file) if scans else None
+            if book:
                 books[book].append(file)
                 continue
             report.progress(number, len(files), Message("Reading texts"))
@@ -39,5 +47,7 @@ def read_works(paths: Paths, report: Report, *, scans: bool = False) -> Iterator
             with report.surviving():
                 work = read_book(book, pages, report)
             if work:
-                # Another part of the same folder is another source, and does not take this one's place.
-                yield InputFile(book, book / pages[0].path.name, pages[0].named), work
+                # The first page's name is part of the path, so that other pages of the same folder are another
+                # source in a library, and do not replace this one.
+                first = pages[0]
+                yield InputFile(book, shown=book / first.path.name, named=first.named), work

@@ -1,10 +1,10 @@
-"""Finding the parallels of lines, each with its neighbours."""
+"""This module finds the parallels of lines in a library, and uses each line's neighbours to tell them apart."""
 
 import io
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
-from itertools import groupby
+from contextlib import contextmanager, nullcontext
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -22,63 +22,79 @@ from recognizer.messages import Message
 
 
 def query_text(record: LineRecord) -> str:
-    """A person's text, or else the likeliest reading, which drops fewer letters than the greedy one."""
+    """Return the text by which to look a line up: a person's decided text, or else the likeliest reading.
+
+    The likeliest reading drops fewer letters than the greedy one.
+    """
     if record.reading and (record.status is Status.UNREVIEWED or not record.text):
         return record.reading.likeliest
     return record.text
 
 
 def neighbours(lines: Sequence[LineRecord], index: int) -> tuple[list[str], list[str]]:
-    """The texts before and after a line. The body runs on past margins; anything else stays in its block."""
-    own = lines[index].line
+    """Return the texts of up to `REACH` lines before the line at `index` and after it, both in reading order.
 
-    def near(others: Iterable[LineRecord]) -> list[str]:
-        kin = (
-            r
-            for r in others
-            if r.line.region is own.region and (own.region is Region.BODY or r.line.block == own.block)
-        )
-        return [query_text(record) for record, _ in zip(kin, range(REACH), strict=False)]
+    A line of the body has any lines of the body as neighbours. Any other line has only those of its region and block.
+    """
+    line = lines[index].line
 
-    return near(reversed(lines[:index]))[::-1], near(lines[index + 1 :])
+    def is_same_text_flow(other: LineRecord) -> bool:
+        return other.line.region is line.region and (line.region is Region.BODY or other.line.block == line.block)
+
+    def nearest(others: Iterable[LineRecord]) -> list[str]:
+        return [query_text(record) for record in islice(filter(is_same_text_flow, others), REACH)]
+
+    before = nearest(reversed(lines[:index]))
+    before.reverse()
+    after = nearest(lines[index + 1 :])
+    return before, after
 
 
 def match_lines(matcher: Matcher | None, rows: Iterable[str]) -> Iterator[Parallel]:
-    """A parallel for each line. An empty line parts lines that have nothing to do with each other."""
-    for _, group in groupby(map(clean, rows), bool):
+    """Yield a parallel for each row of text. Rows on different sides of an empty row are not taken as neighbours."""
+    for _, group in groupby(map(clean, rows), key=bool):
         lines = list(group)
         for index, text in enumerate(lines):
-            before, after = lines[max(index - REACH, 0) : index], lines[index + 1 : index + 1 + REACH]
+            before = lines[max(index - REACH, 0) : index]
+            after = lines[index + 1 : index + 1 + REACH]
             yield matcher.match(text, before, after) if matcher else Parallel()
 
 
 def match_text(project: Project, data: bytes) -> Iterator[dict[str, Any]]:
-    """For each line of an encoded text, its parallel as JSON Lines has it."""
+    """Yield the parallel in the project's library of each line of an encoded text, as the JSON Lines export has it."""
     with project_library(project) or nullcontext() as library:
-        rows = io.StringIO(decode(data, "The input"), newline=None)
-        yield from map(parallel_object, match_lines(library and matcher_for(library), rows))
+        rows = io.StringIO(decode(data, Message("The input")), newline=None)
+        matcher = matcher_for(library) if library else None
+        for parallel in match_lines(matcher, rows):
+            yield parallel_object(parallel)
 
 
 def matcher_for(library: Library) -> Matcher | None:
-    """None if the library is empty."""
-    shelf = library.shelf()
-    return Matcher(shelf) if shelf.sources else None
+    """Return a matcher for the library as it is now, or None if the library is empty."""
+    lookup = library.lookup()
+    return Matcher(lookup) if lookup.sources else None
 
 
 @contextmanager
 def loose_matcher(paths: Paths, report: Report) -> Iterator[Matcher | None]:
-    """For one library or project, as it is; or for texts, which are indexed for the occasion."""
+    """Give a matcher for work without a project, or None if there is nothing to match with.
+
+    `paths` is either one library or project, which is only read, or any number of texts, which are indexed in a
+    temporary library for the length of the block.
+    """
     paths = as_paths(paths)
-    folders = [folder for path in paths if (folder := library_in(path))]
-    if folders and len(paths) > 1:
+    library_folders = [folder for folder in map(library_in, paths) if folder]
+    if library_folders and len(paths) > 1:
         raise InputError(Message("Give either one library or any number of texts, not both."))
-    with ExitStack() as stack:
-        if folders:
-            yield matcher_for(stack.enter_context(Library(folders[0], read_only=True)))
-        elif paths:
-            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="athar-", ignore_cleanup_errors=True))
-            library = stack.enter_context(Library(Path(scratch), create=True))
+    if library_folders:
+        with Library(library_folders[0], read_only=True) as library:
+            yield matcher_for(library)
+    elif paths:
+        with (
+            tempfile.TemporaryDirectory(prefix="athar-", ignore_cleanup_errors=True) as scratch,
+            Library(Path(scratch), create=True) as library,
+        ):
             library.add(paths, report)
             yield matcher_for(library)
-        else:
-            yield None
+    else:
+        yield None

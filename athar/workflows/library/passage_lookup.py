@@ -1,11 +1,10 @@
-"""A library as a matcher sees it: the index, and the words and citation behind any of its letters."""
+"""This module looks up the words and the citation for a range of letters in a library's index."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate
 
-from athar.domain import LibrarySource, Match
+from athar.domain import LibrarySource, Match, Passage
 from athar.domain.text_spans import word_spans
 from athar.errors import ProjectError
 from athar.evidence.parallels.letter_codes import letter_counts
@@ -18,44 +17,90 @@ _CONTEXT_WORDS = 5
 _CONTEXT_LETTERS = 90
 
 
+def _word_range(text: str, first_letter: int, start: int, end: int) -> tuple[int, int]:
+    """Return the character offsets in `text` of the whole words that the letters from `start` to `end` make up.
+
+    Letters are counted from the start of the source, and `text` begins at the letter `first_letter`. A word is
+    included if its middle lies in the range. If none does, the word nearest to the middle of the range is taken.
+    """
+    letters_before = letter_counts(text) + first_letter
+    # Each middle is kept doubled, so that it is a whole number.
+    doubled_middles = {}
+    for word_start, word_end in word_spans(text):
+        if letters_before[word_end] > letters_before[word_start]:
+            doubled_middles[word_start, word_end] = letters_before[word_start] + letters_before[word_end]
+    inside = [word for word, middle in doubled_middles.items() if 2 * start <= middle <= 2 * end]
+    if not inside:
+        return min(doubled_middles, key=lambda word: abs(doubled_middles[word] - start - end))
+    first_offset, _ = inside[0]
+    _, end_offset = inside[-1]
+    return first_offset, end_offset
+
+
+def _location(passages: Sequence[Passage], start: int, end: int) -> str:
+    """Return the page or verse, or the range of them, of these character offsets in the passages' joined text."""
+    places = []
+    passage_offset = 0
+    for passage in passages:
+        places += [(passage_offset + offset, label) for offset, label in passage.places]
+        passage_offset += len(passage.text) + 1
+    if not places:
+        return ""
+
+    def label_at(character: int) -> str:
+        begun = [label for offset, label in places if offset <= character]
+        return begun[-1]
+
+    labels = dict.fromkeys((label_at(start), label_at(end - 1)))
+    return " – ".join(label for label in labels if label)
+
+
 class PassageLookup:
-    def __init__(self, database: Database, shelved: Sequence[stored.Shelved], segments: Mapping[str, Segment]) -> None:
+    """This gives a matcher a library's index, and the text behind any position in it.
+
+    A position counts letters through the whole index, in which the texts follow each other.
+    """
+
+    def __init__(self, database: Database, entries: Sequence[stored.Shelved], segments: Mapping[str, Segment]) -> None:
         self._database = database
         self.index = Index(list(segments.values()))
-        bases = dict(zip(segments, self.index.bases, strict=False))
-        placed = sorted(((bases[item.segment] + item.start, item.source) for item in shelved), key=lambda pair: pair[0])
-        self._starts, self.sources = [start for start, _ in placed], [source for _, source in placed]
-        self._match = lru_cache(256)(self._fetch)
+        segment_starts = dict(zip(segments, self.index.bases, strict=False))
+
+        def start_of(entry: stored.Shelved) -> int:
+            return int(segment_starts[entry.segment] + entry.start)
+
+        in_order = sorted(entries, key=start_of)
+        self._starts = [start_of(entry) for entry in in_order]
+        self.sources = [entry.source for entry in in_order]
+        self._cached_match = lru_cache(256)(self._read_match)
 
     def source_at(self, position: int) -> LibrarySource | None:
+        """Return the text that has the letter at this position, or None if no text in the library has it."""
         index = bisect_right(self._starts, position) - 1
-        inside = index >= 0 and position < self._starts[index] + self.sources[index].letters
-        return self.sources[index] if inside else None
+        if index >= 0 and position < self._starts[index] + self.sources[index].letters:
+            return self.sources[index]
+        return None
 
     def match(self, start: int, end: int) -> Match:
-        return self._match(start, end)
+        """Return the words between two positions, with their source, their citation and a few words of context."""
+        return self._cached_match(start, end)
 
-    def _fetch(self, start: int, end: int) -> Match:
+    def _read_match(self, start: int, end: int) -> Match:
         index = bisect_right(self._starts, (start + end) // 2) - 1
-        source, start, end = self.sources[index], start - self._starts[index], end - self._starts[index]
+        source = self.sources[index]
+        # From here on, letters are counted from the start of the source.
+        start -= self._starts[index]
+        end -= self._starts[index]
         with self._database.reading() as connection:
             passages = stored.passages(connection, source.number, start - _CONTEXT_LETTERS, end + _CONTEXT_LETTERS)
         if not passages:
             raise ProjectError(Message("{0} has been removed from the library; open the project again.", source.title))
         text = " ".join(passage.text for passage in passages)
-        offsets = accumulate((len(passage.text) + 1 for passage in passages), initial=0)
-        places = [(offset + at, place) for offset, p in zip(offsets, passages, strict=False) for at, place in p.places]
-        spans, before = word_spans(text), letter_counts(text) + passages[0].start
-        # A word belongs to the match if most of its letters do.
-        words = [(n, before[a], before[b]) for n, (a, b) in enumerate(spans) if before[b] > before[a]]
-        inside = [n for n, a, b in words if 2 * start <= a + b <= 2 * end]
-        inside = inside or [min(words, key=lambda word: abs(word[1] + word[2] - start - end))[0]]
-        first, last = spans[inside[0]][0], spans[inside[-1]][1]
-        cited = [[place for at, place in places if at <= point][-1] if places else "" for point in (first, last - 1)]
+        first_offset, end_offset = _word_range(text, passages[0].start, start, end)
         return Match(
-            source,
-            " – ".join(dict.fromkeys(filter(None, cited))),
-            text[first:last],
-            " ".join(text[:first].split()[-_CONTEXT_WORDS:]),
-            " ".join(text[last:].split()[:_CONTEXT_WORDS]),
+            source=source,
+            location=_location(passages, first_offset, end_offset),
+            text=text[first_offset:end_offset],
+            before=" ".join(text[:first_offset].split()[-_CONTEXT_WORDS:]),
+            after=" ".join(text[end_offset:].split()[:_CONTEXT_WORDS]),
         )

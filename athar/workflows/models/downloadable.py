@@ -1,4 +1,4 @@
-"""Other people's models that Athar downloads when it is asked to."""
+"""This module downloads and installs models that other people have published, when the user asks for them."""
 
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -14,6 +14,8 @@ from recognizer.model import Model
 
 @dataclass(frozen=True)
 class DownloadableModel:
+    """This describes a published kraken model that Athar knows how to download."""
+
     address: str
     sha256: str
     megabytes: int
@@ -34,27 +36,31 @@ CATALOGUE = {
 
 
 def get_model(name: str, report: Report) -> Model:
-    """Download, verify and install it. A download that was stopped goes on from where it was."""
-    # The window should not wait for a network library at each start.
+    """Download, verify and install the model of that name in `CATALOGUE`. A download that was stopped is resumed."""
+    # This import is here so that the window does not wait for a network library at each start.
     from athar.workflows.inputs.downloads import Downloads
 
-    if (published := CATALOGUE.get(name := name.lower())) is None:
+    name = name.lower()
+    published = CATALOGUE.get(name)
+    if published is None:
         raise ModelError(
             Message("Athar can download {0}, and knows of no model called {1}.", ", ".join(CATALOGUE), name)
         )
     partial = models_folder() / f".{name}.partial"
     partial.parent.mkdir(parents=True, exist_ok=True)
     if not (partial.exists() and file_digest(partial) == published.sha256):
+        most_bytes = 2 * 10**6 * published.megabytes
         with closing(Downloads(published.address, report)) as downloads:
-            downloads.resume(published.address, partial, 2 * 10**6 * published.megabytes)
-    if (found := file_digest(partial)) != published.sha256:
+            downloads.resume(published.address, partial, most_bytes)
+    digest = file_digest(partial)
+    if digest != published.sha256:
         partial.unlink()
         raise ModelError(
             Message(
                 "The download of {0} has the wrong checksum ({1}…, not {2}…), and was deleted. Try again; if it "
                 "stays wrong, the published file has changed.",
                 name,
-                found[:12],
+                digest[:12],
                 published.sha256[:12],
             )
         )
@@ -62,7 +68,7 @@ def get_model(name: str, report: Report) -> Model:
     card = {
         "description": published.description,
         "licence": published.licence,
-        "converted": {"file": published.address, "sha256": found},
+        "converted": {"file": published.address, "sha256": digest},
     }
     model = install_model(replace(model, card=card))
     partial.unlink()

@@ -1,4 +1,4 @@
-"""The models that come with Athar and those that the user has added."""
+"""This module lists, loads, adds and removes the models that come with Athar or that the user has installed."""
 
 import re
 from contextlib import suppress
@@ -19,32 +19,47 @@ from recognizer.model import SUFFIX, Model
 
 RESOURCES = Path(str(files("athar_resources")))
 SHIPPED = "athar-arabic"
+"""This is the name of the default model, which reads manuscripts."""
 PRINT = "athar-print"
+"""This is the name of the shipped model for printed books."""
+_LONGEST_NAME = 80
 
 
 def models_folder() -> Path:
+    """Return the folder of the models that the user has installed."""
     return preferences.data_folder() / "models"
 
 
 def shipped_models() -> dict[str, Path]:
+    """Return the files of the recognition models that come with Athar, by name."""
     return {path.stem: path for path in sorted((RESOURCES / "models").glob(f"*{SUFFIX}"))}
 
 
 def installed_models() -> dict[str, Path]:
-    shipped = shipped_models()
-    return shipped | {path.stem: path for path in sorted(models_folder().glob(f"[!.]*{SUFFIX}"))} | shipped
+    """Return the files of the shipped models and then of the user's, by name. A shipped model's name is never taken."""
+    models = shipped_models()
+    for path in sorted(models_folder().glob(f"[!.]*{SUFFIX}")):
+        models.setdefault(path.stem, path)
+    return models
+
+
+def _no_such_model(name: str | Path, installed: dict[str, Path]) -> ModelError:
+    return ModelError(
+        Message("There is no model called {0}; the installed models are: {1}.", name, ", ".join(installed))
+    )
 
 
 def read_model(path: AnyPath, direction: Direction | None = None) -> Model:
-    """Athar's file or kraken's. `direction` is for a kraken model, whose file does not say."""
+    """Read a model file of Athar's or of kraken's. `direction` is for a kraken model, whose file does not state it."""
     path = as_path(path)
     if not (path.is_file() and is_kraken_file(path)):
         return Model.load(path)
-    # Tracing takes kraken and some time, so it is done once for each file.
+    name = storable_name(path.stem)
+    # A model that cannot be trained is converted by tracing. That needs kraken and is slow, so the result is kept.
     traced = preferences.data_folder() / "converted" / f"{file_digest(path)}{direction or ''}{SUFFIX}"
     with suppress(ModelError):
-        return replace(Model.load(traced), name=storable_name(path.stem))
-    model = convert(path, storable_name(path.stem), direction)
+        return replace(Model.load(traced), name=name)
+    model = convert(path, name, direction)
     if not model.trainable:
         with suppress(OSError):
             write_atomically(traced, model.to_bytes())
@@ -52,29 +67,30 @@ def read_model(path: AnyPath, direction: Direction | None = None) -> Model:
 
 
 def load_model(name: str | Path | None = None) -> Model:
-    """The installed model of that name or the model in that file; by default the shipped one."""
+    """Load the installed model of that name, or else the model in that file. The default is `SHIPPED`."""
+    name = name or SHIPPED
     installed = installed_models()
-    path = installed.get(str(name or SHIPPED), Path(name or SHIPPED))
+    path = installed.get(str(name), Path(name))
     if not path.exists():
-        raise ModelError(
-            Message("There is no model called {0}; the installed models are: {1}.", path, ", ".join(installed))
-        )
+        raise _no_such_model(path, installed)
     return read_model(path)
 
 
 def install_model(model: Model) -> Model:
-    """Keep the model under its name, for all projects.
+    """Install the model for all projects, and return it with its name made fit for a file.
 
     A new calibration of an installed model takes its place. Another model of that name is never replaced.
     """
     from recognizer.runtime import Recognizer
 
-    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", model.name).strip(". ")[:80]
+    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", model.name).strip(". ")[:_LONGEST_NAME]
     if not name:
         raise ModelError(Message("The model needs a name."))
     installed = installed_models()
+    # Some file systems ignore letter case, so names that differ only in case count as one.
     name = next((other for other in installed if other.casefold() == name.casefold()), name)
     model = replace(model, name=name)
+    # This raises if the model cannot be run.
     Recognizer(model)
     if name in installed:
         present = Model.load(installed[name])
@@ -99,22 +115,22 @@ def add_model(path: AnyPath, name: str | None = None, direction: Direction | Non
 
 
 def remove_model(name: str) -> None:
-    """Projects that read with it have their own copies."""
+    """Remove a model that the user installed. Projects that read with it keep their own copies."""
     if name in shipped_models():
         raise ModelError(Message("{0} comes with Athar, and cannot be removed.", name))
-    if name not in (installed := installed_models()):
-        raise ModelError(
-            Message("There is no model called {0}; the installed models are: {1}.", name, ", ".join(installed))
-        )
+    installed = installed_models()
+    if name not in installed:
+        raise _no_such_model(name, installed)
     installed[name].unlink()
 
 
 def layout_model() -> LayoutModel:
+    """Load the shipped model that finds lines."""
     return LayoutModel.load(RESOURCES / "layout" / f"athar-layout{SUFFIX}")
 
 
 def naskh_font() -> Path:
-    """Amiri, which the window shows Arabic in and the demo is written in."""
+    """Return the file of the font Amiri, in which the window shows Arabic and the demo is written."""
     import fontpkg
 
     return Path(fontpkg.path("Amiri"))

@@ -1,4 +1,4 @@
-"""Building language models, and choosing the one that a project uses."""
+"""This module builds and loads language models, and chooses the one that a project uses."""
 
 import shutil
 from functools import cache
@@ -21,9 +21,11 @@ from recognizer.messages import Message
 
 SHIPPED = "classical-arabic"
 NONE = "none"
+"""This name stands for using no language model."""
 ORDER = 6
 MOST_NGRAMS = 4_000_000
 _SETTING = "language model"
+"""This setting holds `SHIPPED`, `NONE`, or the digest and the name of a file that was copied into the project."""
 
 
 @cache
@@ -32,18 +34,23 @@ def _shipped() -> NgramModel:
 
 
 def load_language_model(name: str | Path | None, codec: Codec | None = None) -> NgramModel | None:
-    """By default the shipped one; `NONE` for none; otherwise a file, which must know letters of `codec`."""
+    """Load the language model in the file `name`, or by default the shipped one. For the name `NONE`, return None.
+
+    A model from a file raises `ModelError` if it knows none of the letters of `codec`.
+    """
     if str(name) == NONE:
         return None
     if str(name or SHIPPED) == SHIPPED:
         return _shipped()
-    model = NgramModel(path := Path(str(name)), storable_name(path.stem))
+    path = Path(str(name))
+    model = NgramModel(path, storable_name(path.stem))
     if codec and not any(char.isalpha() and model.knows(letter_of(char)) for char in codec.alphabet):
         raise ModelError(Message("The language model {0} has no letter that the recognition model reads.", path))
     return model
 
 
 def project_language_model(project: Project) -> NgramModel | None:
+    """Load the project's language model, or return None if the project uses none."""
     digest, _, name = (project.setting(_SETTING) or SHIPPED).partition(" ")
     if digest in (SHIPPED, NONE):
         return load_language_model(digest)
@@ -51,8 +58,9 @@ def project_language_model(project: Project) -> NgramModel | None:
 
 
 def use_language_model(project: Project, name: str | Path, codec: Codec) -> None:
-    """A model from a file is copied into the project."""
-    model, setting = load_language_model(name, codec), str(name)
+    """Make the project use this language model from now on. A model from a file is copied into the project."""
+    model = load_language_model(name, codec)
+    setting = str(name)
     if model and setting != SHIPPED:
         digest = file_digest(Path(name))
         with replacing(project.path / "models" / f"{digest}.lm") as partial:
@@ -70,17 +78,20 @@ def build_language_model(
     most_ngrams: int = MOST_NGRAMS,
     codec: Codec | None = None,
 ) -> int:
-    """Write an ARPA model of the letters of `codec`, by default the shipped one. Gives the number of words."""
+    """Build a letter n-gram model from texts, write it in ARPA format, and return the number of words read.
+
+    The model covers the letters of `codec`, which by default is that of the shipped recognition model.
+    """
     output = as_path(output)
     estimator = Estimator(codec or load_model().codec, order)
-    failures = len(report.failures)
+    earlier_failures = len(report.failures)
     for file, work in read_works(texts, report):
         if file.path.resolve() == output.resolve():
             raise TrainingError(
                 Message("The model would replace the text {0}; choose another name for it.", file.shown)
             )
         estimator.add(work.text)
-    if not estimator.words and len(report.failures) > failures:
+    if not estimator.words and len(report.failures) > earlier_failures:
         raise TrainingError(Message("No model was built, because no text could be read."))
     files = OutputFiles(report)
     files.check(output)

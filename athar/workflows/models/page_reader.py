@@ -1,11 +1,13 @@
-"""The line finder and the recognisers together, in the terms of a project."""
+"""This module finds and reads the lines of a page, with the line finder and the recogniser that suits the page."""
 
+import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from athar.domain import Line, LineRecord, Region
 from athar.workflows.models.installed import PRINT, layout_model, load_model
@@ -20,21 +22,51 @@ from recognizer.model import Model
 from recognizer.reading import Reading
 from recognizer.runtime import Recognizer
 
-_SAMPLES = 3
-# Of the print model's doubt. On a line or two it can be the surer by chance, so there it has to be as sure as usual.
-_SURELY_PRINT, _USUAL_FOR_PRINT, _COULD_BE_PRINT = 0.012, 0.04, 0.13
-# Its doubt as a share of the manuscript model's.
+_SAMPLE_LINES = 3
+"""This many lines of a page are read to tell whether it is printed."""
+
+# A model's doubt is 1 minus the mean peak probability of its readings of the sample lines.
+_SURELY_PRINT = 0.012
+"""If the print model's doubt is below this, the page is print, and the manuscript model is not tried."""
+_COULD_BE_PRINT = 0.13
+"""If the print model's doubt is not below this, the page is not print."""
+_USUAL_FOR_PRINT = 0.04
+"""This stricter limit holds for a sample of one or two lines, on which the print model can be surer by chance."""
 _PLAINLY_SURER = 0.65
+"""Within those limits, a page is print if the print model's doubt is below this share of the manuscript model's."""
 
 
 class AnyPageReader(Protocol):
-    def find(self, pixels: Pixels) -> Sequence[LineRecord]: ...
+    """This is what reads pages, whether in this process or in others."""
 
-    def read_all(self, pixels: Pixels, lines: Sequence[Line]) -> Sequence[LineRecord]: ...
+    def find(self, pixels: Pixels) -> Sequence[LineRecord]:
+        """Find and read the lines of a grey page."""
+
+    def read_all(self, pixels: Pixels, lines: Sequence[Line]) -> Sequence[LineRecord]:
+        """Read these lines of a grey page."""
+
+
+class _SampleReadings(NamedTuple):
+    """This holds what one recogniser has read of a page's sample lines."""
+
+    recognizer: Recognizer
+    by_line_id: Mapping[str, Reading]
+
+    def doubt(self) -> float:
+        """Return 1 minus the mean peak probability of the readings."""
+        return 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in self.by_line_id.values())
+
+
+def _sample_of(lines: Sequence[Line]) -> list[Line]:
+    """Return a few lines, evenly spaced by size, from the larger half of a page's lines."""
+    largest_first = sorted(lines, key=lambda line: -area(line.polygon))
+    larger_half = largest_first[: len(lines) // 2 + 1]
+    step = math.ceil(len(larger_half) / _SAMPLE_LINES)
+    return larger_half[::step]
 
 
 class PageReader:
-    """Safe to share between threads."""
+    """This finds and reads the lines of pages. It is safe to share between threads."""
 
     def __init__(
         self,
@@ -45,8 +77,9 @@ class PageReader:
         printed: bool = False,
         report: Report | None = None,
     ) -> None:
-        """A page that `for_print` is much surer of goes to it. With `printed`, every page is laid out as print.
+        """Prepare to read with `model`, or with `for_print` on the pages of which that model is much surer.
 
+        With `alternatives`, each reading has other likely texts too. With `printed`, every page is laid out as print.
         Cancelling `report` stops the reading before the next line.
         """
         self.model = model
@@ -61,7 +94,7 @@ class PageReader:
     def of(
         name: str | Path | None, *, alternatives: bool = True, printed: bool = False, report: Report | None = None
     ) -> "PageReader":
-        """With the model of that name; by default with whichever of the shipped ones suits each page."""
+        """Return a reader with the model of that name or, for None, with the shipped model that suits each page."""
         for_print = None if name else load_model(PRINT)
         return PageReader(load_model(name), for_print, alternatives=alternatives, printed=printed, report=report)
 
@@ -70,7 +103,7 @@ class PageReader:
         return LineFinder(layout_model())
 
     @cached_property
-    def _for_print(self) -> Recognizer:
+    def _print_recognizer(self) -> Recognizer:
         return Recognizer(self.models[-1], alternatives=self._alternatives)
 
     def _read_by(self, recognizer: Recognizer, pixels: Pixels, line: Line) -> Reading:
@@ -78,63 +111,88 @@ class PageReader:
         return recognizer.read(pixels, line.polygon, line.baseline, line.oriented)
 
     def read(self, pixels: Pixels, line: Line) -> Reading:
+        """Read one line with the main model."""
         return self._read_by(self._recognizer, pixels, line)
 
-    def _begin(self, pixels: Pixels, lines: Sequence[Line]) -> tuple[Recognizer, dict[str, Reading]]:
-        """The recogniser for these lines, and what it has read of them while that was being decided."""
-        if len(self.models) == 1 or not lines:
-            return self._recognizer, {}
-        longer = sorted(lines, key=lambda line: -area(line.polygon))[: len(lines) // 2 + 1]
-        samples = longer[:: -(-len(longer) // _SAMPLES)]
-
-        def tried(by: Recognizer) -> tuple[float, dict[str, Reading]]:
-            read = {line.id: self._read_by(by, pixels, line) for line in samples}
-            return 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in read.values()), read
-
-        its, other = tried(self._for_print)
-        if its < _SURELY_PRINT:
-            return self._for_print, other
-        doubt, own = tried(self._recognizer)
-        surer = its < _PLAINLY_SURER * doubt and its < (
-            _COULD_BE_PRINT if len(samples) == _SAMPLES else _USUAL_FOR_PRINT
-        )
-        return (self._for_print, other) if surer else (self._recognizer, own)
-
-    def _finish(
-        self, pixels: Pixels, lines: Sequence[Line], by: Recognizer, done: dict[str, Reading]
-    ) -> list[LineRecord]:
-        return [LineRecord(line, done.get(line.id) or self._read_by(by, pixels, line)) for line in lines]
-
     def read_all(self, pixels: Pixels, lines: Sequence[Line]) -> list[LineRecord]:
-        """Lines of one page, all of which have outlines."""
-        return self._finish(pixels, lines, *self._begin(pixels, lines))
-
-    def _lines(self, found: Sequence[FoundLine], before: int = 0) -> list[Line]:
-        direction = self.model.codec.direction
-        return [
-            Line(f"l{number}", f.polygon, f.baseline, f.region, f"r{f.block}", direction, oriented=True, found=True)
-            for number, f in enumerate(found, before + 1)
-        ]
-
-    def _in_print(self, pixels: Pixels, survey: Survey, by: Recognizer) -> Iterator[LineRecord]:
-        count = 0
-        for side, page in enumerate(survey.type_areas(), 1):
-            lines = self._lines(survey.outlined([(band, Region.BODY, 0) for row in page.rows for band in row]), count)
-            read, count = iter(self._finish(pixels, lines, by, {})), count + len(lines)
-            rows = [
-                [next(read) for _ in row][:: 1 if self.model.codec.direction is Direction.RTL else -1]
-                for row in page.rows
-            ]
-            regions = sections(page, [" ".join(record.text for record in row) for row in rows])
-            for region, row in sorted(zip(regions, rows, strict=True), key=lambda pair: pair[0] is not Region.HEADER):
-                yield from (
-                    replace(r, line=replace(r.line, region=region, block=f"{region}{side}")) for r in row if r.text
-                )
+        """Read lines of one page with the model that suits them. Every line must have an outline."""
+        chosen = self._choose_recognizer(pixels, lines)
+        return self._read_lines(pixels, lines, chosen.recognizer, chosen.by_line_id)
 
     def find(self, pixels: Pixels) -> tuple[LineRecord, ...]:
-        """The lines of a grey page in reading order, each with its reading."""
+        """Find the lines of a grey page, and return them in reading order, each with its reading."""
         survey = self._finder.survey(pixels)
-        by, done = self._begin(pixels, lines := self._lines(survey.as_manuscript()))
-        if lines and (self._printed or by is not self._recognizer):
-            return tuple(self._in_print(pixels, survey, by))
-        return tuple(self._finish(pixels, lines, by, done))
+        lines = self._named_lines(survey.as_manuscript())
+        chosen = self._choose_recognizer(pixels, lines)
+        is_print = self._printed or chosen.recognizer is not self._recognizer
+        if lines and is_print:
+            return tuple(self._read_as_print(pixels, survey, chosen.recognizer))
+        return tuple(self._read_lines(pixels, lines, chosen.recognizer, chosen.by_line_id))
+
+    def _read_sample(self, recognizer: Recognizer, pixels: Pixels, sample: Sequence[Line]) -> _SampleReadings:
+        return _SampleReadings(recognizer, {line.id: self._read_by(recognizer, pixels, line) for line in sample})
+
+    def _choose_recognizer(self, pixels: Pixels, lines: Sequence[Line]) -> _SampleReadings:
+        """Return the recogniser that suits these lines, with the readings that it made while being chosen."""
+        if len(self.models) == 1 or not lines:
+            return _SampleReadings(self._recognizer, {})
+        sample = _sample_of(lines)
+        as_print = self._read_sample(self._print_recognizer, pixels, sample)
+        print_doubt = as_print.doubt()
+        if print_doubt < _SURELY_PRINT:
+            return as_print
+        as_manuscript = self._read_sample(self._recognizer, pixels, sample)
+        limit = _COULD_BE_PRINT if len(sample) == _SAMPLE_LINES else _USUAL_FOR_PRINT
+        if print_doubt < limit and print_doubt < _PLAINLY_SURER * as_manuscript.doubt():
+            return as_print
+        return as_manuscript
+
+    def _read_lines(
+        self, pixels: Pixels, lines: Sequence[Line], recognizer: Recognizer, already_read: Mapping[str, Reading]
+    ) -> list[LineRecord]:
+        """Return each line with its reading. A line whose id is in `already_read` is not read again."""
+        return [
+            LineRecord(line, already_read.get(line.id) or self._read_by(recognizer, pixels, line)) for line in lines
+        ]
+
+    def _named_lines(self, found: Sequence[FoundLine], lines_before: int = 0) -> list[Line]:
+        """Turn the line finder's results into lines, whose names count on from `lines_before`."""
+        direction = self.model.codec.direction
+        lines = []
+        for number, each in enumerate(found, lines_before + 1):
+            name = f"l{number}"
+            block = f"r{each.block}"
+            lines.append(
+                Line(name, each.polygon, each.baseline, each.region, block, direction, oriented=True, found=True)
+            )
+        return lines
+
+    def _in_rows(self, records: Sequence[LineRecord], row_lengths: Sequence[int]) -> list[list[LineRecord]]:
+        """Divide lines that run from right to left into rows of these lengths, each in the model's reading order."""
+        rows = []
+        start = 0
+        for length in row_lengths:
+            row = list(records[start : start + length])
+            if self.model.codec.direction is not Direction.RTL:
+                row.reverse()
+            rows.append(row)
+            start += length
+        return rows
+
+    def _read_as_print(self, pixels: Pixels, survey: Survey, recognizer: Recognizer) -> Iterator[LineRecord]:
+        """Yield the lines that have text, each with its section as its region. The image may show two facing pages."""
+        line_count = 0
+        for side, type_area in enumerate(survey.type_areas(), 1):
+            bands = chain.from_iterable(type_area.rows)
+            found = survey.outlined([(band, Region.BODY, 0) for band in bands])
+            lines = self._named_lines(found, line_count)
+            line_count += len(lines)
+            records = self._read_lines(pixels, lines, recognizer, {})
+            rows = self._in_rows(records, [len(row) for row in type_area.rows])
+            row_texts = [" ".join(record.text for record in row) for row in rows]
+            regions = sections(type_area, row_texts)
+            # The header comes first, and the other rows keep their order.
+            for region, row in sorted(zip(regions, rows, strict=True), key=lambda pair: pair[0] is not Region.HEADER):
+                for record in row:
+                    if record.text:
+                        yield replace(record, line=replace(record.line, region=region, block=f"{region}{side}"))

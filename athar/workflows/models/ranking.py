@@ -1,5 +1,6 @@
-"""Which model reads this manuscript best, judged on its approved lines."""
+"""This module ranks models by how well they read a project's approved lines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from athar.domain.lessons import teachable_key
@@ -17,31 +18,66 @@ from recognizer.scoring.confidence_intervals import RateChange, compare
 from recognizer.scoring.error_rates import error_rate
 from recognizer.text import tidy
 
-FEWEST_LINES, MOST_LINES = 5, 150
+FEWEST_LINES = 5
+MOST_LINES = 150
 
 
 @dataclass(frozen=True)
 class ModelScore:
+    """This says how well one model read the lines of a comparison."""
+
     model: Model
     lines: int
     letters: RateChange
-    """From the project's own model to this one."""
+    """This is the change in the letter error rate from the project's own model to this one."""
     raw: float
+    """This is the error rate in percent over all characters, with vowels and spelling."""
 
 
-def rank_models(project: Project, report: Report, names: Paths = ()) -> list[ModelScore]:
-    """The project's model beside those named, or all that are installed, best first.
-
-    Lines that any of them was taught with are left out.
-    """
+def _distinct_models(project: Project, names: Paths, report: Report) -> list[Model]:
+    """Return the project's model and then the others. Of models with the same weights, only the first is taken."""
     models = [project_model(project)]
     for name in as_list(names) or installed_models():
         with report.surviving():
             model = load_model(str(name))
-            if model.digest not in [other.digest for other in models]:
+            if all(model.digest != other.digest for other in models):
                 models.append(model)
-    taught = {key for model in models for key in model.teaching.lines}
-    keys = set(sorted(set(teachable_keys(project)) - taught)[:MOST_LINES])
+    return models
+
+
+def _read_lines(
+    project: Project, keys: set[str], models: Sequence[Model], report: Report
+) -> tuple[list[str], list[list[str]]]:
+    """Return the approved texts of the lines with these keys, and a list of each model's readings of them."""
+    recognizers = [Recognizer(model, alternatives=False) for model in models]
+    truths: list[str] = []
+    readings: list[list[str]] = [[] for _ in models]
+    for page in project.pages():
+        if page.aside:
+            continue
+        records = [record for record in project.record(page).lines if teachable_key(page, record) in keys]
+        if not records:
+            continue
+        pixels = project.image(page)
+        for record in records:
+            report.progress(len(truths), len(keys), Message("Comparing the models"))
+            truths.append(record.text)
+            line = record.line
+            for recognizer, texts in zip(recognizers, readings, strict=True):
+                texts.append(recognizer.read(pixels, line.polygon, line.baseline, line.oriented).visual)
+    return truths, readings
+
+
+def rank_models(project: Project, report: Report, names: Paths = ()) -> list[ModelScore]:
+    """Score the project's model and the named ones, or else all installed ones, and return the scores, best first.
+
+    Up to `MOST_LINES` approved lines are read. Lines that any of the models was taught with are left out.
+    """
+    models = _distinct_models(project, names, report)
+    unseen = set(teachable_keys(project))
+    for model in models:
+        unseen.difference_update(model.teaching.lines)
+    keys = set(sorted(unseen)[:MOST_LINES])
     if len(keys) < FEWEST_LINES:
         raise InputError(
             Message(
@@ -50,21 +86,11 @@ def rank_models(project: Project, report: Report, names: Paths = ()) -> list[Mod
                 FEWEST_LINES - len(keys),
             )
         )
-    recognizers = [Recognizer(model, alternatives=False) for model in models]
-    rows: list[list[str]] = []
-    for page in project.pages():
-        if not page.aside and (lines := [r for r in project.record(page).lines if teachable_key(page, r) in keys]):
-            pixels = project.image(page)
-            for record in lines:
-                report.progress(len(rows), len(keys), Message("Comparing the models"))
-                line = record.line
-                read = (each.read(pixels, line.polygon, line.baseline, line.oriented).visual for each in recognizers)
-                rows.append([record.text, *read])
-    truths, *readings = zip(*rows, strict=True)
-    standings = (
-        ModelScore(
-            model, len(rows), compare(truths, readings[0], read), error_rate(list(zip(truths, read, strict=True)), tidy)
-        )
-        for model, read in zip(models, readings, strict=True)
-    )
-    return sorted(standings, key=lambda standing: (standing.letters.after, standing.raw))
+    truths, readings = _read_lines(project, keys, models, report)
+    own_readings = readings[0]
+    scores = []
+    for model, texts in zip(models, readings, strict=True):
+        letters = compare(truths, own_readings, texts)
+        raw = error_rate(list(zip(truths, texts, strict=True)), tidy)
+        scores.append(ModelScore(model, len(truths), letters, raw))
+    return sorted(scores, key=lambda score: (score.letters.after, score.raw))

@@ -1,9 +1,10 @@
-"""The lines that a model is taught with and tested on."""
+"""This module gathers the lines that a model is taught with and tested on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,58 +34,80 @@ from recognizer.synthesis.handwritten_lines import HandwritingGenerator
 from recognizer.text import tidy
 from recognizer.training.line_samples import OVERSAMPLING
 
-_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.16, 60
-_GUARD_LINES = 60
-_MOST_REPLAYED = 1500
-# What a model misreads with confidence is what it most needs to learn, so the ink test is a little kinder here.
-_SLACK = 3.0
-_UNWRITTEN = dict.fromkeys(map(ord, "\u0640\u200c\u200e\u200f"))
+_HELD_OUT_SHARE = 0.16
+_MOST_HELD_OUT = 60
+_SYNTHETIC_GUARD_LINES = 60
+_MOST_GUARD_LINES = 180
+"""A guard set of real lines has about this many at most."""
+_MOST_FOLDER_LINES = 1500
+_INK_TEST_SLACK = 3.0
+"""The ink test is more lenient by this many nats, because a model most needs to learn what it confidently misreads."""
+_REMOVED_CHARACTERS = dict.fromkeys(map(ord, "\u0640\u200c\u200e\u200f"))
+"""This table removes the tatweel, the zero-width non-joiner and the direction marks, which no model should learn."""
 
 
 @dataclass(frozen=True)
 class LessonLine:
-    """A line's ink at the network's height for reading, and larger for training."""
+    """This is a line's image and text, ready for training and testing."""
 
     key: str
+    """This identifies the line. Sorting by it shuffles the lines, in the same way each time."""
     strip: Pixels
+    """This image has the network's height, and is for reading."""
     large: Pixels
+    """This image is `OVERSAMPLING` times as large, and is for training."""
     text: str = ""
     document: str = ""
+    """This names the folder that the line came from. It is empty for the project's own lines."""
 
 
 def _cut(model: Model, pixels: Pixels, line: Line, angle: float, key: str, text: str, document: str = "") -> LessonLine:
-    strip, large = (model.cut(pixels, line.polygon, line.baseline, angle, scale).pixels for scale in (1, OVERSAMPLING))
-    return LessonLine(key, strip, large, tidy(text.translate(_UNWRITTEN)), document)
+    """Cut a line out of its page at both sizes."""
+    strip = model.cut(pixels, line.polygon, line.baseline, angle, 1).pixels
+    large = model.cut(pixels, line.polygon, line.baseline, angle, OVERSAMPLING).pixels
+    return LessonLine(key, strip, large, tidy(text.translate(_REMOVED_CHARACTERS)), document)
 
 
 def held_out(keys: Collection[str], seen: Collection[str]) -> set[str]:
-    """A share of the lines, of those that the model has never learnt from."""
-    count = min(max(round(_HELD_OUT_SHARE * len(keys)), FEWEST_HELD_OUT), _MOST_HELD_OUT)
-    return set(sorted(set(keys) - set(seen))[:count])
+    """Choose the keys of the lines to test on. None is among `seen`, the lines that the model has learnt from."""
+    count = round(_HELD_OUT_SHARE * len(keys))
+    count = min(max(count, FEWEST_HELD_OUT), _MOST_HELD_OUT)
+    unseen = sorted(set(keys) - set(seen))
+    return set(unseen[:count])
 
 
-def approved_cuttings(
-    project: Project, reader: PageReader, wanted: Collection[str], tick: Callable[[], None]
+def approved_lines(
+    project: Project, reader: PageReader, wanted: Collection[str], show_progress: Callable[[], None]
 ) -> Iterator[LessonLine]:
+    """Yield the project's approved lines whose keys are in `wanted`."""
     for page in project.pages():
-        if lines := [r for r in project.record(page).lines if teachable_key(page, r) in wanted]:
-            tick()
-            pixels = project.image(page)
-            for record in lines:
-                angle = (record.reading or reader.read(pixels, record.line)).track.angle
-                yield _cut(reader.model, pixels, record.line, angle, key_of(page, record), record.text)
+        records = [record for record in project.record(page).lines if teachable_key(page, record) in wanted]
+        if not records:
+            continue
+        show_progress()
+        pixels = project.image(page)
+        for record in records:
+            reading = record.reading or reader.read(pixels, record.line)
+            yield _cut(reader.model, pixels, record.line, reading.track.angle, key_of(page, record), record.text)
 
 
-def folder_cuttings(folder: Path, model: Model, report: Report) -> list[LessonLine]:
-    """Transcribed lines, each with its document, which is the folder that it lies in."""
+def _is_fully_transcribed(record: LineRecord) -> bool:
+    """Say whether a line from a file has an outline, and a person's text without a gap."""
+    if not record.line.polygon or not record.text:
+        return False
+    return not record.transcripts[-1].by_machine and not GAP.search(record.text)
+
+
+def folder_lines(folder: Path, model: Model, report: Report) -> list[LessonLine]:
+    """Return the transcribed lines in a folder and its subfolders. Raise `InputError` if there are none."""
     found: list[LessonLine] = []
     for pixels, page, document in marked_pages(LineSet((folder,)), report):
-        for record in page.lines:
-            line, key = record.line, scrambled(f"{page.page.name} {record.line.name}")
-            if line.polygon and record.text and not (record.transcripts[-1].by_machine or GAP.search(record.text)):
-                angle = likely_angles(line.polygon, line.baseline)[0]
-                found.append(_cut(model, pixels, line, angle, key, record.text, document))
-        if len(found) > _MOST_REPLAYED:
+        for record in filter(_is_fully_transcribed, page.lines):
+            line = record.line
+            key = scrambled(f"{page.page.name} {line.name}")
+            angle = likely_angles(line.polygon, line.baseline)[0]
+            found.append(_cut(model, pixels, line, angle, key, record.text, document))
+        if len(found) > _MOST_FOLDER_LINES:
             report.warn(Message("Only the first {0} lines of {1} are used.", len(found), folder))
             break
     if not found:
@@ -92,18 +115,27 @@ def folder_cuttings(folder: Path, model: Model, report: Report) -> list[LessonLi
     return found
 
 
-def guard_share(lines: Sequence[LessonLine], share: float) -> list[LessonLine]:
-    """Some lines of every document."""
-    documents = defaultdict(list)
+def guard_set(lines: Sequence[LessonLine], share: float) -> list[LessonLine]:
+    """Return about this share of each document's lines, and at least one of each. A large set gives a smaller share."""
+    by_document = defaultdict(list)
     for line in sorted(lines, key=lambda line: line.key):
-        documents[line.document].append(line)
-    share = min(share, 3 * _GUARD_LINES / len(lines))
-    return [line for own in documents.values() for line in own[: max(1, round(share * len(own)))]]
+        by_document[line.document].append(line)
+    share = min(share, _MOST_GUARD_LINES / len(lines))
+    chosen = []
+    for document_lines in by_document.values():
+        count = max(1, round(share * len(document_lines)))
+        chosen += document_lines[:count]
+    return chosen
 
 
-def general_scribes(codec: Codec) -> HandwritingGenerator | None:
-    """Imaginary hands that copy the demo's words in any order, if the model reads that script."""
-    words = " ".join(line for page in demo_text() for line in page).split()
+def handwriting_generator(codec: Codec) -> HandwritingGenerator | None:
+    """Return a generator of synthetic handwriting that writes the demo's words in random order.
+
+    The result is None if the model's alphabet lacks some of their characters.
+    """
+    words: list[str] = []
+    for page in demo_text():
+        words += " ".join(page).split()
     if not codec.covers("".join(words)):
         return None
     text = " ".join(np.random.default_rng(0).choice(words, 20 * len(words)))
@@ -111,56 +143,88 @@ def general_scribes(codec: Codec) -> HandwritingGenerator | None:
     return HandwritingGenerator(fonts, [(text, 1)], codec)
 
 
-def synthetic_cuttings(scribes: HandwritingGenerator, model: Model) -> list[LessonLine]:
-    lines = (scribes.line(8, np.random.default_rng([0, number])) for number in range(_GUARD_LINES))
-    return [_cut(model, line.page, Line("", line.polygon), 0, "", line.text) for line in lines]
+def synthetic_guard_set(generator: HandwritingGenerator, model: Model) -> list[LessonLine]:
+    """Return synthetic lines to test on. They are the same in every lesson."""
+    lines = []
+    for number in range(_SYNTHETIC_GUARD_LINES):
+        written = generator.line(8, np.random.default_rng([0, number]))
+        lines.append(_cut(model, written.page, Line("", written.polygon), angle=0, key="", text=written.text))
+    return lines
 
 
 @dataclass(frozen=True)
-class Paralleled:
+class LineWithParallel:
+    """This is an unreviewed line that has a unique parallel in the library."""
+
     line: LessonLine
-    """Its text is the edition's."""
-    stretches: tuple[LessonLine, ...]
+    """This is the whole line with the edition's text, and is for testing."""
+    supported_parts: tuple[LessonLine, ...]
+    """These are the parts of the line in which the ink supports the edition, and are for training."""
 
 
-class Unreviewed:
-    """Whole pages from all through the project, whose unreviewed lines are sought in the library each round."""
+class _CutLine(NamedTuple):
+    """This pairs a line of the project with its images."""
 
-    def __init__(self, project: Project, reader: PageReader, most: int, tick: Callable[[], None]) -> None:
-        self._pages: list[list[tuple[LineRecord, LessonLine]]] = []
-        self._tick, count = tick, 0
+    record: LineRecord
+    images: LessonLine
+
+
+def _unique_parallel(lines: Sequence[LineRecord], index: int, counsel: Counsel) -> str | None:
+    """Return the library's text for the line at `index`, if the line has exactly one parallel that is not rejected."""
+    if not counsel.matcher:
+        return None
+    record = lines[index]
+    parallel = counsel.matcher.match(query_text(record), *neighbours(lines, index))
+    parallel = parallel.without(record.rejected_passages)
+    return parallel.matches[0].text if parallel.state is ParallelState.UNIQUE else None
+
+
+class UnreviewedPages:
+    """This holds pages from all through the project, whose unreviewed lines are sought in the library each round."""
+
+    def __init__(self, project: Project, reader: PageReader, most: int, show_progress: Callable[[], None]) -> None:
+        """Take whole pages, in shuffled order, until they have `most` unreviewed lines."""
+        self._pages: list[list[_CutLine]] = []
+        self._show_progress = show_progress
+        unreviewed_count = 0
         pages = [page for page in project.pages() if page.image and not page.aside]
         for page in sorted(pages, key=lambda page: scrambled(page.name)):
-            lines = [record for record in project.record(page).lines if record.line.polygon]
-            if count >= most or (lines and all(record.decision for record in lines)):
+            if unreviewed_count >= most:
+                break
+            records = [record for record in project.record(page).lines if record.line.polygon]
+            if records and all(record.decision for record in records):
                 continue
-            tick()
-            pixels, own = project.image(page), []
-            for record in lines or reader.find(pixels):
-                line = record.line
+            show_progress()
+            pixels = project.image(page)
+            cut_lines = []
+            for record in records or reader.find(pixels):
                 angles = record.angles
-                angle = reader.read(pixels, line).track.angle if angles[1:] else angles[0]
-                own.append((record, _cut(reader.model, pixels, line, angle, key_of(page, record), "")))
-            self._pages.append(own)
-            count += sum(not record.decision for record, _ in own)
+                # If the outline could stand upright in several ways, reading it tells which is right.
+                angle = reader.read(pixels, record.line).track.angle if len(angles) > 1 else angles[0]
+                images = _cut(reader.model, pixels, record.line, angle, key_of(page, record), text="")
+                cut_lines.append(_CutLine(record, images))
+            self._pages.append(cut_lines)
+            unreviewed_count += sum(not line.record.decision for line in cut_lines)
 
-    def paralleled(self, model: Model, counsel: Counsel) -> Iterator[Paralleled]:
-        """The lines that have a unique parallel as this model reads them."""
+    def lines_with_parallels(self, model: Model, counsel: Counsel) -> Iterator[LineWithParallel]:
+        """Read the pages with this model, and yield the unreviewed lines that then have a unique parallel."""
         recognizer = Recognizer(model)
         for page in self._pages:
-            self._tick()
-            lines = [replace(record, reading=recognizer.read_strip(cutting.strip)) for record, cutting in page]
-            for index, (record, (_, cutting)) in enumerate(zip(lines, page, strict=True)):
-                if record.decision or not (counsel.matcher and record.reading):
+            self._show_progress()
+            records = [replace(line.record, reading=recognizer.read_strip(line.images.strip)) for line in page]
+            for index, record in enumerate(records):
+                if record.decision or not record.reading:
                     continue
-                parallel = counsel.matcher.match(query_text(record), *neighbours(lines, index))
-                if parallel.without(record.rejected_passages).state is not ParallelState.UNIQUE:
+                edition = _unique_parallel(records, index, counsel)
+                if edition is None:
                     continue
-                edition = parallel.without(record.rejected_passages).matches[0].text
-                differences = compare(LineAnalysis(record.reading, counsel.suggester.mixture), edition, _SLACK)
-                if any(difference.verdict is not Verdict.DIFFERS for difference in differences):
-                    stretches = (
-                        replace(cutting, large=label.ink(cutting.large), text=label.text)
-                        for label in labels(record.reading, differences)
-                    )
-                    yield Paralleled(replace(cutting, text=bare_words(edition)), tuple(stretches))
+                analysis = LineAnalysis(record.reading, counsel.suggester.mixture)
+                differences = compare(analysis, edition, _INK_TEST_SLACK)
+                if all(difference.verdict is Verdict.DIFFERS for difference in differences):
+                    continue
+                images = page[index].images
+                parts = tuple(
+                    replace(images, large=label.ink(images.large), text=label.text)
+                    for label in labels(record.reading, differences)
+                )
+                yield LineWithParallel(replace(images, text=bare_words(edition)), parts)

@@ -1,18 +1,14 @@
-"""From loose files to one output for each page, with no project."""
+"""This package reads pages without a project, and writes one output file for each page."""
 
 import dataclasses
-import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, groupby, pairwise
 from pathlib import Path
 
-from athar.domain import LineRecord, PageRecord
-from athar.errors import InputError
+from athar.domain import LineRecord
+from athar.errors import InputError, explain
 from athar.evidence.parallels.matcher import REACH
-from athar.formats.exports import json_lines, plain_text, tei
-from athar.formats.exports.review_summary import statuses, summary
-from athar.formats.layout_xml import alto, page_xml
 from athar.workflows.counsel import Counsel
 from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.inputs.page_input import LoadedPage, PageInput
@@ -22,55 +18,71 @@ from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path, 
 from athar.workflows.models.language_models import load_language_model
 from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
-from athar.workflows.report import Report
+from athar.workflows.report import Report, given_or_raising
+from athar.workflows.transcription.page_output import SUFFIXES, check_format, write_page
 from athar.workflows.transcription.resume_log import ResumeLog, fingerprint
-from athar.workflows.transcription.worker_processes import in_processes, on_cluster
+from athar.workflows.transcription.worker_processes import Workers, in_processes, on_cluster
 from recognizer.messages import Message
 
-SUFFIXES = {"page": ".xml", "alto": ".xml", "tei": ".xml", "text": ".txt", "sections": ".txt", "jsonl": ".jsonl"}
+_ReadPage = tuple[PageInput, LoadedPage]
 
 
-def _render(kind: str, record: PageRecord) -> bytes:
-    if kind in ("page", "alto"):
-        return (page_xml.write if kind == "page" else alto.write)(
-            record, record.page.image or "", summary(statuses([record]))
-        )
-    if kind == "sections":
-        return plain_text.write_sections(record)
-    if kind == "tei":
-        return tei.write(record.page.name, [record])
-    return plain_text.write_reading(record) if kind == "text" else json_lines.write(record)
+def _folder_of(read_page: _ReadPage) -> Path:
+    item, _ = read_page
+    return item.file.path.parent
 
 
-def _advised(read: Iterable[tuple[PageInput, LoadedPage]], counsel: Counsel) -> Iterator[tuple[PageInput, LoadedPage]]:
-    """Pages that lie in one folder are taken to follow each other."""
-    for _, group in groupby(read, lambda pair: pair[0].file.path.parent):
-        before: Sequence[LineRecord] = ()
-        for current, following in pairwise(chain(group, [None])):
-            if current:
-                item, page = current
-                after = following[1].record.lines if following else ()
-                yield item, dataclasses.replace(page, record=counsel.advised_page(page.record, (before, after)))
-                before = [*before[-REACH:], *page.record.lines]
+def _with_suggestions(read_pages: Iterable[_ReadPage], counsel: Counsel) -> Iterator[_ReadPage]:
+    """Add suggestions and parallels to each page. Pages in one folder are taken to follow each other."""
+    for _, in_folder in groupby(read_pages, _folder_of):
+        lines_before: Sequence[LineRecord] = ()
+        for current, following in pairwise(chain(in_folder, [None])):
+            assert current is not None
+            item, page = current
+            lines_after: Sequence[LineRecord] = ()
+            if following:
+                _, next_page = following
+                lines_after = next_page.record.lines
+            record = counsel.advised_page(page.record, (lines_before, lines_after))
+            yield item, dataclasses.replace(page, record=record)
+            lines_before = [*lines_before[-REACH:], *page.record.lines]
 
 
-def _write_page(kind: str, page: LoadedPage, target: Path, outputs: OutputFiles) -> bytes:
-    """Write a page's output, and return its content."""
-    record = page.record
-    # A page out of a volume has no image file yet for its PAGE or ALTO to name.
-    if page.encoded and kind in ("page", "alto"):
-        image = target.with_suffix(Path(record.page.image or "").suffix)
-        outputs.write(image, page.encoded, source=hashlib.sha256(page.encoded).hexdigest())
-        record = dataclasses.replace(record, page=dataclasses.replace(record.page, image=image.name))
-    data = _render(kind, record)
-    outputs.write(target, data)
-    return data
+def _workers(reader: PageReader, jobs: int | None, scheduler: str | None) -> AbstractContextManager[Workers | None]:
+    """Return a context that gives the worker processes, or gives None if pages are to be read in this process."""
+    if scheduler:
+        return on_cluster(reader, scheduler)
+    if jobs and jobs > 1:
+        return in_processes(reader, jobs)
+    return nullcontext()
+
+
+def _output_paths(items: Sequence[PageInput], folder: Path, kind: str) -> dict[PageInput, Path]:
+    """Return each page's output path. Raise `InputError` if one of these paths is an input."""
+    input_paths = {item.file.path.resolve() for item in items}
+    targets = {item: folder / (item.name + SUFFIXES[kind]) for item in items}
+    for target in targets.values():
+        if target.resolve() in input_paths:
+            raise InputError(Message("The output would replace the input {0}; choose another folder.", target))
+    return targets
+
+
+def _writable(
+    items: Iterable[PageInput], targets: Mapping[PageInput, Path], outputs: OutputFiles, report: Report
+) -> list[PageInput]:
+    """Return the pages whose output may be written, and report the others as failures."""
+    writable = []
+    for item in items:
+        with report.surviving():
+            outputs.check(targets[item])
+            writable.append(item)
+    return writable
 
 
 def transcribe(
     inputs: Paths,
     folder: AnyPath,
-    report: Report,
+    report: Report | None = None,
     *,
     kind: str = "page",
     model: str | Path | None = None,
@@ -83,52 +95,81 @@ def transcribe(
     scheduler: str | None = None,
     replace: bool = False,
 ) -> list[Path]:
-    """Read the pages among `inputs`, and give the files written. An input is never overwritten.
+    """Read the pages among `inputs`, and write one file for each of them into `folder`.
 
-    The same call again passes over the pages that are finished. A file that the user made or changed is left as it
-    is, and is one of the report's failures. With `replace`, it is moved into `.replaced/` instead.
+    An input is never overwritten. Repeating a call skips the pages that are already finished.
 
-    Pages are read in threads, or in `jobs` processes, or on the Dask cluster whose `scheduler` is given.
+    Args:
+        inputs: One or more images, PDFs, PAGE or ALTO files, folders, archives or IIIF manifests.
+        folder: The folder for the output. It is created if need be.
+        report: This receives the progress, the warnings and the files that failed.
+        kind: The output format: "page", "alto", "tei", "text" or "jsonl".
+        model: The name or the file of a recognition model. By default each page is read with the shipped model that
+            suits it, for manuscripts or for print.
+        language_model: The file of a language model, or "none". The default is the shipped one. Only "jsonl" uses it.
+        library: Known texts, or one project or library, in which to find parallels. Only "jsonl" uses it.
+        lines: Take each image as a single line.
+        pages: A range such as "3-10, 15" within each PDF, TIFF or manifest. The default is all pages.
+        sections: Lay out every page as print, and divide "text" output into the page's sections.
+        jobs: The number of processes to read in. By default pages are read in threads of this process.
+        scheduler: The address of a Dask scheduler, on whose cluster the pages are then read.
+        replace: Move a file that the user made or changed into `.replaced/`. By default such a file is left as it is,
+            and its page counts as failed.
+
+    Returns:
+        The output file of each finished page, in the order of the inputs. Pages that were skipped are included.
+
+    Raises:
+        InputError: An argument is wrong, or an output would replace an input. If no `report` is given, this is also
+            raised for the files that failed, once the others are done.
+        ModelError: The model or the language model cannot be used.
+        OSError: An output cannot be written, for example because the disk is full.
+
+    Example:
+        >>> files = transcribe("f1.jpg", "out", kind="text")
+        >>> [file.name for file in files]
+        ['f1.txt']
     """
+    check_format(kind)
     folder = as_path(folder)
     library = as_paths(library)
     if folder.is_file():
         raise InputError(Message("{0} is a file; give a folder for the output.", folder))
+    if jobs is not None and jobs < 0:
+        raise InputError(Message("The number of jobs cannot be negative."))
     reader = PageReader.of(model, alternatives=kind != "text", printed=sections)
-    kind = "sections" if sections and kind == "text" else kind
-    general = load_language_model(language_model, reader.model.codec)
-    if library and kind != "jsonl":
-        report.warn(Message("Only the jsonl format holds parallels, so the library is not used."))
-    evidence = fingerprint([*library, Path(language_model or "none")] if kind == "jsonl" else ())
-    resume_log = ResumeLog(
-        folder, (kind, [(each.name, each.fingerprint) for each in reader.models], evidence, str(language_model), lines)
-    )
-    with ExitStack() as stack:
-        workers = stack.enter_context(on_cluster(reader, scheduler)) if scheduler else None
-        workers = workers or (stack.enter_context(in_processes(reader, jobs)) if jobs and jobs > 1 else None)
-        items = stack.enter_context(page_inputs(inputs, report, lines=lines, pages=pages))
-        matcher = stack.enter_context(loose_matcher(library if kind == "jsonl" else (), report))
-        sources = {item.file.path.resolve() for item in items}
-        targets = {item: folder / (item.name + SUFFIXES[kind]) for item in items}
-        for target in targets.values():
-            if target.resolve() in sources:
-                raise InputError(Message("The output would replace the input {0}; choose another folder.", target))
-        outputs = OutputFiles(report, replace=replace)
-        written = {item for item in items if resume_log.has(item, targets[item])}
-        to_read = []
-        for item in items:
-            if item not in written:
-                with report.surviving():
-                    outputs.check(targets[item])
-                    to_read.append(item)
-        read = read_inputs(to_read, workers or reader, report, workers.count + 1 if workers else jobs)
-        for item, page in _advised(read, Counsel(general, matcher=matcher)) if kind == "jsonl" else read:
-            # Any other error, such as a full disk, would strike every later page too, and so ends the batch.
-            try:
-                data = _write_page(kind, page, targets[item], outputs)
-            except InputError as error:
-                report.fail(str(error))
-                continue
-            resume_log.add(item, targets[item], data)
-            written.add(item)
-    return [targets[item] for item in items if item in written]
+    if sections and kind == "text":
+        kind = "sections"
+    ngram_model = load_language_model(language_model, reader.model.codec)
+    has_evidence = kind == "jsonl"
+    evidence_files = [*library, Path(language_model or "none")] if has_evidence else []
+    models = [(each.name, each.fingerprint) for each in reader.models]
+    resume_log = ResumeLog(folder, settings=(kind, models, fingerprint(evidence_files), str(language_model), lines))
+
+    with given_or_raising(report) as report:
+        if library and not has_evidence:
+            report.warn(Message("Only the jsonl format holds parallels, so the library is not used."))
+        with (
+            _workers(reader, jobs, scheduler) as workers,
+            page_inputs(inputs, report, lines=lines, pages=pages) as items,
+            loose_matcher(library if has_evidence else (), report) as matcher,
+        ):
+            targets = _output_paths(items, folder, kind)
+            outputs = OutputFiles(report, replace=replace)
+            finished = {item for item in items if resume_log.has(item, targets[item])}
+            unfinished = [item for item in items if item not in finished]
+            to_read = _writable(unfinished, targets, outputs, report)
+            threads = workers.count + 1 if workers else jobs
+            read_pages = read_inputs(to_read, workers or reader, report, threads)
+            if has_evidence:
+                read_pages = _with_suggestions(read_pages, Counsel(ngram_model, matcher=matcher))
+            for item, page in read_pages:
+                # Any other error, such as a full disk, would happen for every later page too, so it ends the batch.
+                try:
+                    data = write_page(kind, page, targets[item], outputs)
+                except InputError as error:
+                    report.fail(explain(error))
+                    continue
+                resume_log.add(item, targets[item], data)
+                finished.add(item)
+    return [targets[item] for item in items if item in finished]

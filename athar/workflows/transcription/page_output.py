@@ -16,7 +16,7 @@ from recognizer.messages import Message
 SUFFIXES = {"page": ".xml", "alto": ".xml", "tei": ".xml", "text": ".txt", "sections": ".txt", "jsonl": ".jsonl"}
 """This gives the file suffix of each format that a single page can be written in."""
 
-_LAYOUT_FORMATS = {"page": page_xml, "alto": alto}
+_LAYOUT_WRITERS = {"page": page_xml.write, "alto": alto.write}
 
 
 def check_format(kind: str) -> None:
@@ -28,8 +28,8 @@ def check_format(kind: str) -> None:
 def render_page(kind: str, record: PageRecord) -> bytes:
     """Return the content of the page's file in the format `kind`. An unknown format raises `InputError`."""
     check_format(kind)
-    if kind in _LAYOUT_FORMATS:
-        return _LAYOUT_FORMATS[kind].write(record, record.page.image or "", summary(statuses([record])))
+    if kind in _LAYOUT_WRITERS:
+        return _LAYOUT_WRITERS[kind](record, record.page.image or "", summary(statuses([record])))
     if kind == "tei":
         return tei.write(record.page.name, [record])
     if kind == "text":
@@ -46,7 +46,7 @@ def write_page(kind: str, page: LoadedPage, target: Path, outputs: OutputFiles) 
     image is written beside `target`.
     """
     record = page.record
-    if page.encoded and kind in _LAYOUT_FORMATS:
+    if page.encoded and kind in _LAYOUT_WRITERS:
         image = target.with_suffix(Path(record.page.image or "").suffix)
         outputs.write(image, page.encoded, source=hashlib.sha256(page.encoded).hexdigest())
         record = replace(record, page=replace(record.page, image=image.name))
