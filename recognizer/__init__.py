@@ -1,4 +1,7 @@
-"""Pixels to readings. Knows nothing of Qt, SQL or projects."""
+"""This package finds and reads the lines of a page image, and trains the models that do so.
+
+It does not depend on Qt, SQL or Athar's projects.
+"""
 
 import os
 

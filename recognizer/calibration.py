@@ -1,4 +1,4 @@
-"""From raw scores to honest probabilities, by logistic regression on lines that a model has not seen."""
+"""This module turns a model's raw scores into probabilities, by logistic regression on lines that it has not seen."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -7,42 +7,58 @@ from dataclasses import dataclass
 import numpy as np
 
 Features = Mapping[str, float]
+"""Features, and also their coefficients, are numbers by name. The coefficient called "bias" is the intercept."""
+
+_NEWTON_STEPS = 25
 
 
 def logit(p: float) -> float:
+    """Return the log-odds of a probability, which is first kept 0.0001 away from 0 and 1."""
     p = min(max(p, 1e-4), 1 - 1e-4)
     return math.log(p / (1 - p))
 
 
 def predict(coefficients: Features, features: Features) -> float:
-    score = coefficients.get("bias", 0.0) + sum(coefficients.get(name, 0.0) * x for name, x in features.items())
-    return 1 / (1 + math.exp(-min(max(score, -30), 30)))
+    """Return the probability that a logistic regression gives. A missing coefficient counts as 0."""
+    weighted_sum = sum(coefficients.get(name, 0.0) * value for name, value in features.items())
+    score = coefficients.get("bias", 0.0) + weighted_sum
+    score = min(max(score, -30), 30)
+    return 1 / (1 + math.exp(-score))
 
 
 def fit(examples: Sequence[tuple[Features, float]], prior: Features, strength: float = 2.0) -> dict[str, float]:
-    """Coefficients for outcomes between 0 and 1, drawn towards `prior`, by Newton's method."""
+    """Return the coefficients of a logistic regression, found by Newton's method.
+
+    Each example pairs features with an outcome between 0 and 1. An L2 penalty of the given `strength` draws the
+    coefficients towards `prior`.
+    """
     if not examples:
         return dict(prior)
-    names = ["bias", *examples[0][0]]
-    x = np.array([[1.0, *(features[name] for name in names[1:])] for features, _ in examples])
-    y = np.array([outcome for _, outcome in examples])
-    centre, weights = np.array([prior.get(name, 0.0) for name in names]), np.zeros(len(names))
-    for _ in range(25):
-        p = 1 / (1 + np.exp(-x @ weights))
-        curvature = (x.T * (p * (1 - p))) @ x + strength * np.eye(len(names))
-        weights -= np.linalg.solve(curvature, x.T @ (p - y) + strength * (weights - centre))
+    first_features, _ = examples[0]
+    names = ["bias", *first_features]
+    inputs = np.array([[1.0, *(features[name] for name in names[1:])] for features, _ in examples])
+    outcomes = np.array([outcome for _, outcome in examples])
+    prior_weights = np.array([prior.get(name, 0.0) for name in names])
+    weights = np.zeros(len(names))
+    for _ in range(_NEWTON_STEPS):
+        predicted = 1 / (1 + np.exp(-inputs @ weights))
+        gradient = inputs.T @ (predicted - outcomes) + strength * (weights - prior_weights)
+        hessian = (inputs.T * (predicted * (1 - predicted))) @ inputs + strength * np.eye(len(names))
+        weights -= np.linalg.solve(hessian, gradient)
     return dict(zip(names, weights.round(4).tolist(), strict=True))
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """A calibration holds the coefficients that turn one model's scores into confidences."""
+
     line: Features
-    """For the share of a line's letters that are right."""
+    """These coefficients predict the share of a line's letters that are right."""
     word: Features
-    """For a word's being right, with a language model."""
+    """These coefficients predict whether a word is right, when a language model is used."""
     word_by_ink: Features
-    """And without one."""
+    """These coefficients predict whether a word is right, when no language model is used."""
 
 
 UNCALIBRATED = Calibration({"peaks": 1.0}, {"lattice": 1.0}, {"lattice": 1.0})
-"""Gives the raw scores back."""
+"""This calibration leaves the raw scores as they are."""

@@ -1,4 +1,4 @@
-"""Conversion between logical order and frame order.
+"""This module converts text between logical order and frame order.
 
 Frames run in the line's reading direction. Digits and Latin words inside an Arabic line run against
 it, so the network meets their last character first.
@@ -6,26 +6,35 @@ it, so the network meets their last character first.
 
 import unicodedata
 from enum import StrEnum
-from functools import partial
 from itertools import groupby
 
 from bidi import algorithm
 
 
 class Direction(StrEnum):
+    """A line is read either from right to left or from left to right."""
+
     RTL = "rtl"
     LTR = "ltr"
 
 
-_AGAINST = {Direction.RTL: {"L", "EN", "AN"}, Direction.LTR: {"R", "AL", "AN"}}
-# Explicit embeddings leave no ink, and unassigned characters have no class: both count as neutral.
-_RESOLVABLE = {"L", "R", "AL", "EN", "ES", "ET", "AN", "CS", "NSM", "WS", "ON"}
+# Characters of these Unicode bidirectional classes run against a line of each direction.
+_OPPOSING_CLASSES = {Direction.RTL: {"L", "EN", "AN"}, Direction.LTR: {"R", "AL", "AN"}}
+# All other classes count as neutral, since explicit embeddings leave no ink and unassigned characters have no class.
+_RESOLVABLE_CLASSES = {"L", "R", "AL", "EN", "ES", "ET", "AN", "CS", "NSM", "WS", "ON"}
 
 
-def _levels(text: str, direction: Direction) -> list[int]:
+def _runs_one_way(text: str, direction: Direction) -> bool:
+    """Say whether the text has no character that runs against the line."""
+    return _OPPOSING_CLASSES[direction].isdisjoint(map(unicodedata.bidirectional, set(text)))
+
+
+def _embedding_levels(text: str, direction: Direction) -> list[int]:
+    """Return each character's level in the Unicode bidirectional algorithm, counting the line's own level as 0."""
     storage = algorithm.get_empty_storage()
-    storage["base_level"], storage["base_dir"] = (1, "R") if direction is Direction.RTL else (0, "L")
-    plain = "".join(char if unicodedata.bidirectional(char) in _RESOLVABLE else "!" for char in text)
+    storage["base_level"] = 1 if direction is Direction.RTL else 0
+    storage["base_dir"] = "R" if direction is Direction.RTL else "L"
+    plain = "".join(char if unicodedata.bidirectional(char) in _RESOLVABLE_CLASSES else "!" for char in text)
     algorithm.get_embedding_levels(plain, storage)
     algorithm.explicit_embed_and_overrides(storage, False)
     algorithm.resolve_weak_types(storage, False)
@@ -35,40 +44,51 @@ def _levels(text: str, direction: Direction) -> list[int]:
 
 
 def runs_against(text: str, direction: Direction) -> list[bool]:
-    """For each character, whether it belongs to a stretch that runs against the line."""
-    if _AGAINST[direction].isdisjoint(map(unicodedata.bidirectional, set(text))):
+    """Say for each character whether it belongs to a run that goes against the line's direction."""
+    if _runs_one_way(text, direction):
         return [False] * len(text)
-    against, opened = [level % 2 == 1 for level in _levels(text, direction)], list[bool]()
-    # The library predates the rule that the two brackets of a pair go the same way.
+    against = [level % 2 == 1 for level in _embedding_levels(text, direction)]
+    # The bidi library predates the rule that the two brackets of a pair go the same way.
+    open_brackets: list[bool] = []
     for index, char in enumerate(text):
         if char in "([{":
-            opened.append(against[index])
-        elif char in ")]}" and opened and opened.pop():
-            against[index] = True
+            open_brackets.append(against[index])
+        elif char in ")]}" and open_brackets:
+            opened_against = open_brackets.pop()
+            if opened_against:
+                against[index] = True
     return against
 
 
+def _reverse_runs(clusters: list[list[int]], levels: list[int], level: int) -> list[list[int]]:
+    """Return the clusters, with every run of them at `level` or deeper in reverse order."""
+    reordered: list[list[int]] = []
+    for is_deep, group in groupby(clusters, lambda cluster: levels[cluster[0]] >= level):
+        run = list(group)
+        reordered.extend(run[::-1] if is_deep else run)
+    return reordered
+
+
 def permutation(text: str, direction: Direction) -> list[int]:
-    """The indices of `text` in the other order. Marks stay behind the letter that carries them."""
-    if _AGAINST[direction].isdisjoint(map(unicodedata.bidirectional, set(text))):
+    """Return the indices that take the text from logical order to frame order, or back.
+
+    A combining mark stays after the letter that carries it.
+    """
+    if _runs_one_way(text, direction):
         return list(range(len(text)))
-    levels = _levels(text, direction)
+    levels = _embedding_levels(text, direction)
+    # A cluster holds the indices of one character and of its combining marks.
     clusters: list[list[int]] = []
     for index, char in enumerate(text):
         if clusters and unicodedata.bidirectional(char) == "NSM":
             clusters[-1].append(index)
         else:
             clusters.append([index])
-
-    def reaches(level: int, cluster: list[int]) -> bool:
-        return levels[cluster[0]] >= level
-
     for level in range(max(levels), 0, -1):
-        runs = [(deep, list(run)) for deep, run in groupby(clusters, partial(reaches, level))]
-        clusters = [cluster for deep, run in runs for cluster in (run[::-1] if deep else run)]
+        clusters = _reverse_runs(clusters, levels, level)
     return [index for cluster in clusters for index in cluster]
 
 
 def reorder(text: str, direction: Direction) -> str:
-    """Logical order to frame order, or back: reversing the counter-running stretches does both."""
+    """Convert text from logical order to frame order, or back. Reversing the opposing runs does both."""
     return "".join(text[index] for index in permutation(text, direction))

@@ -1,4 +1,4 @@
-"""A line's CTC output, pruned to a few kilobytes. Every reading is a function of it."""
+"""This module stores a line's CTC output, pruned to a few kilobytes. Every reading is computed from that."""
 
 import zlib
 from dataclasses import dataclass
@@ -11,68 +11,79 @@ from recognizer.codec import Codec
 from recognizer.ctc.beam_search import Frame
 
 FLOOR = -12.0
-"""The log-probability that stands for every label that was pruned."""
+"""Every label that was pruned is given this log-probability."""
 
-_KEPT = 12
-_LEAST = -10.0
-# Log-probabilities are stored as whole multiples of this.
+_MOST_LABELS_PER_FRAME = 12
+_LEAST_LOG_PROBABILITY = -10.0
+# Log-probabilities are stored as whole multiples of this unit.
 _UNIT = -1 / 1024
 
 
 def unpack(packed: bytes) -> tuple[Floats, Floats, Floats]:
-    """The counts, the labels and their values, as they are stored."""
+    """Return each frame's number of labels, the labels, and their log-probabilities in the stored unit."""
     numbers = np.frombuffer(zlib.decompress(packed), "<u2")
-    start = 1 + int(numbers[0])
-    middle = (start + len(numbers)) // 2
-    return numbers[1:start], numbers[start:middle], numbers[middle:]
+    labels_start = 1 + int(numbers[0])
+    values_start = (labels_start + len(numbers)) // 2
+    return numbers[1:labels_start], numbers[labels_start:values_start], numbers[values_start:]
 
 
 @dataclass(frozen=True)
 class Posteriors:
+    """Posteriors hold the likeliest labels of each frame of a line, with their probabilities."""
+
     codec: Codec
     packed: bytes
-    """zlib over little-endian uint16: the number of frames; then for each frame how many labels it
-    keeps; then those labels, likeliest first; then their log-probabilities in units of -1/1024."""
+    """These bytes are little-endian uint16 numbers, compressed with zlib. They give the number of frames, then how
+    many labels each frame keeps, then those labels, likeliest first, then their log-probabilities in units of
+    -1/1024."""
 
     @staticmethod
     def prune(log_probabilities: Floats, codec: Codec) -> "Posteriors":
-        labels = np.argsort(-log_probabilities, axis=1, kind="stable")[:, :_KEPT]
+        """Return the posteriors for a table of frames by labels. Every frame keeps at least its likeliest label."""
+        labels = np.argsort(-log_probabilities, axis=1, kind="stable")[:, :_MOST_LABELS_PER_FRAME]
         values = np.take_along_axis(log_probabilities, labels, axis=1)
-        kept = values >= _LEAST
+        kept = values >= _LEAST_LOG_PROBABILITY
         kept[:, 0] = True
         parts = ([len(kept)], kept.sum(1), labels[kept], np.rint(values[kept] / _UNIT))
-        return Posteriors(codec, zlib.compress(np.concatenate(parts).astype("<u2").tobytes(), 3))
+        numbers = np.concatenate(parts).astype("<u2")
+        return Posteriors(codec, zlib.compress(numbers.tobytes(), 3))
 
     @cached_property
-    def _parts(self) -> tuple[Floats, Floats, Floats]:
+    def _unpacked(self) -> tuple[Floats, Floats, Floats]:
+        """Return each frame's number of labels, the labels, and their log-probabilities."""
         counts, labels, values = (part.astype(np.int64) for part in unpack(self.packed))
         return counts, labels, values * _UNIT
 
     def __len__(self) -> int:
-        return len(self._parts[0])
+        """Return the number of frames."""
+        counts, _, _ = self._unpacked
+        return len(counts)
 
     def dense(self) -> Floats:
-        """Log-probabilities by frame and label."""
-        counts, labels, values = self._parts
+        """Return the log-probabilities as a table of frames by labels."""
+        counts, labels, values = self._unpacked
         table = np.full((len(counts), self.codec.size), FLOOR)
-        table[np.repeat(np.arange(len(counts)), counts), labels] = values
+        rows = np.repeat(np.arange(len(counts)), counts)
+        table[rows, labels] = values
         return table
 
     def frames(self, least: float = 0.0) -> list[Frame]:
-        """Each frame's likeliest label, and all others that reach `least`."""
-        counts, labels, values = self._parts
+        """Return each frame's likeliest character, and all others with a probability of at least `least`."""
+        counts, labels, values = self._unpacked
         probabilities = np.exp(values)
         kept = probabilities >= least
-        kept[counts.cumsum() - counts] = True
+        likeliest = counts.cumsum() - counts
+        kept[likeliest] = True
         rows = np.repeat(np.arange(len(counts)), counts)
         symbols = ["", *self.codec.alphabet]
         frames: list[Frame] = [{} for _ in counts]
-        for row, label, p in zip(rows[kept].tolist(), labels[kept].tolist(), probabilities[kept].tolist(), strict=True):
-            frames[row][symbols[label]] = p
+        entries = zip(rows[kept].tolist(), labels[kept].tolist(), probabilities[kept].tolist(), strict=True)
+        for row, label, probability in entries:
+            frames[row][symbols[label]] = probability
         return frames
 
     def best_path(self) -> tuple[list[int], list[float]]:
-        """Each frame's likeliest label, and its probability."""
-        counts, labels, values = self._parts
-        firsts = counts.cumsum() - counts
-        return labels[firsts].tolist(), np.exp(values[firsts]).tolist()
+        """Return each frame's likeliest label, and the probabilities of those labels."""
+        counts, labels, values = self._unpacked
+        likeliest = counts.cumsum() - counts
+        return labels[likeliest].tolist(), np.exp(values[likeliest]).tolist()

@@ -1,4 +1,4 @@
-"""What one model made of one line."""
+"""This module defines a reading, which is the result of running one model on one line."""
 
 import math
 import statistics
@@ -11,45 +11,57 @@ from recognizer.ctc.decoding import Alternative, Word, greedy_words, mean_peak, 
 from recognizer.geometry import Track
 from recognizer.posteriors import Posteriors
 
-_HOPELESS = 0.25
+# No N-best list is made if the frames' likeliest labels have a mean probability below this.
+_LEAST_MEAN_PROBABILITY = 0.25
 
 
 def line_features(posteriors: Posteriors) -> Features:
-    """How sure the characters are, and how much doubt all frames hold for each of them."""
+    """Return the two features from which a line's confidence is predicted.
+
+    "peaks" is the log-odds of the characters' mean peak probability. "doubt" is the logarithm of the probability
+    that lies off the best path, summed over all frames and divided by the number of frames that are not blank.
+    """
     labels, probabilities = posteriors.best_path()
-    doubt = (len(probabilities) - sum(probabilities)) / max(1, sum(label != BLANK for label in labels))
+    written_frames = sum(label != BLANK for label in labels)
+    doubt = (len(probabilities) - sum(probabilities)) / max(1, written_frames)
     return {"peaks": logit(mean_peak(posteriors)), "doubt": math.log(doubt + 1e-3)}
 
 
 @dataclass(frozen=True)
 class Reading:
+    """A reading holds the text that one model saw in one line, and the evidence for it."""
+
     model: str
     visual: str
+    """The visual reading takes the likeliest label of each frame, and uses no language model."""
     confidence: float
-    """The expected share of its letters that are right."""
+    """The confidence is the expected share of the letters that are right."""
     alternatives: tuple[Alternative, ...]
-    """The N-best list. It is empty if none was asked for, or if the model could make nothing of the line."""
+    """This N-best list is empty if none was asked for, or if the model could make nothing of the line."""
     posteriors: Posteriors
     track: Track
-    """Where the frames lie on the page."""
+    """The track says where the frames lie on the page."""
     calibration: Calibration
 
     @staticmethod
     def decode(
         model: str, posteriors: Posteriors, track: Track, calibration: Calibration, listed: bool = True
     ) -> "Reading":
+        """Return the reading that the posteriors give. It has an N-best list only if `listed` is true."""
         visual = " ".join(word.text for word in greedy_words(posteriors))
         confidence = predict(calibration.line, line_features(posteriors)) if visual else 0.0
         # Where no frame favours any label, as with a model for another script, a search costs most and finds nothing.
-        hopeless = statistics.fmean(posteriors.best_path()[1]) < _HOPELESS
-        alternatives = n_best(posteriors) if listed and not hopeless else ()
+        _, probabilities = posteriors.best_path()
+        is_illegible = statistics.fmean(probabilities) < _LEAST_MEAN_PROBABILITY
+        alternatives = n_best(posteriors) if listed and not is_illegible else ()
         return Reading(model, visual, confidence, alternatives, posteriors, track, calibration)
 
     @property
     def likeliest(self) -> str:
-        """The first text of the N-best list, or the visual reading where there is no list."""
+        """Return the first text of the N-best list, or the visual reading where there is no list."""
         return self.alternatives[0].text if self.alternatives else self.visual
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
+        """Return the words of the visual reading, in logical order."""
         return greedy_words(self.posteriors)

@@ -1,6 +1,7 @@
-"""Reading lines through ONNX Runtime."""
+"""This module reads lines with a recognition model, through ONNX Runtime."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,24 +19,39 @@ from recognizer.model import Model
 from recognizer.posteriors import Posteriors
 from recognizer.reading import Reading
 
-# A line that reads this surely is the right way up, and the other way is not tried.
+# A line with at least this mean peak probability is the right way up, and the other way is not tried.
 _PLAINLY_UPRIGHT = 0.93
 
 
+class _Attempt(NamedTuple):
+    """An attempt is the network's output for a line that was cut out at one angle."""
+
+    posteriors: Posteriors
+    track: Track
+
+
+def _build_graph(model: Model) -> bytes:
+    if isinstance(model.architecture, KrakenArchitecture):
+        from recognizer.kraken_models import onnx_graph as kraken_graph
+
+        return kraken_graph.build(model, model.architecture)
+    return onnx_graph.build(model, model.architecture)
+
+
 class Recognizer:
-    """Safe to share between threads. Each call uses one core: lines in parallel beat layers in parallel."""
+    """A recognizer reads lines with one model, and is safe to share between threads.
+
+    Each call uses one core, because reading several lines in parallel is faster than spreading one over several cores.
+    """
 
     def __init__(self, model: Model, *, alternatives: bool = True) -> None:
-        """Without `alternatives`, readings have no N-best list."""
-        self.model, self._alternatives, architecture = model, alternatives, model.architecture
+        """Build the model's network and check that it runs. Without `alternatives`, readings have no N-best list."""
+        self.model = model
+        self._alternatives = alternatives
         try:
-            if isinstance(architecture, KrakenArchitecture):
-                from recognizer.kraken_models import onnx_graph as foreign_graph
-
-                self._session = onnx_graph.session(foreign_graph.build(model, architecture))
-            else:
-                self._session = onnx_graph.session(onnx_graph.build(model, architecture))
-            if self.run(np.zeros((architecture.height, 33), np.uint8)).shape[1] != model.codec.size:
+            self._session = onnx_graph.session(_build_graph(model))
+            blank_strip = np.zeros((model.architecture.height, 33), np.uint8)
+            if self.run(blank_strip).shape[1] != model.codec.size:
                 raise ValueError
         except ModelError:
             raise
@@ -43,40 +59,54 @@ class Recognizer:
             raise ModelError(Message("The weights of the model {0} do not fit its network.", model.name)) from error
 
     def scores(self, ink: Pixels) -> Floats:
-        """The network's own output."""
-        return np.asarray(self._session.run(None, {"ink": ink[None, None] / np.float32(255)})[0][:, 0])
+        """Return the network's own output. For a kraken model, that is still in kraken's order and symbols."""
+        batch = ink[None, None] / np.float32(255)
+        output = self._session.run(None, {"ink": batch})[0]
+        return np.asarray(output[:, 0])
 
     def run(self, strip: Pixels) -> Floats:
-        """Log-probabilities by frame and label."""
-        codec, architecture = self.model.codec, self.model.architecture
+        """Return a strip's log-probabilities as a table of frames by labels, in reading direction."""
+        codec = self.model.codec
+        architecture = self.model.architecture
         if not isinstance(architecture, KrakenArchitecture):
             return self.scores(strip)
         # kraken's networks run from left to right, whatever the script.
-        way = -1 if codec.direction is Direction.RTL else 1
-        return in_characters(self.scores(strip[:, ::way])[::way], codec, architecture.compounds)
+        step = -1 if codec.direction is Direction.RTL else 1
+        table = self.scores(strip[:, ::step])[::step]
+        return in_characters(table, codec, architecture.compounds)
 
     def visual(self, strip: Pixels) -> str:
-        """The greedy reading alone."""
-        return " ".join(word.text for word in greedy_words(Posteriors.prune(self.run(strip), self.model.codec)))
+        """Return only the text of a strip's greedy reading."""
+        posteriors = Posteriors.prune(self.run(strip), self.model.codec)
+        return " ".join(word.text for word in greedy_words(posteriors))
 
-    def _attempt(self, line: LineImage) -> tuple[Posteriors, Track]:
-        table, architecture = self.run(line.pixels), self.model.architecture
-        stride = (
-            line.pixels.shape[1] / len(table) if isinstance(architecture, KrakenArchitecture) else architecture.stride
-        )
-        return Posteriors.prune(table, self.model.codec), replace(line.track, step=line.track.step * stride)
+    def _attempt(self, line: LineImage) -> _Attempt:
+        table = self.run(line.pixels)
+        architecture = self.model.architecture
+        if isinstance(architecture, KrakenArchitecture):
+            columns_per_frame = line.pixels.shape[1] / len(table)
+        else:
+            columns_per_frame = architecture.stride
+        track = replace(line.track, step=line.track.step * columns_per_frame)
+        return _Attempt(Posteriors.prune(table, self.model.codec), track)
 
-    def _decode(self, posteriors: Posteriors, track: Track) -> Reading:
-        return Reading.decode(self.model.name, posteriors, track, self.model.calibration, self._alternatives)
+    def _decode(self, attempt: _Attempt) -> Reading:
+        model = self.model
+        return Reading.decode(model.name, attempt.posteriors, attempt.track, model.calibration, self._alternatives)
 
     def read_strip(self, strip: Pixels) -> Reading:
-        """Of a line that is cut out already. Its track is in the strip's columns."""
-        return self._decode(*self._attempt(LineImage(strip, Track(0, 0, 1))))
+        """Read a line that is already cut out. The reading's track is measured in the strip's columns."""
+        return self._decode(self._attempt(LineImage(strip, Track(0, 0, 1))))
 
     def read(self, page: Pixels, polygon: Points, baseline: Points = (), oriented: bool = False) -> Reading:
-        """Read one line of a grey page, whichever way up it makes more sense unless it is `oriented`."""
-        first, *others = likely_angles(polygon, baseline, oriented)
-        attempts = [self._attempt(self.model.cut(page, polygon, baseline, first))]
-        if others and mean_peak(attempts[0][0]) < _PLAINLY_UPRIGHT:
-            attempts += [self._attempt(self.model.cut(page, polygon, baseline, angle)) for angle in others]
-        return self._decode(*max(attempts, key=lambda attempt: legibility(attempt[0])))
+        """Read one line of a grey page.
+
+        A line that could stand either way up is read the way that is more legible, unless its baseline is `oriented`.
+        """
+        first_angle, *other_angles = likely_angles(polygon, baseline, oriented)
+        first = self._attempt(self.model.cut(page, polygon, baseline, first_angle))
+        attempts = [first]
+        if other_angles and mean_peak(first.posteriors) < _PLAINLY_UPRIGHT:
+            attempts += [self._attempt(self.model.cut(page, polygon, baseline, angle)) for angle in other_angles]
+        best = max(attempts, key=lambda attempt: legibility(attempt.posteriors))
+        return self._decode(best)

@@ -1,4 +1,4 @@
-"""Readings from posteriors alone: the greedy one with its words, and the N best."""
+"""This module decodes posteriors without a language model, into the greedy reading's words and an N-best list."""
 
 import math
 from collections.abc import Iterable
@@ -17,47 +17,58 @@ MOST_ALTERNATIVES = 25
 
 @dataclass(frozen=True)
 class Word:
+    """A word of the visual reading has a text, a confidence and a range of frames."""
+
     text: str
     confidence: float
     first_frame: int
     end_frame: int
-    """Words meet in the middle of the space between them."""
+    """This is the frame after the word's last. Neighbouring words meet in the middle of the space between them."""
 
 
 @dataclass(frozen=True)
 class Alternative:
+    """An alternative is one entry of a line's N-best list."""
+
     text: str
     score: float
-    """The natural logarithm of its probability, summed over alignments."""
+    """The score is the natural logarithm of the text's probability, summed over its alignments."""
 
     @property
     def probability(self) -> float:
+        """Return the score as a probability."""
         return min(1.0, math.exp(self.score))
 
 
 @dataclass(frozen=True)
 class _Spike:
+    """A spike is a run of frames in which the same character is the likeliest label."""
+
     char: str
     probability: float
-    middle: int
+    """This is the character's peak, which is its highest probability in those frames."""
+    middle_frame: int
 
 
 @lru_cache(16)
 def _spikes(posteriors: Posteriors) -> list[_Spike]:
     labels, probabilities = posteriors.best_path()
-    spikes, frame = [], 0
+    spikes = []
+    start = 0
     for label, run in groupby(labels):
-        end = frame + len(list(run))
+        end = start + len(list(run))
         if label != BLANK:
-            spikes.append(_Spike(posteriors.codec.spell([label]), max(probabilities[frame:end]), (frame + end) // 2))
-        frame = end
+            char = posteriors.codec.spell([label])
+            spikes.append(_Spike(char, max(probabilities[start:end]), (start + end) // 2))
+        start = end
     return spikes
 
 
 def greedy_words(posteriors: Posteriors) -> tuple[Word, ...]:
-    """The visual reading's words in logical order. Confidence is the product of their letters' peaks."""
+    """Return the visual reading's words in logical order. A word's confidence is the product of its letters' peaks."""
     spikes = _spikes(posteriors)
-    edges = [0, *(spike.middle for spike in spikes), len(posteriors)]
+    # Spike `n` lies between `boundaries[n]` and `boundaries[n + 2]`.
+    boundaries = [0, *(spike.middle_frame for spike in spikes), len(posteriors)]
     order = permutation("".join(spike.char for spike in spikes), posteriors.codec.direction)
     words = []
     for is_space, run in groupby(order, lambda index: spikes[index].char.isspace()):
@@ -65,35 +76,38 @@ def greedy_words(posteriors: Posteriors) -> tuple[Word, ...]:
             indices = list(run)
             text = tidy("".join(spikes[index].char for index in indices))
             confidence = math.prod(spikes[index].probability for index in indices)
-            words.append(Word(text, confidence, edges[min(indices)], edges[max(indices) + 2]))
+            words.append(Word(text, confidence, boundaries[min(indices)], boundaries[max(indices) + 2]))
     return tuple(words)
 
 
 def mean_peak(posteriors: Posteriors) -> float:
-    """The mean probability of the visual reading's characters; 0 where it has none."""
+    """Return the mean peak probability of the visual reading's characters, or 0 if it has none."""
     spikes = _spikes(posteriors)
     return sum(spike.probability for spike in spikes) / max(1, len(spikes))
 
 
 def legibility(posteriors: Posteriors) -> float:
-    """Grows with each sure character and falls with each unsure one, so that silence does not win."""
+    """Return a score for choosing between readings of the same ink.
+
+    It rises with each confident character and falls with each doubtful one, so a nearly empty reading does not win.
+    """
     return sum(spike.probability - 0.75 for spike in _spikes(posteriors))
 
 
 def readings(frames: Iterable[Frame], direction: Direction, beam: int, cutoff: float) -> dict[str, float]:
-    """Logical texts with the logarithms of their probabilities."""
-    prefixes, scale = advance([("", 1.0, 0.0)], frames, beam, cutoff)
+    """Return the texts that a beam search finds, in logical order, with the logarithms of their probabilities."""
+    prefixes, log_scale = advance([("", 1.0, 0.0)], frames, beam, cutoff)
     totals: dict[str, float] = {}
-    for prefix, rested, held in prefixes:
+    for prefix, in_blank, in_char in prefixes:
         text = tidy(reorder(prefix, direction))
-        totals[text] = totals.get(text, 0.0) + rested + held
-    return {text: math.log(total) + scale for text, total in totals.items()}
+        totals[text] = totals.get(text, 0.0) + in_blank + in_char
+    return {text: math.log(total) + log_scale for text, total in totals.items()}
 
 
 def n_best(
     posteriors: Posteriors, count: int = MOST_ALTERNATIVES, beam: int = 30, least: float = 2e-3
 ) -> tuple[Alternative, ...]:
-    """Distinct readings, best first, over the labels that are likelier than `least`."""
+    """Return up to `count` distinct readings, best first. Labels with a probability below `least` are ignored."""
     scores = readings(posteriors.frames(least), posteriors.codec.direction, beam, 0.0)
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:count]
     return tuple(Alternative(text, round(scores[text], 4)) for text in ranked)

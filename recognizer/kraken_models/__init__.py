@@ -1,1 +1,1 @@
-"""Recognition models made with kraken, converted once and then run like Athar's own."""
+"""These modules convert recognition models that were made with kraken, so that they can be run like Athar's own."""

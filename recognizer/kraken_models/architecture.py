@@ -1,4 +1,4 @@
-"""What Athar keeps of a kraken model beside its weights."""
+"""This module describes the network of a converted kraken model, and the kind of line image that it takes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,30 +11,35 @@ from recognizer.kraken_models.line_image import cut_box, cut_polygon
 from recognizer.line_image import LineImage
 
 Compound = tuple[tuple[int, ...], str]
+"""A compound is one of kraken's symbols that has several labels or several characters. It holds its labels and text."""
 
 
 @dataclass(frozen=True)
 class KrakenArchitecture:
+    """This record holds what Athar keeps of a kraken model's network besides its weights."""
+
     preparation: ClassVar[str] = "kraken-1"
 
     height: int
     spec: str
-    """VGSL. Empty for a network that was traced, whose ONNX graph stands in place of its weights."""
+    """This describes the network in VGSL. It is empty for a traced network, which has an ONNX graph for weights."""
     boxes: bool
-    """It was trained on boxes rather than on polygons with baselines."""
+    """This is true if the model was trained on boxes rather than on polygons with baselines."""
     bilevel: bool
+    """This is true if the model was trained on black-and-white images."""
     compounds: tuple[Compound, ...] = ()
-    """Symbols of several labels or several characters. Their labels follow those of the alphabet."""
+    """Labels that only compounds use are numbered after those of the alphabet."""
 
     @staticmethod
     def from_dict(values: Mapping[str, Any]) -> "KrakenArchitecture":
-        return KrakenArchitecture(
-            **{**values, "compounds": tuple((tuple(code), text) for code, text in values["compounds"])}
-        )
+        """Return the architecture that a model file's JSON describes."""
+        compounds = tuple((tuple(code), text) for code, text in values["compounds"])
+        return KrakenArchitecture(**{**values, "compounds": compounds})
 
     def cut(
         self, page: Pixels, polygon: Points, baseline: Points, angle: float, direction: Direction, scale: int = 1
     ) -> LineImage:
-        prepare = cut_box if self.boxes else cut_polygon
-        line = prepare(page, polygon, baseline, angle, self.height, scale, self.bilevel)
+        """Cut a line out of a grey page as kraken would, but with its columns in reading direction."""
+        cut_out = cut_box if self.boxes else cut_polygon
+        line = cut_out(page, polygon, baseline, angle, self.height, scale, self.bilevel)
         return line.reversed() if direction is Direction.RTL else line

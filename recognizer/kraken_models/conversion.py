@@ -1,4 +1,4 @@
-"""From one of kraken's files to a model. Only numbers and JSON are read, so a file can run no code."""
+"""This module converts a kraken model file to an Athar model. It reads only numbers and JSON, so no code can run."""
 
 import hashlib
 import json
@@ -22,13 +22,20 @@ from recognizer.messages import Message
 from recognizer.model import Model
 
 LARGEST_FILE = 10**9
-_VGSL, _PPOCR = "TorchVGSLModel", "PPOCRv6Model"
-_OWNERS = {"convolution": "co", "output": "lin"}
-_NOT_A_READER = "it is a segmentation model, which finds lines and does not read them. Choose a recognition model"
+"""A kraken file of more bytes than this is refused."""
+
+# These are kraken's names for the two kinds of network that Athar can convert.
+_VGSL = "TorchVGSLModel"
+_PPOCR = "PPOCRv6Model"
+# kraken keeps the weights of these kinds of layer in a submodule of this name. All other kinds use "layer".
+_SUBMODULES = {"convolution": "co", "output": "lin"}
+_NOT_A_RECOGNISER = Message(
+    "it is a segmentation model, which finds lines and does not read them. Choose a recognition model"
+)
 
 
 def is_kraken_file(path: Path) -> bool:
-    """Whether it could be one: anything but a safetensors file without kraken's metadata."""
+    """Say whether the file could be a kraken model. Only a safetensors file without kraken's metadata could not."""
     try:
         with safetensors.safe_open(path, "np") as file:
             return "kraken_meta" in (file.metadata() or {})
@@ -37,42 +44,59 @@ def is_kraken_file(path: Path) -> bool:
 
 
 def _from_safetensors(path: Path) -> tuple[dict[str, Any], dict[str, Floats]]:
+    """Return the metadata of the file's first recognition model, and its weights if it is a VGSL network."""
     with safetensors.safe_open(path, "np") as file:
         models = json.loads(file.metadata()["kraken_meta"])
         prefix = next((key for key, model in models.items() if "recognition" in (model.get("_tasks") or ())), None)
         if prefix is None:
-            raise ModelError(_NOT_A_READER)
-        own = f"{prefix}.nn."
-        names = [name for name in file.keys() if name.startswith(own) and models[prefix]["_model"] == _VGSL]  # noqa: SIM118
-        # A layer within brackets has the names of its groups before its own.
-        return models[prefix], {".".join(name.split(".")[-3:]): file.get_tensor(name) for name in names}
+            raise ModelError(_NOT_A_RECOGNISER)
+        metadata = models[prefix]
+        weights = {}
+        for name in file.keys():  # noqa: SIM118
+            if name.startswith(f"{prefix}.nn.") and metadata["_model"] == _VGSL:
+                # A layer within brackets has the names of its groups before its own, and those are dropped.
+                short_name = ".".join(name.split(".")[-3:])
+                weights[short_name] = file.get_tensor(name)
+        return metadata, weights
 
 
 def _from_coreml(data: bytes) -> tuple[dict[str, Any], dict[str, Floats]]:
-    described, weights = coreml.read(data)
-    facts = json.loads(described.pop("kraken_meta", "{}")) | described | {"_model": _VGSL}
-    if "vgsl" in facts and ("segmentation" in (facts.get("model_type") or ()) or not facts.get("codec")):
-        raise ModelError(_NOT_A_READER)
-    return facts, weights
+    """Return the metadata and the weights of a model in kraken's older Core ML format."""
+    entries, weights = coreml.read(data)
+    kraken_entries = json.loads(entries.pop("kraken_meta", "{}"))
+    metadata = kraken_entries | entries | {"_model": _VGSL}
+    if "vgsl" in metadata and ("segmentation" in (metadata.get("model_type") or ()) or not metadata.get("codec")):
+        raise ModelError(_NOT_A_RECOGNISER)
+    return metadata, weights
 
 
-def _weights_of(layer: Layer, theirs: Mapping[str, Floats]) -> dict[str, Floats]:
-    """The oldest kinds have no bias, and are given a 1 before their other inputs instead."""
-    fed_one = layer.kind in ("recurrent", "output") and not {*"coa"}.isdisjoint(layer.options)
-    prefix, found = f"{layer.name}.{_OWNERS.get(layer.kind, 'layer')}.", dict[str, Floats]()
+def _layer_weights(layer: Layer, kraken_weights: Mapping[str, Floats]) -> dict[str, Floats]:
+    """Return one layer's weights under Athar's names.
+
+    The oldest kinds of layer have no bias, and are given a constant 1 before their other inputs instead. The first
+    column of their weights therefore becomes the bias.
+    """
+    has_constant_input = layer.kind in ("recurrent", "output") and any(option in layer.options for option in "coa")
+    prefix = f"{layer.name}.{_SUBMODULES.get(layer.kind, 'layer')}."
+    found: dict[str, Floats] = {}
     for part, shape in layer.weight_shapes().items():
-        if fed_one and part.startswith("bias_"):
+        if has_constant_input and part.startswith("bias_"):
             found.setdefault(part, np.zeros(shape, np.float32))
-        elif fed_one and (part == "weight" or part.startswith("weight_ih")):
-            both = theirs[prefix + part].reshape(shape[0], shape[1] + 1)
-            found[part], found[part.replace("weight", "bias")] = both[:, 1:], both[:, 0]
+        elif has_constant_input and (part == "weight" or part.startswith("weight_ih")):
+            outputs, inputs = shape
+            with_bias = kraken_weights[prefix + part].reshape(outputs, inputs + 1)
+            found[part] = with_bias[:, 1:]
+            found[part.replace("weight", "bias")] = with_bias[:, 0]
         else:
-            found[part] = theirs[prefix + part].reshape(shape) + found.get(part, 0)
+            found[part] = kraken_weights[prefix + part].reshape(shape) + found.get(part, 0)
     return {f"{layer.key}.{part}": np.ascontiguousarray(values, np.float32) for part, values in found.items()}
 
 
-def _vgsl_weights(network: Layer, theirs: Mapping[str, Floats], labels: Relabelling) -> dict[str, Floats]:
-    weights = {name: values for layer in network.leaves() for name, values in _weights_of(layer, theirs).items()}
+def _vgsl_weights(network: Layer, kraken_weights: Mapping[str, Floats], labels: Relabelling) -> dict[str, Floats]:
+    """Return all weights under Athar's names, with the output layer rearranged for the new labels."""
+    weights: dict[str, Floats] = {}
+    for layer in network.leaves():
+        weights |= _layer_weights(layer, kraken_weights)
     if not all(np.isfinite(values).all() for values in weights.values()):
         raise ModelError(Message("some of its weights are not numbers"))
     weights["output.weight"] = weights["output.weight"][labels.sources]
@@ -80,7 +104,8 @@ def _vgsl_weights(network: Layer, theirs: Mapping[str, Floats], labels: Relabell
     return weights
 
 
-def _traced(path: Path, height: int, labels: Relabelling) -> dict[str, Floats]:
+def _traced_weights(path: Path, height: int, labels: Relabelling) -> dict[str, Floats]:
+    """Return the ONNX graph of a PP-OCRv6 model, which is stored in place of its weights."""
     if find_spec("kraken") is None:
         raise ModelError(
             Message(
@@ -93,36 +118,61 @@ def _traced(path: Path, height: int, labels: Relabelling) -> dict[str, Floats]:
     return {"graph": trace(path, height, labels)}
 
 
+def _read_symbols(metadata: Mapping[str, Any]) -> dict[str, list[int]]:
+    """Return kraken's labels for each symbol. Raise `ValueError` if there are none, or if one is not valid."""
+    codec = metadata["codec"]
+    symbols: dict[str, list[int]] = json.loads(codec) if isinstance(codec, str) else codec
+    if not (symbols and all(text and code and min(code) > 0 for text, code in symbols.items())):
+        raise ValueError
+    return symbols
+
+
+def _model_card(path: Path, data: bytes, metadata: Mapping[str, Any], network: KrakenArchitecture) -> dict[str, Any]:
+    line_kind = "boxes" if network.boxes else "lines with baselines"
+    card = {
+        "description": f"A kraken recogniser for {line_kind}: {network.spec or 'PP-OCRv6'}",
+        "converted": {"file": path.name.encode(errors="replace").decode(), "sha256": hashlib.sha256(data).hexdigest()},
+    }
+    return card | {key: str(metadata[key]) for key in ("author", "licence") if metadata.get(key)}
+
+
 def _converted(path: Path, name: str, direction: Direction | None) -> Model:
+    """Return the converted model. The message of a `ModelError` from here is only a clause that gives the reason."""
     if path.stat().st_size > LARGEST_FILE:
         raise ModelError(Message("it is larger than the {0} MB that a model may have", f"{LARGEST_FILE // 10**6:,}"))
     data = path.read_bytes()
-    facts, theirs = _from_safetensors(path) if data[8:10] == b'{"' else _from_coreml(data)
-    symbols = json.loads(facts["codec"]) if isinstance(facts["codec"], str) else facts["codec"]
-    if not (symbols and all(text and code and min(code) > 0 for text, code in symbols.items())):
-        raise ValueError
-    labels = relabel(symbols, direction)
-    if facts["_model"] == _VGSL:
-        network = parse(spec := facts["vgsl"])
-        height, weights = max(network.before), _vgsl_weights(network, theirs, labels)
-    elif facts["_model"] == _PPOCR and 16 <= (height := int(facts["height"])) <= 512:
-        spec, weights = "", _traced(path, height, labels)
+    # A safetensors file begins with a length of eight bytes and then a JSON object.
+    is_safetensors = data[8:10] == b'{"'
+    metadata, kraken_weights = _from_safetensors(path) if is_safetensors else _from_coreml(data)
+    labels = relabel(_read_symbols(metadata), direction)
+    kind = metadata["_model"]
+    if kind == _VGSL:
+        spec = metadata["vgsl"]
+        network = parse(spec)
+        # The oldest models take the rows of the image as channels, so the height is the larger of the two.
+        height = max(network.before)
+        weights = _vgsl_weights(network, kraken_weights, labels)
+    elif kind == _PPOCR and 16 <= int(metadata["height"]) <= 512:
+        spec = ""
+        height = int(metadata["height"])
+        weights = _traced_weights(path, height, labels)
     else:
-        raise ModelError(Message("its kind of network, {0}, is one that Athar does not know", facts["_model"]))
-    boxes, bilevel = facts.get("seg_type") != "baselines", facts.get("one_channel_mode") == "1"
-    card = {
-        "description": f"A kraken recogniser for {'boxes' if boxes else 'lines with baselines'}: {spec or 'PP-OCRv6'}",
-        "converted": {"file": path.name.encode(errors="replace").decode(), "sha256": hashlib.sha256(data).hexdigest()},
-    }
-    card |= {key: str(facts[key]) for key in ("author", "licence") if facts.get(key)}
-    return Model(name, labels.codec, KrakenArchitecture(height, spec, boxes, bilevel, labels.compounds), weights, card)
+        raise ModelError(Message("its kind of network, {0}, is one that Athar does not know", kind))
+    boxes = metadata.get("seg_type") != "baselines"
+    bilevel = metadata.get("one_channel_mode") == "1"
+    architecture = KrakenArchitecture(height, spec, boxes, bilevel, labels.compounds)
+    return Model(name, labels.codec, architecture, weights, _model_card(path, data, metadata, architecture))
 
 
 def convert(path: Path, name: str, direction: Direction | None = None) -> Model:
+    """Return a kraken model file as an Athar model, or raise `ModelError`.
+
+    Without a `direction`, the reading direction is inferred from the model's alphabet.
+    """
     try:
         return _converted(path, name, direction)
     except ModelError as error:
-        raise ModelError(Message("{0} cannot be used: {1}.", path, error)) from error
+        raise ModelError(Message("{0} cannot be used: {1}.", path, error.message)) from error
     except (
         DecodeError,
         safetensors.SafetensorError,
@@ -132,5 +182,6 @@ def convert(path: Path, name: str, direction: Direction | None = None) -> Model:
         AttributeError,
         RuntimeError,
     ) as error:
-        message = f"{path} is not a model of Athar's or kraken's, or is cut short; copy or download it again."
-        raise ModelError(message) from error
+        raise ModelError(
+            Message("{0} is not a model of Athar's or kraken's, or is cut short; copy or download it again.", path)
+        ) from error

@@ -1,4 +1,4 @@
-"""kraken's PP-OCRv6 recognisers, which kraken itself builds once for Athar to record as an ONNX graph."""
+"""This module has kraken build a PP-OCRv6 recogniser once, and records the network as an ONNX graph."""
 
 import io
 import warnings
@@ -14,31 +14,50 @@ from recognizer.array_types import Floats
 from recognizer.kraken_models.symbols import Relabelling
 
 
-class _Reader(nn.Module):
+class _RelabelledNetwork(nn.Module):
+    """This wrapper takes a grey line, and gives log-probabilities for Athar's labels as (frames, 1, labels)."""
+
     def __init__(self, network: nn.Module, labels: Relabelling) -> None:
         super().__init__()
-        self.network, self._sources, self._offsets = network, torch.tensor(labels.sources), torch.tensor(labels.offsets)
+        self.network = network
+        self._sources = torch.tensor(labels.sources)
+        self._offsets = torch.tensor(labels.offsets)
 
     def forward(self, ink: Tensor) -> Tensor:
-        scores: Tensor = self.network(ink.repeat(1, 3, 1, 1))[0][:, :, 0].permute(2, 0, 1)
-        return (scores.index_select(2, self._sources) + self._offsets).log_softmax(2)
+        colour = ink.repeat(1, 3, 1, 1)
+        output: Tensor = self.network(colour)[0]
+        scores = output[:, :, 0].permute(2, 0, 1)
+        relabelled = scores.index_select(2, self._sources) + self._offsets
+        return relabelled.log_softmax(2)
 
 
 class _FixedHeight(torch.overrides.TorchFunctionMode):
-    """Tracing takes every size for a variable, but a line's height is not one, and ONNX needs to know it."""
+    """This mode makes a line's height a constant, which ONNX needs. Tracing otherwise treats every size as variable."""
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if func is nn.functional.avg_pool2d:
             return func(args[0], kernel_size=tuple(map(int, kwargs["kernel_size"])))
-        return args[0].select(args[1], 0) if func is Tensor.squeeze else func(*args, **(kwargs or {}))
+        if func is Tensor.squeeze:
+            tensor, axis = args[:2]
+            return tensor.select(axis, 0)
+        return func(*args, **(kwargs or {}))
 
 
 def trace(path: Path, height: int, labels: Relabelling) -> Floats:
-    """The graph's bytes, as an array."""
-    reader, graph = _Reader(load_safetensors(path, tasks=["recognition"])[0].nn.float(), labels).eval(), io.BytesIO()
+    """Return the model's serialised ONNX graph, as an array of bytes."""
+    kraken_model = load_safetensors(path, tasks=["recognition"])[0]
+    network = _RelabelledNetwork(kraken_model.nn.float(), labels).eval()
     example = torch.zeros(1, 1, height, 8 * height)
+    graph = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), _FixedHeight():
-        names = {"input_names": ["ink"], "output_names": ["labels"]}
-        free = {"ink": {3: "columns"}, "labels": {0: "frames"}}
-        torch.onnx.export(reader, (example,), graph, dynamo=False, opset_version=17, dynamic_axes=free, **names)  # type: ignore[arg-type]
+        torch.onnx.export(
+            network,
+            (example,),
+            graph,  # type: ignore[arg-type]
+            dynamo=False,
+            opset_version=17,
+            dynamic_axes={"ink": {3: "columns"}, "labels": {0: "frames"}},
+            input_names=["ink"],
+            output_names=["labels"],
+        )
     return np.frombuffer(graph.getvalue(), np.uint8)

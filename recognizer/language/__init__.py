@@ -1,1 +1,1 @@
-"""Character language models: estimating them, querying them, and mixing them with a project's own words."""
+"""These modules estimate and query character language models, and mix them with a project's own words."""

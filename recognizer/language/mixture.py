@@ -1,4 +1,4 @@
-"""A general model and a project's own words, as one source of factors for the beam search."""
+"""This module mixes a general language model with a project's own words, into factors for the beam search."""
 
 import math
 from collections import Counter
@@ -6,21 +6,21 @@ from dataclasses import dataclass, field
 
 from recognizer.language.ngram import NgramModel, State
 
-# The probability of a letter under no model at all, and of one that a model has nothing to say about.
-_FLAT = 0.1
-# However long a word has followed the lexicon, its next letter may leave it.
-_NEVER_CERTAIN = 0.999
+# A letter has this probability when there is no general model. `fluency` also gives it to an unknown letter.
+_FLAT_PROBABILITY = 0.1
+# The chance that a word is from the lexicon stays below 1, so that its next letter can always leave the lexicon.
+_HIGHEST_LEXICON_CHANCE = 0.999
 
 
 class Lexicon:
-    """Counts of folded words, which can be asked about a word's beginning."""
+    """A lexicon counts folded words, and every beginning of them."""
 
     def __init__(self) -> None:
         self.beginnings: Counter[str] = Counter()
-        """A whole word is a beginning that ends in a space."""
+        """A whole word is counted as a beginning that ends in a space. The empty beginning counts all words."""
 
     def add(self, word: str, count: int = 1) -> None:
-        """A negative count takes the word out again."""
+        """Add occurrences of a word. A negative count takes them out again."""
         whole = word + " "
         for end in range(len(whole) + 1):
             self.beginnings[whole[:end]] += count
@@ -28,77 +28,102 @@ class Lexicon:
 
 @dataclass(frozen=True)
 class Weights:
+    """The weights say how much the language models count against the ink."""
+
     general: float = 1.0
-    """The exponent of a letter's probability, against the ink's 1."""
+    """A letter's probability is raised to this power. The ink's probability always has the power 1."""
     own: float = 0.1
-    """The chance that a word is drawn from the project's lexicon."""
+    """This is the prior chance that a word is drawn from the project's lexicon."""
     neutral: float = 0.09
-    """The probability at which a letter neither gains nor loses. Lower favours longer readings."""
+    """A letter with this probability neither gains nor loses weight. A lower value favours longer readings."""
 
 
 @dataclass(frozen=True)
 class Mixture:
+    """A mixture combines a general n-gram model with a project's lexicon. Either of them may be missing or empty."""
+
     general: NgramModel | None = None
     lexicon: Lexicon = field(default_factory=Lexicon)
     weights: Weights = field(default_factory=Weights)
 
     @property
     def own_share(self) -> float:
+        """Return the prior chance that a word is from the lexicon, which is 0 while the lexicon is empty."""
         return self.weights.own if self.lexicon.beginnings[""] else 0.0
 
     @property
     def is_silent(self) -> bool:
+        """Say whether the mixture has no effect, because it uses neither a general model nor a lexicon."""
         return not (self.general or self.own_share)
 
     def fluency(self, text: str) -> float:
-        """The general model's mean log-probability for some letters and a final space, above a flat one."""
+        """Return how much the general model's mean log-probability for folded letters exceeds a flat model's.
+
+        A final space is scored too. The result is 0 if there is no general model.
+        """
         if not self.general:
             return 0.0
-        state, total = self.general.start(), 0.0
+        state = self.general.start()
+        total = 0.0
         for letter in text + " ":
-            p, state = self.general.step(state, letter) if self.general.knows(letter) else (_FLAT, state)
-            total += math.log(p / _FLAT)
+            if self.general.knows(letter):
+                probability, state = self.general.step(state, letter)
+                total += math.log(probability / _FLAT_PROBABILITY)
         return total / (len(text) + 1)
 
 
 Context = tuple[State, str, float, float]
-"""The general model's state; the word so far; the chance that it is from the lexicon; and the
-probability of the text since the search's root, raised to the weight."""
+"""A context holds the general model's state, the current word so far, the chance that this word is from the lexicon,
+and the product of all factors since the search's root. It is a plain tuple because the search makes very many."""
 
 
 class Factors(dict[str, float]):
-    """For `recognizer.ctc.beam_search.advance`: each prefix's factor, worked out when it is first asked for."""
+    """This dictionary gives `recognizer.ctc.beam_search.advance` the language factor for each prefix's last letter.
+
+    A factor is computed when it is first asked for, from the context of the prefix that is one letter shorter.
+    """
 
     def __init__(self, mixture: Mixture) -> None:
         super().__init__()
-        self._general, self._beginnings, self._share = mixture.general, mixture.lexicon.beginnings, mixture.own_share
+        self._general = mixture.general
+        self._beginnings = mixture.lexicon.beginnings
+        self._lexicon_prior = mixture.own_share
         self._exponent = mixture.weights.general
-        self._neutral = mixture.weights.neutral if mixture.general else _FLAT
+        self._neutral = mixture.weights.neutral if mixture.general else _FLAT_PROBABILITY
         self.contexts: dict[str, Context] = {}
 
     def root(self, prefix: str, context: Context | None = None) -> None:
-        """Let the search grow from `prefix`, in a context from an earlier search or at a word's start."""
-        state, word, own, _ = context or (self._general and self._general.start(), "", self._share, 1.0)
-        self.contexts[prefix] = (state, word, own, 1.0)
+        """Let the search grow from `prefix`, in a context from an earlier search or else at the start of a word."""
+        if context:
+            state, word, lexicon_chance, _ = context
+            self.contexts[prefix] = (state, word, lexicon_chance, 1.0)
+        else:
+            state = self._general.start() if self._general else None
+            self.contexts[prefix] = (state, "", self._lexicon_prior, 1.0)
 
     def __missing__(self, text: str) -> float:
-        state, word, own, product = context = self.contexts[text[:-1]]
+        """Compute and store the factor and the context of a new prefix."""
+        context = self.contexts[text[:-1]]
+        state, word, lexicon_chance, product = context
         letter = text[-1]
+        # A space that ends no word changes nothing.
         if letter == " " and not word:
-            self.contexts[text], self[text] = context, 1.0
+            self.contexts[text] = context
+            self[text] = 1.0
             return 1.0
         if self._general and self._general.knows(letter):
-            p, state = self._general.step(state, letter)
+            probability, state = self._general.step(state, letter)
         else:
-            p = self._neutral
-        if own:
-            # By Bayes' rule, letter by letter, this mixes the two models' probabilities of the whole word.
-            mine = own * self._beginnings.get(word + letter, 0) / self._beginnings[word]
-            p = mine + (1 - own) * p
-            own = min(mine / p, _NEVER_CERTAIN)
-        self[text] = factor = float((p / self._neutral) ** self._exponent)
+            probability = self._neutral
+        if lexicon_chance:
+            # Applying Bayes' rule letter by letter mixes the two models' probabilities of the whole word.
+            from_lexicon = lexicon_chance * self._beginnings.get(word + letter, 0) / self._beginnings[word]
+            probability = from_lexicon + (1 - lexicon_chance) * probability
+            lexicon_chance = min(from_lexicon / probability, _HIGHEST_LEXICON_CHANCE)
+        factor = float((probability / self._neutral) ** self._exponent)
+        self[text] = factor
         if letter == " ":
-            self.contexts[text] = (state, "", self._share, product * factor)
+            self.contexts[text] = (state, "", self._lexicon_prior, product * factor)
         else:
-            self.contexts[text] = (state, word + letter, own, product * factor)
+            self.contexts[text] = (state, word + letter, lexicon_chance, product * factor)
         return factor

@@ -1,1 +1,1 @@
-"""From a page image to its lines, each the right way up, in its region and in reading order."""
+"""These modules find the lines of a page image, turn them the right way up, and give them regions and an order."""

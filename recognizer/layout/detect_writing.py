@@ -1,19 +1,20 @@
-"""Whether a page has writing on it, judged without the line finder, so that a page that it misses can be named."""
+"""This module judges whether a page has writing, without the line finder, so that a missed page can be reported."""
 
 import cv2
 import numpy as np
 
 from recognizer.array_types import Pixels
 
-# Lengths are in pixels of the page reduced to this many.
+# A larger page is reduced to this many pixels. The lengths below are in pixels of the reduced page.
 _PIXELS = 1_000_000
 _BACKGROUND_WINDOW = 21
 _SHORTEST_STROKE = 8
 _LONGEST_STROKE = 200
 # A stroke is at least this many times as long as it is thick, which a stain or a wormhole is not.
 _SLENDERNESS = 4
-# In grey levels. The other side's writing shows through more faintly than this.
+# Ink differs from the paper by at least this many grey levels. Writing that shows through from the back differs less.
 _LEAST_CONTRAST = 24
+# Ink also differs from the paper by at least this many times the paper's own grain.
 _TIMES_THE_GRAIN = 6
 _FEWEST_STROKES = 12
 

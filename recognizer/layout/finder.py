@@ -1,4 +1,4 @@
-"""Finding a page's lines through ONNX Runtime."""
+"""This module finds a page's lines by running the line-finding network through ONNX Runtime."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,49 +20,67 @@ from recognizer.layout.region import Region
 from recognizer.layout.trace_lines import Trace, trace_lines
 from recognizer.onnx_graph import Builder, session
 
-_FIRST_PIXELS, _MOST_PIXELS = 800_000, 2_400_000
-# The thicknesses at which the network sees lines best. A page with many outside them is looked at again.
-_THINNEST, _THICKEST = 22, 56
+# A page is scaled to about this many pixels for the first pass, and to no more than this many for the second.
+_FIRST_PASS_PIXELS = 800_000
+_MOST_PIXELS = 2_400_000
+# The network finds lines best between these thicknesses, in pixels. A page with many others gets a second pass.
+_THINNEST = 22
+_THICKEST = 56
 _LONGEST_SIDE = 16_000
 
 
 @dataclass(frozen=True)
 class FoundLine:
+    """A found line has its outline in the page's pixels, its region, and the number of its block."""
+
     polygon: Points
     baseline: Points
-    """From left to right, as it runs when the line stands upright."""
+    """The baseline runs from left to right when the line stands upright."""
     region: Region
     block: int
 
 
 @dataclass(frozen=True)
 class Survey:
-    """The lines that the network saw, in the pixels of `darkness`, which is the page at `scale` times its size."""
+    """A survey holds the lines that the network found on a page, before they have regions, an order or outlines."""
 
     bands: Sequence[Band]
+    """The bands are measured in the pixels of `darkness`."""
     darkness: Floats
+    """This is the network's input, which shows the page at `scale` times its size."""
     scale: float
     size: tuple[int, int]
+    """These are the width and the height of the page itself."""
 
     def outlined(self, placed: Sequence[tuple[Band, Region, int]]) -> list[FoundLine]:
-        """On the page, for bands that come with their regions and blocks."""
-        back = np.array([[1, 0, 0.5 - 0.5 * self.scale], [0, 1, 0.5 - 0.5 * self.scale]]) / self.scale
-        bands = [band.transformed(back) for band, _, _ in placed]
-        return [
-            FoundLine(polygon, tuple(map(tuple, np.clip(band.baseline, 0, self.size).tolist())), *place[1:])
-            for band, place, polygon in zip(bands, placed, outlines(bands, self.darkness, self.scale), strict=True)
-        ]
+        """Return lines in the page's pixels, for bands that each come with a region and a block number."""
+        # The shift keeps the centres of the pixels aligned.
+        shift = 0.5 - 0.5 * self.scale
+        to_page = np.array([[1, 0, shift], [0, 1, shift]]) / self.scale
+        bands = [band.transformed(to_page) for band, _, _ in placed]
+        polygons = outlines(bands, self.darkness, self.scale)
+        lines = []
+        for band, polygon, (_, region, block) in zip(bands, polygons, placed, strict=True):
+            baseline = tuple((x, y) for x, y in np.clip(band.baseline, 0, self.size).tolist())
+            lines.append(FoundLine(polygon, baseline, region, block))
+        return lines
 
     def as_manuscript(self) -> list[FoundLine]:
-        """In reading order."""
-        blocks = in_reading_order(self.bands, *self.darkness.shape[::-1])
-        return self.outlined([(band, block.region, n) for n, block in enumerate(blocks, 1) for band in block.bands])
+        """Return the lines in reading order, taking the page for a manuscript with text, catchword and margins."""
+        height, width = self.darkness.shape
+        placed = []
+        for number, block in enumerate(in_reading_order(self.bands, width, height), 1):
+            placed += [(band, block.region, number) for band in block.bands]
+        return self.outlined(placed)
 
     def type_areas(self) -> list[TypeArea]:
+        """Return the rows of each page in the image, taking it for a printed book."""
         return type_areas(self.bands, self.darkness) if self.bands else []
 
 
-class _Layers(Builder):
+class _OnnxLayers(Builder):
+    """This class implements `recognizer.layout.network.Layers` with ONNX nodes."""
+
     def convolve(self, name: str, x: str, channels: tuple[int, int], kernel: int, stride: int) -> str:
         return self.convolution(x, name, [stride, stride])
 
@@ -80,50 +98,72 @@ class _Layers(Builder):
 
 
 def _darkness(page: Pixels, scale: float) -> Floats:
-    size = [max(1, round(side * scale)) for side in page.shape[::-1]]
+    """Return the network's input for a grey page at `scale` times its size."""
+    width, height = (max(1, round(side * scale)) for side in page.shape[::-1])
     # Halving is far quicker than any other reduction that averages.
-    while page.shape[1] >= 3 * size[0] and min(page.shape) > 1:
+    while page.shape[1] >= 3 * width and min(page.shape) > 1:
         page = cv2.resize(page, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return prepare(cv2.resize(page, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC))
+    interpolation = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    return prepare(cv2.resize(page, (width, height), interpolation=interpolation))
 
 
-def _better_scale(traces: Sequence[Trace]) -> float:
+def _rescaling_factor(traces: Sequence[Trace]) -> float:
+    """Return the factor by which to rescale a page, so that the thickness of its thinner lines suits the network."""
     bands = sorted((trace.band for trace in traces), key=lambda band: band.thickness)
+    # These are the 15th percentile and the median of the thicknesses, with each line weighted by its length.
     lengths = np.cumsum([band.length for band in bands])
-    thin, usual = (bands[index].thickness for index in np.searchsorted(lengths, lengths[-1] * np.array([0.15, 0.5])))
+    thin_index, median_index = np.searchsorted(lengths, lengths[-1] * np.array([0.15, 0.5]))
+    thin = bands[thin_index].thickness
+    median = bands[median_index].thickness
     if thin < _THINNEST:
-        return max(1, min(1.3 * _THINNEST / thin, _THICKEST / usual))
-    return min(1, 0.75 * _THICKEST / thin) if thin > _THICKEST else 1
+        return max(1, min(1.3 * _THINNEST / thin, _THICKEST / median))
+    if thin > _THICKEST:
+        return min(1, 0.75 * _THICKEST / thin)
+    return 1
 
 
 def outline_on(page: Pixels, band: Band) -> Points:
-    """The polygon of one band on a grey page, such as a scholar has drawn."""
-    reach = np.array([band.spine.min(0) - 2 * band.thickness, band.spine.max(0) + 2 * band.thickness])
-    near = np.clip(reach[0], 0, np.array(page.shape[::-1]) - 1).astype(int)
-    far = np.maximum(reach[1].astype(int), near + 1)
+    """Return the polygon for one band on a grey page, such as a band that the user has drawn."""
+    margin = 2 * band.thickness
+    page_size = np.array(page.shape[::-1])
+    top_left = np.clip(band.spine.min(0) - margin, 0, page_size - 1).astype(int)
+    bottom_right = np.maximum((band.spine.max(0) + margin).astype(int), top_left + 1)
+    left, top = top_left.tolist()
+    right, bottom = bottom_right.tolist()
     scale = min(1, 40 / band.thickness)
-    darkness = _darkness(page[near[1] : far[1], near[0] : far[0]], scale)
-    found = outlines([Band(band.spine - near, band.thickness)], darkness, scale)[0]
-    return tuple((x + int(near[0]), y + int(near[1])) for x, y in found)
+    darkness = _darkness(page[top:bottom, left:right], scale)
+    (polygon,) = outlines([Band(band.spine - top_left, band.thickness)], darkness, scale)
+    return tuple((x + left, y + top) for x, y in polygon)
 
 
 class LineFinder:
-    """Safe to share between threads. Each call uses one core."""
+    """A line finder runs one layout model. It is safe to share between threads, and each call uses one core."""
 
     def __init__(self, model: LayoutModel) -> None:
-        layers = _Layers(model.weights)
-        self._session = session(layers.finish([1, 1, "rows", "columns"], wire(layers, "ink")))
+        layers = _OnnxLayers(model.weights)
+        output = wire(layers, "ink")
+        self._session = session(layers.finish([1, 1, "rows", "columns"], output))
 
     def run(self, darkness: Floats) -> Floats:
+        """Return the network's outputs by channel, row and column, for a page as `prepare` gives it."""
         padded = np.pad(darkness, [(0, -side % MULTIPLE) for side in darkness.shape])
-        return np.asarray(self._session.run(None, {"ink": padded[None, None]})[0][0])
+        batch = self._session.run(None, {"ink": padded[None, None]})[0]
+        return np.asarray(batch[0])
+
+    def _trace(self, darkness: Floats) -> list[Trace]:
+        return mend(trace_lines(self.run(darkness)))
 
     def survey(self, page: Pixels) -> Survey:
-        """Of a grey page."""
-        largest = min((_MOST_PIXELS / page.size) ** 0.5, _LONGEST_SIDE / max(page.shape), 4)
-        scale = min((_FIRST_PIXELS / page.size) ** 0.5, largest, 2)
-        traces = mend(trace_lines(self.run(darkness := _darkness(page, scale))))
-        if traces and not 0.87 < (better := min(scale * _better_scale(traces), largest)) / scale < 1.15:
-            scale = better
-            traces = mend(trace_lines(self.run(darkness := _darkness(page, scale))))
-        return Survey(right_way_up(traces) if traces else [], darkness, scale, (page.shape[1], len(page)))
+        """Find the lines of a grey page. If they are too thin or too thick, find them again at a better scale."""
+        largest_scale = min((_MOST_PIXELS / page.size) ** 0.5, _LONGEST_SIDE / max(page.shape), 4)
+        scale = min((_FIRST_PASS_PIXELS / page.size) ** 0.5, largest_scale, 2)
+        darkness = _darkness(page, scale)
+        traces = self._trace(darkness)
+        if traces:
+            better_scale = min(scale * _rescaling_factor(traces), largest_scale)
+            if not 0.87 < better_scale / scale < 1.15:
+                scale = better_scale
+                darkness = _darkness(page, scale)
+                traces = self._trace(darkness)
+        bands = right_way_up(traces) if traces else []
+        return Survey(bands, darkness, scale, (page.shape[1], page.shape[0]))

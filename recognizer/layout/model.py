@@ -1,4 +1,4 @@
-"""A line-finding model and its file."""
+"""This module saves and loads line-finding models, as safetensors files."""
 
 import json
 from collections.abc import Mapping
@@ -13,21 +13,26 @@ from recognizer.array_types import Floats
 from recognizer.errors import ModelError
 from recognizer.messages import Message
 
+# The file's metadata holds the model's name and card under this key.
 _KEY = "athar-layout"
 
 
 @dataclass(frozen=True)
 class LayoutModel:
+    """A layout model holds the weights of the line-finding network, and a card that describes their training."""
+
     name: str
     weights: Mapping[str, Floats] = field(repr=False)
     card: Mapping[str, Any]
 
     def to_bytes(self) -> bytes:
+        """Return the contents of the model's file."""
         header = json.dumps({"name": self.name, "card": self.card}, ensure_ascii=False)
         return safetensors.numpy.save(dict(self.weights), {_KEY: header})
 
     @staticmethod
     def load(path: Path) -> "LayoutModel":
+        """Return the model in a file, or raise `ModelError`."""
         try:
             with safetensors.safe_open(path, "np") as file:
                 header = json.loads((file.metadata() or {})[_KEY])

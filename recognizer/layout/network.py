@@ -1,4 +1,4 @@
-"""The line-finding network, a small U-Net. It is wired here once, for torch and for ONNX Runtime alike."""
+"""This module defines the line-finding network, a small U-Net, once for both torch and ONNX Runtime."""
 
 from typing import Protocol, TypeVar
 
@@ -12,58 +12,77 @@ Value = TypeVar("Value")
 CELL = 4
 """The network gives its outputs for each square of this many pixels."""
 MULTIPLE = 32
-"""The sides of its input are multiples of this."""
+"""The sides of the network's input must be multiples of this."""
 
-CORES, THICKNESS, AXIS, WAY = slice(0, 4), slice(4, 5), slice(5, 7), slice(7, 9)
-"""The outputs: for each quarter of the cell, the log-odds that it lies in a line's core; the log of the line's
-thickness over `USUAL_THICKNESS`; the cosine and sine of twice its angle; and those of the angle itself."""
+CORES = slice(0, 4)
+"""These outputs give, for each quarter of a cell, the log-odds that it lies in a line's core, or central strip."""
+THICKNESS = slice(4, 5)
+"""This output is the logarithm of the line's thickness divided by `USUAL_THICKNESS`."""
+AXIS = slice(5, 7)
+"""These outputs are the cosine and sine of twice the line's angle, which are the same whichever way up it stands."""
+WAY = slice(7, 9)
+"""These outputs are the cosine and sine of the line's angle itself, which tell which way up it stands."""
 OUTPUTS = 9
 USUAL_THICKNESS = 28.0
 
 CORE_SHARE = 0.36
-"""A core is this share of its line's thickness, so that those of crowded lines do not touch."""
+"""A core has this share of its line's thickness, so that the cores of crowded lines do not touch."""
 CORE_INSET = 0.3
-"""It stops this share of the thickness short of each end."""
+"""A core stops this share of the thickness short of each end of its line."""
 
-# Channels and further convolutions, after each halving of the image.
+# Each level halves the image. This table gives its number of channels and its number of residual convolutions.
 _LEVELS = ((16, 0), (32, 1), (48, 2), (64, 2), (96, 2))
 
 
 class Layers(Protocol[Value]):
+    """The network is made of these operations. `channels` always holds the numbers of inputs and of outputs."""
+
     def convolve(self, name: str, x: Value, channels: tuple[int, int], kernel: int, stride: int) -> Value:
-        """A convolution and its batch normalisation."""
+        """Apply a convolution and its batch normalisation."""
 
-    def add(self, x: Value, y: Value) -> Value: ...
+    def add(self, x: Value, y: Value) -> Value:
+        """Add two tensors."""
 
-    def rectify(self, x: Value) -> Value: ...
+    def rectify(self, x: Value) -> Value:
+        """Apply a ReLU."""
 
     def enlarge(self, x: Value) -> Value:
-        """Twice as high and as wide, by linear interpolation."""
+        """Double the height and the width, by linear interpolation."""
 
-    def output(self, x: Value, channels: tuple[int, int]) -> Value: ...
+    def output(self, x: Value, channels: tuple[int, int]) -> Value:
+        """Apply the last convolution, which has no normalisation."""
 
 
 def wire(layers: Layers[Value], x: Value) -> Value:
-    def residual(name: str, x: Value, channels: int) -> Value:
-        return layers.rectify(layers.add(x, layers.convolve(name, x, (channels, channels), 3, 1)))
+    """Pass the input `x` through the whole network, using the operations of `layers`, and return the output."""
 
-    skips, before = [], 1
+    def residual(name: str, x: Value, channels: int) -> Value:
+        change = layers.convolve(name, x, (channels, channels), 3, 1)
+        return layers.rectify(layers.add(x, change))
+
+    skips = []
+    input_channels = 1
     for level, (channels, repeats) in enumerate(_LEVELS):
-        x = layers.rectify(layers.convolve(f"down{level}", x, (before, channels), 3 if level else 5, 2))
+        kernel = 5 if level == 0 else 3
+        x = layers.convolve(f"down{level}", x, (input_channels, channels), kernel, 2)
+        x = layers.rectify(x)
         for repeat in range(repeats):
             x = residual(f"level{level}_{repeat}", x, channels)
         skips.append(x)
-        before = channels
+        input_channels = channels
+    # The way back up stops at level 1, which has one position for each cell.
     for level in range(len(_LEVELS) - 2, 0, -1):
-        channels = _LEVELS[level][0]
-        x = layers.add(skips[level], layers.enlarge(layers.convolve(f"up{level}", x, (before, channels), 1, 1)))
+        channels, _ = _LEVELS[level]
+        x = layers.convolve(f"up{level}", x, (input_channels, channels), 1, 1)
+        x = layers.add(skips[level], layers.enlarge(x))
         x = residual(f"merge{level}", layers.rectify(x), channels)
-        before = channels
-    return layers.output(x, (before, OUTPUTS))
+        input_channels = channels
+    return layers.output(x, (input_channels, OUTPUTS))
 
 
 def prepare(grey: Pixels) -> Floats:
-    """Darkness against the surroundings, so that brown papyrus and white paper look alike."""
+    """Return how much darker each pixel is than its surroundings, so that brown papyrus and white paper look alike."""
     page = grey.astype(np.float32)
-    around = cv2.blur(page, (65, 65))
-    return np.asarray(np.clip((around - page) / (around + 24) * 4, -3, 3))
+    surroundings = cv2.blur(page, (65, 65))
+    darkness = (surroundings - page) / (surroundings + 24) * 4
+    return np.asarray(np.clip(darkness, -3, 3))

@@ -1,4 +1,4 @@
-"""Which lines are the running text, which the catchword and which the margins, and their reading order."""
+"""This module divides a manuscript's lines into main text, catchword and margins, and puts them in reading order."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,127 +13,198 @@ from recognizer.layout.blocks import blocks
 from recognizer.layout.line_band import Band
 from recognizer.layout.region import Region
 
+# Two lines count as parallel if their angles differ by less than this.
 _PARALLEL = math.radians(16)
-# Pieces of one row that are no more thicknesses apart than this are one line, as the halves of a verse are.
+# Pieces of one row, such as the halves of a verse, are one line if they are less than this many thicknesses apart.
 _JOINED_GAP = 2.4
 
 
 @dataclass(frozen=True)
 class LineBlock:
+    """A block holds lines of one region that are read one after another."""
+
     region: Region
     bands: Sequence[Band]
 
 
-def _turn(angles: Floats | float, origin: Floats | float) -> Floats:
+def _angle_difference(angles: Floats | float, origin: Floats | float) -> Floats:
+    """Return how far the angles are turned from `origin`, between -π and π."""
     return np.asarray((np.subtract(angles, origin) + math.pi) % math.tau - math.pi)
 
 
-def _mass(band: Band) -> float:
-    """Glosses may hold more words than the text, but they are smaller and shorter."""
+def _prominence(band: Band) -> float:
+    """Return a weight that favours long and large lines, since glosses may have more words than the main text."""
     return float(band.length**1.3 * band.thickness**2)
 
 
+def _quarter_turns(bands: Sequence[Band]) -> int:
+    """Return by how many quarter turns the text is rotated in the image. Upright lines count three times."""
+    turns = [round(band.angle / (math.pi / 2)) % 4 for band in bands]
+    votes = np.bincount(turns, [_prominence(band) for band in bands], 4)
+    return int((votes * (3, 1, 1, 1)).argmax())
+
+
 def sides(bands: Sequence[Band], width: int, height: int) -> list[list[Band]]:
-    """The right page of an opening and then the left, or the one page. The photograph may lie on any side."""
-    quarters = [round(band.angle / (math.pi / 2)) % 4 for band in bands]
-    quarter = int((np.bincount(quarters, list(map(_mass, bands)), 4) * (3, 1, 1, 1)).argmax())
-    forward, middle = axes(quarter * math.pi / 2)[0], np.array([width, height]) / 2
-    width, height = (height, width) if quarter % 2 else (width, height)
+    """Return the lines of an opening's right page and then those of its left page, or those of a single page.
+
+    The image, whose `width` and `height` are given, may be turned by any number of quarter turns.
+    """
+    turns = _quarter_turns(bands)
+    forward, _ = axes(turns * math.pi / 2)
+    middle = np.array([width, height]) / 2
+    if turns % 2:
+        width, height = height, width
     if width < 0.95 * height:
         return [list(bands)]
-    folds = middle @ forward + width * np.array(sorted(np.linspace(-0.12, 0.12, 49), key=abs))
+
+    # The fold is the place nearest to the middle at which about the least writing crosses from one side to the other.
+    shifts = np.array(sorted(np.linspace(-0.12, 0.12, 49), key=abs))
+    candidates = middle @ forward + width * shifts
     lefts, rights = np.sort([band.spine[[0, -1]] @ forward for band in bands]).T
-    lengths, slack = np.array([band.length for band in bands]), np.median([band.thickness for band in bands]) / 2
-    crossing = ((lefts - slack < folds[:, None]) & (rights + slack > folds[:, None])) @ lengths
-    if crossing.min() > 0.2 * lengths.sum():
+    lengths = np.array([band.length for band in bands])
+    slack = np.median([band.thickness for band in bands]) / 2
+    crosses = (lefts - slack < candidates[:, None]) & (rights + slack > candidates[:, None])
+    crossing_length = crosses @ lengths
+    if crossing_length.min() > 0.2 * lengths.sum():
         return [list(bands)]
-    fold = folds[np.argmax(crossing <= crossing.min() + 0.015 * lengths.sum())]
+    is_clear = crossing_length <= crossing_length.min() + 0.015 * lengths.sum()
+    fold = candidates[np.argmax(is_clear)]
+
     parts: list[Band] = []
-    for band, reach in zip(bands, np.minimum(fold - lefts, rights - fold), strict=True):
+    for band, shorter_reach in zip(bands, np.minimum(fold - lefts, rights - fold), strict=True):
         # Where the inner margins are narrow, a line may have been traced on into the facing one.
-        parts += band.divided(band.centre + forward * (fold - band.centre @ forward)) if reach > 0.2 * width else [band]
-    sides = [[part for part in parts if (part.centre @ forward >= fold) == right] for right in (True, False)]
-    return [side for side in sides if side]
+        if shorter_reach > 0.2 * width:
+            on_fold = band.centre + forward * (fold - band.centre @ forward)
+            parts.extend(band.divided(on_fold))
+        else:
+            parts.append(band)
+    right_page = [part for part in parts if part.centre @ forward >= fold]
+    left_page = [part for part in parts if part.centre @ forward < fold]
+    return [page for page in (right_page, left_page) if page]
 
 
-class _Side:
-    """One page, measured along and across its main text."""
+def _main_angle(angles: Floats, prominences: Floats) -> float:
+    """Return the mean angle of the most prominent set of parallel lines. Upright lines are favoured."""
+    parallel = np.abs(_angle_difference(angles, angles[:, None])) < _PARALLEL
+    support = parallel @ prominences * (2 + np.cos(angles))
+    best = int(support.argmax())
+    differences = _angle_difference(angles, angles[best])
+    return float(angles[best] + np.average(differences, weights=prominences * parallel[best]))
+
+
+class _Page:
+    """This class measures one page's lines along and across its main text. Each array has an entry for each line."""
 
     def __init__(self, bands: Sequence[Band]) -> None:
         self._bands = bands
-        angles, self._lengths, self._thicknesses = np.array([(b.angle, b.length, b.thickness) for b in bands]).T
-        self._masses = np.array(list(map(_mass, bands)))
-        alike = np.abs(_turn(angles, angles[:, None])) < _PARALLEL
-        chief = int((alike @ self._masses * (2 + np.cos(angles))).argmax())
-        angle = angles[chief] + np.average(_turn(angles, angles[chief]), weights=self._masses * alike[chief])
-        self._frame, self._turns = axes(float(angle)), _turn(angles, angle)
-        self._ends = np.array([band.spine[[0, -1]] for band in bands]) @ self._frame.T
-        self._lefts, self._rights = self._ends[..., 0].min(1), self._ends[..., 0].max(1)
-        self._rows = np.array([band.centre for band in bands]) @ self._frame[1]
-        self._level = np.abs(self._turns) < _PARALLEL
-        self._measure()
+        self._lengths = np.array([band.length for band in bands])
+        self._thicknesses = np.array([band.thickness for band in bands])
+        self._prominences = np.array([_prominence(band) for band in bands])
+        angles = np.array([band.angle for band in bands])
+        angle = _main_angle(angles, self._prominences)
+        text_axes = axes(angle)
+        self._slants = _angle_difference(angles, angle)
+        self._is_level = np.abs(self._slants) < _PARALLEL
+        self._ends = np.array([band.spine[[0, -1]] for band in bands]) @ text_axes.T
+        self._lefts = self._ends[..., 0].min(1)
+        self._rights = self._ends[..., 0].max(1)
+        self._ys = np.array([band.centre for band in bands]) @ text_axes[1]
 
-    def _measure(self) -> None:
-        """Find the largest family of lines of one size and measure, and any columns that share its rows."""
-        lefts, rights, sizes = self._lefts, self._rights, np.log(self._thicknesses)
+        self._is_main, self._text_thickness = self._find_main_lines()
+        self._text_left = np.quantile(self._lefts[self._is_main], 0.1)
+        self._text_right = np.quantile(self._rights[self._is_main], 0.9)
+        self._text_width = self._text_right - self._text_left
+        self._text_top = self._ys[self._is_main].min()
+        self._text_bottom = self._ys[self._is_main].max()
+
+    def _find_main_lines(self) -> tuple[Floats, float]:
+        """Return a mask of the lines that certainly belong to the main text, and their usual thickness."""
+        lefts = self._lefts
+        rights = self._rights
+        # The search starts from the most prominent set of level lines that have the same size and the same extent.
         shared = np.minimum(rights, rights[:, None]) - np.maximum(lefts, lefts[:, None])
         spanned = np.maximum(rights, rights[:, None]) - np.minimum(lefts, lefts[:, None])
-        kin = (shared > 0.7 * spanned) & (np.abs(sizes - sizes[:, None]) < 0.17) & self._level & self._level[:, None]
-        family = kin[(kin @ self._masses).argmax()]
-        self._thickness = float(np.median(self._thicknesses[family]))
-        large = self._level & (self._thicknesses > 0.86 * self._thickness)
-        beside = (np.abs(self._rows[:, None] - self._rows[family]) < 0.3 * self._thickness) & (shared[:, family] <= 0)
-        partners = large & beside.any(1) & (self._lengths > 0.7 * np.median(self._lengths[family]))
-        if partners.sum() >= 0.5 * family.sum():
-            family = family | partners
-        family = family | (large & (shared[:, family] > 0.8 * self._lengths[family]).any(1))
-        self._left, self._right = np.quantile(lefts[family], 0.1), np.quantile(rights[family], 0.9)
-        self._top, self._bottom = self._rows[family].min(), self._rows[family].max()
-        self._family = family
+        log_thicknesses = np.log(self._thicknesses)
+        same_size = np.abs(log_thicknesses - log_thicknesses[:, None]) < 0.17
+        both_level = self._is_level & self._is_level[:, None]
+        alike = (shared > 0.7 * spanned) & same_size & both_level
+        main = alike[(alike @ self._prominences).argmax()]
+        thickness = float(np.median(self._thicknesses[main]))
+
+        # Other columns are added if they share its rows, as the halves of verses do.
+        large = self._is_level & (self._thicknesses > 0.86 * thickness)
+        same_row = np.abs(self._ys[:, None] - self._ys[main]) < 0.3 * thickness
+        beside = (same_row & (shared[:, main] <= 0)).any(1)
+        long_enough = self._lengths > 0.7 * np.median(self._lengths[main])
+        other_columns = large & beside & long_enough
+        if other_columns.sum() >= 0.5 * main.sum():
+            main = main | other_columns
+
+        # Any large line is added if it spans most of a line that is already included.
+        spans_main_line = (shared[:, main] > 0.8 * self._lengths[main]).any(1)
+        return main | (large & spans_main_line), thickness
 
     def _body(self) -> list[int]:
-        size = self._thickness
-        within = np.minimum(self._rights, self._right) - np.maximum(self._lefts, self._left)
-        placed = self._level & (within > 0.7 * self._lengths)
-        among = (self._rows > self._top - 0.5 * size) & (self._rows < self._bottom + 0.5 * size)
-        sized = self._thicknesses > np.where(among, 0.74, 0.86) * size
-        # Above and below the text, a heading or a colophon is long, centred, or begins where the lines do.
-        measure = self._right - self._left
-        centred = np.abs(self._lefts + self._rights - self._left - self._right) < 0.16 * measure
-        aligned = among | centred | (np.abs(self._rights - self._right) < 0.7 * size) | (self._lengths > 0.45 * measure)
-        body = (placed & sized & aligned) | self._family
-        # The first word of a basmala stands alone, at the far end of a long stroke.
-        rows = np.abs(self._rows[:, None] - self._rows[body]) < 0.3 * size
-        body |= rows.any(1) & (within > 0.9 * self._lengths) & sized & (np.abs(self._turns) < 3 * _PARALLEL)
+        """Return the indices of all lines of the main text, including short lines and headings."""
+        thickness = self._text_thickness
+        length_within = np.minimum(self._rights, self._text_right) - np.maximum(self._lefts, self._text_left)
+        in_column = self._is_level & (length_within > 0.7 * self._lengths)
+        among_text = (self._ys > self._text_top - 0.5 * thickness) & (self._ys < self._text_bottom + 0.5 * thickness)
+        large_enough = self._thicknesses > np.where(among_text, 0.74, 0.86) * thickness
+        # Above and below the text, a heading or a colophon is centred, begins where the lines do, or is long.
+        centred = np.abs(self._lefts + self._rights - self._text_left - self._text_right) < 0.16 * self._text_width
+        flush_right = np.abs(self._rights - self._text_right) < 0.7 * thickness
+        long = self._lengths > 0.45 * self._text_width
+        well_placed = among_text | centred | flush_right | long
+        body = (in_column & large_enough & well_placed) | self._is_main
+        # The first word of a basmala stands alone at the far end of a long stroke, and may be slanted.
+        in_body_row = (np.abs(self._ys[:, None] - self._ys[body]) < 0.3 * thickness).any(1)
+        roughly_level = np.abs(self._slants) < 3 * _PARALLEL
+        body |= in_body_row & (length_within > 0.9 * self._lengths) & large_enough & roughly_level
         return [int(index) for index in np.flatnonzero(body)]
 
     def _catchword(self, body: Sequence[int]) -> int | None:
-        """A word or two on their own, under the end of the last line."""
-        size, measure = self._thickness, self._right - self._left
-        fits = (self._lengths < min(3.8 * size, 0.5 * measure)) & (self._turns > -1.05) & (self._turns < 0.35)
-        inward = (self._lefts + self._rights) / 2 - self._left
-        fits &= (inward > -2 * size) & (inward < min(2.6 * size + 0.08 * measure, 0.4 * measure))
-        last = max((self._rows[index] for index in body if not fits[index]), default=math.inf)
-        fits &= (self._rows > last + 0.45 * size) & (self._rows < last + 4.5 * size)
-        rest = [band for index, band in enumerate(self._bands) if index not in body or fits[index]]
-        alone = {block[0] for block in blocks(rest) if len(block) == 1}
-        found = [int(index) for index in np.flatnonzero(fits) if self._bands[int(index)] in alone]
-        return max(found, key=lambda index: self._thicknesses[index], default=None)
+        """Return the index of the catchword, if any. It is a word or two alone under the end of the last line."""
+        thickness = self._text_thickness
+        short = self._lengths < min(3.8 * thickness, 0.5 * self._text_width)
+        usual_slant = (self._slants > -1.05) & (self._slants < 0.35)
+        indent = (self._lefts + self._rights) / 2 - self._text_left
+        largest_indent = min(2.6 * thickness + 0.08 * self._text_width, 0.4 * self._text_width)
+        possible = short & usual_slant & (indent > -2 * thickness) & (indent < largest_indent)
+        last_y = max((self._ys[index] for index in body if not possible[index]), default=math.inf)
+        possible &= (self._ys > last_y + 0.45 * thickness) & (self._ys < last_y + 4.5 * thickness)
+        # A line that forms a block with others is part of a note instead.
+        outside_body = [band for index, band in enumerate(self._bands) if index not in body or possible[index]]
+        alone = {block[0] for block in blocks(outside_body) if len(block) == 1}
+        candidates = [index for index, band in enumerate(self._bands) if possible[index] and band in alone]
+        return max(candidates, key=lambda index: self._thicknesses[index], default=None)
 
-    def _in_rows(self, body: Sequence[int]) -> Iterator[Band]:
-        size = self._thickness
+    def _rows(self, body: Sequence[int]) -> list[list[int]]:
+        """Return the given lines in rows from the top down, each with its pieces from right to left."""
+        thickness = self._text_thickness
         rows: list[list[int]] = []
         for index in sorted(body, key=lambda index: -self._rights[index]):
-            gaps = [self._ends[row[-1], 0] - self._ends[index, 1] for row in rows]
-            fitting = [(abs(drop), n) for n, (gap, drop) in enumerate(gaps) if gap > -size and abs(drop) < 0.45 * size]
-            if fitting:
-                rows[min(fitting)[1]].append(index)
+            _, right_end = self._ends[index]
+            candidates = []
+            for number, row in enumerate(rows):
+                row_left_end = self._ends[row[-1], 0]
+                gap, drop = row_left_end - right_end
+                if gap > -thickness and abs(drop) < 0.45 * thickness:
+                    candidates.append((abs(drop), number))
+            if candidates:
+                _, number = min(candidates)
+                rows[number].append(index)
             else:
                 rows.append([index])
-        for row in sorted(rows, key=lambda row: np.average(self._rows[row], weights=self._lengths[row])):
+        return sorted(rows, key=lambda row: np.average(self._ys[row], weights=self._lengths[row]))
+
+    def _joined_lines(self, body: Sequence[int]) -> Iterator[Band]:
+        """Yield the given lines in reading order, joining the pieces of a row that are close together."""
+        for row in self._rows(body):
             line = self._bands[row[0]]
-            for before, index in pairwise(row):
-                if self._lefts[before] - self._rights[index] < _JOINED_GAP * size:
+            for previous, index in pairwise(row):
+                gap = self._lefts[previous] - self._rights[index]
+                if gap < _JOINED_GAP * self._text_thickness:
                     line = line.joined(self._bands[index])
                 else:
                     yield line
@@ -141,17 +212,24 @@ class _Side:
             yield line
 
     def blocks(self) -> Iterator[LineBlock]:
+        """Yield the main text, then the catchword if there is one, and then each block in the margins."""
         body = self._body()
         catchword = self._catchword(body)
-        yield LineBlock(Region.BODY, list(self._in_rows([index for index in body if index != catchword])))
+        main_text = [index for index in body if index != catchword]
+        yield LineBlock(Region.BODY, list(self._joined_lines(main_text)))
         if catchword is not None:
             yield LineBlock(Region.CATCHWORD, [self._bands[catchword]])
         taken = {*body, catchword}
-        for block in blocks([band for index, band in enumerate(self._bands) if index not in taken]):
+        marginal = [band for index, band in enumerate(self._bands) if index not in taken]
+        for block in blocks(marginal):
             yield LineBlock(Region.MARGIN, block)
 
 
 def in_reading_order(bands: Sequence[Band], width: int, height: int) -> list[LineBlock]:
-    """The running text of each page in the picture, and then each one's catchword and margins."""
-    found = [block for side in sides(bands, width, height) for block in _Side(side).blocks()] if bands else []
+    """Return the main text of each page in the image, and after those each page's catchword and margins."""
+    if not bands:
+        return []
+    found: list[LineBlock] = []
+    for side in sides(bands, width, height):
+        found.extend(_Page(side).blocks())
     return sorted(found, key=lambda block: block.region is not Region.BODY)

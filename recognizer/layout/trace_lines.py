@@ -1,4 +1,4 @@
-"""From the network's outputs to bands."""
+"""This module fits a band to each line core that the line-finding network marks."""
 
 import math
 from collections.abc import Iterator
@@ -12,58 +12,84 @@ from recognizer.geometry import axes
 from recognizer.layout.line_band import Band
 from recognizer.layout.network import AXIS, CELL, CORE_INSET, CORES, THICKNESS, USUAL_THICKNESS, WAY
 
-# A core that is no single line is traced again at the next of these probabilities, where it may fall apart.
-_LEVELS = (0.4, 0.6, 0.75, 0.88)
+# Cores are cut out at the first of these probabilities. One that is not a single line is cut out again at the next,
+# where it may fall into several.
+_THRESHOLDS = (0.4, 0.6, 0.75, 0.88)
+# A core is ignored unless it has this many pixels, and one of them reaches this probability.
+_LEAST_AREA = 8
 _LEAST_PEAK = 0.75
+# A line must be longer than this share of its thickness.
 _SHORTEST = 0.85
 
 
 @dataclass(frozen=True)
 class Trace:
+    """A trace is a band that was fitted to a core, with the network's evidence about it."""
+
     band: Band
-    way: float
-    """How strongly the letters say that the band runs the right way; below zero, that it runs the other."""
-    sureness: float
-    """The probability that most of its core stays under."""
+    orientation: float
+    """This says how strongly the letters show that the band is the right way up. Below zero, it is upside down."""
+    confidence: float
+    """This is the 60th percentile of the probabilities in the core."""
 
 
-def _fit(points: Floats, weights: Floats, cells: Floats) -> tuple[Trace, bool]:
-    """The line through a core's pixels, and whether they are too scattered to be one line."""
-    mean = cells @ weights / weights.sum()
+def _fit(points: Floats, probabilities: Floats, outputs: Floats) -> tuple[Trace, bool]:
+    """Return the line through a core's pixels, and whether those are too scattered to be one line.
+
+    `outputs` holds the network's outputs at those pixels, by channel and pixel.
+    """
+    mean = outputs @ probabilities / probabilities.sum()
     thickness = USUAL_THICKNESS * math.exp(mean[THICKNESS][0])
-    frame = axes(math.atan2(*mean[AXIS][::-1]) / 2)
-    along, across = (points @ frame.T).T
-    start, span = along.min() - 1, np.ptp(along) + 2
+    double_cos, double_sin = mean[AXIS]
+    line_axes = axes(math.atan2(double_sin, double_cos) / 2)
+    along, across = (points @ line_axes.T).T
+    start = along.min() - 1
+    span = np.ptp(along) + 2
+    # A longer line is allowed more bends.
     degree = int(np.clip(span / thickness / 3 + 0.5, 0, 6))
-    curve = np.polynomial.Polynomial.fit(along, across, degree, w=weights, domain=(start, start + span))
-    stops = np.linspace(start, start + span, 2 + int(span / thickness))
-    band = Band(np.column_stack([stops, curve(stops)]) @ frame, thickness).lengthened(CORE_INSET * thickness)
-    strays = np.abs(across - curve(along)) > 0.36 * thickness + 1
-    askew = mean[AXIS] @ cells[AXIS] < 0.5 * np.hypot(*mean[AXIS]) * np.hypot(*cells[AXIS])
-    way = float(mean[WAY] @ frame[0]) * band.length / thickness
-    return Trace(band, way, float(np.quantile(weights, 0.6))), (strays | askew).mean() > 0.04
+    curve = np.polynomial.Polynomial.fit(along, across, degree, w=probabilities, domain=(start, start + span))
+    xs = np.linspace(start, start + span, 2 + int(span / thickness))
+    spine = np.column_stack([xs, curve(xs)]) @ line_axes
+    band = Band(spine, thickness).lengthened(CORE_INSET * thickness)
+    orientation = float(mean[WAY] @ line_axes[0]) * band.length / thickness
+    confidence = float(np.quantile(probabilities, 0.6))
+
+    off_the_curve = np.abs(across - curve(along)) > 0.36 * thickness + 1
+    at_another_angle = mean[AXIS] @ outputs[AXIS] < 0.5 * np.hypot(*mean[AXIS]) * np.hypot(*outputs[AXIS])
+    is_scattered = (off_the_curve | at_another_angle).mean() > 0.04
+    return Trace(band, orientation, confidence), is_scattered
 
 
 def _traces(cores: Floats, origin: Floats, outputs: Floats, level: int) -> Iterator[Trace]:
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((cores > _LEVELS[level]).astype(np.uint8), connectivity=4)
+    """Yield the lines in a part of the map of cores, whose top left corner is `origin`, at one of the thresholds."""
+    mask = (cores > _THRESHOLDS[level]).astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
     for label, (left, top, width, height, area) in enumerate(stats[1:].tolist(), 1):
         window = np.s_[top : top + height, left : left + width]
-        own = cores[window] * (labels[window] == label)
-        if area < 8 or own.max() < _LEAST_PEAK:
+        core = cores[window] * (labels[window] == label)
+        if area < _LEAST_AREA or core.max() < _LEAST_PEAK:
             continue
         corner = origin + np.array([left, top])
-        rows, columns = np.nonzero(own)
+        rows, columns = np.nonzero(core)
+        # The map of cores has half the resolution of the network's input.
         points = (np.column_stack([columns, rows]) + corner) * 2
-        cells = outputs[:, points[:, 1] // CELL, points[:, 0] // CELL]
-        trace, scattered = _fit(points + 0.5, own[rows, columns], cells)
-        if scattered and level + 1 < len(_LEVELS) and (parts := list(_traces(own, corner, outputs, level + 1)))[1:]:
+        outputs_at_points = outputs[:, points[:, 1] // CELL, points[:, 0] // CELL]
+        trace, is_scattered = _fit(points + 0.5, core[rows, columns], outputs_at_points)
+        parts = []
+        if is_scattered and level + 1 < len(_THRESHOLDS):
+            parts = list(_traces(core, corner, outputs, level + 1))
+        if len(parts) > 1:
             yield from parts
         elif trace.band.length > _SHORTEST * trace.band.thickness:
             yield trace
 
 
 def trace_lines(outputs: Floats) -> list[Trace]:
-    """`outputs` is by channel, row and column; the bands are in the pixels of the network's input."""
+    """Return the lines in the network's outputs, which are by channel, row and column, in the pixels of its input."""
     _, rows, columns = outputs.shape
-    odds = outputs[CORES].reshape(2, 2, rows, columns).transpose(2, 0, 3, 1).reshape(2 * rows, 2 * columns)
-    return list(_traces(0.5 + 0.5 * np.tanh(odds / 2), np.zeros(2, int), outputs, 0))
+    # The four quarters of all cells are laid out as one map, with twice as many rows and columns.
+    quarters = outputs[CORES].reshape(2, 2, rows, columns)
+    log_odds = quarters.transpose(2, 0, 3, 1).reshape(2 * rows, 2 * columns)
+    # This form of the logistic function cannot overflow.
+    probabilities = 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return list(_traces(probabilities, np.zeros(2, int), outputs, 0))

@@ -1,4 +1,4 @@
-"""How far an error rate can be trusted, how two models differ on the same lines, and what they confuse."""
+"""This module gives bootstrap intervals for error rates, compares two models, and lists what a model confuses."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
@@ -12,47 +12,58 @@ from recognizer.scoring.error_rates import Pair
 from recognizer.text import fold, tidy
 
 _RESAMPLINGS = 2000
+_INTERVAL_QUANTILES = (0.025, 0.975)
 
 
 @dataclass(frozen=True)
 class RateChange:
-    """Of the character error rate, in percent, from one model to another."""
+    """This record says how the character error rate, in percent, changes from one model to another."""
 
     before: float
     after: float
     low: float
     high: float
-    """The 95% interval of `after - before`."""
+    """`low` and `high` bound the 95% interval of `after - before`."""
     better: float
-    """The share of resamplings in which the second model makes fewer errors."""
+    """This is the share of resamplings in which the second model makes fewer errors."""
 
 
-def _resampled(columns: Floats, groups: Sequence[Hashable] | None) -> Floats:
-    """Each column's sum over the last one's, in percent, with whole groups of rows drawn with replacement."""
-    numbers: dict[Hashable, int] = {}
-    rows = [numbers.setdefault(group, len(numbers)) for group in groups or range(len(columns))]
-    np.add.at(sums := np.zeros((len(numbers), columns.shape[1])), rows, columns)
+def _resampled_rates(counts: Floats, groups: Sequence[Hashable] | None) -> Floats:
+    """Return error rates in percent, by resampling and model, for a table from `_error_counts`.
+
+    Whole groups of lines are drawn with replacement. Without `groups`, each line is a group of its own.
+    """
+    group_numbers: dict[Hashable, int] = {}
+    group_of_line = [group_numbers.setdefault(group, len(group_numbers)) for group in groups or range(len(counts))]
+    group_count = len(group_numbers)
+    group_sums = np.zeros((group_count, counts.shape[1]))
+    np.add.at(group_sums, group_of_line, counts)
     rng = np.random.default_rng(0)
-    totals = np.array(
-        [np.bincount(rng.integers(len(sums), size=len(sums)), minlength=len(sums)) @ sums for _ in range(_RESAMPLINGS)]
-    )
-    return np.asarray(100 * totals[:, :-1] / np.maximum(totals[:, -1:], 1))
+    totals = np.empty((_RESAMPLINGS, counts.shape[1]))
+    for resampling in range(_RESAMPLINGS):
+        drawn = rng.integers(group_count, size=group_count)
+        totals[resampling] = np.bincount(drawn, minlength=group_count) @ group_sums
+    errors = totals[:, :-1]
+    lengths = totals[:, -1:]
+    return np.asarray(100 * errors / np.maximum(lengths, 1))
 
 
-def _counts(truths: Sequence[str], readings: Sequence[Sequence[str]], form: Callable[[str], str]) -> Floats:
-    rows = zip(map(form, truths), *readings, strict=True)
-    return np.array(
-        [[*(Levenshtein.distance(truth, form(text)) for text in texts), len(truth)] for truth, *texts in rows]
-    )
+def _error_counts(truths: Sequence[str], readings: Sequence[Sequence[str]], form: Callable[[str], str]) -> Floats:
+    """Return a table with a row for each line: the edit distance of each model's reading, then the truth's length."""
+    rows = []
+    for truth, *texts in zip(map(form, truths), *readings, strict=True):
+        distances = [Levenshtein.distance(truth, form(text)) for text in texts]
+        rows.append([*distances, len(truth)])
+    return np.array(rows)
 
 
 def interval(
     pairs: Sequence[Pair], form: Callable[[str], str], groups: Sequence[Hashable] | None = None
 ) -> list[float]:
-    """The 95% bootstrap interval of the character error rate. Lines of one group are drawn together."""
+    """Return the 95% bootstrap interval of the character error rate. Lines of one group are drawn together."""
     truths, readings = zip(*pairs, strict=True)
-    rates = _resampled(_counts(truths, [readings], form), groups)
-    return [round(float(rate), 2) for rate in np.quantile(rates, [0.025, 0.975])]
+    rates = _resampled_rates(_error_counts(truths, [readings], form), groups)
+    return [round(float(rate), 2) for rate in np.quantile(rates, _INTERVAL_QUANTILES)]
 
 
 def compare(
@@ -62,19 +73,31 @@ def compare(
     form: Callable[[str], str] = fold,
     groups: Sequence[Hashable] | None = None,
 ) -> RateChange:
-    """Both models are scored on each resampling, so a hard line counts against neither."""
-    counts = _counts(truths, [before, after], form)
-    first, second = 100 * counts[:, :2].sum(0) / max(counts[:, 2].sum(), 1)
-    changes = np.diff(_resampled(counts, groups))[:, 0]
-    figures = (first, second, *np.quantile(changes, [0.025, 0.975]), (changes < 0).mean())
-    return RateChange(*(round(float(figure), 2) for figure in figures))
+    """Compare two models' readings of the same lines, after normalising all texts with `form`.
+
+    Both models are scored on the same resamplings, so a line that is hard for both counts against neither.
+    """
+    counts = _error_counts(truths, [before, after], form)
+    errors = counts[:, :-1].sum(0)
+    length = counts[:, -1].sum()
+    rate_before, rate_after = 100 * errors / max(length, 1)
+    resampled_before, resampled_after = _resampled_rates(counts, groups).T
+    changes = resampled_after - resampled_before
+    low, high = np.quantile(changes, _INTERVAL_QUANTILES)
+    better = (changes < 0).mean()
+    return RateChange(*(round(float(figure), 2) for figure in (rate_before, rate_after, low, high, better)))
 
 
 def confusions(pairs: Sequence[Pair], most: int | None = None) -> list[tuple[str, str, int]]:
-    """The commonest edits: the true character, what was read for it, and how often. Either may be empty."""
-    found: Counter[tuple[str, str]] = Counter()
-    for truth, reading in ((tidy(truth), tidy(reading)) for truth, reading in pairs):
+    """Return the commonest edits, each as the true character, the character that was read, and a count.
+
+    The true character is empty for an insertion, and the one that was read is empty for a deletion.
+    """
+    counts: Counter[tuple[str, str]] = Counter()
+    for pair in pairs:
+        truth, reading = map(tidy, pair)
         for edit in Levenshtein.editops(truth, reading):
-            true = "" if edit.tag == "insert" else truth[edit.src_pos]
-            found[true, "" if edit.tag == "delete" else reading[edit.dest_pos]] += 1
-    return [(*edit, count) for edit, count in found.most_common(most)]
+            true_char = "" if edit.tag == "insert" else truth[edit.src_pos]
+            read_char = "" if edit.tag == "delete" else reading[edit.dest_pos]
+            counts[true_char, read_char] += 1
+    return [(true_char, read_char, count) for (true_char, read_char), count in counts.most_common(most)]

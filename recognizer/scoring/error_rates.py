@@ -1,4 +1,4 @@
-"""Character and word error rates, and the other figures of a set of readings."""
+"""This module computes character and word error rates, and the other figures that describe a set of readings."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -7,38 +7,41 @@ from rapidfuzz.distance import Levenshtein
 from recognizer.text import fold, tidy, unvowelled
 
 Pair = tuple[str, str]
-"""The truth, and a reading of it."""
+"""A pair holds a true text and a reading of it, in that order."""
 
 
 def error_rate(pairs: Iterable[Pair], units: Callable[[str], Sequence[str]]) -> float:
-    """Edits for each hundred units of truth, over all pairs together."""
+    """Return the edits for each hundred units of truth, over all pairs. `units` gives a text's characters or words."""
     split = [(units(truth), units(reading)) for truth, reading in pairs]
     edits = sum(Levenshtein.distance(truth, reading) for truth, reading in split)
-    return round(100 * edits / max(1, sum(len(truth) for truth, _ in split)), 2)
+    length = sum(len(truth) for truth, _ in split)
+    return round(100 * edits / max(1, length), 2)
 
 
 def error_share(truth: str, reading: str, units: Callable[[str], Sequence[str]]) -> float:
-    """Of one pair."""
+    """Return the edits in one reading, divided by the number of units in its truth."""
     return Levenshtein.distance(units(truth), units(reading)) / max(1, len(units(truth)))
 
 
+def _ends_in_loop(items: Sequence[str], period: int, times: int) -> bool:
+    """Say whether the sequence ends with the same `period` items, `times` times in a row."""
+    length = period * times
+    return len(items) >= length and items[-length:-period] == items[period - length :]
+
+
 def is_runaway(truth: str, reading: str) -> bool:
-    """Whether the reading ends in a loop, or is twice too long, by the rules of the Indic OCR Bench."""
-    words, text = reading.split(), reading.strip()
-    repeats = [(words, size, 4) for size in (1, 2, 3, 5)]
-    loops: list[tuple[Sequence[str], int, int]] = [
-        *repeats,
-        *((text, size, 8 if size < 12 else 3) for size in range(1, 501)),
-    ]
-    looping = any(
-        len(all_) >= size * times and all_[-size * times : -size] == all_[size - size * times :]
-        for all_, size, times in loops
-    )
-    return looping or len(words) >= max(20, 2 * len(truth.split()))
+    """Say whether the reading ends in a loop or has twice the truth's words, by the rules of the Indic OCR Bench."""
+    words = reading.split()
+    if any(_ends_in_loop(words, period, 4) for period in (1, 2, 3, 5)):
+        return True
+    text = reading.strip()
+    if any(_ends_in_loop(text, period, 8 if period < 12 else 3) for period in range(1, 501)):
+        return True
+    return len(words) >= max(20, 2 * len(truth.split()))
 
 
 def error_rates(pairs: Sequence[Pair]) -> dict[str, float]:
-    """`raw` figures count every character; `letters` figures compare folded text."""
+    """Return character and word error rates. The `raw` ones count everything, and the `letters` ones fold the text."""
     return {
         "cer_raw": error_rate(pairs, tidy),
         "wer_raw": error_rate(pairs, lambda text: tidy(text).split()),
@@ -48,10 +51,11 @@ def error_rates(pairs: Sequence[Pair]) -> dict[str, float]:
 
 
 def all_figures(pairs: Sequence[Pair]) -> dict[str, float]:
-    """The error rates, those without vowels, BLEU, and the shares of empty and of overlong readings, in percent."""
+    """Return the error rates with and without vowels, BLEU, and the percentages of empty and of runaway readings."""
     from sacrebleu.metrics.bleu import BLEU
 
-    truths, readings = ([tidy(pair[side]) for pair in pairs] for side in (0, 1))
+    truths = [tidy(truth) for truth, _ in pairs]
+    readings = [tidy(reading) for _, reading in pairs]
     return error_rates(pairs) | {
         "cer_unvowelled": error_rate(pairs, unvowelled),
         "wer_unvowelled": error_rate(pairs, lambda text: unvowelled(text).split()),
@@ -62,8 +66,14 @@ def all_figures(pairs: Sequence[Pair]) -> dict[str, float]:
 
 
 def right_words(truth: str, words: Sequence[str]) -> list[bool | None]:
-    """Whether each word's letters are the truth's at its place; None for one that has no letters."""
-    tokens = [(index, token) for index, word in enumerate(words) for token in fold(word).split()]
-    edits = Levenshtein.editops([token for _, token in tokens], fold(truth).split())
-    wrong = {tokens[edit.src_pos][0] for edit in edits if edit.tag != "insert"}
+    """Say for each word whether its letters match the truth at its place. A word without letters gets None."""
+    # Folding can split a word into several tokens, so the word of each token is recorded.
+    tokens = []
+    word_of_token = []
+    for index, word in enumerate(words):
+        for token in fold(word).split():
+            tokens.append(token)
+            word_of_token.append(index)
+    edits = Levenshtein.editops(tokens, fold(truth).split())
+    wrong = {word_of_token[edit.src_pos] for edit in edits if edit.tag != "insert"}
     return [index not in wrong if fold(word) else None for index, word in enumerate(words)]
