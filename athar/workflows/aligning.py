@@ -1,4 +1,4 @@
-"""Laying the scholar's own transcription over a project's lines, and approving it a page at a time."""
+"""This module aligns a typed transcription with a project's lines, and approves the imported text."""
 
 import re
 import sys
@@ -21,63 +21,91 @@ from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.messages import Message
 
-# A word, with any punctuation or number that stands apart after it, or an opening bracket before it.
+# A word includes any punctuation or number that stands apart after it, and any opening bracket before it.
 _WORD = re.compile(r"(?:[(\[{«﴿] )*\S*[^\W\d_]\S*(?: (?![(\[{«﴿] ?\S*[^\W\d_])[\W\d_]+?(?= |$))*|\S+")
-_LONGEST_ASIDE = 300
+_LONGEST_SEARCHED_GAP = 300
+"""A line outside the body is looked for only in unplaced passages of fewer words than this."""
 _WORDS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
 class Unplaced:
+    """This is a passage of the transcription that was placed on no line."""
+
     text: str
     after: tuple[Page, LineRecord] | None
-    """The last line before it that found its text."""
+    """This is the line whose text comes just before the passage, with its page. It is None at the file's start."""
 
 
 @dataclass(frozen=True)
 class Aligned:
+    """This is the result of aligning a transcription."""
+
     placed: int
+    """This counts the lines that were given text."""
     text_without_line: tuple[Unplaced, ...]
     lines_without_text: tuple[tuple[Page, LineRecord], ...]
 
-    def __str__(self) -> str:
-        return (
-            f"Lines that found their text: {self.placed}. Lines that found none: {len(self.lines_without_text)}."
-            f" Passages that found no line: {len(self.text_without_line)}."
+    @property
+    def summary(self) -> Message:
+        """Return the counts in words, for the user."""
+        return Message(
+            "Lines that found their text: {0}. Lines that found none: {1}. Passages that found no line: {2}.",
+            self.placed,
+            len(self.lines_without_text),
+            len(self.text_without_line),
         )
 
-
-def _left_over(count: int, spans: Sequence[Span]) -> list[Span]:
-    edges = [0, *(edge for span in sorted(spans) for edge in span), count]
-    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+    def __str__(self) -> str:
+        return self.summary
 
 
-def _place_asides(
+def _gaps(word_count: int, spans: Sequence[Span]) -> list[Span]:
+    """Return the ranges of words that lie before, between and after the spans."""
+    gaps = []
+    previous_end = 0
+    for start, end in sorted(spans):
+        if previous_end < start:
+            gaps.append((previous_end, start))
+        previous_end = end
+    if previous_end < word_count:
+        gaps.append((previous_end, word_count))
+    return gaps
+
+
+def _place_lines_outside_body(
     lines: Sequence[tuple[Page, LineRecord]], words: Sequence[str], spans: dict[int, Span], report: Report
 ) -> None:
-    """A gloss or a catchword may have been typed anywhere among the words of its page."""
-    for _, own in groupby(range(len(lines)), lambda index: lines[index][0].id):
-        indices = list(own)
-        near = [spans[index] for index in range(indices[0] - 2, indices[-1] + 3) if index in spans]
+    """Add to `spans` the words of glosses, catchwords and other lines outside the body.
+
+    Such a line may have been typed anywhere among the words of its page. `spans` is keyed by the index in `lines`.
+    """
+    page_ids = [page.id for page, _ in lines]
+    for _, on_page in groupby(range(len(lines)), lambda index: page_ids[index]):
+        indices = list(on_page)
+        is_first_page = indices[0] == 0
+        is_last_page = indices[-1] == len(lines) - 1
+        # Two lines of each neighbouring page are included, so that the gaps at the page's ends have a limit.
+        nearby = [spans[index] for index in range(indices[0] - 2, indices[-1] + 3) if index in spans]
         for index in indices:
             report.stop_if_cancelled()
-            record = lines[index][1]
-            if index in spans or record.line.region is Region.BODY or not record.reading or not near:
+            _, record = lines[index]
+            if index in spans or record.line.region is Region.BODY or not record.reading or not nearby:
                 continue
-            for start, end in _left_over(len(words), near):
-                before_page = start == 0 and indices[0] > 0
-                after_page = end == len(words) and indices[-1] < len(lines) - 1
-                if before_page or after_page or end - start >= _LONGEST_ASIDE:
+            for start, end in _gaps(len(words), nearby):
+                is_before_page = start == 0 and not is_first_page
+                is_after_page = end == len(words) and not is_last_page
+                if is_before_page or is_after_page or end - start >= _LONGEST_SEARCHED_GAP:
                     continue
                 span = best_stretch(record.reading.visual, words[start:end])
                 if span:
                     spans[index] = (start + span[0], start + span[1])
-                    near.append(spans[index])
+                    nearby.append(spans[index])
                     break
 
 
 def _typed_words(path: Path, report: Report) -> tuple[list[str], set[int]]:
-    """List the file's words, and give the numbers of those that begin one of its rows."""
+    """Return the file's words, and the indices of those that begin one of its rows."""
     work = read_work(path, str(path), diplomatic=True, stop_if_cancelled=report.stop_if_cancelled)
     row_offsets = (offset for offset, _ in work.places)
     next_row = -1
@@ -95,6 +123,7 @@ def _typed_words(path: Path, report: Report) -> tuple[list[str], set[int]]:
 
 
 def _lines_in_use(project: Project, report: Report) -> list[tuple[Page, LineRecord]]:
+    """Return each line with its page, in reading order, leaving out the pages that are set aside."""
     pages = [page for page in project.pages() if not page.aside]
     lines = []
     for number, page in enumerate(pages):
@@ -106,10 +135,10 @@ def _lines_in_use(project: Project, report: Report) -> list[tuple[Page, LineReco
 def _unplaced(
     lines: Sequence[tuple[Page, LineRecord]], words: Sequence[str], spans: dict[int, Span], report: Report
 ) -> tuple[Unplaced, ...]:
-    """List the passages that found no line. One may be nearly all of a long file, so it is joined in parts."""
+    """Return the passages that are on no line. One may be very long, so it is joined in cancellable parts."""
     line_ending_at = {end: lines[index] for index, (_, end) in spans.items()}
     passages = []
-    for start, end in _left_over(len(words), list(spans.values())):
+    for start, end in _gaps(len(words), list(spans.values())):
         parts = []
         for first in range(start, end, _WORDS_AT_ONCE):
             report.stop_if_cancelled()
@@ -118,18 +147,43 @@ def _unplaced(
     return tuple(passages)
 
 
-def align(project: Project, path: AnyPath, report: Report) -> Aligned:
-    """Add each line's share of a Word, text or TEI file as imported evidence, exactly as the file spells it.
+def _body_reading(record: LineRecord) -> str:
+    """Return the visual reading of a body line, or an empty string for any other line."""
+    if record.reading and record.line.region is Region.BODY:
+        return record.reading.visual
+    return ""
 
-    Where the file has the text more than once, the copy that agrees best with the lines is taken.
+
+def align(project: Project, path: AnyPath, report: Report | None = None) -> Aligned:
+    """Give each line its part of a typed transcription, as imported evidence and exactly as the file spells it.
+
+    Lines that have never been read are read first. Where the file has the text more than once, the copy that agrees
+    best with the lines is taken. No line is approved.
+
+    Args:
+        project: The project whose lines get the text.
+        path: A Word, text or TEI file.
+        report: Receives progress and warnings, and can cancel the job.
+
+    Returns:
+        How many lines were given text, and which lines and passages were left over.
+
+    Raises:
+        InputError: The file cannot be used, or none of the project's lines was found in it.
+
+    Example:
+        >>> aligned = align(project, "transcription.docx")
+        >>> for passage in aligned.text_without_line:
+        ...     print(passage.text)
     """
     path = as_path(path)
+    report = report or Report()
     words, breaks = _typed_words(path, report)
     read_unread(project, report)
     lines = _lines_in_use(project, report)
-    readings = [r.reading.visual if r.reading and r.line.region is Region.BODY else "" for _, r in lines]
+    readings = [_body_reading(record) for _, record in lines]
     spans = lay_over(readings, words, breaks, report.stop_if_cancelled)
-    _place_asides(lines, words, spans, report)
+    _place_lines_outside_body(lines, words, spans, report)
     if not spans:
         raise InputError(
             Message("No line of {0} was found in {1}. Is it a transcription of these pages?", project.title, path)
@@ -137,33 +191,46 @@ def align(project: Project, path: AnyPath, report: Report) -> Aligned:
     unplaced = _unplaced(lines, words, spans, report)
     origin = storable_name(path.name)
     with project.database.writing() as connection:
-        for index, span in spans.items():
+        for index, (start, end) in spans.items():
             report.stop_if_cancelled()
-            record = lines[index][1]
-            transcript = Transcript(" ".join(words[slice(*span)]), origin)
-            if record.transcripts[-1:] != (transcript,):
-                changes.add_transcripts(connection, line_ancestry.heir(connection, record.line.id), [transcript])
-    return Aligned(len(spans), unplaced, tuple(line for index, line in enumerate(lines) if index not in spans))
+            _, record = lines[index]
+            transcript = Transcript(" ".join(words[start:end]), origin)
+            if not record.transcripts or record.transcripts[-1] != transcript:
+                line_id = line_ancestry.heir(connection, record.line.id)
+                changes.add_transcripts(connection, line_id, [transcript])
+    lines_without_text = tuple(line for index, line in enumerate(lines) if index not in spans)
+    return Aligned(len(spans), unplaced, lines_without_text)
+
+
+def _awaits_approval(record: LineRecord) -> bool:
+    if record.decision or record.rivals or record.draft is not None or not record.transcripts:
+        return False
+    latest = record.transcripts[-1]
+    return bool(latest.text) and not latest.by_machine
 
 
 def awaiting(project: Project, page: Page) -> list[LineRecord]:
-    """The page's lines that have a person's imported text, and no decision or edit of their own."""
-    return [
-        record
-        for record in project.record(page).lines
-        if not (record.decision or record.rivals or record.draft is not None)
-        and record.transcripts
-        and record.transcripts[-1].text
-        and not record.transcripts[-1].by_machine
-    ]
+    """Return the page's lines whose latest imported text is a person's, and that have no decision or draft."""
+    return [record for record in project.record(page).lines if _awaits_approval(record)]
 
 
 def approve_imported(review: Review, lines: Sequence[LineRecord]) -> None:
-    """Approve each line's latest imported text, as one step of the log."""
-    entry = Decision(Action.DECIDE, Status.APPROVED, "", review.reviewer, None, batch=new_id())
+    """Approve each line's latest imported text, as one step that can be undone. If one line fails, none is approved.
+
+    Args:
+        review: Names the project and the reviewer.
+        lines: The lines as the caller last saw them, such as those from `awaiting`.
+
+    Raises:
+        InputError: A line has no imported text.
+        StaleDecisionError: A line's log has grown since it was seen.
+    """
+    approval = Decision(Action.DECIDE, Status.APPROVED, "", review.reviewer, None, batch=new_id())
     with review.project.database.writing() as connection:
         for seen in lines:
+            # This raises if the line has been replaced.
             records.line_record(connection, seen.line.id)
-            changes.append(
-                connection, seen.line.id, replace(entry, text=seen.transcripts[-1].text, follows=seen.head, id=new_id())
-            )
+            if not seen.transcripts:
+                raise InputError(Message("Line {0} has no imported text to approve.", seen.line.name))
+            entry = replace(approval, text=seen.transcripts[-1].text, follows=seen.head, id=new_id())
+            changes.append(connection, seen.line.id, entry)

@@ -1,4 +1,4 @@
-"""Automatic backups, kept with the user's data and so outside the project's folder."""
+"""This module makes and restores backups. They are kept in the user's data folder, outside the project's folder."""
 
 import errno
 import json
@@ -23,11 +23,13 @@ from athar.workflows.report import Report
 from recognizer.messages import Message
 
 EVERY = timedelta(minutes=30)
+"""A project that keeps changing is backed up this often."""
 _STAMP = "%Y%m%dT%H%M%SZ"
 # Backups by Athar 0.3.0 and earlier have no number.
 _NAME = re.compile(r"(?P<time>\d{8}T\d{6}Z)-(?P<state>[0-9a-f]+)(-(?P<number>\d+))?\.sqlite")
 _ABOUT = "about.json"
 _UNCHANGING = ("images", "models")
+"""The files in these folders of a project never change, so they are linked rather than copied."""
 _KEPT_LATEST = 3
 # Each of this many of the latest days and months keeps one backup.
 _KEPT_PERIODS = (("%Y%m%d", 4), ("%Y%m", 3))
@@ -35,16 +37,18 @@ _KEPT_PERIODS = (("%Y%m%d", 4), ("%Y%m", 3))
 
 @dataclass(frozen=True)
 class Backup:
+    """A backup is a copy of a project's database at one moment."""
+
     file: Path
     title: str
     origin: Path
-    """Where the project was."""
+    """This is the folder in which the project was."""
     time: datetime
-    """What the clock showed, which may have been wrong."""
+    """This is the time that the computer's clock showed, which may have been wrong."""
     number: int
-    """It counts the project's backups in the order in which they were made."""
+    """This counts the project's backups in the order in which they were made."""
     state: str
-    """A digest that changes whenever someone's work does."""
+    """This is a digest that changes whenever someone's work in the project does."""
 
 
 def _root() -> Path:
@@ -52,7 +56,7 @@ def _root() -> Path:
 
 
 def _folder(project: Project) -> Path:
-    """A colleague's copy has the same id, and backups of its own."""
+    """Return the folder of a project's backups. It depends on the path, as a colleague's copy has the same id."""
     return _root() / derived_id(str(project.setting("id")), ascii(str(project.path)))
 
 
@@ -76,7 +80,11 @@ def _in_folder(folder: Path) -> list[Backup]:
 
 
 def all_backups() -> list[Backup]:
-    """Return every project's backups, the latest first. One project's keep their order, whatever the clock showed."""
+    """List the backups of every project on this computer.
+
+    Returns:
+        The backups, the latest first. Those of one project are in the order of making, even if the clock was wrong.
+    """
     ranked = []
     for folder in _root().glob("*"):
         time = datetime.min.replace(tzinfo=UTC)
@@ -109,7 +117,10 @@ def _is_sound(file: Path, report: Report) -> bool:
 
 
 def _link_unchanging_files(project: Project, folder: Path) -> None:
-    """Hard links use no extra space, and survive the project's deletion. They cannot be made across disks."""
+    """Link the project's images and models into the backup folder, skipping any that cannot be linked.
+
+    Hard links use no extra space, and survive the project's deletion. They cannot be made across disks.
+    """
     for name in _UNCHANGING:
         (folder / name).mkdir(exist_ok=True)
         for file in project.path.glob(f"{name}/[!.]*"):
@@ -122,7 +133,7 @@ def _write_backup(project: Project, file: Path, report: Report) -> None:
     write_atomically(file.parent / _ABOUT, json.dumps(about).encode())
     with partial_files.partial_beside(file) as partial:
         project.database.copy_to(partial)
-        # A damaged project must not push its sound backups out.
+        # A backup of a damaged project must not cause the older, sound backups to be deleted.
         if not _is_sound(partial, report):
             raise DamagedError(
                 Message("{0} is damaged, and was not backed up; restore an earlier backup.", project.title)
@@ -132,16 +143,33 @@ def _write_backup(project: Project, file: Path, report: Report) -> None:
 
 
 def back_up(project: Project, report: Report | None = None, *, at_once: bool = False) -> Path | None:
-    """Make a backup if one is due, and return its file.
+    """Make a backup if one is due, and delete the old backups that are no longer kept.
 
-    One is due if the project has changed since its last backup and, unless `at_once`, that is half an hour old.
+    A backup is due if the project has pages, has changed since its last backup, and that backup is half an hour old.
+
+    Args:
+        project: The project to back up.
+        report: Can cancel the job.
+        at_once: Whether to back up a changed project even if its last backup is recent.
+
+    Returns:
+        The new backup's file, or None if none was due.
+
+    Raises:
+        DamagedError: The project is damaged.
+        ProjectError: The backup cannot be written.
+
+    Example:
+        >>> file = back_up(project, at_once=True)
+        >>> restore(all_backups()[0], "Restored.athar")
     """
     partial_files.remove_abandoned()
     project.database.require_whole()
     with project.database.reading() as connection:
         if not records.stored_pages(connection):
             return None
-        state = derived_id(repr(records.extent(connection, [LAST_VIEWED_LINE])))[:12]
+        extent = records.extent(connection, [LAST_VIEWED_LINE])
+    state = derived_id(repr(extent))[:12]
     folder = _folder(project)
     time = now()
     earlier = _in_folder(folder)
@@ -173,9 +201,20 @@ def _unchanging_files(backup: Backup) -> dict[Path, Path]:
     return files
 
 
-def restore(backup: Backup, path: AnyPath, report: Report) -> None:
-    """Make a new project of a backup. Whatever is left of the old project stays as it is."""
+def restore(backup: Backup, path: AnyPath, report: Report | None = None) -> None:
+    """Make a new project from a backup. Whatever is left of the old project stays as it is.
+
+    Args:
+        backup: One of `all_backups()`.
+        path: The new project's folder, which must not exist or must be empty.
+        report: Gets a warning if images or the library are missing, and a failure if the backup is partly damaged.
+
+    Raises:
+        DamagedError: The backup cannot be read.
+        ProjectError: The folder is in use, or cannot be written.
+    """
     path = as_path(path)
+    report = report or Report()
 
     def progress(done: int, total: int) -> None:
         report.progress(done, total, Message("Restoring"))

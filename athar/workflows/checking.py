@@ -1,4 +1,4 @@
-"""Verify a project's database, images and models."""
+"""This module verifies a project's database, images, models and library."""
 
 from athar.errors import ProjectError
 from athar.formats.files import file_digest
@@ -11,7 +11,7 @@ from recognizer.messages import Message
 
 
 def check(project: Project, report: Report) -> None:
-    """Each fault becomes one of the report's failures."""
+    """Check the whole project, and add each fault to the report's failures."""
     report.progress(0, 0, Message("Checking the database"))
     for fault in project.database.faults(report.stop_if_cancelled):
         report.fail(Message("The database of {0} is damaged: {1}.", project.title, fault))

@@ -1,6 +1,6 @@
-"""The sample project: three pages of Ibn Khaldun's Muqaddima, rendered here and then read for real.
+"""This module creates the sample project: three pages of Ibn Khaldun's Muqaddima, which it renders and then reads.
 
-Its library has a sample text of the first two pages, with a few other readings to note.
+The project's library has an edition of the first two pages, with a few variants for the user to note.
 """
 
 import tempfile
@@ -27,26 +27,31 @@ _NAME = f"Muqaddima{SUFFIX}"
 
 
 def demo_text() -> list[list[str]]:
-    """What each line of each page truly says."""
-    return [page.splitlines() for page in (RESOURCES / "demo" / "muqaddima.txt").read_text("utf-8").split("\n\n")]
+    """Return the true text of the sample pages, as a list of lines for each page."""
+    text = (RESOURCES / "demo" / "muqaddima.txt").read_text("utf-8")
+    return [page.splitlines() for page in text.split("\n\n")]
 
 
 def write_demo_pages(folder: Path) -> None:
-    """Images, and PAGE files with the lines marked but no text."""
-    # Hurried enough to leave the scholar something to correct.
+    """Write each sample page into the folder as an image and a PAGE file, which has lines but no text."""
+    # The handwriting is untidy enough to leave the user some errors to correct.
     hand = Hand((Font(naskh_font()),), stretch=1.2, tilt=0.07, word_gap=0.14, unsteadiness=1.2, nib=0.125, spread=0.5)
     for number, (name, texts) in enumerate(zip(("1r", "1v", "2r"), demo_text(), strict=True)):
         drawn = write_page(texts, hand, 0.3, np.random.default_rng(number))
         image = Image.fromarray(drawn.pixels)
         image.save(folder / f"{name}.jpg", quality=88)
-        shapes = enumerate(zip(drawn.polygons, drawn.baselines, strict=True), 1)
-        lines = tuple(LineRecord(Line(f"l{index}", *shape, block="body")) for index, shape in shapes)
-        record = PageRecord(Page(name, *image.size, f"{name}.jpg"), lines)
+        lines = []
+        for index, (polygon, baseline) in enumerate(zip(drawn.polygons, drawn.baselines, strict=True), 1):
+            lines.append(LineRecord(Line(f"l{index}", polygon, baseline, block="body")))
+        record = PageRecord(Page(name, image.width, image.height, f"{name}.jpg"), tuple(lines))
         (folder / f"{name}.xml").write_bytes(page_xml.write(record, f"{name}.jpg", "A synthetic page."))
 
 
 def prepare_demo(folder: Path | None, report: Report) -> Path:
-    """Create the demo at `folder`, or in it if it holds other things. One that exists is left as it is."""
+    """Create the sample project and return its path. A project that already has pages is left as it is.
+
+    The project is made at `folder`, or inside it if it holds other things. With None it goes in Athar's data folder.
+    """
     path = folder or preferences.data_folder() / _NAME
     if path.is_dir() and any(path.iterdir()) and not (path / DATABASE).exists():
         path /= _NAME

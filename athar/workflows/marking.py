@@ -1,4 +1,4 @@
-"""Adding, changing and removing markup. Each is logged on every line that it touches, and undone as one."""
+"""This module adds, changes and removes markup. A change is logged on each line that it touches, and undone as one."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -17,7 +17,13 @@ from recognizer.messages import Message
 
 @dataclass(frozen=True)
 class Selected:
-    """A stretch or a point in the working text of a line as the caller saw it."""
+    """This is a range of characters, or a point, in the working text of a line.
+
+    Args:
+        record: The line as the caller saw it.
+        start: The offset of the first character.
+        end: The offset after the last character. For a point it equals `start`.
+    """
 
     record: LineRecord
     start: int
@@ -25,8 +31,10 @@ class Selected:
 
 
 def _trimmed(part: Selected) -> Selected:
-    """Without spaces at its ends, and never between a letter and its vowels."""
-    text, start, end = part.record.working_text, part.start, part.end
+    """Return the selection without spaces at its ends, and with no end between a letter and its vowels."""
+    text = part.record.working_text
+    start = part.start
+    end = part.end
     if not 0 <= start <= end <= len(text):
         raise InputError(Message("The selection lies outside the line's text."))
     while start < end and text[start].isspace():
@@ -41,58 +49,119 @@ def _trimmed(part: Selected) -> Selected:
 
 
 def checked(kind: Kind, value: str, detail: str) -> tuple[str, str]:
-    value, detail = storable(value), storable(detail)
+    """Return a mark's value and detail in their stored form. Raise `InputError` if a needed value is empty."""
+    value = storable(value)
+    detail = storable(detail)
     if kind in NEEDS_VALUE and not value:
         raise InputError(Message("This kind of mark needs your own words."))
     return value, detail
 
 
 def pieces(kind: Kind, parts: Sequence[Selected], value: str = "", detail: str = "") -> list[tuple[LineRecord, Mark]]:
-    """A new mark's piece for each line. A point stands at the selection's end, and a paragraph at its start."""
-    (value, detail), mark_id, parts = checked(kind, value, detail), new_id(), list(map(_trimmed, parts))
-    worded = [part for part in parts if part.start < part.end]
-    if not parts or kind in (Kind.ANCHOR, Kind.ANCHORED) or not (worded or kind in POINTS | REMARKS):
+    """Build a new mark without saving it. The arguments are those of `Marking.add`.
+
+    Returns:
+        Each line that the mark touches, with its piece of the mark.
+
+    Raises:
+        InputError: The selection, the value or the detail does not suit this kind of mark.
+    """
+    value, detail = checked(kind, value, detail)
+    mark_id = new_id()
+    parts = [_trimmed(part) for part in parts]
+    with_words = [part for part in parts if part.start < part.end]
+    needs_words = kind not in POINTS | REMARKS
+    if not parts or kind in (Kind.ANCHOR, Kind.ANCHORED) or (needs_words and not with_words):
         raise InputError(Message("Select the words to mark first."))
-    if kind is Kind.VARIANT and not (detail and (value or worded)):
+    if kind is Kind.VARIANT and not (detail and (value or with_words)):
         raise InputError(
             Message("A variant needs its witness, and either words of this manuscript or the other's reading.")
         )
+
+    places = with_words or parts
     if kind is Kind.PARAGRAPH:
-        worded = [replace(first := (worded or parts)[0], end=first.start)]
-    elif kind in POINTS or not worded:
-        worded = [replace(last := (worded or parts)[-1], start=last.end)]
-    return [(p.record, Mark(kind, mark_id, p.record.working_text, p.start, p.end, value, detail)) for p in worded]
-
-
-def stretch_between(project: Project, one: Selected, other: Selected) -> list[Selected]:
-    """From one place to another on any page, through the lines of the same kind of region."""
-    if not all(pages := {project.page_of(part.record.line.id) for part in (one, other)}):
-        raise InputError(Message("The line where the selection began has been replaced; begin it again."))
-    every = project.pages()
-    numbers = [number for number, page in enumerate(every) if page.id in pages]
-    lines = [r for page in every[numbers[0] : numbers[-1] + 1] if not page.aside for r in project.record(page).lines]
-    places = {record.line.id: number for number, record in enumerate(lines)}
-    if not places.keys() >= {one.record.line.id, other.record.line.id}:
-        raise InputError(Message("A selection cannot reach into a page that is set aside."))
-    point = followed(one.record.working_text, (one.start, one.start), lines[places[one.record.line.id]].working_text)[0]
-    first, last = sorted([(places[one.record.line.id], point), (places[other.record.line.id], other.end)])
+        first = places[0]
+        places = [replace(first, end=first.start)]
+    elif kind in POINTS or not with_words:
+        last = places[-1]
+        places = [replace(last, start=last.end)]
     return [
-        Selected(record, first[1] * (number == first[0]), last[1] if number == last[0] else len(record.working_text))
-        for number, record in enumerate(lines[first[0] : last[0] + 1], first[0])
-        if record.line.region is one.record.line.region
+        (place.record, Mark(kind, mark_id, place.record.working_text, place.start, place.end, value, detail))
+        for place in places
     ]
 
 
+def stretch_between(project: Project, one: Selected, other: Selected) -> list[Selected]:
+    """Select everything between two places, which may be on different pages and in either order.
+
+    Args:
+        project: The project that holds both lines.
+        one: The selection runs from the start of this. Only lines in the same kind of region as its line are taken.
+        other: The selection runs to the end of this.
+
+    Returns:
+        The selected part of each line, in reading order.
+
+    Raises:
+        InputError: One of the two lines has been replaced, or is on a page that is set aside.
+    """
+    one_id = one.record.line.id
+    other_id = other.record.line.id
+    page_ids = {project.page_of(one_id), project.page_of(other_id)}
+    if not all(page_ids):
+        raise InputError(Message("The line where the selection began has been replaced; begin it again."))
+    pages = project.pages()
+    page_indices = [index for index, page in enumerate(pages) if page.id in page_ids]
+    lines: list[LineRecord] = []
+    for page in pages[page_indices[0] : page_indices[-1] + 1]:
+        if not page.aside:
+            lines += project.record(page).lines
+    index_of = {record.line.id: index for index, record in enumerate(lines)}
+    if one_id not in index_of or other_id not in index_of:
+        raise InputError(Message("A selection cannot reach into a page that is set aside."))
+
+    # The line where the selection began may have been edited since.
+    present_text = lines[index_of[one_id]].working_text
+    one_offset, _ = followed(one.record.working_text, (one.start, one.start), present_text)
+    ends = [(index_of[one_id], one_offset), (index_of[other_id], other.end)]
+    first_index, first_offset = min(ends)
+    last_index, last_offset = max(ends)
+    selection = []
+    for index in range(first_index, last_index + 1):
+        record = lines[index]
+        if record.line.region is one.record.line.region:
+            start = first_offset if index == first_index else 0
+            end = last_offset if index == last_index else len(record.working_text)
+            selection.append(Selected(record, start, end))
+    return selection
+
+
 class Marking:
-    """Like `Review`, it raises `StaleDecisionError` and changes nothing if a line's log has grown meanwhile."""
+    """This class changes a project's markup. Each change is one step, which `Review.undo` takes back.
+
+    A method raises `StaleDecisionError` and changes nothing if a line's log has grown since the caller saw the line.
+
+    Args:
+        review: Names the project and the reviewer.
+
+    Example:
+        >>> from athar.domain.markup import Kind
+        >>> line = project.find_line("1r", "l1")
+        >>> whole_line = Selected(line, 0, len(line.working_text))
+        >>> mark_id = Marking(Review(project, "editor")).add(Kind.HEADING, [whole_line])
+    """
 
     def __init__(self, review: Review) -> None:
-        self._review, self._database = review, review.project.database
+        self._review = review
+        self._database = review.project.database
 
     def _log(self, connection: Connection, steps: Sequence[tuple[LineRecord, Action, Mark]]) -> None:
-        batch, heads = new_id(), dict[str, str | None]()
+        """Add an entry for each step to its line's log. The entries share a batch, so they are undone together."""
+        batch = new_id()
+        heads: dict[str, str] = {}
         for seen, action, mark in steps:
             if seen.line.id not in heads:
+                # This raises if the line has been replaced.
                 records.line_record(connection, seen.line.id)
             entry = self._review.remark(seen, action)
             entry = replace(entry, mark=mark, batch=batch, follows=heads.get(seen.line.id, seen.head))
@@ -100,61 +169,110 @@ class Marking:
             heads[seen.line.id] = entry.id
 
     def add_all(self, marks: Sequence[tuple[LineRecord, Mark]]) -> None:
+        """Save marks that `pieces` has built, all as one step."""
         with self._database.writing() as connection:
             self._log(connection, [(record, Action.MARK, mark) for record, mark in marks])
 
     def add(self, kind: Kind, parts: Sequence[Selected], value: str = "", detail: str = "") -> str:
-        """Gives the mark's id."""
-        self.add_all(marks := pieces(kind, parts, value, detail))
-        return marks[0][1].id
+        """Add a mark to a selection.
+
+        A paragraph mark stands at the selection's start, and any other mark for a point stands at its end.
+
+        Args:
+            kind: The kind of mark. An anchor is made with `anchor` instead.
+            parts: The selected part of each line, in reading order.
+            value: The editor's own words, such as a correction or a note.
+            detail: A reference, a witness's siglum, a name's standard form, or the cause of a gap.
+
+        Returns:
+            The new mark's id.
+
+        Raises:
+            InputError: The selection, the value or the detail does not suit this kind of mark.
+        """
+        marks = pieces(kind, parts, value, detail)
+        self.add_all(marks)
+        _, first_piece = marks[0]
+        return first_piece.id
 
     def anchor(self, place: Selected, lines: Sequence[LineRecord]) -> str:
-        """Have marginal lines read at a point in the running text."""
-        if place.record.line.region is not Region.BODY or {r.line.region for r in lines} & {Region.BODY} or not lines:
+        """Anchor marginal lines at a point in the running text, so that they are read there.
+
+        Args:
+            place: The anchor stands at the end of this selection in a body line.
+            lines: Lines outside the body. They are released from any earlier anchor.
+
+        Returns:
+            The anchor's id.
+
+        Raises:
+            InputError: The place is not in the body, there are no lines, or one of them is in the body.
+        """
+        has_body_line = any(record.line.region is Region.BODY for record in lines)
+        if place.record.line.region is not Region.BODY or has_body_line or not lines:
             raise InputError(Message("Put the cursor in the running text, and choose lines that lie outside it."))
-        end, mark_id = _trimmed(place).end, new_id()
+        offset = _trimmed(place).end
+        mark_id = new_id()
+        steps = []
+        for record in lines:
+            for mark in record.marks_with_repeats(record.text):
+                if mark.kind is Kind.ANCHORED:
+                    steps.append((record, Action.UNMARK, mark))
+        anchor = Mark(Kind.ANCHOR, mark_id, place.record.working_text, offset, offset)
+        steps.append((place.record, Action.MARK, anchor))
+        steps += [(record, Action.MARK, Mark(Kind.ANCHORED, mark_id, "", 0, 0)) for record in lines]
         with self._database.writing() as connection:
-            steps = [
-                (r, Action.UNMARK, m) for r in lines for m in r.marks_with_repeats(r.text) if m.kind is Kind.ANCHORED
-            ]
-            steps.append((place.record, Action.MARK, Mark(Kind.ANCHOR, mark_id, place.record.working_text, end, end)))
-            self._log(connection, steps + [(r, Action.MARK, Mark(Kind.ANCHORED, mark_id, "", 0, 0)) for r in lines])
+            self._log(connection, steps)
         return mark_id
 
-    def _found(self, connection: Connection, seen: LineRecord, mark_id: str) -> list[tuple[LineRecord, Mark]]:
-        others = records.lines_with_mark(connection, mark_id) - {seen.line.id}
-        lines = [seen, *(records.line_record(connection, line_id) for line_id in sorted(others))]
-        return [
-            (record, mark)
-            for record in lines
-            for mark in record.marks_with_repeats(record.working_text)
-            if mark.id == mark_id
-        ]
+    def _pieces_of(self, connection: Connection, seen: LineRecord, mark_id: str) -> list[tuple[LineRecord, Mark]]:
+        """Return each line that has a piece of the mark, with that piece."""
+        other_ids = records.lines_with_mark(connection, mark_id) - {seen.line.id}
+        others = [records.line_record(connection, line_id) for line_id in sorted(other_ids)]
+        found = []
+        for record in (seen, *others):
+            found += [(record, mark) for mark in record.marks_with_repeats(record.working_text) if mark.id == mark_id]
+        return found
 
     def _with_repeats(self, connection: Connection, seen: LineRecord, mark_id: str) -> list[tuple[LineRecord, Mark]]:
         """Return the pieces of a mark, and those of each mark that is identical to it on every line."""
-        own = self._found(connection, seen, mark_id)
+        own = self._pieces_of(connection, seen, mark_id)
         contents = {(record.line.id, mark.content) for record, mark in own}
         found = list(own)
         for other in seen.marks_with_repeats(seen.working_text):
             if other.id != mark_id and (seen.line.id, other.content) in contents:
-                repeat = self._found(connection, seen, other.id)
+                repeat = self._pieces_of(connection, seen, other.id)
                 if {(record.line.id, mark.content) for record, mark in repeat} == contents:
                     found += repeat
         return found
 
     def remove(self, seen: LineRecord, mark_id: str) -> None:
-        """From this line and from any other that it reaches."""
+        """Remove a mark from every line that it touches, together with any identical mark.
+
+        Args:
+            seen: One of the mark's lines, as the caller last saw it.
+            mark_id: The mark's id. Nothing happens if no line has this mark.
+        """
         with self._database.writing() as connection:
             found = self._with_repeats(connection, seen, mark_id)
             self._log(connection, [(record, Action.UNMARK, mark) for record, mark in found])
 
     def change(self, seen: LineRecord, mark_id: str, value: str, detail: str) -> None:
+        """Replace a mark with one that has the same kind and place, but a new id, value and detail.
+
+        Args:
+            seen: One of the mark's lines, as the caller last saw it.
+            mark_id: The mark's id. Nothing happens if no line has this mark.
+            value: The editor's own words, as for `add`.
+            detail: The detail, as for `add`.
+
+        Raises:
+            InputError: This kind of mark needs a value, and it is empty.
+        """
         with self._database.writing() as connection:
-            changed = new_id()
+            new_mark_id = new_id()
             steps = [(record, Action.UNMARK, mark) for record, mark in self._with_repeats(connection, seen, mark_id)]
-            for record, mark in self._found(connection, seen, mark_id):
+            for record, mark in self._pieces_of(connection, seen, mark_id):
                 value, detail = checked(mark.kind, value, detail)
-                new = replace(mark, id=changed, value=value, detail=detail)
-                steps.append((record, Action.MARK, new))
+                steps.append((record, Action.MARK, replace(mark, id=new_mark_id, value=value, detail=detail)))
             self._log(connection, steps)

@@ -1,4 +1,4 @@
-"""Find and read the lines of a project, or of loose files."""
+"""This module finds and reads the lines of a project or of loose files, and chooses a project's models."""
 
 import os
 from collections import deque
@@ -27,21 +27,26 @@ from recognizer.runtime import Recognizer
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Beyond this, the Python part of decoding keeps more threads waiting.
+# More threads than this would only wait, because part of the decoding runs in Python.
 _MOST_THREADS = 4
 
 
 def _in_parallel(
     work: Callable[[Item], Result], items: Sequence[Item], threads: int | None, report: Report
 ) -> Iterator[tuple[Item, Result]]:
-    """Results in order, with only a few pages in memory. An item that fails is reported and passed over."""
+    """Run `work` on the items in threads, and yield each item with its result, in order.
+
+    Only two items for each thread are started ahead, so few pages are in memory. An item that fails is reported and
+    skipped.
+    """
     threads = threads or min(_MOST_THREADS, os.cpu_count() or 1)
     pool = ThreadPoolExecutor(threads)
     started: deque[Future[Result]] = deque()
     try:
         for number, item in enumerate(items):
             report.progress(number, len(items), Message("Reading pages"))
-            started.extend(pool.submit(work, ahead) for ahead in items[number + len(started) : number + 2 * threads])
+            for upcoming in items[number + len(started) : number + 2 * threads]:
+                started.append(pool.submit(work, upcoming))
             with report.surviving():
                 yield item, started.popleft().result()
     finally:
@@ -62,74 +67,124 @@ def _find_lines(reader: AnyPageReader, pixels: Pixels, page_name: str, report: R
     return lines
 
 
-def read_input(item: PageInput, reader: AnyPageReader, report: Report) -> LoadedPage:
-    """Give the page with a reading for every line that has an outline. A page with no lines has them found first."""
+def _read_outlined(reader: AnyPageReader, pixels: Pixels, lines: Sequence[LineRecord]) -> tuple[LineRecord, ...]:
+    """Return all the lines, with a new reading for each one that has an outline."""
+    outlined = [record.line for record in lines if record.line.polygon]
+    results = iter(reader.read_all(pixels, outlined))
+    return tuple(replace(record, reading=next(results).reading) if record.line.polygon else record for record in lines)
+
+
+def read_input(item: PageInput, reader: AnyPageReader, report: Report | None = None) -> LoadedPage:
+    """Read one page that is in no project. If it came with no lines, they are found first.
+
+    Args:
+        item: The page to load and read.
+        reader: Finds and reads the lines.
+        report: Receives warnings.
+
+    Returns:
+        The page without its pixels, and with a reading for every line that has an outline.
+
+    Raises:
+        UserError: The page cannot be loaded, or has no image.
+    """
+    report = report or Report()
     loaded = item.load(report)
     pixels = loaded.pixels
     if pixels is None:
         raise item.missing_image()
-    if not loaded.record.lines:
-        lines = _find_lines(reader, pixels, item.name, report)
+    if loaded.record.lines:
+        lines = _read_outlined(reader, pixels, loaded.record.lines)
     else:
-        read = iter(reader.read_all(pixels, [record.line for record in loaded.record.lines if record.line.polygon]))
-        lines = tuple(replace(r, reading=next(read).reading) if r.line.polygon else r for r in loaded.record.lines)
+        lines = _find_lines(reader, pixels, item.name, report)
     return replace(loaded, record=replace(loaded.record, lines=lines), pixels=None)
 
 
 def read_inputs(
-    pages: Sequence[PageInput], reader: AnyPageReader, report: Report, threads: int | None = None
+    pages: Sequence[PageInput], reader: AnyPageReader, report: Report | None = None, threads: int | None = None
 ) -> Iterator[tuple[PageInput, LoadedPage]]:
+    """Run `read_input` on pages in threads, and yield each with its result. A page that fails is only reported."""
+    report = report or Report()
     return _in_parallel(lambda item: read_input(item, reader, report), pages, threads, report)
 
 
 def project_model(project: Project) -> Model:
-    """The model that the project reads with. Until one is chosen, the shipped one that has read most of it."""
+    """Load the model that the project reads with.
+
+    Until a model is chosen, this is the print model if that made most of the recent readings, and else the default.
+    """
     with project.database.reading() as connection:
-        name = records.setting(connection, "model") or (PRINT if records.commonest_model(connection) == PRINT else "")
-    return load_model(project.path / "models" / Path(name).name if name.endswith(SUFFIX) else name)
+        name = records.setting(connection, "model") or ""
+        if not name and records.commonest_model(connection) == PRINT:
+            name = PRINT
+    if name.endswith(SUFFIX):
+        return load_model(project.path / "models" / Path(name).name)
+    return load_model(name)
 
 
-def _keep(project: Project, model: Model, stem: str) -> None:
+def _copy_into_project(project: Project, model: Model, stem: str) -> None:
     """Copy a model into the project, provided that it can be run."""
+    # This raises if the model cannot be run.
     Recognizer(model)
     write_atomically(project.path / "models" / (stem + SUFFIX), model.to_bytes())
 
 
 def use_model(project: Project, name: str | Path) -> None:
-    """Read with this model from now on. Unless it comes with Athar, it is copied into the project."""
+    """Make the project read with this model from now on. Earlier readings stay.
+
+    Args:
+        project: The project to change.
+        name: A model's name or path. Unless the model comes with Athar, it is copied into the project.
+
+    Raises:
+        UserError: The model cannot be found or run.
+    """
     if str(name) in shipped_models():
         project.put_setting("model", str(name))
         return
     model = load_model(name)
-    _keep(project, model, model.fingerprint)
+    _copy_into_project(project, model, model.fingerprint)
     project.put_setting("model", model.fingerprint + SUFFIX)
 
 
 def second_model(project: Project) -> Model | None:
+    """Load the model whose readings are shown beside the main model's, or return None if there is none."""
     digest = project.setting(records.SECOND_MODEL)
     return Model.load(project.path / "models" / Path(digest + SUFFIX).name) if digest else None
 
 
 def use_second_model(project: Project, name: str | Path | None) -> None:
-    """Have `recognise` add this model's reading to each line's evidence, or with None stop showing one."""
+    """Choose a second model, whose reading `recognise` adds to each line's evidence.
+
+    Args:
+        project: The project to change. The model is copied into it.
+        name: A model's name or path, or None to stop showing second readings.
+
+    Raises:
+        UserError: The model cannot be found or run.
+    """
     if not name:
         project.put_setting(records.SECOND_MODEL, "")
         return
     model = load_model(name)
-    _keep(project, model, model.digest)
+    _copy_into_project(project, model, model.digest)
     project.put_setting(records.SECOND_MODEL, model.digest)
 
 
 def _read_second(
     project: Project, model: Model, report: Report, threads: int | None, only: Page | None
 ) -> Iterator[Page]:
+    """Read the lines that the second model has not read, and yield each page once its readings are saved."""
     with project.database.reading() as connection:
         unread = records.without_second_reading(connection, model.digest)
-    pages = [p for p in project.pages() if p.id in unread and p.image and not p.aside and p.id == (only or p).id]
+    pages = [page for page in project.pages() if page.id in unread and page.image and not page.aside]
+    if only:
+        pages = [page for page in pages if page.id == only.id]
     reader = PageReader(model, alternatives=False, report=report)
 
     def read(page: Page) -> dict[str, str]:
-        pixels, lines = project.image(page), (record.line for record in project.record(page).lines)
+        pixels = project.image(page)
+        lines = [record.line for record in project.record(page).lines]
         return {line.id: reader.read(pixels, line).visual for line in lines if line.id in unread[page.id]}
 
     for page, texts in _in_parallel(read, pages, threads, report):
@@ -139,34 +194,40 @@ def _read_second(
             yield page
 
 
-def _to_do(project: Project, models: Sequence[Model], decided: bool = True) -> dict[Page, set[str] | None]:
-    """Each page's lines that none of these models has read, or no model at all; None where they are yet to be found."""
+def _unread_lines(project: Project, models: Sequence[Model], decided: bool = True) -> dict[Page, set[str] | None]:
+    """Return the pages that need reading, each with the ids of its lines that none of the models has read.
+
+    With no models, the lines are those that have no reading at all. A page has None if its lines are yet to be found.
+    """
+    to_read: dict[Page, set[str] | None] = {}
     with project.database.reading() as connection:
         unread = recognition_runs.unread_lines(connection, models, decided=decided)
-        tallies = records.tallies(connection)
-        return {
-            stored.page: unread.get(stored.page.id)
-            for stored in records.stored_pages(connection)
-            if not stored.page.aside
-            and stored.image_file
-            and (stored.page.id in unread or not (stored.searched or stored.page.id in tallies))
-        }
+        pages_with_lines = records.tallies(connection).keys()
+        for stored in records.stored_pages(connection):
+            page = stored.page
+            if page.aside or not stored.image_file:
+                continue
+            if page.id in unread:
+                to_read[page] = unread[page.id]
+            elif not stored.searched and page.id not in pages_with_lines:
+                to_read[page] = None
+    return to_read
 
 
 def is_unfinished(project: Project) -> bool:
-    """Whether some page has yet to have its lines found, as after a run that was stopped."""
+    """Say whether some page has yet to have its lines found, as after a run that was stopped."""
     with project.database.reading() as connection:
         return records.has_unsearched_page(connection)
 
 
-def read_unread(project: Project, report: Report) -> None:
-    """Recognise, if some page or line has never been read."""
-    if _to_do(project, ()):
+def read_unread(project: Project, report: Report | None = None) -> None:
+    """Run `recognise` on the undecided lines, but only if some page or line has never been read."""
+    if _unread_lines(project, ()):
         recognise(project, report, decided=False)
 
 
 def _store_found(connection: Connection, page: Page, found: Sequence[LineRecord]) -> bool:
-    """Unless the page has been turned or given lines meanwhile."""
+    """Save the found lines and return True, unless the page has been turned or given lines meanwhile."""
     stored = records.stored_pages(connection, page.id)[0]
     if stored.searched or stored.page.turns != page.turns or records.tallies(connection, page.id):
         return False
@@ -178,27 +239,45 @@ def _store_found(connection: Connection, page: Page, found: Sequence[LineRecord]
 
 def recognise(
     project: Project,
-    report: Report,
+    report: Report | None = None,
     *,
     threads: int | None = None,
     only: Page | None = None,
     decided: bool = True,
     page_done: Callable[[Page], None] = lambda page: None,
 ) -> int:
-    """Find the lines of pages that have none, and read every line that the project's model has not.
+    """Find the lines of pages that have none, and read every line that the project's model has not read.
 
-    Each page is stored as it is finished, so a run that was stopped goes on from there. Gives the lines read.
-    Without `decided`, a line that has a decision keeps the reading that it has.
+    Each page is saved as it is finished, so a run that was stopped goes on from there.
+
+    Args:
+        project: The project to read.
+        report: Receives progress, warnings and a failure for each page that cannot be read, and can cancel the job.
+        threads: How many pages to read at once. The default is one for each processor, up to four.
+        only: The one page to read. The default is every page that is not set aside.
+        decided: Whether to read lines again that have a decision. A taught model never does.
+        page_done: Is called with each page once its readings are saved.
+
+    Returns:
+        The number of lines that were read.
+
+    Raises:
+        UserError: The project's model cannot be loaded, or the project cannot be written.
+
+    Example:
+        >>> with Project("Book.athar") as project:
+        ...     lines_read = recognise(project)
     """
+    report = report or Report()
     if project.setting("model"):
         reader = PageReader(project_model(project), report=report)
     else:
         reader = PageReader.of(None, report=report)
     # A taught model has seen the decided text, and its reading would be no evidence for it.
     decided = decided and not reader.model.teaching.lessons
-    to_do = {
-        page: lines for page, lines in _to_do(project, reader.models, decided).items() if not only or page.id == only.id
-    }
+    to_do = _unread_lines(project, reader.models, decided)
+    if only:
+        to_do = {page: lines for page, lines in to_do.items() if page.id == only.id}
 
     def read(page: Page) -> Sequence[LineRecord]:
         pixels = project.image(page)
@@ -214,7 +293,8 @@ def recognise(
                 store_readings(connection, reader.models, read_lines)
                 total += len(read_lines)
         page_done(page)
-    if second := second_model(project):
+    second = second_model(project)
+    if second:
         for page in _read_second(project, second, report, threads, only):
             page_done(page)
     return total

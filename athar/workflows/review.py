@@ -1,4 +1,4 @@
-"""A scholar's decisions. Each is on disk when its method returns."""
+"""This module records a reviewer's decisions and drafts, and undoes them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,19 +16,36 @@ from recognizer.text import tidy
 
 
 def signature(reviewer: str) -> str:
-    if name := storable(reviewer, "The reviewer's name"):
-        return name
-    raise InputError(Message("The reviewer's name is empty."))
+    """Return a reviewer's name in its stored form. Raise `InputError` if it is empty or cannot be stored."""
+    name = storable(reviewer, Message("The reviewer's name"))
+    if not name:
+        raise InputError(Message("The reviewer's name is empty."))
+    return name
 
 
 def _verdicts(record: LineRecord) -> set[tuple[Status, str]]:
+    """Return the status and text of the line's decision, or of each rival decision if it is in conflict."""
     return {(entry.status, entry.text) for entry in (record.decision, *record.rivals) if entry}
 
 
 class Review:
-    """Methods take a line as the caller last saw it, and give it back as it now is.
+    """A review records one person's decisions in a project. Each is on disk when its method returns.
 
-    If the line's log has grown in between, they raise `StaleDecisionError` and change nothing.
+    The methods take a line as the caller last saw it, called `seen`, and return it as it now is. If the line's log
+    has grown in between, those that add to the log raise `StaleDecisionError` and change nothing.
+
+    Args:
+        project: The project to review.
+        reviewer: The name that signs the decisions. The default is the name given in the window, or the login name.
+
+    Raises:
+        InputError: The reviewer's name is empty.
+
+    Example:
+        >>> review = Review(project, "editor")
+        >>> line = review.decide(project.find_line("1r", "l1"), "بسم الله الرحمن الرحيم")
+        >>> print(line.status)
+        approved
     """
 
     def __init__(self, project: Project, reviewer: str | None = None) -> None:
@@ -36,15 +53,22 @@ class Review:
         self.reviewer = signature(preferences.reviewer() if reviewer is None else reviewer)
         self._own_decisions: set[str] = set()
 
+    def _replacement(self, connection: Connection, seen: LineRecord) -> Replacement:
+        """Return what has become of a line. Raise if it was never on one of the project's pages."""
+        page_id = records.page_of_any(connection, seen.line.id)
+        if not records.stored_pages(connection, page_id):
+            raise InputError(Message("Line {0} does not belong to {1}.", seen.line.name, self.project.title))
+        return line_ancestry.replacement(connection, seen)
+
     def latest(self, seen: LineRecord) -> LineRecord:
         """Return the line as it now is or, if it has a new outline, the line that took its place."""
         with self.project.database.reading() as connection:
             return records.line_record(connection, line_ancestry.heir(connection, seen.line.id))
 
     def replacement(self, seen: LineRecord) -> Replacement:
-        """Say which lines now stand for this one."""
+        """Return which lines now stand for this one, after any change of layout."""
         with self.project.database.reading() as connection:
-            return line_ancestry.replacement(connection, seen)
+            return self._replacement(connection, seen)
 
     def latest_unless_decided_elsewhere(self, seen: LineRecord) -> LineRecord:
         """Return the line as it now is, for a decision that was made on `seen` and is written later.
@@ -69,12 +93,15 @@ class Review:
         return found
 
     def remark(self, seen: LineRecord, action: Action, proposal: Proposal | None = None) -> Decision:
-        """An entry that leaves the line's status and text as they are."""
+        """Return a log entry that would leave the line's status and text as they are. Nothing is written."""
         text = seen.decision.text if seen.decision else ""
         return Decision(action, seen.status, text, self.reviewer, seen.head, proposal, draft=seen.draft)
 
     def _append(self, seen: LineRecord, entry: Decision, draft: Callable[[LineRecord], str | None]) -> LineRecord:
-        """`draft` says what the draft becomes, given the line as it is found. The entry keeps what it was."""
+        """Add an entry to the line's log and set its draft. The entry keeps the earlier draft.
+
+        The function `draft` is given the line as it is in the database, and returns the new draft.
+        """
         with self.project.database.writing() as connection:
             found = records.line_record(connection, seen.line.id)
             changes.append(connection, seen.line.id, replace(entry, draft=found.draft))
@@ -82,33 +109,69 @@ class Review:
             return records.line_record(connection, seen.line.id)
 
     def decide(self, seen: LineRecord, text: str, status: Status = Status.APPROVED) -> LineRecord:
-        """A draft that says something else than `text` is kept."""
+        """Record a line's text and status. A draft that differs from the text is kept.
+
+        Args:
+            seen: The line as the caller last saw it.
+            text: The line's text.
+            status: The line's new status.
+
+        Returns:
+            The line with its new decision.
+
+        Raises:
+            InputError: The text is too long or has a control character, or the status is unknown.
+            StaleDecisionError: The line's log has grown since it was seen.
+        """
+        if status not in list(Status):
+            raise InputError(Message("{0} is not a status; choose one of {1}.", status, ", ".join(Status)))
         text = storable(text)
+
+        def remaining_draft(found: LineRecord) -> str | None:
+            return None if tidy(found.draft or "") == text else found.draft
+
         entry = Decision(Action.DECIDE, status, text, self.reviewer, seen.head)
-        decided = self._append(seen, entry, lambda found: None if tidy(found.draft or "") == text else found.draft)
+        decided = self._append(seen, entry, remaining_draft)
         self._own_decisions.add(entry.id)
         return decided
 
     def accept(self, seen: LineRecord, proposal: Proposal, text: str | None = None) -> LineRecord:
-        """Take a proposal into the draft, which becomes `text` if the proposal is only part of the line."""
+        """Make a proposal the line's draft, and log that it was accepted.
+
+        Args:
+            seen: The line as the caller last saw it.
+            proposal: The proposal to accept.
+            text: The whole new draft, if the proposal is only a part of the line.
+
+        Returns:
+            The line with its new draft.
+        """
         text = storable(proposal.text if text is None else text)
         return self._append(seen, self.remark(seen, Action.ACCEPT, proposal), lambda found: found.as_draft(text))
 
     def reject(self, seen: LineRecord, proposal: Proposal) -> LineRecord:
+        """Log that a proposal was rejected, and return the line. Its text and its draft stay as they are."""
         return self._append(seen, self.remark(seen, Action.REJECT, proposal), lambda found: found.draft)
 
     def note_variant(self, seen: LineRecord, variant: Proposal) -> LineRecord:
-        """Keep a source's differing words for the apparatus. The line's text stays as it is."""
+        """Note a source's differing words for the apparatus, and return the line. Its text stays as it is."""
         return self._append(seen, self.remark(seen, Action.NOTE, variant), lambda found: found.draft)
 
     def save_draft(self, seen: LineRecord, text: str) -> LineRecord:
-        """Keep text that is typed but not yet decided, exactly as typed. This is never refused as stale.
+        """Save text that is typed but not yet decided, exactly as typed. This is never refused as stale.
 
         A draft that was typed elsewhere meanwhile goes into the line's log, and a line that was deleted comes back.
-        If the line was split, the text is divided. If it was joined, the text replaces only its own stretch.
+        If the line was split, the text is divided. If it was joined, the text replaces only its own part.
+
+        Args:
+            seen: The line as the caller last saw it.
+            text: The typed text.
+
+        Returns:
+            The line with its draft or, if it has been replaced, the last line that got a part of the text.
         """
         with self.project.database.writing() as connection:
-            replacement = line_ancestry.replacement(connection, seen)
+            replacement = self._replacement(connection, seen)
             written = []
             for heir, part in zip(replacement.heirs, replacement.texts_with(text), strict=True):
                 if len(replacement.heirs) > 1 and part == heir.working_text:
@@ -125,47 +188,82 @@ class Review:
             return records.line_record(connection, line_id)
 
     def undo_layout(self) -> str | None:
-        """If the last thing that this reviewer did was to change a page's lines, take that back and give the page."""
-        with self.project.database.writing() as connection:
-            if (last := changes.last_rearranged(connection, self.reviewer)) is None:
-                return None
-            if (edit := records.last_layout_edit(connection, last[0])) and edit.id != last[1]:
-                raise ProjectError(
-                    Message("Your last change cannot be undone: {0} has changed that page since.", edit.reviewer)
-                )
-            undo_layout(connection, last[0], self.reviewer)
-            return last[0]
+        """Undo this reviewer's last step if it was a change to a page's lines.
 
-    def _take_back(self, connection: Connection, line_id: str, entry_id: str) -> None:
+        Returns:
+            The page's id, or None if the last step was something else.
+
+        Raises:
+            ProjectError: Someone has changed the page since, or undoing would lose work.
+        """
+        with self.project.database.writing() as connection:
+            last = changes.last_rearranged(connection, self.reviewer)
+            if last is None:
+                return None
+            page_id, edit_id = last
+            latest_edit = records.last_layout_edit(connection, page_id)
+            if latest_edit and latest_edit.id != edit_id:
+                raise ProjectError(
+                    Message("Your last change cannot be undone: {0} has changed that page since.", latest_edit.reviewer)
+                )
+            undo_layout(connection, page_id, self.reviewer)
+            return page_id
+
+    def _undo_entry(self, connection: Connection, line_id: str, entry_id: str) -> None:
+        """Add an entry that undoes the given one, which must be the line's latest entry in force."""
         record = records.line_record(connection, line_id)
         undone = next(entry for entry in record.log if entry.id == entry_id)
-        if undone is not (latest := record.standing[-1]):
+        latest = record.standing[-1]
+        if undone is not latest:
             raise ProjectError(
                 Message("Your last decision cannot be undone: {0} has changed that line since.", latest.reviewer)
             )
         entry = Decision(
             Action.UNDO, Status.UNREVIEWED, "", self.reviewer, record.head, undoes=entry_id, draft=record.draft
         )
-        if before := replace(record, log=(*record.log, entry)).decision:
-            entry = replace(entry, status=before.status, text=before.text)
+        restored = replace(record, log=(*record.log, entry)).decision
+        if restored:
+            entry = replace(entry, status=restored.status, text=restored.text)
         changes.append(connection, line_id, entry)
         if undone.action in (Action.ACCEPT, Action.EDIT) or (undone.settles and record.draft is None):
             changes.put_draft(connection, line_id, undone.draft)
 
     def undo(self) -> LineRecord | None:
-        """Take back this reviewer's latest step, on whichever lines, by adding one more entry to each."""
+        """Undo this reviewer's latest step, by adding an entry to the log of each line that it changed.
+
+        Returns:
+            The first line that the step changed, or None if there is nothing to undo.
+
+        Raises:
+            ProjectError: Someone has changed one of the lines since.
+        """
         with self.project.database.writing() as connection:
-            if (last := changes.last_undoable(connection, self.reviewer)) is None:
+            last = changes.last_undoable(connection, self.reviewer)
+            if last is None:
                 return None
-            step = next(entry.batch for entry in records.line_record(connection, last[0]).log if entry.id == last[1])
-            for line_id, entry_id in (entries := records.batch(connection, step) if step else [last]):
-                self._take_back(connection, line_id, entry_id)
-            return records.line_record(connection, entries[-1][0])
+            last_line_id, last_entry_id = last
+            log = records.line_record(connection, last_line_id).log
+            batch = next(entry.batch for entry in log if entry.id == last_entry_id)
+            latest_first = records.batch(connection, batch) if batch else [last]
+            for line_id, entry_id in latest_first:
+                self._undo_entry(connection, line_id, entry_id)
+            first_line_id, _ = latest_first[-1]
+            return records.line_record(connection, first_line_id)
 
     def next_waiting(self, after: str | None = None, *, doubtful_first: bool = False) -> str | None:
-        """The id of the next line that waits for review, in page order or in order of doubt."""
+        """Find the next line that waits for review, going round to the start if need be.
+
+        Args:
+            after: The id of the line to go on from, or None to begin at the start.
+            doubtful_first: Whether to go in order of rising confidence rather than in reading order.
+
+        Returns:
+            The line's id, or None if no line waits.
+        """
         with self.project.database.reading() as connection:
-            return (records.most_doubtful if doubtful_first else records.next_waiting)(connection, after)
+            if doubtful_first:
+                return records.most_doubtful(connection, after)
+            return records.next_waiting(connection, after)
 
     def edited_lines(self) -> list[tuple[Page, LineRecord]]:
         """Return the decided lines that have been edited since, each with its page, in reading order."""

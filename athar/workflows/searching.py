@@ -1,8 +1,8 @@
-"""Searching a project's text and ink, and replacing what was found."""
+"""This module searches a project's text and ink, and replaces what was found."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
@@ -23,49 +23,73 @@ from recognizer.messages import Message
 from recognizer.posteriors import Posteriors
 
 LONGEST_QUERY = 300
+"""A query may have at most this many characters."""
 _LINES_AT_ONCE = 2000
+"""The posteriors of this many lines are loaded at a time."""
 
 
 @dataclass(frozen=True)
 class Hit:
+    """A hit is one place where a search found the query, in a line's text or in its ink."""
+
     line_id: str
     page: str
+    """This is the page's name."""
     folio: str
     line: str
+    """This is the line's name on its page."""
     status: Status
     text: str
-    """The line's working text, or the wording of `rival`."""
+    """This is the line's working text or, if `rival` is set, that reviewer's wording."""
     span: Span | None
-    """Where it was found in that text. It runs past the end if the hit goes on in the next line."""
+    """This is where `text` has the query. It runs past the end if the hit goes on in the next line."""
     score: float = 1.0
+    """This is 1 for a hit in the text. For a hit in the ink, it is the chance that the ink has the query."""
     frames: Span | None = None
-    """Where it was found in the ink, if the text does not have it."""
+    """These are the frames in which the ink has the query. They are set, and `span` is not, for a hit in the ink."""
     rival: str | None = None
-    """The reviewer whose wording has it, if the line is in conflict and its working text does not."""
+    """This names the reviewer whose wording has the query, if the line is in conflict and its working text lacks it."""
     edit_waits: bool = False
-    """The line was decided, and its text has been edited since."""
+    """This is true if the line was decided and its text has been edited since."""
 
     @property
     def replaceable(self) -> bool:
+        """Say whether the hit lies wholly in its line's working text, so that `replace_hits` can replace it."""
         return self.rival is None and self.span is not None and self.span[1] <= len(self.text)
 
     def place_in(self, record: LineRecord) -> Span:
-        """Its place in the line's working text, or that of the words read from its ink."""
+        """Return the hit's place in the line's working text, which may have changed since the search.
+
+        For a hit in the ink, return the place of the words that were read there, or (0, 0) if there are none.
+        """
         text = record.working_text
         if self.span:
-            return followed(self.text, (self.span[0], min(self.span[1], len(self.text))), text)
-        words, (first, end) = record.reading.words if record.reading else (), self.frames or (0, 0)
-        spans = zip(words, attach([word.text for word in words], text), strict=True)
-        under = [span for word, span in spans if word.first_frame < end and first < word.end_frame]
-        return (under[0][0], under[-1][1]) if under else (0, 0)
+            start, end = self.span
+            return followed(self.text, (start, min(end, len(self.text))), text)
+        words = record.reading.words if record.reading else ()
+        first_frame, end_frame = self.frames or (0, 0)
+        word_spans = attach([word.text for word in words], text)
+        touched = [
+            span
+            for word, span in zip(words, word_spans, strict=True)
+            if word.first_frame < end_frame and first_frame < word.end_frame
+        ]
+        if not touched:
+            return 0, 0
+        return touched[0][0], touched[-1][1]
 
 
 def _hit(row: LineText, span: Span | None, score: float = 1.0, frames: Span | None = None) -> Hit:
     return Hit(row.line_id, row.page, row.folio, row.line, Status(row.status), row.text, span, score, frames)
 
 
-class _Wordings:
-    """The project's lines as one search sees them: their working texts, and the wordings of those in conflict."""
+def _start_of(hit: Hit) -> tuple[str, int | None]:
+    """Return the id of the line in which a hit begins, and its offset there."""
+    return hit.line_id, hit.span[0] if hit.span else None
+
+
+class _ProjectText:
+    """This holds the text for one search: every line's working text, and the rival wordings of lines in conflict."""
 
     def __init__(self, connection: Connection) -> None:
         self.rows = search_queries.working_texts(connection)
@@ -79,99 +103,171 @@ class _Wordings:
         self._rivals = {line_id: records.line_record(connection, line_id).rivals for line_id in merged}
 
     def _find_in(self, rows: Sequence[LineText], query: str, *, exact: bool, whole: bool) -> Iterator[Hit]:
-        """The body runs on from line to line, past the lines that lie outside it."""
-        running = [row for row in rows if row.region == Region.BODY]
-        outside = [row for row in rows if row.region != Region.BODY]
-        for part in (running, outside):
+        """Yield the hits in these lines.
+
+        The body and the other regions are searched separately, so a hit can run from one body line to the next even
+        if a marginal line comes between them.
+        """
+        body = [row for row in rows if row.region == Region.BODY]
+        outside_body = [row for row in rows if row.region != Region.BODY]
+        for part in (body, outside_body):
             joined = "".join([row.text + (BROKEN if row.line_id in self._broken else "\n") for row in part])
-            starts = list(accumulate((len(row.text) + 1 for row in part), initial=0))
-            for found in pattern(query, set(joined), exact=exact, whole=whole).finditer(joined):
-                index = bisect_right(starts, found.start()) - 1
-                hit = _hit(part[index], (found.start() - starts[index], found.end() - starts[index]))
+            line_starts = list(accumulate((len(row.text) + 1 for row in part), initial=0))
+            expression = pattern(query, set(joined), exact=exact, whole=whole)
+            for match in expression.finditer(joined):
+                index = bisect_right(line_starts, match.start()) - 1
+                line_start = line_starts[index]
+                hit = _hit(part[index], (match.start() - line_start, match.end() - line_start))
                 yield replace(hit, edit_waits=True) if hit.line_id in self._edited else hit
 
     def find(self, query: str, *, exact: bool = False, whole: bool = False) -> list[Hit]:
-        """List the hits in reading order. A line in conflict gives those of its first wording that has any."""
+        """Return the hits in reading order. A line in conflict gives those of its first wording that has any."""
         hits = list(self._find_in(self.rows, query, exact=exact, whole=whole))
-        for number in range(max(map(len, self._rivals.values()), default=0)):
+        most_rivals = max(map(len, self._rivals.values()), default=0)
+        for number in range(most_rivals):
+            # Search again, with each line in conflict showing its next rival wording.
             rivals = {line_id: own[number] for line_id, own in self._rivals.items() if number < len(own)}
             rows = [row._replace(text=rivals[row.line_id].text) if row.line_id in rivals else row for row in self.rows]
             lines_with_hits = {hit.line_id for hit in hits}
-            places = {(hit.line_id, hit.span and hit.span[0]) for hit in hits}
+            known_starts = {_start_of(hit) for hit in hits}
             for hit in self._find_in(rows, query, exact=exact, whole=whole):
                 if hit.line_id in rivals:
                     if hit.line_id not in lines_with_hits:
                         hits.append(replace(hit, rival=rivals[hit.line_id].reviewer))
-                elif (hit.line_id, hit.span and hit.span[0]) not in places:
-                    # It begins in an ordinary line, and goes on in a rival wording of the next.
+                elif _start_of(hit) not in known_starts:
+                    # This hit begins in an ordinary line, and goes on in a rival wording of the next.
                     hits.append(hit)
         return sorted(hits, key=lambda hit: self.order[hit.line_id])
 
 
+@dataclass(frozen=True)
+class _InkBatch:
+    """This holds the posteriors of some readings that share an alphabet, prepared for searching."""
+
+    reading_numbers: list[int]
+    slots: Slots
+
+
 class Searcher:
-    """Keeps what it has worked out from the posteriors, so later searches are quicker. For one thread at a time."""
+    """A searcher finds words in one project. Only one thread may use it at a time.
+
+    It keeps the posteriors that it has prepared, so later searches of the ink are quicker than the first.
+
+    Args:
+        project: The project to search.
+
+    Example:
+        >>> hits = Searcher(project).search("الله")
+        >>> for hit in hits:
+        ...     print(hit.page, hit.line, hit.text)
+    """
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._slots: list[tuple[list[int], Slots]] = []
+        self._batches: list[_InkBatch] = []
+
+    def _update_batches(self, connection: Connection, wanted: Set[int], report: Report) -> None:
+        """Prepare the wanted readings that no batch has yet, and drop the batches that have none of them."""
+        self._batches = [batch for batch in self._batches if not wanted.isdisjoint(batch.reading_numbers)]
+        prepared: set[int] = set()
+        for batch in self._batches:
+            prepared.update(batch.reading_numbers)
+        missing = sorted(wanted - prepared)
+        for start in range(0, len(missing), _LINES_AT_ONCE):
+            report.stop_if_cancelled()
+            loaded = search_queries.posteriors(connection, missing[start : start + _LINES_AT_ONCE])
+            by_codec: dict[Codec, dict[int, Posteriors]] = defaultdict(dict)
+            for number, posteriors in loaded.items():
+                by_codec[posteriors.codec][number] = posteriors
+            for by_number in by_codec.values():
+                self._batches.append(_InkBatch(list(by_number), Slots(list(by_number.values()))))
 
     def _in_ink(self, connection: Connection, rows: dict[int, LineText], query: str, report: Report) -> Iterator[Hit]:
-        self._slots = [(numbers, slots) for numbers, slots in self._slots if not rows.keys().isdisjoint(numbers)]
-        fresh = sorted(rows.keys() - {number for numbers, _ in self._slots for number in numbers})
-        for start in range(0, len(fresh), _LINES_AT_ONCE):
+        """Yield the hits in the ink of these lines, which are given by the number of their reading."""
+        self._update_batches(connection, rows.keys(), report)
+        for batch in self._batches:
             report.stop_if_cancelled()
-            by_codec: dict[Codec, dict[int, Posteriors]] = defaultdict(dict)
-            for number, line in search_queries.posteriors(connection, fresh[start : start + _LINES_AT_ONCE]).items():
-                by_codec[line.codec][number] = line
-            self._slots += [(list(lines), Slots(list(lines.values()))) for lines in by_codec.values()]
-        for numbers, slots in self._slots:
-            report.stop_if_cancelled()
-            for found in slots.find(query):
-                row = rows.get(numbers[found.line])
+            for found in batch.slots.find(query):
+                row = rows.get(batch.reading_numbers[found.line])
                 if row:
                     yield _hit(row, None, found.chance, (found.first_frame, found.end_frame))
 
     def search(
         self, query: str, *, exact: bool = False, whole: bool = False, ink: bool = True, report: Report | None = None
     ) -> list[Hit]:
-        """Hits in the text, in reading order; then, likeliest first, unreviewed lines whose ink may have the words.
+        """Find the query in the text of all lines, and in the ink of unreviewed lines.
 
-        `exact` tells vowels and hamza forms apart, and leaves the ink out. `whole` takes whole words of the text only.
-        Cancelling `report` stops the search.
+        Args:
+            query: The words to find.
+            exact: Whether to tell vowels and hamza forms apart. An exact search leaves the ink out.
+            whole: Whether hits in the text must be whole words.
+            ink: Whether to search the ink too. It is never searched for a query with digits.
+            report: Cancelling it stops the search.
+
+        Returns:
+            The hits in the text in reading order, followed by the hits in the ink with the likeliest first.
+
+        Raises:
+            InputError: The query is empty or too long, or has a control character.
         """
-        query = storable(query, "The query")
+        query = storable(query, Message("The query"))
         if not query or len(query) > LONGEST_QUERY:
             raise InputError(Message("Give something to search for, of at most {0} characters.", LONGEST_QUERY))
         with self._project.database.reading() as connection:
-            wordings = _Wordings(connection)
-            hits = wordings.find(query, exact=exact, whole=whole)
+            text = _ProjectText(connection)
+            hits = text.find(query, exact=exact, whole=whole)
             if exact or not ink or any(map(str.isdigit, query)):
                 return hits
-            in_text = {hit.line_id for hit in (wordings.find(query) if whole else hits)}
-            unreviewed = {row.reading: row for row in wordings.rows if row.reading and row.status == Status.UNREVIEWED}
+            # A line whose text has the query, even inside a longer word, gives no hit in the ink.
+            all_text_hits = text.find(query) if whole else hits
+            lines_with_text_hits = {hit.line_id for hit in all_text_hits}
+            unreviewed = {row.reading: row for row in text.rows if row.reading and row.status == Status.UNREVIEWED}
             in_ink = self._in_ink(connection, unreviewed, query, report or Report())
-            only_in_ink = [hit for hit in in_ink if hit.line_id not in in_text]
-        return hits + sorted(only_in_ink, key=lambda hit: (-hit.score, wordings.order[hit.line_id]))
+            only_in_ink = [hit for hit in in_ink if hit.line_id not in lines_with_text_hits]
+        return hits + sorted(only_in_ink, key=lambda hit: (-hit.score, text.order[hit.line_id]))
+
+
+def _replaced_text(record: LineRecord, hits: Iterable[Hit], wording: str) -> str:
+    """Return the line's working text with the hits replaced. They must come last first, so that offsets stay valid."""
+    text = record.working_text
+    for hit in hits:
+        if hit.text != record.working_text or hit.span is None:
+            raise StaleDecisionError(
+                Message("Line {0} of page {1} has changed since; search again.", hit.line, hit.page)
+            )
+        start, end = hit.span
+        text = text[:start] + wording + text[end:]
+    return storable(text)
 
 
 def replace_hits(review: Review, hits: Sequence[Hit], wording: str) -> int:
-    """All or none, as one step of the log, and give the number of lines changed.
+    """Replace the hits as one step that can be undone. If one line fails, no line is changed.
 
-    A decided line keeps its status. In any other, and in one with an unapproved edit, only the draft changes.
+    A decided line gets the new text and keeps its status. In an undecided line, and in one with an unapproved edit,
+    only the draft changes.
+
+    Args:
+        review: Names the project and the reviewer.
+        hits: Hits from `Searcher.search`. Those that are not `replaceable` are skipped.
+        wording: The text to put in the place of each hit.
+
+    Returns:
+        The number of lines that changed.
+
+    Raises:
+        InputError: The wording or a resulting line is too long, or has a control character.
+        StaleDecisionError: A line's text has changed since the search.
     """
-    wording, batch, changed = storable(wording, "The replacement"), new_id(), 0
-    chosen = sorted((hit for hit in hits if hit.replaceable), key=lambda hit: (hit.line_id, hit.span), reverse=True)
+    wording = storable(wording, Message("The replacement"))
+    batch = new_id()
+    changed = 0
+    replaceable = [hit for hit in hits if hit.replaceable]
+    replaceable.sort(key=lambda hit: (hit.line_id, hit.span), reverse=True)
     with review.project.database.writing() as connection:
-        for line_id, own in groupby(chosen, lambda hit: hit.line_id):
+        for line_id, line_hits in groupby(replaceable, lambda hit: hit.line_id):
             record = records.line_record(connection, line_id)
-            text = record.working_text
-            for hit in own:
-                if hit.text != record.working_text or hit.span is None:
-                    raise StaleDecisionError(
-                        Message("Line {0} of page {1} has changed since; search again.", hit.line, hit.page)
-                    )
-                text = text[: hit.span[0]] + wording + text[hit.span[1] :]
-            if (text := storable(text)) == record.working_text:
+            text = _replaced_text(record, line_hits, wording)
+            if text == record.working_text:
                 continue
             entry = replace(review.remark(record, Action.EDIT), batch=batch)
             if record.decision and record.draft is None:

@@ -1,1 +1,1 @@
-"""These modules replace a page's lines and cut images from them."""
+"""These modules replace a page's lines, list the words on them, and cut pictures of those words."""

@@ -1,4 +1,4 @@
-"""Small upright pictures of the ink of some words, for lists."""
+"""This module cuts small upright pictures of words from a page's image, to be shown in lists."""
 
 from functools import lru_cache
 
@@ -9,37 +9,58 @@ from athar.domain import LineRecord
 from athar.domain.text_spans import Span, attach
 from athar.workflows.project import Project
 from recognizer.array_types import Pixels
-from recognizer.geometry import axes
+from recognizer.geometry import Points, axes
+
+
+def _outline_of(record: LineRecord, span: Span) -> Points:
+    """Return the outline of the words that touch a span of the working text, or the whole line's if none does."""
+    reading = record.reading
+    if not reading or not reading.words:
+        return record.line.polygon
+    start, end = span
+    word_spans = attach([word.text for word in reading.words], record.working_text)
+    touched = [
+        word
+        for word, (word_start, word_end) in zip(reading.words, word_spans, strict=True)
+        if word_start <= end and start <= word_end
+    ]
+    if not touched:
+        return record.line.polygon
+    first_frame = min(word.first_frame for word in touched)
+    end_frame = max(word.end_frame for word in touched)
+    return reading.track.outline(record.line.polygon, first_frame, end_frame)
 
 
 class InkCutter:
-    """For one thread at a time."""
+    """This class cuts pictures of words, and keeps the last page's image. Only one thread may use it at a time."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
         self._image = lru_cache(1)(lambda page: project.image(page, colour=True))
 
     def cut(self, record: LineRecord, span: Span, size: tuple[int, int]) -> tuple[Pixels, Span] | None:
-        """A colour picture of that width and height around a stretch of the working text, and the stretch's columns."""
-        if not (record.line.polygon and (page_id := self._project.page_of(record.line.id))):
+        """Return a colour picture centred on a span of the working text, and the columns that the span takes in it.
+
+        `size` is the picture's width and height. The result is None if the line has no outline or has been replaced.
+        """
+        if not record.line.polygon:
             return None
-        frame, outline = axes(record.angles[0]), record.line.polygon
-        if record.reading and (words := record.reading.words):
-            spans = attach([word.text for word in words], record.working_text)
-            touched = [w for w, (a, b) in zip(words, spans, strict=True) if a <= span[1] and span[0] <= b]
-            if touched:
-                frames = min(word.first_frame for word in touched), max(word.end_frame for word in touched)
-                outline = record.reading.track.outline(outline, *frames)
-        corners = np.array(outline) @ frame.T
-        (left, top), (right, bottom) = corners.min(0), corners.max(0)
-        scale = min(size[1] / (1.15 * (bottom - top) + 1), size[0] / (right - left + 1))
+        page_id = self._project.page_of(record.line.id)
+        if not page_id:
+            return None
+        rotation = axes(record.angles[0])
+        corners = np.array(_outline_of(record, span)) @ rotation.T
+        left, top = corners.min(0)
+        right, bottom = corners.max(0)
+        width, height = size
+        scale = min(height / (1.15 * (bottom - top) + 1), width / (right - left + 1))
         shift = np.array(size) / 2 - scale * np.array([left + right, top + bottom]) / 2
-        # Warping samples points, so it is done large and the result is averaged down.
-        over = max(1, min(4, round(1 / scale)))
+        # Warping samples single points, which loses thin strokes. So it is done large, and then averaged down.
+        oversampling = max(1, min(4, round(1 / scale)))
         large = cv2.warpAffine(
             self._image(self._project.page(page_id)),
-            over * np.column_stack([scale * frame, shift]),
-            (over * size[0], over * size[1]),
+            oversampling * np.column_stack([scale * rotation, shift]),
+            (oversampling * width, oversampling * height),
             borderMode=cv2.BORDER_REPLICATE,
         )
         columns = round(scale * left + shift[0]), round(scale * right + shift[0])

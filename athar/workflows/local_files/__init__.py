@@ -1,1 +1,1 @@
-"""These modules hold the rules for files on the user's computer that lie outside a project."""
+"""These modules handle files on the user's computer: outputs, temporary files, preferences and the error log."""

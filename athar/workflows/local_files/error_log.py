@@ -1,4 +1,4 @@
-"""The log of errors that no one foresaw."""
+"""This module writes unexpected errors to a log file."""
 
 import traceback
 from pathlib import Path
@@ -8,6 +8,7 @@ import platformdirs
 from athar import __version__
 from athar.domain import now
 from athar.errors import UserError, explain
+from recognizer.messages import Message
 
 
 def log_error(error: BaseException) -> Path | None:
@@ -22,11 +23,11 @@ def log_error(error: BaseException) -> Path | None:
     return log
 
 
-def explain_or_log(error: Exception) -> str:
-    """Return one sentence for the user about any error. An error that no one foresaw is logged too."""
+def explain_or_log(error: Exception) -> Message:
+    """Return one sentence for the user about any error. An unexpected error is logged too."""
     if isinstance(error, UserError | OSError):
         return explain(error)
     log = log_error(error)
     if log is None:
-        return "Something went wrong in Athar."
-    return f"Something went wrong in Athar; if it happens again, send its makers the file {log}."
+        return Message("Something went wrong in Athar.")
+    return Message("Something went wrong in Athar; if it happens again, send its makers the file {0}.", log)

@@ -1,4 +1,4 @@
-"""The one rule for writing a file where the user asked for it.
+"""This module writes output files where the user asked for them, without overwriting the user's own files.
 
 Athar replaces a file only if it wrote that file itself and nobody has changed it since. Any other is left as it is.
 """
@@ -32,9 +32,10 @@ def _register_file(name: str) -> Path:
 
 
 def _keys(path: Path, content: Path) -> tuple[str, str]:
-    """Return the two keys of a file at `path`: one by its place, and one that stays when its folder is moved.
+    """Return the two keys under which a file at `path` is registered, if it has the bytes of the file `content`.
 
-    Name and content alone are not enough, since the user's original image has those of its exported copy.
+    One key depends on the whole path. The other depends on the name and the modification time, so it survives a move
+    of the folder. Name and bytes alone are not enough, since the user's original image has those of its exported copy.
     """
     digest = file_digest(content)
     by_place = _short_digest(digest, str(path.resolve()))
@@ -43,6 +44,7 @@ def _keys(path: Path, content: Path) -> tuple[str, str]:
 
 
 def _register(path: Path, partial: Path, source: str) -> None:
+    """Record that Athar is about to put the temporary file `partial` at `path`."""
     register = _register_file(path.name)
     rows = "".join(f"\n{key} {_short_digest(source)}" for key in _keys(path, partial))
     # If the data folder cannot be written, the output is still made. It then counts as the user's file.
@@ -68,12 +70,12 @@ def is_unchanged_output(path: Path, source: str = "") -> bool:
 
 
 def _followed(path: Path) -> Path:
-    """A symbolic link stays, and the file that it leads to is written."""
+    """Return the file that a symbolic link leads to, so that writing keeps the link. Other paths are unchanged."""
     return path.resolve() if path.is_symlink() else path
 
 
 class OutputFiles:
-    """Writes the files of one command, each of them whole or not at all.
+    """This class writes the files of one command, each of them whole or not at all.
 
     A file that the user made or changed raises `InputError`. With `replace`, it is moved into `.replaced/` beside it
     instead, and the report gets a warning.
@@ -107,7 +109,7 @@ class OutputFiles:
 
     @contextmanager
     def writing(self, path: Path, source: str = "") -> Iterator[Path]:
-        """Give a temporary path, which becomes `path` once the block has written it without error."""
+        """Yield a temporary path, which becomes `path` once the block has written it without error."""
         path = _followed(path)
         with naming_errors(path), partial_files.partial_beside(path) as partial:
             yield partial
@@ -117,7 +119,7 @@ class OutputFiles:
                 return
             if self._must_keep(path, source):
                 self._move_aside(path)
-            # In this order, a kill at any moment leaves a file that the register knows.
+            # Registering comes first, so that the file is known to be Athar's even if the process is killed here.
             _register(path, partial, source)
             put_in_place(partial, path)
             self._report.outputs += 1

@@ -1,4 +1,4 @@
-"""Temporary files and folders beside a target, and their removal after the program that made them was killed.
+"""This module provides temporary files and folders beside a target, and removes those that a killed process left.
 
 Each one has a note in Athar's data folder, which its process keeps locked. The system releases the lock when the
 process ends, so an unlocked note names something that nobody will finish.
@@ -49,7 +49,7 @@ def _remove(partial: Path) -> None:
 
 @contextmanager
 def partial_beside(target: Path) -> Iterator[Path]:
-    """Give a hidden, unused path in the target's folder. Whatever is left at that path afterwards is removed."""
+    """Yield a hidden, unused path in the target's folder. Whatever is left at that path afterwards is removed."""
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = partial_path(target.absolute())
     note = _notes_folder() / partial.stem.lstrip(".")

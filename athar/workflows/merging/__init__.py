@@ -1,4 +1,4 @@
-"""Taking in a colleague's copy of the project: their decisions, markup and changes of layout."""
+"""This package merges a colleague's copy into a project, with their decisions, markup and changes of layout."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -26,26 +26,50 @@ from recognizer.messages import Message
 
 @dataclass(frozen=True)
 class Merged:
+    """This is the result of a merge."""
+
     entries: int
+    """This counts the log entries that were new to the project."""
     pages: int
+    """This counts the pages that are new, or whose lines have changed."""
     conflicts: int
+    """This counts the lines that are now in conflict."""
+
+    @property
+    def summary(self) -> Message:
+        """Return the counts in words, for the user."""
+        return Message(
+            "Entries taken in: {0}. Pages that are new or have other lines: {1}. Lines in conflict: {2}.",
+            self.entries,
+            self.pages,
+            self.conflicts,
+        )
 
     def __str__(self) -> str:
-        return (
-            f"Entries taken in: {self.entries}. Pages that are new or have other lines: {self.pages}."
-            f" Lines in conflict: {self.conflicts}."
-        )
+        return self.summary
 
 
 def conflicts(project: Project) -> list[tuple[Page, LineRecord]]:
-    """In reading order."""
+    """Return the lines that merged copies decided differently, each with its page, in reading order."""
     with project.database.reading() as connection:
-        pages = set(records.merged_and_waiting(connection).values())
-    return [(page, r) for page in project.pages() if page.id in pages for r in project.record(page).lines if r.rivals]
+        page_ids = set(records.merged_and_waiting(connection).values())
+    found = []
+    for page in project.pages():
+        if page.id in page_ids:
+            found += [(page, record) for record in project.record(page).lines if record.rivals]
+    return found
+
+
+def _unused_name(name: str, taken: set[str]) -> str:
+    """Return the name itself if it is free, or else the first free one of name-2, name-3 and so on."""
+    if name not in taken:
+        return name
+    numbered = (f"{name}-{number}" for number in count(2))
+    return next(candidate for candidate in numbered if candidate not in taken)
 
 
 class _Side:
-    """One of the two projects as it was before the merge."""
+    """This holds one of the two projects as it was before the merge."""
 
     def __init__(self, connection: Connection, report: Report) -> None:
         self._connection = connection
@@ -58,9 +82,11 @@ class _Side:
             self._on_page[held.page_id].append(held)
 
     def layout(self, page_id: str) -> list[Line]:
+        """Return the page's lines, without those that were removed or replaced."""
         return [held.line for held in self._on_page[page_id] if not held.retired]
 
     def page_copy(self, page_id: str, *, with_drafts: bool) -> PageCopy:
+        """Return all that a merge of layouts needs to know about this side's copy of the page."""
         lines = records.page_lines(self._connection, page_id)
         if not with_drafts:
             lines = tuple(replace(record, draft=None) for record in lines)
@@ -69,7 +95,7 @@ class _Side:
 
 
 class _Merge:
-    """One merge, inside one transaction. The logs are built up in memory and written at the end."""
+    """This class carries out one merge in one transaction. It builds the logs in memory and writes them last."""
 
     def __init__(self, connection: Connection, source: Connection, report: Report) -> None:
         self._connection = connection
@@ -85,12 +111,12 @@ class _Merge:
         self._drafted = records.drafted(connection)
 
     def _add_pages(self) -> None:
+        """Add the pages that only they have, and take their folio number for any page of ours that has none."""
         names = {stored.page.name for stored in self._ours.pages.values()}
         for page_id, stored in self._theirs.pages.items():
             own = self._ours.pages.get(page_id)
             if own is None:
-                choices = (stored.page.name + f"-{number}" * (number > 1) for number in count(1))
-                name = next(choice for choice in choices if choice not in names)
+                name = _unused_name(stored.page.name, names)
                 names.add(name)
                 if name != stored.page.name:
                     self._report.warn(
@@ -103,6 +129,7 @@ class _Merge:
                 changes.put_page(self._connection, numbered)
 
     def _link(self, line_id: str, parent_id: str) -> None:
+        """Record that a line descends from another, unless that is known already."""
         if (line_id, parent_id) not in self._links:
             self._links.add((line_id, parent_id))
             changes.add_lineage(self._connection, line_id, parent_id)
@@ -111,8 +138,10 @@ class _Merge:
         """Add the other copy's lines, as removed ones for now, with their readings, lineage and imported texts."""
         new = [held for line_id, held in self._theirs.lines.items() if line_id not in self._ours.lines]
         merge_queries.add_retired(self._connection, new)
-        read = {line_id for line_id, held in self._ours.lines.items() if held.reading}
-        readings = [held.reading for key, held in self._theirs.lines.items() if held.reading and key not in read]
+        already_read = {line_id for line_id, held in self._ours.lines.items() if held.reading}
+        readings = [
+            held.reading for line_id, held in self._theirs.lines.items() if held.reading and line_id not in already_read
+        ]
         merge_queries.copy_readings(self._source, self._connection, readings, self._report.stop_if_cancelled)
         for line_id, parent_id in self._theirs.lineage:
             self._link(line_id, parent_id)
@@ -137,7 +166,8 @@ class _Merge:
     def _add_turned_line(self, group: Group, record: LineRecord, line: Line, page_id: str) -> None:
         """Add the line that stands for `record` on the turned page, with its reading."""
         if line.id not in self._ours.lines and line.id not in self._theirs.lines:
-            merge_queries.add_retired(self._connection, [StoredLine(line, page_id, True, False, None)])
+            stored = StoredLine(line, page_id, retired=True, second_look=False, reading=None)
+            merge_queries.add_retired(self._connection, [stored])
             if record.reading:
                 track = turned_track(record.reading.track, group.winner.page, group.turns)
                 merge_queries.copy_latest_reading(self._connection, record.line.id, line.id, track)
@@ -153,21 +183,25 @@ class _Merge:
             draft = self._their_joined_text(record.line.id, merged.log) if merged.draft is None else merged.draft
             changes.put_draft(self._connection, line.id, draft)
             present = [*self._ours.transcripts[line.id], *self._theirs.transcripts[line.id]]
-            changes.add_transcripts(self._connection, line.id, [t for t in merged.transcripts if t not in present])
+            new_transcripts = [transcript for transcript in merged.transcripts if transcript not in present]
+            changes.add_transcripts(self._connection, line.id, new_transcripts)
             for parent in group.replaced:
                 self._link(line.id, parent.line.id)
 
     def _their_joined_text(self, line_id: str, log: Sequence[Decision]) -> str | None:
         """Return the whole text of a line that they joined from a decided and an undecided piece.
 
-        Its decision covers only the one piece. The rest is in their draft, without which it would seem to be missing.
+        The decision covers only one piece, and the rest is in their draft. Without that draft the rest would seem to
+        be missing. For any other line the result is None.
         """
         held = self._theirs.lines.get(line_id)
         decision = state(log).decision
         if held is None or held.retired or not held.second_look or decision is None or line_id in self._ours.lines:
             return None
         theirs = records.line_record(self._source, line_id)
-        return theirs.draft if theirs.text == decision.text and decision.text in (theirs.draft or "") else None
+        if theirs.text == decision.text and decision.text in (theirs.draft or ""):
+            return theirs.draft
+        return None
 
     def _merge_layout(self, page_id: str) -> bool:
         """Give a page that both copies have its joint layout, and say whether our lines have changed."""
@@ -192,7 +226,7 @@ class _Merge:
         return merged.lines != self._our_side.layout(page_id)
 
     def _merge_page(self, page_id: str) -> bool:
-        """Say whether the page is new, or now has other lines."""
+        """Merge one page's layout, and say whether the page is new or its lines have changed."""
         known = {edit.id for edit in self._ours.edits[page_id]}
         for edit in self._theirs.edits[page_id]:
             if edit.id not in known:
@@ -208,21 +242,26 @@ class _Merge:
         return self._merge_layout(page_id)
 
     def _has_doubled_work(self, record: LineRecord, new: Sequence[Decision]) -> bool:
+        """Say whether the same words now have two corrections, or our draft lies over a new decision."""
         marks = [(mark.kind, mark.start, mark.end) for mark in record.marks(record.text) if mark.kind in REPLACEMENTS]
         is_corrected_twice = len(set(marks)) < len(marks)
         was_typed_in = record.line.id in self._drafted and record.draft is not None
         return is_corrected_twice or (was_typed_in and any(entry.settles for entry in new))
 
     def _warn_of_doubled_work(self, added: dict[str, list[Decision]]) -> None:
+        """Name the lines on which both copies worked on the same words. `added` has each line's new log entries."""
         pages = self._theirs.pages | self._ours.pages
         doubled = []
         for line_id, new in added.items():
             self._report.stop_if_cancelled()
-            if line_id in self._drafted or any(entry.mark for entry in new):
-                page_id = records.page_of(self._connection, line_id)
-                record = records.line_record(self._connection, line_id) if page_id else None
-                if page_id and record and self._has_doubled_work(record, new):
-                    doubled.append(f"{pages[page_id].page.name} {record.line.name}")
+            if line_id not in self._drafted and not any(entry.mark for entry in new):
+                continue
+            page_id = records.page_of(self._connection, line_id)
+            if not page_id:
+                continue
+            record = records.line_record(self._connection, line_id)
+            if self._has_doubled_work(record, new):
+                doubled.append(f"{pages[page_id].page.name} {record.line.name}")
         if doubled:
             listed = ", ".join(doubled[:MOST_NAMED])
             self._report.warn(
@@ -239,10 +278,15 @@ class _Merge:
             self._report.warn(Message("The other copy has unapproved edits, which are not taken in: {0}.", names))
 
     def _count_conflicts(self) -> int:
-        waiting = records.merged_and_waiting(self._connection)
-        return sum(bool(state(self._logs.get(line_id) or self._ours.logs[line_id]).rivals) for line_id in waiting)
+        total = 0
+        for line_id in records.merged_and_waiting(self._connection):
+            log = self._logs.get(line_id) or self._ours.logs[line_id]
+            if state(log).rivals:
+                total += 1
+        return total
 
     def run(self) -> Merged:
+        """Merge the other copy into ours, and return the counts."""
         self._add_pages()
         self._add_evidence()
         merge_descriptions(self._connection, self._source, self._report)
@@ -250,7 +294,8 @@ class _Merge:
         changed = 0
         for number, page_id in enumerate(self._theirs.pages):
             self._report.progress(number, len(self._theirs.pages), Message("Merging"))
-            changed += self._merge_page(page_id)
+            if self._merge_page(page_id):
+                changed += 1
         added = {line_id: log[len(self._ours.logs[line_id]) :] for line_id, log in self._logs.items()}
         merge_queries.add_entries(self._connection, added, self._report.stop_if_cancelled)
         merge_queries.set_second_looks(self._connection, self._second_looks)
@@ -260,41 +305,66 @@ class _Merge:
         return Merged(taken, changed, self._count_conflicts())
 
 
-def merge(project: Project, path: AnyPath, report: Report) -> Merged:
-    """All or nothing. Where both have decided a line differently, neither holds until someone decides again."""
+def merge(project: Project, path: AnyPath, report: Report | None = None) -> Merged:
+    """Merge a colleague's copy into the project. If the merge fails or is cancelled, nothing is changed.
+
+    Where the copies decided a line differently, the line is in conflict and neither decision holds until someone
+    decides it again. The other copy is only read, but a stray database inside the project's own folder is moved into
+    `backups/` once it has been merged.
+
+    Args:
+        project: The project that takes in the other's work.
+        path: The other copy's folder or database.
+        report: Receives progress and warnings of what was not merged, and can cancel the job.
+
+    Returns:
+        The numbers of new log entries, changed pages and lines in conflict.
+
+    Raises:
+        InputError: The other copy is damaged, is this very project, or is a different project.
+        ProjectError: There is no project at `path`, or this project cannot be written.
+
+    Example:
+        >>> print(merge(project, "Colleague.athar"))
+        >>> for page, record in conflicts(project):
+        ...     print(page.name, record.line.name)
+    """
     path = as_path(path)
-    merged = _merge(project, path, report)
+    report = report or Report()
+    project.database.require_writable()
+    with Project(path, read_only=True) as other:
+        _require_sound_copy(project, other, path, report)
+        merged = _merge_with_images(project, other, report)
     if path.resolve() in project.stray_copies():
-        (project.path / "backups").mkdir(exist_ok=True)
-        path.replace(project.path / "backups" / f"merged-{new_id()[:6]}-{path.name}")
+        backups = project.path / "backups"
+        backups.mkdir(exist_ok=True)
+        path.replace(backups / f"merged-{new_id()[:6]}-{path.name}")
     return merged
 
 
-def _merge(project: Project, path: Path, report: Report) -> Merged:
-    project.database.require_writable()
-    with Project(path, read_only=True) as other:
-        if other.database.path.samefile(project.database.path):
-            raise InputError(Message("{0} is this very project; choose your colleague's copy of it.", path))
-        if other.setting("id") != project.setting("id"):
-            raise InputError(
-                Message("{0} is not a copy of {1}, so the two have no lines in common.", path, project.title)
-            )
-        report.progress(0, 0, Message("Checking the database"))
-        if other.database.faults(report.stop_if_cancelled):
-            raise InputError(Message("{0} is damaged; ask for another copy of it.", path))
-        own = {page.id for page in project.pages()}
-        images = {other.image_path(page) for page in other.pages() if page.image and page.id not in own}
-        added = [
-            project.path / "images" / image.name
-            for image in images
-            if not (project.path / "images" / image.name).exists()
-        ]
-        try:
-            for image in images:
-                project.keep_image(image, image.stem, image.suffix)
-            with other.database.reading() as source, project.database.writing() as connection:
-                return _Merge(connection, source, report).run()
-        except BaseException:
-            for image in added:
-                image.unlink(missing_ok=True)
-            raise
+def _require_sound_copy(project: Project, other: Project, path: Path, report: Report) -> None:
+    """Raise unless `other`, which the user gave as `path`, is a separate and undamaged copy of the project."""
+    if other.database.path.samefile(project.database.path):
+        raise InputError(Message("{0} is this very project; choose your colleague's copy of it.", path))
+    if other.setting("id") != project.setting("id"):
+        raise InputError(Message("{0} is not a copy of {1}, so the two have no lines in common.", path, project.title))
+    report.progress(0, 0, Message("Checking the database"))
+    if other.database.faults(report.stop_if_cancelled):
+        raise InputError(Message("{0} is damaged; ask for another copy of it.", path))
+
+
+def _merge_with_images(project: Project, other: Project, report: Report) -> Merged:
+    """Copy in the images of the new pages, then merge the databases. If that fails, remove those images again."""
+    own_page_ids = {page.id for page in project.pages()}
+    images = {other.image_path(page) for page in other.pages() if page.image and page.id not in own_page_ids}
+    copies = [project.path / "images" / image.name for image in images]
+    new_copies = [copy for copy in copies if not copy.exists()]
+    try:
+        for image in images:
+            project.keep_image(image, image.stem, image.suffix)
+        with other.database.reading() as source, project.database.writing() as connection:
+            return _Merge(connection, source, report).run()
+    except BaseException:
+        for copy in new_copies:
+            copy.unlink(missing_ok=True)
+        raise

@@ -1,7 +1,8 @@
-"""What two copies of a project differ in besides their lines: the description, and the order of the pages."""
+"""This module merges the descriptions of two copies of a project, and warns of differences between their pages."""
 
 from dataclasses import fields, replace
 
+from athar.domain.description import Description
 from athar.store import changes, records
 from athar.store.database import Connection
 from athar.store.merge_queries import ProjectContents
@@ -13,34 +14,46 @@ MOST_NAMED = 20
 """A warning names at most this many pages or lines."""
 
 
+def _merged_witnesses(own: Description, other: Description, report: Report) -> tuple[tuple[str, str], ...]:
+    """Return the witnesses of both copies. A siglum that they use differently gets all its names, and a warning."""
+    names_by_siglum = dict(own.witnesses)
+    for siglum, their_names in other.witnesses:
+        our_names = names_by_siglum.get(siglum, their_names)
+        names = sorted({*our_names.split(" | "), *their_names.split(" | ")})
+        joined = " | ".join(names)
+        names_by_siglum[siglum] = joined
+        if len(names) > 1:
+            report.warn(Message("The siglum {0} stands for more than one witness: {1}.", siglum, joined))
+    return tuple(names_by_siglum.items())
+
+
 def merge_descriptions(connection: Connection, source: Connection, report: Report) -> None:
-    """Fill in what our description leaves empty, and warn where the other copy says something else."""
+    """Fill in what our description leaves empty, and warn where the other copy, `source`, says something else."""
     own = describing.parsed(records.setting(connection, describing.SETTING))
     other = describing.parsed(records.setting(source, describing.SETTING))
-    filled = {item.name: getattr(own, item.name) or getattr(other, item.name) for item in fields(own)}
-    named = dict(own.witnesses)
-    for siglum, name in other.witnesses:
-        names = sorted({*named.get(siglum, name).split(" | "), *name.split(" | ")})
-        named[siglum] = " | ".join(names)
-        if len(names) > 1:
-            report.warn(Message("The siglum {0} stands for more than one witness: {1}.", siglum, named[siglum]))
-    filled["witnesses"] = tuple(named.items())
-    for key, value in filled.items():
-        if isinstance(value, str) and getattr(other, key) not in ("", value):
-            report.warn(
-                Message("The description keeps your {0}, where the other copy has {1}.", value, getattr(other, key))
-            )
-    both = replace(own, **filled)
-    if both != own:
-        changes.put_setting(connection, describing.SETTING, describing.serialised(both))
+    values = {field.name: getattr(own, field.name) or getattr(other, field.name) for field in fields(own)}
+    values["witnesses"] = _merged_witnesses(own, other, report)
+    for name, value in values.items():
+        their_value = getattr(other, name)
+        if isinstance(value, str) and their_value not in ("", value):
+            report.warn(Message("The description keeps your {0}, where the other copy has {1}.", value, their_value))
+    merged = replace(own, **values)
+    if merged != own:
+        changes.put_setting(connection, describing.SETTING, describing.serialised(merged))
 
 
 def warn_of_page_differences(ours: ProjectContents, theirs: ProjectContents, report: Report) -> None:
-    """Name the differences that a merge leaves, so that no one takes them to have been merged."""
-    pairs = [(stored.page, theirs.pages[key].page) for key, stored in ours.pages.items() if key in theirs.pages]
-    if [own.id for own, _ in pairs] != [key for key in theirs.pages if key in ours.pages]:
+    """Warn if the copies order, number or set aside their pages differently, since a merge leaves that as it is."""
+    our_order = [page_id for page_id in ours.pages if page_id in theirs.pages]
+    their_order = [page_id for page_id in theirs.pages if page_id in ours.pages]
+    if our_order != their_order:
         report.warn(Message("The other copy has its pages in another order. Yours stays."))
-    names = [own.name for own, other in pairs if own.aside != other.aside or other.folio not in ("", own.folio)]
+    names = []
+    for page_id in our_order:
+        own = ours.pages[page_id].page
+        other = theirs.pages[page_id].page
+        if own.aside != other.aside or other.folio not in ("", own.folio):
+            names.append(own.name)
     if names:
         listed = ", ".join(names[:MOST_NAMED])
         report.warn(
