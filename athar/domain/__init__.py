@@ -1,4 +1,4 @@
-"""The scholar's world, as frozen dataclasses."""
+"""This package defines pages, lines, decisions and markup as frozen dataclasses, with pure functions on them."""
 
 from athar.domain.advice import Advice, Entry, Proposal, Source
 from athar.domain.library import (

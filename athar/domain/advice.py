@@ -1,4 +1,4 @@
-"""What Athar offers for the words of a reading."""
+"""This module defines what Athar offers for a line's reading: word choices, a suggestion and a parallel."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,7 +9,7 @@ from recognizer.text import tidy
 
 
 class Source(StrEnum):
-    """What proposed a wording."""
+    """A source says whether a wording came from the ink, a language model, a parallel or an imported file."""
 
     VISUAL = "visual"
     LANGUAGE = "language"
@@ -24,23 +24,26 @@ class Proposal:
     source: Source
     text: str
     origin: str = ""
-    """The model, the file or the passage behind it."""
+    """The origin names the model, the file or the passage that the wording came from."""
     citation: Citation | None = None
     lemma: tuple[str, str, str] | None = None
-    """For a variant: the line's text before the manuscript's own words, those words, and the rest."""
+    """A variant keeps the line's text in three parts: before the words that it varies, those words, and the rest."""
 
     def anchor(self, text: str) -> Span:
-        """Where a variant's lemma is in the text as it now stands. Words that the line lacks have an empty span."""
+        """Return where a variant's lemma lies in this text. Words that the line lacks have an empty span."""
         before, lemma, after = self.lemma or ("", "", "")
-        words = before.split()
-        spans = attach([*words, *filter(None, [lemma]), *after.split()], text)
-        end = spans[len(words) - 1][1] if words else 0
-        return spans[len(words)] if lemma else (end, end)
+        words_before = before.split()
+        if lemma:
+            return attach([*words_before, lemma, *after.split()], text)[len(words_before)]
+        if not words_before:
+            return 0, 0
+        _, end = attach([*words_before, *after.split()], text)[len(words_before) - 1]
+        return end, end
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One word of a visual reading, or two that are best corrected together."""
+    """An entry is one word of a visual reading, or two words that are best corrected together, with its choices."""
 
     text: str
     confidence: float
@@ -48,34 +51,40 @@ class Entry:
     end_frame: int
     choices: tuple[Proposal, ...] = ()
     suggested: str | None = None
-    """The language model's wording, where it passed the gate."""
+    """This wording is suggested in place of `text`, by the language model or the parallel. None suggests no change."""
 
     @property
     def changes(self) -> list[tuple[str, str]]:
-        """What was read beside what is suggested: word by word, unless words are split or joined."""
+        """Pair what was read with what is suggested, word by word unless words are split or joined."""
         wording = self.text if self.suggested is None else self.suggested
-        old, new = self.text.split(), wording.split()
-        return list(zip(old, new, strict=True)) if len(old) == len(new) else [(self.text, wording)]
+        read_words = self.text.split()
+        suggested_words = wording.split()
+        if len(read_words) != len(suggested_words):
+            return [(self.text, wording)]
+        return list(zip(read_words, suggested_words, strict=True))
 
 
 @dataclass(frozen=True)
 class Advice:
-    """Worked out from a reading's posteriors whenever it is needed, so it follows the scholar's work."""
+    """Advice holds a line's word choices, suggestion and parallel.
+
+    It is worked out from the reading's posteriors whenever it is needed, so it reflects the scholar's latest work.
+    """
 
     entries: tuple[Entry, ...] = ()
     model: str = ""
-    """The language models that had a say."""
+    """This names the language models, and the parallel, that contributed. Once worked out, it is a `Message`."""
     parallel: Parallel = Parallel()
     differences: tuple[Difference, ...] = ()
-    """From a unique parallel."""
+    """These compare the reading with the parallel. There are none unless the parallel is unique."""
 
     @property
     def text(self) -> str:
-        """The visual reading with every suggested change."""
+        """Return the visual reading with every suggested change."""
         return tidy(" ".join(entry.text if entry.suggested is None else entry.suggested for entry in self.entries))
 
     @property
     def citation(self) -> Citation | None:
-        """The parallel's, if the suggestion has words of it."""
+        """Return the parallel's citation if the suggestion takes words from it."""
         supported = any(difference.verdict is Verdict.SUPPORTED for difference in self.differences)
         return self.parallel.matches[0].citation if supported else None

@@ -1,145 +1,227 @@
-"""What a line hands on to the lines that take its place, whole, divided or joined to another's."""
+"""This module carries a line's decision, draft and marks over to the lines that replace it, whole, split or joined."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from athar.domain.lines import Decision, LineRecord, Status, Transcript, storable
-from athar.domain.markup import Kind
-from athar.domain.text_spans import attach
+from athar.domain.markup import Kind, Mark
+from athar.domain.text_spans import Span, attach
 from recognizer.text import tidy
-
-
-def _with_lemma(entry: Decision, text: str, start: int, end: int) -> Decision:
-    lemma = (text[:start].strip(), text[start:end], text[end:].strip())
-    return replace(entry, proposal=entry.proposal and replace(entry.proposal, lemma=lemma))
-
-
-def _marked_half(entry: Decision, text: str, start: int, end: int, *, second: bool) -> Decision | None:
-    """The entry with the piece of its mark that lies in one half of the text, if any does."""
-    if entry.mark is None:
-        return entry
-    mark = entry.mark.on(text)
-    first, last = max(mark.start, start), min(mark.end, end)
-    # A point on the cut goes with the words that it touches.
-    later = mark.start > (cut := start if second else end) or (
-        mark.start == cut and (mark.kind is Kind.BROKEN_WORD or text[:cut][-1:].isspace())
-    )
-    if mark.kind is not Kind.ANCHORED and not (
-        text[first:last].strip() if text[mark.start : mark.end].strip() else later == second
-    ):
-        return None
-    first, last = (min(max(edge, start), end) - start for edge in (first, last))
-    return replace(
-        entry, mark=replace(mark, wording=text[start:end], start=first, end=last).on(text[start:end].strip())
-    )
 
 
 @dataclass(frozen=True)
 class CarriedWork:
+    """This is everything that a line passes on to the lines that replace it."""
+
     decision: Decision | None = None
     draft: str | None = None
     transcripts: tuple[Transcript, ...] = ()
     remarks: tuple[Decision, ...] = ()
-    """The markup, the sources accepted, the variants noted and the evidence rejected."""
+    """These entries record the markup, the noted variants, and the proposals that were accepted or rejected."""
     visual: str = ""
+    """This is the line's visual reading, which stands for its text if no one has worked on it."""
 
     @staticmethod
     def of(record: LineRecord) -> "CarriedWork":
+        """Return what this line would pass on."""
         visual = record.reading.visual if record.reading else ""
         return CarriedWork(record.decision, record.draft, record.transcripts, record.remarks, visual)
 
     @property
     def worked_on(self) -> bool:
+        """Say whether a person has decided on the line or typed on it."""
         return self.decision is not None or self.draft is not None
 
     @property
     def is_empty(self) -> bool:
+        """Say whether there is nothing to pass on."""
         return not (self.worked_on or self.transcripts or self.remarks)
 
     @property
     def text(self) -> str:
-        return self.draft if self.draft is not None else self.decision.text if self.decision else self.visual
+        """Return the draft if there is one, or else the decided text, or else the visual reading."""
+        if self.draft is not None:
+            return self.draft
+        return self.decision.text if self.decision else self.visual
 
     def divided(self, cut: Callable[[str], int]) -> tuple["CarriedWork", "CarriedWork"]:
-        """`cut` says where in any wording of the line the second part begins."""
-        text = self.decision.text if self.decision else self.text
-        spans = {e.id: e.proposal.anchor(text) for e in self.remarks if e.proposal and e.proposal.lemma}
-        middle = cut(text)
-        # A variant's lemma has to stay in one piece.
-        for start, end in sorted(spans.values()):
-            middle = end if start < middle < end else middle
-
-        def part(wording: str, second: bool) -> str:
-            at = middle if wording == text else cut(wording)
-            return (wording[at:] if second else wording[:at]).strip()
-
-        def half(second: bool) -> CarriedWork:
-            own, shift = (text[middle:], middle) if second else (text[:middle], 0)
-            remarks = [
-                _with_lemma(entry, own, *(edge - shift for edge in spans[entry.id])) if entry.id in spans else entry
-                for entry in self.remarks
-                if entry.id not in spans or (spans[entry.id][0] >= middle) == second
-            ]
-            decision = self.decision and replace(self.decision, text=part(self.decision.text, second))
-            draft = None if self.draft is None else part(self.draft, second)
-            return CarriedWork(
-                decision,
-                None if decision and draft == decision.text else draft,
-                tuple(replace(t, text=part(t.text, second)) for t in self.transcripts if part(t.text, second)),
-                tuple(filter(None, (_marked_half(e, text, shift, shift + len(own), second=second) for e in remarks))),
-                part(self.visual, second),
-            )
-
-        return half(False), half(True)
+        """Split the work in two. `cut` returns the offset at which the second half begins in any wording."""
+        split = _Split(self, cut)
+        return split.half(second=False), split.half(second=True)
 
     @staticmethod
     def joined(parts: Sequence["CarriedWork"]) -> "CarriedWork":
-        """Only decided text stays decided. What the other parts say stands with it in the draft."""
+        """Join the work of several lines.
+
+        The joint decision has only text that was decided. The draft has it together with the other lines' text.
+        """
         if len(parts) == 1:
             return parts[0]
-        decisions = [part.decision for part in parts if part.decision]
-        decision = None
-        if decisions:
-            statuses = {entry.status for entry in decisions}
-            decision = replace(
-                max(decisions, key=lambda entry: entry.time),
-                # Calling the whole line illegible would hide the part that was read.
-                status=statuses.pop() if len(statuses) == 1 else Status.DOUBTFUL,
-                text=storable(" ".join(entry.text for entry in decisions)),
-                reviewer=", ".join(dict.fromkeys(entry.reviewer for entry in decisions)),
-            )
+        decision = _joined_decision([part.decision for part in parts if part.decision])
         text = tidy(" ".join(part.text for part in parts))
-        remarks = []
-        for index, part in enumerate(parts):
-            before, after = (" ".join(p.text for p in side) for side in (parts[:index], parts[index + 1 :]))
-            for entry in part.remarks:
-                if entry.proposal and (lemma := entry.proposal.lemma):
-                    whole = (tidy(f"{before} {lemma[0]}"), lemma[1], tidy(f"{lemma[2]} {after}"))
-                    remarks.append(replace(entry, proposal=replace(entry.proposal, lemma=whole)))
-                elif entry.mark is None:
-                    remarks.append(entry)
-                elif entry.mark.kind is not Kind.BROKEN_WORD or index == len(parts) - 1:
-                    mark, shift = entry.mark.on(part.text), len(before) + 1
-                    mark = replace(
-                        mark, wording=f"{before} {part.text} {after}", start=mark.start + shift, end=mark.end + shift
-                    )
-                    remarks.append(replace(entry, mark=mark.on(text)))
-        latest = [part.transcripts[-1] for part in parts if part.transcripts]
-        transcripts = [t for part in parts for t in part.transcripts[:-1]]
-        if latest:
-            origins = ", ".join(dict.fromkeys(t.origin for t in latest))
-            transcripts.append(Transcript(" ".join(t.text for t in latest), origins, any(t.by_machine for t in latest)))
-        drafted = any(part.worked_on for part in parts) and text != (decision and decision.text)
-        visual = tidy(" ".join(part.visual for part in parts))
-        return CarriedWork(decision, text if drafted else None, tuple(transcripts), tuple(remarks), visual)
+        is_decided_text = decision is not None and decision.text == text
+        needs_draft = any(part.worked_on for part in parts) and not is_decided_text
+        return CarriedWork(
+            decision=decision,
+            draft=text if needs_draft else None,
+            transcripts=_joined_transcripts(parts),
+            remarks=tuple(_joined_remarks(parts, text)),
+            visual=tidy(" ".join(part.visual for part in parts)),
+        )
+
+
+def _with_lemma(entry: Decision, lemma: tuple[str, str, str]) -> Decision:
+    return replace(entry, proposal=replace(entry.proposal, lemma=lemma)) if entry.proposal else entry
+
+
+class _Split:
+    """This class divides one line's work between two lines."""
+
+    def __init__(self, work: CarriedWork, cut: Callable[[str], int]) -> None:
+        self._work = work
+        self._cut = cut
+        self._text = work.decision.text if work.decision else work.text
+        self._lemmas: dict[str, Span] = {
+            entry.id: entry.proposal.anchor(self._text)
+            for entry in work.remarks
+            if entry.proposal and entry.proposal.lemma
+        }
+        self._middle = cut(self._text)
+        # A variant's lemma has to stay in one piece.
+        for start, end in sorted(self._lemmas.values()):
+            if start < self._middle < end:
+                self._middle = end
+
+    def _half_of(self, wording: str, second: bool) -> str:
+        middle = self._middle if wording == self._text else self._cut(wording)
+        return (wording[middle:] if second else wording[:middle]).strip()
+
+    def _is_point_in_second_half(self, mark: Mark) -> bool:
+        if mark.start != self._middle:
+            return mark.start > self._middle
+        # A point on the cut goes with the words that it touches.
+        return mark.kind is Kind.BROKEN_WORD or self._text[: self._middle][-1:].isspace()
+
+    def _piece_of(self, mark: Mark, second: bool) -> Mark | None:
+        """Return the piece of the mark that lies in one half of the text, or None if it has none there."""
+        text = self._text
+        start, end = (self._middle, len(text)) if second else (0, self._middle)
+        mark = mark.on(text)
+        first = max(mark.start, start)
+        last = min(mark.end, end)
+        if mark.kind is Kind.ANCHORED:
+            belongs = True
+        elif mark.words.strip():
+            belongs = bool(text[first:last].strip())
+        else:
+            belongs = self._is_point_in_second_half(mark) == second
+        if not belongs:
+            return None
+        half = text[start:end]
+        piece = replace(mark, wording=half, start=min(first, end) - start, end=max(last, start) - start)
+        return piece.on(half.strip())
+
+    def _variant_in(self, entry: Decision, second: bool) -> Decision | None:
+        """Return a noted variant with its lemma placed in one half of the text, or None if it is in the other."""
+        start, end = self._lemmas[entry.id]
+        if (start >= self._middle) != second:
+            return None
+        if second:
+            half = self._text[self._middle :]
+            start -= self._middle
+            end -= self._middle
+        else:
+            half = self._text[: self._middle]
+        return _with_lemma(entry, (half[:start].strip(), half[start:end], half[end:].strip()))
+
+    def _remarks(self, second: bool) -> Iterator[Decision]:
+        for whole in self._work.remarks:
+            entry = self._variant_in(whole, second) if whole.id in self._lemmas else whole
+            if entry is None:
+                continue
+            if entry.mark is None:
+                yield entry
+                continue
+            piece = self._piece_of(entry.mark, second)
+            if piece:
+                yield replace(entry, mark=piece)
+
+    def half(self, *, second: bool) -> CarriedWork:
+        """Return the work that goes to the first line or to the second."""
+        work = self._work
+        decision = None
+        if work.decision:
+            decision = replace(work.decision, text=self._half_of(work.decision.text, second))
+        draft = None if work.draft is None else self._half_of(work.draft, second)
+        if decision and draft == decision.text:
+            draft = None
+        halves = [replace(whole, text=self._half_of(whole.text, second)) for whole in work.transcripts]
+        transcripts = tuple(transcript for transcript in halves if transcript.text)
+        remarks = tuple(self._remarks(second))
+        return CarriedWork(decision, draft, transcripts, remarks, self._half_of(work.visual, second))
+
+
+def _joined_decision(decisions: Sequence[Decision]) -> Decision | None:
+    if not decisions:
+        return None
+    statuses = {entry.status for entry in decisions}
+    return replace(
+        max(decisions, key=lambda entry: entry.time),
+        # Calling the whole line illegible would hide the part that was read.
+        status=statuses.pop() if len(statuses) == 1 else Status.DOUBTFUL,
+        text=storable(" ".join(entry.text for entry in decisions)),
+        reviewer=", ".join(dict.fromkeys(entry.reviewer for entry in decisions)),
+    )
+
+
+def _joined_remarks(parts: Sequence[CarriedWork], text: str) -> Iterator[Decision]:
+    """Yield the remarks of all the parts, with each mark and lemma placed in their joint text."""
+    for index, part in enumerate(parts):
+        before = " ".join(other.text for other in parts[:index])
+        after = " ".join(other.text for other in parts[index + 1 :])
+        is_last = index == len(parts) - 1
+        for entry in part.remarks:
+            if entry.proposal and entry.proposal.lemma:
+                own_before, lemma, own_after = entry.proposal.lemma
+                yield _with_lemma(entry, (tidy(f"{before} {own_before}"), lemma, tidy(f"{own_after} {after}")))
+            elif entry.mark is None:
+                yield entry
+            elif entry.mark.kind is not Kind.BROKEN_WORD or is_last:
+                mark = entry.mark.on(part.text)
+                shift = len(before) + 1
+                wording = f"{before} {part.text} {after}"
+                shifted = replace(mark, wording=wording, start=mark.start + shift, end=mark.end + shift)
+                yield replace(entry, mark=shifted.on(text))
+
+
+def _joined_transcripts(parts: Sequence[CarriedWork]) -> tuple[Transcript, ...]:
+    """Return the parts' older transcripts as they are, and then their newest ones joined into one."""
+    older = [transcript for part in parts for transcript in part.transcripts[:-1]]
+    newest = [part.transcripts[-1] for part in parts if part.transcripts]
+    if not newest:
+        return ()
+    text = " ".join(transcript.text for transcript in newest)
+    origins = ", ".join(dict.fromkeys(transcript.origin for transcript in newest))
+    by_machine = any(transcript.by_machine for transcript in newest)
+    return (*older, Transcript(text, origins, by_machine))
+
+
+def _start_of_second(first: str, second: str, text: str) -> int:
+    """Return the offset in the text at which the words for the second of two readings begin."""
+    _, (start, _) = attach([first, second], text)
+    return start
 
 
 def shares(parents: Sequence[CarriedWork], heirs: Sequence[LineRecord]) -> list[CarriedWork]:
-    """What each heir gets. A text divides where it fits the heirs' own readings."""
-    rest, found = CarriedWork.joined(parents), []
-    visuals = [(heir.reading and heir.reading.visual) or "_" for heir in heirs]
+    """Return the work that each new line gets from the old ones. Text is split to fit the new lines' readings."""
+    visuals = [heir.reading.visual if heir.reading else "" for heir in heirs]
+    # A line with no reading still needs a word to align, or it could get no text.
+    visuals = [visual or "_" for visual in visuals]
+    rest = CarriedWork.joined(parents)
+    found = []
     for index in range(1, len(heirs)):
-        parts = [visuals[index - 1], " ".join(visuals[index:])]
-        first, rest = rest.divided(lambda text, parts=parts: attach(parts, text)[1][0])  # type: ignore[misc]
+        cut = partial(_start_of_second, visuals[index - 1], " ".join(visuals[index:]))
+        first, rest = rest.divided(cut)
         found.append(first)
     return [*found, rest]

@@ -1,4 +1,4 @@
-"""The log of changes to a page's layout, and turning a line with its page."""
+"""This module defines the log of changes to a page's layout, and turns lines together with their page."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -11,39 +11,44 @@ from recognizer.geometry import Points, Track, axes
 
 @dataclass(frozen=True)
 class Place:
-    """A line as it stood on its page."""
+    """A place records one line's name and region just before or just after a layout edit."""
 
     line_id: str
     name: str
     region: Region
     block: str
     parents: tuple[str, ...] = ()
-    """The lines whose place it took in this change."""
+    """These are the ids of the lines that this line replaced in the edit."""
 
     @staticmethod
     def of(record: LineRecord, parents: tuple[str, ...] = ()) -> "Place":
+        """Return the place that the line has now."""
         line = record.line
         return Place(line.id, line.name, line.region, line.block, parents)
 
 
 @dataclass(frozen=True)
 class LayoutEdit:
+    """A layout edit records a page's lines, in reading order, before and after one change."""
+
     kind: str
     reviewer: str
     earlier: tuple[Place, ...]
     later: tuple[Place, ...]
     turns: int = 0
-    """By how many quarters it turned the page."""
+    """The edit turned the page by this many quarters clockwise."""
     undoes: str | None = None
     time: datetime = field(default_factory=now)
     id: str = field(default_factory=new_id)
 
     @cached_property
     def added_or_removed(self) -> set[str]:
+        """Return the ids of the lines that the edit added or removed."""
         return {place.line_id for place in self.earlier} ^ {place.line_id for place in self.later}
 
     @cached_property
     def moved_to_another_region(self) -> set[str]:
+        """Return the ids of the lines whose region the edit changed."""
         regions = {place.line_id: place.region for place in self.earlier}
         return {place.line_id for place in self.later if regions.get(place.line_id, place.region) is not place.region}
 
@@ -56,17 +61,19 @@ class LayoutEdit:
 
 
 def turned_page(page: Page, turns: int) -> Page:
+    """Return the page after it has been turned by so many quarters clockwise."""
     width, height = (page.height, page.width) if turns % 2 else (page.width, page.height)
     return replace(page, width=width, height=height, turns=(page.turns + turns) % 4)
 
 
 def turned(line: Line, page: Page, turns: int) -> Line:
-    """The line once its page has been turned by so many quarters clockwise."""
+    """Return the line as it lies once its page has been turned by so many quarters clockwise."""
 
     def moved(points: Points) -> Points:
         height, width = page.height, page.width
         for _ in range(turns % 4):
-            points, height, width = tuple((max(height - y, 0), x) for x, y in points), width, height
+            points = tuple((max(height - y, 0), x) for x, y in points)
+            height, width = width, height
         return points
 
     return replace(line, polygon=moved(line.polygon), baseline=moved(line.baseline))

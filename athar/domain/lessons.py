@@ -11,7 +11,7 @@ from recognizer.messages import Message
 from recognizer.scoring.confidence_intervals import RateChange
 
 FEWEST_LINES = 20
-"""A lesson needs at least this many lines."""
+"""A lesson needs at least this many lines with a text to learn from."""
 FEWEST_HELD_OUT = 5
 """At least this many lines are kept out of training, to test the new model on."""
 LEAST_SURE = 0.9

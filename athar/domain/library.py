@@ -1,4 +1,4 @@
-"""Known texts, and what a library has to say of a line."""
+"""This module describes the known texts in a library, and the parallel that the library finds for a line."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -10,48 +10,55 @@ from recognizer.text import fold
 
 @dataclass(frozen=True)
 class Work:
-    """A known text, without its editor's markup."""
+    """A work is a known text, without its editor's markup."""
 
     title: str
     author: str
     text: str
     places: tuple[tuple[int, str], ...] = ()
-    """Where each page or verse begins in the text, and how it is cited."""
+    """Each pair gives the offset at which a page or a verse begins in the text, and how that place is cited."""
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A piece of a work, as a library stores it."""
+    """A passage is a short piece of a work, as a library stores it."""
 
     start: int
-    """How many of the work's letters come before it."""
+    """This many of the work's letters come before the passage."""
     text: str
     places: tuple[tuple[int, str], ...]
+    """These are like `Work.places`, with offsets into the passage's own text."""
 
 
 @dataclass(frozen=True)
 class LibrarySource:
+    """A library source is the catalogue entry of one text that was added to a library."""
+
     number: int
     digest: str
     title: str
     author: str
     file: str
     origin: str
-    """The same whenever the same file or project is added; it does not give the path away."""
+    """This identifier is the same whenever the same file or project is added. It does not reveal the path."""
     work: str
-    """What names the work whatever its edition, where the file says."""
+    """This identifier is shared by all editions of the work. It is empty if the file gives none."""
     words: int
     letters: int
 
     def same_work(self, other: "LibrarySource") -> bool:
+        """Say whether both sources are editions of one work, by their identifiers or else by title and author."""
         if self.work and other.work:
             return self.work == other.work
-        authors = fold(self.author), fold(other.author)
-        return fold(self.title) == fold(other.title) and (authors[0] in authors[1] or authors[1] in authors[0])
+        author = fold(self.author)
+        other_author = fold(other.author)
+        return fold(self.title) == fold(other.title) and (author in other_author or other_author in author)
 
 
 @dataclass(frozen=True)
 class Citation:
+    """A citation names a place in a work, such as a page or a verse."""
+
     title: str
     author: str
     location: str
@@ -62,25 +69,34 @@ class Citation:
 
 @dataclass(frozen=True)
 class Match:
+    """A match is a passage of the library that a line may be a copy of."""
+
     source: LibrarySource
     location: str
     text: str
-    """The stretch of the source that answers to the line."""
+    """These are the source's words that correspond to the line."""
     before: str
+    """These words come just before them in the source."""
     after: str
+    """These words come just after them in the source."""
 
     @property
     def citation(self) -> Citation:
+        """Return the author, title and location of the passage."""
         return Citation(self.source.title, self.source.author, self.location)
 
 
 class ParallelState(StrEnum):
+    """This state says whether the library found one certain passage for a line, only uncertain ones, or none."""
+
     UNIQUE = "unique"
     AMBIGUOUS = "ambiguous"
     ABSTAIN = "abstain"
 
 
 class Reason(StrEnum):
+    """A reason explains to the user why a line's parallel is unique, ambiguous or missing."""
+
     BY_ITSELF = "One passage matches this line clearly better than any other."
     BY_CONTEXT = "One passage matches this line together with its neighbours."
     SEVERAL = "Several passages match about equally well."
@@ -114,19 +130,27 @@ _REASON_MESSAGES = {
 
 @dataclass(frozen=True)
 class Parallel:
+    """A parallel is the result of looking a line up in the library."""
+
     state: ParallelState = ParallelState.ABSTAIN
     reason: Reason = Reason.NO_LIBRARY
     matches: tuple[Match, ...] = ()
-    """Best first. Where the state is unique, any others are the same passage in other editions."""
+    """The best match comes first. If the state is unique, any others are the same passage in other editions."""
 
     def without(self, rejected: Collection[Citation | None]) -> "Parallel":
-        """Rejecting some of several passages does not make the rest certain."""
-        if matches := tuple(match for match in self.matches if match.citation not in rejected):
-            return replace(self, matches=matches)
-        return Parallel(reason=Reason.REJECTED) if self.matches else self
+        """Return the parallel without the rejected passages. Rejecting some does not make the rest certain."""
+        if not self.matches:
+            return self
+        matches = tuple(match for match in self.matches if match.citation not in rejected)
+        return replace(self, matches=matches) if matches else Parallel(reason=Reason.REJECTED)
 
 
 class Verdict(StrEnum):
+    """A verdict says how some words of a parallel compare with the ink.
+
+    They agree with the visual reading, or they differ from it but fit the ink, or they do not fit the ink.
+    """
+
     AGREES = "agrees"
     SUPPORTED = "the ink supports this"
     DIFFERS = "the manuscript seems to differ"
@@ -134,13 +158,14 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Difference:
-    """Some words of a visual reading beside the parallel's. Either side may have none."""
+    """A difference pairs some words of a visual reading with the parallel's. Either side may have no words."""
 
     first_word: int
     end_word: int
+    """The reading's words are `reading.words[first_word:end_word]`."""
     visual: str
     edition: str
-    """As the source has it, with vowels and punctuation."""
+    """These are the parallel's words as the source has them, with vowels and punctuation."""
     wording: str
-    """The source's letters in the forms and with the vowels that the ink shows."""
+    """These are the parallel's letters, in the forms and with the vowels that the ink shows."""
     verdict: Verdict

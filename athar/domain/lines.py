@@ -1,4 +1,4 @@
-"""Pages, lines, the evidence for them, and what a person decided."""
+"""This module defines pages and lines, the evidence for each line's text, and the log of what people decided."""
 
 import re
 import uuid
@@ -19,30 +19,36 @@ from recognizer.reading import Reading
 from recognizer.text import tidy
 
 LONGEST_TEXT = 10_000
+"""A stored text may have at most this many characters."""
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 """This pattern matches the characters that XML cannot hold."""
 _THE_TEXT = Message("The text")
 
 
 def new_id() -> str:
+    """Return a random identifier of 32 hexadecimal digits."""
     return uuid.uuid4().hex
 
 
 def now() -> datetime:
+    """Return the present time in UTC, to the second."""
     return datetime.now(UTC).replace(microsecond=0)
 
 
 def storable(text: str, what: Message = _THE_TEXT) -> str:
-    """Text in its stored form, refused if some export could not carry it."""
+    """Return the text in its stored form, or raise `InputError` if some export could not carry it.
+
+    `what` names the text in the error, as the subject of a sentence.
+    """
     if len(text) > LONGEST_TEXT:
         raise InputError(
             Message("{0} is longer than the {1} characters that a line may have.", what, f"{LONGEST_TEXT:,}")
         )
     text = tidy(text)
-    if found := UNWRITABLE.search(text):
-        raise InputError(
-            Message("{0} holds the control character U+{1}; remove it and try again.", what, f"{ord(found[0]):04X}")
-        )
+    unwritable = UNWRITABLE.search(text)
+    if unwritable:
+        code = f"{ord(unwritable[0]):04X}"
+        raise InputError(Message("{0} holds the control character U+{1}; remove it and try again.", what, code))
     return text
 
 
@@ -52,6 +58,12 @@ def storable_name(name: str) -> str:
 
 
 class Status(StrEnum):
+    """A status says what a person has decided about a line.
+
+    Every line begins as `UNREVIEWED`. `APPROVED` means that its text is right, `DOUBTFUL` that the text is the
+    reviewer's best guess, and `ILLEGIBLE` that the ink could not be read.
+    """
+
     UNREVIEWED = "unreviewed"
     APPROVED = "approved"
     DOUBTFUL = "doubtful"
@@ -72,68 +84,83 @@ _STATUS_WORDS = {
 
 
 class Action(StrEnum):
+    """An action says what an entry in a line's log records."""
+
     DECIDE = "decide"
+    """A reviewer set the line's status and text."""
     IMPORT = "import"
-    """A decision made elsewhere, which the user vouched for when importing it."""
+    """A decision was made elsewhere, and the user vouched for it when importing it."""
     INHERIT = "inherit"
-    """The decision of the line that this one replaced."""
+    """The line took over the decision of the line that it replaced."""
     ACCEPT = "accept"
+    """A reviewer took a proposal into the text."""
     REJECT = "reject"
+    """A reviewer rejected a proposal."""
     NOTE = "note"
-    """A source's variant, noted for the apparatus."""
+    """A reviewer noted a source's variant for the apparatus."""
     SUPERSEDE = "supersede"
     """Typing in one window took the place of a draft from another, which the entry keeps."""
     MARK = "mark"
+    """A reviewer added markup."""
     UNMARK = "unmark"
+    """A reviewer removed markup or a noted variant."""
     REPLACE = "replace"
-    """A replacement in the decided text, which keeps its status."""
+    """A search and replace changed the decided text, which keeps its status."""
     EDIT = "edit"
-    """A replacement in text that is not yet approved. It changes the draft, and the entry keeps the one before."""
+    """A search and replace changed text that is not yet approved. The entry keeps the draft from before."""
     MERGE = "merge"
-    """Where the log of a colleague's copy joins this one."""
+    """The log of a colleague's copy joins this log here."""
     UNDO = "undo"
+    """An earlier entry was undone."""
 
 
 @dataclass(frozen=True)
 class Page:
+    """A page is one image of a manuscript, with its name and its size in pixels. `PageRecord` adds its lines."""
+
     name: str
     width: int
     height: int
     image: str | None
-    """The image's file name, if the page has one."""
+    """This is the image's file name, or None if the page has no image."""
     id: str = field(default_factory=new_id)
     folio: str = ""
+    """This is the folio number, such as 12r. It is empty until one is given."""
     label: str = ""
-    """What the library that holds the manuscript calls this image."""
+    """The library that holds the manuscript calls the image by this label."""
     turns: int = 0
-    """Quarter turns clockwise from the image to the page, which the size and the lines refer to."""
+    """The image is turned this many quarters clockwise to give the page, which the size and the lines refer to."""
     aside: bool = False
-    """It is kept, but is not read, reviewed or exported."""
+    """A page that is set aside is kept, but is not read, reviewed or exported."""
 
 
 @dataclass(frozen=True)
 class Line:
-    """A line's geometry never changes: new geometry makes a new line that descends from it."""
+    """A line says where one line of writing lies on its page. `LineRecord` adds its text.
+
+    A line's geometry never changes. New geometry makes a new line that descends from this one.
+    """
 
     name: str
-    """The id that it came with, unique on its page."""
+    """The name is unique on the page. An imported line keeps the id that its file gave it."""
     polygon: Points
-    """Empty where the line has no usable geometry."""
+    """These points outline the line, in the page's pixels. There are none if the line has no usable geometry."""
     baseline: Points = ()
     region: Region = Region.BODY
+    """The region says whether the line belongs to the body of the text, the margin or some other part of the page."""
     block: str = ""
-    """The id of the text region that it came in."""
+    """This is the id of the text region that held the line in its file."""
     direction: Direction = Direction.RTL
     id: str = field(default_factory=new_id)
     oriented: bool = False
-    """Its baseline is known to run from left to right of the upright line."""
+    """This is true if the baseline is known to run from left to right when the line stands upright."""
     found: bool = False
-    """The line finder drew it."""
+    """This is true if the line finder drew the line."""
 
 
 @dataclass(frozen=True)
 class Transcript:
-    """Text that came with an imported file, and what that file said of it."""
+    """A transcript is a line's text as an imported file gave it, with what that file said about the text."""
 
     text: str
     origin: str
@@ -145,95 +172,140 @@ class Transcript:
 
 @dataclass(frozen=True)
 class Decision:
-    """One entry in a line's log. `status` and `text` are the line's, once the entry is made."""
+    """This is one entry in a line's log. `status` and `text` are those that the line has once the entry is made."""
 
     action: Action
     status: Status
     text: str
     reviewer: str
     follows: str | None
+    """This is the id of the entry before, or None for a line's first entry."""
     proposal: Proposal | None = None
+    """This is the proposal that was accepted, rejected or noted."""
     undoes: str | None = None
+    """This is the id of the entry that this one undoes."""
     draft: str | None = None
-    """The unapproved text that stood in the editor just before."""
+    """This unapproved text stood in the editor just before the entry was made."""
     time: datetime = field(default_factory=now)
     id: str = field(default_factory=new_id)
     mark: Mark | None = None
+    """This is the mark that was added or removed."""
     batch: str | None = None
-    """Shared by entries that were made in one step, and are undone in one."""
+    """Entries that were made in one step share this id, and are undone in one step."""
     joins: str | None = None
-    """For a merge, the other entry that it follows."""
+    """A merge follows two entries, and this is the id of the second."""
 
     @property
     def settles(self) -> bool:
+        """Say whether the entry sets the line's status and text."""
         return self.action in (Action.DECIDE, Action.IMPORT, Action.INHERIT, Action.REPLACE)
+
+
+def _is_refused(old: str, new: str, refused: list[set[str]]) -> bool:
+    """Say whether a change from `old` to `new` may be part of a rejected suggestion, each given as a set of words."""
+    added = set(new.split()) - set(old.split())
+    if not added:
+        return bool(refused)
+    return any(added & words for words in refused)
+
+
+def _without_refused_changes(entry: Entry, refused: list[set[str]]) -> Entry:
+    wording = " ".join(old if _is_refused(old, new, refused) else new for old, new in entry.changes)
+    return replace(entry, suggested=None if wording == entry.text else wording)
 
 
 @dataclass(frozen=True)
 class LineRecord:
-    """A line with all that is known of it. Sequences run from oldest to newest."""
+    """A line record holds one line of a page with everything that is known about it.
+
+    Most scripts need only these attributes:
+
+    - `text` is the text that a person decided on or, if no one has, the machine's reading or an imported text.
+    - `status` says whether the line is unreviewed, approved, doubtful or illegible.
+    - `working_text` is what the editor shows, which includes typing that has not been approved.
+    - `reading` is what the recognizer saw, with its words, confidence and alternatives.
+    - `line` gives the line's name, outline and region.
+
+    A record is a snapshot and never changes, so use the new record that a change to the line returns.
+    Its sequences run from oldest to newest.
+
+    Example:
+        >>> record = LineRecord(Line("l1", ()), transcripts=(Transcript("بسم الله", "page.xml"),))
+        >>> record.text
+        'بسم الله'
+        >>> print(record.status)
+        unreviewed
+    """
 
     line: Line
     reading: Reading | None = None
-    """From the latest run."""
+    """This is the reading from the latest run of the recognizer, or None if the line has not been read."""
     transcripts: tuple[Transcript, ...] = ()
+    """These texts came with imported files."""
     log: tuple[Decision, ...] = ()
+    """The log has an entry for each decision, mark and undo. Entries are only ever added."""
     draft: str | None = None
+    """The draft is text that was typed but not yet decided on. It is None if there is none."""
     second_look: bool = False
-    """Its outline changed after it was decided or edited."""
+    """This is true if the line's outline changed after the line was decided or edited."""
     advice: Advice = Advice()
-    """Empty until a `Counsel` has been asked."""
+    """The advice holds the word choices, the suggestion and the parallel. It is empty until they are asked for."""
     ancestry: tuple[Decision, ...] = ()
-    """The logs of the lines that it descends from. Filled only for an audit."""
+    """These are the logs of the lines that this one descends from. They are loaded only for an audit."""
     second_reading: Proposal | None = None
-    """By the project's second model, if it has one."""
+    """This is the reading by the project's second model, if the project has one."""
 
     @property
     def head(self) -> str | None:
-        """The entry that the next one has to follow."""
+        """Return the id of the log's last entry, which the next entry has to follow."""
         return self.log[-1].id if self.log else None
 
     @cached_property
     def standing(self) -> tuple[Decision, ...]:
-        """The decisions and remarks that have not been undone."""
+        """Return the decisions and remarks that have not been undone."""
         undone = {entry.undoes for entry in self.log}
-        return tuple(
-            entry
-            for entry in self.log
-            if entry.id not in undone and entry.action not in (Action.UNDO, Action.SUPERSEDE, Action.MERGE)
-        )
+        bookkeeping = (Action.UNDO, Action.SUPERSEDE, Action.MERGE)
+        return tuple(entry for entry in self.log if entry.id not in undone and entry.action not in bookkeeping)
 
     @cached_property
-    def _last_words(self) -> list[Decision]:
-        """The decisions in force that no later one knew of: one, unless copies of the project were merged."""
-        standing, found = {entry.id for entry in self.standing if entry.settles}, list[Decision]()
+    def _decisions_in_force(self) -> list[Decision]:
+        """Return the decisions that no later one overrules. Only a merge of two copies can leave more than one."""
+        standing = {entry.id for entry in self.standing if entry.settles}
+        was_merged = any(entry.joins for entry in self.log)
         overruled: set[str | None] = set()
-        merged = any(entry.joins for entry in self.log)
+        found: list[Decision] = []
         for entry in reversed(self.log):
-            if entry.id in standing and entry.id not in overruled and (merged or not found):
+            if entry.id in standing and entry.id not in overruled and (was_merged or not found):
                 found.append(entry)
             if entry.id in standing or entry.id in overruled:
                 overruled |= {entry.follows, entry.joins}
-        return sorted((e for e in found if e.status is not Status.UNREVIEWED), key=lambda e: (e.time, e.id))
+        decided = [entry for entry in found if entry.status is not Status.UNREVIEWED]
+        return sorted(decided, key=lambda entry: (entry.time, entry.id))
 
     @property
     def rivals(self) -> tuple[Decision, ...]:
-        """Decisions that differ, made in copies of the project with no knowledge of each other."""
-        wordings = {(entry.status, entry.text): entry for entry in self._last_words}
+        """Return the conflicting decisions that were made in separate copies of the project, if there are any."""
+        wordings = {(entry.status, entry.text): entry for entry in self._decisions_in_force}
         return tuple(wordings.values()) if len(wordings) > 1 else ()
 
     @property
     def decision(self) -> Decision | None:
-        """The entry that gave the line its status and text, unless it is unreviewed. In a conflict neither does."""
-        return self._last_words[-1] if self._last_words and not self.rivals else None
+        """Return the entry that gave the line its status and text, or None if it is unreviewed or in conflict."""
+        if self.rivals or not self._decisions_in_force:
+            return None
+        return self._decisions_in_force[-1]
 
     @property
     def status(self) -> Status:
+        """Return whether the line is unreviewed, approved, doubtful or illegible."""
         return self.log[-1].status if self.log else Status.UNREVIEWED
 
     @property
     def text(self) -> str:
-        """The decided text; failing that the visual reading, or else the newest imported text."""
+        """Return the decided text. For an unreviewed line, return the visual reading or else the newest import.
+
+        The text never includes a draft or a suggestion, and it is empty if the line has none of the three.
+        """
         if self.status is not Status.UNREVIEWED:
             return self.log[-1].text
         if self.reading:
@@ -242,70 +314,66 @@ class LineRecord:
 
     @property
     def angles(self) -> tuple[float, ...]:
-        """The angle at which it was read; until then, those at which its outline may stand upright."""
-        line = self.line
-        return (
-            (self.reading.track.angle,) if self.reading else likely_angles(line.polygon, line.baseline, line.oriented)
-        )
+        """Return the angle at which the line was read or, if it is unread, those at which it may stand upright."""
+        if self.reading:
+            return (self.reading.track.angle,)
+        return likely_angles(self.line.polygon, self.line.baseline, self.line.oriented)
 
     @property
     def direction(self) -> Direction:
-        """Right to left, unless its file or the model that read it says otherwise."""
-        return (
-            self.reading.posteriors.codec.direction
-            if self.reading and self.line.direction is Direction.RTL
-            else self.line.direction
-        )
+        """Return right to left, unless the line's file or the model that read it says otherwise."""
+        if self.reading and self.line.direction is Direction.RTL:
+            return self.reading.posteriors.codec.direction
+        return self.line.direction
 
     @property
     def edit_waits(self) -> bool:
-        """The line was decided, and its text has been edited since."""
+        """Say whether the line was decided and its text has been edited since."""
         return self.status is not Status.UNREVIEWED and self.draft not in (None, self.text)
 
     @property
     def waits_for_review(self) -> bool:
-        """The line is unreviewed, or its outline or its text has changed since it was decided."""
+        """Say whether the line is unreviewed, or its outline or its text has changed since it was decided."""
         return self.status is Status.UNREVIEWED or self.second_look or self.edit_waits
 
     @property
     def is_ground_truth(self) -> bool:
-        """A person has approved this text for this very outline, and has not edited it since."""
+        """Say whether a person has approved this text for this very outline, and has not edited it since."""
         return self.status is Status.APPROVED and bool(self.text and self.line.polygon) and not self.waits_for_review
 
     @property
     def working_text(self) -> str:
+        """Return the text that the editor shows, which is the draft if there is one and otherwise `text`."""
         return self.text if self.draft is None else self.draft
 
     def as_draft(self, text: str) -> str | None:
-        """None if it is the line's text already, unless a reading has yet to come and take that text's place."""
-        return None if text == self.text and (self.reading or self.decision) else text
+        """Return the draft to store for this typed text, or None if the line has that text already.
+
+        A line that is neither read nor decided always keeps the draft, because a reading would replace its text.
+        """
+        if text == self.text and (self.reading or self.decision):
+            return None
+        return text
 
     def outline(self, entry: Entry) -> Points:
-        """Where an entry's ink is on the page."""
+        """Return the outline of an entry's ink on the page. It is empty if the line has not been read."""
         if self.reading is None:
             return ()
         return self.reading.track.outline(self.line.polygon, entry.first_frame, entry.end_frame)
 
     @property
     def standing_advice(self) -> Advice:
-        """Without any change that was part of a suggestion that the scholar has rejected."""
+        """Return the advice without any change that was part of a suggestion which the scholar has rejected."""
         refused = [set(proposal.text.split()) for proposal in self.rejected if proposal.source is Source.LANGUAGE]
-
-        def stands(old: str, new: str) -> bool:
-            added = set(new.split()) - set(old.split())
-            return not any(added & words or not added for words in refused)
-
-        def sifted(entry: Entry) -> Entry:
-            wording = " ".join(new if stands(old, new) else old for old, new in entry.changes)
-            return replace(entry, suggested=None if wording == entry.text else wording)
-
-        return replace(self.advice, entries=tuple(map(sifted, self.advice.entries)))
+        entries = tuple(_without_refused_changes(entry, refused) for entry in self.advice.entries)
+        return replace(self.advice, entries=entries)
 
     @cached_property
     def remarks(self) -> tuple[Decision, ...]:
-        """The marks and variants that have not been removed, and the evidence accepted or rejected."""
+        """Return the entries for the marks and variants that remain, and for proposals accepted or rejected."""
         removed = {entry.mark.id for entry in self.standing if entry.mark and entry.action is Action.UNMARK}
         made = (entry for entry in self.standing if entry.proposal or entry.mark)
+        # A mark is removed by its own id, and a noted variant by the id of its entry.
         return tuple(entry for entry in made if (entry.mark or entry).id not in removed)
 
     def marks(self, text: str) -> list[Mark]:
@@ -322,15 +390,18 @@ class LineRecord:
         return list(found.values())
 
     def marks_with_repeats(self, text: str) -> list[Mark]:
-        """Return every mark in force, even those that colleagues have made alike."""
+        """Return every mark in force, including identical ones that colleagues made separately."""
         found: dict[str, Mark] = {}
         for entry in self.remarks:
-            if (variant := entry.proposal) and entry.action is Action.NOTE:
-                place = text, *variant.anchor(text)
-                found[entry.id] = Mark(Kind.VARIANT, entry.id, *place, variant.text, variant.origin, variant.citation)
+            variant = entry.proposal
+            if variant and entry.action is Action.NOTE:
+                start, end = variant.anchor(text)
+                found[entry.id] = Mark(
+                    Kind.VARIANT, entry.id, text, start, end, variant.text, variant.origin, variant.citation
+                )
             elif entry.mark:
                 mark = entry.mark.on(text)
-                # Two lines that were merged may each have had a piece of it.
+                # Two lines that were joined may each have had a piece of the mark.
                 other = mark if mark.kind in POINTS else found.get(mark.id, mark)
                 found[mark.id] = replace(mark, start=min(mark.start, other.start), end=max(mark.end, other.end))
         return list(found.values())
@@ -340,25 +411,30 @@ class LineRecord:
 
     @property
     def rejected(self) -> list[Proposal]:
+        """Return the proposals that the scholar has rejected."""
         return self._proposals(Action.REJECT)
 
     @property
     def rejected_passages(self) -> set[Citation | None]:
+        """Return the citations of the parallels that the scholar has rejected."""
         return {proposal.citation for proposal in self.rejected if proposal.source is Source.PARALLEL}
 
     @property
     def variants(self) -> list[Proposal]:
+        """Return the variants that the scholar has noted for the apparatus."""
         return self._proposals(Action.NOTE)
 
     @property
     def citations(self) -> list[Citation]:
-        """The sources that the scholar accepted wording from, or noted a variant of."""
+        """Return the sources that the scholar accepted wording from, or noted a variant of."""
         used = (*self._proposals(Action.ACCEPT), *self.variants)
         return list(dict.fromkeys(proposal.citation for proposal in used if proposal.citation))
 
 
 @dataclass(frozen=True)
 class PageRecord:
+    """A page record holds a page together with the records of its lines."""
+
     page: Page
     lines: tuple[LineRecord, ...]
-    """In reading order."""
+    """The lines are in reading order."""

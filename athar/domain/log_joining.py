@@ -1,4 +1,4 @@
-"""Joining two copies of a line's log. Whichever copy takes in the other, the entries that result are the same."""
+"""This module joins two copies of a line's log. The same entries result, whichever copy takes in the other."""
 
 import hashlib
 from collections.abc import Sequence
@@ -8,14 +8,16 @@ from athar.domain.lines import Action, Decision, Line, LineRecord, Status
 
 _NO_LINE = Line("", ())
 MERGER = "merge"
-"""The reviewer of the entries that join two logs, which are no one's decisions."""
+"""This name stands as the reviewer of the entries that join two logs, which are no one's decisions."""
 
 
 def derived_id(*parts: str) -> str:
+    """Return an id that depends only on the parts, so that every copy of a project makes the same one."""
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
 
 
 def state(log: Sequence[Decision]) -> LineRecord:
+    """Return a record that has only this log, from which its status, decision and remarks can be read."""
     return LineRecord(_NO_LINE, log=tuple(log))
 
 

@@ -1,4 +1,4 @@
-"""The entries that give a line other decisions and remarks. A log only grows, so what it held before stays in it."""
+"""This module adds the log entries that give a line other decisions and remarks. Earlier entries stay in the log."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""How the words of one text correspond to those of another, whatever their vowels and spelling."""
+"""This module finds how the words of one text correspond to those of another, whatever their vowels and spelling."""
 
 import re
 import unicodedata
@@ -14,21 +14,26 @@ from rapidfuzz.distance import Indel, Levenshtein, Opcode
 from recognizer.text import fold_character
 
 Span = tuple[int, int]
-"""The start and end of a stretch of text, in characters."""
+"""A span gives the start and the end of a stretch of text, in characters."""
 
 _CACHED_WORDINGS = 512
 _CACHED_WORDS = 10_000
 
 
 def word_spans(text: str) -> list[Span]:
+    """Return the span of each word. A word is whatever stands between spaces."""
     return [found.span() for found in re.finditer(r"\S+", text)]
 
 
 def changed_words(text: str, other: str) -> list[Span]:
-    """The words of `text` that `other` does not have in the same place."""
+    """Return the words of `text` that `other` does not have in the same place."""
     spans = word_spans(text)
-    blocks = Levenshtein.opcodes([text[start:end] for start, end in spans], other.split())
-    return [span for block in blocks if block.tag != "equal" for span in spans[block.src_start : block.src_end]]
+    words = [text[start:end] for start, end in spans]
+    changed = []
+    for block in Levenshtein.opcodes(words, other.split()):
+        if block.tag != "equal":
+            changed += spans[block.src_start : block.src_end]
+    return changed
 
 
 def disputed_words(text: str, wordings: Sequence[str]) -> list[Span]:
@@ -54,7 +59,7 @@ def _part_at(starts: Sequence[int], offset: int) -> int | None:
 
 
 def attach(entries: Sequence[str], text: str) -> list[Span]:
-    """For each entry of a reading, the stretch of an edited `text` that now stands for its ink.
+    """Return, for each entry of a reading, the stretch of an edited `text` that now stands for its ink.
 
     The stretches are whole words, in order, and never overlap. An entry whose words were deleted has an
     empty one; a word that was inserted belongs to none.
@@ -62,6 +67,7 @@ def attach(entries: Sequence[str], text: str) -> list[Span]:
     spans = word_spans(text)
     read, entry_starts = _letters(entries)
     typed, word_starts = _letters(text.split())
+    # Each aligned letter votes for the entry that its word belongs to. An identical letter counts twice.
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     for block in Levenshtein.opcodes(read, typed):
         read_offsets = range(block.src_start, block.src_end)
@@ -84,7 +90,7 @@ def attach(entries: Sequence[str], text: str) -> list[Span]:
 
 
 def span_at(spans: Sequence[Span], position: int) -> int | None:
-    """Which span holds a cursor at `position`, its two ends included."""
+    """Return the index of the span that holds or touches a cursor at `position`, preferring one that is not empty."""
     holding = [index for index, (start, end) in enumerate(spans) if start <= position <= end]
     return max(holding, key=lambda index: spans[index][1] > spans[index][0], default=None)
 
@@ -98,7 +104,7 @@ def _word_table(text: str) -> tuple[Sequence[int], Sequence[int]]:
 
 
 class _Edits:
-    """How one wording of a line became another.
+    """This class works out the edits that turned one wording of a line into another.
 
     Words are paired first and letters only within pairs, so that a deleted word takes none from its neighbours.
     Letters are compared only in the parts that are asked about, which keeps a long line quick.
@@ -146,18 +152,24 @@ _edits_between = lru_cache(_CACHED_WORDINGS)(_Edits)
 
 
 def _edge(offset: int, edits: _Edits, *, opening: bool, tight: bool) -> int:
-    """An opening edge clings to the character after it, and a closing one to the character before."""
+    """Return where one edge of a stretch of the old wording lies in the new wording.
+
+    An opening edge moves with the character after it, and a closing edge with the character before it.
+    """
     old = edits.old
     new = edits.new
-    clung_to = offset if opening else offset - 1
-    block = next(edits.blocks_over(clung_to, clung_to + 1))
+    character = offset if opening else offset - 1
+    block = next(edits.blocks_over(character, character + 1))
     moved = min(block.dest_start + offset - block.src_start, block.dest_end)
     if not opening and offset == block.src_end:
         moved = block.dest_end
 
     def joins(index: int) -> bool:
-        if not (tight and new[index].strip()):
-            return bool(new[index].strip())
+        """Say whether this character of the new wording becomes part of the word at the edge."""
+        if new[index].isspace():
+            return False
+        if not tight:
+            return True
         return not edits.was_there(index) and unicodedata.category(new[index])[0] in "LMN"
 
     # The edge of a word stays the edge of a word, whatever was typed at it.
@@ -171,6 +183,7 @@ def _edge(offset: int, edits: _Edits, *, opening: bool, tight: bool) -> int:
             moved -= 1
         while moved < len(new) and joins(moved):
             moved += 1
+    # An edge never separates a letter from its vowel.
     while 0 < moved < len(new) and unicodedata.combining(new[moved]):
         moved += 1
     return moved

@@ -1,4 +1,4 @@
-"""Where text that was typed on a line belongs, once that line has been split, joined or moved."""
+"""This module finds where text that was typed on a line belongs, once that line has been split, joined or moved."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +13,16 @@ from recognizer.text import tidy
 
 @dataclass(frozen=True)
 class Replacement:
-    """The lines that stand for a replaced one, and the texts of the others that were joined to it."""
+    """A replacement links a line that is no longer on its page to the lines that took its place."""
 
     text: str
-    """The working text of the replaced line, as the scholar last saw it."""
+    """This is the working text of the replaced line, as the scholar last saw it."""
     heirs: Sequence[LineRecord]
+    """These lines took its place."""
     before: Sequence[str] = ()
+    """These are the texts of the lines that were joined to its start."""
     after: Sequence[str] = ()
+    """These are the texts of the lines that were joined to its end."""
 
     @property
     def _whole(self) -> str:
@@ -34,8 +37,10 @@ class Replacement:
         whole = tidy(self._whole)
 
         def distance(sides: tuple[list[str], list[str]]) -> int:
-            return Levenshtein.distance(tidy(" ".join([*sides[0], self.text, *sides[1]])), whole)
+            before, after = sides
+            return Levenshtein.distance(tidy(" ".join([*before, self.text, *after])), whole)
 
+        # Leave out one text at a time, for as long as that brings the joined texts closer to the heirs'.
         sides = (list(self.before), list(self.after))
         while True:
             before, after = sides
@@ -49,7 +54,7 @@ class Replacement:
 
     @property
     def is_one_for_one(self) -> bool:
-        """The line was neither split nor joined."""
+        """Say whether the line was neither split nor joined."""
         return len(self.heirs) == 1 and not any(self._neighbours())
 
     def _own_stretch(self) -> Span:
@@ -81,7 +86,7 @@ class Replacement:
         return [part.removesuffix(" ") for part in parts[:-1]] + parts[-1:]
 
     def place_of(self, cursor: int) -> tuple[LineRecord, int]:
-        """Return the heir, and the place in its text, that stand for a place in the replaced line's text."""
+        """Return the heir, and the offset in its text, that correspond to an offset in the replaced line's text."""
         start, end = self._own_stretch()
         cursor = min(cursor, len(self.text))
         position = start + followed(self.text, (cursor, cursor), self._whole[start:end])[0]

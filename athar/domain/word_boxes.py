@@ -1,4 +1,4 @@
-"""Where each word of a line's text lies on the page."""
+"""This module finds where each word of a line's text lies on the page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,49 +8,69 @@ from rapidfuzz.distance import Levenshtein
 
 from athar.domain.lines import LineRecord
 from athar.domain.text_spans import word_spans
+from recognizer.array_types import Floats
 from recognizer.geometry import Points
+from recognizer.reading import Reading
 from recognizer.text import fold_character
 
 
 @dataclass(frozen=True)
 class WordBox:
+    """A word box holds one word of a line's text and its outline on the page."""
+
     text: str
     outline: Points
-    """Empty if the line has not been read."""
+    """The outline is empty if the line has not been read."""
     confidence: float | None
-    """None for a person's word."""
+    """The confidence is None for a word that a person decided on, or that the recognizer did not read."""
+
+
+def _character_frames(reading: Reading) -> Floats:
+    """Estimate the frame at which each character of the reading begins, by spreading each word's frames evenly."""
+    frame_count = len(reading.posteriors)
+    if not reading.words:
+        return np.array([0, frame_count])
+    starts = [np.linspace(word.first_frame, word.end_frame, len(word.text) + 2)[:-1] for word in reading.words]
+    return np.concatenate([*starts, [frame_count]])
+
+
+def _folded_characters(text: str) -> list[str]:
+    return [fold_character(char) or char for char in text + " "]
+
+
+def _frames_of_corrected_words(reading: Reading, text: str) -> list[tuple[float, float]]:
+    """Return the first and the end frame of each word of a text that differs from the reading."""
+    opcodes = Levenshtein.opcodes(_folded_characters(reading.visual), _folded_characters(text))
+    blocks = [block for block in opcodes if block.dest_end > block.dest_start]
+    # Each pair is an offset in the text and the matching offset in the reading.
+    pairs: list[tuple[float, float]] = [(block.dest_start, block.src_start) for block in blocks]
+    pairs += [(block.dest_end - 0.001, block.src_end - 0.001) for block in blocks]
+    in_text, in_reading = np.array(sorted(pairs)).T
+    read_offsets = np.interp(np.arange(len(text) + 2), in_text, in_reading)
+    character_frames = _character_frames(reading)
+    frames = np.interp(read_offsets, np.arange(len(character_frames)), character_frames)
+    by_word = [frames[start : end + 2] for start, end in word_spans(text)]
+    return [(own.min(), own.max()) for own in by_word]
 
 
 def word_boxes(record: LineRecord) -> list[WordBox]:
-    """A corrected text is laid over the reading letter by letter, so its boxes are as good as that match."""
-    text, reading = record.text, record.reading
+    """Return a box for each word of the line's text.
+
+    A corrected text is aligned with the reading letter by letter, so its boxes are only as good as that alignment.
+    """
+    text = record.text
+    reading = record.reading
     if reading is None or not text:
         return [WordBox(word, (), None) for word in text.split()]
-    words = reading.words
     if text == reading.visual:
-        frames = [(float(word.first_frame), float(word.end_frame)) for word in words]
+        frames = [(float(word.first_frame), float(word.end_frame)) for word in reading.words]
     else:
-        edges = [np.linspace(word.first_frame, word.end_frame, len(word.text) + 2)[:-1] for word in words]
-        starts = (
-            np.concatenate([*edges, [len(reading.posteriors)]]) if words else np.array([0, len(reading.posteriors)])
-        )
-        read, typed = ([fold_character(char) or char for char in each + " "] for each in (reading.visual, text))
-        blocks = Levenshtein.opcodes(read, typed)
-        anchors: list[tuple[float, float]] = [
-            (block.dest_start, block.src_start) for block in blocks if block.dest_end > block.dest_start
-        ]
-        anchors += [
-            (block.dest_end - 0.001, block.src_end - 0.001) for block in blocks if block.dest_end > block.dest_start
-        ]
-        at, to = np.array(sorted(anchors)).T
-        places = np.interp(np.interp(np.arange(len(text) + 2), at, to), np.arange(len(starts)), starts)
-        frames = [(places[start : end + 2].min(), places[start : end + 2].max()) for start, end in word_spans(text)]
-    sure: Sequence[float | None] = [None] * len(frames) if record.decision else [word.confidence for word in words]
-    return [
-        WordBox(
-            word,
-            tuple((max(x, 0), max(y, 0)) for x, y in reading.track.outline(record.line.polygon, *span)),
-            confidence,
-        )
-        for word, span, confidence in zip(text.split(), frames, sure, strict=True)
-    ]
+        frames = _frames_of_corrected_words(reading, text)
+    confidences: Sequence[float | None]
+    confidences = [None] * len(frames) if record.decision else [word.confidence for word in reading.words]
+    boxes = []
+    for word, (first, end), confidence in zip(text.split(), frames, confidences, strict=True):
+        outline = reading.track.outline(record.line.polygon, first, end)
+        on_page = tuple((max(x, 0), max(y, 0)) for x, y in outline)
+        boxes.append(WordBox(word, on_page, confidence))
+    return boxes

@@ -1,1 +1,4 @@
-"""Pure functions from readings and texts to what the scholar is shown."""
+"""This package computes suggestions, parallels, search hits, collations and training labels from readings and texts.
+
+It uses no files and no database.
+"""

@@ -1,4 +1,4 @@
-"""Dividing an editor's wording when the words that it replaces lie on both sides of a caesura or a paragraph's end."""
+"""This module divides an editor's wording when the words that it replaces cross a caesura or a paragraph's end."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -14,14 +14,14 @@ from recognizer.text import fold
 
 @dataclass(frozen=True)
 class Replaced:
-    """The manuscript's words that a replacement covers between two breaks."""
+    """These are the manuscript's words that a replacement covers between one break and the next."""
 
     words: str
     begins_within_word: bool = False
 
 
 def cut_at_caesuras(marks: Sequence[Mark], text: str) -> tuple[Mark, ...]:
-    """Give the marks of a line, with each replacement that crosses a caesura in a piece for each side."""
+    """Return a line's marks, with each replacement that crosses a caesura cut into a piece for each side."""
     caesuras = sorted(mark.start for mark in marks if mark.kind is Kind.CAESURA)
     result = []
     for mark in marks:
@@ -32,7 +32,9 @@ def cut_at_caesuras(marks: Sequence[Mark], text: str) -> tuple[Mark, ...]:
         for start, end in pairwise([mark.start, *inside, mark.end]):
             words = word_spans(text[start:end])
             if words:
-                result.append(replace(mark, start=start + words[0][0], end=start + words[-1][1]))
+                first, _ = words[0]
+                _, last = words[-1]
+                result.append(replace(mark, start=start + first, end=start + last))
     return tuple(result)
 
 

@@ -1,4 +1,4 @@
-"""From pages of marked lines to an edition's running text: headings, paragraphs and verses."""
+"""This module arranges pages of marked lines into an edition's running text of headings, paragraphs and verses."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,25 +10,28 @@ from athar.domain.lines import LineRecord, Page, PageRecord, Region
 from athar.domain.markup import OVERRIDING, REPLACEMENTS, Kind, Mark
 
 _STRUCTURE = (Kind.HEADING, Kind.VERSE, Kind.PARAGRAPH)
+"""These marks divide the text into blocks. Where two cover the same words, the one that is listed first wins."""
 
 
 @dataclass(frozen=True)
 class LineSpan:
-    """A line, or the part of it that belongs to one block."""
+    """A line span is a whole line, or the part of a line that belongs to one block."""
 
     record: LineRecord
     start: int
     end: int
     marks: tuple[Mark, ...]
-    """Placed in the line's whole text, and cut to this stretch. A replacement is cut at a caesura too."""
+    """The marks have offsets into the line's whole text, and are cut to this span. A caesura cuts a replacement too."""
     continues_word: bool = False
+    """This is true if the span begins with the rest of a word that was broken at the end of the line before."""
 
     @property
     def runs_on(self) -> bool:
-        """It is part of the running text."""
+        """Say whether the line is part of the running text, rather than of a margin, a catchword or the like."""
         return self.record.line.region is Region.BODY
 
     def begins_within_word(self, mark: Mark) -> bool:
+        """Say whether one of the span's marks begins in the middle of a word."""
         if mark.start == self.start:
             return self.continues_word
         return not self.record.text[mark.start - 1].isspace()
@@ -36,54 +39,81 @@ class LineSpan:
 
 @dataclass
 class Block:
+    """A block is one heading, paragraph or verse of the running text."""
+
     kind: Kind
     items: list[Page | LineSpan] = field(default_factory=list)
-    """A page stands for its beginning. Lines outside the running text keep their place in its order."""
+    """A `Page` marks where that page begins. Lines outside the running text keep their place in reading order."""
 
 
 def fitting_marks(record: LineRecord) -> list[Mark]:
-    """The marks that still say something true of the line's text, which is not its draft."""
-    made = {entry.mark.id: entry.mark for entry in record.remarks if entry.mark}
+    """Return the marks that still apply to the line's `text`, as opposed to its draft."""
+    as_made = {entry.mark.id: entry.mark for entry in record.remarks if entry.mark}
 
     def fits(mark: Mark) -> bool:
-        if mark.kind not in OVERRIDING or (first := made.get(mark.id, mark)).words == mark.words:
-            return not mark.is_stranded
-        on_draft = record.draft is not None and first.on(record.draft).words == first.words
-        return not (mark.is_stranded or on_draft or (mark.kind is Kind.VARIANT and mark.words == mark.value))
+        if mark.is_stranded:
+            return False
+        original = as_made.get(mark.id, mark)
+        if mark.kind not in OVERRIDING or original.words == mark.words:
+            return True
+        is_about_draft = record.draft is not None and original.on(record.draft).words == original.words
+        is_adopted_variant = mark.kind is Kind.VARIANT and mark.words == mark.value
+        return not (is_about_draft or is_adopted_variant)
 
     return list(filter(fits, record.marks(record.text)))
 
 
-def _divided(record: LineRecord, marks: list[Mark]) -> Iterator[tuple[Mark | None, LineSpan]]:
-    """The line cut where blocks begin and end, each part with the heading or verse that it is, if any."""
-    text, structure = record.text, [mark for mark in marks if mark.kind in _STRUCTURE]
-    inner = [mark for mark in marks if mark.kind not in _STRUCTURE]
-    edges = [0]
-    for edge in sorted({edge for mark in structure for edge in (mark.start, mark.end)}):
-        if text[edges[-1] : edge].strip() and text[edge:].strip():
-            edges.append(edge)
-    parts = list(pairwise([*edges, len(text)]))
-    for start, end in parts:
+def _holds_point(text: str, start: int, end: int, point: int) -> bool:
+    """Say whether a point belongs to a part of the text.
 
-        def holds(point: Mark, start: int = start, end: int = end) -> bool:
-            """A point on an edge goes with the words that it touches, those before it if it touches both."""
-            opens = not point.start or text[point.start - 1].isspace()
-            return start < point.start < end or (
-                (point.start == start and (opens or not start))
-                or (point.start == end and (not opens or end == len(text)))
-            )
+    A point on an edge goes with the words that it touches, and with those before it if it touches both.
+    """
+    if start < point < end:
+        return True
+    goes_forward = point == 0 or text[point - 1].isspace()
+    if point == start and goes_forward:
+        return True
+    return point == end and (not goes_forward or end == len(text))
 
-        own = [mark for mark in inner if mark.start == mark.end and holds(mark)]
-        own += [
-            replace(mark, start=max(mark.start, start), end=min(mark.end, end))
-            for mark in inner
-            if max(mark.start, start) < min(mark.end, end)
-        ]
-        covering = (m for m in structure if text[max(m.start, start) : min(m.end, end)].strip())
-        yield (
-            min(covering, key=lambda mark: _STRUCTURE.index(mark.kind), default=None),
-            LineSpan(record, start, end, cut_at_caesuras(own, text)),
-        )
+
+def _marks_within(marks: Sequence[Mark], text: str, start: int, end: int) -> list[Mark]:
+    """Return the points that belong to a part of the text, and then the pieces of longer marks that lie in it."""
+    within = [mark for mark in marks if mark.start == mark.end and _holds_point(text, start, end, mark.start)]
+    for mark in marks:
+        first = max(mark.start, start)
+        last = min(mark.end, end)
+        if first < last:
+            within.append(replace(mark, start=first, end=last))
+    return within
+
+
+def _cut_into_blocks(record: LineRecord, marks: list[Mark]) -> Iterator[tuple[Mark | None, LineSpan]]:
+    """Cut a line where blocks begin and end. Yield each part after the heading or verse mark over it, if any."""
+    text = record.text
+    structure = [mark for mark in marks if mark.kind in _STRUCTURE]
+    others = [mark for mark in marks if mark.kind not in _STRUCTURE]
+    cuts = [0]
+    for edge in sorted(_edges_of(structure)):
+        if text[cuts[-1] : edge].strip() and text[edge:].strip():
+            cuts.append(edge)
+    for start, end in pairwise([*cuts, len(text)]):
+        covering = [mark for mark in structure if text[max(mark.start, start) : min(mark.end, end)].strip()]
+        owner = min(covering, key=lambda mark: _STRUCTURE.index(mark.kind), default=None)
+        own_marks = cut_at_caesuras(_marks_within(others, text, start, end), text)
+        yield owner, LineSpan(record, start, end, own_marks)
+
+
+def _edges_of(marks: Sequence[Mark]) -> set[int]:
+    return {mark.start for mark in marks} | {mark.end for mark in marks}
+
+
+def _after_spaces(text: str, offset: int) -> int:
+    """Return the first offset from this one on that is not a space, or else the end of the text."""
+    return len(text) - len(text[offset:].lstrip())
+
+
+def _has_broken_word(marks: Iterable[Mark]) -> bool:
+    return any(mark.kind is Kind.BROKEN_WORD for mark in marks)
 
 
 def _piece_key(stretch: LineSpan, mark: Mark) -> tuple[str, str, int]:
@@ -91,7 +121,7 @@ def _piece_key(stretch: LineSpan, mark: Mark) -> tuple[str, str, int]:
 
 
 def _replacement_pieces(groups: Iterable[Sequence[Page | LineSpan]]) -> Iterator[list[list[tuple[LineSpan, Mark]]]]:
-    """Yield each replacement's pieces, with those together that no caesura and no end of a group parts."""
+    """Yield each replacement's pieces in sections. A caesura, or the end of a group, begins a new section."""
     by_mark: dict[str, dict[int, list[tuple[LineSpan, Mark]]]] = defaultdict(lambda: defaultdict(list))
     section = 0
     for group in groups:
@@ -107,28 +137,43 @@ def _replacement_pieces(groups: Iterable[Sequence[Page | LineSpan]]) -> Iterator
 
 
 class Edition:
+    """An edition arranges the lines of some pages into blocks, for typesetting and for export."""
+
     def __init__(self, pages: Iterable[PageRecord]) -> None:
         self.pages = list(pages)
         self.blocks = [Block(Kind.PARAGRAPH)]
         self.anchored: dict[str, list[LineSpan]] = defaultdict(list)
-        """By their anchor's id, the marginal lines that are read at a place in the text."""
+        """This maps each anchor's id to the marginal lines that are read at that place in the text."""
         self.flows = False
-        """The editor has given the text a structure of its own, which runs on over the pages."""
-        marked = [(page.page, [(record, fitting_marks(record)) for record in page.lines]) for page in self.pages]
-        body = (pair for _, lines in marked for pair in lines if pair[0].line.region is Region.BODY)
-        self._anchors = {mark.id for _, marks in body for mark in marks if mark.kind is Kind.ANCHOR}
-        self._owner = ""
-        self._paragraph_due = self._broken = False
+        """This is true if the editor has given the text a structure of its own, which runs on over the pages."""
+        self._anchors: set[str] = set()
+        self._block_mark_id = ""
+        """This is the id of the heading or verse mark of the last block. It is empty for a paragraph."""
+        self._paragraph_due = False
+        self._word_is_broken = False
         self._waiting: list[Page | LineSpan] = []
-        for page, lines in marked:
-            self._waiting.append(page)
-            for record, marks in lines:
-                (self._add_running if record.line.region is Region.BODY else self._add_aside)(record, marks)
-        self.blocks[-1].items += self._waiting
+        """These page beginnings and marginal lines go into the block of the next line of running text."""
+        self._add_pages()
         self.pieces = Counter(mark.id for stretch in self.stretches() for mark in stretch.marks)
-        """How many pieces each mark has."""
+        """This counts, by id, how many pieces each mark has."""
         self._shares: dict[tuple[str, str, int], str] = {}
         self._divide_replacements()
+
+    def _add_pages(self) -> None:
+        marked_pages = [[(record, fitting_marks(record)) for record in page.lines] for page in self.pages]
+        # A marginal line may come before its anchor, so all the anchors are collected first.
+        for lines in marked_pages:
+            for record, marks in lines:
+                if record.line.region is Region.BODY:
+                    self._anchors.update(mark.id for mark in marks if mark.kind is Kind.ANCHOR)
+        for page, lines in zip(self.pages, marked_pages, strict=True):
+            self._waiting.append(page.page)
+            for record, marks in lines:
+                if record.line.region is Region.BODY:
+                    self._add_running(record, marks)
+                else:
+                    self._add_aside(record, marks)
+        self.blocks[-1].items += self._waiting
 
     def _divide_replacements(self) -> None:
         groups: list[Sequence[Page | LineSpan]] = [*(block.items for block in self.blocks), *self.anchored.values()]
@@ -142,37 +187,54 @@ class Edition:
                 self._shares[_piece_key(*pieces[0])] = share
 
     def replacing_words(self, stretch: LineSpan, mark: Mark) -> str:
-        """Give the editor's words that stand at this piece of a replacement.
+        """Return the editor's words that stand at this piece of a replacement.
 
         They stand at its first piece, except that each half of a verse, and each block, gets its own share.
         """
         return self._shares.get(_piece_key(stretch, mark), "")
 
     def stretches(self) -> Iterator[LineSpan]:
-        yield from (item for block in self.blocks for item in block.items if isinstance(item, LineSpan))
-        yield from (stretch for lines in self.anchored.values() for stretch in lines)
+        """Yield every line span, first those in the blocks and then the anchored ones."""
+        for block in self.blocks:
+            yield from (item for item in block.items if isinstance(item, LineSpan))
+        for lines in self.anchored.values():
+            yield from lines
 
     def _add_aside(self, record: LineRecord, marks: list[Mark]) -> None:
-        anchor = next((m.id for m in reversed(marks) if m.kind is Kind.ANCHORED and m.id in self._anchors), None)
-        own = tuple(mark for mark in marks if mark.kind not in (Kind.ANCHOR, Kind.ANCHORED, Kind.PARAGRAPH))
-        home = self.anchored[anchor] if anchor else self._waiting or self.blocks[-1].items
-        before = home[-1] if home else None
-        broken = isinstance(before, LineSpan) and before.record.line.region is record.line.region and before.marks
-        continues = any(mark.kind is Kind.BROKEN_WORD for mark in broken or ())
-        home.append(LineSpan(record, 0, len(record.text), cut_at_caesuras(own, record.text), continues))
+        """Add a line that is outside the running text, at its newest anchor or else at its place in reading order."""
+        anchors = [mark.id for mark in marks if mark.kind is Kind.ANCHORED and mark.id in self._anchors]
+        items = self.anchored[anchors[-1]] if anchors else self._waiting or self.blocks[-1].items
+        previous = items[-1] if items else None
+        continues_word = (
+            isinstance(previous, LineSpan)
+            and previous.record.line.region is record.line.region
+            and _has_broken_word(previous.marks)
+        )
+        own = [mark for mark in marks if mark.kind not in (Kind.ANCHOR, Kind.ANCHORED, Kind.PARAGRAPH)]
+        items.append(LineSpan(record, 0, len(record.text), cut_at_caesuras(own, record.text), continues_word))
+
+    def _begin_block(self, kind: Kind) -> None:
+        if not any(isinstance(item, LineSpan) for item in self.blocks[-1].items):
+            # A block with no text is dropped, and its page beginnings move on to the new one.
+            self._waiting = self.blocks.pop().items + self._waiting
+        self.blocks.append(Block(kind))
+        self._word_is_broken = False
 
     def _add_running(self, record: LineRecord, marks: list[Mark]) -> None:
-        breaks = [len(record.text) - len(record.text[m.start :].lstrip()) for m in marks if m.kind is Kind.PARAGRAPH]
+        """Add a line of the running text, and begin new blocks where its marks call for them."""
+        text = record.text
+        paragraph_starts = [_after_spaces(text, mark.start) for mark in marks if mark.kind is Kind.PARAGRAPH]
         self.flows |= any(mark.kind in (*_STRUCTURE, Kind.BROKEN_WORD) for mark in marks)
-        for owner, stretch in _divided(record, [mark for mark in marks if mark.kind is not Kind.ANCHORED]):
-            first = len(record.text) - len(record.text[stretch.start :].lstrip())
-            due = self._paragraph_due or (first in breaks and first < len(record.text))
-            if due or (owner.id if owner else "") != self._owner:
-                if not any(isinstance(item, LineSpan) for item in self.blocks[-1].items):
-                    self._waiting[:0] = self.blocks.pop().items
-                self.blocks.append(Block(owner.kind if owner else Kind.PARAGRAPH))
-                self._broken = False
-            self.blocks[-1].items += [*self._waiting, replace(stretch, continues_word=self._broken)]
-            self._owner, self._waiting, self._paragraph_due, self._broken = owner.id if owner else "", [], False, False
-        self._paragraph_due = len(record.text) in breaks
-        self._broken = any(mark.kind is Kind.BROKEN_WORD for mark in marks)
+        for owner, stretch in _cut_into_blocks(record, [mark for mark in marks if mark.kind is not Kind.ANCHORED]):
+            first = _after_spaces(text, stretch.start)
+            begins_paragraph = self._paragraph_due or (first in paragraph_starts and first < len(text))
+            owner_id = owner.id if owner else ""
+            if begins_paragraph or owner_id != self._block_mark_id:
+                self._begin_block(owner.kind if owner else Kind.PARAGRAPH)
+            self.blocks[-1].items += [*self._waiting, replace(stretch, continues_word=self._word_is_broken)]
+            self._block_mark_id = owner_id
+            self._waiting = []
+            self._paragraph_due = False
+            self._word_is_broken = False
+        self._paragraph_due = len(text) in paragraph_starts
+        self._word_is_broken = _has_broken_word(marks)

@@ -1,4 +1,4 @@
-"""One layout for a page from those of two copies. It decides on outlines and order, and never on text.
+"""This module makes one layout for a page from those of two copies. It decides on outlines and order, never on text.
 
 Lines that stand for the same ink form a group, and each group takes the outlines of the copy that changed it last.
 The result does not depend on which copy takes in the other, except that a line stays for the sake of a draft.
@@ -15,19 +15,19 @@ from athar.domain.merging.page_copy import PageCopy
 from recognizer.geometry import same_ink
 
 Change = tuple[datetime, str] | tuple[()]
-"""The time and the id of a layout edit. The empty tuple stands for no edit, and sorts before any other."""
+"""A change is the time and the id of a layout edit. The empty tuple stands for no edit, and sorts first."""
 
 
 @dataclass(frozen=True)
 class Group:
-    """Lines of one copy that stay, and the lines of the other copy that they stand for. Either may be empty."""
+    """A group holds lines of one copy that stay, and the other copy's lines that they replace. Either may be empty."""
 
     winner: PageCopy
     loser: PageCopy
     kept: Sequence[LineRecord]
     replaced: Sequence[LineRecord]
     turns: int = 0
-    """The quarter turns from the winner's page to the joint page."""
+    """The winner's page is turned by this many quarters to give the joint page."""
 
     @property
     def lines(self) -> list[Line]:
@@ -57,14 +57,17 @@ def _rank(copy: PageCopy, other: PageCopy) -> tuple[object, ...]:
 
 
 class PageMerge:
-    """After construction `groups` covers every line of both copies, and `lines` is the page's joint layout."""
+    """This class merges the layouts of two copies of a page.
+
+    After construction `groups` covers every line of both copies, and `lines` is the page's joint layout.
+    """
 
     def __init__(self, one: PageCopy, other: PageCopy) -> None:
         self._copies = (one, other) if _rank(one, other) >= _rank(other, one) else (other, one)
         self._upright, _ = self._by_last_change(lambda edit: edit.turns % 4 != 0)
         self.turns = self._upright.page.turns
         self.overruled: list[Line] = []
-        """The lines that both copies changed, where the earlier change gave way."""
+        """Both copies changed these lines, and the earlier change gave way."""
         self.groups = [self._chosen(*pair) for pair in self._same_ink()]
         self.lines = _with_unique_names(self._ordered())
 

@@ -1,4 +1,4 @@
-"""One page as one of two copies of a project has it, and what of that the other copy has not seen."""
+"""This module holds a page as one copy of a project has it, and finds what another copy has not seen of it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,16 +9,19 @@ from athar.domain.lines import Action, Decision, LineRecord, Page
 
 @dataclass(frozen=True)
 class PageCopy:
+    """A page copy is a page with its whole history, as one copy of a project has it."""
+
     page: Page
     lines: Sequence[LineRecord]
-    """The page's present lines, in reading order."""
+    """These are the page's present lines, in reading order."""
     logs: Mapping[str, Sequence[Decision]]
-    """The log of every line that the page has ever had."""
+    """This maps the id of every line that the page has ever had to its log."""
     parents: Mapping[str, Collection[str]]
-    """For each line, the lines whose place it took."""
+    """This maps each line's id to the ids of the lines whose place it took."""
     edits: Sequence[LayoutEdit]
 
     def knows(self, line_id: str) -> bool:
+        """Say whether this copy's page has the line, or once had it."""
         return line_id in self.logs
 
     def ancestry(self, line_id: str) -> set[str]:
@@ -48,6 +51,7 @@ class PageCopy:
         return set(filter(other.knows, self.recent_ancestry(line_id, other)))
 
     def unseen_edits(self, other: "PageCopy") -> list[LayoutEdit]:
+        """Return the layout edits that the other copy lacks."""
         seen = {edit.id for edit in other.edits}
         return [edit for edit in self.edits if edit.id not in seen]
 

@@ -1,4 +1,4 @@
-"""What the lines of a merged page hold: their decisions, remarks, drafts and imported texts.
+"""This module decides which decisions, remarks, drafts and imported texts the lines of a merged page hold.
 
 One rule keeps all text. A copy's wording gives way only if the other copy has seen every decision behind it,
 because that copy's lines then hold the wording still, or a person there has replaced it. Where neither copy has seen
@@ -16,18 +16,18 @@ from athar.domain.merging.layout_merge import Group
 from athar.domain.merging.page_copy import PageCopy
 
 Claims = list[list[Decision]]
-"""For each of some lines, the decisions in force on it."""
+"""This list holds, for each of some lines, the decisions in force on it."""
 
 
 @dataclass(frozen=True)
 class MergedLine:
-    """A line that has taken the place of lines of the other copy."""
+    """This is what a line holds once it has taken the place of lines of the other copy."""
 
     log: list[Decision]
     draft: str | None
     transcripts: list[Transcript]
     has_new_text: bool
-    """It now has a decision that was made on another outline."""
+    """This is true if the line now has a decision that was made on another outline."""
 
 
 def _settled(line_id: str, log: list[Decision], wanted: Sequence[Decision]) -> list[Decision]:

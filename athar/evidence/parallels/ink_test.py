@@ -1,4 +1,4 @@
-"""Where a parallel and a reading differ: did the network misread, or does the manuscript say otherwise?
+"""This module decides, where a parallel and a reading differ, whether the network misread or the manuscript differs.
 
 The parallel's wording is scored against the stored posteriors beside the best wordings that the ink and
 the language model give without it. It is supported only if it does about as well as they do.
@@ -7,7 +7,7 @@ the language model give without it. It is supported only if it does about as wel
 import math
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -20,29 +20,47 @@ from recognizer.direction import reorder
 from recognizer.language.letters import InkSpelling, ink_forms, letter_of, letters, spells
 from recognizer.language.mixture import Factors
 
-# How far the parallel may fall behind its best rival, in nats, if they differ in one letter and for each
-# further one. A scribe's variant is often one letter away; a long misreading is close to nothing by chance.
+# The parallel may fall this many nats behind a rival that differs from it in one letter, and more for each further
+# letter. A scribe's variant is often one letter away, but a very different wording seldom fits the ink by chance.
 _ONE_LETTER = 2.5
 _EACH_FURTHER = 3.0
 _RIVALS = 3
+# A letter that a frame lacks is given this probability there.
 _UNSEEN = 5e-5
 # Scribes' spaces say little, so one can be added or dropped cheaply.
 _LOOSE_SPACE = 0.02
+# The language model sees this many letters of the parallel on each side of a wording.
 _CONTEXT = 6
 
 
-def _bare(char: str) -> str:
+@dataclass(frozen=True)
+class _Test:
+    """A test sets the parallel's wording for some frames against its rivals. All of its texts are folded letters."""
+
+    frames: slice
+    wording: str
+    rivals: list[str]
+    before: str
+    after: str
+
+
+def _base_letter(char: str) -> str:
     return unicodedata.normalize("NFD", char)[0]
 
 
 def bare_words(text: str) -> str:
-    """An edition's wording without its vowels, punctuation and reference numbers."""
-    kept = (char if char.isalpha() else "" if unicodedata.combining(char) else " " for char in text.replace("ـ", ""))
+    """Return an edition's wording without its vowels, punctuation and reference numbers."""
+    kept = []
+    for char in text.replace("ـ", ""):
+        if char.isalpha():
+            kept.append(char)
+        elif not unicodedata.combining(char):
+            kept.append(" ")
     return " ".join("".join(kept).split())
 
 
 def _tokens(text: str) -> list[str]:
-    """The edition's words, each with the punctuation that stands next to it."""
+    """Return the edition's words, each with the punctuation that stands next to it. Numbers are left out."""
     tokens: list[str] = []
     waiting = ""
     for token in text.split():
@@ -57,67 +75,82 @@ def _tokens(text: str) -> list[str]:
     return tokens
 
 
-def _scores(analysis: LineAnalysis, trials: Sequence[tuple[slice, str, str, str]]) -> list[float]:
-    """Each trial is frames, folded letters, and the letters before and after them."""
-    alphabet = {letter: n for n, letter in enumerate(dict.fromkeys(["", " ", *"".join(t[1] for t in trials)]))}
-    table = np.full((len(analysis.folded), len(alphabet)), _UNSEEN)
+def _scores(analysis: LineAnalysis, tests: Sequence[_Test]) -> list[float]:
+    """Score each test's wording and then its rivals, by the ink and the language model together, in nats."""
+    trials = [(test, wording) for test in tests for wording in (test.wording, *test.rivals)]
+    used_letters = dict.fromkeys(["", " ", *"".join(wording for _, wording in trials)])
+    column_of = {letter: column for column, letter in enumerate(used_letters)}
+    table = np.full((len(analysis.folded), len(column_of)), _UNSEEN)
     for row, frame in zip(table, analysis.folded, strict=True):
-        for letter in frame.keys() & alphabet.keys():
-            row[alphabet[letter]] = frame[letter]
+        for letter in frame.keys() & column_of.keys():
+            row[column_of[letter]] = frame[letter]
+    # The first two columns are the blank and the space, and each gets a little of the other's probability.
     table[:, :2] += _LOOSE_SPACE * table[:, 1::-1]
-    spelt = [(frames, [alphabet[letter] for letter in (wording + " ").lstrip()]) for frames, wording, _, _ in trials]
-    scores, factors = likelihoods(table, spelt), Factors(analysis.mixture)
+    spelt = [(test.frames, [column_of[letter] for letter in (wording + " ").lstrip()]) for test, wording in trials]
+    scores = likelihoods(table, spelt)
+    factors = Factors(analysis.mixture)
     factors.root(" ")
-    for number, (_, wording, before, after) in enumerate(trials):
-        text = f" {before} {wording} {after}"
+    for number, (test, wording) in enumerate(trials):
+        text = f" {test.before} {wording} {test.after}"
         scores[number] += sum(math.log(factors[text[:end]]) for end in range(2, len(text) + 1))
     return scores
 
 
+def _unspaced(text: str) -> str:
+    return text.replace(" ", "")
+
+
+def _best_leads(analysis: LineAnalysis, tests: Sequence[_Test]) -> list[float]:
+    """Return how far each test's best rival leads the parallel, after the allowance for further letters."""
+    if not tests:
+        return []
+    scores = iter(_scores(analysis, tests))
+    best_leads = []
+    for test in tests:
+        own_score = next(scores)
+        leads = []
+        for rival in test.rivals:
+            further_letters = Levenshtein.distance(_unspaced(rival), _unspaced(test.wording)) - 1
+            leads.append(next(scores) - own_score - _EACH_FURTHER * further_letters)
+        best_leads.append(max(leads, default=0))
+    return best_leads
+
+
 def compare(analysis: LineAnalysis, parallel: str, slack: float = 0.0) -> tuple[Difference, ...]:
-    """The reading and the parallel side by side, in stretches that cover both.
+    """Align the reading with the parallel, and return stretches that cover both, each with its verdict.
 
     With `slack`, a parallel may fall that many more nats behind and still count as supported.
     """
-    words, direction, theirs = analysis.reading.words, analysis.direction, _tokens(parallel)
-    pairs = align_words([word.text for word in words], list(map(bare_words, theirs)))
+    words = analysis.reading.words
+    tokens = _tokens(parallel)
     found: list[Difference] = []
-    tested = []
-    trials: list[tuple[slice, str, str, str]] = []
-    for mine, other in pairs:
-        visual, edition = " ".join(word.text for word in words[mine]), " ".join(theirs[other])
-        wanted, frames = letters(bare_words(edition)), analysis.frames_of(words[mine])
-        forms = {letter_of(char): _bare(char) for char in edition} | ink_forms(analysis.frames[frames])
-        wording, verdict = InkSpelling(visual, forms).respell(wanted), Verdict.DIFFERS
+    # This maps the index of each difference that the ink has to decide to its test. All are scored at once, for speed.
+    tests: dict[int, _Test] = {}
+    for ours, theirs in align_words([word.text for word in words], list(map(bare_words, tokens))):
+        visual = " ".join(word.text for word in words[ours])
+        edition = " ".join(tokens[theirs])
+        wanted = letters(bare_words(edition))
         if spells(visual, wanted):
-            verdict = Verdict.AGREES
-        elif spells(visual.replace(" ", ""), wanted.replace(" ", "")):
+            found.append(Difference(ours.start, ours.stop, visual, edition, visual, Verdict.AGREES))
+            continue
+        frames = analysis.frames_of(words[ours])
+        forms = {letter_of(char): _base_letter(char) for char in edition} | ink_forms(analysis.frames[frames])
+        wording = InkSpelling(visual, forms).respell(wanted)
+        verdict = Verdict.DIFFERS
+        if spells(_unspaced(visual), _unspaced(wanted)):
             verdict = Verdict.SUPPORTED
         # The index is blind to numbers, so a parallel is no evidence against one.
         elif visual and not any(map(str.isdigit, visual)):
-            rivals = [
-                rival
-                for rival in analysis.wordings(words[mine], _RIVALS)
-                if rival.replace(" ", "") != wanted.replace(" ", "")
-            ]
-            before = letters(bare_words(" ".join(theirs[: other.start])))[-_CONTEXT:]
-            after = letters(bare_words(" ".join(theirs[other.stop :])))[:_CONTEXT]
-            tested.append((len(found), len(trials), len(rivals)))
-            trials += [(frames, each, before, after) for each in (reorder(wanted, direction), *rivals)]
-        found.append(
-            Difference(
-                mine.start, mine.stop, visual, edition, visual if verdict is Verdict.AGREES else wording, verdict
+            likeliest = analysis.wordings(words[ours], _RIVALS)
+            tests[len(found)] = _Test(
+                frames=frames,
+                wording=reorder(wanted, analysis.direction),
+                rivals=[rival for rival in likeliest if _unspaced(rival) != _unspaced(wanted)],
+                before=letters(bare_words(" ".join(tokens[: theirs.start])))[-_CONTEXT:],
+                after=letters(bare_words(" ".join(tokens[theirs.stop :])))[:_CONTEXT],
             )
-        )
-    scores = _scores(analysis, trials) if trials else []
-    for number, first, count in tested:
-        wanted = trials[first][1].replace(" ", "")
-        leads = (
-            scores[rival]
-            - scores[first]
-            - _EACH_FURTHER * (Levenshtein.distance(trials[rival][1].replace(" ", ""), wanted) - 1)
-            for rival in range(first + 1, first + 1 + count)
-        )
-        if max(leads, default=0) <= _ONE_LETTER + slack:
-            found[number] = replace(found[number], verdict=Verdict.SUPPORTED)
+        found.append(Difference(ours.start, ours.stop, visual, edition, wording, verdict))
+    for index, lead in zip(tests, _best_leads(analysis, list(tests.values())), strict=True):
+        if lead <= _ONE_LETTER + slack:
+            found[index] = replace(found[index], verdict=Verdict.SUPPORTED)
     return tuple(found)

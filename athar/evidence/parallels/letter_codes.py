@@ -1,4 +1,4 @@
-"""Text as the library compares it: one byte for each folded letter, with no spaces, vowels or digits."""
+"""This module encodes text for the library, with one byte for each folded letter and no spaces, vowels or digits."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -13,49 +13,73 @@ from recognizer.language.letters import letter_of
 # Letters that differ only in their dots share a shape.
 _SHAPES = ("ا", "بتثنيپ", "جحخچ", "دذ", "رزژ", "سش", "صض", "طظ", "عغ", "فقڤ", "كگڭ", "ل", "م", "ه", "و")
 _ARABIC = "".join(_SHAPES)
-_SCRIPTS = 0x2000
+# Characters from this code point on count as no letter.
+_END_OF_SCRIPTS = 0x2000
+# A passage has about this many characters.
 _PASSAGE = 1200
 
-SHAPE = np.array(
-    [0, *(n for n, shape in enumerate(_SHAPES, 1) for _ in shape), *range(len(_ARABIC) + 1, 256)], np.uint8
-)
-"""By code. Code 0 is no letter, and is what lies between two sources."""
+
+def _shapes_by_code() -> Floats:
+    shapes = [0]
+    for number, alike in enumerate(_SHAPES, 1):
+        shapes += [number] * len(alike)
+    # Every letter of another script has a shape of its own.
+    shapes += range(len(shapes), 256)
+    return np.array(shapes, np.uint8)
+
+
+SHAPE = _shapes_by_code()
+"""This array maps a letter's code to its shape. Code 0 is no letter, and fills the gap between two sources."""
 
 
 @cache
-def _table() -> Floats:
-    table = np.zeros(_SCRIPTS + 1, np.uint8)
-    for point in range(_SCRIPTS):
-        if (letter := letter_of(chr(point))).isalpha():
-            table[point] = _ARABIC.find(letter) + 1 or 64 + ord(letter.lower()[0]) % 192
+def _codes_by_code_point() -> Floats:
+    table = np.zeros(_END_OF_SCRIPTS + 1, np.uint8)
+    for point in range(_END_OF_SCRIPTS):
+        letter = letter_of(chr(point))
+        if not letter.isalpha():
+            continue
+        if letter in _ARABIC:
+            table[point] = _ARABIC.index(letter) + 1
+        else:
+            # The letters of all other scripts share the codes from 64 to 255.
+            table[point] = 64 + ord(letter.lower()[0]) % 192
     return table
 
 
 def _by_character(text: str) -> Floats:
-    return np.asarray(_table()[np.minimum(np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32), _SCRIPTS)])
+    """Return a code for each character, which is 0 unless it is a letter."""
+    points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    return np.asarray(_codes_by_code_point()[np.minimum(points, _END_OF_SCRIPTS)])
 
 
 def codes(text: str) -> Floats:
+    """Return the codes of the text's letters, as an array of bytes."""
     every = _by_character(text)
     return np.asarray(every[every > 0])
 
 
 def letter_counts(text: str) -> Floats:
-    """How many letters stand before each offset of the text, its end included."""
+    """Return how many letters stand before each offset of the text, its end included."""
     return np.concatenate([[0], (_by_character(text) > 0).cumsum()])
 
 
 def divide(work: Work) -> Iterator[Passage]:
-    """The work in short passages that end at spaces, so that one can be fetched without the rest."""
-    is_letter, offsets = _by_character(work.text) > 0, [offset for offset, _ in work.places]
-    start = letters = 0
+    """Yield the work in short passages that end at spaces, so that one can be fetched without the rest."""
+    is_letter = _by_character(work.text) > 0
+    place_offsets = [offset for offset, _ in work.places]
+    start = 0
+    letters_before = 0
     while start < len(work.text):
         end = start
         # Passages are found by their first letter, so each needs one.
         while end < len(work.text) and not is_letter[start:end].any():
             space = work.text.find(" ", end + max(_PASSAGE, end - start))
             end = len(work.text) if space < 0 else space
-        places = work.places[max(bisect_right(offsets, start) - 1, 0) : bisect_right(offsets, end)]
-        yield Passage(letters, work.text[start:end], tuple((max(at - start, 0), place) for at, place in places))
-        letters += int(is_letter[start:end].sum())
+        # The page or verse in which the passage begins may itself have begun earlier.
+        first_place = max(bisect_right(place_offsets, start) - 1, 0)
+        own_places = work.places[first_place : bisect_right(place_offsets, end)]
+        places = tuple((max(offset - start, 0), name) for offset, name in own_places)
+        yield Passage(letters_before, work.text[start:end], places)
+        letters_before += int(is_letter[start:end].sum())
         start = end + 1

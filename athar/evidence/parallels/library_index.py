@@ -1,4 +1,4 @@
-"""Where in a library a noisy line might be: an inverted index of runs of seven letter shapes."""
+"""This module finds where in a library a misread line might be, with an inverted index of runs of letter shapes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,18 +10,24 @@ from athar.evidence.parallels.letter_codes import SHAPE
 from recognizer.array_types import Floats
 
 RUN = 7
+"""The index lists every run of this many letters."""
 GAP = 64
-"""Empty codes around each source."""
+"""This many empty codes lie before and after each source."""
 ARRAYS = ("letters", "buckets", "positions")
+"""These are the names of the arrays that make up a segment."""
 
+# One look-up follows at most this many hits.
 _MOST_HITS = 40_000
+# Hits that put the line's start within this many letters of each other count as one place.
 _DRIFT = 5
+# Runs are hashed this many at a time, to limit the use of memory.
 _BLOCK = 4_000_000
 
 
 def _hashes(letters: Floats) -> Floats:
-    """For each run, 32 bits of which any number of the highest make a good bucket."""
-    shapes, size = SHAPE[letters], max(len(letters) - RUN + 1, 0)
+    """Return a 32-bit hash of each run's shapes. Any number of its highest bits make a good bucket."""
+    shapes = SHAPE[letters]
+    size = max(len(letters) - RUN + 1, 0)
     hashes = np.zeros(size, np.uint32)
     for offset in range(RUN):
         hashes += shapes[offset : offset + size]
@@ -31,19 +37,24 @@ def _hashes(letters: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Segment:
-    """The index of some sources. It never changes; adding to a library makes another."""
+    """A segment is the index of some sources. It never changes, and adding to a library makes another."""
 
     letters: Floats
     buckets: Floats
-    """Where each bucket's stretch of `positions` begins."""
+    """This says where each bucket's stretch of `positions` begins."""
     positions: Floats
+    """This holds the position of every run in `letters`, sorted by bucket."""
 
     @staticmethod
     def build(texts: Sequence[Floats]) -> tuple["Segment", list[int]]:
-        """Also gives the place at which each text begins."""
+        """Index some encoded texts. Return the segment, and the position at which each text begins in it."""
         gap = np.zeros(GAP, np.uint8)
-        letters = np.concatenate([gap, *(part for text in texts for part in (text, gap))])
+        parts = [gap]
+        for text in texts:
+            parts += [text, gap]
+        letters = np.concatenate(parts)
         bits = min(max(len(letters).bit_length() - 1, 10), 23)
+        # A key has a run's bucket in its high half and its position in its low half, so one sort orders both.
         keys = np.empty(len(letters) - RUN + 1, np.uint64)
         for start in range(0, len(keys), _BLOCK):
             buckets = _hashes(letters[start : start + _BLOCK + RUN - 1]) >> np.uint32(32 - bits)
@@ -55,26 +66,31 @@ class Segment:
         return Segment(letters, edges.astype(np.uint32), keys.astype(np.uint32)), starts
 
     def stretches(self, hashes: Floats) -> tuple[Floats, Floats]:
+        """Return where the bucket of each hash begins in `positions`, and where it ends."""
         buckets = hashes >> np.uint32(33 - (len(self.buckets) - 1).bit_length())
         return self.buckets[buckets].astype(np.int64), self.buckets[buckets + 1].astype(np.int64)
 
 
 @dataclass(frozen=True)
 class IndexHits:
+    """These are the places in a library that share runs of letters with a line."""
+
     starts: Floats
-    """Places at which the line might begin, the most promising first."""
+    """The line might begin at these positions. The most promising comes first."""
     promise: Floats
+    """Each position has a score, which is higher if it shares more runs with the line, or rarer ones."""
 
 
 class Index:
-    """Several segments, end to end in one run of positions."""
+    """An index puts several segments end to end, so that a single position names any letter of the library."""
 
     def __init__(self, segments: Sequence[Segment]) -> None:
         self._segments = segments
         self.bases = list(accumulate((len(segment.letters) for segment in segments), initial=0))
+        """Each segment begins at one of these positions, and the last of them is the end of the library."""
 
     def leads(self, query: Floats) -> IndexHits | None:
-        """From the line's rarest runs. None if all its runs are too common to follow up, or it has none."""
+        """Look up a line's rarest runs. Return None if it has no runs, or all are too common to follow up."""
         hashes = _hashes(query)
         stretches = [segment.stretches(hashes) for segment in self._segments]
         counts = np.array([ends - starts for starts, ends in stretches]).sum(0)
@@ -90,7 +106,8 @@ class Index:
             rows = np.arange(sizes.sum()) + np.repeat(starts[used] - sizes.cumsum() + sizes, sizes)
             hits.append((segment.positions[rows] + (base - runs)) << 16 | runs)
         ordered = np.sort(np.concatenate(hits))
-        places, runs = ordered >> 16, ordered & 0xFFFF
+        places = ordered >> 16
+        runs = ordered & 0xFFFF
         if not len(places):
             return IndexHits(places, places)
         firsts = np.flatnonzero(np.diff(places, prepend=-(10**9)) > _DRIFT)
@@ -103,10 +120,12 @@ class Index:
         return IndexHits(places[middles[order]], promise[order])
 
     def windows(self, starts: Floats, width: int) -> Floats:
-        """The `width` letters from each start, empty beyond the segment that holds their middle."""
+        """Return a row of `width` letters from each start. A row is empty beyond the segment that holds its middle."""
         found = np.zeros((len(starts), width), np.uint8)
         owners = np.searchsorted(self.bases, starts + width // 2, "right") - 1
         for owner, (base, segment) in enumerate(zip(self.bases, self._segments, strict=False)):
-            if len(rows := np.flatnonzero(owners == owner)):
-                found[rows] = segment.letters.take((starts[rows] - base)[:, None] + np.arange(width), mode="clip")
+            rows = np.flatnonzero(owners == owner)
+            if len(rows):
+                positions = (starts[rows] - base)[:, None] + np.arange(width)
+                found[rows] = segment.letters.take(positions, mode="clip")
         return found

@@ -1,9 +1,9 @@
-"""Which passage of the library a line copies, judged with its neighbours, and whether that is certain."""
+"""This module decides which passage of the library a line copies, and how surely, with the help of its neighbours."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -16,16 +16,19 @@ from recognizer.array_types import Floats
 from recognizer.language.letters import letters
 
 REACH = 3
-"""Lines on each side that have a say."""
+"""This many lines on each side of a line help to place it."""
 MOST_MATCHES = 8
+"""A parallel lists at most this many passages."""
 LONGEST = 600
-"""Letters in a line; a longer text is not a line."""
+"""A text with more letters than this is not looked up, because it cannot be one line."""
 
-# In the points of `placing`, where a right letter earns 4.
+# These three thresholds are in the points of `passage_alignment`, where a right letter earns 4.
 _CONVINCING = 36
 _CLEARLY_BETTER = 16
 _WORTH_FOLLOWING = -6
+# A neighbour's support is multiplied by this for each line that lies between.
 _FADING = 0.75
+# A passage needs this share of a perfect score, and this similarity to the line's letters.
 _LEAST_SHARE = 0.12
 _LEAST_SIMILAR = 0.5
 # The source may have this many letters that the manuscript leaves out between two lines, or the reverse.
@@ -45,44 +48,56 @@ _LEAST_OWN_LETTERS = 10
 
 
 class Passages(Protocol):
+    """This is what a matcher needs from a library: its index, and the sources and words at its positions."""
+
     index: Index
 
     def source_at(self, position: int) -> LibrarySource | None:
-        """None between sources, and where one has been removed."""
+        """Return the source at a position, or None if it lies between sources or in one that was removed."""
 
     def match(self, start: int, end: int) -> Match:
-        """The whole words nearest to these letters."""
+        """Return the whole words nearest to the letters between two positions."""
 
 
 def is_formula(text: str) -> bool:
-    """Made of the pious phrases that any book has, with next to nothing of its own."""
+    """Say whether the text consists of the pious phrases that any book has, with next to nothing of its own."""
     words = letters(text).split()
-    own = sum(len(word) for word in words if word not in _FORMULA_WORDS)
-    return own < min(_LEAST_OWN_LETTERS, sum(map(len, words)) / 2)
+    own_letters = sum(len(word) for word in words if word not in _FORMULA_WORDS)
+    return own_letters < min(_LEAST_OWN_LETTERS, sum(map(len, words)) / 2)
 
 
 @dataclass(frozen=True)
 class _Found:
-    """What the library holds for one line on its own."""
+    """This is the result of looking up one line on its own."""
 
     query: Floats
     placements: list[PassageAlignment]
     exhaustive: bool
-    """No place as good as the best can have been missed."""
+    """This is true if no place as good as the best can have been missed."""
     formula: bool = False
 
 
 @dataclass(frozen=True)
 class _Neighbour:
+    """A neighbour is a nearby line, whose own places help to place the line in question."""
+
     found: _Found
-    side: int
+    comes_before: bool
     between: int
-    """The letters of the lines that lie between it and the line in question."""
+    """The lines between it and the line in question have this many letters."""
     weight: float
 
 
+class _ExpectedStart(NamedTuple):
+    """One of a neighbour's places suggests that the line begins at this position."""
+
+    position: int
+    follows_neighbour: bool
+    promise: float
+
+
 def _distinct(placements: Iterable[PassageAlignment]) -> list[PassageAlignment]:
-    """The strongest first, without those that mostly overlap a stronger one."""
+    """Return the placements from the strongest down, without those that mostly overlap a stronger one."""
     kept: list[PassageAlignment] = []
     for new in sorted(placements, key=lambda placement: (-placement.score, placement.start)):
         overlaps = (min(new.end, old.end) - max(new.start, old.start) for old in kept)
@@ -91,28 +106,52 @@ def _distinct(placements: Iterable[PassageAlignment]) -> list[PassageAlignment]:
     return kept
 
 
+def _expected_starts(length: int, neighbours: Sequence[_Neighbour]) -> list[_ExpectedStart]:
+    """Return where a line of so many letters would begin beside its neighbours' places, the most promising first."""
+    suggested = []
+    for neighbour in neighbours:
+        for other in neighbour.found.placements:
+            if neighbour.comes_before:
+                position = other.end + neighbour.between
+            else:
+                position = other.start - neighbour.between - length
+            suggested.append(_ExpectedStart(position, neighbour.comes_before, neighbour.weight * other.strength))
+    distinct: list[_ExpectedStart] = []
+    for start in sorted(suggested, key=lambda start: -start.promise):
+        if start.promise > 0 and all(abs(start.position - known.position) > 8 for known in distinct):
+            distinct.append(start)
+    return distinct
+
+
 class Matcher:
-    def __init__(self, shelf: Passages) -> None:
-        self._shelf = shelf
+    """A matcher finds the parallels of lines in one library, and remembers its latest look-ups."""
+
+    def __init__(self, passages: Passages) -> None:
+        self._passages = passages
         self._find = lru_cache(256)(self._search)
 
     def _source(self, placement: PassageAlignment) -> LibrarySource | None:
-        return self._shelf.source_at((placement.start + placement.end) // 2)
+        return self._passages.source_at((placement.start + placement.end) // 2)
 
     def _search(self, text: str) -> _Found:
-        query, index = codes(text), self._shelf.index
+        query = codes(text)
+        index = self._passages.index
         if len(query) > LONGEST:
-            return _Found(query, [], False)
-        placements = _distinct(filter(self._source, search(index, query, query)[0]))
+            return _Found(query, [], exhaustive=False)
+        placements, _ = search(index, query, query)
+        placements = _distinct(filter(self._source, placements))
         if not placements or placements[0].strength < _WORTH_FOLLOWING:
-            return _Found(query, [], False)
-        # Errors hide some copies of a passage from the line, but none from the passage's own wording.
+            return _Found(query, [], exhaustive=False)
+        # Misread letters hide some copies of a passage, so search again with the best passage's own wording.
         best = placements[0]
-        copies, exhaustive = search(index, query, index.windows(np.array([best.start]), best.end - best.start)[0])
+        (wording,) = index.windows(np.array([best.start]), best.end - best.start)
+        copies, exhaustive = search(index, query, wording)
         placements = _distinct([*placements, *filter(self._source, copies)])
-        least = max(_WORTH_FOLLOWING, placements[0].strength - 4 * _CLEARLY_BETTER)
-        formula = is_formula(self._shelf.match(placements[0].start, placements[0].end).text)
-        return _Found(query, [p for p in placements if p.strength >= least][:MOST_ALIGNED], exhaustive, formula)
+        best = placements[0]
+        least = max(_WORTH_FOLLOWING, best.strength - 4 * _CLEARLY_BETTER)
+        strong = [placement for placement in placements if placement.strength >= least]
+        formula = is_formula(self._passages.match(best.start, best.end).text)
+        return _Found(query, strong[:MOST_ALIGNED], exhaustive, formula)
 
     def prepare(self, text: str) -> bool:
         """Look a line up ahead of need, and say whether that took a search."""
@@ -121,92 +160,110 @@ class Matcher:
         return self._find.cache_info().misses > searches
 
     def _neighbours(self, before: Sequence[str], after: Sequence[str]) -> Iterator[_Neighbour]:
-        """Only those whose rivals are all known: any other would favour whichever was found."""
-        for side, texts in ((-1, before[::-1]), (1, after)):
+        """Yield the neighbours whose good places are all known. Any other would favour whichever was found."""
+        for comes_before, texts in ((True, before[::-1]), (False, after)):
             between = 0
             for distance, found in enumerate(map(self._find, texts[:REACH])):
                 if found.exhaustive and not found.formula:
-                    yield _Neighbour(found, side, between, _FADING**distance)
+                    yield _Neighbour(found, comes_before, between, _FADING**distance)
                 between += len(found.query)
 
     def _support(self, placement: PassageAlignment, neighbour: _Neighbour) -> float:
+        """Return the points that a placement gains if the neighbour has a place beside it in the same source."""
         best = 0.0
+        between = neighbour.between
         for other in neighbour.found.placements:
-            gap = (
-                other.start - placement.end if neighbour.side > 0 else placement.start - other.end
-            ) - neighbour.between
-            if -_LONGEST_INSERTION - neighbour.between / 2 < gap < _LONGEST_OMISSION and self._source(
-                other
-            ) == self._source(placement):
-                # A line cannot copy the same letters as its neighbour does.
-                overlap = max(0, -gap - neighbour.between - 4)
-                astray = max(0, abs(gap) - 4 - neighbour.between / 5)
-                best = max(
-                    best,
-                    (other.strength - min(astray, 8) - astray / 12)
-                    * (overlap < 0.4 * (placement.end - placement.start)),
-                )
+            distance = placement.start - other.end if neighbour.comes_before else other.start - placement.end
+            # The source has this many more letters between the two places than the manuscript has.
+            gap = distance - between
+            is_near = -_LONGEST_INSERTION - between / 2 < gap < _LONGEST_OMISSION
+            if not is_near or self._source(other) != self._source(placement):
+                continue
+            # A line cannot copy the same letters as its neighbour does.
+            overlap = max(0, -distance - 4)
+            if overlap < 0.4 * (placement.end - placement.start):
+                astray = max(0, abs(gap) - 4 - between / 5)
+                best = max(best, other.strength - min(astray, 8) - astray / 12)
         return best * neighbour.weight
 
     def _beside(self, query: Floats, neighbours: Sequence[_Neighbour]) -> tuple[list[PassageAlignment], bool]:
-        """The line's places next to its neighbours' places, and whether all the likely ones were tried."""
-        expected: list[tuple[int, int, float]] = []
-        offers = [(n.weight * p.strength, n, p) for n in neighbours for p in n.found.placements]
-        for promise, neighbour, other in sorted(offers, key=lambda offer: -offer[0]):
-            start = (
-                other.end + neighbour.between if neighbour.side < 0 else other.start - neighbour.between - len(query)
-            )
-            if promise > 0 and all(abs(start - known) > 8 for known, _, _ in expected):
-                expected.append((start, neighbour.side, promise))
-        tried, placements = expected[:MOST_ALIGNED], []
-        for side in (-1, 1):
-            if starts := [start for start, own, _ in tried if own == side]:
-                lead = _LONGEST_INSERTION if side < 0 else _LONGEST_OMISSION
-                width = _LONGEST_OMISSION + _LONGEST_INSERTION + len(query)
-                toll = np.sqrt(np.maximum(np.abs(np.arange(width + 1) - lead) - 3, 0)) * 1.5
-                placements += fit(self._shelf.index, query, np.array(starts) - lead, width, toll)
-        missed = len(expected) > len(tried) and expected[len(tried)][2] > expected[0][2] - _CLEARLY_BETTER
+        """Return the line's places next to its neighbours' places, and whether all the likely ones were tried."""
+        expected = _expected_starts(len(query), neighbours)
+        tried = expected[:MOST_ALIGNED]
+        untried = expected[MOST_ALIGNED:]
+        width = _LONGEST_OMISSION + _LONGEST_INSERTION + len(query)
+        placements = []
+        for follows_neighbour, lead in ((True, _LONGEST_INSERTION), (False, _LONGEST_OMISSION)):
+            starts = [start.position for start in tried if start.follows_neighbour == follows_neighbour]
+            if starts:
+                # Each window opens `lead` letters before the expected start, and beginning far from that costs points.
+                distances = np.abs(np.arange(width + 1) - lead)
+                toll = np.sqrt(np.maximum(distances - 3, 0)) * 1.5
+                placements += fit(self._passages.index, query, np.array(starts) - lead, width, toll)
+        missed = bool(untried) and untried[0].promise > tried[0].promise - _CLEARLY_BETTER
         return list(filter(self._source, placements)), not missed
 
     def _matches(self, placements: Sequence[PassageAlignment]) -> tuple[Match, ...]:
-        return tuple(self._shelf.match(p.start, p.end) for p in placements[:MOST_MATCHES])
+        return tuple(self._passages.match(each.start, each.end) for each in placements[:MOST_MATCHES])
+
+    def _copies_and_rivals(
+        self, ranked: Sequence[PassageAlignment], totals: dict[PassageAlignment, float], best_source: LibrarySource
+    ) -> tuple[list[PassageAlignment], list[PassageAlignment]]:
+        """Return the best passage's copies in other editions of its work, and the other passages nearly as good."""
+        best = ranked[0]
+        least = max(_CONVINCING, totals[best] / 2) - _CLEARLY_BETTER
+        editions = [self._source(best)]
+        copies = []
+        rivals = []
+        for other in ranked[1:]:
+            if totals[other] < least:
+                break
+            source = self._source(other)
+            if source and source.same_work(best_source) and source not in editions:
+                editions.append(source)
+                copies.append(other)
+            elif totals[other] > totals[best] - _CLEARLY_BETTER:
+                rivals.append(other)
+        return copies, rivals
 
     def match(self, text: str, before: Sequence[str] = (), after: Sequence[str] = ()) -> Parallel:
-        """`before` and `after` are the neighbouring lines, in reading order."""
+        """Return the parallel of a line's text. `before` and `after` are the neighbouring lines, in reading order."""
         own = self._find(text)
-        if not 0 < len(own.query) <= LONGEST:
-            return Parallel(reason=Reason.TOO_LONG if len(own.query) else Reason.TOO_SHORT)
+        length = len(own.query)
+        if length == 0:
+            return Parallel(reason=Reason.TOO_SHORT)
+        if length > LONGEST:
+            return Parallel(reason=Reason.TOO_LONG)
+
         neighbours = list(self._neighbours(before, after))
         beside, tried_all = self._beside(own.query, neighbours)
-        candidates = [
-            p for p in _distinct([*own.placements, *beside]) if p.score >= _LEAST_SHARE * MATCH * len(own.query)
-        ]
-        support = {p: sum(self._support(p, neighbour) for neighbour in neighbours) for p in candidates}
-        candidates.sort(key=lambda p: -p.strength - support[p])
-        if not candidates or (top := (best := candidates[0]).strength + support[best]) < _CONVINCING:
-            short = len(own.query) * MATCH * 0.73 < _CONVINCING
-            return Parallel(reason=Reason.TOO_SHORT if short else Reason.NOTHING_CLOSE)
+        least_score = _LEAST_SHARE * MATCH * length
+        candidates = [each for each in _distinct([*own.placements, *beside]) if each.score >= least_score]
+        support = {each: sum(self._support(each, neighbour) for neighbour in neighbours) for each in candidates}
+        totals = {each: each.strength + support[each] for each in candidates}
+        candidates.sort(key=lambda each: -totals[each])
+        if not candidates or totals[candidates[0]] < _CONVINCING:
+            # A perfect match earns this much beyond what chance gives.
+            greatest_strength = length * MATCH * 0.73
+            return Parallel(reason=Reason.TOO_SHORT if greatest_strength < _CONVINCING else Reason.NOTHING_CLOSE)
+        best = candidates[0]
         (first,) = self._matches([best])
         if Levenshtein.normalized_similarity(codes(first.text).tobytes(), own.query.tobytes()) < _LEAST_SIMILAR:
             return Parallel(reason=Reason.NOTHING_CLOSE)
-        copies, rivals = [best], []
-        for other in candidates[1:]:
-            if other.strength + support[other] < max(_CONVINCING - _CLEARLY_BETTER, top / 2 - _CLEARLY_BETTER):
-                break
-            source = self._source(other)
-            if source and source.same_work(first.source) and source not in map(self._source, copies):
-                copies.append(other)
-            elif other.strength + support[other] > top - _CLEARLY_BETTER:
-                rivals.append(other)
+
+        copies, rivals = self._copies_and_rivals(candidates, totals, first.source)
         by_context = support[best] >= _CLEARLY_BETTER
-        if rivals:
-            reason = Reason.SEVERAL if own.exhaustive or by_context else Reason.TOO_MANY
-        elif not (tried_all and (own.exhaustive or by_context)):
+        if not (own.exhaustive or by_context):
+            reason = Reason.TOO_MANY
+        elif rivals:
+            reason = Reason.SEVERAL
+        elif not tried_all:
             reason = Reason.TOO_MANY
         elif is_formula(first.text) and support[best] < _CONVINCING:
             reason = Reason.FORMULA
         else:
             reason = Reason.BY_CONTEXT if by_context else Reason.BY_ITSELF
-            return Parallel(ParallelState.UNIQUE, reason, (first, *self._matches(copies[1:MOST_MATCHES])))
-        others = self._matches([*copies[1 : MOST_MATCHES // 2], *rivals][: MOST_MATCHES - 1])
-        return Parallel(ParallelState.AMBIGUOUS, reason, (first, *others))
+            return Parallel(ParallelState.UNIQUE, reason, (first, *self._matches(copies[: MOST_MATCHES - 1])))
+        # The best passage and its copies take at most half of the list, which leaves room for the rivals.
+        others = [*copies[: MOST_MATCHES // 2 - 1], *rivals]
+        return Parallel(ParallelState.AMBIGUOUS, reason, (first, *self._matches(others[: MOST_MATCHES - 1])))

@@ -1,4 +1,4 @@
-"""Laying a line over stretches of a library, letter by letter."""
+"""This module aligns a line with stretches of a library, letter by letter, and scores each alignment."""
 
 from dataclasses import dataclass
 
@@ -11,29 +11,39 @@ from athar.evidence.parallels.library_index import Index
 from recognizer.array_types import Floats
 
 MATCH = 4
+"""An identical letter earns this many points."""
+# A letter that differs only in its dots earns the first of these, and any other error costs the second.
 _SAME_SHAPE = 2
 _ERROR = 4
 # Words that one side lacks cost this once, and then 1 for each letter.
 _SKIP = 10
-# What chance alone earns for each letter, at the best of millions of places.
+# Chance alone earns this much for each letter, at the best of millions of places.
 _CHANCE = 0.27 * MATCH
 
+# One search compares this many places roughly.
 _MOST_SCREENED = 3000
 MOST_ALIGNED = 24
+"""One search aligns at most this many places letter by letter."""
+# This many low bits of a cell hold a column of the window.
 _BITS = 12
 
 
 @dataclass(frozen=True)
 class PassageAlignment:
+    """This is a stretch of the library, between two positions, with the score of a line's alignment to it."""
+
     start: int
     end: int
     score: int
     strength: float
-    """The score beyond what chance gives a line of this length."""
+    """The strength is the score less what chance gives a line of this length."""
 
 
 def fit(index: Index, query: Floats, starts: Floats, width: int, toll: Floats | None = None) -> list[PassageAlignment]:
-    """The whole line's best place in each window. `toll` is the cost of beginning at each of its letters."""
+    """Return the whole line's best alignment in each window of `width` letters that opens at one of `starts`.
+
+    `toll` is the cost of beginning at each letter of a window. It steers the alignment, but is not part of the score.
+    """
     windows = index.windows(starts, width)
     gains = np.where(SHAPE[query][:, None] == SHAPE, _SAME_SHAPE, -_ERROR).astype(np.int32)
     gains[np.arange(len(query)), query] = MATCH
@@ -42,12 +52,18 @@ def fit(index: Index, query: Floats, starts: Floats, width: int, toll: Floats | 
     columns = np.arange(width + 1, dtype=np.int32)
     tolls = np.zeros(width + 1, np.int32) if toll is None else toll.astype(np.int32)
     row = np.tile(columns - (tolls << _BITS), (len(starts), 1))
-    error, skip, step, slope = _ERROR << _BITS, _SKIP << _BITS, 1 << _BITS, columns << _BITS
+    error = _ERROR << _BITS
+    skip = _SKIP << _BITS
+    step = 1 << _BITS
+    slope = columns << _BITS
     best_before = row.copy()
     for gain in gains:
+        # The source lacks this letter of the line, alone or as part of several words.
         best_before -= step
         new = np.maximum(row - error, best_before - skip)
+        # Or the letter stands against one of the source's.
         np.maximum(new[:, 1:], row[:, :-1] + gain[windows], out=new[:, 1:])
+        # Then the line may lack one letter of the source, or two, or several words.
         np.maximum(new[:, 1:], new[:, :-1] - error, out=new[:, 1:])
         np.maximum(new[:, 1:], new[:, :-1] - error, out=new[:, 1:])
         row = np.maximum(new, np.maximum.accumulate(new + slope, axis=1) - slope - skip)
@@ -61,16 +77,21 @@ def fit(index: Index, query: Floats, starts: Floats, width: int, toll: Floats | 
 
 
 def search(index: Index, query: Floats, wording: Floats) -> tuple[list[PassageAlignment], bool]:
-    """Places for `query` among those that resemble `wording`, and whether every close one was examined."""
-    if (leads := index.leads(wording)) is None:
+    """Align `query` with the places that resemble `wording`. Also say whether every close place was examined."""
+    leads = index.leads(wording)
+    if leads is None:
         return [], False
-    if not len(starts := leads.starts[:_MOST_SCREENED]):
+    starts = leads.starts[:_MOST_SCREENED]
+    if not len(starts):
         return [], True
     slack = 3 + len(wording) // 12
     windows = index.windows(starts - slack, len(wording) + 2 * slack)
+    # NumPy drops zeros from the end of a byte string, so they become a code that no letter has.
+    filled = windows | (windows == 0) * np.uint8(63)
+    texts = filled.view(f"S{windows.shape[1]}").ravel().tolist()
     # Counting common letters is far quicker than aligning, and leaves few to align.
-    texts = (windows | (windows == 0) * np.uint8(63)).view(f"S{windows.shape[1]}").ravel().tolist()
-    common = cdist([wording.tobytes()], texts, scorer=LCSseq.similarity)[0] + 0.1 * leads.promise[: len(starts)] ** 0.5
+    (common_letters,) = cdist([wording.tobytes()], texts, scorer=LCSseq.similarity)
+    common = common_letters + 0.1 * leads.promise[: len(starts)] ** 0.5
     order = np.argsort(-common, kind="stable")
     screened_all = len(leads.starts) == len(starts) or leads.promise[len(starts)] < leads.promise[0] / 2
     aligned_all = len(order) <= MOST_ALIGNED or common[order[MOST_ALIGNED]] < 0.9 * len(wording)

@@ -1,4 +1,4 @@
-"""Taking evidence into a text that the scholar may already have edited."""
+"""This module applies choices, suggestions and parallels to a text that the scholar may already have edited."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,20 +9,23 @@ from recognizer.language.letters import InkSpelling, letters
 from recognizer.text import tidy
 
 DOUBTFUL_BELOW = 0.75
+"""A word whose confidence is below this is shown as doubtful."""
 
 
 def entry_spans(advice: Advice, text: str) -> list[Span]:
+    """Return the stretch of the text that now stands for each entry of the advice."""
     return attach([entry.text for entry in advice.entries], text)
 
 
 def replaced(text: str, span: Span, wording: str) -> tuple[str, int]:
-    """The text with a stretch replaced, and where the new wording ends in it."""
-    start = tidy(f"{text[: span[0]]} {wording}")
-    return tidy(f"{start} {text[span[1] :]}"), len(start)
+    """Return the text with a stretch replaced, and the offset at which the new wording ends in it."""
+    start, end = span
+    up_to_wording = tidy(f"{text[:start]} {wording}")
+    return tidy(f"{up_to_wording} {text[end:]}"), len(up_to_wording)
 
 
 def with_changes(text: str, changes: Sequence[tuple[str, str]]) -> str:
-    """`text` with each stretch of a reading given its new wording, except those that the scholar has changed."""
+    """Return the text with each old wording replaced by its new one, except where the scholar has changed the old."""
     spans = attach([old for old, _ in changes], text)
     for (old, new), (start, end) in reversed(list(zip(changes, spans, strict=True))):
         if tidy(text[start:end]) == old:
@@ -31,46 +34,56 @@ def with_changes(text: str, changes: Sequence[tuple[str, str]]) -> str:
 
 
 def with_suggestion(advice: Advice, text: str) -> str:
+    """Return the text with every suggested change, except to words that the scholar has changed."""
     return with_changes(text, [change for entry in advice.entries for change in entry.changes])
 
 
-def _untouched(entry: Entry, standing: str) -> bool:
-    taken = standing == entry.suggested or any(standing == choice.text for choice in entry.choices)
-    return not taken and not set(entry.text.split()).isdisjoint(standing.split())
+def _is_untouched(entry: Entry, standing: str) -> bool:
+    """Say whether the text still has a word of the entry as it was read, and none of its choices was taken."""
+    is_taken = standing == entry.suggested or any(standing == choice.text for choice in entry.choices)
+    return not is_taken and not set(entry.text.split()).isdisjoint(standing.split())
 
 
 def doubtful(advice: Advice, spans: Sequence[Span], text: str) -> list[int]:
-    """The entries that are worth a look and that the scholar has not dealt with."""
-    return [
-        index
-        for index, (entry, (start, end)) in enumerate(zip(advice.entries, spans, strict=True))
-        if (entry.confidence < DOUBTFUL_BELOW or entry.suggested is not None) and _untouched(entry, text[start:end])
-    ]
+    """Return the indices of the entries that are worth a look and that the scholar has not dealt with."""
+    found = []
+    for index, (entry, (start, end)) in enumerate(zip(advice.entries, spans, strict=True)):
+        is_worth_a_look = entry.confidence < DOUBTFUL_BELOW or entry.suggested is not None
+        if is_worth_a_look and _is_untouched(entry, text[start:end]):
+            found.append(index)
+    return found
+
+
+def _vocalised_like(wording: str, model: str) -> str:
+    """Return the wording with the vowels and punctuation of `model`."""
+    return InkSpelling(wording, {}).trimmed_like(InkSpelling(model, {}))
 
 
 def with_parallel(differences: Sequence[Difference], text: str, *, as_edited: bool = False) -> str:
-    """`text` with the words that the ink supports. With `as_edited`, in the source's vowels and punctuation too."""
-    read = [difference for difference in differences if difference.visual]
-    wordings = [d.visual if d.verdict is Verdict.DIFFERS else d.wording for d in read]
-    text = with_changes(text, [(d.visual, wording) for d, wording in zip(read, wordings, strict=True)])
-    if not as_edited:
-        return text
-    vocalised = [
-        (
-            wording,
-            wording
-            if d.verdict is Verdict.DIFFERS
-            else InkSpelling(wording, {}).trimmed_like(InkSpelling(d.edition, {})),
-        )
-        for d, wording in zip(read, wordings, strict=True)
-        if wording
-    ]
-    return with_changes(text, vocalised)
+    """Return the text with those words of the parallel that the ink supports.
+
+    With `as_edited`, the words get the source's vowels and punctuation too.
+    """
+    to_supported = []
+    to_vocalised = []
+    for difference in differences:
+        if not difference.visual:
+            continue
+        if difference.verdict is Verdict.DIFFERS:
+            to_supported.append((difference.visual, difference.visual))
+            to_vocalised.append((difference.visual, difference.visual))
+            continue
+        to_supported.append((difference.visual, difference.wording))
+        if as_edited and difference.wording:
+            to_vocalised.append((difference.wording, _vocalised_like(difference.wording, difference.edition)))
+    text = with_changes(text, to_supported)
+    return with_changes(text, to_vocalised) if as_edited else text
 
 
 def fitted(choice: Proposal, entry: Entry, standing: str) -> Proposal:
-    """A choice with the vowels and punctuation that the scholar has typed on the word."""
+    """Return the choice with the vowels and punctuation that the scholar typed on the word, which is now `standing`."""
     offered = {entry.text, entry.suggested, *(each.text for each in entry.choices)}
-    if standing in offered or letters(standing) not in {letters(text or "") for text in offered} or not choice.text:
+    has_offered_letters = letters(standing) in {letters(text or "") for text in offered}
+    if standing in offered or not has_offered_letters or not choice.text:
         return choice
-    return replace(choice, text=InkSpelling(choice.text, {}).trimmed_like(InkSpelling(standing, {})))
+    return replace(choice, text=_vocalised_like(choice.text, standing))

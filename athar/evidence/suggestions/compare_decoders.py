@@ -1,7 +1,7 @@
-"""How much of a model's error each way of decoding recovers, and how much any could."""
+"""This module measures how much of a model's error each way of decoding recovers, and how much any way could."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,28 +10,54 @@ from rapidfuzz.process import cdist
 
 from athar.domain import Advice
 from athar.evidence.suggestions.suggester import Suggester
+from recognizer.array_types import Floats
 from recognizer.ctc.decoding import MOST_ALTERNATIVES
 from recognizer.reading import Reading
 from recognizer.scoring.error_rates import error_rate
 from recognizer.text import fold, tidy
 
 _TOP_SHARES = (5, 10, 20, 30, 50)
+"""The report says how much of the recoverable error lies in these percentages of the lines."""
 
 # The gate judges a line with the others of its page. Here this many lines stand for a page.
 _PAGE_LINES = 16
 
 
 def consensus(reading: Reading) -> str:
-    """The alternative with the least expected edit distance to the others (minimum Bayes risk)."""
+    """Return the alternative with the least expected edit distance to the others (minimum Bayes risk)."""
     if not reading.alternatives:
         return reading.visual
     texts = [option.text for option in reading.alternatives]
     scores = np.array([option.score for option in reading.alternatives])
-    return texts[int((cdist(texts, texts, scorer=Levenshtein.distance) @ np.exp(scores - scores.max())).argmin())]
+    risks = cdist(texts, texts, scorer=Levenshtein.distance) @ np.exp(scores - scores.max())
+    return texts[int(risks.argmin())]
+
+
+def _oracle_errors(lines: Sequence[tuple[str, Reading]], units: Callable[[str], str]) -> Floats:
+    """Return a row for each line, with the fewest errors among its first alternative, its first two, and so on."""
+    errors = np.full((len(lines), MOST_ALTERNATIVES), np.inf)
+    for row, (truth, reading) in zip(errors, lines, strict=True):
+        options = [option.text for option in reading.alternatives] or [reading.visual]
+        row[: len(options)] = [Levenshtein.distance(units(truth), units(text)) for text in options]
+    return np.minimum.accumulate(errors, axis=1)
+
+
+def _recoverable_in_top_lines(oracle: Floats) -> dict[str, float]:
+    """Return what percentage of the recoverable errors lies in the lines that have most of them."""
+    recoverable = np.sort(oracle[:, 0] - oracle[:, -1])[::-1]
+    total = max(1, recoverable.sum())
+    percentages = {}
+    for share in _TOP_SHARES:
+        count = math.ceil(len(recoverable) * share / 100)
+        percentages[f"{share}%"] = round(float(100 * recoverable[:count].sum() / total), 1)
+    return percentages
 
 
 def diagnose(lines: Sequence[tuple[str, Reading]], suggester: Suggester) -> dict[str, Any]:
-    """Rates are CER in percent. Oracle@K takes the best of the first K alternatives, knowing the truth."""
+    """Return each decoder's character error rate in percent, on lines that are given as their truth and reading.
+
+    The oracle's rate at K is that of the best of the first K alternatives, chosen with knowledge of the truth.
+    """
     truths = [truth for truth, _ in lines]
 
     def suggested(*, gated: bool) -> list[Advice]:
@@ -48,21 +74,11 @@ def diagnose(lines: Sequence[tuple[str, Reading]], suggester: Suggester) -> dict
     }
     result: dict[str, Any] = {"lines": len(lines)}
     for measure, units in (("letters", fold), ("raw", tidy)):
-        errors = np.full((len(lines), MOST_ALTERNATIVES), np.inf)
-        for row, (truth, reading) in zip(errors, lines, strict=True):
-            options = [option.text for option in reading.alternatives] or [reading.visual]
-            row[: len(options)] = [Levenshtein.distance(units(truth), units(text)) for text in options]
-        oracle = np.minimum.accumulate(errors, axis=1)
+        oracle = _oracle_errors(lines, units)
         length = max(1, sum(len(units(truth)) for truth in truths))
-        recoverable = np.sort(oracle[:, 0] - oracle[:, -1])[::-1]
         result[measure] = {
             **{name: error_rate(zip(truths, texts, strict=True), units) for name, texts in decoders.items()},
             "oracle": {k: round(100 * total / length, 2) for k, total in enumerate(oracle.sum(0).tolist(), 1)},
-            "recoverable_in_top_lines": {
-                f"{share}%": round(
-                    float(100 * recoverable[: math.ceil(len(lines) * share / 100)].sum() / max(1, recoverable.sum())), 1
-                )
-                for share in _TOP_SHARES
-            },
+            "recoverable_in_top_lines": _recoverable_in_top_lines(oracle),
         }
     return result

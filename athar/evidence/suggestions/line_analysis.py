@@ -1,4 +1,4 @@
-"""One search through a line: what each word and each pair of words could be, and how sure each word is."""
+"""This module searches a line once, to find what each word and each pair of words could be and how sure each is."""
 
 import math
 from collections.abc import Sequence
@@ -22,27 +22,40 @@ LEAST_LETTER = 1e-3
 
 @dataclass
 class WordGroup:
-    """One visual word or two, with their candidates."""
+    """A word group is one word of the visual reading, or two, with the candidates for their ink."""
 
     words: Sequence[Word]
     frames: slice
     candidates: list[Candidate]
+    """The likeliest candidate comes first."""
     same: list[Candidate]
-    """Those that spell the visual reading; undotted letters can make them several."""
+    """These candidates spell the visual reading. There can be several if it has undotted letters."""
     letters: str
-    """The visual reading's, in frame order."""
+    """These are the visual reading's folded letters, in frame order."""
     confidence: float = 0.0
 
     @cached_property
     def shortlist(self) -> Shortlist:
+        """Return the candidates that are worth offering."""
         return shortlist(self.letters, self.candidates)
 
 
+def _cost_against_ink(group: WordGroup) -> float:
+    """Return how many nats the likeliest candidate lies behind the one that the ink alone prefers."""
+    best_by_ink = max(candidate.ink for candidate in group.candidates)
+    return math.log(best_by_ink / group.candidates[0].ink)
+
+
 class LineAnalysis:
-    """Words are in frame order here, which is logical order unless the line has Latin words."""
+    """A line analysis holds the candidates and the confidence of each word of a reading, under a language model.
+
+    Words are in frame order here, which is logical order unless the line has Latin words.
+    """
 
     def __init__(self, reading: Reading, mixture: Mixture) -> None:
-        self.reading, self.mixture, self.direction = reading, mixture, reading.posteriors.codec.direction
+        self.reading = reading
+        self.mixture = mixture
+        self.direction = reading.posteriors.codec.direction
         self.words = sorted(reading.words, key=lambda word: word.first_frame)
         self.frames = reading.posteriors.frames(LEAST_LETTER)
         self.folded = folded_frames(self.frames)
@@ -51,16 +64,18 @@ class LineAnalysis:
         arcs = lattice(self.folded, self._edges, mixture)
         self._neighbours = list(pairwise(arcs))
         self.joined = [candidates.joined(*pair) for pair in self._neighbours]
-        """The chance that each word and the next are one."""
+        """This holds, for each word, the probability that it and the next are really one word."""
         self._pairs: dict[int, WordGroup] = {}
-        self.singles = [self._stretch(index, 1, candidates.of_word(each)) for index, each in enumerate(arcs)]
+        self.singles = [self._group(index, 1, candidates.of_word(each)) for index, each in enumerate(arcs)]
+        """This holds a group for each word on its own."""
         self._peaks = logit(mean_peak(reading.posteriors))
         self.features = [self._features(index) for index in range(len(self.words))]
+        """Each word's confidence is predicted from these features."""
         calibration = reading.calibration.word if mixture.general else reading.calibration.word_by_ink
         for single, features in zip(self.singles, self.features, strict=True):
             single.confidence = predict(calibration, features) if single.letters else single.words[0].confidence
 
-    def _stretch(self, index: int, size: int, found: list[Candidate]) -> WordGroup:
+    def _group(self, index: int, size: int, found: list[Candidate]) -> WordGroup:
         words = self.words[index : index + size]
         text = " ".join(reorder(word.text, self.direction) for word in words)
         own = letters(text)
@@ -71,35 +86,42 @@ class LineAnalysis:
         return WordGroup(words, self.frames_of(words), found, same, same[0].letters if same else own)
 
     def pair(self, index: int) -> WordGroup:
-        """The word at `index` together with the next."""
+        """Return the group of the word at `index` and the next."""
         if index not in self._pairs:
-            self._pairs[index] = self._stretch(index, 2, candidates.of_pair(*self._neighbours[index]))
+            self._pairs[index] = self._group(index, 2, candidates.of_pair(*self._neighbours[index]))
         return self._pairs[index]
 
     def place(self, word: Word) -> int:
+        """Return the word's index in frame order."""
         return self._places[word.first_frame]
 
     def frames_of(self, words: Sequence[Word]) -> slice:
+        """Return the frames from the first of these words to the last."""
         places = list(map(self.place, words))
-        return slice(self._edges[min(places)], self._edges[max(places) + 1]) if places else slice(0, 0)
+        if not places:
+            return slice(0, 0)
+        return slice(self._edges[min(places)], self._edges[max(places) + 1])
 
     def wordings(self, words: Sequence[Word], most: int) -> list[str]:
-        """The likeliest letters for these neighbouring words, and those of the visual reading."""
+        """Return up to `most` of the likeliest letters for these neighbouring words, and the visual reading's too."""
         first = min(map(self.place, words))
-        parts = [self.pair(first)] if len(words) == 2 else self.singles[first : first + len(words)]
-        likeliest = [" ".join(part.candidates[0].letters for part in parts)]
-        others = [candidate.letters for candidate in parts[0].candidates[1:most]] if len(parts) == 1 else []
-        return list(dict.fromkeys([*likeliest, *others, " ".join(part.letters for part in parts)]))
+        groups = [self.pair(first)] if len(words) == 2 else self.singles[first : first + len(words)]
+        found = [" ".join(group.candidates[0].letters for group in groups)]
+        if len(groups) == 1:
+            found += [candidate.letters for candidate in groups[0].candidates[1:most]]
+        found.append(" ".join(group.letters for group in groups))
+        return list(dict.fromkeys(found))
 
     @cached_property
     def fit(self) -> float:
-        """How well the language model explains the line, in nats a letter above chance.
+        """Return how well the language model explains the line, in nats a letter above chance.
 
-        It is the fluency of its own best reading, less what that reading costs against the ink. A model
+        It is the fluency of the model's own best reading, less what that reading costs against the ink. A model
         of another language can only be fluent by overruling the ink, and so falls below zero.
         """
-        best = " ".join(" ".join(single.candidates[0].letters for single in self.singles).split())
-        cost = sum(math.log(max(c.ink for c in s.candidates) / s.candidates[0].ink) for s in self.singles)
+        likeliest = " ".join(single.candidates[0].letters for single in self.singles)
+        best = " ".join(likeliest.split())
+        cost = sum(map(_cost_against_ink, self.singles))
         return self.mixture.fluency(best) - cost / (len(best) + 1)
 
     def _features(self, index: int) -> Features:

@@ -1,10 +1,11 @@
-"""The language models at work on one manuscript: what they learn from approved lines, and how far each is trusted."""
+"""This module makes suggestions for one manuscript, and learns from its approved lines how far to trust each model."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -20,7 +21,9 @@ from recognizer.messages import Message
 from recognizer.reading import Reading
 
 OWN_MODEL = Message("this project's words")
+"""`Advice.model` gives this name to the language model that is made from the project's approved lines."""
 PARALLEL = Message("the parallel")
+"""`Advice.model` gives this name to a parallel that supplied words."""
 TRIAL_LINES = 30
 """The models are weighed on this many of the latest approved lines."""
 
@@ -31,14 +34,18 @@ _FEWEST_TRIALS = 5
 _FIT_LINES = 8
 _MOST_CACHED_FITS = 500
 _SHORT_LINE = 12
+# The gate shuts if the general model's fit to those lines is no better than this, in nats a letter.
 _LEAST_FIT = -0.28
+# A line that fits better than this needs no others to judge by.
 _PLAIN_FIT = 0.2
 
 
 @dataclass(frozen=True)
 class ModelWeights:
+    """These weights say how much the general language model and the project's own words count."""
+
     general: float
-    """The general model's weight as a multiple of the usual one; 0 withholds it."""
+    """This is the general model's weight as a multiple of the usual one. At 0 the model is left out."""
     own: float
 
 
@@ -50,7 +57,12 @@ SETTINGS = (
     ModelWeights(0, 0.5),
     ModelWeights(0, 0),
 )
-"""The usual one comes first."""
+"""These weights are tried on approved lines. The usual setting comes first."""
+
+
+class _ApprovedLine(NamedTuple):
+    visual: str
+    text: str
 
 
 def _sample(readings: Sequence[Reading]) -> list[Reading]:
@@ -60,23 +72,41 @@ def _sample(readings: Sequence[Reading]) -> list[Reading]:
     return long_lines[::step][:_FIT_LINES]
 
 
+def _model_names(mixture: Mixture, differences: Sequence[Difference]) -> Message:
+    """Name the language models that had a say, and the parallel if it supplied words."""
+    names = []
+    if mixture.general and mixture.general.name:
+        names.append(mixture.general.name)
+    if mixture.own_share:
+        names.append(OWN_MODEL)
+    if any(difference.verdict is Verdict.SUPPORTED for difference in differences):
+        names.append(PARALLEL)
+    return Message.joined(names, " + ")
+
+
 class Suggester:
-    """A line is never advised on with its own approved text: that would only flatter the models."""
+    """A suggester works out advice for lines from a general language model and the project's approved lines.
+
+    A line's own approved text is left out when that line is advised on, or the models would seem better than they are.
+    """
 
     def __init__(self, general: NgramModel | None) -> None:
         self.general = general
         self._lexicon = Lexicon()
-        self._lines: dict[str, tuple[str, str]] = {}
+        self._lines: dict[str, _ApprovedLine] = {}
         self._outcomes: dict[str, Counter[str]] = defaultdict(Counter)
+        """This counts, for the letters of each word as it was read, the texts that were approved in its place."""
         self._trials: dict[str, list[int]] = {}
+        """This holds, by line id, the letters that each setting tried so far got wrong."""
         self._fits: dict[bytes, float] = {}
 
-    def _count(self, visual: str, text: str, count: int) -> None:
-        for word in letters(text).split():
+    def _count(self, line: _ApprovedLine, count: int) -> None:
+        """Add a line's words and corrections to the counts or, with a count of -1, take them out."""
+        for word in letters(line.text).split():
             self._lexicon.add(word, count)
-        words = visual.split()
-        for word, (start, end) in zip(words, attach(words, text), strict=True):
-            self._outcomes[letters(word)][text[start:end]] += count
+        words = line.visual.split()
+        for word, (start, end) in zip(words, attach(words, line.text), strict=True):
+            self._outcomes[letters(word)][line.text[start:end]] += count
 
     def learn(self, line_id: str, visual: str, text: str | None) -> None:
         """Take in a line's approved text or, given None, forget it."""
@@ -84,21 +114,23 @@ class Suggester:
             return
         self._trials.pop(line_id, None)
         if line_id in self._lines:
-            self._count(*self._lines.pop(line_id), -1)
+            self._count(self._lines.pop(line_id), -1)
         if text:
-            self._lines[line_id] = (visual, text)
-            self._count(visual, text, 1)
+            self._lines[line_id] = _ApprovedLine(visual, text)
+            self._count(self._lines[line_id], 1)
 
     @contextmanager
     def _without(self, line_id: str) -> Iterator[None]:
-        own = self._lines.get(line_id, ("", ""))
-        self._count(*own, -1)
+        """Leave out what was learnt from this line, for the duration of a `with` block."""
+        own = self._lines.get(line_id, _ApprovedLine("", ""))
+        self._count(own, -1)
         try:
             yield
         finally:
-            self._count(*own, 1)
+            self._count(own, 1)
 
     def _corrections(self, reading: Reading) -> Corrections:
+        """Return the texts that the scholar has most often approved for the words of this reading."""
         found = {}
         for word in {letters(word.text) for word in reading.words} & self._outcomes.keys():
             seen = self._outcomes[word]
@@ -146,14 +178,11 @@ class Suggester:
         *,
         gated: bool = True,
     ) -> Advice:
-        analysis = LineAnalysis(reading, mixture := self._mixture(setting))
+        analysis = LineAnalysis(reading, self._mixture(setting))
         differences = compare(analysis, parallel.matches[0].text) if parallel.state is ParallelState.UNIQUE else ()
-        supported = any(difference.verdict is Verdict.SUPPORTED for difference in differences)
-        names = [mixture.general and mixture.general.name, mixture.own_share and OWN_MODEL, supported and PARALLEL]
-        found = entries(
-            analysis, self._corrections(reading), differences, gate=self._gate(analysis, nearby) if gated else Gate.OPEN
-        )
-        return Advice(found, Message.joined(filter(None, names), " + "), parallel, differences)
+        gate = self._gate(analysis, nearby) if gated else Gate.OPEN
+        found = entries(analysis, self._corrections(reading), differences, gate=gate)
+        return Advice(found, _model_names(analysis.mixture, differences), parallel, differences)
 
     def advise(
         self,
@@ -172,32 +201,46 @@ class Suggester:
             return self._advise(reading, self.setting, parallel or Parallel(), nearby, gated=gated)
 
     def compare(self, line_id: str, reading: Reading, match: Match) -> tuple[Difference, ...]:
+        """Compare a line's reading with a passage, and test each of their differences against the ink."""
         with self._without(line_id):
             return compare(LineAnalysis(reading, self.mixture), match.text)
 
     @property
     def mixture(self) -> Mixture:
+        """Return the language models, weighted by the best setting so far."""
         return self._mixture(self.setting)
 
     def untried(self) -> str | None:
-        """One of the latest approved lines that some setting has yet to be tried on."""
-        latest = list(islice((line for line in reversed(self._lines) if self._lines[line][0]), TRIAL_LINES))
-        self._trials = {line: self._trials[line] for line in latest if line in self._trials}
-        return next((line for line in latest if len(self._trials.get(line, ())) < len(SETTINGS)), None)
+        """Return the id of a recent approved line that some setting has yet to be tried on, if there is one.
+
+        The trials on older lines are forgotten.
+        """
+        read_lines = (line_id for line_id, line in reversed(self._lines.items()) if line.visual)
+        latest = list(islice(read_lines, TRIAL_LINES))
+        self._trials = {line_id: self._trials[line_id] for line_id in latest if line_id in self._trials}
+        for line_id in latest:
+            if len(self._trials.get(line_id, ())) < len(SETTINGS):
+                return line_id
+        return None
 
     def try_on(self, line_id: str, reading: Reading) -> None:
         """Count the letters that one more setting's suggestion gets wrong on an approved line."""
         errors = self._trials.setdefault(line_id, [])
         with self._without(line_id):
             suggested = self._advise(reading, SETTINGS[len(errors)], Parallel()).text
-        errors.append(Levenshtein.distance(letters(suggested), letters(self._lines[line_id][1])))
+        errors.append(Levenshtein.distance(letters(suggested), letters(self._lines[line_id].text)))
 
     def errors(self) -> dict[ModelWeights, int]:
-        done = [errors for errors in self._trials.values() if len(errors) == len(SETTINGS)]
-        done = done if len(done) >= _FEWEST_TRIALS else []
-        return {setting: sum(errors[index] for errors in done) for index, setting in enumerate(SETTINGS)}
+        """Return how many letters each setting got wrong. All have 0 until enough lines have been fully tried."""
+        finished = [errors for errors in self._trials.values() if len(errors) == len(SETTINGS)]
+        if len(finished) < _FEWEST_TRIALS:
+            return dict.fromkeys(SETTINGS, 0)
+        return {setting: sum(errors[index] for errors in finished) for index, setting in enumerate(SETTINGS)}
 
     @property
     def setting(self) -> ModelWeights:
+        """Return the usual setting, unless another has made clearly fewer errors on the approved lines."""
         errors = self.errors()
-        return min(SETTINGS, key=lambda setting: errors[setting] + _MARGIN * (setting != SETTINGS[0]))
+        usual = SETTINGS[0]
+        best = min(SETTINGS, key=errors.__getitem__)
+        return best if errors[best] + _MARGIN < errors[usual] else usual

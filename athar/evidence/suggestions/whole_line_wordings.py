@@ -1,5 +1,6 @@
-"""The whole-line wordings that the scholar is offered, in the order shown."""
+"""This module lists the wordings of a whole line that the scholar is offered."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -7,32 +8,40 @@ from athar.domain import LineRecord, Match, Proposal, Source
 from athar.evidence.parallels.ink_test import bare_words
 from athar.evidence.parallels.variant_proposals import from_parallel
 from athar.evidence.suggestions.apply_to_text import with_suggestion
+from recognizer.reading import Reading
 from recognizer.text import tidy
 
 
 class Channel(Enum):
+    """A channel says where a wording of a whole line comes from."""
+
     RIVAL = auto()
+    """It is one of the decisions that conflict after a merge."""
     VISUAL = auto()
     SUGGESTION = auto()
     PARALLEL = auto()
     SECOND = auto()
+    """The project's second model read it."""
     IMPORTED = auto()
     ALTERNATIVE = auto()
+    """It is another of the recognizer's likeliest readings."""
 
 
 @dataclass(frozen=True)
 class LineWording:
+    """A line wording is one text that is offered for a whole line, with what is known of its origin."""
+
     channel: Channel
     proposal: Proposal
     share: float | None = None
-    """The visual reading's confidence, or an alternative's part of the list's probability."""
+    """This is the visual reading's confidence, or an alternative's share of all the alternatives' probability."""
     author: str | None = None
     by_machine: bool = True
     match: Match | None = None
 
 
 def suggestion(record: LineRecord, text: str) -> LineWording | None:
-    """The text as it now stands with the suggested changes, if any of them still applies."""
+    """Return `text` with the suggested changes, or None if none of them still applies to it."""
     suggested = with_suggestion(record.standing_advice, text)
     if suggested == tidy(text):
         return None
@@ -40,35 +49,44 @@ def suggestion(record: LineRecord, text: str) -> LineWording | None:
     return LineWording(Channel.SUGGESTION, proposal)
 
 
-def offers(record: LineRecord, text: str) -> list[LineWording]:
-    """What has been rejected is left out, except the visual reading, which always stays in view."""
-    found = [
-        LineWording(Channel.IMPORTED, Proposal(Source.IMPORTED, t.text, t.origin), None, t.reviewer, t.by_machine)
-        for t in reversed(record.transcripts)
-        if t.text
-    ]
+def _alternatives(reading: Reading) -> Iterator[LineWording]:
+    total = sum(option.probability for option in reading.alternatives) or 1
+    for option in reading.alternatives:
+        if option.text != reading.visual:
+            proposal = Proposal(Source.VISUAL, option.text, reading.model)
+            yield LineWording(Channel.ALTERNATIVE, proposal, option.probability / total)
+
+
+def _all_wordings(record: LineRecord, text: str) -> Iterator[LineWording]:
+    reading = record.reading
+    for rival in record.rivals:
+        proposal = Proposal(Source.IMPORTED, rival.text, rival.reviewer)
+        yield LineWording(Channel.RIVAL, proposal, author=rival.reviewer, by_machine=False)
+    suggested = suggestion(record, text)
+    if suggested:
+        yield suggested
+    if reading:
+        yield LineWording(Channel.VISUAL, Proposal(Source.VISUAL, reading.visual, reading.model), reading.confidence)
+    for match in record.advice.parallel.matches:
+        yield LineWording(Channel.PARALLEL, from_parallel(match, bare_words(match.text)), match=match)
     if record.second_reading and record.second_reading.text:
-        found.insert(0, LineWording(Channel.SECOND, record.second_reading))
-    found[:0] = [
-        LineWording(Channel.PARALLEL, from_parallel(match, bare_words(match.text)), match=match)
-        for match in record.advice.parallel.matches
-    ]
-    if suggested := suggestion(record, text):
-        found.insert(0, suggested)
-    if reading := record.reading:
-        visual = Proposal(Source.VISUAL, reading.visual, reading.model)
-        found.insert(bool(suggested), LineWording(Channel.VISUAL, visual, reading.confidence))
-        total = sum(option.probability for option in reading.alternatives) or 1
-        found += [
-            LineWording(
-                Channel.ALTERNATIVE, Proposal(Source.VISUAL, option.text, reading.model), option.probability / total
-            )
-            for option in reading.alternatives
-            if option.text != reading.visual
-        ]
+        yield LineWording(Channel.SECOND, record.second_reading)
+    for transcript in reversed(record.transcripts):
+        if transcript.text:
+            proposal = Proposal(Source.IMPORTED, transcript.text, transcript.origin)
+            yield LineWording(Channel.IMPORTED, proposal, author=transcript.reviewer, by_machine=transcript.by_machine)
+    if reading:
+        yield from _alternatives(reading)
+
+
+def offers(record: LineRecord, text: str) -> list[LineWording]:
+    """Return the wordings to offer for a line whose editor holds `text`, in the order in which they are shown.
+
+    Rejected wordings are left out, except that the visual reading and conflicting decisions always stay in view.
+    """
     rejected = {proposal.text for proposal in record.rejected}
-    rivals = [
-        LineWording(Channel.RIVAL, Proposal(Source.IMPORTED, r.text, r.reviewer), None, r.reviewer, False)
-        for r in record.rivals
+    return [
+        wording
+        for wording in _all_wordings(record, text)
+        if wording.channel in (Channel.RIVAL, Channel.VISUAL) or wording.proposal.text not in rejected
     ]
-    return rivals + [offer for offer in found if offer.channel is Channel.VISUAL or offer.proposal.text not in rejected]

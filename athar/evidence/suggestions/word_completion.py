@@ -1,6 +1,7 @@
-"""The rest of a word, given its first letters and its ink."""
+"""This module completes a word from the letters that the scholar has typed and from its ink."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from athar.domain import Proposal, Source
 from athar.evidence.suggestions.line_analysis import LEAST_LETTER
@@ -12,21 +13,24 @@ from recognizer.text import tidy
 
 MOST_COMPLETIONS = 3
 _BEAM = 20
+# The language model sees this many letters before the word.
 _CONTEXT = 12
+# A completion is offered only if it has this share of the probability.
 _REAL_CHANCE = 0.04
 # The scholar may type a letter that the network never saw.
 _UNSEEN = 2e-4
-# Lifts a prefix that has spelt what was typed above those that are still waiting to.
+# This factor ranks a prefix that has spelt the typed letters above those that have not yet reached them.
 _HEAD_START = 30.0
 _ROOT = "\0 "
 
 
 class _Constrained(dict[str, float]):
-    """Factors that let a prefix grow only by the typed letters, then freely to the end of that word."""
+    """These factors let a prefix of the beam search grow only by the typed letters, and after them freely."""
 
     def __init__(self, factors: Factors, typed: list[str]) -> None:
         super().__init__()
-        self._factors, self._typed = factors, typed
+        self._factors = factors
+        self._typed = typed
 
     def __missing__(self, text: str) -> float:
         position = len(text) - len(_ROOT) - 1
@@ -38,39 +42,58 @@ class _Constrained(dict[str, float]):
         return factor
 
 
+def _factors_after(before: str, mixture: Mixture) -> Factors:
+    """Return the language model's factors for a word that follows this text."""
+    reader = Factors(mixture)
+    reader.root(_ROOT)
+    context = _ROOT
+    for letter in letters(before)[-_CONTEXT:] + " ":
+        context += letter
+        # Looking a text up makes the model read its last letter.
+        reader[context]
+    factors = Factors(mixture)
+    factors.root(_ROOT, reader.contexts[context])
+    return factors
+
+
+def _weighed_words(frames: Sequence[dict[str, float]], wanted: list[str], factors: Factors) -> Counter[str]:
+    """Search the frames for words that begin with the wanted letters, and return each word's weight."""
+    unseen = dict.fromkeys(["", *"".join(wanted)], _UNSEEN)
+    # An unseen letter is tried only where the ink has something, which keeps blank stretches quick.
+    folded = [unseen | frame if len(frame) > 1 or "" not in frame else frame for frame in folded_frames(frames)]
+    prefixes, _ = advance([(_ROOT, 1.0, 0.0)], folded, _BEAM, 1e-5, _Constrained(factors, wanted))
+    weights: Counter[str] = Counter()
+    for prefix, in_blank, in_letter in prefixes:
+        text = prefix[len(_ROOT) :]
+        if len(text) >= len(wanted):
+            ending, _, _ = text[len(wanted) :].partition(" ")
+            word = text[: len(wanted)] + ending
+            weights[word] += (in_blank + in_letter) * factors[prefix + " "]  # type: ignore[assignment]
+    return weights
+
+
 def complete(
     posteriors: Posteriors, frames: slice, before: str, typed: str, visual: str, mixture: Mixture
 ) -> list[Proposal]:
-    """Whole wordings that begin with `typed`, exactly as it was typed.
+    """Return the likeliest whole words that begin with `typed`, which is kept exactly as it was typed.
 
     `frames` begin where the typed text's ink does, `visual` is what was read there, and `before` is the
     text that precedes it.
     """
+    # Each item holds the letters that one typed character may stand for.
     wanted = [options for options in map(stands_for, typed) if options]
     if not wanted or wanted[-1] == " " or any(options.isdigit() for options in wanted):
         return []
-    factors, context = Factors(mixture), _ROOT
-    factors.root(context)
-    for letter in letters(before)[-_CONTEXT:] + " ":
-        factors[context := context + letter]
-    after_context, factors = factors.contexts[context], Factors(mixture)
-    factors.root(_ROOT, after_context)
-    raw = posteriors.frames(LEAST_LETTER)[frames]
-    unseen = dict.fromkeys(["", *"".join(wanted)], _UNSEEN)
-    folded = folded_frames(raw)
-    # An unseen letter is tried wherever the ink has something, which keeps blank stretches quick.
-    folded = [unseen | frame if len(frame) > 1 or "" not in frame else frame for frame in folded]
-    prefixes, _ = advance([(_ROOT, 1.0, 0.0)], folded, _BEAM, 1e-5, _Constrained(factors, wanted))
-    endings: Counter[str] = Counter()
-    for text, rested, held in prefixes:
-        spelt, rest = text[len(_ROOT) :][: len(wanted)], text[len(_ROOT) + len(wanted) :]
-        if len(spelt) == len(wanted):
-            endings[spelt + rest.partition(" ")[0]] += (rested + held) * factors[text + " "]  # type: ignore[assignment]
-    spelling, found = InkSpelling(visual, ink_forms(raw)), []
+    ink = posteriors.frames(LEAST_LETTER)[frames]
+    weights = _weighed_words(ink, wanted, _factors_after(before, mixture))
+    spelling = InkSpelling(visual, ink_forms(ink))
     source = Source.VISUAL if mixture.is_silent else Source.LANGUAGE
-    for word, weight in endings.most_common():
-        if weight >= _REAL_CHANCE * endings.total() and len(word) > len(wanted):
-            dressed = spelling.respell(word)
-            places = [index for index, char in enumerate(dressed) if letter_of(char)]
-            found.append(Proposal(source, tidy(typed + dressed[places[len(wanted) - len(word)] :])))
+    found = []
+    for word, weight in weights.most_common():
+        new_letters = len(word) - len(wanted)
+        if new_letters > 0 and weight >= _REAL_CHANCE * weights.total():
+            respelt = spelling.respell(word)
+            letter_offsets = [index for index, char in enumerate(respelt) if letter_of(char)]
+            ending = respelt[letter_offsets[-new_letters] :]
+            found.append(Proposal(source, tidy(typed + ending)))
     return list(dict.fromkeys(found))[:MOST_COMPLETIONS]

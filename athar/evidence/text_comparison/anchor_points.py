@@ -1,4 +1,4 @@
-"""Sure points of contact between two long texts, found in time that grows with their length and no faster.
+"""This module finds places at which two long texts surely correspond, in time roughly proportional to their length.
 
 A run is a few symbols in a row. The runs that both texts have are paired, and the pairs that keep to one order in both
 make a chain. A passage may occur several times in either text, and the chain then keeps to one copy of it.
@@ -16,7 +16,7 @@ _AT_ONCE = 100_000
 _MOST_COPIES = 8
 # Pairs of repeated runs are made up to the length of our text, and this many more.
 _SPARE_PAIRS = 200_000
-# How many pairs on each side are asked whether they agree with a pair of repeated runs.
+# This many pairs on each side are checked for agreement with a pair of repeated runs.
 _NEIGHBOURS = 8
 # A pair adds this to a chain's score, and each repeated run that the chain passes takes 1 from it.
 # Leaping from one copy of a passage to the next therefore costs more than their small differences can gain.
@@ -25,7 +25,7 @@ _GAIN = 10
 
 @dataclass(frozen=True)
 class _Occurrences:
-    """Where a text has each run, by the run's number. Only the first `_MOST_COPIES` places are kept."""
+    """These arrays say, by a run's number, how often a text has it and where its first `_MOST_COPIES` copies are."""
 
     counts: Floats
     places: Floats
@@ -148,7 +148,7 @@ def _best_chain(pairs: Floats, costs: Floats, stop_if_cancelled: Callable[[], No
     This is the search for a longest rising subsequence, with weights. A chain's value is its score plus the cost of
     its last pair, so that the best chain to extend is simply the one with the highest value.
     """
-    # The chains that are worth extending. Both their ends in the other text and their values rise.
+    # These lists describe the chains that are worth extending. Their ends in the other text and their values both rise.
     ends: list[int] = []
     values: list[int] = []
     lasts: list[int] = []

@@ -1,4 +1,4 @@
-"""How another witness's words differ from this manuscript's."""
+"""This module finds how another witness's words differ from this manuscript's."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
@@ -16,16 +17,17 @@ from athar.evidence.text_comparison.word_alignment import align_words
 from recognizer.array_types import Floats
 from recognizer.language.letters import letters, spells
 
-# In words.
+# All of these lengths are in words. An anchor is a run that both witnesses have, with another within reach.
 _RUN = 3
 _REACH = 60
+# A longer stretch with no word in common is one difference, and is not aligned word by word.
 _LONGEST_COMPARED = 14
 _LONGEST_MOVED = 24
 _SHORTEST_REPEAT = 6
 # Two longer passages with no word in common do not differ merely in spelling.
 _LONGEST_PASSAGE = 1000
 _WORDS_AT_ONCE = 10_000
-# Old spellings that leave out an alif or write it as waw.
+# This maps old spellings, most of which leave out an alif or write it as waw, to modern ones.
 _SPELLINGS = {
     "صلوه": "صلاه",
     "زكوه": "زكاه",
@@ -33,13 +35,22 @@ _SPELLINGS = {
     "توريه": "توراه",
     "ابرهيم": "ابراهيم",
     "اسمعيل": "اسماعيل",
+    "اسحق": "اسحاق",
+    "هرون": "هارون",
+    "سليمن": "سليمان",
+    "عثمن": "عثمان",
+    "معويه": "معاويه",
+    "ثلث": "ثلاث",
+    "قيمه": "قيامه",
+    "سموات": "سماوات",
+    "رحمان": "رحمن",
+    "مايه": "ميه",
+    "مسيله": "مساله",
 }
-_SPELLINGS |= {"اسحق": "اسحاق", "هرون": "هارون", "سليمن": "سليمان", "عثمن": "عثمان", "معويه": "معاويه", "ثلث": "ثلاث"}
-_SPELLINGS |= {"قيمه": "قيامه", "سموات": "سماوات", "رحمان": "رحمن", "مايه": "ميه", "مسيله": "مساله"}
 
 
 class DifferenceKind(StrEnum):
-    """What the other witness does."""
+    """This says how the other witness differs. An omission, for example, is words that the other witness lacks."""
 
     SUBSTITUTION = "substitution"
     OMISSION = "omission"
@@ -53,10 +64,24 @@ _SAME_WORDS = (None, DifferenceKind.SPELLING)
 
 @dataclass(frozen=True)
 class WitnessDifference:
+    """This pairs a span of our words with the corresponding span of the other witness's words."""
+
     kind: DifferenceKind | None
-    """None where they agree."""
+    """The kind is None where the two agree."""
     ours: Span
     theirs: Span
+
+
+class _Position(NamedTuple):
+    """A position gives a boundary between words in our text, and the corresponding one in theirs."""
+
+    ours: int
+    theirs: int
+
+
+def _sizes(start: _Position, end: _Position) -> tuple[int, int]:
+    """Return how many of our words, and how many of theirs, lie between two positions."""
+    return end.ours - start.ours, end.theirs - start.theirs
 
 
 @cache
@@ -69,11 +94,13 @@ def _modern(folded: str) -> str:
 def _kind(own: str, other: str) -> DifferenceKind | None:
     if own == other:
         return None
-    own, other = own.replace(" ", ""), other.replace(" ", "")
-    same = (
-        _modern(letters(own)) == _modern(letters(other)) or spells(own, letters(other)) or spells(other, letters(own))
-    )
-    return DifferenceKind.SPELLING if same else DifferenceKind.SUBSTITUTION
+    own = own.replace(" ", "")
+    other = other.replace(" ", "")
+    own_letters = letters(own)
+    other_letters = letters(other)
+    if _modern(own_letters) == _modern(other_letters) or spells(own, other_letters) or spells(other, own_letters):
+        return DifferenceKind.SPELLING
+    return DifferenceKind.SUBSTITUTION
 
 
 def _end_of_copy(keys: Floats, first: int, last: int, lead: int) -> int:
@@ -106,13 +133,17 @@ def _bounds_of_copy(keys: Floats, first: int, last: int, lead: int, trail: int) 
 
 
 class _Collator:
+    """This class aligns two witnesses in steps. A step is a word that both have, or a small difference."""
+
     def __init__(self, ours: Sequence[str], theirs: Sequence[str], stop_if_cancelled: Callable[[], None]) -> None:
-        self._words = (ours, theirs)
+        self._our_words = ours
+        self._their_words = theirs
         self._stop_if_cancelled = stop_if_cancelled
         self._folded: dict[str, str] = {}
         self._key_of_folded: dict[str, int] = {}
         self._key_of_word: dict[str, int] = {}
-        self._keys = (self._as_keys(ours), self._as_keys(theirs))
+        self._our_keys = self._as_keys(ours)
+        self._their_keys = self._as_keys(theirs)
 
     def _as_keys(self, words: Sequence[str]) -> Floats:
         """Number the words, so that words with the same folded letters have the same number."""
@@ -128,9 +159,12 @@ class _Collator:
             keys[start : start + len(some)] = [self._key_of_word[word] for word in some]
         return keys
 
+    def _words_between(self, start: _Position, end: _Position) -> tuple[Sequence[str], Sequence[str]]:
+        return self._our_words[start.ours : end.ours], self._their_words[start.theirs : end.theirs]
+
     def _step(self, ours: Span, theirs: Span) -> WitnessDifference:
-        own = self._words[0][slice(*ours)]
-        other = self._words[1][slice(*theirs)]
+        own = self._our_words[slice(*ours)]
+        other = self._their_words[slice(*theirs)]
         if not other:
             return WitnessDifference(DifferenceKind.OMISSION, ours, theirs)
         if not own:
@@ -139,77 +173,113 @@ class _Collator:
             return WitnessDifference(DifferenceKind.SUBSTITUTION, ours, theirs)
         return WitnessDifference(_kind(" ".join(own), " ".join(other)), ours, theirs)
 
-    def _distance(self, ours: Span, theirs: Span) -> int:
-        own, other = (
-            "".join(map(self._folded.__getitem__, w[slice(*s)]))
-            for w, s in zip(self._words, (ours, theirs), strict=True)
-        )
-        return Levenshtein.distance(own, other)
+    def _distance(self, start: _Position, end: _Position) -> int:
+        """Return the edit distance between our letters and theirs from one position to another."""
+        own, other = self._words_between(start, end)
+        own_letters = "".join(self._folded[word] for word in own)
+        other_letters = "".join(self._folded[word] for word in other)
+        return Levenshtein.distance(own_letters, other_letters)
 
-    def _parted(self, a: int, b: int, c: int, d: int) -> Iterator[WitnessDifference]:
-        """Several words answer to fewer only if each of them helps to: another is a word that one side lacks."""
-        if b - a != d - c and a < b and c < d:
-            cuts = [(a + 1, c, True), (b - 1, d, False)] if b - a > d - c else [(a, c + 1, True), (b, d - 1, False)]
-            rests = [((x, b), (y, d)) if front else ((a, x), (c, y)) for x, y, front in cuts]
-            distance, (x, y, _) = min((self._distance(*rest), cut) for rest, cut in zip(rests, cuts, strict=True))
-            if distance < self._distance((a, b), (c, d)):
-                yield from (*self._parted(a, x, c, y), *self._parted(x, b, y, d))
+    def _steps_of_group(self, start: _Position, end: _Position) -> Iterator[WitnessDifference]:
+        """Yield a group of aligned words as one step, unless it matches better without a word of its longer side.
+
+        Such a first or last word is one that the other side lacks, and becomes a step of its own.
+        """
+        our_size, their_size = _sizes(start, end)
+        if our_size != their_size and our_size and their_size:
+            if our_size > their_size:
+                after_first = _Position(start.ours + 1, start.theirs)
+                before_last = _Position(end.ours - 1, end.theirs)
+            else:
+                after_first = _Position(start.ours, start.theirs + 1)
+                before_last = _Position(end.ours, end.theirs - 1)
+            without_first = (self._distance(after_first, end), after_first)
+            without_last = (self._distance(start, before_last), before_last)
+            distance, cut = min(without_first, without_last)
+            if distance < self._distance(start, end):
+                yield from self._steps_of_group(start, cut)
+                yield from self._steps_of_group(cut, end)
                 return
-        yield self._step((a, b), (c, d))
+        yield self._step((start.ours, end.ours), (start.theirs, end.theirs))
 
-    def _unlike(self, a: int, b: int, c: int, d: int) -> Iterator[WitnessDifference]:
-        """Between two places at which both have the same word."""
-        if max(b - a, d - c) > _LONGEST_COMPARED:
-            yield self._step((a, b), (c, d))
+    def _steps_of_unlike_words(self, start: _Position, end: _Position) -> Iterator[WitnessDifference]:
+        """Yield the steps between two places at which both witnesses have the same word."""
+        if start == end:
             return
-        for own, other in align_words(self._words[0][a:b], self._words[1][c:d]) if a < b or c < d else ():
-            yield from self._parted(a + own.start, a + own.stop, c + other.start, c + other.stop)
+        if max(_sizes(start, end)) > _LONGEST_COMPARED:
+            yield self._step((start.ours, end.ours), (start.theirs, end.theirs))
+            return
+        for own, other in align_words(*self._words_between(start, end)):
+            group_start = _Position(start.ours + own.start, start.theirs + other.start)
+            group_end = _Position(start.ours + own.stop, start.theirs + other.stop)
+            yield from self._steps_of_group(group_start, group_end)
 
-    def _between(self, a: int, b: int, c: int, d: int) -> Iterator[WitnessDifference]:
-        done = (a, c)
+    def _steps_between(self, start: _Position, end: _Position) -> Iterator[WitnessDifference]:
+        """Yield the steps from one anchor to the next."""
+        done = start
+        sizes = _sizes(start, end)
         # In a long stretch with no anchor, the words that both have are there by chance.
-        short = min(b - a, d - c) < 4 * _REACH and max(b - a, d - c) < 400 * _REACH
-        for block in Indel.opcodes(self._keys[0][a:b].tolist(), self._keys[1][c:d].tolist()) if short else ():
-            if block.tag == "equal":
-                start, there = a + block.src_start, c + block.dest_start
-                yield from self._unlike(done[0], start, done[1], there)
+        if min(sizes) < 4 * _REACH and max(sizes) < 400 * _REACH:
+            own_keys = self._our_keys[start.ours : end.ours].tolist()
+            other_keys = self._their_keys[start.theirs : end.theirs].tolist()
+            for block in Indel.opcodes(own_keys, other_keys):
+                if block.tag != "equal":
+                    continue
+                ours = start.ours + block.src_start
+                theirs = start.theirs + block.dest_start
+                yield from self._steps_of_unlike_words(done, _Position(ours, theirs))
                 for offset in range(block.src_end - block.src_start):
-                    yield self._step((start + offset, start + offset + 1), (there + offset, there + offset + 1))
-                done = (a + block.src_end, c + block.dest_end)
-        yield from self._unlike(done[0], b, done[1], d)
+                    yield self._step((ours + offset, ours + offset + 1), (theirs + offset, theirs + offset + 1))
+                done = _Position(start.ours + block.src_end, start.theirs + block.dest_end)
+        yield from self._steps_of_unlike_words(done, end)
+
+    def _compared_stretch(self, first: _Position, last: _Position) -> tuple[_Position, _Position]:
+        """Return where the comparison begins and ends, which is somewhat beyond the first and the last anchor."""
+        our_rest = len(self._our_keys) - last.ours
+        their_rest = len(self._their_keys) - last.theirs
+        our_start, our_end = _bounds_of_copy(
+            self._our_keys, first.ours, last.ours + _RUN, first.theirs + _RUN, their_rest
+        )
+        their_start, their_end = _bounds_of_copy(
+            self._their_keys, first.theirs, last.theirs + _RUN, first.ours + _RUN, our_rest
+        )
+        start = _Position(our_start, their_start)
+        end = _Position(our_end, their_end)
+        before = min(*_sizes(start, first), _REACH)
+        after = min(*_sizes(last, end), _REACH)
+        # Only where both begin or end near each other are their very first and last words compared too.
+        if max(_sizes(start, first)) >= _LONGEST_COMPARED + before:
+            start = _Position(first.ours - before, first.theirs - before)
+        if max(_sizes(last, end)) >= _LONGEST_COMPARED + after:
+            end = _Position(last.ours + after, last.theirs + after)
+        return start, end
+
+    def _steps_without_anchors(self) -> list[WitnessDifference]:
+        """Compare the whole of both texts if they are short and alike, and otherwise nothing."""
+        end = _Position(len(self._our_keys), len(self._their_keys))
+        if max(end) < _REACH and Indel.normalized_similarity(self._our_keys.tolist(), self._their_keys.tolist()) >= 0.4:
+            return list(self._steps_between(_Position(0, 0), end))
+        return []
 
     def steps(self) -> list[WitnessDifference]:
         """Compare the stretch that both have: a witness need not begin or end where this manuscript does."""
-        own_keys, other_keys = self._keys
-        ends = (len(own_keys), len(other_keys))
-        chain = anchors(own_keys, other_keys, _RUN, _REACH, self._stop_if_cancelled)
+        chain = anchors(self._our_keys, self._their_keys, _RUN, _REACH, self._stop_if_cancelled)
         if not chain:
-            alike = max(ends) < _REACH and Indel.normalized_similarity(own_keys.tolist(), other_keys.tolist()) >= 0.4
-            return list(self._between(0, ends[0], 0, ends[1])) if alike else []
-        a, c = chain[0]
-        b, d = chain[-1]
-        own_start, own_end = _bounds_of_copy(own_keys, a, b + _RUN, c + _RUN, ends[1] - d)
-        other_start, other_end = _bounds_of_copy(other_keys, c, d + _RUN, a + _RUN, ends[0] - b)
-        before = min(a - own_start, c - other_start, _REACH)
-        after = min(own_end - b, other_end - d, _REACH)
-        # Where both begin or end near each other, their first and last words are compared too.
-        begin_together = max(a - own_start, c - other_start) < _LONGEST_COMPARED + before
-        end_together = max(own_end - b, other_end - d) < _LONGEST_COMPARED + after
-        first = (own_start, other_start) if begin_together else (a - before, c - before)
-        last = (own_end, other_end) if end_together else (b + after, d + after)
+            return self._steps_without_anchors()
+        first, last = self._compared_stretch(_Position(*chain[0]), _Position(*chain[-1]))
         steps: list[WitnessDifference] = []
-        for one, two in pairwise([first, *chain, last]):
+        for start, end in pairwise(map(_Position._make, [first, *chain, last])):
             self._stop_if_cancelled()
-            steps += self._between(one[0], two[0], one[1], two[1])
+            steps += self._steps_between(start, end)
         return steps
 
     def moved(self, first: WitnessDifference, last: WitnessDifference) -> bool:
         """Say whether both sides have the same words from one step to another, but for a slip of a letter."""
-        ours, theirs = _spanning(first, last)
-        if ours[1] - ours[0] != theirs[1] - theirs[0]:
+        (our_start, our_end), (their_start, their_end) = _spanning(first, last)
+        if our_end - our_start != their_end - their_start:
             return False
-        own = Counter(self._folded[word] for word in self._words[0][slice(*ours)])
-        other = Counter(self._folded[word] for word in self._words[1][slice(*theirs)])
+        own = Counter(self._folded[word] for word in self._our_words[our_start:our_end])
+        other = Counter(self._folded[word] for word in self._their_words[their_start:their_end])
         extra = list((own - other).elements())
         lacking = list((other - own).elements())
         if len(extra) == 1 and len(own) > 1 and Levenshtein.distance(extra[0], lacking[0]) == 1:
@@ -256,4 +326,5 @@ def differences(
         index = last + 1
     if not steps:
         return [], (0, 0)
-    return found, _spanning(steps[0], steps[-1])[0]
+    compared, _ = _spanning(steps[0], steps[-1])
+    return found, compared

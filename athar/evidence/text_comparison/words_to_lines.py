@@ -1,4 +1,4 @@
-"""Laying a running transcription over lines: which of its words are which line's ink."""
+"""This module aligns a running transcription with a manuscript's lines, to find which words belong to each line."""
 
 from array import array
 from bisect import bisect_left, bisect_right
@@ -13,11 +13,20 @@ from athar.domain.text_spans import Span
 from athar.evidence.parallels.letter_codes import SHAPE, codes, letter_counts
 from athar.evidence.text_comparison.anchor_points import anchors
 
-# In letters.
-_RUN, _REACH, _SLACK, _FARTHEST = 7, 250, 9, 400
+# An anchor is a run of this many letters that both texts have, and needs another anchor within this reach.
+_RUN = 7
+_REACH = 250
+# A line's edge is looked for this many letters to each side of where it is expected.
+_SLACK = 9
+# An anchor says nothing of a place that is this many letters away.
+_FARTHEST = 400
+# Each letter of a line and of its words earns this much, and each edit costs about 1.
 # Unrelated words of a line's length are about 0.7 edits a letter from it, and its own far fewer.
 _WORTH = 0.29
-_RUNNING_ON, _AT_BREAK = 3.5, 1.5
+# A line earns these bonuses for beginning where the last one ended, and for ending with a row of the file.
+_RUNNING_ON = 3.5
+_AT_BREAK = 1.5
+# Pruning keeps this many of the best partial alignments.
 _STATES = 60
 _WORDS_AT_ONCE = 50_000
 _SHAPES = SHAPE.tobytes()
@@ -25,6 +34,8 @@ _SHAPES = SHAPE.tobytes()
 
 @dataclass(frozen=True)
 class _State:
+    """A state is a partial alignment: its last line with that line's words, and the state that it extends."""
+
     score: float
     line: int
     span: Span
@@ -32,7 +43,7 @@ class _State:
 
 
 class _Text:
-    """The transcription's letters, and how many of them stand before each word."""
+    """This class holds the transcription's letters, and counts how many of them stand before each word."""
 
     def __init__(
         self, words: Sequence[str], breaks: Collection[int], stop_if_cancelled: Callable[[], None] = lambda: None
@@ -51,34 +62,58 @@ class _Text:
         self._breaks = breaks
 
     def near(self, place: int, slack: float) -> range:
-        """The gaps between words that lie about so many letters in."""
-        first = bisect_left(self.starts, place - slack)
-        return range(max(0, first - 1), min(len(self.starts), bisect_right(self.starts, place + slack) + 1))
+        """Return the boundaries between words that lie within about `slack` letters of this place."""
+        first = bisect_left(self.starts, place - slack) - 1
+        end = bisect_right(self.starts, place + slack) + 1
+        return range(max(0, first), min(len(self.starts), end))
 
     def gains(self, read: bytes, starts: Collection[int], ends: Collection[int]) -> Iterator[tuple[float, Span]]:
-        shapes = read.translate(_SHAPES)
+        """Yield each plausible span of words from one of `starts` to one of `ends`, after its score for this line."""
+        read_shapes = read.translate(_SHAPES)
+        shortest = 0.5 * len(read) - 3
+        longest = 1.6 * len(read) + 6
         for start in starts:
             for end in ends:
                 own = slice(self.starts[start], self.starts[end])
-                if start < end and 0.5 * len(read) - 3 < (size := own.stop - own.start) < 1.6 * len(read) + 6:
-                    edits = Levenshtein.distance(read, self.letters[own]) + Levenshtein.distance(
-                        shapes, self._shapes[own]
-                    )
-                    gain = _WORTH * (len(read) + size) - edits / 2 - 1
-                    if gain > -2:
-                        yield gain + _AT_BREAK * (end in self._breaks), (start, end)
+                size = own.stop - own.start
+                if start >= end or not shortest < size < longest:
+                    continue
+                # Averaging the two distances makes a letter with the wrong dots half an edit.
+                letter_edits = Levenshtein.distance(read, self.letters[own])
+                shape_edits = Levenshtein.distance(read_shapes, self._shapes[own])
+                gain = _WORTH * (len(read) + size) - (letter_edits + shape_edits) / 2 - 1
+                if gain > -2:
+                    bonus = _AT_BREAK if end in self._breaks else 0
+                    yield gain + bonus, (start, end)
 
 
-def _gaps(text: _Text, chain: Sequence[tuple[int, int]], place: int, short: bool) -> set[int]:
-    """Where in the text a place in the reading may be: counted on from the anchor before it, or back from the next."""
-    index = bisect_left(chain, (place, 0))
-    found = set(text.near(place, _SLACK)) if short else set()
+def _boundaries(text: _Text, chain: Sequence[tuple[int, int]], place: int) -> set[int]:
+    """Return the word boundaries that may correspond to a place in the reading, counted from the nearest anchors."""
+    found: set[int] = set()
+    if not chain and place < _FARTHEST:
+        # A short text may have no anchors at all, so it is counted from its beginning.
+        found.update(text.near(place, _SLACK))
+    following = bisect_left(chain, (place, 0))
+    on_each_side = chain[max(0, following - 1) : following + 1]
     # An anchor that reaches across the place may lie beyond words that the lines lack, so the one before it counts too.
-    wholly_before = bisect_left(chain, (place - _RUN + 1, 0))
-    for ours, theirs in {*chain[max(0, index - 1) : index + 1], *chain[max(0, wholly_before - 1) : wholly_before]}:
-        if abs(place - ours) < _FARTHEST:
-            found |= {*text.near(theirs + place - ours, _SLACK + 0.12 * abs(place - ours))}
+    reaching = bisect_left(chain, (place - _RUN + 1, 0))
+    wholly_before = chain[max(0, reaching - 1) : reaching]
+    for ours, theirs in {*on_each_side, *wholly_before}:
+        distance = abs(place - ours)
+        if distance < _FARTHEST:
+            found |= {*text.near(theirs + place - ours, _SLACK + 0.12 * distance)}
     return found
+
+
+def _best_before(states: dict[int, _State], start: int) -> tuple[float, _State] | None:
+    """Return the best state for a line that begins at this word to extend, after its score with any bonus."""
+    best = None
+    for end, state in states.items():
+        if end <= start:
+            score = state.score + _RUNNING_ON if end == start else state.score
+            if best is None or score > best[0]:
+                best = (score, state)
+    return best
 
 
 def lay_over(
@@ -87,7 +122,9 @@ def lay_over(
     breaks: Collection[int] = (),
     stop_if_cancelled: Callable[[], None] = lambda: None,
 ) -> dict[int, Span]:
-    """Give, by line, its stretch of the words. Both keep their order, and either may have what the other lacks.
+    """Return each line's span of the words, by the line's index.
+
+    Lines and words both keep their order, and either may have text that the other lacks.
 
     `breaks` are the words that begin a row of the transcription's file. `stop_if_cancelled` is called often.
     """
@@ -99,36 +136,41 @@ def lay_over(
     edges = list(accumulate(map(len, lines), initial=0))
     read_letters = np.frombuffer(b"".join(lines), np.uint8)
     chain = anchors(read_letters, np.frombuffer(text.letters, np.uint8), _RUN, _REACH, stop_if_cancelled)
+    # This maps a word boundary to the best partial alignment that ends there.
     states = {0: _State(0, -1, (0, 0), None)}
     for line, read in enumerate(lines):
         stop_if_cancelled()
-        starts, ends = (_gaps(text, chain, edge, not chain and edge < _FARTHEST) for edge in edges[line : line + 2])
-        entering = {
-            start: max(
-                ((state.score + _RUNNING_ON * (end == start), state) for end, state in states.items() if end <= start),
-                key=lambda pair: pair[0],
-                default=None,
-            )
-            for start in starts
-        }
-        for gain, span in list(text.gains(read, starts, ends)) if read else ():
-            if (way := entering[span[0]]) and (span[1] not in states or way[0] + gain > states[span[1]].score):
-                states[span[1]] = _State(way[0] + gain, line, span, way[1])
+        starts = _boundaries(text, chain, edges[line])
+        ends = _boundaries(text, chain, edges[line + 1])
+        ways_in = {start: _best_before(states, start) for start in starts}
+        for gain, (start, end) in text.gains(read, starts, ends) if read else ():
+            way_in = ways_in[start]
+            if way_in is None:
+                continue
+            score, before = way_in
+            if end not in states or score + gain > states[end].score:
+                states[end] = _State(score + gain, line, (start, end), before)
         if len(states) > 2 * _STATES:
-            states = dict(sorted(states.items(), key=lambda item: -item[1].score)[:_STATES])
-    found, state = {}, max(states.values(), key=lambda state: state.score)
+            best_first = sorted(states.items(), key=lambda item: -item[1].score)
+            states = dict(best_first[:_STATES])
+    found = {}
+    state = max(states.values(), key=lambda state: state.score)
     while state.before:
-        found[state.line], state = state.span, state.before
+        found[state.line] = state.span
+        state = state.before
     return found
 
 
 def best_stretch(reading: str, words: Sequence[str]) -> Span | None:
-    """For a line that lies outside the order of the rest, among a few words that found no line."""
-    text, read = _Text(words, ()), codes(reading).tobytes()
-    gains = (
-        each
-        for start in range(len(words))
-        for each in text.gains(read, [start], text.near(text.starts[start] + len(read), _SLACK))
-    )
-    gain, span = max(gains, default=(0, (0, 0)))
+    """Return the span of the words that best matches one line, or None if none matches well.
+
+    This is for a line that lies outside the order of the rest, and a few words that found no line.
+    """
+    text = _Text(words, ())
+    read = codes(reading).tobytes()
+    best = (0.0, (0, 0))
+    for start in range(len(words)):
+        ends = text.near(text.starts[start] + len(read), _SLACK)
+        best = max([best, *text.gains(read, [start], ends)])
+    gain, span = best
     return span if gain > 0.15 * len(read) + 1 else None

@@ -1,4 +1,4 @@
-"""What a line's parallel can teach: its wording, wherever the ink bears that out."""
+"""This module makes training labels from a line's parallel, wherever the ink supports the parallel's wording."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,9 +14,11 @@ _FEWEST_LETTERS = 4
 
 @dataclass(frozen=True)
 class Label:
+    """A label gives the text of a stretch of a line, for a model to learn from."""
+
     start: float
     end: float
-    """As shares of the line's length, in reading direction."""
+    """The start and the end are shares of the line's length, in reading direction."""
     text: str
 
     def ink(self, strip: Pixels) -> Pixels:
@@ -26,7 +28,7 @@ class Label:
 
 
 def labels(reading: Reading, differences: Sequence[Difference]) -> Iterator[Label]:
-    """The stretches between the places where the manuscript seems to differ, in the spelling that the ink shows.
+    """Yield the stretches between the places where the manuscript seems to differ, spelt as the ink shows them.
 
     Such a place is a variant or a bad misreading. Its edition's wording would teach the edition, and the
     reading's would teach the mistake, so it teaches nothing.
@@ -37,5 +39,6 @@ def labels(reading: Reading, differences: Sequence[Difference]) -> Iterator[Labe
         words = reading.words[stretch[0].first_word : stretch[-1].end_word]
         text = tidy(" ".join(difference.wording for difference in stretch))
         if words and not differs and len(fold(text)) >= _FEWEST_LETTERS:
-            first, end = min(word.first_frame for word in words), max(word.end_frame for word in words)
+            first = min(word.first_frame for word in words)
+            end = max(word.end_frame for word in words)
             yield Label(first / frames, end / frames, text)

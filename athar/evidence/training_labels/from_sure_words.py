@@ -1,4 +1,4 @@
-"""What a line can teach with no text to compare it with: the words that its ink and the language model agree on."""
+"""This module makes training labels for a line with no known text, from words that ink and language model agree on."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""What a rough transcript of a line can teach: its letters, with the dots, hamzas and vowels that the ink shows."""
+"""This module makes training labels from a rough transcript, with the dots, hamzas and vowels that the ink shows."""
 
 import unicodedata
 from collections.abc import Iterator
