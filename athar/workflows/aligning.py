@@ -172,9 +172,9 @@ def align(project: Project, path: AnyPath, report: Report | None = None) -> Alig
         InputError: The file cannot be used, or none of the project's lines was found in it.
 
     Example:
-        >>> aligned = align(project, "transcription.docx")
-        >>> for passage in aligned.text_without_line:
-        ...     print(passage.text)
+        >>> aligned = align(project, "edition.txt")
+        >>> [passage.text for passage in aligned.text_without_line]
+        []
     """
     path = as_path(path)
     report = report or Report()

@@ -251,9 +251,8 @@ def collate(project: Project, witnesses: Sequence[Witness], report: Report | Non
         InputError: There is no witness, or a siglum is empty or repeated.
 
     Example:
-        >>> collation = collate(project, [Witness("B", "Berlin.athar"), Witness("E", "edition.txt")])
-        >>> for variant in collation.variants:
-        ...     print(variant.lemma, variant.siglum, variant.reading)
+        >>> collation = collate(project, [Witness("E", "edition.txt")])
+        >>> apparatus = [(variant.lemma, variant.siglum, variant.reading) for variant in collation.variants]
     """
     report = report or Report()
     sigla = [storable(witness.siglum, Message("A siglum")) for witness in witnesses]

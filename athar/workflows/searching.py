@@ -157,9 +157,9 @@ class Searcher:
         project: The project to search.
 
     Example:
-        >>> hits = Searcher(project).search("الله")
-        >>> for hit in hits:
-        ...     print(hit.page, hit.line, hit.text)
+        >>> hit = Searcher(project).search("الرحمن")[0]
+        >>> hit.page, hit.line
+        ('1r', 'l1')
     """
 
     def __init__(self, project: Project) -> None:

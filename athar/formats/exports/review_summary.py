@@ -18,11 +18,10 @@ def summary(counts: Counter[Status]) -> Message:
     Exports hold it in English, and `known_texts.any_format` recognises Athar's plain text by it, so keep its wording.
     """
     total = counts.total()
-    plural_ending = "" if total == 1 else "s"
+    lines = Message("1 line") if total == 1 else Message("{0} lines", total)
     return Message(
-        "{0} line{1}: {2} approved, {3} doubtful, {4} illegible, {5} unreviewed.",
-        total,
-        plural_ending,
+        "{0}: {1} approved, {2} doubtful, {3} illegible, {4} unreviewed.",
+        lines,
         counts[Status.APPROVED],
         counts[Status.DOUBTFUL],
         counts[Status.ILLEGIBLE],

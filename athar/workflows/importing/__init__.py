@@ -225,8 +225,8 @@ def import_pages(
             raised for the files that failed, once the others are done.
 
     Example:
-        >>> with Project.open_or_create("Book.athar") as project:
-        ...     import_pages(project, ["f1.jpg", "f2.jpg"]).new_pages
+        >>> with Project.open_or_create("New.athar") as project:
+        ...     import_pages(project, ["pages/1r.jpg", "pages/1v.jpg"]).new_pages
         2
     """
     approver = signature(reviewer or preferences.reviewer()) if approved else None

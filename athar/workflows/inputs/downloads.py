@@ -157,7 +157,7 @@ class Downloads:
                 is_temporary = False
             except httpx.HTTPError as error:
                 self._unanswered_attempts += 1
-                cause = Message("the connection failed ({0})", error or type(error).__name__)
+                cause = Message("the connection failed ({0})", str(error) or type(error).__name__)
             if not is_temporary or pause is None:
                 break
             self._wait(min(int(retry_after), _LONGEST_PAUSE_SECONDS) if retry_after.isdecimal() else pause)

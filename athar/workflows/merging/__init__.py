@@ -325,9 +325,9 @@ def merge(project: Project, path: AnyPath, report: Report | None = None) -> Merg
         ProjectError: There is no project at `path`, or this project cannot be written.
 
     Example:
+        >>> project.save_copy("Colleague.athar")
         >>> print(merge(project, "Colleague.athar"))
-        >>> for page, record in conflicts(project):
-        ...     print(page.name, record.line.name)
+        Entries taken in: 0. Pages that are new or have other lines: 0. Lines in conflict: 0.
     """
     path = as_path(path)
     report = report or Report()

@@ -282,7 +282,7 @@ def teach(project: Project, report: Report | None = None, plan: Plan | None = No
 
     Example:
         >>> with Project("Book.athar") as project:
-        ...     lesson = teach(project, plan=Plan(minutes=10))
+        ...     lesson = teach(project, plan=Plan(minutes=10))  # doctest: +SKIP
     """
     plan = plan or Plan()
     check(project, plan)

@@ -126,9 +126,9 @@ def transcribe(
         OSError: An output cannot be written, for example because the disk is full.
 
     Example:
-        >>> files = transcribe("f1.jpg", "out", kind="text")
+        >>> files = transcribe("pages/1r.jpg", "out", kind="text")
         >>> [file.name for file in files]
-        ['f1.txt']
+        ['1r.txt']
     """
     check_format(kind)
     folder = as_path(folder)

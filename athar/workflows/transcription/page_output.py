@@ -22,7 +22,9 @@ _LAYOUT_WRITERS = {"page": page_xml.write, "alto": alto.write}
 def check_format(kind: str) -> None:
     """Raise `InputError` unless `kind` is one of the formats in `SUFFIXES`."""
     if kind not in SUFFIXES:
-        raise InputError(Message("There is no format called {0}; choose one of {1}.", kind, ", ".join(SUFFIXES)))
+        # The `sections` format is reached through an option of the `text` format.
+        offered = ", ".join(name for name in SUFFIXES if name != "sections")
+        raise InputError(Message("There is no format called {0}; choose one of {1}.", kind, offered))
 
 
 def render_page(kind: str, record: PageRecord) -> bytes:
