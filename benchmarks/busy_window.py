@@ -115,10 +115,10 @@ def _measure(pages: Path, count: int, folder: Path) -> dict[str, object]:
     result: dict[str, object] = {"cancel_merge_ms": _cancel(window, Lane.JOBS, count / 20_000)}
     result["during_merge"] = _review_during_merge(window, opened, copy)
     opened.collation.collate(witnesses)
-    result["cancel_collation_ms"] = _cancel(window, Lane.ERRANDS, count / 8000)
+    result["cancel_collation_ms"] = _cancel(window, Lane.VIEW_JOBS, count / 8000)
     opened.collation.collate(witnesses)
     rest(count / 8000)
-    assert window.background.jobs(Lane.ERRANDS)
+    assert window.background.jobs(Lane.VIEW_JOBS)
     result["close_during_collation_ms"] = _milliseconds(window.close)
     result["last_backup_ms"] = _milliseconds(window.finish)
     return result

@@ -95,7 +95,7 @@ def main(kind: str, source: Path, pages: int) -> None:
             lambda: (
                 len(project_state.pages) < pages
                 if kind == "pdf"
-                else window.background.jobs() or not manuscript.lightbox.picture
+                else window.background.jobs() or not manuscript.image_loader.picture
             )
         )
         result |= {"seconds": round(time.perf_counter() - start), "window": spread(late)}

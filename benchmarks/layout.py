@@ -26,7 +26,7 @@ from recognizer.layout.finder import FoundLine, LineFinder
 from recognizer.layout.line_band import Band
 from recognizer.layout.region import Region
 from recognizer.synthesis.ink_strips import InkSupply, strip_of
-from recognizer.synthesis.manuscript_layout import Written
+from recognizer.synthesis.manuscript_layout import WrittenLine
 from recognizer.synthesis.manuscript_photographs import Photograph, photograph_page
 
 
@@ -39,7 +39,7 @@ def hands(folders: Sequence[Path]) -> list[InkSupply]:
     return [InkSupply(hand) for hand in strips.values()]
 
 
-def true_order(page: Photograph) -> list[Written]:
+def true_order(page: Photograph) -> list[WrittenLine]:
     """As the manual gives it: the running text of each page, then each one's catchword and its glosses from the top."""
     order = [line for leaf in page.leaves for line in leaf if line.region is Region.BODY]
     for leaf in page.leaves:

@@ -21,7 +21,7 @@ from athar.workflows.report import Report
 from athar.workflows.training.evaluate_pages import evaluate_pages
 from athar.workflows.training.generate_book_pages import Printing, synthesise
 from recognizer.scoring.error_rates import all_figures
-from recognizer.synthesis.page_colours import RECIPES
+from recognizer.synthesis.page_colours import COLOURINGS
 
 _CORES = len(os.sched_getaffinity(0))
 _SHOWN = ("cer_raw", "wer_raw", "cer_letters", "right_section")
@@ -57,7 +57,7 @@ def _beside_tesseract(images: list[Path], output: Path) -> dict[str, object]:
 @click.option("--peer/--no-peer", default=True)
 def main(texts: tuple[Path, ...], fonts: tuple[Path, ...], pages: int, colours: bool, peer: bool) -> None:
     for text in texts:
-        for colour in (None, *(RECIPES if colours else ())):
+        for colour in (None, *(COLOURINGS if colours else ())):
             with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
                 printing = Printing(pages, fonts, colour=colour, seed=77)
                 images = synthesise([text], folder := Path(scratch, "pages"), printing, Report())

@@ -1,4 +1,4 @@
-"""This module defines sentences for the user, which keep their template and arguments so that the window can translate them."""
+"""This module defines sentences for the user that keep their template, so that the window can translate them."""
 
 from collections.abc import Iterable
 from pathlib import PurePath

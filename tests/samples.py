@@ -6,10 +6,12 @@ from xml.sax.saxutils import escape
 import numpy as np
 from PIL import Image
 
+from athar.workflows.layout import LayoutEditor, band_of
+from athar.workflows.review import Review
 from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
 from recognizer.direction import Direction
-from recognizer.geometry import Track
+from recognizer.geometry import Track, rounded
 from recognizer.posteriors import Posteriors
 from recognizer.reading import Reading
 
@@ -45,6 +47,15 @@ def page(path, *lines, picture=None, size=(400, 300), shade=230):
 
 def lines_of(project):
     return [record for page in project.pages() for record in project.record(page).lines]
+
+
+def editor(project, **given):
+    return LayoutEditor(Review(project, "editor"), project.pages()[0], **given)
+
+
+def point(record, share=0.5):
+    band = band_of(record)
+    return rounded(band.at([band.length * share]))[0]
 
 
 def contents(folder):

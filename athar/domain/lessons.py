@@ -24,14 +24,14 @@ GAP = re.compile(r"[\[{<(]\s*(\.\s*\.|…|[?؟]+\s*[]}>)])")
 """This pattern matches the signs with which editors mark ink that they could not read, such as [...] and (?)."""
 
 
-def scrambled(text: str) -> str:
+def short_hash(text: str) -> str:
     """Return a short hash of the text. Sorting by it shuffles, in the same way every time."""
     return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
 def key_of(page: Page, record: LineRecord) -> str:
     """Return a hash that identifies a line, and stays the same when its outline is adjusted."""
-    return scrambled(f"{page.name} {record.line.name} {page.width * page.height}")
+    return short_hash(f"{page.name} {record.line.name} {page.width * page.height}")
 
 
 def teachable_key(page: Page, record: LineRecord) -> str | None:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from athar.domain.advice import Advice, Entry, Proposal, Source
 from athar.domain.library import Citation
+from athar.domain.line_text import current_text
 from athar.domain.markup import POINTS, Kind, Mark
 from athar.errors import InputError
 from recognizer.direction import Direction
@@ -306,11 +307,13 @@ class LineRecord:
 
         The text never includes a draft or a suggestion, and it is empty if the line has none of the three.
         """
-        if self.status is not Status.UNREVIEWED:
-            return self.log[-1].text
-        if self.reading:
-            return self.reading.visual
-        return self.transcripts[-1].text if self.transcripts else ""
+        return self._current_text(draft=None)
+
+    def _current_text(self, draft: str | None) -> str:
+        decided = None if self.status is Status.UNREVIEWED else self.log[-1].text
+        visual = self.reading.visual if self.reading else None
+        imported = self.transcripts[-1].text if self.transcripts else None
+        return current_text(decided, visual, imported, draft)
 
     @property
     def angles(self) -> tuple[float, ...]:
@@ -344,7 +347,7 @@ class LineRecord:
     @property
     def working_text(self) -> str:
         """Return the text that the editor shows, which is the draft if there is one and otherwise `text`."""
-        return self.text if self.draft is None else self.draft
+        return self._current_text(self.draft)
 
     def as_draft(self, text: str) -> str | None:
         """Return the draft to store for this typed text, or None if the line has that text already.

@@ -113,7 +113,7 @@ class MainWindow(QMainWindow):
             self.tr("&File"): [opening, *opened.commands.groups, opened.align_and_merge.commands, [self._quit]],
             self.tr("&Edit"): [review.edit_actions, [opened.description.ask], personal],
             self.tr("&Markup"): review.markup.groups,
-            self.tr("&Pages"): manuscript.page_tasks.groups,
+            self.tr("&Pages"): manuscript.page_commands.groups,
             self.tr("L&ines"): manuscript.lines.groups,
             self.tr("&Review"): [*review.review_actions, [opened.align_and_merge.approve]],
             self.tr("&Go"): [review.go_actions, [review.doubtful_first]],

@@ -34,7 +34,7 @@ _passages = Table(
 
 
 @dataclass(frozen=True)
-class Shelved:
+class IndexedSource:
     """This is a source, with the segment of the index that holds its letters and their start in it."""
 
     source: LibrarySource
@@ -42,11 +42,13 @@ class Shelved:
     start: int
 
 
-def catalogue(connection: Connection) -> list[Shelved]:
+def catalogue(connection: Connection) -> list[IndexedSource]:
     """Return all sources in the order in which they were added."""
     rows = connection.execute(select(_sources).order_by(_sources.c.number))
     names = [item.name for item in fields(LibrarySource)]
-    return [Shelved(LibrarySource(*(row._mapping[name] for name in names)), row.segment, row.start) for row in rows]
+    return [
+        IndexedSource(LibrarySource(*(row._mapping[name] for name in names)), row.segment, row.start) for row in rows
+    ]
 
 
 def add_source(connection: Connection, source: LibrarySource, passages: Iterable[Passage]) -> int:
@@ -57,7 +59,7 @@ def add_source(connection: Connection, source: LibrarySource, passages: Iterable
     return number
 
 
-def shelve(connection: Connection, number: int, segment: str, start: int) -> None:
+def place_in_index(connection: Connection, number: int, segment: str, start: int) -> None:
     """Record where a source's letters lie in the index."""
     connection.execute(update(_sources).where(_sources.c.number == number), {"segment": segment, "start": start})
 
@@ -99,11 +101,11 @@ def load_segment(folder: Path, segment: str, names: Sequence[str]) -> list[Float
         return None
 
 
-def sweep(connection: Connection, folder: Path) -> None:
+def delete_unused_segments(connection: Connection, folder: Path) -> None:
     """Delete the index files that no source is in. The connection must be the library's writer."""
     used = set(connection.scalars(select(_sources.c.segment)))
     for path in folder.glob("index/*.npy"):
-        # Windows keeps a file that another window has mapped; a later sweep gets it.
+        # Windows keeps a file that another window has mapped; a later call deletes it.
         with suppress(OSError):
             if path.name.partition(".")[0] not in used:
                 path.unlink()

@@ -366,7 +366,7 @@ def merged_and_waiting(connection: Connection) -> dict[str, str]:
     return {row.id: row.page_id for row in rows}
 
 
-def extent(connection: Connection, ignored_settings: Collection[str]) -> list[object]:
+def work_state(connection: Connection, ignored_settings: Collection[str]) -> list[object]:
     """Return values that change whenever someone's work does. The settings given do not count as work."""
     logs = (decisions, readings, transcripts, layout_edits)
     found: list[object] = [connection.scalar(select(func.max(table.c.number))) for table in logs]

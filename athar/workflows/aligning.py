@@ -10,7 +10,7 @@ from pathlib import Path
 from athar.domain import Action, Decision, LineRecord, Page, Region, Status, Transcript, new_id, storable_name
 from athar.domain.text_spans import Span
 from athar.errors import InputError
-from athar.evidence.text_comparison.words_to_lines import best_stretch, lay_over
+from athar.evidence.text_comparison.words_to_lines import assign_words_to_lines, best_stretch
 from athar.formats.known_texts.any_format import read_work
 from athar.formats.known_texts.work_builder import LACUNA
 from athar.store import changes, line_ancestry, records
@@ -182,7 +182,7 @@ def align(project: Project, path: AnyPath, report: Report | None = None) -> Alig
     read_unread(project, report)
     lines = _lines_in_use(project, report)
     readings = [_body_reading(record) for _, record in lines]
-    spans = lay_over(readings, words, breaks, report.stop_if_cancelled)
+    spans = assign_words_to_lines(readings, words, breaks, report.stop_if_cancelled)
     _place_lines_outside_body(lines, words, spans, report)
     if not spans:
         raise InputError(

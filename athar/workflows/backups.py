@@ -168,7 +168,7 @@ def back_up(project: Project, report: Report | None = None, *, at_once: bool = F
     with project.database.reading() as connection:
         if not records.stored_pages(connection):
             return None
-        extent = records.extent(connection, [LAST_VIEWED_LINE])
+        extent = records.work_state(connection, [LAST_VIEWED_LINE])
     state = derived_id(repr(extent))[:12]
     folder = _folder(project)
     time = now()

@@ -12,7 +12,7 @@ from athar.domain import Line, LineRecord, Page, Region, Status, new_id
 from athar.domain.layout_edits import LayoutEdit, turned, turned_page
 from athar.errors import InputError, StaleDecisionError
 from athar.store import records
-from athar.workflows.lines.find_lines_again import refound
+from athar.workflows.lines.find_lines_again import fit_found_lines
 from athar.workflows.lines.replace_lines import NextLine, rearrange, undo_layout
 from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import project_model
@@ -353,7 +353,7 @@ class LayoutEditor:
     def find_again(self) -> None:
         """Find the page's lines afresh. Lines that a person shaped stay, and no work on the others is lost."""
         found = self._reader.find(self._pixels)
-        self._commit("find", refound(self._lines, found))
+        self._commit("find", fit_found_lines(self._lines, found))
 
     def undo(self) -> bool:
         """Undo the page's last change of layout, and say whether there was one."""

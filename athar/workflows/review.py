@@ -8,7 +8,7 @@ from athar.domain.typing_on_replaced_lines import Replacement
 from athar.errors import InputError, ProjectError, StaleDecisionError
 from athar.store import changes, line_ancestry, records
 from athar.store.database import Connection
-from athar.workflows.lines.replace_lines import revive, undo_layout
+from athar.workflows.lines.replace_lines import restore_deleted_line, undo_layout
 from athar.workflows.local_files import preferences
 from athar.workflows.project import Project
 from recognizer.messages import Message
@@ -177,14 +177,14 @@ class Review:
                 if len(replacement.heirs) > 1 and part == heir.working_text:
                     continue
                 if records.page_of(connection, heir.line.id) is None:
-                    revive(connection, heir.line.id)
+                    restore_deleted_line(connection, heir.line.id)
                 if heir.draft not in (None, seen.draft, part):
                     changes.append(connection, heir.line.id, self.remark(heir, Action.SUPERSEDE, None))
                 changes.put_draft(connection, heir.line.id, heir.as_draft(part))
                 written.append(heir.line.id)
             line_id = written[-1] if written else line_ancestry.heir(connection, seen.line.id)
             if records.page_of(connection, line_id) is None:
-                revive(connection, line_id)
+                restore_deleted_line(connection, line_id)
             return records.line_record(connection, line_id)
 
     def undo_layout(self) -> str | None:

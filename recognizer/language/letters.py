@@ -135,7 +135,7 @@ class InkSpelling:
                     signs[block.src_start + offset] = other._signs[block.dest_start + offset + 1]
         return signs
 
-    def trimmed_like(self, other: "InkSpelling") -> str:
+    def with_signs_of(self, other: "InkSpelling") -> str:
         """Return these letters in their own forms, with the vowels and punctuation that `other` has at the same places.
 
         Where `other` has no signs, or vowels but no punctuation, this reading keeps its own.

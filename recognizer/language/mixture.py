@@ -52,7 +52,7 @@ class Mixture:
         return self.weights.own if self.lexicon.beginnings[""] else 0.0
 
     @property
-    def is_silent(self) -> bool:
+    def has_no_effect(self) -> bool:
         """Say whether the mixture has no effect, because it uses neither a general model nor a lexicon."""
         return not (self.general or self.own_share)
 

@@ -18,7 +18,7 @@ _GLOSS_ANGLES = np.radians([-45, -45, -45, 45, 135, -135, 90, -90, 0, 0, 0, 180,
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenLine:
     """This record says where a line was written on the page, and to which region and block it belongs."""
 
     band: Band
@@ -64,7 +64,7 @@ class Leaf:
 
     def __init__(self, height: int, width: int, supplies: Sequence[InkSupply], rng: Generator) -> None:
         self.ink = np.zeros((height, width), np.float32)
-        self.lines: list[Written] = []
+        self.lines: list[WrittenLine] = []
         self._taken = np.pad(np.zeros((height - 16, width - 16), np.uint8), 8, constant_values=1)
         self._supplies = supplies
         self._rng = rng
@@ -96,9 +96,9 @@ class Leaf:
         along = np.linspace(-1, 1, 7)
         spine = np.column_stack([along * (length / 2 + 0.1 * size), sag * (along**2 - 0.4)]) @ axes(angle) + centre
         thickness = float(np.clip(1.05 * pitch, 0.85 * size, 1.15 * size))
-        self.lines.append(Written(Band(spine, thickness), region, block))
+        self.lines.append(WrittenLine(Band(spine, thickness), region, block))
 
-    def _reserve(self, lines: Sequence[Written], gap: float) -> None:
+    def _reserve(self, lines: Sequence[WrittenLine], gap: float) -> None:
         """Keep later glosses at least `gap` pixels away from these lines."""
         for line in lines:
             ring = line.band.lengthened(gap).ring(0.9 + 2 * gap / line.band.thickness)

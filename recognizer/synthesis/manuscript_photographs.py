@@ -10,7 +10,7 @@ from numpy.random import Generator
 from recognizer.array_types import Pixels
 from recognizer.synthesis import stains_and_stamps
 from recognizer.synthesis.ink_strips import InkSupply
-from recognizer.synthesis.manuscript_layout import Leaf, Written
+from recognizer.synthesis.manuscript_layout import Leaf, WrittenLine
 
 _HEIGHT = 1000
 
@@ -21,7 +21,7 @@ class Photograph:
 
     pixels: Pixels
     """The image is grey."""
-    leaves: tuple[tuple[Written, ...], ...]
+    leaves: tuple[tuple[WrittenLine, ...], ...]
     """This holds the lines of each page in the image, beginning with the right-hand page."""
 
 

@@ -14,7 +14,7 @@ from recognizer.geometry import bounds, rounded
 from recognizer.synthesis.paper_texture import clouds, photograph
 from recognizer.synthesis.printed_pages import PrintedPage
 
-RECIPES = ("tinted", "coloured", "dark", "photo")
+COLOURINGS = ("tinted", "coloured", "dark", "photo")
 _PAPERS = ((236, 220, 176), (208, 208, 204), (222, 234, 246), (246, 224, 226), (224, 240, 218))
 _INKS = ((168, 22, 22), (20, 56, 160), (18, 104, 48), (112, 34, 128), (128, 72, 16))
 _DARKS = ((18, 18, 22), (16, 32, 78), (84, 14, 24), (14, 62, 40))
@@ -115,7 +115,7 @@ def _photographed(page: PrintedPage, rng: Generator) -> PrintedPage:
 
 
 def coloured(page: PrintedPage, recipe: str, rng: Generator) -> PrintedPage:
-    """Return a grey page in RGB, coloured in the way that `recipe` names. It is one of `RECIPES`."""
+    """Return a grey page in RGB, coloured in the way that `recipe` names. It is one of `COLOURINGS`."""
     if recipe == "tinted":
         return _tinted(page, rng)
     if recipe == "coloured":

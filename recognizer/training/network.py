@@ -15,7 +15,7 @@ from recognizer.array_types import Floats
 from recognizer.model import Architecture
 
 
-class Weighted(nn.Module):
+class TrainableNetwork(nn.Module):
     """This base class converts a network's weights to and from the arrays that a model file holds."""
 
     def weights(self) -> dict[str, Floats]:
@@ -34,7 +34,7 @@ class Weighted(nn.Module):
         self.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
 
 
-class Network(Weighted):
+class Network(TrainableNetwork):
     """This network turns line images into the probability of each label in each frame."""
 
     def __init__(self, architecture: Architecture, labels: int, dropout: float = 0.0) -> None:

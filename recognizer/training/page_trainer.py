@@ -10,13 +10,13 @@ from torch.nn import functional
 from recognizer.array_types import Floats
 from recognizer.layout.model import LayoutModel
 from recognizer.layout.network import AXIS, CORES, MULTIPLE, THICKNESS, WAY, wire
-from recognizer.training.network import Weighted
+from recognizer.training.network import TrainableNetwork
 from recognizer.training.page_samples import Pages, Piece, cut_piece
 from recognizer.training.schedule import ROUND, Schedule
 from recognizer.training.training_run import TrainingRun
 
 
-class PageNetwork(Weighted):
+class PageNetwork(TrainableNetwork):
     """This network implements `recognizer.layout.network.Layers`. It makes each layer when that is first used."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from torch import Tensor
 from recognizer.array_types import Floats
 from recognizer.errors import TrainingError
 from recognizer.messages import Message
-from recognizer.training.network import Weighted
+from recognizer.training.network import TrainableNetwork
 from recognizer.training.number_format import fast_precision
 from recognizer.training.optimiser import Optimiser
 from recognizer.training.schedule import ROUND, Schedule
@@ -18,7 +18,7 @@ from recognizer.training.schedule import ROUND, Schedule
 class TrainingRun:
     """A training run holds a network, its optimiser and the number of steps that it has taken."""
 
-    def __init__(self, network: Weighted, schedule: Schedule, device: str | None) -> None:
+    def __init__(self, network: TrainableNetwork, schedule: Schedule, device: str | None) -> None:
         self.device = device or ("cuda" if torch.cuda.is_available() else "cpu")
         if self.device == "cuda" and not torch.cuda.is_available():
             raise TrainingError(Message("This computer has no GPU that torch can use; train on the CPU instead."))
@@ -68,7 +68,7 @@ class TrainingRun:
         if self._average and self.step % ROUND == 0:
             self._update_average(self._average)
 
-    def _update_average(self, average: Weighted) -> None:
+    def _update_average(self, average: TrainableNetwork) -> None:
         # At first there are fewer steps to average over, and the starting weights must not outweigh them.
         share = ROUND / max(ROUND, min(self.schedule.averaged_steps, self.step / 2))
         latest = self._network.state_dict()

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.kraken_models.vgsl import CHANNELS, COLUMNS, ROWS, Layer, parse
-from recognizer.training.network import Weighted
+from recognizer.training.network import TrainableNetwork
 
 _ACTIVATIONS = {"r": nn.ReLU(), "t": nn.Tanh(), "lr": nn.LeakyReLU(), "m": nn.Softmax(CHANNELS)}
 
@@ -52,7 +52,7 @@ class _PeepholeLstm(nn.Module):
         return (torch.cat(passes, 2),)
 
 
-class VgslNetwork(Weighted):
+class VgslNetwork(TrainableNetwork):
     """This network has the layers that a VGSL specification describes."""
 
     def __init__(self, spec: str, codec: Codec, dropout: float = 0.0) -> None:

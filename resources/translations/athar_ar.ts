@@ -1,3560 +1,3703 @@
-<?xml version='1.0' encoding='utf-8'?>
+<?xml version="1.0" encoding="utf-8"?>
 <!DOCTYPE TS>
 <TS version="2.1" language="ar" sourcelanguage="en">
-  <context>
+<context>
     <name>AlignAndMerge</name>
     <message>
-      <source>A synchronising program has left a second copy of this project's database, which may hold work done on another computer. Merge it into this one?</source>
-      <translation>ترك برنامج المزامنة نسخة ثانية من قاعدة بيانات هذا المشروع، وقد يكون فيها عمل أُنجز على حاسوب آخر. أتريد دمجها في هذه؟</translation>
+        <source>A synchronising program has left a second copy of this project&apos;s database, which may hold work done on another computer. Merge it into this one?</source>
+        <translation>ترك برنامج المزامنة نسخة ثانية من قاعدة بيانات هذا المشروع، وقد يكون فيها عمل أُنجز على حاسوب آخر. أتريد دمجها في هذه؟</translation>
     </message>
     <message>
-      <source>The ticked lines are approved in your name, with this text. Undo takes them all back.</source>
-      <translation>تُعتمد الأسطر المحددة باسمك بهذا النص. والتراجع يلغيها كلها.</translation>
+        <source>The ticked lines are approved in your name, with this text. Undo takes them all back.</source>
+        <translation>تُعتمد الأسطر المحددة باسمك بهذا النص. والتراجع يلغيها كلها.</translation>
     </message>
     <message>
-      <source>Approve this page's &amp;imported text…</source>
-      <translation>اعتماد النص المستورد لهذه الصفحة…</translation>
+        <source>Approve this page&apos;s &amp;imported text…</source>
+        <translation>اعتماد النص المستورد لهذه الصفحة…</translation>
     </message>
     <message>
-      <source>You have each decided these lines differently. They wait for review until you choose.</source>
-      <translation>اختلف قراراكما في هذه الأسطر. وستبقى في انتظار المراجعة حتى تختار.</translation>
+        <source>You have each decided these lines differently. They wait for review until you choose.</source>
+        <translation>اختلف قراراكما في هذه الأسطر. وستبقى في انتظار المراجعة حتى تختار.</translation>
     </message>
     <message>
-      <source>Approve the imported text</source>
-      <translation>اعتماد النص المستورد</translation>
+        <source>Approve the imported text</source>
+        <translation>اعتماد النص المستورد</translation>
     </message>
     <message>
-      <source>Lay a typed transcription &amp;over the lines…</source>
-      <translation>توزيع نص منسوخ على الأسطر…</translation>
+        <source>Lay a typed transcription &amp;over the lines…</source>
+        <translation>توزيع نص منسوخ على الأسطر…</translation>
     </message>
     <message>
-      <source>&amp;Merge a colleague's copy…</source>
-      <translation>دمج نسخة زميل…</translation>
+        <source>&amp;Merge a colleague&apos;s copy…</source>
+        <translation>دمج نسخة زميل…</translation>
     </message>
     <message>
-      <source>Choose your transcription: Word, text or TEI</source>
-      <translation>اختر نصك المنسوخ: Word أو نص أو TEI</translation>
+        <source>Choose your transcription: Word, text or TEI</source>
+        <translation>اختر نصك المنسوخ: Word أو نص أو TEI</translation>
     </message>
     <message>
-      <source>Choose your colleague's copy of this project</source>
-      <translation>اختر نسخة زميلك من هذا المشروع</translation>
+        <source>Choose your colleague&apos;s copy of this project</source>
+        <translation>اختر نسخة زميلك من هذا المشروع</translation>
     </message>
     <message>
-      <source>What is left over</source>
-      <translation>ما بقي</translation>
+        <source>What is left over</source>
+        <translation>ما بقي</translation>
     </message>
     <message>
-      <source>Lines in conflict</source>
-      <translation>الأسطر المختلَف فيها</translation>
+        <source>Lines in conflict</source>
+        <translation>الأسطر المختلَف فيها</translation>
     </message>
     <message>
-      <source>No unreviewed line of this page has imported text.</source>
-      <translation>ليس لأي سطر غير مراجَع في هذه الصفحة نص مستورد.</translation>
+        <source>No unreviewed line of this page has imported text.</source>
+        <translation>ليس لأي سطر غير مراجَع في هذه الصفحة نص مستورد.</translation>
     </message>
     <message>
-      <source>Double-click a row to go to its line.</source>
-      <translation>انقر صفًّا مرتين للانتقال إلى سطره.</translation>
+        <source>Double-click a row to go to its line.</source>
+        <translation>انقر صفًّا مرتين للانتقال إلى سطره.</translation>
     </message>
     <message>
-      <source>found no line; it follows this one</source>
-      <translation>لم يوجد له سطر، وموضعه بعد هذا</translation>
+        <source>found no line; it follows this one</source>
+        <translation>لم يوجد له سطر، وموضعه بعد هذا</translation>
     </message>
     <message>
-      <source>found no text</source>
-      <translation>لم يوجد له نص</translation>
+        <source>found no text</source>
+        <translation>لم يوجد له نص</translation>
     </message>
     <message>
-      <source>found no line</source>
-      <translation>لم يوجد له سطر</translation>
+        <source>found no line</source>
+        <translation>لم يوجد له سطر</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
+    <name>BackupsAndCheckpoints</name>
+    <message>
+        <source>The backup becomes a new project. Nothing is overwritten.</source>
+        <translation>تصير النسخة الاحتياطية مشروعًا جديدًا، ولا يُكتب فوق شيء.</translation>
+    </message>
+    <message>
+        <source>Restore a &amp;backup…</source>
+        <translation>استعادة نسخة احتياطية…</translation>
+    </message>
+    <message>
+        <source>Restore as</source>
+        <translation>استعادة باسم</translation>
+    </message>
+    <message>
+        <source>There are no backups on this computer yet.</source>
+        <translation>لا نسخ احتياطية على هذا الحاسوب بعد.</translation>
+    </message>
+    <message>
+        <source>Restore a backup</source>
+        <translation>استعادة نسخة احتياطية</translation>
+    </message>
+    <message>
+        <source>{0} restored</source>
+        <translation>{0} المستعاد</translation>
+    </message>
+    <message>
+        <source>Restoring</source>
+        <translation>الاستعادة</translation>
+    </message>
+    <message>
+        <source>No backup of {0} was made. {1}</source>
+        <translation>لم تُحفظ نسخة احتياطية من {0}. {1}</translation>
+    </message>
+</context>
+<context>
     <name>ChangeQueue</name>
     <message>
-      <source>A change that waited to be saved was not made. {0}</source>
-      <translation>لم يُنفَّذ تغيير كان ينتظر الحفظ. {0}</translation>
+        <source>A change that waited to be saved was not made. {0}</source>
+        <translation>لم يُنفَّذ تغيير كان ينتظر الحفظ. {0}</translation>
     </message>
     <message>
-      <source>What you typed is not saved yet. {0}</source>
-      <translation>لم يُحفظ ما كتبته بعد. {0}</translation>
+        <source>What you typed is not saved yet. {0}</source>
+        <translation>لم يُحفظ ما كتبته بعد. {0}</translation>
     </message>
     <message>
-      <source>Page {0}, line {1}.</source>
-      <translation>الصفحة {0}، السطر {1}.</translation>
+        <source>Page {0}, line {1}.</source>
+        <translation>الصفحة {0}، السطر {1}.</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>ChoiceBar</name>
     <message>
-      <source>Word choices</source>
-      <translation>خيارات الكلمة</translation>
+        <source>Word choices</source>
+        <translation>خيارات الكلمة</translation>
     </message>
     <message>
-      <source>ink</source>
-      <translation>الحبر</translation>
+        <source>leave out</source>
+        <translation>حذف</translation>
     </message>
-    <message>
-      <source>language</source>
-      <translation>اللغة</translation>
-    </message>
-    <message>
-      <source>parallel</source>
-      <translation>النظير</translation>
-    </message>
-    <message>
-      <source>leave out</source>
-      <translation>حذف</translation>
-    </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>ClosingQuestions</name>
     <message>
-      <source>The project is busy. It will close as soon as your last changes are saved.</source>
-      <translation>المشروع مشغول، وسيُغلق حالما تُحفظ تغييراتك الأخيرة.</translation>
+        <source>The project is busy. It will close as soon as your last changes are saved.</source>
+        <translation>المشروع مشغول، وسيُغلق حالما تُحفظ تغييراتك الأخيرة.</translation>
     </message>
     <message>
-      <source>Close, and lose them</source>
-      <translation>إغلاق دون حفظها</translation>
+        <source>Close, and lose them</source>
+        <translation>إغلاق دون حفظها</translation>
     </message>
     <message>
-      <source>Athar has not finished: {0}. Stop that, and close?</source>
-      <translation>لم يفرغ «أثر» من: {0}. أتريد إيقاف ذلك والإغلاق؟</translation>
+        <source>Athar has not finished: {0}. Stop that, and close?</source>
+        <translation>لم يفرغ «أثر» من: {0}. أتريد إيقاف ذلك والإغلاق؟</translation>
     </message>
     <message>
-      <source>Changes not saved yet: {0}</source>
-      <translation>تغييرات لم تُحفظ بعد: {0}</translation>
+        <source>Changes not saved yet: {0}</source>
+        <translation>تغييرات لم تُحفظ بعد: {0}</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>CollationScreen</name>
     <message>
-      <source>Add another manuscript's project, or an edition, to compare this one with word by word.</source>
-      <translation>أضف مشروع مخطوط آخر، أو طبعة، لمقابلة هذا المخطوط به كلمة كلمة.</translation>
+        <source>Add another manuscript&apos;s project, or an edition, to compare this one with word by word.</source>
+        <translation>أضف مشروع مخطوط آخر، أو طبعة، لمقابلة هذا المخطوط به كلمة كلمة.</translation>
     </message>
     <message>
-      <source>Its variants that are in the apparatus already stay there.</source>
-      <translation>ما أُثبت من فروقها في الحواشي يبقى فيها.</translation>
+        <source>Its variants that are in the apparatus already stay there.</source>
+        <translation>ما أُثبت من فروقها في الحواشي يبقى فيها.</translation>
     </message>
     <message>
-      <source>other words</source>
-      <translation>لفظ آخر</translation>
+        <source>other words</source>
+        <translation>لفظ آخر</translation>
     </message>
     <message>
-      <source>omits</source>
-      <translation>سقط</translation>
+        <source>omits</source>
+        <translation>سقط</translation>
     </message>
     <message>
-      <source>adds</source>
-      <translation>زيادة</translation>
+        <source>adds</source>
+        <translation>زيادة</translation>
     </message>
     <message>
-      <source>other order</source>
-      <translation>تقديم وتأخير</translation>
+        <source>other order</source>
+        <translation>تقديم وتأخير</translation>
     </message>
     <message>
-      <source>spelling</source>
-      <translation>رسم</translation>
+        <source>spelling</source>
+        <translation>رسم</translation>
     </message>
     <message>
-      <source>Tick all reviewed of this kind</source>
-      <translation>تحديد كل المراجَع من هذا النوع</translation>
+        <source>Tick all reviewed of this kind</source>
+        <translation>تحديد كل المراجَع من هذا النوع</translation>
     </message>
     <message>
-      <source>Put the ticked in the apparatus</source>
-      <translation>إثبات المحدد في الحواشي</translation>
+        <source>Put the ticked in the apparatus</source>
+        <translation>إثبات المحدد في الحواشي</translation>
     </message>
     <message>
-      <source>Remove a witness…</source>
-      <translation>إزالة نسخة…</translation>
+        <source>Remove a witness…</source>
+        <translation>إزالة نسخة…</translation>
     </message>
     <message>
-      <source>Collating</source>
-      <translation>المقابلة</translation>
+        <source>Collating</source>
+        <translation>المقابلة</translation>
     </message>
     <message>
-      <source>Noting variants</source>
-      <translation>إثبات فروق النسخ</translation>
+        <source>Noting variants</source>
+        <translation>إثبات فروق النسخ</translation>
     </message>
     <message>
-      <source>Add a witness</source>
-      <translation>إضافة نسخة</translation>
+        <source>Add a witness</source>
+        <translation>إضافة نسخة</translation>
     </message>
     <message>
-      <source>Choose a text: plain, mARkdown, TEI or Word</source>
-      <translation>اختر نصًّا: عاديًّا أو mARkdown أو TEI أو Word</translation>
+        <source>Choose a text: plain, mARkdown, TEI or Word</source>
+        <translation>اختر نصًّا: عاديًّا أو mARkdown أو TEI أو Word</translation>
     </message>
     <message>
-      <source>Remove a witness</source>
-      <translation>إزالة نسخة</translation>
+        <source>Remove a witness</source>
+        <translation>إزالة نسخة</translation>
     </message>
     <message>
-      <source>&amp;Hide differences of spelling</source>
-      <translation>إخفاء فروق الرسم</translation>
+        <source>&amp;Hide differences of spelling</source>
+        <translation>إخفاء فروق الرسم</translation>
     </message>
     <message>
-      <source>Add a project…</source>
-      <translation>إضافة مشروع…</translation>
+        <source>Add a project…</source>
+        <translation>إضافة مشروع…</translation>
     </message>
     <message>
-      <source>Add a text of the library…</source>
-      <translation>إضافة نص من المكتبة…</translation>
+        <source>Add a text of the library…</source>
+        <translation>إضافة نص من المكتبة…</translation>
     </message>
     <message>
-      <source>Add a file…</source>
-      <translation>إضافة ملف…</translation>
+        <source>Add a file…</source>
+        <translation>إضافة ملف…</translation>
     </message>
     <message>
-      <source>Collation</source>
-      <translation>المقابلة</translation>
+        <source>Collation</source>
+        <translation>المقابلة</translation>
     </message>
     <message>
-      <source>This manuscript</source>
-      <translation>هذا المخطوط</translation>
+        <source>This manuscript</source>
+        <translation>هذا المخطوط</translation>
     </message>
     <message>
-      <source>&amp;Siglum:</source>
-      <translation>الرمز:</translation>
+        <source>&amp;Siglum:</source>
+        <translation>الرمز:</translation>
     </message>
     <message>
-      <source>&amp;Witness:</source>
-      <translation>النسخة:</translation>
+        <source>&amp;Witness:</source>
+        <translation>النسخة:</translation>
     </message>
     <message>
-      <source>Choose the other manuscript's project</source>
-      <translation>اختر مشروع المخطوط الآخر</translation>
+        <source>Choose the other manuscript&apos;s project</source>
+        <translation>اختر مشروع المخطوط الآخر</translation>
     </message>
     <message>
-      <source>The library has no texts yet.</source>
-      <translation>ليس في المكتبة نصوص بعد.</translation>
+        <source>The library has no texts yet.</source>
+        <translation>ليس في المكتبة نصوص بعد.</translation>
     </message>
     <message>
-      <source>not extant here</source>
-      <translation>ليس فيها هذا الموضع</translation>
+        <source>not extant here</source>
+        <translation>ليس فيها هذا الموضع</translation>
     </message>
     <message>
-      <source>see the neighbouring row</source>
-      <translation>انظر الصف المجاور</translation>
+        <source>see the neighbouring row</source>
+        <translation>انظر الصف المجاور</translation>
     </message>
     <message>
-      <source>Variants put in the apparatus: {0}.</source>
-      <translation>الفروق المثبتة في الحواشي: {0}.</translation>
+        <source>Variants put in the apparatus: {0}.</source>
+        <translation>الفروق المثبتة في الحواشي: {0}.</translation>
     </message>
     <message>
-      <source>machine text</source>
-      <translation>قراءة آلية</translation>
+        <source>machine text</source>
+        <translation>قراءة آلية</translation>
     </message>
     <message>
-      <source>at a gap</source>
-      <translation>عند خرم</translation>
+        <source>at a gap</source>
+        <translation>عند خرم</translation>
     </message>
     <message>
-      <source>noted</source>
-      <translation>مثبت</translation>
+        <source>noted</source>
+        <translation>مثبت</translation>
     </message>
     <message>
-      <source>Differences: {0}.</source>
-      <translation>الفروق: {0}.</translation>
+        <source>Differences: {0}.</source>
+        <translation>الفروق: {0}.</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
+    <name>CurrentWord</name>
+    <message>
+        <source>Tab goes to the next doubtful word.</source>
+        <translation>ينقلك Tab إلى الكلمة التالية المشكوك فيها.</translation>
+    </message>
+    <message>
+        <source>No word is left in doubt.</source>
+        <translation>لم تبق كلمة مشكوك فيها.</translation>
+    </message>
+    <message>
+        <source>Next doubtful &amp;word</source>
+        <translation>الكلمة التالية المشكوك فيها</translation>
+    </message>
+    <message>
+        <source>Previous doubtful word</source>
+        <translation>الكلمة السابقة المشكوك فيها</translation>
+    </message>
+    <message>
+        <source>Take word choice {0}</source>
+        <translation>أخذ الخيار {0}</translation>
+    </message>
+</context>
+<context>
     <name>DescriptionForm</name>
     <message>
-      <source>One witness to a row, as: siglum = description. All this heads the TEI, Word and PDF editions.</source>
-      <translation>نسخة واحدة في كل سطر، هكذا: الرمز = الوصف. ويظهر هذا كله في صدر ملفات TEI وWord وPDF.</translation>
+        <source>One witness to a row, as: siglum = description. All this heads the TEI, Word and PDF editions.</source>
+        <translation>نسخة واحدة في كل سطر، هكذا: الرمز = الوصف. ويظهر هذا كله في صدر ملفات TEI وWord وPDF.</translation>
     </message>
     <message>
-      <source>&amp;Describe the manuscript…</source>
-      <translation>وصف المخطوط…</translation>
+        <source>&amp;Describe the manuscript…</source>
+        <translation>وصف المخطوط…</translation>
     </message>
     <message>
-      <source>Title:</source>
-      <translation>العنوان:</translation>
+        <source>Title:</source>
+        <translation>العنوان:</translation>
     </message>
     <message>
-      <source>Author:</source>
-      <translation>المؤلف:</translation>
+        <source>Author:</source>
+        <translation>المؤلف:</translation>
     </message>
     <message>
-      <source>Repository:</source>
-      <translation>الخزانة:</translation>
+        <source>Repository:</source>
+        <translation>الخزانة:</translation>
     </message>
     <message>
-      <source>Its city:</source>
-      <translation>مدينتها:</translation>
+        <source>Its city:</source>
+        <translation>مدينتها:</translation>
     </message>
     <message>
-      <source>Shelfmark:</source>
-      <translation>رقم الحفظ:</translation>
+        <source>Shelfmark:</source>
+        <translation>رقم الحفظ:</translation>
     </message>
     <message>
-      <source>Siglum:</source>
-      <translation>الرمز:</translation>
+        <source>Siglum:</source>
+        <translation>الرمز:</translation>
     </message>
     <message>
-      <source>Scribe:</source>
-      <translation>الناسخ:</translation>
+        <source>Scribe:</source>
+        <translation>الناسخ:</translation>
     </message>
     <message>
-      <source>Hijri date:</source>
-      <translation>التاريخ الهجري:</translation>
+        <source>Hijri date:</source>
+        <translation>التاريخ الهجري:</translation>
     </message>
     <message>
-      <source>Hands:</source>
-      <translation>الخطوط:</translation>
+        <source>Hands:</source>
+        <translation>الخطوط:</translation>
     </message>
     <message>
-      <source>Editor:</source>
-      <translation>المحقق:</translation>
+        <source>Editor:</source>
+        <translation>المحقق:</translation>
     </message>
     <message>
-      <source>Licence:</source>
-      <translation>الرخصة:</translation>
+        <source>Licence:</source>
+        <translation>الرخصة:</translation>
     </message>
     <message>
-      <source>Mark folios with r and v, rather than و and ظ</source>
-      <translation>ترقيم الأوراق بحرفي r وv بدل و وظ</translation>
+        <source>Mark folios with r and v, rather than و and ظ</source>
+        <translation>ترقيم الأوراق بحرفي r وv بدل و وظ</translation>
     </message>
     <message>
-      <source>The manuscript</source>
-      <translation>المخطوط</translation>
+        <source>The manuscript</source>
+        <translation>المخطوط</translation>
     </message>
     <message>
-      <source>Other witnesses:</source>
-      <translation>النسخ الأخرى:</translation>
+        <source>Other witnesses:</source>
+        <translation>النسخ الأخرى:</translation>
     </message>
-  </context>
-  <context>
-    <name>ProjectState</name>
-    <message>
-      <source>The variant is noted for the apparatus.</source>
-      <translation>أُثبت الفرق في الحواشي.</translation>
-    </message>
-    <message>
-      <source>The line that you were on has been removed, so the nearest line is shown.</source>
-      <translation>حُذف السطر الذي كنت فيه، فعُرض أقرب سطر إليه.</translation>
-    </message>
-    <message>
-      <source>This change waits until the project is free.</source>
-      <translation>ينتظر هذا التغيير حتى يفرغ المشروع.</translation>
-    </message>
-    <message>
-      <source>Every line has been reviewed.</source>
-      <translation>روجعت الأسطر كلها.</translation>
-    </message>
-    <message>
-      <source>This line's text has just changed. Look at it again, and then decide.</source>
-      <translation>تغيّر نص هذا السطر الآن. أعد النظر فيه ثم قرر.</translation>
-    </message>
-    <message>
-      <source>This line is in conflict. Use one of the two wordings or type your own, then approve.</source>
-      <translation>هذا السطر مختلَف فيه. خذ إحدى العبارتين أو اكتب عبارتك، ثم اعتمد.</translation>
-    </message>
-    <message>
-      <source>That was the last line.</source>
-      <translation>هذا آخر سطر.</translation>
-    </message>
-    <message>
-      <source>The change that waited to be saved is taken back.</source>
-      <translation>أُلغي التغيير الذي كان ينتظر الحفظ.</translation>
-    </message>
-    <message>
-      <source>There is nothing to undo.</source>
-      <translation>لا شيء للتراجع عنه.</translation>
-    </message>
-    <message>
-      <source>Undone; the line's history keeps both entries.</source>
-      <translation>تم التراجع، ويحفظ سجل السطر القيدين كليهما.</translation>
-    </message>
-    <message>
-      <source>The change to this page's lines is undone.</source>
-      <translation>أُلغي التغيير في أسطر هذه الصفحة.</translation>
-    </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>EditedLinesDialog</name>
     <message>
-      <source>Lines that were edited after they were decided: {0}. An edit is exported only once you have approved it.</source>
-      <translation>الأسطر التي عُدِّلت بعد تقريرها: {0}. ولا يُصدَّر التعديل حتى تعتمده.</translation>
+        <source>Lines that were edited after they were decided: {0}. An edit is exported only once you have approved it.</source>
+        <translation>الأسطر التي عُدِّلت بعد تقريرها: {0}. ولا يُصدَّر التعديل حتى تعتمده.</translation>
     </message>
     <message>
-      <source>Go to the first of them</source>
-      <translation>الانتقال إلى أولها</translation>
+        <source>Go to the first of them</source>
+        <translation>الانتقال إلى أولها</translation>
     </message>
     <message>
-      <source>Export without these edits</source>
-      <translation>التصدير دون هذه التعديلات</translation>
+        <source>Export without these edits</source>
+        <translation>التصدير دون هذه التعديلات</translation>
     </message>
     <message>
-      <source>Edits wait for review</source>
-      <translation>تعديلات تنتظر المراجعة</translation>
+        <source>Edits wait for review</source>
+        <translation>تعديلات تنتظر المراجعة</translation>
     </message>
     <message>
-      <source>The export would have</source>
-      <translation>ما سيُصدَّر</translation>
+        <source>The export would have</source>
+        <translation>ما سيُصدَّر</translation>
     </message>
     <message>
-      <source>Your edit</source>
-      <translation>تعديلك</translation>
+        <source>Your edit</source>
+        <translation>تعديلك</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>EvidenceList</name>
     <message>
-      <source>Evidence</source>
-      <translation>القرائن</translation>
+        <source>Evidence</source>
+        <translation>القرائن</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>HistoryView</name>
     <message>
-      <source>History</source>
-      <translation>السجل</translation>
+        <source>History</source>
+        <translation>السجل</translation>
     </message>
     <message>
-      <source>Approved</source>
-      <translation>اعتُمد</translation>
+        <source>Approved</source>
+        <translation>اعتُمد</translation>
     </message>
     <message>
-      <source>Marked doubtful</source>
-      <translation>عُدَّ مشكوكًا فيه</translation>
+        <source>Marked doubtful</source>
+        <translation>عُدَّ مشكوكًا فيه</translation>
     </message>
     <message>
-      <source>Marked illegible</source>
-      <translation>عُدَّ غير مقروء</translation>
+        <source>Marked illegible</source>
+        <translation>عُدَّ غير مقروء</translation>
     </message>
     <message>
-      <source>Marked unreviewed</source>
-      <translation>عُدَّ غير مراجَع</translation>
+        <source>Marked unreviewed</source>
+        <translation>عُدَّ غير مراجَع</translation>
     </message>
     <message>
-      <source>Typed over an edit made in another window</source>
-      <translation>كُتب فوق تعديل جرى في نافذة أخرى</translation>
+        <source>Typed over an edit made in another window</source>
+        <translation>كُتب فوق تعديل جرى في نافذة أخرى</translation>
     </message>
     <message>
-      <source>Replaced words in the decided text</source>
-      <translation>استُبدلت كلمات في النص المقرر</translation>
+        <source>Replaced words in the decided text</source>
+        <translation>استُبدلت كلمات في النص المقرر</translation>
     </message>
     <message>
-      <source>Replaced words in the unapproved text</source>
-      <translation>استُبدلت كلمات في النص غير المعتمد</translation>
+        <source>Replaced words in the unapproved text</source>
+        <translation>استُبدلت كلمات في النص غير المعتمد</translation>
     </message>
     <message>
-      <source>Joined with a colleague's copy</source>
-      <translation>دُمج مع نسخة زميل</translation>
+        <source>Joined with a colleague&apos;s copy</source>
+        <translation>دُمج مع نسخة زميل</translation>
     </message>
     <message>
-      <source>Undid an entry</source>
-      <translation>تراجُع عن قيد</translation>
+        <source>Undid an entry</source>
+        <translation>تراجُع عن قيد</translation>
     </message>
     <message>
-      <source>Nothing has happened to this line yet.</source>
-      <translation>لم يجرِ على هذا السطر شيء بعد.</translation>
+        <source>Nothing has happened to this line yet.</source>
+        <translation>لم يجرِ على هذا السطر شيء بعد.</translation>
     </message>
     <message>
-      <source>{0} in an imported file</source>
-      <translation>{0} في ملف مستورد</translation>
+        <source>{0} in an imported file</source>
+        <translation>{0} في ملف مستورد</translation>
     </message>
     <message>
-      <source>{0} with an earlier outline</source>
-      <translation>{0} بحدود سابقة</translation>
+        <source>{0} with an earlier outline</source>
+        <translation>{0} بحدود سابقة</translation>
     </message>
     <message>
-      <source>Accepted evidence ({0})</source>
-      <translation>قُبلت قرينة ({0})</translation>
+        <source>Accepted evidence ({0})</source>
+        <translation>قُبلت قرينة ({0})</translation>
     </message>
     <message>
-      <source>Rejected evidence ({0})</source>
-      <translation>رُفضت قرينة ({0})</translation>
+        <source>Rejected evidence ({0})</source>
+        <translation>رُفضت قرينة ({0})</translation>
     </message>
     <message>
-      <source>Noted a variant ({0})</source>
-      <translation>أُثبت فرق ({0})</translation>
+        <source>Noted a variant ({0})</source>
+        <translation>أُثبت فرق ({0})</translation>
     </message>
     <message>
-      <source>Marked: {0}</source>
-      <translation>وُسم: {0}</translation>
+        <source>Marked: {0}</source>
+        <translation>وُسم: {0}</translation>
     </message>
     <message>
-      <source>Removed a mark: {0}</source>
-      <translation>أُزيل وسم: {0}</translation>
+        <source>Removed a mark: {0}</source>
+        <translation>أُزيل وسم: {0}</translation>
     </message>
     <message>
-      <source>Read by {0}</source>
-      <translation>قرأه {0}</translation>
+        <source>Read by {0}</source>
+        <translation>قرأه {0}</translation>
     </message>
     <message>
-      <source>Unapproved text at that time</source>
-      <translation>النص غير المعتمد حينئذ</translation>
+        <source>Unapproved text at that time</source>
+        <translation>النص غير المعتمد حينئذ</translation>
     </message>
     <message>
-      <source>undone</source>
-      <translation>ملغى</translation>
+        <source>undone</source>
+        <translation>ملغى</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>JobBar</name>
     <message>
-      <source>Cancel</source>
-      <translation>إلغاء</translation>
+        <source>Cancel</source>
+        <translation>إلغاء</translation>
     </message>
     <message>
-      <source>{0}: stopping</source>
-      <translation>{0}: يتوقف</translation>
+        <source>{0}: stopping</source>
+        <translation>{0}: يتوقف</translation>
     </message>
     <message>
-      <source>{0}: waiting</source>
-      <translation>{0}: في الانتظار</translation>
+        <source>{0}: waiting</source>
+        <translation>{0}: في الانتظار</translation>
     </message>
     <message>
-      <source>{0}: {1} of {2}</source>
-      <translation>{0}: {1} من {2}</translation>
+        <source>{0}: {1} of {2}</source>
+        <translation>{0}: {1} من {2}</translation>
     </message>
     <message>
-      <source>Other jobs: {0}</source>
-      <translation>مهام أخرى: {0}</translation>
+        <source>Other jobs: {0}</source>
+        <translation>مهام أخرى: {0}</translation>
     </message>
     <message>
-      <source>Cancel “{0}”</source>
-      <translation>إلغاء «{0}»</translation>
+        <source>Cancel “{0}”</source>
+        <translation>إلغاء «{0}»</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>LanguageModelCommands</name>
     <message>
-      <source>The language model is changed.</source>
-      <translation>تغيّر النموذج اللغوي.</translation>
+        <source>The language model is changed.</source>
+        <translation>تغيّر النموذج اللغوي.</translation>
     </message>
     <message>
-      <source>The project now uses a model built from {0:,} words.</source>
-      <translation>يستعمل المشروع الآن نموذجًا مبنيًّا من نصوص عدد كلماتها {0:,}.</translation>
+        <source>The project now uses a model built from {0:,} words.</source>
+        <translation>يستعمل المشروع الآن نموذجًا مبنيًّا من نصوص عدد كلماتها {0:,}.</translation>
     </message>
     <message>
-      <source>no general language model</source>
-      <translation>بلا نموذج لغوي عام</translation>
+        <source>no general language model</source>
+        <translation>بلا نموذج لغوي عام</translation>
     </message>
     <message>
-      <source>Loading the language model</source>
-      <translation>تحميل النموذج اللغوي</translation>
+        <source>Loading the language model</source>
+        <translation>تحميل النموذج اللغوي</translation>
     </message>
     <message>
-      <source>Building a language model</source>
-      <translation>بناء نموذج لغوي</translation>
+        <source>Building a language model</source>
+        <translation>بناء نموذج لغوي</translation>
     </message>
     <message>
-      <source>language model: {0}</source>
-      <translation>النموذج اللغوي: {0}</translation>
+        <source>language model: {0}</source>
+        <translation>النموذج اللغوي: {0}</translation>
     </message>
     <message>
-      <source>Choose an ARPA or kenlm model</source>
-      <translation>اختر نموذجًا بصيغة ARPA أو kenlm</translation>
+        <source>Choose an ARPA or kenlm model</source>
+        <translation>اختر نموذجًا بصيغة ARPA أو kenlm</translation>
     </message>
     <message>
-      <source>Choose texts: plain, mARkdown, TEI, Word or a zip</source>
-      <translation>اختر نصوصًا: عادية أو mARkdown أو TEI أو Word أو ملفًّا مضغوطًا</translation>
+        <source>Choose texts: plain, mARkdown, TEI, Word or a zip</source>
+        <translation>اختر نصوصًا: عادية أو mARkdown أو TEI أو Word أو ملفًّا مضغوطًا</translation>
     </message>
     <message>
-      <source>Use the &amp;classical Arabic model</source>
-      <translation>استعمال نموذج العربية التراثية</translation>
+        <source>Use the &amp;classical Arabic model</source>
+        <translation>استعمال نموذج العربية التراثية</translation>
     </message>
     <message>
-      <source>Use a model from a &amp;file…</source>
-      <translation>استعمال نموذج من ملف…</translation>
+        <source>Use a model from a &amp;file…</source>
+        <translation>استعمال نموذج من ملف…</translation>
     </message>
     <message>
-      <source>&amp;Build a model from texts…</source>
-      <translation>بناء نموذج من نصوص…</translation>
+        <source>&amp;Build a model from texts…</source>
+        <translation>بناء نموذج من نصوص…</translation>
     </message>
     <message>
-      <source>Use &amp;only this project's words</source>
-      <translation>الاقتصار على كلمات هذا المشروع</translation>
+        <source>Use &amp;only this project&apos;s words</source>
+        <translation>الاقتصار على كلمات هذا المشروع</translation>
     </message>
     <message>
-      <source>{0} withheld: it did harm on the approved lines</source>
-      <translation>أُوقف {0}: فقد أضرّ بالأسطر المعتمدة</translation>
+        <source>{0} withheld: it did harm on the approved lines</source>
+        <translation>أُوقف {0}: فقد أضرّ بالأسطر المعتمدة</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>LayoutBar</name>
     <message>
-      <source>Undone.</source>
-      <translation>تم التراجع.</translation>
+        <source>Undone.</source>
+        <translation>تم التراجع.</translation>
     </message>
     <message>
-      <source>This page's lines have no change to undo.</source>
-      <translation>ليس في أسطر هذه الصفحة تغيير يُتراجع عنه.</translation>
+        <source>This page&apos;s lines have no change to undo.</source>
+        <translation>ليس في أسطر هذه الصفحة تغيير يُتراجع عنه.</translation>
     </message>
     <message>
-      <source>The lines were found again. Your text is kept, and Undo in Edit lines takes this back.</source>
-      <translation>أعيد كشف الأسطر. نصك محفوظ، والتراجع في «تحرير الأسطر» يلغي هذا.</translation>
+        <source>The lines were found again. Your text is kept, and Undo in Edit lines takes this back.</source>
+        <translation>أعيد كشف الأسطر. نصك محفوظ، والتراجع في «تحرير الأسطر» يلغي هذا.</translation>
     </message>
     <message>
-      <source>Click a line to choose it. Drag it, or its handles. Its number marks its beginning.</source>
-      <translation>انقر سطرًا لاختياره، واسحبه أو اسحب مقابضه. رقمه عند أوله.</translation>
+        <source>Click a line to choose it. Drag it, or its handles. Its number marks its beginning.</source>
+        <translation>انقر سطرًا لاختياره، واسحبه أو اسحب مقابضه. رقمه عند أوله.</translation>
     </message>
     <message>
-      <source>Click at one end of the writing, and then at the other.</source>
-      <translation>انقر أحد طرفي الكتابة، ثم الطرف الآخر.</translation>
+        <source>Click at one end of the writing, and then at the other.</source>
+        <translation>انقر أحد طرفي الكتابة، ثم الطرف الآخر.</translation>
     </message>
     <message>
-      <source>Click where a line is to be divided.</source>
-      <translation>انقر الموضع الذي يُقسم عنده السطر.</translation>
+        <source>Click where a line is to be divided.</source>
+        <translation>انقر الموضع الذي يُقسم عنده السطر.</translation>
     </message>
     <message>
-      <source>Click the piece that belongs with the chosen line.</source>
-      <translation>انقر القطعة التي تتمم السطر المختار.</translation>
+        <source>Click the piece that belongs with the chosen line.</source>
+        <translation>انقر القطعة التي تتمم السطر المختار.</translation>
     </message>
     <message>
-      <source>Edi&amp;t lines</source>
-      <translation>تحرير الأسطر</translation>
+        <source>Edi&amp;t lines</source>
+        <translation>تحرير الأسطر</translation>
     </message>
     <message>
-      <source>Body</source>
-      <translation>المتن</translation>
+        <source>Body</source>
+        <translation>المتن</translation>
     </message>
     <message>
-      <source>Margin</source>
-      <translation>الهامش</translation>
+        <source>Margin</source>
+        <translation>الهامش</translation>
     </message>
     <message>
-      <source>Header</source>
-      <translation>رأس الصفحة</translation>
+        <source>Header</source>
+        <translation>رأس الصفحة</translation>
     </message>
     <message>
-      <source>Footnotes</source>
-      <translation>الحواشي</translation>
+        <source>Footnotes</source>
+        <translation>الحواشي</translation>
     </message>
     <message>
-      <source>Catchword</source>
-      <translation>التعقيبة</translation>
+        <source>Catchword</source>
+        <translation>التعقيبة</translation>
     </message>
     <message>
-      <source>Other</source>
-      <translation>غير ذلك</translation>
+        <source>Other</source>
+        <translation>غير ذلك</translation>
     </message>
     <message>
-      <source>&amp;Undo</source>
-      <translation>تراجع</translation>
+        <source>&amp;Undo</source>
+        <translation>تراجع</translation>
     </message>
     <message>
-      <source>Find this page's lines a&amp;gain</source>
-      <translation>إعادة كشف أسطر هذه الصفحة</translation>
+        <source>Find this page&apos;s lines a&amp;gain</source>
+        <translation>إعادة كشف أسطر هذه الصفحة</translation>
     </message>
     <message>
-      <source>Find again</source>
-      <translation>إعادة الكشف</translation>
+        <source>Find again</source>
+        <translation>إعادة الكشف</translation>
     </message>
     <message>
-      <source>Region</source>
-      <translation>الموضع</translation>
+        <source>Region</source>
+        <translation>الموضع</translation>
     </message>
     <message>
-      <source>Finding lines</source>
-      <translation>كشف الأسطر</translation>
+        <source>Finding lines</source>
+        <translation>كشف الأسطر</translation>
     </message>
     <message>
-      <source>&amp;Flip</source>
-      <translation>قلب</translation>
+        <source>&amp;Flip</source>
+        <translation>قلب</translation>
     </message>
     <message>
-      <source>De&amp;lete</source>
-      <translation>حذف</translation>
+        <source>De&amp;lete</source>
+        <translation>حذف</translation>
     </message>
     <message>
-      <source>&amp;Earlier</source>
-      <translation>تقديم</translation>
+        <source>&amp;Earlier</source>
+        <translation>تقديم</translation>
     </message>
     <message>
-      <source>L&amp;ater</source>
-      <translation>تأخير</translation>
+        <source>L&amp;ater</source>
+        <translation>تأخير</translation>
     </message>
     <message>
-      <source>&amp;Draw</source>
-      <translation>رسم</translation>
+        <source>&amp;Draw</source>
+        <translation>رسم</translation>
     </message>
     <message>
-      <source>&amp;Split</source>
-      <translation>قسمة</translation>
+        <source>&amp;Split</source>
+        <translation>قسمة</translation>
     </message>
     <message>
-      <source>&amp;Merge</source>
-      <translation>ضم</translation>
+        <source>&amp;Merge</source>
+        <translation>ضم</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>LibraryScreen</name>
     <message>
-      <source>Remove {0} of the library's texts? Their files, and citations already recorded, stay.</source>
-      <translation>أتريد إزالة {0} من نصوص المكتبة؟ تبقى ملفاتها والإحالات المسجلة إليها.</translation>
+        <source>Remove {0} of the library&apos;s texts? Their files, and citations already recorded, stay.</source>
+        <translation>أتريد إزالة {0} من نصوص المكتبة؟ تبقى ملفاتها والإحالات المسجلة إليها.</translation>
     </message>
     <message>
-      <source>Find a title or an author</source>
-      <translation>ابحث عن عنوان أو مؤلف</translation>
+        <source>Find a title or an author</source>
+        <translation>ابحث عن عنوان أو مؤلف</translation>
     </message>
     <message>
-      <source>Remove the selected</source>
-      <translation>إزالة المحدد</translation>
+        <source>Remove the selected</source>
+        <translation>إزالة المحدد</translation>
     </message>
     <message>
-      <source>Use this project's own</source>
-      <translation>استعمال مكتبة هذا المشروع</translation>
+        <source>Use this project&apos;s own</source>
+        <translation>استعمال مكتبة هذا المشروع</translation>
     </message>
     <message>
-      <source>Adding to the library</source>
-      <translation>الإضافة إلى المكتبة</translation>
+        <source>Adding to the library</source>
+        <translation>الإضافة إلى المكتبة</translation>
     </message>
     <message>
-      <source>Opening the library</source>
-      <translation>فتح المكتبة</translation>
+        <source>Opening the library</source>
+        <translation>فتح المكتبة</translation>
     </message>
     <message>
-      <source>Add texts…</source>
-      <translation>إضافة نصوص…</translation>
+        <source>Add texts…</source>
+        <translation>إضافة نصوص…</translation>
     </message>
     <message>
-      <source>Add a folder or a project…</source>
-      <translation>إضافة مجلد أو مشروع…</translation>
+        <source>Add a folder or a project…</source>
+        <translation>إضافة مجلد أو مشروع…</translation>
     </message>
     <message>
-      <source>Share another project's library…</source>
-      <translation>مشاركة مكتبة مشروع آخر…</translation>
+        <source>Share another project&apos;s library…</source>
+        <translation>مشاركة مكتبة مشروع آخر…</translation>
     </message>
     <message>
-      <source>Library</source>
-      <translation>المكتبة</translation>
+        <source>Library</source>
+        <translation>المكتبة</translation>
     </message>
     <message>
-      <source>Add the texts that this manuscript may copy or quote, or drop them here: plain text, OpenITI mARkdown, TEI, Word, Tanzil's Qur'an, scanned books, folders and zips of these, or another Athar project.</source>
-      <translation>أضف النصوص التي قد يكون هذا المخطوط نسخة منها أو ناقلًا عنها، أو أفلتها هنا: نص عادي، أو mARkdown من OpenITI، أو TEI، أو Word، أو مصحف «تنزيل»، أو كتب مصورة، أو مجلدات وملفات مضغوطة منها، أو مشروع آخر من مشاريع «أثر».</translation>
+        <source>Add the texts that this manuscript may copy or quote, or drop them here: plain text, OpenITI mARkdown, TEI, Word, Tanzil&apos;s Qur&apos;an, scanned books, folders and zips of these, or another Athar project.</source>
+        <translation>أضف النصوص التي قد يكون هذا المخطوط نسخة منها أو ناقلًا عنها، أو أفلتها هنا: نص عادي، أو mARkdown من OpenITI، أو TEI، أو Word، أو مصحف «تنزيل»، أو كتب مصورة، أو مجلدات وملفات مضغوطة منها، أو مشروع آخر من مشاريع «أثر».</translation>
     </message>
     <message>
-      <source>It is kept in {0}, and changes reach every project that uses it.</source>
-      <translation>وهي محفوظة في {0}، وتغييرها يسري على كل مشروع يستعملها.</translation>
+        <source>It is kept in {0}, and changes reach every project that uses it.</source>
+        <translation>وهي محفوظة في {0}، وتغييرها يسري على كل مشروع يستعملها.</translation>
     </message>
     <message>
-      <source>Removing</source>
-      <translation>الإزالة</translation>
+        <source>Removing</source>
+        <translation>الإزالة</translation>
     </message>
     <message>
-      <source>Add texts</source>
-      <translation>إضافة نصوص</translation>
+        <source>Add texts</source>
+        <translation>إضافة نصوص</translation>
     </message>
     <message>
-      <source>Add a folder of texts, or a project's approved text</source>
-      <translation>إضافة مجلد نصوص، أو النص المعتمد لمشروع</translation>
+        <source>Add a folder of texts, or a project&apos;s approved text</source>
+        <translation>إضافة مجلد نصوص، أو النص المعتمد لمشروع</translation>
     </message>
     <message>
-      <source>Choose the project whose library to share</source>
-      <translation>اختر المشروع الذي تريد مشاركة مكتبته</translation>
+        <source>Choose the project whose library to share</source>
+        <translation>اختر المشروع الذي تريد مشاركة مكتبته</translation>
     </message>
     <message>
-      <source>Texts: {0}. Words: {1:,}.</source>
-      <translation>النصوص: {0}. الكلمات: {1:,}.</translation>
+        <source>Texts: {0}. Words: {1:,}.</source>
+        <translation>النصوص: {0}. الكلمات: {1:,}.</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>LineEditor</name>
     <message>
-      <source>The line's text</source>
-      <translation>نص السطر</translation>
+        <source>The line&apos;s text</source>
+        <translation>نص السطر</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>LineView</name>
     <message>
-      <source>The line's ink</source>
-      <translation>صورة السطر</translation>
+        <source>The line&apos;s ink</source>
+        <translation>صورة السطر</translation>
     </message>
     <message>
-      <source>This line came without an outline, so its ink cannot be shown.</source>
-      <translation>جاء هذا السطر بلا حدود، فلا يمكن عرض صورته.</translation>
+        <source>This line came without an outline, so its ink cannot be shown.</source>
+        <translation>جاء هذا السطر بلا حدود، فلا يمكن عرض صورته.</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>MainWindow</name>
     <message>
-      <source>The machine reads and shows why. You decide.
+        <source>The machine reads and shows why. You decide.
 Start a project, or drop your pages here.</source>
-      <translation>الآلة تقرأ وتبيّن حجتها، والقرار لك.
+        <translation>الآلة تقرأ وتبيّن حجتها، والقرار لك.
 ابدأ مشروعًا، أو أفلت صفحاتك هنا.</translation>
     </message>
     <message>
-      <source>&amp;New project…</source>
-      <translation>مشروع جديد…</translation>
+        <source>&amp;New project…</source>
+        <translation>مشروع جديد…</translation>
     </message>
     <message>
-      <source>&amp;Open a project…</source>
-      <translation>فتح مشروع…</translation>
+        <source>&amp;Open a project…</source>
+        <translation>فتح مشروع…</translation>
     </message>
     <message>
-      <source>Try the &amp;demo</source>
-      <translation>تجربة المثال</translation>
+        <source>Try the &amp;demo</source>
+        <translation>تجربة المثال</translation>
     </message>
     <message>
-      <source>&amp;Quit</source>
-      <translation>خروج</translation>
+        <source>&amp;Quit</source>
+        <translation>خروج</translation>
     </message>
     <message>
-      <source>Your &amp;name…</source>
-      <translation>اسمك…</translation>
+        <source>Your &amp;name…</source>
+        <translation>اسمك…</translation>
     </message>
     <message>
-      <source>&amp;Settings…</source>
-      <translation>الإعدادات…</translation>
+        <source>&amp;Settings…</source>
+        <translation>الإعدادات…</translation>
     </message>
     <message>
-      <source>&amp;Shortcuts</source>
-      <translation>الاختصارات</translation>
+        <source>&amp;Shortcuts</source>
+        <translation>الاختصارات</translation>
     </message>
     <message>
-      <source>Project</source>
-      <translation>المشروع</translation>
+        <source>Project</source>
+        <translation>المشروع</translation>
     </message>
     <message>
-      <source>&amp;File</source>
-      <translation>&amp;ملف</translation>
+        <source>&amp;File</source>
+        <translation>&amp;ملف</translation>
     </message>
     <message>
-      <source>&amp;Edit</source>
-      <translation>&amp;تحرير</translation>
+        <source>&amp;Edit</source>
+        <translation>&amp;تحرير</translation>
     </message>
     <message>
-      <source>&amp;View</source>
-      <translation>&amp;عرض</translation>
+        <source>&amp;View</source>
+        <translation>&amp;عرض</translation>
     </message>
     <message>
-      <source>Your last step may not have been taken, but all that you typed is saved.</source>
-      <translation>قد لا تكون خطوتك الأخيرة نُفِّذت، لكن كل ما كتبته محفوظ.</translation>
+        <source>Your last step may not have been taken, but all that you typed is saved.</source>
+        <translation>قد لا تكون خطوتك الأخيرة نُفِّذت، لكن كل ما كتبته محفوظ.</translation>
     </message>
     <message>
-      <source>Some of what you typed or decided is not saved yet. Copy it before you close Athar.</source>
-      <translation>بعض ما كتبته أو قررته لم يُحفظ بعد، فانسخه قبل أن تغلق «أثر».</translation>
+        <source>Some of what you typed or decided is not saved yet. Copy it before you close Athar.</source>
+        <translation>بعض ما كتبته أو قررته لم يُحفظ بعد، فانسخه قبل أن تغلق «أثر».</translation>
     </message>
     <message>
-      <source>New project</source>
-      <translation>مشروع جديد</translation>
+        <source>New project</source>
+        <translation>مشروع جديد</translation>
     </message>
     <message>
-      <source>Open a project (a folder whose name ends in .athar)</source>
-      <translation>فتح مشروع (مجلد ينتهي اسمه بـ ‎.athar)</translation>
+        <source>Open a project (a folder whose name ends in .athar)</source>
+        <translation>فتح مشروع (مجلد ينتهي اسمه بـ ‎.athar)</translation>
     </message>
     <message>
-      <source>&amp;Light</source>
-      <translation>فاتح</translation>
+        <source>&amp;Light</source>
+        <translation>فاتح</translation>
     </message>
     <message>
-      <source>&amp;Dark</source>
-      <translation>داكن</translation>
+        <source>&amp;Dark</source>
+        <translation>داكن</translation>
     </message>
     <message>
-      <source>As the &amp;system</source>
-      <translation>بحسب النظام</translation>
+        <source>As the &amp;system</source>
+        <translation>بحسب النظام</translation>
     </message>
     <message>
-      <source>&amp;Markup</source>
-      <translation>ال&amp;وسم</translation>
+        <source>&amp;Markup</source>
+        <translation>ال&amp;وسم</translation>
     </message>
     <message>
-      <source>&amp;Pages</source>
-      <translation>ال&amp;صفحات</translation>
+        <source>&amp;Pages</source>
+        <translation>ال&amp;صفحات</translation>
     </message>
     <message>
-      <source>L&amp;ines</source>
-      <translation>الأس&amp;طر</translation>
+        <source>L&amp;ines</source>
+        <translation>الأس&amp;طر</translation>
     </message>
     <message>
-      <source>&amp;Review</source>
-      <translation>الم&amp;راجعة</translation>
+        <source>&amp;Review</source>
+        <translation>الم&amp;راجعة</translation>
     </message>
     <message>
-      <source>&amp;Go</source>
-      <translation>انت&amp;قال</translation>
+        <source>&amp;Go</source>
+        <translation>انت&amp;قال</translation>
     </message>
     <message>
-      <source>&amp;Teach</source>
-      <translation>التعل&amp;يم</translation>
+        <source>&amp;Teach</source>
+        <translation>التعل&amp;يم</translation>
     </message>
     <message>
-      <source>&amp;Language</source>
-      <translation>الل&amp;غة</translation>
+        <source>&amp;Language</source>
+        <translation>الل&amp;غة</translation>
     </message>
     <message>
-      <source>&amp;Help</source>
-      <translation>م&amp;ساعدة</translation>
+        <source>&amp;Help</source>
+        <translation>م&amp;ساعدة</translation>
     </message>
     <message>
-      <source>Manuscript</source>
-      <translation>مخطوط</translation>
+        <source>Manuscript</source>
+        <translation>مخطوط</translation>
     </message>
     <message>
-      <source>Continue with {0}</source>
-      <translation>متابعة {0}</translation>
+        <source>Continue with {0}</source>
+        <translation>متابعة {0}</translation>
     </message>
     <message>
-      <source>Something went wrong in Athar.</source>
-      <translation>حدث خلل في «أثر».</translation>
+        <source>Something went wrong in Athar.</source>
+        <translation>حدث خلل في «أثر».</translation>
     </message>
     <message>
-      <source>{0} (read-only)</source>
-      <translation>{0} (للقراءة فقط)</translation>
+        <source>{0} (read-only)</source>
+        <translation>{0} (للقراءة فقط)</translation>
     </message>
     <message>
-      <source>Preparing the demo</source>
-      <translation>إعداد المثال</translation>
+        <source>Preparing the demo</source>
+        <translation>إعداد المثال</translation>
     </message>
     <message>
-      <source>If it happens again, send its makers this file: {0}</source>
-      <translation>إن تكرر فأرسل إلى مطوريه هذا الملف: {0}</translation>
+        <source>If it happens again, send its makers this file: {0}</source>
+        <translation>إن تكرر فأرسل إلى مطوريه هذا الملف: {0}</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>MarkKinds</name>
     <message>
-      <source>Reference:</source>
-      <translation>التخريج:</translation>
+        <source>Reference:</source>
+        <translation>التخريج:</translation>
     </message>
     <message>
-      <source>Standard form:</source>
-      <translation>الصيغة الموحدة:</translation>
+        <source>Standard form:</source>
+        <translation>الصيغة الموحدة:</translation>
     </message>
     <message>
-      <source>Remark:</source>
-      <translation>ملاحظة:</translation>
+        <source>Remark:</source>
+        <translation>ملاحظة:</translation>
     </message>
     <message>
-      <source>Read at its place in the text</source>
-      <translation>يُقرأ في موضعه من المتن</translation>
+        <source>Read at its place in the text</source>
+        <translation>يُقرأ في موضعه من المتن</translation>
     </message>
     <message>
-      <source>its words are gone</source>
-      <translation>حُذفت كلماته</translation>
+        <source>its words are gone</source>
+        <translation>حُذفت كلماته</translation>
     </message>
     <message>
-      <source>Unclear</source>
-      <translation>غير واضح</translation>
+        <source>Unclear</source>
+        <translation>غير واضح</translation>
     </message>
     <message>
-      <source>Gap</source>
-      <translation>طمس أو خرم</translation>
+        <source>Gap</source>
+        <translation>طمس أو خرم</translation>
     </message>
     <message>
-      <source>Supplied words</source>
-      <translation>زيادة من المحقق</translation>
+        <source>Supplied words</source>
+        <translation>زيادة من المحقق</translation>
     </message>
     <message>
-      <source>Words:</source>
-      <translation>الكلمات:</translation>
+        <source>Words:</source>
+        <translation>الكلمات:</translation>
     </message>
     <message>
-      <source>Blank space</source>
-      <translation>بياض</translation>
+        <source>Blank space</source>
+        <translation>بياض</translation>
     </message>
     <message>
-      <source>Deleted by the scribe</source>
-      <translation>ضرب عليه الناسخ</translation>
+        <source>Deleted by the scribe</source>
+        <translation>ضرب عليه الناسخ</translation>
     </message>
     <message>
-      <source>Added by the scribe</source>
-      <translation>ألحقه الناسخ</translation>
+        <source>Added by the scribe</source>
+        <translation>ألحقه الناسخ</translation>
     </message>
     <message>
-      <source>A marginal line belongs here</source>
-      <translation>موضع لحق في الهامش</translation>
+        <source>A marginal line belongs here</source>
+        <translation>موضع لحق في الهامش</translation>
     </message>
     <message>
-      <source>Red ink</source>
-      <translation>بالحمرة</translation>
+        <source>Red ink</source>
+        <translation>بالحمرة</translation>
     </message>
     <message>
-      <source>The last word goes on in the next line</source>
-      <translation>تتمة الكلمة الأخيرة في السطر التالي</translation>
+        <source>The last word goes on in the next line</source>
+        <translation>تتمة الكلمة الأخيرة في السطر التالي</translation>
     </message>
     <message>
-      <source>Error or correction</source>
-      <translation>خطأ أو تصويب</translation>
+        <source>Error or correction</source>
+        <translation>خطأ أو تصويب</translation>
     </message>
     <message>
-      <source>Correction, if any:</source>
-      <translation>الصواب، إن وجد:</translation>
+        <source>Correction, if any:</source>
+        <translation>الصواب، إن وجد:</translation>
     </message>
     <message>
-      <source>Abbreviation</source>
-      <translation>اختصار</translation>
+        <source>Abbreviation</source>
+        <translation>اختصار</translation>
     </message>
     <message>
-      <source>In full:</source>
-      <translation>تمامه:</translation>
+        <source>In full:</source>
+        <translation>تمامه:</translation>
     </message>
     <message>
-      <source>Normalised spelling</source>
-      <translation>رسم موحد</translation>
+        <source>Normalised spelling</source>
+        <translation>رسم موحد</translation>
     </message>
     <message>
-      <source>Spelling:</source>
-      <translation>الرسم:</translation>
+        <source>Spelling:</source>
+        <translation>الرسم:</translation>
     </message>
     <message>
-      <source>Editor's punctuation</source>
-      <translation>ترقيم من المحقق</translation>
+        <source>Editor&apos;s punctuation</source>
+        <translation>ترقيم من المحقق</translation>
     </message>
     <message>
-      <source>Sign:</source>
-      <translation>العلامة:</translation>
+        <source>Sign:</source>
+        <translation>العلامة:</translation>
     </message>
     <message>
-      <source>Heading</source>
-      <translation>عنوان</translation>
+        <source>Heading</source>
+        <translation>عنوان</translation>
     </message>
     <message>
-      <source>New paragraph</source>
-      <translation>فقرة جديدة</translation>
+        <source>New paragraph</source>
+        <translation>فقرة جديدة</translation>
     </message>
     <message>
-      <source>Verse</source>
-      <translation>بيت شعر</translation>
+        <source>Verse</source>
+        <translation>بيت شعر</translation>
     </message>
     <message>
-      <source>Between a verse's halves</source>
-      <translation>بين الشطرين</translation>
+        <source>Between a verse&apos;s halves</source>
+        <translation>بين الشطرين</translation>
     </message>
     <message>
-      <source>Qur'an</source>
-      <translation>آية</translation>
+        <source>Qur&apos;an</source>
+        <translation>آية</translation>
     </message>
     <message>
-      <source>Quotation</source>
-      <translation>اقتباس</translation>
+        <source>Quotation</source>
+        <translation>اقتباس</translation>
     </message>
     <message>
-      <source>Person</source>
-      <translation>عَلَم</translation>
+        <source>Person</source>
+        <translation>عَلَم</translation>
     </message>
     <message>
-      <source>Place</source>
-      <translation>مكان</translation>
+        <source>Place</source>
+        <translation>مكان</translation>
     </message>
     <message>
-      <source>Note</source>
-      <translation>تعليق</translation>
+        <source>Note</source>
+        <translation>تعليق</translation>
     </message>
     <message>
-      <source>Note:</source>
-      <translation>التعليق:</translation>
+        <source>Note:</source>
+        <translation>التعليق:</translation>
     </message>
     <message>
-      <source>Variant</source>
-      <translation>فرق نسخة</translation>
+        <source>Variant</source>
+        <translation>فرق نسخة</translation>
     </message>
     <message>
-      <source>Its reading, or nothing if it omits:</source>
-      <translation>ما فيها، أو لا شيء إن سقط منها:</translation>
+        <source>Its reading, or nothing if it omits:</source>
+        <translation>ما فيها، أو لا شيء إن سقط منها:</translation>
     </message>
     <message>
-      <source>Witness:</source>
-      <translation>النسخة:</translation>
+        <source>Witness:</source>
+        <translation>النسخة:</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>MarkupCommands</name>
     <message>
-      <source>Choose the lines that are read here. Hold Shift for several.</source>
-      <translation>اختر الأسطر التي تُقرأ هنا. اضغط Shift لاختيار أكثر من سطر.</translation>
+        <source>Choose the lines that are read here. Hold Shift for several.</source>
+        <translation>اختر الأسطر التي تُقرأ هنا. اضغط Shift لاختيار أكثر من سطر.</translation>
     </message>
     <message>
-      <source>Begin a long selection here</source>
-      <translation>بدء تحديد طويل من هنا</translation>
+        <source>Begin a long selection here</source>
+        <translation>بدء تحديد طويل من هنا</translation>
     </message>
     <message>
-      <source>Remove the mark at the cursor</source>
-      <translation>إزالة الوسم الذي عند المؤشر</translation>
+        <source>Remove the mark at the cursor</source>
+        <translation>إزالة الوسم الذي عند المؤشر</translation>
     </message>
     <message>
-      <source>Change the mark at the cursor…</source>
-      <translation>تغيير الوسم الذي عند المؤشر…</translation>
+        <source>Change the mark at the cursor…</source>
+        <translation>تغيير الوسم الذي عند المؤشر…</translation>
     </message>
     <message>
-      <source>The line's marks</source>
-      <translation>وسوم السطر</translation>
+        <source>The line&apos;s marks</source>
+        <translation>وسوم السطر</translation>
     </message>
     <message>
-      <source>Go to where the selection ends, on any page, and choose its mark.</source>
-      <translation>انتقل إلى آخر التحديد، في أي صفحة، ثم اختر وسمه.</translation>
+        <source>Go to where the selection ends, on any page, and choose its mark.</source>
+        <translation>انتقل إلى آخر التحديد، في أي صفحة، ثم اختر وسمه.</translation>
     </message>
     <message>
-      <source>&amp;Remove this mark</source>
-      <translation>إزالة هذا الوسم</translation>
+        <source>&amp;Remove this mark</source>
+        <translation>إزالة هذا الوسم</translation>
     </message>
     <message>
-      <source>Put the cursor in the running text of a page that has marginal lines.</source>
-      <translation>ضع المؤشر في متن صفحة لها أسطر في الهامش.</translation>
+        <source>Put the cursor in the running text of a page that has marginal lines.</source>
+        <translation>ضع المؤشر في متن صفحة لها أسطر في الهامش.</translation>
     </message>
     <message>
-      <source>There is no mark at the cursor.</source>
-      <translation>لا وسم عند المؤشر.</translation>
+        <source>There is no mark at the cursor.</source>
+        <translation>لا وسم عند المؤشر.</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>ModelsScreen</name>
     <message>
-      <source>Download Phoenix ({0} MB) from Hugging Face? Its licence is {1}: not for commercial use.</source>
-      <translation>أتريد تنزيل Phoenix ({0} ميغابايت) من Hugging Face؟ رخصته {1}: لغير الاستعمال التجاري.</translation>
+        <source>Download Phoenix ({0} MB) from Hugging Face? Its licence is {1}: not for commercial use.</source>
+        <translation>أتريد تنزيل Phoenix ({0} ميغابايت) من Hugging Face؟ رخصته {1}: لغير الاستعمال التجاري.</translation>
     </message>
     <message>
-      <source>Read with this one</source>
-      <translation>القراءة بهذا</translation>
+        <source>Read with this one</source>
+        <translation>القراءة بهذا</translation>
     </message>
     <message>
-      <source>Show its reading too</source>
-      <translation>عرض قراءته أيضًا</translation>
+        <source>Show its reading too</source>
+        <translation>عرض قراءته أيضًا</translation>
     </message>
     <message>
-      <source>Remove</source>
-      <translation>إزالة</translation>
+        <source>Remove</source>
+        <translation>إزالة</translation>
     </message>
     <message>
-      <source>Which model reads this manuscript best?</source>
-      <translation>أي النماذج أحسن قراءة لهذا المخطوط؟</translation>
+        <source>Which model reads this manuscript best?</source>
+        <translation>أي النماذج أحسن قراءة لهذا المخطوط؟</translation>
     </message>
     <message>
-      <source>Get Phoenix…</source>
-      <translation>تنزيل Phoenix…</translation>
+        <source>Get Phoenix…</source>
+        <translation>تنزيل Phoenix…</translation>
     </message>
     <message>
-      <source>Athar runs its own models and kraken's, such as those trained in eScriptorium.</source>
-      <translation>يشغّل «أثر» نماذجه ونماذج kraken، كالتي تُدرَّب في eScriptorium.</translation>
+        <source>Athar runs its own models and kraken&apos;s, such as those trained in eScriptorium.</source>
+        <translation>يشغّل «أثر» نماذجه ونماذج kraken، كالتي تُدرَّب في eScriptorium.</translation>
     </message>
     <message>
-      <source>reads the pages</source>
-      <translation>يقرأ الصفحات</translation>
+        <source>reads the pages</source>
+        <translation>يقرأ الصفحات</translation>
     </message>
     <message>
-      <source>gives a second reading</source>
-      <translation>يعطي قراءة ثانية</translation>
+        <source>gives a second reading</source>
+        <translation>يعطي قراءة ثانية</translation>
     </message>
     <message>
-      <source>Changing the model</source>
-      <translation>تغيير النموذج</translation>
+        <source>Changing the model</source>
+        <translation>تغيير النموذج</translation>
     </message>
     <message>
-      <source>Adding the model</source>
-      <translation>إضافة النموذج</translation>
+        <source>Adding the model</source>
+        <translation>إضافة النموذج</translation>
     </message>
     <message>
-      <source>Choose a model: .mlmodel or .safetensors</source>
-      <translation>اختر نموذجًا: ‎.mlmodel أو ‎.safetensors</translation>
+        <source>Choose a model: .mlmodel or .safetensors</source>
+        <translation>اختر نموذجًا: ‎.mlmodel أو ‎.safetensors</translation>
     </message>
     <message>
-      <source>On {0} approved lines, none reads better than {1}, which the project uses.</source>
-      <translation>في الأسطر المعتمدة ({0}) لا نموذج أحسن قراءة من {1}، وهو نموذج المشروع.</translation>
+        <source>On {0} approved lines, none reads better than {1}, which the project uses.</source>
+        <translation>في الأسطر المعتمدة ({0}) لا نموذج أحسن قراءة من {1}، وهو نموذج المشروع.</translation>
     </message>
     <message>
-      <source>Model</source>
-      <translation>النموذج</translation>
+        <source>Model</source>
+        <translation>النموذج</translation>
     </message>
     <message>
-      <source>In this project</source>
-      <translation>في هذا المشروع</translation>
+        <source>In this project</source>
+        <translation>في هذا المشروع</translation>
     </message>
     <message>
-      <source>Licence</source>
-      <translation>الرخصة</translation>
+        <source>Licence</source>
+        <translation>الرخصة</translation>
     </message>
     <message>
-      <source>Letters wrong here</source>
-      <translation>نسبة الخطأ في الحروف هنا</translation>
+        <source>Letters wrong here</source>
+        <translation>نسبة الخطأ في الحروف هنا</translation>
     </message>
     <message>
-      <source>Models</source>
-      <translation>النماذج</translation>
+        <source>Models</source>
+        <translation>النماذج</translation>
     </message>
     <message>
-      <source>Stop showing its reading</source>
-      <translation>إيقاف عرض قراءته</translation>
+        <source>Stop showing its reading</source>
+        <translation>إيقاف عرض قراءته</translation>
     </message>
     <message>
-      <source>Downloading Phoenix</source>
-      <translation>تنزيل Phoenix</translation>
+        <source>Downloading Phoenix</source>
+        <translation>تنزيل Phoenix</translation>
     </message>
     <message>
-      <source>Remove this model? Projects that read with it keep their copies.</source>
-      <translation>أتريد إزالة هذا النموذج؟ تحتفظ المشاريع التي تقرأ به بنسخها منه.</translation>
+        <source>Remove this model? Projects that read with it keep their copies.</source>
+        <translation>أتريد إزالة هذا النموذج؟ تحتفظ المشاريع التي تقرأ به بنسخها منه.</translation>
     </message>
     <message>
-      <source>Removing</source>
-      <translation>الإزالة</translation>
+        <source>Removing</source>
+        <translation>الإزالة</translation>
     </message>
     <message>
-      <source>On {0} approved lines, {1} reads clearly better than the project's model.</source>
-      <translation>في الأسطر المعتمدة ({0}) قراءة {1} أحسن بوضوح من قراءة نموذج المشروع.</translation>
+        <source>On {0} approved lines, {1} reads clearly better than the project&apos;s model.</source>
+        <translation>في الأسطر المعتمدة ({0}) قراءة {1} أحسن بوضوح من قراءة نموذج المشروع.</translation>
     </message>
     <message>
-      <source>On {0} approved lines, {1} reads best, but by no more than chance could explain.</source>
-      <translation>في الأسطر المعتمدة ({0}) قراءة {1} هي الأحسن، لكن بفرق قد يكون مصادفة.</translation>
+        <source>On {0} approved lines, {1} reads best, but by no more than chance could explain.</source>
+        <translation>في الأسطر المعتمدة ({0}) قراءة {1} هي الأحسن، لكن بفرق قد يكون مصادفة.</translation>
     </message>
     <message>
-      <source>Add a model file…</source>
-      <translation>إضافة ملف نموذج…</translation>
+        <source>Add a model file…</source>
+        <translation>إضافة ملف نموذج…</translation>
     </message>
     <message>
-      <source>{0:.1f} million parameters.</source>
-      <translation>المعاملات: {0:.1f} مليون.</translation>
+        <source>{0:.1f} million parameters.</source>
+        <translation>المعاملات: {0:.1f} مليون.</translation>
     </message>
     <message>
-      <source>Licence: {0}</source>
-      <translation>الرخصة: {0}</translation>
+        <source>Licence: {0}</source>
+        <translation>الرخصة: {0}</translation>
     </message>
     <message>
-      <source>not stated; ask its makers</source>
-      <translation>غير مذكورة، فاسأل أصحابه</translation>
+        <source>not stated; ask its makers</source>
+        <translation>غير مذكورة، فاسأل أصحابه</translation>
     </message>
     <message>
-      <source>It can write:</source>
-      <translation>ما يستطيع كتابته:</translation>
+        <source>It can write:</source>
+        <translation>ما يستطيع كتابته:</translation>
     </message>
     <message>
-      <source>By {0}</source>
-      <translation>من عمل {0}</translation>
+        <source>By {0}</source>
+        <translation>من عمل {0}</translation>
     </message>
     <message>
-      <source>Trained on:</source>
-      <translation>دُرِّب على:</translation>
+        <source>Trained on:</source>
+        <translation>دُرِّب على:</translation>
     </message>
     <message>
-      <source>not stated</source>
-      <translation>غير مذكورة</translation>
+        <source>not stated</source>
+        <translation>غير مذكورة</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>Notice</name>
     <message>
-      <source>Messages</source>
-      <translation>الرسائل</translation>
+        <source>Messages</source>
+        <translation>الرسائل</translation>
     </message>
     <message>
-      <source>Dismiss</source>
-      <translation>إخفاء</translation>
+        <source>Dismiss</source>
+        <translation>إخفاء</translation>
     </message>
     <message>
-      <source>Show all of it</source>
-      <translation>عرض الكل</translation>
+        <source>Show all of it</source>
+        <translation>عرض الكل</translation>
     </message>
     <message>
-      <source>Show all {0}</source>
-      <translation>عرض الكل ({0})</translation>
+        <source>Show all {0}</source>
+        <translation>عرض الكل ({0})</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
+    <name>PageCommands</name>
+    <message>
+        <source>1 is the front of the book. Folio numbers move with their pages.</source>
+        <translation>الموضع 1 هو أول الكتاب. وتنتقل أرقام الأوراق مع صفحاتها.</translation>
+    </message>
+    <message>
+        <source>Turning</source>
+        <translation>التدوير</translation>
+    </message>
+    <message>
+        <source>Write 12r, 12b or ⁧١٢و⁩; 12v-13r for an opening, or 12 for a page number. After a missing or misbound leaf, give the next page its true number; for a repeated one, write 12bis r.</source>
+        <translation>اكتب ١٢و أو ⁦12r⁩ أو ⁦12b⁩، وللوحة ١٢ظ-١٣و، ولرقم الصفحة ١٢. بعد ورقة ساقطة أو في غير موضعها أعطِ الصفحة التالية رقمها الصحيح، وللمكررة اكتب ١٢مكرر و.</translation>
+    </message>
+    <message>
+        <source>Pages numbered: {0}.</source>
+        <translation>الصفحات المرقمة: {0}.</translation>
+    </message>
+    <message>
+        <source>Move pages</source>
+        <translation>نقل صفحات</translation>
+    </message>
+    <message>
+        <source>Set aside: kept, but not read, reviewed or exported.</source>
+        <translation>نُحِّيت: تبقى محفوظة، ولا تُقرأ ولا تُراجع ولا تُصدَّر.</translation>
+    </message>
+    <message>
+        <source>Brought back.</source>
+        <translation>أعيدت.</translation>
+    </message>
+    <message>
+        <source>&amp;Count on through the following pages</source>
+        <translation>متابعة الترقيم في الصفحات التالية</translation>
+    </message>
+    <message>
+        <source>&amp;Replace numbers that were typed for them, or came with them</source>
+        <translation>استبدال الأرقام التي كُتبت لها أو جاءت معها</translation>
+    </message>
+    <message>
+        <source>&amp;Folio:</source>
+        <translation>الورقة:</translation>
+    </message>
+    <message>
+        <source>Folio number</source>
+        <translation>رقم الورقة</translation>
+    </message>
+    <message>
+        <source>&amp;Folio number…</source>
+        <translation>رقم الورقة…</translation>
+    </message>
+    <message>
+        <source>Turn &amp;clockwise</source>
+        <translation>تدوير مع عقارب الساعة</translation>
+    </message>
+    <message>
+        <source>Turn &amp;anticlockwise</source>
+        <translation>تدوير عكس عقارب الساعة</translation>
+    </message>
+    <message>
+        <source>Move &amp;earlier</source>
+        <translation>تقديم</translation>
+    </message>
+    <message>
+        <source>Move &amp;later</source>
+        <translation>تأخير</translation>
+    </message>
+    <message>
+        <source>&amp;Move to…</source>
+        <translation>نقل إلى…</translation>
+    </message>
+    <message>
+        <source>&amp;Set aside, or bring back</source>
+        <translation>تنحية أو إعادة</translation>
+    </message>
+    <message>
+        <source>&amp;New place:</source>
+        <translation>الموضع الجديد:</translation>
+    </message>
+</context>
+<context>
+    <name>PageList</name>
+    <message>
+        <source>Pages</source>
+        <translation>الصفحات</translation>
+    </message>
+</context>
+<context>
+    <name>PagePanel</name>
+    <message>
+        <source>Less contrast</source>
+        <translation>تباين أقل</translation>
+    </message>
+    <message>
+        <source>More contrast</source>
+        <translation>تباين أكثر</translation>
+    </message>
+    <message>
+        <source>Darker</source>
+        <translation>أغمق</translation>
+    </message>
+    <message>
+        <source>Brighter</source>
+        <translation>أفتح</translation>
+    </message>
+    <message>
+        <source>Light as photographed</source>
+        <translation>الإضاءة كما في الصورة</translation>
+    </message>
+    <message>
+        <source>Zoom &amp;out</source>
+        <translation>تصغير</translation>
+    </message>
+    <message>
+        <source>Zoom &amp;in</source>
+        <translation>تكبير</translation>
+    </message>
+    <message>
+        <source>&amp;Fit the page</source>
+        <translation>ملاءمة الصفحة</translation>
+    </message>
+    <message>
+        <source>Fit</source>
+        <translation>ملاءمة</translation>
+    </message>
+    <message>
+        <source>Brightness</source>
+        <translation>السطوع</translation>
+    </message>
+    <message>
+        <source>Contrast</source>
+        <translation>التباين</translation>
+    </message>
+</context>
+<context>
+    <name>PageText</name>
+    <message>
+        <source>The page&apos;s text</source>
+        <translation>نص الصفحة</translation>
+    </message>
+    <message>
+        <source>Each line keeps its own text: edit one line at a time.</source>
+        <translation>لكل سطر نصه: حرر سطرًا واحدًا في كل مرة.</translation>
+    </message>
+</context>
+<context>
+    <name>PageView</name>
+    <message>
+        <source>Page image</source>
+        <translation>صورة الصفحة</translation>
+    </message>
+</context>
+<context>
+    <name>ParallelCard</name>
+    <message>
+        <source>Take the &amp;parallel&apos;s supported words</source>
+        <translation>أخذ ما يؤيده الحبر من كلمات النظير</translation>
+    </message>
+    <message>
+        <source>Take them with its vowels and punctuation</source>
+        <translation>أخذها بشكله وترقيمه</translation>
+    </message>
+    <message>
+        <source>Note a &amp;variant for the apparatus</source>
+        <translation>إثبات فرق في الحواشي</translation>
+    </message>
+    <message>
+        <source>Parallel: unique.</source>
+        <translation>النظير: واحد.</translation>
+    </message>
+    <message>
+        <source>Parallel: ambiguous.</source>
+        <translation>النظير: متعدد.</translation>
+    </message>
+    <message>
+        <source>No parallel.</source>
+        <translation>لا نظير.</translation>
+    </message>
+    <message>
+        <source>Note variant</source>
+        <translation>إثبات الفرق</translation>
+    </message>
+    <message>
+        <source>Take supported</source>
+        <translation>أخذ المؤيَّد</translation>
+    </message>
+    <message>
+        <source>The ink supports this</source>
+        <translation>يؤيده الحبر</translation>
+    </message>
+    <message>
+        <source>The manuscript seems to differ</source>
+        <translation>يبدو أن المخطوط يخالفه</translation>
+    </message>
+</context>
+<context>
+    <name>PreviewScreen</name>
+    <message>
+        <source>Pages {0} to {1} of {2}. Dotted words are unreviewed. Click a word to go to its line.</source>
+        <translation>الصفحات من {0} إلى {1} من أصل {2}. ما تحته نقط لم يُراجع. انقر كلمة للانتقال إلى سطرها.</translation>
+    </message>
+    <message>
+        <source>Earlier pages</source>
+        <translation>الصفحات السابقة</translation>
+    </message>
+    <message>
+        <source>Later pages</source>
+        <translation>الصفحات التالية</translation>
+    </message>
+    <message>
+        <source>&amp;Reading text</source>
+        <translation>نص للقراءة</translation>
+    </message>
+    <message>
+        <source>&amp;Diplomatic</source>
+        <translation>نص طبق الأصل</translation>
+    </message>
+    <message>
+        <source>Edition</source>
+        <translation>النص المحقق</translation>
+    </message>
+</context>
+<context>
+    <name>ProjectCommands</name>
+    <message>
+        <source>Exported to {0}. {1}</source>
+        <translation>صُدِّر إلى {0}. {1}</translation>
+    </message>
+    <message>
+        <source>Only a part was exported to {0}; the notice above says what is missing.</source>
+        <translation>لم يُصدَّر إلى {0} إلا بعضه، والتنبيه أعلاه يبيّن الناقص.</translation>
+    </message>
+    <message>
+        <source>Nothing was exported to {0}; the notice above says why.</source>
+        <translation>لم يُصدَّر شيء إلى {0}؛ والسبب في التنبيه أعلاه.</translation>
+    </message>
+    <message>
+        <source>The project is sound.</source>
+        <translation>المشروع سليم.</translation>
+    </message>
+    <message>
+        <source>&amp;Add pages…</source>
+        <translation>إضافة صفحات…</translation>
+    </message>
+    <message>
+        <source>Add a &amp;folder…</source>
+        <translation>إضافة مجلد…</translation>
+    </message>
+    <message>
+        <source>Add from a IIIF lin&amp;k…</source>
+        <translation>إضافة من رابط IIIF…</translation>
+    </message>
+    <message>
+        <source>Add pa&amp;rt of a PDF…</source>
+        <translation>إضافة جزء من ملف PDF…</translation>
+    </message>
+    <message>
+        <source>Add a folder of &amp;line images…</source>
+        <translation>إضافة مجلد صور أسطر…</translation>
+    </message>
+    <message>
+        <source>Add a folder of finished &amp;transcriptions…</source>
+        <translation>إضافة مجلد نصوص مكتملة…</translation>
+    </message>
+    <message>
+        <source>&amp;Read the pages</source>
+        <translation>قراءة الصفحات</translation>
+    </message>
+    <message>
+        <source>&amp;Export…</source>
+        <translation>تصدير…</translation>
+    </message>
+    <message>
+        <source>Choose a PDF, a TIFF or a IIIF manifest</source>
+        <translation>اختر ملف PDF أو TIFF أو بيان IIIF</translation>
+    </message>
+    <message>
+        <source>Add a folder whose text is recorded as approved</source>
+        <translation>إضافة مجلد يُسجَّل نصه معتمدًا</translation>
+    </message>
+    <message>
+        <source>Add a folder</source>
+        <translation>إضافة مجلد</translation>
+    </message>
+    <message>
+        <source>Exporting</source>
+        <translation>التصدير</translation>
+    </message>
+    <message>
+        <source>Save a copy</source>
+        <translation>حفظ نسخة</translation>
+    </message>
+    <message>
+        <source>Saving a copy</source>
+        <translation>حفظ نسخة</translation>
+    </message>
+    <message>
+        <source>Checking</source>
+        <translation>الفحص</translation>
+    </message>
+    <message>
+        <source>Add images, PDFs, PAGE or ALTO files, or zips</source>
+        <translation>إضافة صور أو ملفات PDF أو PAGE أو ALTO أو ملفات مضغوطة</translation>
+    </message>
+    <message>
+        <source>{0} copy</source>
+        <translation>نسخة من {0}</translation>
+    </message>
+    <message>
+        <source>A copy is saved as {0}.</source>
+        <translation>حُفظت نسخة باسم {0}.</translation>
+    </message>
+    <message>
+        <source>&amp;Save a copy…</source>
+        <translation>حفظ نسخة…</translation>
+    </message>
+    <message>
+        <source>&amp;Check the project</source>
+        <translation>فحص المشروع</translation>
+    </message>
+</context>
+<context>
+    <name>ProjectJobs</name>
+    <message>
+        <source>Importing</source>
+        <translation>الاستيراد</translation>
+    </message>
+    <message>
+        <source>Reading</source>
+        <translation>القراءة</translation>
+    </message>
+    <message>
+        <source>Aligning</source>
+        <translation>توزيع النص</translation>
+    </message>
+    <message>
+        <source>Merging</source>
+        <translation>الدمج</translation>
+    </message>
+    <message>
+        <source>Comparing the models</source>
+        <translation>الموازنة بين النماذج</translation>
+    </message>
+    <message>
+        <source>Teaching</source>
+        <translation>التعليم</translation>
+    </message>
+    <message>
+        <source>Changing the model</source>
+        <translation>تغيير النموذج</translation>
+    </message>
+    <message>
+        <source>{0}: waiting</source>
+        <translation>{0}: في الانتظار</translation>
+    </message>
+    <message>
+        <source>Every page has been read.</source>
+        <translation>قُرئت الصفحات كلها.</translation>
+    </message>
+    <message>
+        <source>Lines read: {0}.</source>
+        <translation>الأسطر المقروءة: {0}.</translation>
+    </message>
+    <message>
+        <source>The project reads with {0} again.</source>
+        <translation>عاد المشروع إلى القراءة بـ {0}.</translation>
+    </message>
+</context>
+<context>
+    <name>ProjectState</name>
+    <message>
+        <source>The variant is noted for the apparatus.</source>
+        <translation>أُثبت الفرق في الحواشي.</translation>
+    </message>
+    <message>
+        <source>This change waits until the project is free.</source>
+        <translation>ينتظر هذا التغيير حتى يفرغ المشروع.</translation>
+    </message>
+    <message>
+        <source>This line&apos;s text has just changed. Look at it again, and then decide.</source>
+        <translation>تغيّر نص هذا السطر الآن. أعد النظر فيه ثم قرر.</translation>
+    </message>
+    <message>
+        <source>This line is in conflict. Use one of the two wordings or type your own, then approve.</source>
+        <translation>هذا السطر مختلَف فيه. خذ إحدى العبارتين أو اكتب عبارتك، ثم اعتمد.</translation>
+    </message>
+    <message>
+        <source>That was the last line.</source>
+        <translation>هذا آخر سطر.</translation>
+    </message>
+    <message>
+        <source>The change that waited to be saved is taken back.</source>
+        <translation>أُلغي التغيير الذي كان ينتظر الحفظ.</translation>
+    </message>
+    <message>
+        <source>There is nothing to undo.</source>
+        <translation>لا شيء للتراجع عنه.</translation>
+    </message>
+    <message>
+        <source>Undone; the line&apos;s history keeps both entries.</source>
+        <translation>تم التراجع، ويحفظ سجل السطر القيدين كليهما.</translation>
+    </message>
+    <message>
+        <source>The change to this page&apos;s lines is undone.</source>
+        <translation>أُلغي التغيير في أسطر هذه الصفحة.</translation>
+    </message>
+</context>
+<context>
     <name>ProjectViews</name>
     <message>
-      <source>Drop photographs or a PDF here, or give a library's IIIF link.
+        <source>Drop photographs or a PDF here, or give a library&apos;s IIIF link.
 PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
-      <translation>أفلت هنا صورًا أو ملف PDF، أو أعطِ رابط IIIF من إحدى المكتبات.
+        <translation>أفلت هنا صورًا أو ملف PDF، أو أعطِ رابط IIIF من إحدى المكتبات.
 وتُقبل أيضًا ملفات PAGE وALTO من eScriptorium أو Transkribus.</translation>
     </message>
     <message>
-      <source>You can view, search and export this project, but nothing in it can be changed.</source>
-      <translation>لك أن تعرض هذا المشروع وتبحث فيه وتصدّره، لكن لا يمكن تغيير شيء فيه.</translation>
+        <source>You can view, search and export this project, but nothing in it can be changed.</source>
+        <translation>لك أن تعرض هذا المشروع وتبحث فيه وتصدّره، لكن لا يمكن تغيير شيء فيه.</translation>
     </message>
     <message>
-      <source>&amp;Search</source>
-      <translation>البحث</translation>
+        <source>&amp;Search</source>
+        <translation>البحث</translation>
     </message>
     <message>
-      <source>&amp;Edition</source>
-      <translation>النص المحقق</translation>
+        <source>&amp;Edition</source>
+        <translation>النص المحقق</translation>
     </message>
     <message>
-      <source>&amp;Collation</source>
-      <translation>المقابلة</translation>
+        <source>&amp;Collation</source>
+        <translation>المقابلة</translation>
     </message>
     <message>
-      <source>&amp;Library</source>
-      <translation>المكتبة</translation>
+        <source>&amp;Library</source>
+        <translation>المكتبة</translation>
     </message>
     <message>
-      <source>&amp;Models</source>
-      <translation>النماذج</translation>
+        <source>&amp;Models</source>
+        <translation>النماذج</translation>
     </message>
     <message>
-      <source>Back to the pages</source>
-      <translation>العودة إلى الصفحات</translation>
+        <source>Back to the pages</source>
+        <translation>العودة إلى الصفحات</translation>
     </message>
     <message>
-      <source>No pages yet</source>
-      <translation>لا صفحات بعد</translation>
+        <source>No pages yet</source>
+        <translation>لا صفحات بعد</translation>
     </message>
-  </context>
-  <context>
-    <name>PageList</name>
-    <message>
-      <source>Pages</source>
-      <translation>الصفحات</translation>
-    </message>
-  </context>
-  <context>
-    <name>PagePanel</name>
-    <message>
-      <source>Less contrast</source>
-      <translation>تباين أقل</translation>
-    </message>
-    <message>
-      <source>More contrast</source>
-      <translation>تباين أكثر</translation>
-    </message>
-    <message>
-      <source>Darker</source>
-      <translation>أغمق</translation>
-    </message>
-    <message>
-      <source>Brighter</source>
-      <translation>أفتح</translation>
-    </message>
-    <message>
-      <source>Light as photographed</source>
-      <translation>الإضاءة كما في الصورة</translation>
-    </message>
-    <message>
-      <source>Zoom &amp;out</source>
-      <translation>تصغير</translation>
-    </message>
-    <message>
-      <source>Zoom &amp;in</source>
-      <translation>تكبير</translation>
-    </message>
-    <message>
-      <source>&amp;Fit the page</source>
-      <translation>ملاءمة الصفحة</translation>
-    </message>
-    <message>
-      <source>Fit</source>
-      <translation>ملاءمة</translation>
-    </message>
-    <message>
-      <source>Brightness</source>
-      <translation>السطوع</translation>
-    </message>
-    <message>
-      <source>Contrast</source>
-      <translation>التباين</translation>
-    </message>
-  </context>
-  <context>
-    <name>PageCommands</name>
-    <message>
-      <source>1 is the front of the book. Folio numbers move with their pages.</source>
-      <translation>الموضع 1 هو أول الكتاب. وتنتقل أرقام الأوراق مع صفحاتها.</translation>
-    </message>
-    <message>
-      <source>Turning</source>
-      <translation>التدوير</translation>
-    </message>
-    <message>
-      <source>Write 12r, 12b or ⁧١٢و⁩; 12v-13r for an opening, or 12 for a page number. After a missing or misbound leaf, give the next page its true number; for a repeated one, write 12bis r.</source>
-      <translation>اكتب ١٢و أو ⁦12r⁩ أو ⁦12b⁩، وللوحة ١٢ظ-١٣و، ولرقم الصفحة ١٢. بعد ورقة ساقطة أو في غير موضعها أعطِ الصفحة التالية رقمها الصحيح، وللمكررة اكتب ١٢مكرر و.</translation>
-    </message>
-    <message>
-      <source>Pages numbered: {0}.</source>
-      <translation>الصفحات المرقمة: {0}.</translation>
-    </message>
-    <message>
-      <source>Move pages</source>
-      <translation>نقل صفحات</translation>
-    </message>
-    <message>
-      <source>Set aside: kept, but not read, reviewed or exported.</source>
-      <translation>نُحِّيت: تبقى محفوظة، ولا تُقرأ ولا تُراجع ولا تُصدَّر.</translation>
-    </message>
-    <message>
-      <source>Brought back.</source>
-      <translation>أعيدت.</translation>
-    </message>
-    <message>
-      <source>&amp;Count on through the following pages</source>
-      <translation>متابعة الترقيم في الصفحات التالية</translation>
-    </message>
-    <message>
-      <source>&amp;Replace numbers that were typed for them, or came with them</source>
-      <translation>استبدال الأرقام التي كُتبت لها أو جاءت معها</translation>
-    </message>
-    <message>
-      <source>&amp;Folio:</source>
-      <translation>الورقة:</translation>
-    </message>
-    <message>
-      <source>Folio number</source>
-      <translation>رقم الورقة</translation>
-    </message>
-    <message>
-      <source>&amp;Folio number…</source>
-      <translation>رقم الورقة…</translation>
-    </message>
-    <message>
-      <source>Turn &amp;clockwise</source>
-      <translation>تدوير مع عقارب الساعة</translation>
-    </message>
-    <message>
-      <source>Turn &amp;anticlockwise</source>
-      <translation>تدوير عكس عقارب الساعة</translation>
-    </message>
-    <message>
-      <source>Move &amp;earlier</source>
-      <translation>تقديم</translation>
-    </message>
-    <message>
-      <source>Move &amp;later</source>
-      <translation>تأخير</translation>
-    </message>
-    <message>
-      <source>&amp;Move to…</source>
-      <translation>نقل إلى…</translation>
-    </message>
-    <message>
-      <source>&amp;Set aside, or bring back</source>
-      <translation>تنحية أو إعادة</translation>
-    </message>
-    <message>
-      <source>&amp;New place:</source>
-      <translation>الموضع الجديد:</translation>
-    </message>
-  </context>
-  <context>
-    <name>PageText</name>
-    <message>
-      <source>The page's text</source>
-      <translation>نص الصفحة</translation>
-    </message>
-    <message>
-      <source>Each line keeps its own text: edit one line at a time.</source>
-      <translation>لكل سطر نصه: حرر سطرًا واحدًا في كل مرة.</translation>
-    </message>
-  </context>
-  <context>
-    <name>PageView</name>
-    <message>
-      <source>Page image</source>
-      <translation>صورة الصفحة</translation>
-    </message>
-  </context>
-  <context>
-    <name>ParallelCard</name>
-    <message>
-      <source>Take the &amp;parallel's supported words</source>
-      <translation>أخذ ما يؤيده الحبر من كلمات النظير</translation>
-    </message>
-    <message>
-      <source>Take them with its vowels and punctuation</source>
-      <translation>أخذها بشكله وترقيمه</translation>
-    </message>
-    <message>
-      <source>Note a &amp;variant for the apparatus</source>
-      <translation>إثبات فرق في الحواشي</translation>
-    </message>
-    <message>
-      <source>Parallel: unique.</source>
-      <translation>النظير: واحد.</translation>
-    </message>
-    <message>
-      <source>Parallel: ambiguous.</source>
-      <translation>النظير: متعدد.</translation>
-    </message>
-    <message>
-      <source>No parallel.</source>
-      <translation>لا نظير.</translation>
-    </message>
-    <message>
-      <source>Note variant</source>
-      <translation>إثبات الفرق</translation>
-    </message>
-    <message>
-      <source>Take supported</source>
-      <translation>أخذ المؤيَّد</translation>
-    </message>
-    <message>
-      <source>The ink supports this</source>
-      <translation>يؤيده الحبر</translation>
-    </message>
-    <message>
-      <source>The manuscript seems to differ</source>
-      <translation>يبدو أن المخطوط يخالفه</translation>
-    </message>
-  </context>
-  <context>
-    <name>PreviewScreen</name>
-    <message>
-      <source>Pages {0} to {1} of {2}. Dotted words are unreviewed. Click a word to go to its line.</source>
-      <translation>الصفحات من {0} إلى {1} من أصل {2}. ما تحته نقط لم يُراجع. انقر كلمة للانتقال إلى سطرها.</translation>
-    </message>
-    <message>
-      <source>Earlier pages</source>
-      <translation>الصفحات السابقة</translation>
-    </message>
-    <message>
-      <source>Later pages</source>
-      <translation>الصفحات التالية</translation>
-    </message>
-    <message>
-      <source>&amp;Reading text</source>
-      <translation>نص للقراءة</translation>
-    </message>
-    <message>
-      <source>&amp;Diplomatic</source>
-      <translation>نص طبق الأصل</translation>
-    </message>
-    <message>
-      <source>Edition</source>
-      <translation>النص المحقق</translation>
-    </message>
-  </context>
-  <context>
-    <name>ProjectJobs</name>
-    <message>
-      <source>Importing</source>
-      <translation>الاستيراد</translation>
-    </message>
-    <message>
-      <source>Reading</source>
-      <translation>القراءة</translation>
-    </message>
-    <message>
-      <source>Aligning</source>
-      <translation>توزيع النص</translation>
-    </message>
-    <message>
-      <source>Merging</source>
-      <translation>الدمج</translation>
-    </message>
-    <message>
-      <source>Comparing the models</source>
-      <translation>الموازنة بين النماذج</translation>
-    </message>
-    <message>
-      <source>Teaching</source>
-      <translation>التعليم</translation>
-    </message>
-    <message>
-      <source>Changing the model</source>
-      <translation>تغيير النموذج</translation>
-    </message>
-    <message>
-      <source>{0}: waiting</source>
-      <translation>{0}: في الانتظار</translation>
-    </message>
-    <message>
-      <source>Every page has been read.</source>
-      <translation>قُرئت الصفحات كلها.</translation>
-    </message>
-    <message>
-      <source>Lines read: {0}.</source>
-      <translation>الأسطر المقروءة: {0}.</translation>
-    </message>
-    <message>
-      <source>The project reads with {0} again.</source>
-      <translation>عاد المشروع إلى القراءة بـ {0}.</translation>
-    </message>
-  </context>
-  <context>
-    <name>ProjectCommands</name>
-    <message>
-      <source>Exported to {0}. {1}</source>
-      <translation>صُدِّر إلى {0}. {1}</translation>
-    </message>
-    <message>
-      <source>Only a part was exported to {0}; the notice above says what is missing.</source>
-      <translation>لم يُصدَّر إلى {0} إلا بعضه، والتنبيه أعلاه يبيّن الناقص.</translation>
-    </message>
-    <message>
-      <source>Nothing was exported to {0}; the notice above says why.</source>
-      <translation>لم يُصدَّر شيء إلى {0}؛ والسبب في التنبيه أعلاه.</translation>
-    </message>
-    <message>
-      <source>The project is sound.</source>
-      <translation>المشروع سليم.</translation>
-    </message>
-    <message>
-      <source>&amp;Add pages…</source>
-      <translation>إضافة صفحات…</translation>
-    </message>
-    <message>
-      <source>Add a &amp;folder…</source>
-      <translation>إضافة مجلد…</translation>
-    </message>
-    <message>
-      <source>Add from a IIIF lin&amp;k…</source>
-      <translation>إضافة من رابط IIIF…</translation>
-    </message>
-    <message>
-      <source>Add pa&amp;rt of a PDF…</source>
-      <translation>إضافة جزء من ملف PDF…</translation>
-    </message>
-    <message>
-      <source>Add a folder of &amp;line images…</source>
-      <translation>إضافة مجلد صور أسطر…</translation>
-    </message>
-    <message>
-      <source>Add a folder of finished &amp;transcriptions…</source>
-      <translation>إضافة مجلد نصوص مكتملة…</translation>
-    </message>
-    <message>
-      <source>&amp;Read the pages</source>
-      <translation>قراءة الصفحات</translation>
-    </message>
-    <message>
-      <source>&amp;Export…</source>
-      <translation>تصدير…</translation>
-    </message>
-    <message>
-      <source>Choose a PDF, a TIFF or a IIIF manifest</source>
-      <translation>اختر ملف PDF أو TIFF أو بيان IIIF</translation>
-    </message>
-    <message>
-      <source>Add a folder whose text is recorded as approved</source>
-      <translation>إضافة مجلد يُسجَّل نصه معتمدًا</translation>
-    </message>
-    <message>
-      <source>Add a folder</source>
-      <translation>إضافة مجلد</translation>
-    </message>
-    <message>
-      <source>Exporting</source>
-      <translation>التصدير</translation>
-    </message>
-    <message>
-      <source>Save a copy</source>
-      <translation>حفظ نسخة</translation>
-    </message>
-    <message>
-      <source>Saving a copy</source>
-      <translation>حفظ نسخة</translation>
-    </message>
-    <message>
-      <source>Checking</source>
-      <translation>الفحص</translation>
-    </message>
-    <message>
-      <source>Add images, PDFs, PAGE or ALTO files, or zips</source>
-      <translation>إضافة صور أو ملفات PDF أو PAGE أو ALTO أو ملفات مضغوطة</translation>
-    </message>
-    <message>
-      <source>{0} copy</source>
-      <translation>نسخة من {0}</translation>
-    </message>
-    <message>
-      <source>A copy is saved as {0}.</source>
-      <translation>حُفظت نسخة باسم {0}.</translation>
-    </message>
-    <message>
-      <source>&amp;Save a copy…</source>
-      <translation>حفظ نسخة…</translation>
-    </message>
-    <message>
-      <source>&amp;Check the project</source>
-      <translation>فحص المشروع</translation>
-    </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>ReviewPanel</name>
     <message>
-      <source>Your change is not saved yet</source>
-      <translation>لم يُحفظ تغييرك بعد</translation>
+        <source>Your change is not saved yet</source>
+        <translation>لم يُحفظ تغييرك بعد</translation>
     </message>
     <message>
-      <source>&amp;Approve and go on</source>
-      <translation>اعتماد ومتابعة</translation>
+        <source>&amp;Approve and go on</source>
+        <translation>اعتماد ومتابعة</translation>
     </message>
     <message>
-      <source>Mark &amp;doubtful</source>
-      <translation>عدّه مشكوكًا فيه</translation>
+        <source>Mark &amp;doubtful</source>
+        <translation>عدّه مشكوكًا فيه</translation>
     </message>
     <message>
-      <source>Mark &amp;illegible</source>
-      <translation>عدّه غير مقروء</translation>
+        <source>Mark &amp;illegible</source>
+        <translation>عدّه غير مقروء</translation>
     </message>
     <message>
-      <source>&amp;Use the selected reading</source>
-      <translation>أخذ القراءة المحددة</translation>
+        <source>&amp;Use the selected reading</source>
+        <translation>أخذ القراءة المحددة</translation>
     </message>
     <message>
-      <source>&amp;Reject the selected reading</source>
-      <translation>رفض القراءة المحددة</translation>
+        <source>&amp;Reject the selected reading</source>
+        <translation>رفض القراءة المحددة</translation>
     </message>
     <message>
-      <source>Select the next reading</source>
-      <translation>تحديد القراءة التالية</translation>
+        <source>Select the next reading</source>
+        <translation>تحديد القراءة التالية</translation>
     </message>
     <message>
-      <source>Go back to the decided te&amp;xt</source>
-      <translation>الرجوع إلى النص المقرر</translation>
+        <source>Go back to the decided te&amp;xt</source>
+        <translation>الرجوع إلى النص المقرر</translation>
     </message>
     <message>
-      <source>Most &amp;doubtful first</source>
-      <translation>الأكثر شكًّا أولًا</translation>
+        <source>Most &amp;doubtful first</source>
+        <translation>الأكثر شكًّا أولًا</translation>
     </message>
     <message>
-      <source>&amp;Undo</source>
-      <translation>تراجع</translation>
+        <source>&amp;Undo</source>
+        <translation>تراجع</translation>
     </message>
     <message>
-      <source>&amp;Redo typing</source>
-      <translation>إعادة الكتابة</translation>
+        <source>&amp;Redo typing</source>
+        <translation>إعادة الكتابة</translation>
     </message>
     <message>
-      <source>Cu&amp;t</source>
-      <translation>قص</translation>
+        <source>Cu&amp;t</source>
+        <translation>قص</translation>
     </message>
     <message>
-      <source>&amp;Copy</source>
-      <translation>نسخ</translation>
+        <source>&amp;Copy</source>
+        <translation>نسخ</translation>
     </message>
     <message>
-      <source>&amp;Paste</source>
-      <translation>لصق</translation>
+        <source>&amp;Paste</source>
+        <translation>لصق</translation>
     </message>
     <message>
-      <source>Select &amp;all</source>
-      <translation>تحديد الكل</translation>
+        <source>Select &amp;all</source>
+        <translation>تحديد الكل</translation>
     </message>
     <message>
-      <source>Drop the edit</source>
-      <translation>إلغاء التعديل</translation>
+        <source>Drop the edit</source>
+        <translation>إلغاء التعديل</translation>
     </message>
     <message>
-      <source>Evidence</source>
-      <translation>القرائن</translation>
+        <source>Evidence</source>
+        <translation>القرائن</translation>
     </message>
     <message>
-      <source>History</source>
-      <translation>السجل</translation>
+        <source>History</source>
+        <translation>السجل</translation>
     </message>
     <message>
-      <source>The page's text</source>
-      <translation>نص الصفحة</translation>
+        <source>The page&apos;s text</source>
+        <translation>نص الصفحة</translation>
     </message>
     <message>
-      <source>Your approval is not saved yet</source>
-      <translation>لم يُحفظ اعتمادك بعد</translation>
+        <source>Your approval is not saved yet</source>
+        <translation>لم يُحفظ اعتمادك بعد</translation>
     </message>
     <message>
-      <source>In conflict: choose a wording, and approve</source>
-      <translation>مختلَف فيه: اختر عبارة ثم اعتمد</translation>
+        <source>In conflict: choose a wording, and approve</source>
+        <translation>مختلَف فيه: اختر عبارة ثم اعتمد</translation>
     </message>
     <message>
-      <source>Accept the &amp;suggestion</source>
-      <translation>قبول الاقتراح</translation>
+        <source>Accept the &amp;suggestion</source>
+        <translation>قبول الاقتراح</translation>
     </message>
     <message>
-      <source>Reject the suggestion</source>
-      <translation>رفض الاقتراح</translation>
+        <source>Reject the suggestion</source>
+        <translation>رفض الاقتراح</translation>
     </message>
     <message>
-      <source>The &amp;page's text or the evidence</source>
-      <translation>نص الصفحة أو القرائن</translation>
+        <source>The &amp;page&apos;s text or the evidence</source>
+        <translation>نص الصفحة أو القرائن</translation>
     </message>
     <message>
-      <source>&amp;Vowels and rare letters</source>
-      <translation>الحركات والحروف النادرة</translation>
+        <source>&amp;Vowels and rare letters</source>
+        <translation>الحركات والحروف النادرة</translation>
     </message>
     <message>
-      <source>&amp;Next line</source>
-      <translation>السطر التالي</translation>
+        <source>&amp;Next line</source>
+        <translation>السطر التالي</translation>
     </message>
     <message>
-      <source>&amp;Previous line</source>
-      <translation>السطر السابق</translation>
+        <source>&amp;Previous line</source>
+        <translation>السطر السابق</translation>
     </message>
     <message>
-      <source>Next &amp;unreviewed line</source>
-      <translation>التالي مما لم يُراجع</translation>
+        <source>Next &amp;unreviewed line</source>
+        <translation>التالي مما لم يُراجع</translation>
     </message>
     <message>
-      <source>Next page</source>
-      <translation>الصفحة التالية</translation>
+        <source>Next page</source>
+        <translation>الصفحة التالية</translation>
     </message>
     <message>
-      <source>Previous page</source>
-      <translation>الصفحة السابقة</translation>
+        <source>Previous page</source>
+        <translation>الصفحة السابقة</translation>
     </message>
     <message>
-      <source>Illegible</source>
-      <translation>غير مقروء</translation>
+        <source>Illegible</source>
+        <translation>غير مقروء</translation>
     </message>
     <message>
-      <source>Doubtful</source>
-      <translation>مشكوك فيه</translation>
+        <source>Doubtful</source>
+        <translation>مشكوك فيه</translation>
     </message>
     <message>
-      <source>Approve</source>
-      <translation>اعتماد</translation>
+        <source>Approve</source>
+        <translation>اعتماد</translation>
     </message>
     <message>
-      <source>Select</source>
-      <translation>تحديد</translation>
+        <source>Select</source>
+        <translation>تحديد</translation>
     </message>
     <message>
-      <source>Reject</source>
-      <translation>رفض</translation>
+        <source>Reject</source>
+        <translation>رفض</translation>
     </message>
     <message>
-      <source>Use</source>
-      <translation>أخذ</translation>
+        <source>Use</source>
+        <translation>أخذ</translation>
     </message>
     <message>
-      <source>new outline: look again</source>
-      <translation>حدود جديدة: أعد النظر</translation>
+        <source>new outline: look again</source>
+        <translation>حدود جديدة: أعد النظر</translation>
     </message>
     <message>
-      <source>edit saved, not approved</source>
-      <translation>التعديل محفوظ غير معتمد</translation>
+        <source>edit saved, not approved</source>
+        <translation>التعديل محفوظ غير معتمد</translation>
     </message>
     <message>
-      <source>No lines on this page. Read the pages (F5), or draw them (Ctrl+T).</source>
-      <translation>لا أسطر في هذه الصفحة. اقرأ الصفحات (F5) أو ارسم الأسطر (Ctrl+T).</translation>
+        <source>No lines on this page. Read the pages (F5), or draw them (Ctrl+T).</source>
+        <translation>لا أسطر في هذه الصفحة. اقرأ الصفحات (F5) أو ارسم الأسطر (Ctrl+T).</translation>
     </message>
     <message>
-      <source>Line {0} of {1}</source>
-      <translation>السطر {0} من {1}</translation>
+        <source>Line {0} of {1}</source>
+        <translation>السطر {0} من {1}</translation>
     </message>
     <message>
-      <source>Select the previous reading</source>
-      <translation>تحديد القراءة السابقة</translation>
+        <source>Select the previous reading</source>
+        <translation>تحديد القراءة السابقة</translation>
     </message>
     <message>
-      <source>Show &amp;history or evidence</source>
-      <translation>عرض السجل أو القرائن</translation>
+        <source>Show &amp;history or evidence</source>
+        <translation>عرض السجل أو القرائن</translation>
     </message>
     <message>
-      <source>Edited since {0} decided it</source>
-      <translation>عُدِّل بعد أن قرره {0}</translation>
+        <source>Edited since {0} decided it</source>
+        <translation>عُدِّل بعد أن قرره {0}</translation>
     </message>
     <message>
-      <source>Approved by {0}</source>
-      <translation>اعتمده {0}</translation>
+        <source>Approved by {0}</source>
+        <translation>اعتمده {0}</translation>
     </message>
     <message>
-      <source>Marked doubtful by {0}</source>
-      <translation>عدّه {0} مشكوكًا فيه</translation>
+        <source>Marked doubtful by {0}</source>
+        <translation>عدّه {0} مشكوكًا فيه</translation>
     </message>
     <message>
-      <source>Marked illegible by {0}</source>
-      <translation>عدّه {0} غير مقروء</translation>
+        <source>Marked illegible by {0}</source>
+        <translation>عدّه {0} غير مقروء</translation>
     </message>
     <message>
-      <source>Unreviewed</source>
-      <translation>لم يُراجع</translation>
+        <source>Unreviewed</source>
+        <translation>لم يُراجع</translation>
     </message>
     <message>
-      <source>Not read yet</source>
-      <translation>لم يُقرأ بعد</translation>
+        <source>Not read yet</source>
+        <translation>لم يُقرأ بعد</translation>
     </message>
-  </context>
-  <context>
-    <name>BackupsAndCheckpoints</name>
+</context>
+<context>
+    <name>ReviewPosition</name>
     <message>
-      <source>The backup becomes a new project. Nothing is overwritten.</source>
-      <translation>تصير النسخة الاحتياطية مشروعًا جديدًا، ولا يُكتب فوق شيء.</translation>
-    </message>
-    <message>
-      <source>Restore a &amp;backup…</source>
-      <translation>استعادة نسخة احتياطية…</translation>
+        <source>That line has been replaced by a newer outline; open its page again.</source>
+        <translation>حلّت محل ذلك السطر حدود أحدث، فافتح صفحته من جديد.</translation>
     </message>
     <message>
-      <source>Restore as</source>
-      <translation>استعادة باسم</translation>
+        <source>Every line has been reviewed.</source>
+        <translation>روجعت الأسطر كلها.</translation>
     </message>
     <message>
-      <source>There are no backups on this computer yet.</source>
-      <translation>لا نسخ احتياطية على هذا الحاسوب بعد.</translation>
+        <source>The line that you were on has been removed, so the nearest line is shown.</source>
+        <translation>حُذف السطر الذي كنت فيه، فعُرض أقرب سطر إليه.</translation>
     </message>
-    <message>
-      <source>Restore a backup</source>
-      <translation>استعادة نسخة احتياطية</translation>
-    </message>
-    <message>
-      <source>{0} restored</source>
-      <translation>{0} المستعاد</translation>
-    </message>
-    <message>
-      <source>Restoring</source>
-      <translation>الاستعادة</translation>
-    </message>
-    <message>
-      <source>No backup of {0} was made. {1}</source>
-      <translation>لم تُحفظ نسخة احتياطية من {0}. {1}</translation>
-    </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>SearchScreen</name>
     <message>
-      <source>Tell &amp;vowels and hamzas apart</source>
-      <translation>تمييز الحركات والهمزات</translation>
+        <source>Tell &amp;vowels and hamzas apart</source>
+        <translation>تمييز الحركات والهمزات</translation>
     </message>
     <message>
-      <source>&amp;Whole words</source>
-      <translation>كلمات تامة</translation>
+        <source>&amp;Whole words</source>
+        <translation>كلمات تامة</translation>
     </message>
     <message>
-      <source>Unreviewed lines are searched by their ink too.</source>
-      <translation>يُبحث في الأسطر غير المراجَعة بحبرها أيضًا.</translation>
+        <source>Unreviewed lines are searched by their ink too.</source>
+        <translation>يُبحث في الأسطر غير المراجَعة بحبرها أيضًا.</translation>
     </message>
     <message>
-      <source>Find</source>
-      <translation>بحث</translation>
+        <source>Find</source>
+        <translation>بحث</translation>
     </message>
     <message>
-      <source>Replace the ticked</source>
-      <translation>استبدال المحدد</translation>
+        <source>Replace the ticked</source>
+        <translation>استبدال المحدد</translation>
     </message>
     <message>
-      <source>Undo</source>
-      <translation>تراجع</translation>
+        <source>Undo</source>
+        <translation>تراجع</translation>
     </message>
     <message>
-      <source>Tick &amp;other spellings too</source>
-      <translation>تحديد الصور الإملائية ال&amp;أخرى أيضًا</translation>
+        <source>Tick &amp;other spellings too</source>
+        <translation>تحديد الصور الإملائية ال&amp;أخرى أيضًا</translation>
     </message>
     <message>
-      <source>In the text: {0}. Only in the ink: {1}. Double-click one to go to it.</source>
-      <translation>في النص: {0}. في الحبر وحده: {1}. انقر نتيجة مرتين للانتقال إليها.</translation>
+        <source>In the text: {0}. Only in the ink: {1}. Double-click one to go to it.</source>
+        <translation>في النص: {0}. في الحبر وحده: {1}. انقر نتيجة مرتين للانتقال إليها.</translation>
     </message>
     <message>
-      <source>Replacing</source>
-      <translation>الاستبدال</translation>
+        <source>Replacing</source>
+        <translation>الاستبدال</translation>
     </message>
     <message>
-      <source>Search</source>
-      <translation>البحث</translation>
+        <source>Search</source>
+        <translation>البحث</translation>
     </message>
     <message>
-      <source>Searching</source>
-      <translation>البحث</translation>
+        <source>Searching</source>
+        <translation>البحث</translation>
     </message>
     <message>
-      <source>Find:</source>
-      <translation>ابحث عن:</translation>
+        <source>Find:</source>
+        <translation>ابحث عن:</translation>
     </message>
     <message>
-      <source>Replace with:</source>
-      <translation>ضع مكانه:</translation>
+        <source>Replace with:</source>
+        <translation>ضع مكانه:</translation>
     </message>
     <message>
-      <source>in the ink: {0:.0%}</source>
-      <translation>في الحبر: {0:.0%}</translation>
+        <source>in the ink: {0:.0%}</source>
+        <translation>في الحبر: {0:.0%}</translation>
     </message>
     <message>
-      <source>in conflict: {0}</source>
-      <translation>مختلَف فيه: {0}</translation>
+        <source>in conflict: {0}</source>
+        <translation>مختلَف فيه: {0}</translation>
     </message>
     <message>
-      <source>Lines changed: {0}. Unreviewed ones still wait for your approval.</source>
-      <translation>الأسطر التي تغيرت: {0}. وما لم يُراجع منها ما زال ينتظر اعتمادك.</translation>
+        <source>Lines changed: {0}. Unreviewed ones still wait for your approval.</source>
+        <translation>الأسطر التي تغيرت: {0}. وما لم يُراجع منها ما زال ينتظر اعتمادك.</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>Settings</name>
     <message>
-      <source>Shortcuts</source>
-      <translation>الاختصارات</translation>
+        <source>Shortcuts</source>
+        <translation>الاختصارات</translation>
     </message>
     <message>
-      <source>&amp;Font of the text:</source>
-      <translation>خط النص:</translation>
+        <source>&amp;Font of the text:</source>
+        <translation>خط النص:</translation>
     </message>
     <message>
-      <source>&amp;Size of the text:</source>
-      <translation>حجم النص:</translation>
+        <source>&amp;Size of the text:</source>
+        <translation>حجم النص:</translation>
     </message>
     <message>
-      <source>Under an Arabic layout, press the same keys.</source>
-      <translation>مع لوحة المفاتيح العربية اضغط المفاتيح نفسها.</translation>
+        <source>Under an Arabic layout, press the same keys.</source>
+        <translation>مع لوحة المفاتيح العربية اضغط المفاتيح نفسها.</translation>
     </message>
     <message>
-      <source>Settings</source>
-      <translation>الإعدادات</translation>
+        <source>Settings</source>
+        <translation>الإعدادات</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>StatusBar</name>
     <message>
-      <source>Changes not saved yet: {0}</source>
-      <translation>تغييرات لم تُحفظ بعد: {0}</translation>
+        <source>Changes not saved yet: {0}</source>
+        <translation>تغييرات لم تُحفظ بعد: {0}</translation>
     </message>
     <message>
-      <source>{0} of {1} lines left to review</source>
-      <translation>بقي للمراجعة من الأسطر {0} من {1}</translation>
+        <source>{0} of {1} lines left to review</source>
+        <translation>بقي للمراجعة من الأسطر {0} من {1}</translation>
     </message>
     <message>
-      <source>signing as {0}</source>
-      <translation>التوقيع باسم {0}</translation>
+        <source>signing as {0}</source>
+        <translation>التوقيع باسم {0}</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>TeachingBar</name>
     <message>
-      <source>You can go on reviewing. The new model is used only if it reads better on lines that it has not seen. Your decisions and the earlier readings stay, and you can go back.</source>
-      <translation>يمكنك متابعة المراجعة. لا يُستعمل النموذج الجديد إلا إن كان أحسن قراءة لأسطر لم يرها. وتبقى قراراتك والقراءات السابقة، ويمكنك الرجوع.</translation>
+        <source>You can go on reviewing. The new model is used only if it reads better on lines that it has not seen. Your decisions and the earlier readings stay, and you can go back.</source>
+        <translation>يمكنك متابعة المراجعة. لا يُستعمل النموذج الجديد إلا إن كان أحسن قراءة لأسطر لم يرها. وتبقى قراراتك والقراءات السابقة، ويمكنك الرجوع.</translation>
     </message>
     <message>
-      <source>Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.</source>
-      <translation>نسبة الخطأ في حروف أسطر لم يرها ({0}): كانت {1:.1f}% فصارت {2:.1f}%.</translation>
+        <source>Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.</source>
+        <translation>نسبة الخطأ في حروف أسطر لم يرها ({0}): كانت {1:.1f}% فصارت {2:.1f}%.</translation>
     </message>
     <message>
-      <source>&amp;Teach the hand…</source>
-      <translation>تعليم خط الناسخ…</translation>
+        <source>&amp;Teach the hand…</source>
+        <translation>تعليم خط الناسخ…</translation>
     </message>
     <message>
-      <source>Teach</source>
-      <translation>تعليم</translation>
+        <source>Teach</source>
+        <translation>تعليم</translation>
     </message>
     <message>
-      <source>&amp;Go back to the earlier model</source>
-      <translation>الرجوع إلى النموذج السابق</translation>
+        <source>&amp;Go back to the earlier model</source>
+        <translation>الرجوع إلى النموذج السابق</translation>
     </message>
     <message>
-      <source>The last &amp;lesson…</source>
-      <translation>الدرس الأخير…</translation>
+        <source>The last &amp;lesson…</source>
+        <translation>الدرس الأخير…</translation>
     </message>
     <message>
-      <source>Dismiss</source>
-      <translation>إخفاء</translation>
+        <source>Dismiss</source>
+        <translation>إخفاء</translation>
     </message>
     <message>
-      <source>You have approved {0} lines. Athar can learn this hand from them while you go on.</source>
-      <translation>الأسطر التي اعتمدتها: {0}. يستطيع «أثر» أن يتعلم منها هذا الخط وأنت تتابع عملك.</translation>
+        <source>You have approved {0} lines. Athar can learn this hand from them while you go on.</source>
+        <translation>الأسطر التي اعتمدتها: {0}. يستطيع «أثر» أن يتعلم منها هذا الخط وأنت تتابع عملك.</translation>
     </message>
     <message>
-      <source>Learn from the &amp;library too, wherever the ink supports its wording</source>
-      <translation>التعلم من المكتبة أيضًا، حيث يؤيد الحبر عبارتها</translation>
+        <source>Learn from the &amp;library too, wherever the ink supports its wording</source>
+        <translation>التعلم من المكتبة أيضًا، حيث يؤيد الحبر عبارتها</translation>
     </message>
     <message>
-      <source>Choose a folder of transcriptions…</source>
-      <translation>اختيار مجلد نصوص منسوخة…</translation>
+        <source>Choose a folder of transcriptions…</source>
+        <translation>اختيار مجلد نصوص منسوخة…</translation>
     </message>
     <message>
-      <source>Letters wrong</source>
-      <translation>الخطأ في الحروف</translation>
+        <source>Letters wrong</source>
+        <translation>الخطأ في الحروف</translation>
     </message>
     <message>
-      <source>Lines</source>
-      <translation>الأسطر</translation>
+        <source>Lines</source>
+        <translation>الأسطر</translation>
     </message>
     <message>
-      <source>Before</source>
-      <translation>قبل</translation>
+        <source>Before</source>
+        <translation>قبل</translation>
     </message>
     <message>
-      <source>After</source>
-      <translation>بعد</translation>
+        <source>After</source>
+        <translation>بعد</translation>
     </message>
     <message>
-      <source>Likely change</source>
-      <translation>التغير المرجح</translation>
+        <source>Likely change</source>
+        <translation>التغير المرجح</translation>
     </message>
     <message>
-      <source>The last lesson</source>
-      <translation>الدرس الأخير</translation>
+        <source>The last lesson</source>
+        <translation>الدرس الأخير</translation>
     </message>
     <message>
-      <source>Details</source>
-      <translation>التفاصيل</translation>
+        <source>Details</source>
+        <translation>التفاصيل</translation>
     </message>
     <message>
-      <source>Go back</source>
-      <translation>رجوع</translation>
+        <source>Go back</source>
+        <translation>رجوع</translation>
     </message>
     <message>
-      <source>&amp;Minutes:</source>
-      <translation>الدقائق:</translation>
+        <source>&amp;Minutes:</source>
+        <translation>الدقائق:</translation>
     </message>
     <message>
-      <source>&amp;Other hands to keep:</source>
-      <translation>خطوط أخرى لا ينساها:</translation>
+        <source>&amp;Other hands to keep:</source>
+        <translation>خطوط أخرى لا ينساها:</translation>
     </message>
     <message>
-      <source>Teach the hand</source>
-      <translation>تعليم خط الناسخ</translation>
+        <source>Teach the hand</source>
+        <translation>تعليم خط الناسخ</translation>
     </message>
     <message>
-      <source>… with vowels and spelling</source>
-      <translation>… مع الحركات والرسم</translation>
+        <source>… with vowels and spelling</source>
+        <translation>… مع الحركات والرسم</translation>
     </message>
     <message>
-      <source>It learnt from {0} approved lines and {1} with a parallel. A test on so few lines is rough: the true change lies in the last column's range 19 times in 20. The sets below the held-out lines guard against forgetting, and may get worse by {2:g} points at most.</source>
-      <translation>تعلّم من أسطر معتمدة ({0}) وأسطر لها نظير ({1}). والاختبار على أسطر بهذه القلة تقريبي: يقع التغير الحقيقي في مدى العمود الأخير 19 مرة من 20. والمجموعات التي تلي أسطر الاختبار تقي من النسيان، ولا يجوز أن تزيد نسبة الخطأ فيها بأكثر من {2:g} بالمئة.</translation>
+        <source>It learnt from {0} approved lines and {1} with a parallel. A test on so few lines is rough: the true change lies in the last column&apos;s range 19 times in 20. The sets below the held-out lines guard against forgetting, and may get worse by {2:g} points at most.</source>
+        <translation>تعلّم من أسطر معتمدة ({0}) وأسطر لها نظير ({1}). والاختبار على أسطر بهذه القلة تقريبي: يقع التغير الحقيقي في مدى العمود الأخير 19 مرة من 20. والمجموعات التي تلي أسطر الاختبار تقي من النسيان، ولا يجوز أن تزيد نسبة الخطأ فيها بأكثر من {2:g} بالمئة.</translation>
     </message>
     <message>
-      <source>Transcribed pages or lines that the model should still read</source>
-      <translation>صفحات أو أسطر منسوخة ينبغي أن يبقى النموذج قادرًا على قراءتها</translation>
+        <source>Transcribed pages or lines that the model should still read</source>
+        <translation>صفحات أو أسطر منسوخة ينبغي أن يبقى النموذج قادرًا على قراءتها</translation>
     </message>
-  </context>
-  <context>
-    <name>CurrentWord</name>
-    <message>
-      <source>Tab goes to the next doubtful word.</source>
-      <translation>ينقلك Tab إلى الكلمة التالية المشكوك فيها.</translation>
-    </message>
-    <message>
-      <source>No word is left in doubt.</source>
-      <translation>لم تبق كلمة مشكوك فيها.</translation>
-    </message>
-    <message>
-      <source>Next doubtful &amp;word</source>
-      <translation>الكلمة التالية المشكوك فيها</translation>
-    </message>
-    <message>
-      <source>Previous doubtful word</source>
-      <translation>الكلمة السابقة المشكوك فيها</translation>
-    </message>
-    <message>
-      <source>Take word choice {0}</source>
-      <translation>أخذ الخيار {0}</translation>
-    </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>_Delegate</name>
     <message>
-      <source>no lines</source>
-      <translation>لا أسطر</translation>
+        <source>no lines</source>
+        <translation>لا أسطر</translation>
     </message>
     <message>
-      <source>set aside</source>
-      <translation>منحّاة</translation>
+        <source>set aside</source>
+        <translation>منحّاة</translation>
     </message>
     <message>
-      <source>{0} of {1}</source>
-      <translation>{0} من {1}</translation>
+        <source>{0} of {1}</source>
+        <translation>{0} من {1}</translation>
     </message>
     <message>
-      <source>, {0} doubtful</source>
-      <translation>، المشكوك فيه {0}</translation>
+        <source>, {0} doubtful</source>
+        <translation>، المشكوك فيه {0}</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>_Offers</name>
     <message>
-      <source>Suggestion (F2 accepts, Shift+F2 rejects)</source>
-      <translation>اقتراح (القبول F2، والرفض Shift+F2)</translation>
+        <source>Suggestion (F2 accepts, Shift+F2 rejects)</source>
+        <translation>اقتراح (القبول F2، والرفض Shift+F2)</translation>
     </message>
     <message>
-      <source>The parallel's whole wording</source>
-      <translation>عبارة النظير كاملة</translation>
+        <source>The parallel&apos;s whole wording</source>
+        <translation>عبارة النظير كاملة</translation>
     </message>
     <message>
-      <source>A second model's reading</source>
-      <translation>قراءة نموذج ثانٍ</translation>
+        <source>A second model&apos;s reading</source>
+        <translation>قراءة نموذج ثانٍ</translation>
     </message>
     <message>
-      <source>Visual reading</source>
-      <translation>القراءة البصرية</translation>
+        <source>Visual reading</source>
+        <translation>القراءة البصرية</translation>
     </message>
     <message>
-      <source>Other readings of the ink</source>
-      <translation>قراءات أخرى يحتملها الحبر</translation>
+        <source>Other readings of the ink</source>
+        <translation>قراءات أخرى يحتملها الحبر</translation>
     </message>
     <message>
-      <source>a machine's text</source>
-      <translation>نص آلي</translation>
+        <source>a machine&apos;s text</source>
+        <translation>نص آلي</translation>
     </message>
     <message>
-      <source>In conflict: decided by {0}</source>
-      <translation>مختلَف فيه: قرره {0}</translation>
+        <source>In conflict: decided by {0}</source>
+        <translation>مختلَف فيه: قرره {0}</translation>
     </message>
     <message>
-      <source>Imported</source>
-      <translation>مستورد</translation>
+        <source>Imported</source>
+        <translation>مستورد</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>_Sources</name>
     <message>
-      <source>Title</source>
-      <translation>العنوان</translation>
+        <source>Title</source>
+        <translation>العنوان</translation>
     </message>
     <message>
-      <source>Author</source>
-      <translation>المؤلف</translation>
+        <source>Author</source>
+        <translation>المؤلف</translation>
     </message>
     <message>
-      <source>File</source>
-      <translation>الملف</translation>
+        <source>File</source>
+        <translation>الملف</translation>
     </message>
     <message>
-      <source>Words</source>
-      <translation>الكلمات</translation>
+        <source>Words</source>
+        <translation>الكلمات</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>dialogs</name>
     <message>
-      <source>The name that your decisions are signed with:</source>
-      <translation>الاسم الذي تُوقَّع به قراراتك:</translation>
+        <source>The name that your decisions are signed with:</source>
+        <translation>الاسم الذي تُوقَّع به قراراتك:</translation>
     </message>
     <message>
-      <source>Your name</source>
-      <translation>اسمك</translation>
+        <source>Your name</source>
+        <translation>اسمك</translation>
     </message>
     <message>
-      <source>Counted from the file's first page, such as 3-10, 15, 40-.</source>
-      <translation>بالعد من أول صفحة في الملف، مثل ⁦3-10, 15, 40-⁩.</translation>
+        <source>Counted from the file&apos;s first page, such as 3-10, 15, 40-.</source>
+        <translation>بالعد من أول صفحة في الملف، مثل ⁦3-10, 15, 40-⁩.</translation>
     </message>
     <message>
-      <source>Which pages</source>
-      <translation>أي الصفحات</translation>
+        <source>Which pages</source>
+        <translation>أي الصفحات</translation>
     </message>
     <message>
-      <source>all</source>
-      <translation>الكل</translation>
+        <source>all</source>
+        <translation>الكل</translation>
     </message>
     <message>
-      <source>&amp;Pages:</source>
-      <translation>الصفحات:</translation>
+        <source>&amp;Pages:</source>
+        <translation>الصفحات:</translation>
     </message>
     <message>
-      <source>Libraries give a manuscript's manifest under the IIIF logo. Athar downloads its pages from there.</source>
-      <translation>تضع المكتبات بيان المخطوط تحت شعار IIIF، ومنه ينزّل «أثر» صفحاته.</translation>
+        <source>Libraries give a manuscript&apos;s manifest under the IIIF logo. Athar downloads its pages from there.</source>
+        <translation>تضع المكتبات بيان المخطوط تحت شعار IIIF، ومنه ينزّل «أثر» صفحاته.</translation>
     </message>
     <message>
-      <source>Add from a IIIF link</source>
-      <translation>إضافة من رابط IIIF</translation>
+        <source>Add from a IIIF link</source>
+        <translation>إضافة من رابط IIIF</translation>
     </message>
     <message>
-      <source>&amp;Link:</source>
-      <translation>الرابط:</translation>
+        <source>&amp;Link:</source>
+        <translation>الرابط:</translation>
     </message>
     <message>
-      <source>The link has to begin with https:// or http://.</source>
-      <translation>يجب أن يبدأ الرابط بـ ⁦https://⁩ أو ⁦http://⁩.</translation>
+        <source>The link has to begin with https:// or http://.</source>
+        <translation>يجب أن يبدأ الرابط بـ ⁦https://⁩ أو ⁦http://⁩.</translation>
     </message>
     <message>
-      <source>Export</source>
-      <translation>تصدير</translation>
+        <source>Export</source>
+        <translation>تصدير</translation>
     </message>
     <message>
-      <source>TEI: the text, linked to the images, with who decided each line</source>
-      <translation>‏TEI: النص موصولًا بالصور، مع صاحب القرار في كل سطر</translation>
+        <source>TEI: the text, linked to the images, with who decided each line</source>
+        <translation>‏TEI: النص موصولًا بالصور، مع صاحب القرار في كل سطر</translation>
     </message>
     <message>
-      <source>TEI with the audit trail: also every reading and decision</source>
-      <translation>‏TEI مع السجل: وفيه أيضًا كل قراءة وقرار</translation>
+        <source>TEI with the audit trail: also every reading and decision</source>
+        <translation>‏TEI مع السجل: وفيه أيضًا كل قراءة وقرار</translation>
     </message>
     <message>
-      <source>Word: the reading text, with footnotes</source>
-      <translation>‏Word: نص للقراءة، بحواشيه</translation>
+        <source>Word: the reading text, with footnotes</source>
+        <translation>‏Word: نص للقراءة، بحواشيه</translation>
     </message>
     <message>
-      <source>Word: the diplomatic text, line by line</source>
-      <translation>‏Word: نص طبق الأصل، سطرًا سطرًا</translation>
+        <source>Word: the diplomatic text, line by line</source>
+        <translation>‏Word: نص طبق الأصل، سطرًا سطرًا</translation>
     </message>
     <message>
-      <source>PDF: the reading text, with footnotes</source>
-      <translation>‏PDF: نص للقراءة، بحواشيه</translation>
+        <source>PDF: the reading text, with footnotes</source>
+        <translation>‏PDF: نص للقراءة، بحواشيه</translation>
     </message>
     <message>
-      <source>PDF: the diplomatic text, line by line</source>
-      <translation>‏PDF: نص طبق الأصل، سطرًا سطرًا</translation>
+        <source>PDF: the diplomatic text, line by line</source>
+        <translation>‏PDF: نص طبق الأصل، سطرًا سطرًا</translation>
     </message>
     <message>
-      <source>PAGE-XML: a folder of pages and images, for other programs</source>
-      <translation>‏PAGE-XML: مجلد صفحات وصور، للبرامج الأخرى</translation>
+        <source>PAGE-XML: a folder of pages and images, for other programs</source>
+        <translation>‏PAGE-XML: مجلد صفحات وصور، للبرامج الأخرى</translation>
     </message>
     <message>
-      <source>ALTO: a folder of pages and images, with a box for each word</source>
-      <translation>‏ALTO: مجلد صفحات وصور، مع إطار لكل كلمة</translation>
+        <source>ALTO: a folder of pages and images, with a box for each word</source>
+        <translation>‏ALTO: مجلد صفحات وصور، مع إطار لكل كلمة</translation>
     </message>
     <message>
-      <source>Plain text</source>
-      <translation>نص عادي</translation>
+        <source>Plain text</source>
+        <translation>نص عادي</translation>
     </message>
     <message>
-      <source>JSON Lines: all the evidence, for scripts</source>
-      <translation>‏JSON Lines: القرائن كلها، للمعالجة البرمجية</translation>
+        <source>JSON Lines: all the evidence, for scripts</source>
+        <translation>‏JSON Lines: القرائن كلها، للمعالجة البرمجية</translation>
     </message>
     <message>
-      <source>Approved lines: an image and a text file for each, to train a model on</source>
-      <translation>الأسطر المعتمدة: صورة وملف نصي لكل سطر، لتدريب نموذج</translation>
+        <source>Approved lines: an image and a text file for each, to train a model on</source>
+        <translation>الأسطر المعتمدة: صورة وملف نصي لكل سطر، لتدريب نموذج</translation>
     </message>
     <message>
-      <source>Every format marks the lines that are unreviewed, doubtful or illegible.</source>
-      <translation>كل صيغة تميّز الأسطر غير المراجَعة والمشكوك فيها وغير المقروءة.</translation>
+        <source>Every format marks the lines that are unreviewed, doubtful or illegible.</source>
+        <translation>كل صيغة تميّز الأسطر غير المراجَعة والمشكوك فيها وغير المقروءة.</translation>
     </message>
     <message>
-      <source>Export to a folder</source>
-      <translation>تصدير إلى مجلد</translation>
+        <source>Export to a folder</source>
+        <translation>تصدير إلى مجلد</translation>
     </message>
-  </context>
-  <context>
+</context>
+<context>
     <name>messages</name>
     <message>
-      <source>A siglum</source>
-      <translation>أحد الرموز</translation>
+        <source>A siglum</source>
+        <translation>أحد الرموز</translation>
     </message>
     <message>
-      <source>A witness</source>
-      <translation>وصف إحدى النسخ</translation>
+        <source>A witness</source>
+        <translation>وصف إحدى النسخ</translation>
     </message>
     <message>
-      <source>The project now reads with the new model.</source>
-      <translation>يقرأ المشروع الآن بالنموذج الجديد.</translation>
+        <source>The project now reads with the new model.</source>
+        <translation>يقرأ المشروع الآن بالنموذج الجديد.</translation>
     </message>
     <message>
-      <source>The new model was not adopted, because the text does not seem to belong to these lines' ink.</source>
-      <translation>لم يُعتمد النموذج الجديد، إذ لا يبدو أن النص لهذه الأسطر.</translation>
+        <source>The new model was not adopted, because the text does not seem to belong to these lines&apos; ink.</source>
+        <translation>لم يُعتمد النموذج الجديد، إذ لا يبدو أن النص لهذه الأسطر.</translation>
     </message>
     <message>
-      <source>The new model was not adopted, because it lost more than {0} points on a guard set.</source>
-      <translation>لم يُعتمد النموذج الجديد، لأن خطأه زاد بأكثر من {0} بالمئة في إحدى مجموعات الوقاية.</translation>
+        <source>The new model was not adopted, because it lost more than {0} points on a guard set.</source>
+        <translation>لم يُعتمد النموذج الجديد، لأن خطأه زاد بأكثر من {0} بالمئة في إحدى مجموعات الوقاية.</translation>
     </message>
     <message>
-      <source>The new model was not adopted, because it is not clearly better. More lines or more time may help.</source>
-      <translation>لم يُعتمد النموذج الجديد، لأنه ليس أحسن بوضوح. وقد تفيد زيادة الأسطر أو الوقت.</translation>
+        <source>The new model was not adopted, because it is not clearly better. More lines or more time may help.</source>
+        <translation>لم يُعتمد النموذج الجديد، لأنه ليس أحسن بوضوح. وقد تفيد زيادة الأسطر أو الوقت.</translation>
     </message>
     <message>
-      <source>Learnt from {0} approved lines and {1} with a parallel.</source>
-      <translation>تعلّم من أسطر معتمدة ({0}) وأسطر لها نظير ({1}).</translation>
+        <source>Learnt from {0} approved lines and {1} with a parallel.</source>
+        <translation>تعلّم من أسطر معتمدة ({0}) وأسطر لها نظير ({1}).</translation>
     </message>
     <message>
-      <source>New characters: {0}</source>
-      <translation>المحارف الجديدة: {0}</translation>
+        <source>New characters: {0}</source>
+        <translation>المحارف الجديدة: {0}</translation>
     </message>
     <message>
-      <source>all characters</source>
-      <translation>المحارف كلها</translation>
+        <source>all characters</source>
+        <translation>المحارف كلها</translation>
     </message>
     <message>
-      <source>{0} ({1} lines), {2} wrong: {3}% before, {4}% after; the change is {5} to {6} points with 95% confidence.</source>
-      <translation>{0} (الأسطر: {1})، الخطأ في {2}: كان {3}% فصار {4}%، والتغير بين {5} و{6} بثقة 95%.</translation>
+        <source>{0} ({1} lines), {2} wrong: {3}% before, {4}% after; the change is {5} to {6} points with 95% confidence.</source>
+        <translation>{0} (الأسطر: {1})، الخطأ في {2}: كان {3}% فصار {4}%، والتغير بين {5} و{6} بثقة 95%.</translation>
     </message>
     <message>
-      <source>One passage matches this line clearly better than any other.</source>
-      <translation>موضع واحد يطابق هذا السطر أكثر من غيره بوضوح.</translation>
+        <source>One passage matches this line clearly better than any other.</source>
+        <translation>موضع واحد يطابق هذا السطر أكثر من غيره بوضوح.</translation>
     </message>
     <message>
-      <source>One passage matches this line together with its neighbours.</source>
-      <translation>موضع واحد يطابق هذا السطر مع ما حوله.</translation>
+        <source>One passage matches this line together with its neighbours.</source>
+        <translation>موضع واحد يطابق هذا السطر مع ما حوله.</translation>
     </message>
     <message>
-      <source>Several passages match about equally well.</source>
-      <translation>عدة مواضع تتقارب في مطابقته.</translation>
+        <source>Several passages match about equally well.</source>
+        <translation>عدة مواضع تتقارب في مطابقته.</translation>
     </message>
     <message>
-      <source>The wording is too common for all its passages to be compared.</source>
-      <translation>العبارة أشيع من أن يُوازن بين مواضعها كلها.</translation>
+        <source>The wording is too common for all its passages to be compared.</source>
+        <translation>العبارة أشيع من أن يُوازن بين مواضعها كلها.</translation>
     </message>
     <message>
-      <source>This is a common formula, and no neighbouring line places it.</source>
-      <translation>هذه صيغة شائعة، ولا سطر حولها يعيّن موضعها.</translation>
+        <source>This is a common formula, and no neighbouring line places it.</source>
+        <translation>هذه صيغة شائعة، ولا سطر حولها يعيّن موضعها.</translation>
     </message>
     <message>
-      <source>No passage in the library is close enough.</source>
-      <translation>ليس في المكتبة موضع قريب منه.</translation>
+        <source>No passage in the library is close enough.</source>
+        <translation>ليس في المكتبة موضع قريب منه.</translation>
     </message>
     <message>
-      <source>The line is too short to place, and no neighbouring line places it.</source>
-      <translation>السطر أقصر من أن يُعيَّن موضعه، ولا سطر حوله يعيّنه.</translation>
+        <source>The line is too short to place, and no neighbouring line places it.</source>
+        <translation>السطر أقصر من أن يُعيَّن موضعه، ولا سطر حوله يعيّنه.</translation>
     </message>
     <message>
-      <source>The text is too long to be one line.</source>
-      <translation>النص أطول من أن يكون سطرًا واحدًا.</translation>
+        <source>The text is too long to be one line.</source>
+        <translation>النص أطول من أن يكون سطرًا واحدًا.</translation>
     </message>
     <message>
-      <source>The passage that was found has been rejected.</source>
-      <translation>رُفض الموضع الذي وُجد.</translation>
+        <source>The passage that was found has been rejected.</source>
+        <translation>رُفض الموضع الذي وُجد.</translation>
     </message>
     <message>
-      <source>There is no library to look in.</source>
-      <translation>لا مكتبة يُبحث فيها.</translation>
+        <source>There is no library to look in.</source>
+        <translation>لا مكتبة يُبحث فيها.</translation>
     </message>
     <message>
-      <source>the ink supports this</source>
-      <translation>يؤيده الحبر</translation>
+        <source>The text</source>
+        <translation>النص</translation>
     </message>
     <message>
-      <source>the manuscript seems to differ</source>
-      <translation>يبدو أن المخطوط يخالفه</translation>
+        <source>{0} is longer than the {1} characters that a line may have.</source>
+        <translation>{0} يتجاوز حد السطر من المحارف، وهو {1}.</translation>
     </message>
     <message>
-      <source>The text</source>
-      <translation>النص</translation>
+        <source>{0} holds the control character U+{1}; remove it and try again.</source>
+        <translation>في {0} محرف التحكم U+{1}، فاحذفه وأعد المحاولة.</translation>
     </message>
     <message>
-      <source>{0} is longer than the {1} characters that a line may have.</source>
-      <translation>{0} يتجاوز حد السطر من المحارف، وهو {1}.</translation>
+        <source>A line of {0}</source>
+        <translation>سطر من {0}</translation>
     </message>
     <message>
-      <source>{0} holds the control character U+{1}; remove it and try again.</source>
-      <translation>في {0} محرف التحكم U+{1}، فاحذفه وأعد المحاولة.</translation>
+        <source>A name in {0}</source>
+        <translation>اسم في {0}</translation>
     </message>
     <message>
-      <source>Dotted underline: not reviewed. Wavy underline: doubtful. […]: not read. [ ]: supplied.</source>
-      <translation>ما تحته نقط لم يُراجع، وما تحته خط متموج مشكوك فيه، و[…] ما لم يُقرأ، وما بين [ ] زيادة من المحقق.</translation>
+        <source>{0} describes {1} pages; export one ALTO file for each page.</source>
+        <translation>يصف {0} عدة صفحات ({1})، فصدّر ملف ALTO لكل صفحة.</translation>
     </message>
     <message>
-      <source>A line of {0}</source>
-      <translation>سطر من {0}</translation>
+        <source>{0} measures in {1} but gives no page size, so its lines cannot be placed.</source>
+        <translation>يقيس {0} بوحدة {1} ولا يذكر حجم الصفحة، فلا يمكن تعيين مواضع أسطره.</translation>
     </message>
     <message>
-      <source>A name in {0}</source>
-      <translation>اسم في {0}</translation>
+        <source>{0} is not text in UTF-8, Windows-1256, or UTF-16 with a byte-order mark.</source>
+        <translation>ليس {0} نصًّا بترميز UTF-8 أو Windows-1256 أو UTF-16 مع علامة ترتيب البايتات.</translation>
     </message>
     <message>
-      <source>{0} describes {1} pages; export one ALTO file for each page.</source>
-      <translation>يصف {0} عدة صفحات ({1})، فصدّر ملف ALTO لكل صفحة.</translation>
+        <source>{0} is damaged or cut short; copy or download it again.</source>
+        <translation>الملف {0} تالف أو ناقص، فأعد نسخه أو تنزيله.</translation>
     </message>
     <message>
-      <source>{0} measures in {1} but gives no page size, so its lines cannot be placed.</source>
-      <translation>يقيس {0} بوحدة {1} ولا يذكر حجم الصفحة، فلا يمكن تعيين مواضع أسطره.</translation>
+        <source>{0} is larger than the {1} MB that a IIIF manifest may be.</source>
+        <translation>يتجاوز {0} حد بيان IIIF، وهو {1} ميغابايت.</translation>
     </message>
     <message>
-      <source>in conflict</source>
-      <translation>مختلَف فيه</translation>
+        <source>The IIIF manifest {0} lists no pages.</source>
+        <translation>ليس في بيان IIIF {0} صفحات.</translation>
     </message>
     <message>
-      <source>outline changed since</source>
-      <translation>تغيرت حدوده بعد ذلك</translation>
+        <source>{0} is a IIIF collection; give the manifest of one of its manuscripts.</source>
+        <translation>الملف {0} مجموعة IIIF، فأعطِ بيان أحد مخطوطاتها.</translation>
     </message>
     <message>
-      <source>{0} is not text in UTF-8, Windows-1256, or UTF-16 with a byte-order mark.</source>
-      <translation>ليس {0} نصًّا بترميز UTF-8 أو Windows-1256 أو UTF-16 مع علامة ترتيب البايتات.</translation>
+        <source>{0} is not a IIIF manifest.</source>
+        <translation>ليس {0} بيان IIIF.</translation>
     </message>
     <message>
-      <source>{0} is damaged or cut short; copy or download it again.</source>
-      <translation>الملف {0} تالف أو ناقص، فأعد نسخه أو تنزيله.</translation>
+        <source>{0} is not a IIIF manifest: it is not whole, valid JSON. Libraries give the link under a IIIF logo.</source>
+        <translation>ليس {0} بيان IIIF، فما هو بملف JSON تام سليم. وتضع المكتبات الرابط تحت شعار IIIF.</translation>
     </message>
     <message>
-      <source>{0} is larger than the {1} MB that a IIIF manifest may be.</source>
-      <translation>يتجاوز {0} حد بيان IIIF، وهو {1} ميغابايت.</translation>
+        <source>{0} has more than the {1} pixels that a page may have.</source>
+        <translation>يتجاوز {0} حد الصفحة، وهو {1} بكسل.</translation>
     </message>
     <message>
-      <source>The IIIF manifest {0} lists no pages.</source>
-      <translation>ليس في بيان IIIF {0} صفحات.</translation>
+        <source>{0} is damaged, or is not a kind of image that Athar reads.</source>
+        <translation>الملف {0} تالف، أو ليس من أنواع الصور التي يقرؤها «أثر».</translation>
     </message>
     <message>
-      <source>{0} is a IIIF collection; give the manifest of one of its manuscripts.</source>
-      <translation>الملف {0} مجموعة IIIF، فأعطِ بيان أحد مخطوطاتها.</translation>
+        <source>line {0} has no usable outline on the page, so it is kept but cannot be read</source>
+        <translation>ليس للسطر {0} حدود صالحة في الصفحة، فحُفظ ولا تمكن قراءته</translation>
     </message>
     <message>
-      <source>{0} is not a IIIF manifest.</source>
-      <translation>ليس {0} بيان IIIF.</translation>
+        <source>two lines have the id {0}; the second is now {1}</source>
+        <translation>لسطرين المعرّف {0}، فصار معرّف الثاني {1}</translation>
     </message>
     <message>
-      <source>{0} is not a IIIF manifest: it is not whole, valid JSON. Libraries give the link under a IIIF logo.</source>
-      <translation>ليس {0} بيان IIIF، فما هو بملف JSON تام سليم. وتضع المكتبات الرابط تحت شعار IIIF.</translation>
+        <source>{0} is PAGE-XML without a Page element.</source>
+        <translation>الملف {0} بصيغة PAGE-XML وليس فيه عنصر Page.</translation>
     </message>
     <message>
-      <source>{0} has more than the {1} pixels that a page may have.</source>
-      <translation>يتجاوز {0} حد الصفحة، وهو {1} بكسل.</translation>
+        <source>region {0} has text but no lines, so its text was left out</source>
+        <translation>في المنطقة {0} نص بلا أسطر، فتُرك نصها</translation>
     </message>
     <message>
-      <source>{0} is damaged, or is not a kind of image that Athar reads.</source>
-      <translation>الملف {0} تالف، أو ليس من أنواع الصور التي يقرؤها «أثر».</translation>
+        <source>{0} has a damaged record of who wrote a text, at line {1}.</source>
+        <translation>في {0} تلف في بيان كاتب أحد النصوص، عند السطر {1}.</translation>
     </message>
     <message>
-      <source>line {0} has no usable outline on the page, so it is kept but cannot be read</source>
-      <translation>ليس للسطر {0} حدود صالحة في الصفحة، فحُفظ ولا تمكن قراءته</translation>
+        <source>{0} is cut short; copy or download it again.</source>
+        <translation>الملف {0} ناقص، فأعد نسخه أو تنزيله.</translation>
     </message>
     <message>
-      <source>two lines have the id {0}; the second is now {1}</source>
-      <translation>لسطرين المعرّف {0}، فصار معرّف الثاني {1}</translation>
+        <source>The scan on {0} is damaged; copy or download the file again.</source>
+        <translation>الصورة في {0} تالفة، فأعد نسخ الملف أو تنزيله.</translation>
     </message>
     <message>
-      <source>{0}, before its outline changed</source>
-      <translation>{0}، قبل أن تتغير حدوده</translation>
+        <source>{0} is encrypted; open it with its password and save a copy without.</source>
+        <translation>الملف {0} مشفر، فافتحه بكلمة سره واحفظ منه نسخة بدونها.</translation>
     </message>
     <message>
-      <source>{0} is PAGE-XML without a Page element.</source>
-      <translation>الملف {0} بصيغة PAGE-XML وليس فيه عنصر Page.</translation>
+        <source>{0} is damaged, or is not a PDF.</source>
+        <translation>الملف {0} تالف، أو ليس ملف PDF.</translation>
     </message>
     <message>
-      <source>region {0} has text but no lines, so its text was left out</source>
-      <translation>في المنطقة {0} نص بلا أسطر، فتُرك نصها</translation>
+        <source>The PDF&apos;s font has no letter for {0}; the Word export keeps them.</source>
+        <translation>ليس في خط ملف PDF رسم لـ {0}، وهي باقية في تصدير Word.</translation>
     </message>
     <message>
-      <source>{0}, in conflict: </source>
-      <translation>{0}، مختلَف فيه: </translation>
+        <source>Line {0} of {1} is not of the form sura|verse|text, as those before it are.</source>
+        <translation>السطر {0} من {1} ليس على صورة سورة|آية|نص كالأسطر التي قبله.</translation>
     </message>
     <message>
-      <source>{0} has a damaged record of who wrote a text, at line {1}.</source>
-      <translation>في {0} تلف في بيان كاتب أحد النصوص، عند السطر {1}.</translation>
+        <source>{0} is damaged, protected by a password, or not a Word document.</source>
+        <translation>الملف {0} تالف، أو محمي بكلمة سر، أو ليس مستند Word.</translation>
     </message>
     <message>
-      <source>{0} is cut short; copy or download it again.</source>
-      <translation>الملف {0} ناقص، فأعد نسخه أو تنزيله.</translation>
+        <source>{0} unpacks to more than the {1} MB that a Word file may.</source>
+        <translation>يتجاوز {0} بعد فك ضغطه حد ملف Word، وهو {1} ميغابايت.</translation>
     </message>
     <message>
-      <source>The scan on {0} is damaged; copy or download the file again.</source>
-      <translation>الصورة في {0} تالفة، فأعد نسخ الملف أو تنزيله.</translation>
+        <source>a PDF</source>
+        <translation>ملف PDF</translation>
     </message>
     <message>
-      <source>{0} is encrypted; open it with its password and save a copy without.</source>
-      <translation>الملف {0} مشفر، فافتحه بكلمة سره واحفظ منه نسخة بدونها.</translation>
+        <source>an RTF file</source>
+        <translation>ملف RTF</translation>
     </message>
     <message>
-      <source>{0} is damaged, or is not a PDF.</source>
-      <translation>الملف {0} تالف، أو ليس ملف PDF.</translation>
+        <source>an old Word file</source>
+        <translation>ملف Word قديم</translation>
     </message>
     <message>
-      <source>The PDF's font has no letter for {0}; the Word export keeps them.</source>
-      <translation>ليس في خط ملف PDF رسم لـ {0}، وهي باقية في تصدير Word.</translation>
+        <source>{0} is larger than the {1} MB that one text may be; divide it.</source>
+        <translation>يتجاوز {0} حد النص الواحد، وهو {1} ميغابايت، فقسّمه.</translation>
     </message>
     <message>
-      <source>[in conflict: {0} has “{1}”]</source>
-      <translation>[مختلَف فيه: عند {0} «{1}»]</translation>
+        <source>{0} has no text in it.</source>
+        <translation>ليس في {0} نص.</translation>
     </message>
     <message>
-      <source>{0} line{1}: {2} approved, {3} doubtful, {4} illegible, {5} unreviewed.</source>
-      <translation>الأسطر: {0}. المعتمد {2}، والمشكوك فيه {3}، وغير المقروء {4}، وغير المراجَع {5}.</translation>
+        <source>{0} is {1}; save it as plain text or as .docx.</source>
+        <translation>{0} {1}، فاحفظه نصًّا عاديًّا أو بصيغة ‎.docx.</translation>
     </message>
     <message>
-      <source>Line {0} of {1} is not of the form sura|verse|text, as those before it are.</source>
-      <translation>السطر {0} من {1} ليس على صورة سورة|آية|نص كالأسطر التي قبله.</translation>
+        <source>{0} is not a text file.</source>
+        <translation>ليس {0} ملفًّا نصيًّا.</translation>
     </message>
     <message>
-      <source>{0} is damaged, protected by a password, or not a Word document.</source>
-      <translation>الملف {0} تالف، أو محمي بكلمة سر، أو ليس مستند Word.</translation>
+        <source>{0} is XML, but not TEI.</source>
+        <translation>الملف {0} بصيغة XML، وليس TEI.</translation>
     </message>
     <message>
-      <source>{0} unpacks to more than the {1} MB that a Word file may.</source>
-      <translation>يتجاوز {0} بعد فك ضغطه حد ملف Word، وهو {1} ميغابايت.</translation>
+        <source>{0} is larger than the {1} MB that an XML file may be.</source>
+        <translation>يتجاوز {0} حد ملف XML، وهو {1} ميغابايت.</translation>
     </message>
     <message>
-      <source>a PDF</source>
-      <translation>ملف PDF</translation>
+        <source>{0} is not well-formed XML: {1}.</source>
+        <translation>ليس {0} ملف XML سليم البنية: {1}.</translation>
     </message>
     <message>
-      <source>an RTF file</source>
-      <translation>ملف RTF</translation>
+        <source>This line was changed by another window or command; look at it again, then decide.</source>
+        <translation>غيّرت نافذة أخرى أو أمر آخر هذا السطر، فأعد النظر فيه ثم قرر.</translation>
     </message>
     <message>
-      <source>an old Word file</source>
-      <translation>ملف Word قديم</translation>
+        <source>Your last decision cannot be undone, because its line has a new outline since; decide it again.</source>
+        <translation>لا يمكن التراجع عن قرارك الأخير، لأن حدود سطره تغيرت بعده، فقرر فيه من جديد.</translation>
     </message>
     <message>
-      <source>{0} is larger than the {1} MB that one text may be; divide it.</source>
-      <translation>يتجاوز {0} حد النص الواحد، وهو {1} ميغابايت، فقسّمه.</translation>
+        <source>a row of {0} refers to a row of {1} that is gone</source>
+        <translation>صف في {0} يحيل إلى صف مفقود في {1}</translation>
     </message>
     <message>
-      <source>{0} has no text in it.</source>
-      <translation>ليس في {0} نص.</translation>
+        <source>a row of {0} cannot be read</source>
+        <translation>تتعذر قراءة صف من {0}</translation>
     </message>
     <message>
-      <source>{0} is {1}; save it as plain text or as .docx.</source>
-      <translation>{0} {1}، فاحفظه نصًّا عاديًّا أو بصيغة ‎.docx.</translation>
+        <source>{0} is busy saving other work; try again in a moment.</source>
+        <translation>{0} مشغول بحفظ عمل آخر، فأعد المحاولة بعد قليل.</translation>
     </message>
     <message>
-      <source>{0} is not a text file.</source>
-      <translation>ليس {0} ملفًّا نصيًّا.</translation>
+        <source>{0} cannot be written because the disk is full; free some space and try again.</source>
+        <translation>تتعذر الكتابة في {0} لامتلاء القرص، فأفرغ بعضه وأعد المحاولة.</translation>
     </message>
     <message>
-      <source>{0} is XML, but not TEI.</source>
-      <translation>الملف {0} بصيغة XML، وليس TEI.</translation>
+        <source>{0} is read-only; copy it to a folder that you can write to.</source>
+        <translation>الموضع {0} للقراءة فقط، فانسخه إلى مجلد تستطيع الكتابة فيه.</translation>
     </message>
     <message>
-      <source>{0} is larger than the {1} MB that an XML file may be.</source>
-      <translation>يتجاوز {0} حد ملف XML، وهو {1} ميغابايت.</translation>
+        <source>{0} cannot be opened; check that it is still there and that you may use its folder.</source>
+        <translation>يتعذر فتح {0}، فتحقق من وجوده ومن أن لك استعمال مجلده.</translation>
     </message>
     <message>
-      <source>{0} is not well-formed XML: {1}.</source>
-      <translation>ليس {0} ملف XML سليم البنية: {1}.</translation>
+        <source>{0} cannot be read or written; check that its disk is connected and not full.</source>
+        <translation>تتعذر قراءة {0} أو الكتابة فيه، فتحقق من أن قرصه موصول غير ممتلئ.</translation>
     </message>
     <message>
-      <source>This line was changed by another window or command; look at it again, then decide.</source>
-      <translation>غيّرت نافذة أخرى أو أمر آخر هذا السطر، فأعد النظر فيه ثم قرر.</translation>
+        <source>{0} is damaged; restore a backup or a saved copy.</source>
+        <translation>في {0} تلف، فاستعد نسخة احتياطية أو نسخة محفوظة.</translation>
     </message>
     <message>
-      <source>Your last decision cannot be undone, because its line has a new outline since; decide it again.</source>
-      <translation>لا يمكن التراجع عن قرارك الأخير، لأن حدود سطره تغيرت بعده، فقرر فيه من جديد.</translation>
+        <source>{0} is not an Athar {1}, or its database is damaged.</source>
+        <translation>ليس {0} من ملفات «أثر» ({1})، أو قاعدة بياناته تالفة.</translation>
     </message>
     <message>
-      <source>a row of {0} refers to a row of {1} that is gone</source>
-      <translation>صف في {0} يحيل إلى صف مفقود في {1}</translation>
+        <source>{0} lines</source>
+        <translation>الأسطر {0}</translation>
     </message>
     <message>
-      <source>a row of {0} cannot be read</source>
-      <translation>تتعذر قراءة صف من {0}</translation>
+        <source>{0} names {1}; set that environment variable first.</source>
+        <translation>يذكر {0} المتغير {1}، فعيّن متغير البيئة هذا أولًا.</translation>
     </message>
     <message>
-      <source>{0} is busy saving other work; try again in a moment.</source>
-      <translation>{0} مشغول بحفظ عمل آخر، فأعد المحاولة بعد قليل.</translation>
+        <source>{0} was made by a newer version of Athar; update Athar to open it.</source>
+        <translation>أُنشئ {0} بإصدار أحدث من «أثر»، فحدّث البرنامج لفتحه.</translation>
     </message>
     <message>
-      <source>{0} cannot be written because the disk is full; free some space and try again.</source>
-      <translation>تتعذر الكتابة في {0} لامتلاء القرص، فأفرغ بعضه وأعد المحاولة.</translation>
+        <source>{0} is damaged: its database is cut short; copy it again, or restore a backup.</source>
+        <translation>في {0} تلف، فقاعدة بياناته مبتورة. انسخه من جديد أو استعد نسخة احتياطية.</translation>
     </message>
     <message>
-      <source>{0} is read-only; copy it to a folder that you can write to.</source>
-      <translation>الموضع {0} للقراءة فقط، فانسخه إلى مجلد تستطيع الكتابة فيه.</translation>
+        <source>its file is cut short</source>
+        <translation>ملفها مبتور</translation>
     </message>
     <message>
-      <source>{0} cannot be opened; check that it is still there and that you may use its folder.</source>
-      <translation>يتعذر فتح {0}، فتحقق من وجوده ومن أن لك استعمال مجلده.</translation>
+        <source>{0} is not an Athar {1}.</source>
+        <translation>ليس {0} من ملفات «أثر» ({1}).</translation>
     </message>
     <message>
-      <source>{0} cannot be read or written; check that its disk is connected and not full.</source>
-      <translation>تتعذر قراءة {0} أو الكتابة فيه، فتحقق من أن قرصه موصول غير ممتلئ.</translation>
+        <source>part of its file cannot be read</source>
+        <translation>تتعذر قراءة بعض ملفها</translation>
     </message>
     <message>
-      <source>{0} is damaged; restore a backup or a saved copy.</source>
-      <translation>في {0} تلف، فاستعد نسخة احتياطية أو نسخة محفوظة.</translation>
+        <source>That line has been replaced by a newer outline; open its page again.</source>
+        <translation>حلّت محل ذلك السطر حدود أحدث، فافتح صفحته من جديد.</translation>
     </message>
     <message>
-      <source>{0} is not an Athar {1}, or its database is damaged.</source>
-      <translation>ليس {0} من ملفات «أثر» ({1})، أو قاعدة بياناته تالفة.</translation>
+        <source>Lines that found their text: {0}. Lines that found none: {1}. Passages that found no line: {2}.</source>
+        <translation>الأسطر التي وُجد نصها: {0}. التي لم يوجد لها نص: {1}. المقاطع التي لم يوجد لها سطر: {2}.</translation>
     </message>
     <message>
-      <source>{0} was made by a newer version of Athar; update Athar to open it.</source>
-      <translation>أُنشئ {0} بإصدار أحدث من «أثر»، فحدّث البرنامج لفتحه.</translation>
+        <source>Aligning</source>
+        <translation>توزيع النص</translation>
     </message>
     <message>
-      <source>{0} is damaged: its database is cut short; copy it again, or restore a backup.</source>
-      <translation>في {0} تلف، فقاعدة بياناته مبتورة. انسخه من جديد أو استعد نسخة احتياطية.</translation>
+        <source>No line of {0} was found in {1}. Is it a transcription of these pages?</source>
+        <translation>لم يوجد أي سطر من {0} في {1}. أهو نص هذه الصفحات؟</translation>
     </message>
     <message>
-      <source>its file is cut short</source>
-      <translation>ملفها مبتور</translation>
+        <source>A folio number may have at most {0} characters.</source>
+        <translation>حد رقم الورقة من المحارف {0}.</translation>
     </message>
     <message>
-      <source>{0} is not an Athar {1}.</source>
-      <translation>ليس {0} من ملفات «أثر» ({1}).</translation>
+        <source>The folio number</source>
+        <translation>رقم الورقة</translation>
     </message>
     <message>
-      <source>part of its file cannot be read</source>
-      <translation>تتعذر قراءة بعض ملفها</translation>
+        <source>Restoring</source>
+        <translation>الاستعادة</translation>
     </message>
     <message>
-      <source>That line has been replaced by a newer outline; open its page again.</source>
-      <translation>حلّت محل ذلك السطر حدود أحدث، فافتح صفحته من جديد.</translation>
+        <source>The backup is restored, but part of it is damaged; an earlier one may be whole.</source>
+        <translation>استُعيدت النسخة الاحتياطية، لكن بعضها تالف، ولعل نسخة أقدم منها سليمة.</translation>
     </message>
     <message>
-      <source>Lines that found their text: {0}. Lines that found none: {1}. Passages that found no line: {2}.</source>
-      <translation>الأسطر التي وُجد نصها: {0}. التي لم يوجد لها نص: {1}. المقاطع التي لم يوجد لها سطر: {2}.</translation>
+        <source>The text is restored, but some images were not found; import them again. Missing: {0}.</source>
+        <translation>استُعيد النص، ولم توجد بعض الصور، فأعد استيرادها. المفقود: {0}.</translation>
     </message>
     <message>
-      <source>Aligning</source>
-      <translation>توزيع النص</translation>
+        <source>{0} is damaged, and was not backed up; restore an earlier backup.</source>
+        <translation>المشروع {0} تالف، فلم تُحفظ له نسخة احتياطية. استعد نسخة أقدم.</translation>
     </message>
     <message>
-      <source>No line of {0} was found in {1}. Is it a transcription of these pages?</source>
-      <translation>لم يوجد أي سطر من {0} في {1}. أهو نص هذه الصفحات؟</translation>
+        <source>The backups in {0} cannot be written: {1}.</source>
+        <translation>تتعذر كتابة النسخ الاحتياطية في {0}: {1}.</translation>
     </message>
     <message>
-      <source>A folio number may have at most {0} characters.</source>
-      <translation>حد رقم الورقة من المحارف {0}.</translation>
+        <source>The disk that holds the backups, in {0}, is full; free some space.</source>
+        <translation>امتلأ القرص الذي عليه النسخ الاحتياطية، في {0}، فأخلِ بعض مساحته.</translation>
     </message>
     <message>
-      <source>The folio number</source>
-      <translation>رقم الورقة</translation>
+        <source>The backup {0} is damaged; choose an earlier one.</source>
+        <translation>النسخة الاحتياطية {0} تالفة، فاختر أقدم منها.</translation>
     </message>
     <message>
-      <source>Restoring</source>
-      <translation>الاستعادة</translation>
+        <source>The text is restored, but the library cannot be read; add its texts again.</source>
+        <translation>استُعيد النص، لكن تتعذر قراءة المكتبة، فأضف نصوصها من جديد.</translation>
     </message>
     <message>
-      <source>The backup is restored, but part of it is damaged; an earlier one may be whole.</source>
-      <translation>استُعيدت النسخة الاحتياطية، لكن بعضها تالف، ولعل نسخة أقدم منها سليمة.</translation>
+        <source>Athar can download {0}, and knows of no model called {1}.</source>
+        <translation>يستطيع «أثر» تنزيل {0}، ولا يعرف نموذجًا اسمه {1}.</translation>
     </message>
     <message>
-      <source>The text is restored, but some images were not found; import them again. Missing: {0}.</source>
-      <translation>استُعيد النص، ولم توجد بعض الصور، فأعد استيرادها. المفقود: {0}.</translation>
+        <source>The download of {0} has the wrong checksum ({1}…, not {2}…), and was deleted. Try again; if it stays wrong, the published file has changed.</source>
+        <translation>بصمة ما نُزِّل من {0} غير صحيحة ({1}… بدل {2}…)، فحُذف. أعد المحاولة، فإن بقيت كذلك فقد تغير الملف المنشور.</translation>
     </message>
     <message>
-      <source>{0} is damaged, and was not backed up; restore an earlier backup.</source>
-      <translation>المشروع {0} تالف، فلم تُحفظ له نسخة احتياطية. استعد نسخة أقدم.</translation>
+        <source>Checking the database</source>
+        <translation>فحص قاعدة البيانات</translation>
     </message>
     <message>
-      <source>The backups in {0} cannot be written: {1}.</source>
-      <translation>تتعذر كتابة النسخ الاحتياطية في {0}: {1}.</translation>
+        <source>Checking the images</source>
+        <translation>فحص الصور</translation>
     </message>
     <message>
-      <source>The disk that holds the backups, in {0}, is full; free some space.</source>
-      <translation>امتلأ القرص الذي عليه النسخ الاحتياطية، في {0}، فأخلِ بعض مساحته.</translation>
+        <source>The database of {0} is damaged: {1}.</source>
+        <translation>قاعدة بيانات {0} تالفة: {1}.</translation>
     </message>
     <message>
-      <source>The backup {0} is damaged; choose an earlier one.</source>
-      <translation>النسخة الاحتياطية {0} تالفة، فاختر أقدم منها.</translation>
+        <source>{0} may hold work done on another computer; merge it into the project.</source>
+        <translation>قد يكون في {0} عمل أُنجز على حاسوب آخر، فادمجه في المشروع.</translation>
     </message>
     <message>
-      <source>The text is restored, but the library cannot be read; add its texts again.</source>
-      <translation>استُعيد النص، لكن تتعذر قراءة المكتبة، فأضف نصوصها من جديد.</translation>
+        <source>The image of page {0} is damaged; import {1} again.</source>
+        <translation>صورة الصفحة {0} تالفة، فأعد استيراد {1}.</translation>
     </message>
     <message>
-      <source>Phoenix, a kraken recogniser for Arabic manuscripts (factlogic/phoenix-arabic-manuscript-htr).</source>
-      <translation>‏Phoenix، نموذج kraken لقراءة المخطوطات العربية (factlogic/phoenix-arabic-manuscript-htr).</translation>
+        <source>The library in {0} is damaged: {1}.</source>
+        <translation>المكتبة التي في {0} تالفة: {1}.</translation>
     </message>
     <message>
-      <source>Athar can download {0}, and knows of no model called {1}.</source>
-      <translation>يستطيع «أثر» تنزيل {0}، ولا يعرف نموذجًا اسمه {1}.</translation>
+        <source>The library has no source with the number {0}.</source>
+        <translation>ليس في المكتبة مصدر رقمه {0}.</translation>
     </message>
     <message>
-      <source>The download of {0} has the wrong checksum ({1}…, not {2}…), and was deleted. Try again; if it stays wrong, the published file has changed.</source>
-      <translation>بصمة ما نُزِّل من {0} غير صحيحة ({1}… بدل {2}…)، فحُذف. أعد المحاولة، فإن بقيت كذلك فقد تغير الملف المنشور.</translation>
+        <source>1 line</source>
+        <translation>سطر واحد</translation>
     </message>
     <message>
-      <source>Checking the database</source>
-      <translation>فحص قاعدة البيانات</translation>
+        <source>A base model can gain channels and residual convolutions, and nothing else.</source>
+        <translation>لا يُزاد في النموذج الأساس إلا قنوات وطبقات التفاف متبقية.</translation>
     </message>
     <message>
-      <source>Checking the images</source>
-      <translation>فحص الصور</translation>
+        <source>Collating</source>
+        <translation>المقابلة</translation>
     </message>
     <message>
-      <source>The database of {0} is damaged: {1}.</source>
-      <translation>قاعدة بيانات {0} تالفة: {1}.</translation>
+        <source>Give at least one witness, and each a siglum of its own.</source>
+        <translation>أعطِ نسخة واحدة على الأقل، ولكل نسخة رمزًا يخصها.</translation>
     </message>
     <message>
-      <source>{0} may hold work done on another computer; merge it into the project.</source>
-      <translation>قد يكون في {0} عمل أُنجز على حاسوب آخر، فادمجه في المشروع.</translation>
+        <source>In the apparatus {0} stands for {1}; give {2} another siglum.</source>
+        <translation>الرمز {0} في الحواشي لـ{1}؛ اجعل لـ{2} رمزًا آخر.</translation>
     </message>
     <message>
-      <source>The image of page {0} is damaged; import {1} again.</source>
-      <translation>صورة الصفحة {0} تالفة، فأعد استيراد {1}.</translation>
+        <source>Line {0} does not belong to {1}.</source>
+        <translation>السطر {0} ليس من {1}.</translation>
     </message>
     <message>
-      <source>The library in {0} is damaged: {1}.</source>
-      <translation>المكتبة التي في {0} تالفة: {1}.</translation>
+        <source>Line {0} has no imported text to approve.</source>
+        <translation>ليس للسطر {0} نص مستورد يُعتمد.</translation>
     </message>
     <message>
-      <source>The library has no source with the number {0}.</source>
-      <translation>ليس في المكتبة مصدر رقمه {0}.</translation>
+        <source>No font can draw the given texts with the letters of the alphabet.</source>
+        <translation>لا خط يرسم هذه النصوص بحروف الأبجدية.</translation>
     </message>
     <message>
-      <source>Collating</source>
-      <translation>المقابلة</translation>
+        <source>Page {0} of {1} is missing: {2}</source>
+        <translation>الصفحة {0} من {1} ناقصة: {2}</translation>
     </message>
     <message>
-      <source>Give at least one witness, and each a siglum of its own.</source>
-      <translation>أعطِ نسخة واحدة على الأقل، ولكل نسخة رمزًا يخصها.</translation>
+        <source>Prediction {0} in {1} has a gt or a pred that is not text.</source>
+        <translation>في التنبؤ {0} من {1} قيمة gt أو pred ليست نصًا.</translation>
     </message>
     <message>
-      <source>In the apparatus {0} stands for {1}; give {2} another siglum.</source>
-      <translation>الرمز {0} في الحواشي لـ{1}؛ اجعل لـ{2} رمزًا آخر.</translation>
+        <source>Prediction {0} in {1} has no field called {2}.</source>
+        <translation>ليس في التنبؤ {0} من {1} حقل اسمه {2}.</translation>
     </message>
     <message>
-      <source>The witness {0} has no passage in common with {1}.</source>
-      <translation>لا موضع مشتركًا بين النسخة {0} و{1}.</translation>
+        <source>The checkpoint is damaged or belongs to another network; delete it to start again.</source>
+        <translation>نقطة الحفظ تالفة أو لشبكة أخرى، فاحذفها لتبدأ من جديد.</translation>
     </message>
     <message>
-      <source>{0} Athar goes on without a language model.</source>
-      <translation>{0} ويتابع «أثر» بلا نموذج لغوي.</translation>
+        <source>The collation has no witness with the siglum {0}.</source>
+        <translation>ليس في المقابلة نسخة رمزها {0}.</translation>
     </message>
     <message>
-      <source>{0} Athar goes on without parallels.</source>
-      <translation>{0} ويتابع «أثر» بلا نظائر.</translation>
+        <source>The description&apos;s author</source>
+        <translation>المؤلف في الوصف</translation>
     </message>
     <message>
-      <source>Something went wrong in Athar; if it happens again, send its makers the file {0}.</source>
-      <translation>حدث خلل في «أثر». إن تكرر فأرسل إلى صانعيه الملف {0}.</translation>
+        <source>The description&apos;s date</source>
+        <translation>التاريخ في الوصف</translation>
     </message>
     <message>
-      <source>Something went wrong in Athar.</source>
-      <translation>حدث خلل في «أثر».</translation>
+        <source>The description&apos;s editor</source>
+        <translation>المحقق في الوصف</translation>
     </message>
     <message>
-      <source>Writing the sample pages</source>
-      <translation>كتابة صفحات المثال</translation>
+        <source>The description&apos;s hands</source>
+        <translation>الخطوط في الوصف</translation>
     </message>
     <message>
-      <source>A synthetic page.</source>
-      <translation>صفحة مصطنعة.</translation>
+        <source>The description&apos;s licence</source>
+        <translation>الرخصة في الوصف</translation>
     </message>
     <message>
-      <source>its server has stopped answering</source>
-      <translation>توقف خادمه عن الرد</translation>
+        <source>The description&apos;s place</source>
+        <translation>المكان في الوصف</translation>
     </message>
     <message>
-      <source>{0} could not be downloaded: {1}.</source>
-      <translation>تعذر تنزيل {0}: {1}.</translation>
+        <source>The description&apos;s repository</source>
+        <translation>الخزانة في الوصف</translation>
     </message>
     <message>
-      <source>{0} is on a private network, which a manifest from elsewhere may not reach.</source>
-      <translation>العنوان {0} في شبكة خاصة، ولا يجوز لبيان من خارجها أن يصل إليها.</translation>
+        <source>The description&apos;s scribe</source>
+        <translation>الناسخ في الوصف</translation>
     </message>
     <message>
-      <source>Downloading, in kB</source>
-      <translation>التنزيل، بالكيلوبايت</translation>
+        <source>The description&apos;s shelfmark</source>
+        <translation>رقم الحفظ في الوصف</translation>
     </message>
     <message>
-      <source>the connection failed ({0})</source>
-      <translation>فشل الاتصال ({0})</translation>
+        <source>The description&apos;s siglum</source>
+        <translation>الرمز في الوصف</translation>
     </message>
     <message>
-      <source>{0} is larger than the {1} MB that Athar downloads for it.</source>
-      <translation>يتجاوز {0} حد ما ينزّله «أثر» له، وهو {1} ميغابايت.</translation>
+        <source>The description&apos;s title</source>
+        <translation>العنوان في الوصف</translation>
     </message>
     <message>
-      <source>it is not a web address that leads anywhere</source>
-      <translation>ليس عنوانًا يوصل إلى شيء</translation>
+        <source>The font {0} does not exist.</source>
+        <translation>الخط {0} غير موجود.</translation>
     </message>
     <message>
-      <source>the server answered {0} {1}</source>
-      <translation>رد الخادم بـ {0} {1}</translation>
+        <source>The witness {0} has no passage in common with {1}.</source>
+        <translation>لا موضع مشتركًا بين النسخة {0} و{1}.</translation>
     </message>
     <message>
-      <source>{0} Written: {1}, the approved ones that have no gap and need no second look.</source>
-      <translation>{0} المكتوب: {1}، وهي المعتمدة التي لا طمس فيها ولا تحتاج إلى إعادة نظر.</translation>
+        <source>This computer has no GPU that torch can use; train on the CPU instead.</source>
+        <translation>ليس في هذا الحاسوب معالج رسوم يستعمله torch، فدرّب على المعالج المركزي.</translation>
     </message>
     <message>
-      <source>Exporting</source>
-      <translation>التصدير</translation>
+        <source>approved</source>
+        <translation>معتمد</translation>
     </message>
     <message>
-      <source>There is no format called {0}; choose one of {1}.</source>
-      <translation>لا صيغة اسمها {0}، فاختر من {1}.</translation>
+        <source>doubtful</source>
+        <translation>مشكوك فيه</translation>
     </message>
     <message>
-      <source>{0} is a {1}, and cannot take a {2} export.</source>
-      <translation>نوع {0} هو {1}، ولا يصلح لتصدير {2}.</translation>
+        <source>file</source>
+        <translation>ملف</translation>
     </message>
     <message>
-      <source>Pages that are set aside are not exported, and these have reviewed lines: {0}.</source>
-      <translation>الصفحات المنحّاة لا تُصدَّر، وفي هذه أسطر مراجَعة: {0}.</translation>
+        <source>folder</source>
+        <translation>مجلد</translation>
     </message>
     <message>
-      <source>Marks that no longer fit the text, or fit only a draft, are left out, in: {0}.</source>
-      <translation>أُغفلت العلامات التي لم تعد توافق النص، أو لا توافق إلا مسودة، في: {0}.</translation>
+        <source>illegible</source>
+        <translation>غير مقروء</translation>
     </message>
     <message>
-      <source>These approved lines have an edit that is not yet approved, and the edit is left out: {0}.</source>
-      <translation>في هذه الأسطر المعتمدة تعديل لم يُعتمد بعد، فأُغفل التعديل: {0}.</translation>
+        <source>letters</source>
+        <translation>الحروف</translation>
     </message>
     <message>
-      <source>Typing that is not yet approved is left out, in: {0}.</source>
-      <translation>أُغفل ما كُتب ولم يُعتمد بعد، في: {0}.</translation>
+        <source>library</source>
+        <translation>مكتبة</translation>
     </message>
     <message>
-      <source>{0} has no pages to export.</source>
-      <translation>ليس في {0} صفحات تُصدَّر.</translation>
+        <source>line {0} stays {1}, “{2}”; the file has “{3}” as {4}</source>
+        <translation>يبقى السطر {0} على حاله ({1}): «{2}»، وفي الملف «{3}» ({4})</translation>
     </message>
     <message>
-      <source>{0} is part of the project itself; export somewhere else.</source>
-      <translation>الموضع {0} جزء من المشروع نفسه، فصدّر إلى غيره.</translation>
+        <source>project</source>
+        <translation>مشروع</translation>
     </message>
     <message>
-      <source>Unpacking {0}</source>
-      <translation>فك ضغط {0}</translation>
+        <source>the parallel</source>
+        <translation>النظير</translation>
     </message>
     <message>
-      <source>{0} unpacks to more than Athar takes from an archive; unpack it first.</source>
-      <translation>يتجاوز {0} بعد فك ضغطه ما يقبله «أثر» من ملف مضغوط، ففك ضغطه أولًا.</translation>
+        <source>the server answered {0}</source>
+        <translation>أجاب الخادم بـ {0}</translation>
     </message>
     <message>
-      <source>{0} is damaged, or holds paths that lead outside it.</source>
-      <translation>الملف {0} تالف، أو فيه مسارات تخرج عنه.</translation>
+        <source>this project&apos;s words</source>
+        <translation>كلمات هذا المشروع</translation>
     </message>
     <message>
-      <source>The file names in {0} are not in UTF-8; unpack it first.</source>
-      <translation>أسماء الملفات في {0} ليست بترميز UTF-8، ففك ضغطه أولًا.</translation>
+        <source>unreviewed</source>
+        <translation>غير مراجَع</translation>
     </message>
     <message>
-      <source>{0} is damaged, or is not a zip file.</source>
-      <translation>الملف {0} تالف، أو ليس ملف zip.</translation>
+        <source>{0} Athar goes on without a language model.</source>
+        <translation>{0} ويتابع «أثر» بلا نموذج لغوي.</translation>
     </message>
     <message>
-      <source>{0} is encrypted or compressed in a rare way; unpack it first.</source>
-      <translation>الملف {0} مشفر أو مضغوط بطريقة نادرة، ففك ضغطه أولًا.</translation>
+        <source>{0} Athar goes on without parallels.</source>
+        <translation>{0} ويتابع «أثر» بلا نظائر.</translation>
     </message>
     <message>
-      <source>{0} does not exist.</source>
-      <translation>لا وجود لـ {0}.</translation>
+        <source>Something went wrong in Athar; if it happens again, send its makers the file {0}.</source>
+        <translation>حدث خلل في «أثر». إن تكرر فأرسل إلى صانعيه الملف {0}.</translation>
     </message>
     <message>
-      <source>New pages: {0}. Already there: {1}. New lines: {2}. New texts: {3}. Recorded as decided: {4}. Conflicts: {5}.</source>
-      <translation>صفحات جديدة: {0}. موجودة من قبل: {1}. أسطر جديدة: {2}. نصوص جديدة: {3}. سُجِّل مقررًا: {4}. التعارضات: {5}.</translation>
+        <source>Something went wrong in Athar.</source>
+        <translation>حدث خلل في «أثر».</translation>
     </message>
     <message>
-      <source>Page {0}: {1}.</source>
-      <translation>الصفحة {0}: {1}.</translation>
+        <source>Writing the sample pages</source>
+        <translation>كتابة صفحات المثال</translation>
     </message>
     <message>
-      <source>The image {0} for {1} was not found; put it beside that file and import it again; its lines and text are kept.</source>
-      <translation>لم توجد الصورة {0} للملف {1}، فضعها بجانبه وأعد استيراده. وأسطره ونصه محفوظة.</translation>
+        <source>its server has stopped answering</source>
+        <translation>توقف خادمه عن الرد</translation>
     </message>
     <message>
-      <source>Importing pages</source>
-      <translation>استيراد الصفحات</translation>
+        <source>{0} could not be downloaded: {1}.</source>
+        <translation>تعذر تنزيل {0}: {1}.</translation>
     </message>
     <message>
-      <source>{0} is not a page image, a PDF, PAGE-XML, ALTO, a IIIF manifest or a zip of these.</source>
-      <translation>ليس {0} صورة صفحة، ولا PDF ولا PAGE-XML ولا ALTO ولا بيان IIIF، ولا ملفًّا مضغوطًا منها.</translation>
+        <source>{0} is on a private network, which a manifest from elsewhere may not reach.</source>
+        <translation>العنوان {0} في شبكة خاصة، ولا يجوز لبيان من خارجها أن يصل إليها.</translation>
     </message>
     <message>
-      <source>Looking through the files</source>
-      <translation>تصفح الملفات</translation>
+        <source>Downloading, in kB</source>
+        <translation>التنزيل، بالكيلوبايت</translation>
     </message>
     <message>
-      <source>{0} was left out, because a PAGE file describes the same page.</source>
-      <translation>تُرك {0} لأن ملف PAGE يصف الصفحة نفسها.</translation>
+        <source>the connection failed ({0})</source>
+        <translation>فشل الاتصال ({0})</translation>
     </message>
     <message>
-      <source>{0} is a IIIF manifest; add that file itself if Athar is to download its pages.</source>
-      <translation>الملف {0} بيان IIIF، فأضفه هو نفسه إن أردت أن ينزّل «أثر» صفحاته.</translation>
+        <source>{0} is larger than the {1} MB that Athar downloads for it.</source>
+        <translation>يتجاوز {0} حد ما ينزّله «أثر» له، وهو {1} ميغابايت.</translation>
     </message>
     <message>
-      <source>There are no page images, PDF, PAGE or ALTO files in {0}.</source>
-      <translation>ليس في {0} صور صفحات ولا ملفات PDF أو PAGE أو ALTO.</translation>
+        <source>it is not a web address that leads anywhere</source>
+        <translation>ليس عنوانًا يوصل إلى شيء</translation>
     </message>
     <message>
-      <source>A range of pages applies within a PDF, a TIFF or a manifest; other inputs are taken whole.</source>
-      <translation>مدى الصفحات يسري داخل ملف PDF أو TIFF أو البيان، وما سوى ذلك يؤخذ كاملًا.</translation>
+        <source>the server answered {0} {1}</source>
+        <translation>رد الخادم بـ {0} {1}</translation>
     </message>
     <message>
-      <source>Estimating the model</source>
-      <translation>تقدير النموذج</translation>
+        <source>{0} Written: {1}, the approved ones that have no gap and need no second look.</source>
+        <translation>{0} المكتوب: {1}، وهي المعتمدة التي لا طمس فيها ولا تحتاج إلى إعادة نظر.</translation>
     </message>
     <message>
-      <source>The language model {0} has no letter that the recognition model reads.</source>
-      <translation>ليس في النموذج اللغوي {0} حرف مما يقرؤه نموذج القراءة.</translation>
+        <source>Exporting</source>
+        <translation>التصدير</translation>
     </message>
     <message>
-      <source>No model was built, because no text could be read.</source>
-      <translation>لم يُبنَ نموذج، إذ تعذرت قراءة أي نص.</translation>
+        <source>There is no format called {0}; choose one of {1}.</source>
+        <translation>لا صيغة اسمها {0}، فاختر من {1}.</translation>
     </message>
     <message>
-      <source>Writing the model</source>
-      <translation>كتابة النموذج</translation>
+        <source>{0} is a {1}, and cannot take a {2} export.</source>
+        <translation>نوع {0} هو {1}، ولا يصلح لتصدير {2}.</translation>
     </message>
     <message>
-      <source>The model would replace the text {0}; choose another name for it.</source>
-      <translation>سيحل النموذج محل النص {0}، فاختر له اسمًا آخر.</translation>
+        <source>Pages that are set aside are not exported, and these have reviewed lines: {0}.</source>
+        <translation>الصفحات المنحّاة لا تُصدَّر، وفي هذه أسطر مراجَعة: {0}.</translation>
     </message>
     <message>
-      <source>Line {0} has no outline to change.</source>
-      <translation>ليس للسطر {0} حدود تُغيَّر.</translation>
+        <source>Marks that no longer fit the text, or fit only a draft, are left out, in: {0}.</source>
+        <translation>أُغفلت العلامات التي لم تعد توافق النص، أو لا توافق إلا مسودة، في: {0}.</translation>
     </message>
     <message>
-      <source>That line has been replaced by a newer outline; look at the page again.</source>
-      <translation>حلّت محل ذلك السطر حدود أحدث، فأعد النظر في الصفحة.</translation>
+        <source>These approved lines have an edit that is not yet approved, and the edit is left out: {0}.</source>
+        <translation>في هذه الأسطر المعتمدة تعديل لم يُعتمد بعد، فأُغفل التعديل: {0}.</translation>
     </message>
     <message>
-      <source>That would leave a line too small to read, or off the page.</source>
-      <translation>هذا يجعل السطر أصغر من أن يُقرأ، أو يخرجه من الصفحة.</translation>
+        <source>Typing that is not yet approved is left out, in: {0}.</source>
+        <translation>أُغفل ما كُتب ولم يُعتمد بعد، في: {0}.</translation>
     </message>
     <message>
-      <source>That would leave a line too small to read.</source>
-      <translation>هذا يجعل السطر أصغر من أن يُقرأ.</translation>
+        <source>{0} has no page with the id {1}.</source>
+        <translation>ليس في {0} صفحة معرّفها {1}.</translation>
     </message>
     <message>
-      <source>Only two pieces of one line can be merged, and these lie one above the other.</source>
-      <translation>لا تُضم إلا قطعتان من سطر واحد، وهاتان إحداهما فوق الأخرى.</translation>
+        <source>{0} has no pages to export.</source>
+        <translation>ليس في {0} صفحات تُصدَّر.</translation>
     </message>
     <message>
-      <source>One piece is marked illegible and the other is not, and a line has only one status.</source>
-      <translation>إحدى القطعتين غير مقروءة والأخرى ليست كذلك، وليس للسطر إلا حالة واحدة.</translation>
+        <source>{0} is a kraken model, whose network cannot be changed.</source>
+        <translation>{0} من نماذج kraken، ولا تُغيَّر شبكته.</translation>
     </message>
     <message>
-      <source>This page has been turned meanwhile; look at it again.</source>
-      <translation>دُوِّرت هذه الصفحة في أثناء ذلك، فأعد النظر فيها.</translation>
+        <source>{0} is larger than the {1} MB that a predictions file may be.</source>
+        <translation>يتجاوز {0} الحد الأقصى لملف التنبؤات، وهو {1} ميغابايت.</translation>
     </message>
     <message>
-      <source>Teaching, in seconds</source>
-      <translation>التعليم، بالثواني</translation>
+        <source>{0} is not a TrueType or OpenType font.</source>
+        <translation>ليس {0} خطًا بصيغة TrueType أو OpenType.</translation>
     </message>
     <message>
-      <source>Testing, in seconds</source>
-      <translation>الاختبار، بالثواني</translation>
+        <source>{0} is not a list of predictions, each an object with image_name, gt and pred.</source>
+        <translation>ليس {0} قائمة تنبؤات، في كل منها image_name وgt وpred.</translation>
     </message>
     <message>
-      <source>Held-out lines, against the edition</source>
-      <translation>أسطر الاختبار، مقابلةً بالطبعة</translation>
+        <source>{0} is not a status; choose one of {1}.</source>
+        <translation>ليس {0} حالة، فاختر من: {1}.</translation>
     </message>
     <message>
-      <source>Held-out approved lines</source>
-      <translation>أسطر الاختبار المعتمدة</translation>
+        <source>{0} is not a valid recipe: {1}.</source>
+        <translation>ليس {0} وصفة تدريب صحيحة: {1}.</translation>
     </message>
     <message>
-      <source>Lines of earlier lessons</source>
-      <translation>أسطر الدروس السابقة</translation>
+        <source>{0} is not valid JSON: {1}.</source>
+        <translation>ليس {0} ملف JSON صحيحًا: {1}.</translation>
     </message>
     <message>
-      <source>Held out of {0}</source>
-      <translation>المحجوز من {0}</translation>
+        <source>{0} is part of the project itself; export somewhere else.</source>
+        <translation>الموضع {0} جزء من المشروع نفسه، فصدّر إلى غيره.</translation>
     </message>
     <message>
-      <source>Synthetic hands</source>
-      <translation>خطوط مصطنعة</translation>
+        <source>Unpacking {0}</source>
+        <translation>فك ضغط {0}</translation>
     </message>
     <message>
-      <source>Teaching from the library needs {0} lines with a unique parallel, {1} of them new to the model, and {2} were found. Add an edition of this work to the library, or approve lines.</source>
-      <translation>يحتاج التعليم من المكتبة إلى أسطر لها نظير واحد عددها {0}، منها {1} لم يرها النموذج، والذي وُجد {2}. أضف طبعة من هذا الكتاب إلى المكتبة، أو اعتمد أسطرًا.</translation>
+        <source>{0} unpacks to more than Athar takes from an archive; unpack it first.</source>
+        <translation>يتجاوز {0} بعد فك ضغطه ما يقبله «أثر» من ملف مضغوط، ففك ضغطه أولًا.</translation>
     </message>
     <message>
-      <source>There are no transcribed lines in {0}.</source>
-      <translation>ليس في {0} أسطر منسوخة.</translation>
+        <source>{0} is damaged, or holds paths that lead outside it.</source>
+        <translation>الملف {0} تالف، أو فيه مسارات تخرج عنه.</translation>
     </message>
     <message>
-      <source>Only the first {0} lines of {1} are used.</source>
-      <translation>لا يُستعمل من أسطر {1} إلا أول {0}.</translation>
+        <source>The file names in {0} are not in UTF-8; unpack it first.</source>
+        <translation>أسماء الملفات في {0} ليست بترميز UTF-8، ففك ضغطه أولًا.</translation>
     </message>
     <message>
-      <source>Texts added: {0}, with {1} words. Already there: {2}.</source>
-      <translation>النصوص المضافة: {0}، وكلماتها {1}. الموجودة من قبل: {2}.</translation>
+        <source>{0} is damaged, or is not a zip file.</source>
+        <translation>الملف {0} تالف، أو ليس ملف zip.</translation>
     </message>
     <message>
-      <source>{0} has no approved lines to add.</source>
-      <translation>ليس في {0} أسطر معتمدة تُضاف.</translation>
+        <source>{0} is encrypted or compressed in a rare way; unpack it first.</source>
+        <translation>الملف {0} مشفر أو مضغوط بطريقة نادرة، ففك ضغطه أولًا.</translation>
     </message>
     <message>
-      <source>The library that {0} uses is no longer at {1}; choose it again.</source>
-      <translation>لم تعد مكتبة {0} في {1}، فاخترها من جديد.</translation>
+        <source>{0} does not exist.</source>
+        <translation>لا وجود لـ {0}.</translation>
     </message>
     <message>
-      <source>{0} is neither a library nor a project that has one.</source>
-      <translation>ليس {0} مكتبة ولا مشروعًا له مكتبة.</translation>
+        <source>New pages: {0}. Already there: {1}. New lines: {2}. New texts: {3}. Recorded as decided: {4}. Conflicts: {5}.</source>
+        <translation>صفحات جديدة: {0}. موجودة من قبل: {1}. أسطر جديدة: {2}. نصوص جديدة: {3}. سُجِّل مقررًا: {4}. التعارضات: {5}.</translation>
     </message>
     <message>
-      <source>There is no library in {0}.</source>
-      <translation>لا مكتبة في {0}.</translation>
+        <source>Page {0}: {1}.</source>
+        <translation>الصفحة {0}: {1}.</translation>
     </message>
     <message>
-      <source>{0} has no letters that a line could be matched with.</source>
-      <translation>ليس في {0} حروف يُطابَق بها سطر.</translation>
+        <source>The image {0} for {1} was not found; put it beside that file and import it again; its lines and text are kept.</source>
+        <translation>لم توجد الصورة {0} للملف {1}، فضعها بجانبه وأعد استيراده. وأسطره ونصه محفوظة.</translation>
     </message>
     <message>
-      <source>The selection lies outside the line's text.</source>
-      <translation>التحديد خارج نص السطر.</translation>
+        <source>Importing pages</source>
+        <translation>استيراد الصفحات</translation>
     </message>
     <message>
-      <source>This kind of mark needs your own words.</source>
-      <translation>هذا النوع من الوسوم يحتاج إلى كلام منك.</translation>
+        <source>{0} is not a page image, a PDF, PAGE-XML, ALTO, a IIIF manifest or a zip of these.</source>
+        <translation>ليس {0} صورة صفحة، ولا PDF ولا PAGE-XML ولا ALTO ولا بيان IIIF، ولا ملفًّا مضغوطًا منها.</translation>
     </message>
     <message>
-      <source>Select the words to mark first.</source>
-      <translation>حدد أولًا الكلمات التي تريد وسمها.</translation>
+        <source>Looking through the files</source>
+        <translation>تصفح الملفات</translation>
     </message>
     <message>
-      <source>A variant needs its witness, and either words of this manuscript or the other's reading.</source>
-      <translation>يحتاج الفرق إلى رمز نسخته، وإلى كلمات من هذا المخطوط أو إلى ما في النسخة الأخرى.</translation>
+        <source>{0} was left out, because a PAGE file describes the same page.</source>
+        <translation>تُرك {0} لأن ملف PAGE يصف الصفحة نفسها.</translation>
     </message>
     <message>
-      <source>The line where the selection began has been replaced; begin it again.</source>
-      <translation>استُبدل السطر الذي بدأ عنده التحديد، فابدأه من جديد.</translation>
+        <source>{0} is a IIIF manifest; add that file itself if Athar is to download its pages.</source>
+        <translation>الملف {0} بيان IIIF، فأضفه هو نفسه إن أردت أن ينزّل «أثر» صفحاته.</translation>
     </message>
     <message>
-      <source>A selection cannot reach into a page that is set aside.</source>
-      <translation>لا يمتد التحديد إلى صفحة منحّاة.</translation>
+        <source>There are no page images, PDF, PAGE or ALTO files in {0}.</source>
+        <translation>ليس في {0} صور صفحات ولا ملفات PDF أو PAGE أو ALTO.</translation>
     </message>
     <message>
-      <source>Put the cursor in the running text, and choose lines that lie outside it.</source>
-      <translation>ضع المؤشر في المتن، واختر أسطرًا من خارجه.</translation>
+        <source>A range of pages applies within a PDF, a TIFF or a manifest; other inputs are taken whole.</source>
+        <translation>مدى الصفحات يسري داخل ملف PDF أو TIFF أو البيان، وما سوى ذلك يؤخذ كاملًا.</translation>
     </message>
     <message>
-      <source>Give either one library or any number of texts, not both.</source>
-      <translation>أعطِ مكتبة واحدة أو ما شئت من النصوص، لا كليهما.</translation>
+        <source>Estimating the model</source>
+        <translation>تقدير النموذج</translation>
     </message>
     <message>
-      <source>The input</source>
-      <translation>المُدخل</translation>
+        <source>The language model {0} has no letter that the recognition model reads.</source>
+        <translation>ليس في النموذج اللغوي {0} حرف مما يقرؤه نموذج القراءة.</translation>
     </message>
     <message>
-      <source>The other copy has its pages in another order. Yours stays.</source>
-      <translation>ترتيب الصفحات في النسخة الأخرى مختلف، وقد بقي ترتيبك.</translation>
+        <source>No model was built, because no text could be read.</source>
+        <translation>لم يُبنَ نموذج، إذ تعذرت قراءة أي نص.</translation>
     </message>
     <message>
-      <source>The other copy numbers these pages or sets them aside otherwise; yours stays: {0}.</source>
-      <translation>تخالفك النسخة الأخرى في ترقيم هذه الصفحات أو تنحيتها، وقد بقي ما عندك: {0}.</translation>
+        <source>Writing the model</source>
+        <translation>كتابة النموذج</translation>
     </message>
     <message>
-      <source>The siglum {0} stands for more than one witness: {1}.</source>
-      <translation>الرمز {0} مستعمل لأكثر من نسخة: {1}.</translation>
+        <source>The model would replace the text {0}; choose another name for it.</source>
+        <translation>سيحل النموذج محل النص {0}، فاختر له اسمًا آخر.</translation>
     </message>
     <message>
-      <source>The description keeps your {0}, where the other copy has {1}.</source>
-      <translation>بقي في الوصف ما عندك، {0}، وفي النسخة الأخرى {1}.</translation>
+        <source>Line {0} has no outline to change.</source>
+        <translation>ليس للسطر {0} حدود تُغيَّر.</translation>
     </message>
     <message>
-      <source>Entries taken in: {0}. Pages that are new or have other lines: {1}. Lines in conflict: {2}.</source>
-      <translation>القيود المأخوذة: {0}. الصفحات الجديدة أو التي تغيرت أسطرها: {1}. الأسطر المختلَف فيها: {2}.</translation>
+        <source>That line has been replaced by a newer outline; look at the page again.</source>
+        <translation>حلّت محل ذلك السطر حدود أحدث، فأعد النظر في الصفحة.</translation>
     </message>
     <message>
-      <source>Merging</source>
-      <translation>الدمج</translation>
+        <source>That would leave a line too small to read, or off the page.</source>
+        <translation>هذا يجعل السطر أصغر من أن يُقرأ، أو يخرجه من الصفحة.</translation>
     </message>
     <message>
-      <source>Both copies changed the outlines of {0} on page {1}. The later change stands.</source>
-      <translation>غيّرت النسختان كلتاهما حدود {0} في الصفحة {1}، وأُخذ بالتغيير الأحدث.</translation>
+        <source>That would leave a line too small to read.</source>
+        <translation>هذا يجعل السطر أصغر من أن يُقرأ.</translation>
     </message>
     <message>
-      <source>Their work and your correction or unapproved edit now stand on the same words: {0}.</source>
-      <translation>اجتمع عمل زميلك وتصحيحك أو تعديلك غير المعتمد على الكلمات نفسها: {0}.</translation>
+        <source>Only two pieces of one line can be merged, and these lie one above the other.</source>
+        <translation>لا تُضم إلا قطعتان من سطر واحد، وهاتان إحداهما فوق الأخرى.</translation>
     </message>
     <message>
-      <source>The other copy has unapproved edits, which are not taken in: {0}.</source>
-      <translation>في النسخة الأخرى تعديلات غير معتمدة، فلم تُدمج: {0}.</translation>
+        <source>One piece is marked illegible and the other is not, and a line has only one status.</source>
+        <translation>إحدى القطعتين غير مقروءة والأخرى ليست كذلك، وليس للسطر إلا حالة واحدة.</translation>
     </message>
     <message>
-      <source>{0} is this very project; choose your colleague's copy of it.</source>
-      <translation>الموضع {0} هو هذا المشروع نفسه، فاختر نسخة زميلك منه.</translation>
+        <source>This page has been turned meanwhile; look at it again.</source>
+        <translation>دُوِّرت هذه الصفحة في أثناء ذلك، فأعد النظر فيها.</translation>
     </message>
     <message>
-      <source>{0} is not a copy of {1}, so the two have no lines in common.</source>
-      <translation>ليس {0} نسخة من {1}، فلا أسطر مشتركة بينهما.</translation>
+        <source>Teaching, in seconds</source>
+        <translation>التعليم، بالثواني</translation>
     </message>
     <message>
-      <source>{0} is damaged; ask for another copy of it.</source>
-      <translation>في {0} تلف، فاطلب نسخة أخرى منه.</translation>
+        <source>Testing, in seconds</source>
+        <translation>الاختبار، بالثواني</translation>
     </message>
     <message>
-      <source>Each copy has imported its own page {0}; theirs is now {1}.</source>
-      <translation>استوردت كل نسخة صفحتها {0}، فصار اسم صفحة الزميل {1}.</translation>
+        <source>Held-out lines, against the edition</source>
+        <translation>أسطر الاختبار، مقابلةً بالطبعة</translation>
     </message>
     <message>
-      <source>Comparing models needs {0} approved lines that none has learnt from; approve {1} more.</source>
-      <translation>تحتاج الموازنة بين النماذج إلى أسطر معتمدة لم يتعلم منها أي نموذج عددها {0}، وبقي عليك {1}.</translation>
+        <source>Held-out approved lines</source>
+        <translation>أسطر الاختبار المعتمدة</translation>
     </message>
     <message>
-      <source>Comparing the models</source>
-      <translation>الموازنة بين النماذج</translation>
+        <source>Lines of earlier lessons</source>
+        <translation>أسطر الدروس السابقة</translation>
     </message>
     <message>
-      <source>There is no model called {0}; the installed models are: {1}.</source>
-      <translation>لا نموذج اسمه {0}، والنماذج المثبتة: {1}.</translation>
+        <source>Held out of {0}</source>
+        <translation>المحجوز من {0}</translation>
     </message>
     <message>
-      <source>The model needs a name.</source>
-      <translation>يحتاج النموذج إلى اسم.</translation>
+        <source>Synthetic hands</source>
+        <translation>خطوط مصطنعة</translation>
     </message>
     <message>
-      <source>{0} comes with Athar, and cannot be removed.</source>
-      <translation>النموذج {0} جزء من «أثر»، ولا تمكن إزالته.</translation>
+        <source>Teaching from the library needs {0} lines with a unique parallel, {1} of them new to the model, and {2} were found. Add an edition of this work to the library, or approve lines.</source>
+        <translation>يحتاج التعليم من المكتبة إلى أسطر لها نظير واحد عددها {0}، منها {1} لم يرها النموذج، والذي وُجد {2}. أضف طبعة من هذا الكتاب إلى المكتبة، أو اعتمد أسطرًا.</translation>
     </message>
     <message>
-      <source>Another model is installed as {0}, and comes with Athar; give this one another name.</source>
-      <translation>الاسم {0} لنموذج آخر يأتي مع «أثر»، فسمِّ هذا باسم آخر.</translation>
+        <source>There are no transcribed lines in {0}.</source>
+        <translation>ليس في {0} أسطر منسوخة.</translation>
     </message>
     <message>
-      <source>Another model is installed as {0}; remove it, or give this one another name.</source>
-      <translation>هناك نموذج آخر مثبت باسم {0}، فأزله أو سمِّ هذا باسم آخر.</translation>
+        <source>Only the first {0} lines of {1} are used.</source>
+        <translation>لا يُستعمل من أسطر {1} إلا أول {0}.</translation>
     </message>
     <message>
-      <source>{0} was not written by Athar on this computer or has been edited since, and is left as it is; move it away or choose another place.</source>
-      <translation>الملف {0} لم يكتبه «أثر» على هذا الحاسوب، أو عُدِّل بعد كتابته، فتُرك كما هو. انقله أو اختر موضعًا آخر.</translation>
+        <source>Texts added: {0}, with {1} words. Already there: {2}.</source>
+        <translation>النصوص المضافة: {0}، وكلماتها {1}. الموجودة من قبل: {2}.</translation>
     </message>
     <message>
-      <source>{0} is not an ordinary file, and is left as it is; choose another name.</source>
-      <translation>ليس {0} ملفًا عاديًا، فتُرك كما هو. اختر اسمًا آخر.</translation>
+        <source>{0} has no approved lines to add.</source>
+        <translation>ليس في {0} أسطر معتمدة تُضاف.</translation>
     </message>
     <message>
-      <source>{0} belongs to another export, and is left as it is; choose another folder.</source>
-      <translation>الملف {0} من تصدير آخر، فتُرك كما هو. اختر مجلدًا آخر.</translation>
+        <source>The library that {0} uses is no longer at {1}; choose it again.</source>
+        <translation>لم تعد مكتبة {0} في {1}، فاخترها من جديد.</translation>
     </message>
     <message>
-      <source>Files that had the outputs' names are now in {0}.</source>
-      <translation>نُقلت الملفات التي كانت بأسماء المخرجات إلى {0}.</translation>
+        <source>{0} is neither a library nor a project that has one.</source>
+        <translation>ليس {0} مكتبة ولا مشروعًا له مكتبة.</translation>
     </message>
     <message>
-      <source>The image {0} for {1} was not found; put it beside that file.</source>
-      <translation>لم توجد الصورة {0} للملف {1}، فضعها بجانبه.</translation>
+        <source>There is no library in {0}.</source>
+        <translation>لا مكتبة في {0}.</translation>
     </message>
     <message>
-      <source>{0} is neither PAGE-XML nor ALTO.</source>
-      <translation>ليس {0} ملف PAGE-XML ولا ALTO.</translation>
+        <source>{0} has no letters that a line could be matched with.</source>
+        <translation>ليس في {0} حروف يُطابَق بها سطر.</translation>
     </message>
     <message>
-      <source>{0} describes a page of {1}, but its image is {2} × {3} pixels, so the lines would not lie on the ink.</source>
-      <translation>يصف {0} صفحة قياسها {1}، وصورته {2} × {3} بكسل، فلن تقع الأسطر على الحبر.</translation>
+        <source>The selection lies outside the line&apos;s text.</source>
+        <translation>التحديد خارج نص السطر.</translation>
     </message>
     <message>
-      <source>The lines of {0} may not lie on their ink, because an EXIF tag turns or mirrors the image; look at the page before you approve its text.</source>
-      <translation>قد لا تقع أسطر {0} على حبرها، لأن وسم EXIF يدير الصورة أو يعكسها. انظر في الصفحة قبل أن تعتمد نصها.</translation>
+        <source>This kind of mark needs your own words.</source>
+        <translation>هذا النوع من الوسوم يحتاج إلى كلام منك.</translation>
     </message>
     <message>
-      <source>The server gives {0} only {1} pixels wide, of the {2} that it has.</source>
-      <translation>لا يعطي الخادم {0} إلا بعرض {1} بكسل، من أصل {2}.</translation>
+        <source>Select the words to mark first.</source>
+        <translation>حدد أولًا الكلمات التي تريد وسمها.</translation>
     </message>
     <message>
-      <source>you have edited this page's lines, so their outlines, regions and order stay as they are</source>
-      <translation>سبق أن حررت أسطر هذه الصفحة، فتبقى حدودها ومواضعها وترتيبها كما هي</translation>
+        <source>A variant needs its witness, and either words of this manuscript or the other&apos;s reading.</source>
+        <translation>يحتاج الفرق إلى رمز نسخته، وإلى كلمات من هذا المخطوط أو إلى ما في النسخة الأخرى.</translation>
     </message>
     <message>
-      <source>line {0} has a new outline; its text is kept and needs a second look</source>
-      <translation>للسطر {0} حدود جديدة، ونصه محفوظ يحتاج إلى إعادة نظر</translation>
+        <source>The line where the selection began has been replaced; begin it again.</source>
+        <translation>استُبدل السطر الذي بدأ عنده التحديد، فابدأه من جديد.</translation>
     </message>
     <message>
-      <source>the file marks {0} of its texts as a machine's, so they are not approved</source>
-      <translation>يصف الملف {0} من نصوصه بأنها آلية، فلم تُعتمد</translation>
+        <source>A selection cannot reach into a page that is set aside.</source>
+        <translation>لا يمتد التحديد إلى صفحة منحّاة.</translation>
     </message>
     <message>
-      <source>line {0} is not in the file, and stays in the project</source>
-      <translation>ليس السطر {0} في الملف، ويبقى في المشروع</translation>
+        <source>Put the cursor in the running text, and choose lines that lie outside it.</source>
+        <translation>ضع المؤشر في المتن، واختر أسطرًا من خارجه.</translation>
     </message>
     <message>
-      <source>line {0} stays in conflict; the file has “{1}”</source>
-      <translation>يبقى السطر {0} مختلَفًا فيه، وفي الملف «{1}»</translation>
+        <source>Give either one library or any number of texts, not both.</source>
+        <translation>أعطِ مكتبة واحدة أو ما شئت من النصوص، لا كليهما.</translation>
     </message>
     <message>
-      <source>line {0} stays {1}, “{2}”; the file has “{3}”</source>
-      <translation>يبقى السطر {0} على حاله ({1})، «{2}»، وفي الملف «{3}»</translation>
+        <source>The input</source>
+        <translation>المُدخل</translation>
     </message>
     <message>
-      <source>is evidence beside line {0}</source>
-      <translation>قرينة بجانب السطر {0}</translation>
+        <source>The other copy has its pages in another order. Yours stays.</source>
+        <translation>ترتيب الصفحات في النسخة الأخرى مختلف، وقد بقي ترتيبك.</translation>
     </message>
     <message>
-      <source>is left out: “{0}”</source>
-      <translation>متروك: «{0}»</translation>
+        <source>The other copy numbers these pages or sets them aside otherwise; yours stays: {0}.</source>
+        <translation>تخالفك النسخة الأخرى في ترقيم هذه الصفحات أو تنحيتها، وقد بقي ما عندك: {0}.</translation>
     </message>
     <message>
-      <source>line {0} is not as you have edited the page, so its text {1}</source>
-      <translation>السطر {0} يخالف تحريرك للصفحة، فنصه {1}</translation>
+        <source>The siglum {0} stands for more than one witness: {1}.</source>
+        <translation>الرمز {0} مستعمل لأكثر من نسخة: {1}.</translation>
     </message>
     <message>
-      <source>A path is empty; give the name of a file or a folder.</source>
-      <translation>المسار فارغ، فاذكر اسم ملف أو مجلد.</translation>
+        <source>The description keeps your {0}, where the other copy has {1}.</source>
+        <translation>بقي في الوصف ما عندك، {0}، وفي النسخة الأخرى {1}.</translation>
     </message>
     <message>
-      <source>{0} already exists; choose another name.</source>
-      <translation>الاسم {0} موجود من قبل، فاختر غيره.</translation>
+        <source>Entries taken in: {0}. Pages that are new or have other lines: {1}. Lines in conflict: {2}.</source>
+        <translation>القيود المأخوذة: {0}. الصفحات الجديدة أو التي تغيرت أسطرها: {1}. الأسطر المختلَف فيها: {2}.</translation>
     </message>
     <message>
-      <source>{0} has no page called {1}.</source>
-      <translation>ليس في {0} صفحة اسمها {1}.</translation>
+        <source>Merging</source>
+        <translation>الدمج</translation>
     </message>
     <message>
-      <source>The image of page {0}</source>
-      <translation>صورة الصفحة {0}</translation>
+        <source>Both copies changed the outlines of {0} on page {1}. The later change stands.</source>
+        <translation>غيّرت النسختان كلتاهما حدود {0} في الصفحة {1}، وأُخذ بالتغيير الأحدث.</translation>
     </message>
     <message>
-      <source>Saving a copy</source>
-      <translation>حفظ نسخة</translation>
+        <source>Their work and your correction or unapproved edit now stand on the same words: {0}.</source>
+        <translation>اجتمع عمل زميلك وتصحيحك أو تعديلك غير المعتمد على الكلمات نفسها: {0}.</translation>
     </message>
     <message>
-      <source>{0} cannot be written: {1}.</source>
-      <translation>تتعذر كتابة {0}: {1}.</translation>
+        <source>The other copy has unapproved edits, which are not taken in: {0}.</source>
+        <translation>في النسخة الأخرى تعديلات غير معتمدة، فلم تُدمج: {0}.</translation>
     </message>
     <message>
-      <source>{0} is not an Athar project.</source>
-      <translation>ليس {0} من مشاريع «أثر».</translation>
+        <source>{0} is this very project; choose your colleague&apos;s copy of it.</source>
+        <translation>الموضع {0} هو هذا المشروع نفسه، فاختر نسخة زميلك منه.</translation>
     </message>
     <message>
-      <source>Page {0} has no line with the id {1}.</source>
-      <translation>ليس في الصفحة {0} سطر معرّفه {1}.</translation>
+        <source>{0} is not a copy of {1}, so the two have no lines in common.</source>
+        <translation>ليس {0} نسخة من {1}، فلا أسطر مشتركة بينهما.</translation>
     </message>
     <message>
-      <source>Page {0} has no image; import its XML file again with the image beside it.</source>
-      <translation>ليس للصفحة {0} صورة، فأعد استيراد ملف XML الخاص بها والصورة بجانبه.</translation>
+        <source>{0} is damaged; ask for another copy of it.</source>
+        <translation>في {0} تلف، فاطلب نسخة أخرى منه.</translation>
     </message>
     <message>
-      <source>The image of page {0} is missing from the project; import {1} again.</source>
-      <translation>صورة الصفحة {0} مفقودة من المشروع، فأعد استيراد {1}.</translation>
+        <source>Each copy has imported its own page {0}; theirs is now {1}.</source>
+        <translation>استوردت كل نسخة صفحتها {0}، فصار اسم صفحة الزميل {1}.</translation>
     </message>
     <message>
-      <source>A copy cannot be saved inside the project itself; choose another folder.</source>
-      <translation>لا تُحفظ النسخة داخل المشروع نفسه، فاختر مجلدًا آخر.</translation>
+        <source>Comparing models needs {0} approved lines that none has learnt from; approve {1} more.</source>
+        <translation>تحتاج الموازنة بين النماذج إلى أسطر معتمدة لم يتعلم منها أي نموذج عددها {0}، وبقي عليك {1}.</translation>
     </message>
     <message>
-      <source>{0} is damaged, and so is its copy; restore a backup.</source>
-      <translation>في {0} تلف، وفي نسخته أيضًا، فاستعد نسخة احتياطية.</translation>
+        <source>Comparing the models</source>
+        <translation>الموازنة بين النماذج</translation>
     </message>
     <message>
-      <source>Reading pages</source>
-      <translation>قراءة الصفحات</translation>
+        <source>There is no model called {0}; the installed models are: {1}.</source>
+        <translation>لا نموذج اسمه {0}، والنماذج المثبتة: {1}.</translation>
     </message>
     <message>
-      <source>Page {0} seems to have writing, but no line of it could be read; draw its lines in the window, or use a clearer image.</source>
-      <translation>يبدو أن في الصفحة {0} كتابة، لكن لم يُقرأ منها سطر. ارسم أسطرها في النافذة، أو استعمل صورة أوضح.</translation>
+        <source>The model needs a name.</source>
+        <translation>يحتاج النموذج إلى اسم.</translation>
     </message>
     <message>
-      <source>The job was cancelled; what it had finished is kept.</source>
-      <translation>أُلغيت المهمة، وما أُنجز منها محفوظ.</translation>
+        <source>{0} comes with Athar, and cannot be removed.</source>
+        <translation>النموذج {0} جزء من «أثر»، ولا تمكن إزالته.</translation>
     </message>
     <message>
-      <source>The reviewer's name is empty.</source>
-      <translation>اسم المراجع فارغ.</translation>
+        <source>Another model is installed as {0}, and comes with Athar; give this one another name.</source>
+        <translation>الاسم {0} لنموذج آخر يأتي مع «أثر»، فسمِّ هذا باسم آخر.</translation>
     </message>
     <message>
-      <source>The reviewer's name</source>
-      <translation>اسم المراجع</translation>
+        <source>Another model is installed as {0}; remove it, or give this one another name.</source>
+        <translation>هناك نموذج آخر مثبت باسم {0}، فأزله أو سمِّ هذا باسم آخر.</translation>
     </message>
     <message>
-      <source>This line was decided in another window or in a colleague's copy; look at it again, then decide.</source>
-      <translation>قُرِّر هذا السطر في نافذة أخرى أو في نسخة زميل. أعد النظر فيه ثم قرر.</translation>
+        <source>{0} was not written by Athar on this computer or has been edited since, and is left as it is; move it away or choose another place.</source>
+        <translation>الملف {0} لم يكتبه «أثر» على هذا الحاسوب، أو عُدِّل بعد كتابته، فتُرك كما هو. انقله أو اختر موضعًا آخر.</translation>
     </message>
     <message>
-      <source>Your last decision cannot be undone: {0} has changed that line since.</source>
-      <translation>لا يمكن التراجع عن قرارك الأخير، فقد غيّر {0} ذلك السطر بعده.</translation>
+        <source>{0} is not an ordinary file, and is left as it is; choose another name.</source>
+        <translation>ليس {0} ملفًا عاديًا، فتُرك كما هو. اختر اسمًا آخر.</translation>
     </message>
     <message>
-      <source>Your last change cannot be undone: {0} has changed that page since.</source>
-      <translation>لا يمكن التراجع عن تغييرك الأخير، فقد غيّر {0} تلك الصفحة بعده.</translation>
+        <source>{0} belongs to another export, and is left as it is; choose another folder.</source>
+        <translation>الملف {0} من تصدير آخر، فتُرك كما هو. اختر مجلدًا آخر.</translation>
     </message>
     <message>
-      <source>No text was found on the pages of {0}.</source>
-      <translation>لم يوجد نص في صفحات {0}.</translation>
+        <source>Files that had the outputs&apos; names are now in {0}.</source>
+        <translation>نُقلت الملفات التي كانت بأسماء المخرجات إلى {0}.</translation>
     </message>
     <message>
-      <source>The query</source>
-      <translation>نص البحث</translation>
+        <source>The image {0} for {1} was not found; put it beside that file.</source>
+        <translation>لم توجد الصورة {0} للملف {1}، فضعها بجانبه.</translation>
     </message>
     <message>
-      <source>The replacement</source>
-      <translation>النص البديل</translation>
+        <source>{0} is neither PAGE-XML nor ALTO.</source>
+        <translation>ليس {0} ملف PAGE-XML ولا ALTO.</translation>
     </message>
     <message>
-      <source>Give something to search for, of at most {0} characters.</source>
-      <translation>اكتب ما تبحث عنه، وحدّه من المحارف {0}.</translation>
+        <source>{0} describes a page of {1}, but its image is {2} × {3} pixels, so the lines would not lie on the ink.</source>
+        <translation>يصف {0} صفحة قياسها {1}، وصورته {2} × {3} بكسل، فلن تقع الأسطر على الحبر.</translation>
     </message>
     <message>
-      <source>Line {0} of page {1} has changed since; search again.</source>
-      <translation>تغيّر السطر {0} من الصفحة {1} بعد البحث، فأعده.</translation>
+        <source>The lines of {0} may not lie on their ink, because an EXIF tag turns or mirrors the image; look at the page before you approve its text.</source>
+        <translation>قد لا تقع أسطر {0} على حبرها، لأن وسم EXIF يدير الصورة أو يعكسها. انظر في الصفحة قبل أن تعتمد نصها.</translation>
     </message>
     <message>
-      <source>{0} has been removed from the library; open the project again.</source>
-      <translation>أزيل {0} من المكتبة، فافتح المشروع من جديد.</translation>
+        <source>The server gives {0} only {1} pixels wide, of the {2} that it has.</source>
+        <translation>لا يعطي الخادم {0} إلا بعرض {1} بكسل، من أصل {2}.</translation>
     </message>
     <message>
-      <source>Line {0} holds your work, which would be lost. Merge it with another line, or first remove its markup, clear its text and approve that.</source>
-      <translation>في السطر {0} عمل لك سيضيع. ضمّه إلى سطر آخر، أو أزل وسومه وامسح نصه واعتمد ذلك أولًا.</translation>
+        <source>you have edited this page&apos;s lines, so their outlines, regions and order stay as they are</source>
+        <translation>سبق أن حررت أسطر هذه الصفحة، فتبقى حدودها ومواضعها وترتيبها كما هي</translation>
     </message>
     <message>
-      <source>This page's lines were changed by another window or command; look at them again.</source>
-      <translation>غيّرت نافذة أخرى أو أمر آخر أسطر هذه الصفحة، فأعد النظر فيها.</translation>
+        <source>line {0} has a new outline; its text is kept and needs a second look</source>
+        <translation>للسطر {0} حدود جديدة، ونصه محفوظ يحتاج إلى إعادة نظر</translation>
     </message>
     <message>
-      <source>The last change of layout cannot be undone, because other lines have come in since.</source>
-      <translation>لا يمكن التراجع عن آخر تغيير في الأسطر، لأن أسطرًا أخرى دخلت بعده.</translation>
+        <source>the file marks {0} of its texts as a machine&apos;s, so they are not approved</source>
+        <translation>يصف الملف {0} من نصوصه بأنها آلية، فلم تُعتمد</translation>
     </message>
     <message>
-      <source>Line {0} is in conflict; decide it before its outline is changed.</source>
-      <translation>السطر {0} مختلَف فيه، فقرر فيه قبل تغيير حدوده.</translation>
+        <source>line {0} is not in the file, and stays in the project</source>
+        <translation>ليس السطر {0} في الملف، ويبقى في المشروع</translation>
     </message>
     <message>
-      <source>A lesson takes more than 0 minutes and at most {0}.</source>
-      <translation>مدة الدرس بالدقائق أكثر من صفر، ولا تتجاوز {0}.</translation>
+        <source>line {0} stays in conflict; the file has “{1}”</source>
+        <translation>يبقى السطر {0} مختلَفًا فيه، وفي الملف «{1}»</translation>
     </message>
     <message>
-      <source>{0} is a PP-OCRv6 model, which Athar can read with and cannot teach.</source>
-      <translation>النموذج {0} من نوع PP-OCRv6، و«أثر» يقرأ به ولا يستطيع تعليمه.</translation>
+        <source>line {0} stays {1}, “{2}”; the file has “{3}”</source>
+        <translation>يبقى السطر {0} على حاله ({1})، «{2}»، وفي الملف «{3}»</translation>
     </message>
     <message>
-      <source>The project's library is empty; add an edition of this work to it first.</source>
-      <translation>مكتبة المشروع فارغة، فأضف إليها طبعة من هذا الكتاب أولًا.</translation>
+        <source>is evidence beside line {0}</source>
+        <translation>قرينة بجانب السطر {0}</translation>
     </message>
     <message>
-      <source>Teaching needs torch: run pip install ".[train]" in Athar's folder.</source>
-      <translation>يحتاج التعليم إلى torch: نفّذ ⁦pip install ".[train]"⁩ في مجلد «أثر».</translation>
+        <source>is left out: “{0}”</source>
+        <translation>متروك: «{0}»</translation>
     </message>
     <message>
-      <source>Gathering the lines</source>
-      <translation>جمع الأسطر</translation>
+        <source>line {0} is not as you have edited the page, so its text {1}</source>
+        <translation>السطر {0} يخالف تحريرك للصفحة، فنصه {1}</translation>
     </message>
     <message>
-      <source>Teaching needs {0} approved lines, and there are {1}; approve {2} more.</source>
-      <translation>يحتاج التعليم إلى أسطر معتمدة عددها {0}، والموجود {1}، فبقي عليك {2}.</translation>
+        <source>A path is empty; give the name of a file or a folder.</source>
+        <translation>المسار فارغ، فاذكر اسم ملف أو مجلد.</translation>
     </message>
     <message>
-      <source>The model has learnt from these lines already; approve {0} more to test it on.</source>
-      <translation>سبق أن تعلم النموذج من هذه الأسطر، فاعتمد غيرها ({0}) ليُختبر بها.</translation>
+        <source>{0} already exists; choose another name.</source>
+        <translation>الاسم {0} موجود من قبل، فاختر غيره.</translation>
     </message>
     <message>
-      <source>The project's model was changed during the lesson, and is left as it now is.</source>
-      <translation>تغيّر نموذج المشروع في أثناء الدرس، فتُرك على حاله الآن.</translation>
+        <source>{0} has no page called {1}.</source>
+        <translation>ليس في {0} صفحة اسمها {1}.</translation>
     </message>
     <message>
-      <source>The project's model has had no lesson to go back on.</source>
-      <translation>لم يأخذ نموذج المشروع درسًا يُرجع عنه.</translation>
+        <source>The image of page {0}</source>
+        <translation>صورة الصفحة {0}</translation>
     </message>
     <message>
-      <source>, perhaps for want of memory</source>
-      <translation>، ولعل السبب نقص الذاكرة</translation>
+        <source>Saving a copy</source>
+        <translation>حفظ نسخة</translation>
     </message>
     <message>
-      <source>Teaching stopped unexpectedly{0}. The project is as it was.</source>
-      <translation>توقف التعليم فجأة{0}. والمشروع كما كان.</translation>
+        <source>{0} cannot be written: {1}.</source>
+        <translation>تتعذر كتابة {0}: {1}.</translation>
     </message>
     <message>
-      <source>{0}{1} is missing: {2}</source>
-      <translation>{0}{1} مفقود: {2}</translation>
+        <source>{0} is not an Athar project.</source>
+        <translation>ليس {0} من مشاريع «أثر».</translation>
     </message>
     <message>
-      <source>Downloading the manifest</source>
-      <translation>تنزيل البيان</translation>
+        <source>Page {0} has no line with the id {1}.</source>
+        <translation>ليس في الصفحة {0} سطر معرّفه {1}.</translation>
     </message>
     <message>
-      <source>page {0} of {1}</source>
-      <translation>الصفحة {0} من {1}</translation>
+        <source>Page {0} has no image; import its XML file again with the image beside it.</source>
+        <translation>ليس للصفحة {0} صورة، فأعد استيراد ملف XML الخاص بها والصورة بجانبه.</translation>
     </message>
     <message>
-      <source>{0} has more than the {1} pages that a volume may have.</source>
-      <translation>يتجاوز {0} حد المجلد من الصفحات، وهو {1}.</translation>
+        <source>The image of page {0} is missing from the project; import {1} again.</source>
+        <translation>صورة الصفحة {0} مفقودة من المشروع، فأعد استيراد {1}.</translation>
     </message>
     <message>
-      <source>{0} has only {1} pages, so it has no pages {2}.</source>
-      <translation>عدد صفحات {0} هو {1} فقط، فليس فيه الصفحات {2}.</translation>
+        <source>A copy cannot be saved inside the project itself; choose another folder.</source>
+        <translation>لا تُحفظ النسخة داخل المشروع نفسه، فاختر مجلدًا آخر.</translation>
     </message>
     <message>
-      <source>“{0}” is not a range of pages; write it like 3-10, 15, 40-.</source>
-      <translation>ليس «{0}» مدى صفحات، فاكتبه هكذا: ⁦3-10, 15, 40-⁩.</translation>
+        <source>{0} is damaged, and so is its copy; restore a backup.</source>
+        <translation>في {0} تلف، وفي نسخته أيضًا، فاستعد نسخة احتياطية.</translation>
     </message>
     <message>
-      <source>it has no image.</source>
-      <translation>لا صورة لها.</translation>
+        <source>Reading pages</source>
+        <translation>قراءة الصفحات</translation>
     </message>
     <message>
-      <source>Reading texts</source>
-      <translation>قراءة النصوص</translation>
+        <source>Page {0} seems to have writing, but no line of it could be read; draw its lines in the window, or use a clearer image.</source>
+        <translation>يبدو أن في الصفحة {0} كتابة، لكن لم يُقرأ منها سطر. ارسم أسطرها في النافذة، أو استعمل صورة أوضح.</translation>
     </message>
     <message>
-      <source>There are no texts in {0}.</source>
-      <translation>لا نصوص في {0}.</translation>
+        <source>The job was cancelled; what it had finished is kept.</source>
+        <translation>أُلغيت المهمة، وما أُنجز منها محفوظ.</translation>
     </message>
     <message>
-      <source>{0} cannot be used: {1}.</source>
-      <translation>يتعذر استعمال {0}: {1}.</translation>
+        <source>The reviewer&apos;s name is empty.</source>
+        <translation>اسم المراجع فارغ.</translation>
     </message>
     <message>
-      <source>A file</source>
-      <translation>ملف</translation>
+        <source>The reviewer&apos;s name</source>
+        <translation>اسم المراجع</translation>
     </message>
     <message>
-      <source>it is a segmentation model, which finds lines and does not read them. Choose a recognition model</source>
-      <translation>هو نموذج تقطيع يكشف الأسطر ولا يقرؤها. اختر نموذج قراءة</translation>
+        <source>This line was decided in another window or in a colleague&apos;s copy; look at it again, then decide.</source>
+        <translation>قُرِّر هذا السطر في نافذة أخرى أو في نسخة زميل. أعد النظر فيه ثم قرر.</translation>
     </message>
     <message>
-      <source>A kraken recogniser for {0}: {1}</source>
-      <translation>نموذج kraken لقراءة {0}: {1}</translation>
+        <source>Your last decision cannot be undone: {0} has changed that line since.</source>
+        <translation>لا يمكن التراجع عن قرارك الأخير، فقد غيّر {0} ذلك السطر بعده.</translation>
     </message>
     <message>
-      <source>some of its weights are not numbers</source>
-      <translation>بعض أوزانه ليست أعدادًا</translation>
+        <source>Your last change cannot be undone: {0} has changed that page since.</source>
+        <translation>لا يمكن التراجع عن تغييرك الأخير، فقد غيّر {0} تلك الصفحة بعده.</translation>
     </message>
     <message>
-      <source>it is a PP-OCRv6 model, which needs kraken once, to be converted. Run pip install ".[kraken]" in Athar's folder, and add the model again</source>
-      <translation>هو نموذج PP-OCRv6، ويحتاج إلى kraken مرة واحدة لتحويله. نفّذ ⁦pip install ".[kraken]"⁩ في مجلد «أثر»، ثم أضف النموذج من جديد</translation>
+        <source>No text was found on the pages of {0}.</source>
+        <translation>لم يوجد نص في صفحات {0}.</translation>
     </message>
     <message>
-      <source>it is larger than the {0} MB that a model may have</source>
-      <translation>يتجاوز حد النموذج، وهو {0} ميغابايت</translation>
+        <source>The query</source>
+        <translation>نص البحث</translation>
     </message>
     <message>
-      <source>{0} is not a model of Athar's or kraken's, or is cut short; copy or download it again.</source>
-      <translation>ليس {0} من نماذج «أثر» ولا kraken، أو هو ناقص، فأعد نسخه أو تنزيله.</translation>
+        <source>The replacement</source>
+        <translation>النص البديل</translation>
     </message>
     <message>
-      <source>its kind of network, {0}, is one that Athar does not know</source>
-      <translation>نوع شبكته، {0}، لا يعرفه «أثر»</translation>
+        <source>Give something to search for, of at most {0} characters.</source>
+        <translation>اكتب ما تبحث عنه، وحدّه من المحارف {0}.</translation>
     </message>
     <message>
-      <source>lines with baselines</source>
-      <translation>أسطر لها خط أساس</translation>
+        <source>Line {0} of page {1} has changed since; search again.</source>
+        <translation>تغيّر السطر {0} من الصفحة {1} بعد البحث، فأعده.</translation>
     </message>
     <message>
-      <source>The model's graph does more than arithmetic on its own weights, and is not run.</source>
-      <translation>يتعدى مخطط النموذج الحساب على أوزانه، فلا يُشغَّل.</translation>
+        <source>{0} has been removed from the library; open the project again.</source>
+        <translation>أزيل {0} من المكتبة، فافتح المشروع من جديد.</translation>
     </message>
     <message>
-      <source>its layer {0} is of a kind that Athar does not know</source>
-      <translation>طبقته {0} من نوع لا يعرفه «أثر»</translation>
+        <source>Line {0} holds your work, which would be lost. Merge it with another line, or first remove its markup, clear its text and approve that.</source>
+        <translation>في السطر {0} عمل لك سيضيع. ضمّه إلى سطر آخر، أو أزل وسومه وامسح نصه واعتمد ذلك أولًا.</translation>
     </message>
     <message>
-      <source>the brackets in its description do not match</source>
-      <translation>الأقواس في وصفه غير متطابقة</translation>
+        <source>This page&apos;s lines were changed by another window or command; look at them again.</source>
+        <translation>غيّرت نافذة أخرى أو أمر آخر أسطر هذه الصفحة، فأعد النظر فيها.</translation>
     </message>
     <message>
-      <source>its parallel layers differ in height</source>
-      <translation>طبقاته المتوازية مختلفة الارتفاع</translation>
+        <source>The last change of layout cannot be undone, because other lines have come in since.</source>
+        <translation>لا يمكن التراجع عن آخر تغيير في الأسطر، لأن أسطرًا أخرى دخلت بعده.</translation>
     </message>
     <message>
-      <source>its network is not described in VGSL</source>
-      <translation>شبكته غير موصوفة بلغة VGSL</translation>
+        <source>Line {0} is in conflict; decide it before its outline is changed.</source>
+        <translation>السطر {0} مختلَف فيه، فقرر فيه قبل تغيير حدوده.</translation>
     </message>
     <message>
-      <source>it does not take lines of one height and any length</source>
-      <translation>لا يقبل أسطرًا ثابتة الارتفاع حرة الطول</translation>
+        <source>A lesson takes more than 0 minutes and at most {0}.</source>
+        <translation>مدة الدرس بالدقائق أكثر من صفر، ولا تتجاوز {0}.</translation>
     </message>
     <message>
-      <source>it has more than {0} layers</source>
-      <translation>عدد طبقاته يتجاوز {0}</translation>
+        <source>{0} is a PP-OCRv6 model, which Athar can read with and cannot teach.</source>
+        <translation>النموذج {0} من نوع PP-OCRv6، و«أثر» يقرأ به ولا يستطيع تعليمه.</translation>
     </message>
     <message>
-      <source>it does not end in one row of labels</source>
-      <translation>لا ينتهي بصف واحد من الرموز</translation>
+        <source>The project&apos;s library is empty; add an edition of this work to it first.</source>
+        <translation>مكتبة المشروع فارغة، فأضف إليها طبعة من هذا الكتاب أولًا.</translation>
     </message>
     <message>
-      <source>it has more than one output</source>
-      <translation>له أكثر من مخرج</translation>
+        <source>Teaching needs torch: run pip install &quot;.[train]&quot; in Athar&apos;s folder.</source>
+        <translation>يحتاج التعليم إلى torch: نفّذ ⁦pip install &quot;.[train]&quot;⁩ في مجلد «أثر».</translation>
     </message>
     <message>
-      <source>its layer {0} does not fit the layer before it</source>
-      <translation>طبقته {0} لا تلائم الطبقة التي قبلها</translation>
+        <source>Gathering the lines</source>
+        <translation>جمع الأسطر</translation>
     </message>
     <message>
-      <source>An alphabet of this size allows an order of at most {0}.</source>
-      <translation>أبجدية بهذا الحجم لا تتيح رتبة فوق {0}.</translation>
+        <source>Teaching needs {0} approved lines, and there are {1}; approve {2} more.</source>
+        <translation>يحتاج التعليم إلى أسطر معتمدة عددها {0}، والموجود {1}، فبقي عليك {2}.</translation>
     </message>
     <message>
-      <source>The texts have no letter that the recognition model reads.</source>
-      <translation>ليس في النصوص حرف مما يقرؤه نموذج القراءة.</translation>
+        <source>The model has learnt from these lines already; approve {0} more to test it on.</source>
+        <translation>سبق أن تعلم النموذج من هذه الأسطر، فاعتمد غيرها ({0}) ليُختبر بها.</translation>
     </message>
     <message>
-      <source>The language model {0} does not exist.</source>
-      <translation>لا وجود للنموذج اللغوي {0}.</translation>
+        <source>The project&apos;s model was changed during the lesson, and is left as it now is.</source>
+        <translation>تغيّر نموذج المشروع في أثناء الدرس، فتُرك على حاله الآن.</translation>
     </message>
     <message>
-      <source>The language model {0} is empty.</source>
-      <translation>النموذج اللغوي {0} فارغ.</translation>
+        <source>The project&apos;s model has had no lesson to go back on.</source>
+        <translation>لم يأخذ نموذج المشروع درسًا يُرجع عنه.</translation>
     </message>
     <message>
-      <source>{0} is not a character model: each token must be one letter, or {1}.</source>
-      <translation>ليس {0} نموذج حروف: يجب أن تكون كل وحدة فيه حرفًا واحدًا، أو {1}.</translation>
+        <source>, perhaps for want of memory</source>
+        <translation>، ولعل السبب نقص الذاكرة</translation>
     </message>
     <message>
-      <source>{0} is damaged, or is not an ARPA or kenlm language model.</source>
-      <translation>الملف {0} تالف، أو ليس نموذجًا لغويًّا بصيغة ARPA أو kenlm.</translation>
+        <source>Teaching stopped unexpectedly{0}. The project is as it was.</source>
+        <translation>توقف التعليم فجأة{0}. والمشروع كما كان.</translation>
     </message>
     <message>
-      <source>{0} has order {1}, but kenlm was built for orders up to {2}; build the model with --order {3}, or replace ufal.kenlm by kenlm compiled with MAX_ORDER={4}.</source>
-      <translation>رتبة {0} هي {1}، وkenlm مبني لرتب أقصاها {2}. فابنِ النموذج بالخيار ‎--order {3}، أو ضع مكان ufal.kenlm نسخة من kenlm مبنية بـ MAX_ORDER={4}.</translation>
+        <source>Downloading the manifest</source>
+        <translation>تنزيل البيان</translation>
     </message>
     <message>
-      <source>{0} is missing, or is not one of Athar's line-finding models.</source>
-      <translation>الملف {0} مفقود، أو ليس من نماذج «أثر» لكشف الأسطر.</translation>
+        <source>page {0} of {1}</source>
+        <translation>الصفحة {0} من {1}</translation>
     </message>
     <message>
-      <source>The model file {0} does not exist.</source>
-      <translation>لا وجود لملف النموذج {0}.</translation>
+        <source>{0} has more than the {1} pages that a volume may have.</source>
+        <translation>يتجاوز {0} حد المجلد من الصفحات، وهو {1}.</translation>
     </message>
     <message>
-      <source>{0} is damaged: its contents do not match its checksum.</source>
-      <translation>الملف {0} تالف: محتواه لا يطابق بصمته.</translation>
+        <source>{0} has only {1} pages, so it has no pages {2}.</source>
+        <translation>عدد صفحات {0} هو {1} فقط، فليس فيه الصفحات {2}.</translation>
     </message>
     <message>
-      <source>{0} is not an Athar model, or is only part of one.</source>
-      <translation>ليس {0} من نماذج «أثر»، أو هو جزء من نموذج.</translation>
+        <source>{0}: {1} approved, {2} doubtful, {3} illegible, {4} unreviewed.</source>
+        <translation>{0}: المعتمد {1}، والمشكوك فيه {2}، وغير المقروء {3}، وغير المراجَع {4}.</translation>
     </message>
     <message>
-      <source>{0} was made by a newer version of Athar; update Athar to use it.</source>
-      <translation>أُنشئ {0} بإصدار أحدث من «أثر»، فحدّث البرنامج لاستعماله.</translation>
+        <source>“{0}” is not a range of pages; write it like 3-10, 15, 40-.</source>
+        <translation>ليس «{0}» مدى صفحات، فاكتبه هكذا: ⁦3-10, 15, 40-⁩.</translation>
     </message>
     <message>
-      <source>The weights of the model {0} do not fit its network.</source>
-      <translation>أوزان النموذج {0} لا تلائم شبكته.</translation>
+        <source>it has no image.</source>
+        <translation>لا صورة لها.</translation>
     </message>
     <message>
-      <source>{0} is a PP-OCRv6 model, which Athar can read with and cannot train.</source>
-      <translation>النموذج {0} من نوع PP-OCRv6، و«أثر» يقرأ به ولا يستطيع تدريبه.</translation>
+        <source>Reading texts</source>
+        <translation>قراءة النصوص</translation>
     </message>
-  </context>
-  <context>
+    <message>
+        <source>There are no texts in {0}.</source>
+        <translation>لا نصوص في {0}.</translation>
+    </message>
+    <message>
+        <source>{0} cannot be used: {1}.</source>
+        <translation>يتعذر استعمال {0}: {1}.</translation>
+    </message>
+    <message>
+        <source>A file</source>
+        <translation>ملف</translation>
+    </message>
+    <message>
+        <source>it is a segmentation model, which finds lines and does not read them. Choose a recognition model</source>
+        <translation>هو نموذج تقطيع يكشف الأسطر ولا يقرؤها. اختر نموذج قراءة</translation>
+    </message>
+    <message>
+        <source>some of its weights are not numbers</source>
+        <translation>بعض أوزانه ليست أعدادًا</translation>
+    </message>
+    <message>
+        <source>it is a PP-OCRv6 model, which needs kraken once, to be converted. Run pip install &quot;.[kraken]&quot; in Athar&apos;s folder, and add the model again</source>
+        <translation>هو نموذج PP-OCRv6، ويحتاج إلى kraken مرة واحدة لتحويله. نفّذ ⁦pip install &quot;.[kraken]&quot;⁩ في مجلد «أثر»، ثم أضف النموذج من جديد</translation>
+    </message>
+    <message>
+        <source>it is larger than the {0} MB that a model may have</source>
+        <translation>يتجاوز حد النموذج، وهو {0} ميغابايت</translation>
+    </message>
+    <message>
+        <source>{0} is not a model of Athar&apos;s or kraken&apos;s, or is cut short; copy or download it again.</source>
+        <translation>ليس {0} من نماذج «أثر» ولا kraken، أو هو ناقص، فأعد نسخه أو تنزيله.</translation>
+    </message>
+    <message>
+        <source>its kind of network, {0}, is one that Athar does not know</source>
+        <translation>نوع شبكته، {0}، لا يعرفه «أثر»</translation>
+    </message>
+    <message>
+        <source>The model&apos;s graph does more than arithmetic on its own weights, and is not run.</source>
+        <translation>يتعدى مخطط النموذج الحساب على أوزانه، فلا يُشغَّل.</translation>
+    </message>
+    <message>
+        <source>its layer {0} is of a kind that Athar does not know</source>
+        <translation>طبقته {0} من نوع لا يعرفه «أثر»</translation>
+    </message>
+    <message>
+        <source>the brackets in its description do not match</source>
+        <translation>الأقواس في وصفه غير متطابقة</translation>
+    </message>
+    <message>
+        <source>its parallel layers differ in height</source>
+        <translation>طبقاته المتوازية مختلفة الارتفاع</translation>
+    </message>
+    <message>
+        <source>its network is not described in VGSL</source>
+        <translation>شبكته غير موصوفة بلغة VGSL</translation>
+    </message>
+    <message>
+        <source>it does not take lines of one height and any length</source>
+        <translation>لا يقبل أسطرًا ثابتة الارتفاع حرة الطول</translation>
+    </message>
+    <message>
+        <source>it has more than {0} layers</source>
+        <translation>عدد طبقاته يتجاوز {0}</translation>
+    </message>
+    <message>
+        <source>it does not end in one row of labels</source>
+        <translation>لا ينتهي بصف واحد من الرموز</translation>
+    </message>
+    <message>
+        <source>it has more than one output</source>
+        <translation>له أكثر من مخرج</translation>
+    </message>
+    <message>
+        <source>its layer {0} does not fit the layer before it</source>
+        <translation>طبقته {0} لا تلائم الطبقة التي قبلها</translation>
+    </message>
+    <message>
+        <source>An alphabet of this size allows an order of at most {0}.</source>
+        <translation>أبجدية بهذا الحجم لا تتيح رتبة فوق {0}.</translation>
+    </message>
+    <message>
+        <source>The texts have no letter that the recognition model reads.</source>
+        <translation>ليس في النصوص حرف مما يقرؤه نموذج القراءة.</translation>
+    </message>
+    <message>
+        <source>The language model {0} does not exist.</source>
+        <translation>لا وجود للنموذج اللغوي {0}.</translation>
+    </message>
+    <message>
+        <source>The language model {0} is empty.</source>
+        <translation>النموذج اللغوي {0} فارغ.</translation>
+    </message>
+    <message>
+        <source>{0} is not a character model: each token must be one letter, or {1}.</source>
+        <translation>ليس {0} نموذج حروف: يجب أن تكون كل وحدة فيه حرفًا واحدًا، أو {1}.</translation>
+    </message>
+    <message>
+        <source>{0} is damaged, or is not an ARPA or kenlm language model.</source>
+        <translation>الملف {0} تالف، أو ليس نموذجًا لغويًّا بصيغة ARPA أو kenlm.</translation>
+    </message>
+    <message>
+        <source>{0} has order {1}, but kenlm was built for orders up to {2}; build the model with --order {3}, or replace ufal.kenlm by kenlm compiled with MAX_ORDER={4}.</source>
+        <translation>رتبة {0} هي {1}، وkenlm مبني لرتب أقصاها {2}. فابنِ النموذج بالخيار ‎--order {3}، أو ضع مكان ufal.kenlm نسخة من kenlm مبنية بـ MAX_ORDER={4}.</translation>
+    </message>
+    <message>
+        <source>{0} is missing, or is not one of Athar&apos;s line-finding models.</source>
+        <translation>الملف {0} مفقود، أو ليس من نماذج «أثر» لكشف الأسطر.</translation>
+    </message>
+    <message>
+        <source>The model file {0} does not exist.</source>
+        <translation>لا وجود لملف النموذج {0}.</translation>
+    </message>
+    <message>
+        <source>{0} is damaged: its contents do not match its checksum.</source>
+        <translation>الملف {0} تالف: محتواه لا يطابق بصمته.</translation>
+    </message>
+    <message>
+        <source>{0} is not an Athar model, or is only part of one.</source>
+        <translation>ليس {0} من نماذج «أثر»، أو هو جزء من نموذج.</translation>
+    </message>
+    <message>
+        <source>{0} was made by a newer version of Athar; update Athar to use it.</source>
+        <translation>أُنشئ {0} بإصدار أحدث من «أثر»، فحدّث البرنامج لاستعماله.</translation>
+    </message>
+    <message>
+        <source>The weights of the model {0} do not fit its network.</source>
+        <translation>أوزان النموذج {0} لا تلائم شبكته.</translation>
+    </message>
+    <message>
+        <source>{0} is a PP-OCRv6 model, which Athar can read with and cannot train.</source>
+        <translation>النموذج {0} من نوع PP-OCRv6، و«أثر» يقرأ به ولا يستطيع تدريبه.</translation>
+    </message>
+</context>
+<context>
     <name>names</name>
     <message>
-      <source>running text</source>
-      <translation>المتن</translation>
+        <source>running text</source>
+        <translation>المتن</translation>
     </message>
     <message>
-      <source>margin</source>
-      <translation>الهامش</translation>
+        <source>margin</source>
+        <translation>الهامش</translation>
     </message>
     <message>
-      <source>header</source>
-      <translation>رأس الصفحة</translation>
+        <source>header</source>
+        <translation>رأس الصفحة</translation>
     </message>
     <message>
-      <source>footnotes</source>
-      <translation>الحواشي</translation>
+        <source>footnotes</source>
+        <translation>الحواشي</translation>
     </message>
     <message>
-      <source>catchword</source>
-      <translation>التعقيبة</translation>
+        <source>catchword</source>
+        <translation>التعقيبة</translation>
     </message>
     <message>
-      <source>other</source>
-      <translation>غير ذلك</translation>
+        <source>other</source>
+        <translation>غير ذلك</translation>
     </message>
-  </context>
+    <message>
+        <source>ink</source>
+        <translation>الحبر</translation>
+    </message>
+    <message>
+        <source>language</source>
+        <translation>اللغة</translation>
+    </message>
+    <message>
+        <source>parallel</source>
+        <translation>النظير</translation>
+    </message>
+    <message>
+        <source>imported</source>
+        <translation>مستورد</translation>
+    </message>
+</context>
 </TS>

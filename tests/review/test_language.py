@@ -1,6 +1,7 @@
 import itertools
 import json
 import math
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -152,11 +153,12 @@ def test_vowels_hamza_undotted_letters_and_numbers_survive(suggester):
 
 
 @given(st.text("أابٮيىةه َّ،ء1", max_size=10).map(tidy), st.text("ابتيه ", max_size=10))
-def test_dressing_gives_the_wanted_letters_and_changes_nothing_else(visual, wanted):
+def test_respelling_gives_the_wanted_letters_and_changes_nothing_else(visual, wanted):
     spelling, wanted = InkSpelling(visual, {}), " ".join(wanted.split())
     assert letters(spelling.respell(wanted, pointed=True)) == wanted
     assert spelling.respell(wanted).count("،") == visual.count("،")
-    if all(map(letters, visual.split())):
+    # A vowel at the start of a word stands on no letter, and is dropped.
+    if all(letters(word) and not unicodedata.combining(word[0]) for word in visual.split()):
         assert spelling.respell(letters(visual)) == visual
 
 

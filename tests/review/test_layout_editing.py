@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import DATED, lines_of
+from samples import DATED, editor, lines_of, point
 
 from athar.domain import Proposal, Region, Source, Status
 from athar.domain.folios import folio_in, sequence
@@ -20,14 +20,12 @@ from athar.workflows.checking import check
 from athar.workflows.demo import demo_text
 from athar.workflows.exporting import export
 from athar.workflows.importing import import_pages
-from athar.workflows.layout import LayoutEditor, band_of
 from athar.workflows.library.known_texts import library_sources
 from athar.workflows.models.page_reader import PageReader
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model, recognise
 from athar.workflows.report import Report
 from athar.workflows.review import Review
-from recognizer.geometry import rounded
 from recognizer.scoring.error_rates import error_rates
 
 TRUTH = demo_text()[0]
@@ -37,17 +35,8 @@ def lines(project):
     return project.record(project.pages()[0]).lines
 
 
-def editor(project, **given):
-    return LayoutEditor(Review(project, "editor"), project.pages()[0], **given)
-
-
 def decided(project):
     return " ".join(record.text for record in lines(project) if record.decision).split()
-
-
-def point(record, share=0.5):
-    band = band_of(record)
-    return rounded(band.at([band.length * share]))[0]
 
 
 def reads(record, truth):

@@ -45,7 +45,7 @@ def damaged(text, rate, rng):
 
 
 @pytest.fixture
-def shelve(tmp_path):
+def place_in_index(tmp_path):
     """Adds texts by file name, and gives the library's matcher."""
     with Library(tmp_path / "library", create=True) as library:
 
@@ -136,16 +136,16 @@ def test_every_input_line_gets_one_answer_and_operators_are_plain_text(athar, tm
     assert [json.loads(row)["state"] for row in output.splitlines()] == ["unique", *["abstain"] * 4]
 
 
-def test_noisy_lines_are_found_with_their_citation(shelve):
-    matcher, rng = shelve(book=book(FIRST, SECOND), other=filler(0, 5000)), random.Random(1)
+def test_noisy_lines_are_found_with_their_citation(place_in_index):
+    matcher, rng = place_in_index(book=book(FIRST, SECOND), other=filler(0, 5000)), random.Random(1)
     found = list(match_lines(matcher, [damaged(line, 0.25, rng) for line in SECOND]))
     assert {parallel.state for parallel in found} == {ParallelState.UNIQUE}
     assert found[4].matches[0].citation == Citation("المقدمة", "ابن خلدون", "vol. 2, p. 8")
     assert sum(parallel.matches[0].text == line for parallel, line in zip(found, SECOND, strict=True)) >= 8
 
 
-def test_omissions_insertions_short_lines_and_a_change_of_source_are_followed(shelve):
-    matcher = shelve(book=book(SECOND), other=book(FIRST, title="اخر"))
+def test_omissions_insertions_short_lines_and_a_change_of_source_are_followed(place_in_index):
+    matcher = place_in_index(book=book(SECOND), other=book(FIRST, title="اخر"))
     short, rest = SECOND[1].split(maxsplit=2)[:2], SECOND[1].split(maxsplit=2)[2]
     lines = [SECOND[0], " ".join(short), rest, SECOND[5], THIRD[6], SECOND[6], FIRST[3], FIRST[4]]
     found = list(match_lines(matcher, lines))
@@ -159,15 +159,15 @@ def test_omissions_insertions_short_lines_and_a_change_of_source_are_followed(sh
 
 
 @pytest.mark.parametrize("formula", [BASMALA, TASLIYA, f"{BASMALA} {TASLIYA}"])
-def test_a_bare_formula_is_never_unique_even_if_the_library_has_it_once(shelve, formula):
-    matcher = shelve(book=book([*SECOND[:4], formula, *SECOND[4:]]))
+def test_a_bare_formula_is_never_unique_even_if_the_library_has_it_once(place_in_index, formula):
+    matcher = place_in_index(book=book([*SECOND[:4], formula, *SECOND[4:]]))
     assert (matcher.match(formula).state, matcher.match(formula).reason) == (ParallelState.AMBIGUOUS, Reason.FORMULA)
     assert matcher.match(formula, THIRD[:2], THIRD[2:4]).state is ParallelState.AMBIGUOUS
     assert matcher.match(formula, SECOND[2:4], SECOND[4:6]).state is ParallelState.UNIQUE
 
 
-def test_a_line_in_two_works_is_ambiguous_until_its_neighbours_decide(shelve):
-    matcher = shelve(book=book(SECOND), quoting=f"{filler(1)} {SECOND[5]} {filler(2)}")
+def test_a_line_in_two_works_is_ambiguous_until_its_neighbours_decide(place_in_index):
+    matcher = place_in_index(book=book(SECOND), quoting=f"{filler(1)} {SECOND[5]} {filler(2)}")
     alone = matcher.match(SECOND[5])
     assert (alone.state, {match.source.file for match in alone.matches}) == (
         ParallelState.AMBIGUOUS,
@@ -177,9 +177,11 @@ def test_a_line_in_two_works_is_ambiguous_until_its_neighbours_decide(shelve):
     assert (placed.state, [match.source.file for match in placed.matches]) == (ParallelState.UNIQUE, ["book"])
 
 
-def test_editions_of_one_work_are_shown_together(shelve):
+def test_editions_of_one_work_are_shown_together(place_in_index):
     second = book(SECOND, title="عنوان اخر").replace("الاسلام", "الملة")
-    matcher = shelve(**{"0808IbnKhaldun_Muqaddima_A-ara1": book(SECOND), "0808IbnKhaldun_Muqaddima_B-ara1": second})
+    matcher = place_in_index(
+        **{"0808IbnKhaldun_Muqaddima_A-ara1": book(SECOND), "0808IbnKhaldun_Muqaddima_B-ara1": second}
+    )
     found = matcher.match(SECOND[5], SECOND[3:5])
     assert (found.state, [match.text for match in found.matches]) == (
         ParallelState.UNIQUE,
@@ -195,24 +197,24 @@ def test_editions_of_one_work_are_shown_together(shelve):
         (library_index, "_MOST_HITS", 1),
     ],
 )
-def test_a_list_that_was_cut_short_never_makes_a_match_unique(shelve, monkeypatch, module, limit, value):
-    matcher = shelve(many=" ".join(f"{SECOND[5]} {filler(n, 90)}" for n in range(40)))
+def test_a_list_that_was_cut_short_never_makes_a_match_unique(place_in_index, monkeypatch, module, limit, value):
+    matcher = place_in_index(many=" ".join(f"{SECOND[5]} {filler(n, 90)}" for n in range(40)))
     monkeypatch.setattr(module, limit, value)
     assert matcher.match(SECOND[5]).state is not ParallelState.UNIQUE
 
 
-def test_one_of_many_copies_is_placed_by_its_neighbour(shelve):
-    matcher = shelve(many=" ".join(f"{SECOND[5]} {filler(n, 90)}" for n in range(60)), book=book(SECOND))
+def test_one_of_many_copies_is_placed_by_its_neighbour(place_in_index):
+    matcher = place_in_index(many=" ".join(f"{SECOND[5]} {filler(n, 90)}" for n in range(60)), book=book(SECOND))
     assert (matcher.match(SECOND[5]).state, len(matcher.match(SECOND[5]).matches)) == (ParallelState.AMBIGUOUS, 8)
     assert matcher.match(SECOND[5], [SECOND[4]]).matches[0].source.file == "book"
 
 
-def test_adding_is_incremental_and_removing_and_a_lost_index_are_safe(shelve):
-    shelve(big=filler(0, 20_000), book=book(SECOND))
-    library = shelve.library
+def test_adding_is_incremental_and_removing_and_a_lost_index_are_safe(place_in_index):
+    place_in_index(big=filler(0, 20_000), book=book(SECOND))
+    library = place_in_index.library
     before = {path: path.stat().st_mtime_ns for path in library.folder.glob("index/*") if path.stat().st_size > 50_000}
     for number in range(12):
-        shelve(**{f"small{number}": filler(number, 50)})
+        place_in_index(**{f"small{number}": filler(number, 50)})
     assert all(path.stat().st_mtime_ns == time for path, time in before.items())
     assert len(list(library.folder.glob("index/*"))) <= 3 * 5
     assert library.add([library.folder.parent / "book"], Report()).known == 1
@@ -270,7 +272,7 @@ def test_transcribe_takes_texts_as_its_library(athar, demo_pages, tmp_path):
     )
 
 
-def test_the_ink_tells_a_misreading_from_a_variant(shelve):
+def test_the_ink_tells_a_misreading_from_a_variant(place_in_index):
     edition = "وَهُوَ رُسُومٌ وَأَشْكَالٌ حَرْفِيَّةٌ، تَدُلُّ عَلَى الْكَلِمَاتِ الْمَسْمُوعَةِ الدَّالَّةِ حَقًّا عَلَى مَا فِي النَّفْسِ"
     frames = [
         *"وهو رسوم واش",
@@ -280,7 +282,7 @@ def test_the_ink_tells_a_misreading_from_a_variant(shelve):
         *"مات المسموعه الداله علي ما في القلب",
     ]
     read = reading(spaced(frames))
-    parallel = shelve(book=book([THIRD[0], edition, THIRD[3]])).match(read.visual)
+    parallel = place_in_index(book=book([THIRD[0], edition, THIRD[3]])).match(read.visual)
     advice = Suggester(load_language_model(None)).advise("", read, parallel)
     assert [(d.visual, d.wording, d.verdict) for d in advice.differences if d.verdict is not Verdict.AGREES] == [
         ("واشلال", "واشكال", Verdict.SUPPORTED),

@@ -15,7 +15,7 @@ from athar.workflows.review import Review
 @pytest.fixture
 def space(window, project, qtbot):
     window.open_project(project.path)
-    qtbot.waitUntil(lambda: window.opened.manuscript.lightbox.picture is not None)
+    qtbot.waitUntil(lambda: window.opened.manuscript.image_loader.picture is not None)
     return window.opened.manuscript
 
 
@@ -101,7 +101,7 @@ def test_a_decision_made_elsewhere_is_shown_and_not_overwritten(window, space, p
 
 def test_the_word_under_the_cursor_lights_up_in_the_ink(space):
     lit = []
-    space.review.words.word_lit.connect(lit.append)
+    space.review.words.outline_changed.connect(lit.append)
     record = space.project_state.line
     type_text("12 ")
     press("End")
@@ -158,7 +158,7 @@ def test_dropped_files_are_added_and_bad_ones_named(window, space, qtbot, tmp_pa
 def test_a_missing_image_or_a_wrong_folder_is_explained(window, project, qtbot, tmp_path):
     project.image_path(project.pages()[0]).unlink()
     window.open_project(project.path)
-    qtbot.waitUntil(lambda: "is missing" in window.opened.manuscript.lightbox.trouble)
+    qtbot.waitUntil(lambda: "is missing" in window.opened.manuscript.image_loader.trouble)
     assert not window.open_project(tmp_path)
     assert "not an Athar project" in window.notice.messages[0]
     assert window.opened.project_state.project.path == project.path

@@ -6,8 +6,7 @@ from types import SimpleNamespace
 import pytest
 from driving import press, settle, type_text
 from PySide6.QtWidgets import QApplication
-from samples import lines_of
-from test_layout_editing import editor, point
+from samples import editor, lines_of, point
 from test_window_unsaved import merging, panel, theirs  # noqa: F401
 
 from athar.domain import Status
@@ -100,7 +99,7 @@ def test_a_conflict_shows_its_differences_whole_and_no_key_overrules_it(window, 
     assert [wording.disputed for wording in table.content.rows[0].wordings] == [[(0, 3)], [(0, 3)]]
     assert [panel.evidence.model().shaded(offer) for offer in panel.evidence.offers[:2]] == [[(0, 3)], [(0, 3)]]
     table.window().close()
-    for decide in (panel.approve, panel.doubt, panel.give_up):
+    for decide in (panel.approve, panel.doubt, panel.mark_illegible):
         decide.trigger()
         assert len(lines_of(project)[0].rivals) == 2
 

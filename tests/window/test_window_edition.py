@@ -79,7 +79,7 @@ def test_search_shows_the_ink_replaces_and_leads_to_the_line(qtbot, window, proj
     page = window.opened.search
     press("Ctrl+F")
     type_text("يستوي")
-    with qtbot.waitSignal(page.table.strips.arrived):
+    with qtbot.waitSignal(page.table.word_images.arrived):
         press("Return")
         settle(qtbot, window)
     page.wording.setText("يتساوى")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from samples import lines_of
 
 from athar.domain import Region, Status
-from athar.evidence.text_comparison.words_to_lines import lay_over
+from athar.evidence.text_comparison.words_to_lines import assign_words_to_lines
 from athar.workflows.aligning import align
 from athar.workflows.demo import demo_text
 from athar.workflows.layout import LayoutEditor
@@ -50,7 +50,7 @@ def test_a_gloss_is_found_wherever_it_was_typed_and_a_foreign_text_is_refused(at
 def test_stretches_keep_their_order_and_never_share_a_word(unread, untyped):
     readings = ["" if number in unread else text for number, text in enumerate(TRUTH)]
     words = " ".join(text for number, text in enumerate(TRUTH) if number not in untyped).split()
-    spans = lay_over(readings, words)
+    spans = assign_words_to_lines(readings, words)
     edges = [edge for _, span in sorted(spans.items()) for edge in span]
     assert edges == sorted(edges)
     expected = {number: text for number, text in enumerate(TRUTH) if number not in unread | untyped}

@@ -56,7 +56,7 @@ def doubtful(advice: Advice, spans: Sequence[Span], text: str) -> list[int]:
 
 def _vocalised_like(wording: str, model: str) -> str:
     """Return the wording with the vowels and punctuation of `model`."""
-    return InkSpelling(wording, {}).trimmed_like(InkSpelling(model, {}))
+    return InkSpelling(wording, {}).with_signs_of(InkSpelling(model, {}))
 
 
 def with_parallel(differences: Sequence[Difference], text: str, *, as_edited: bool = False) -> str:

@@ -147,7 +147,7 @@ class _EntryBuilder:
         return tidy(" ".join(parts))
 
     def _passes_gate(self, group: WordGroup, confidence: float) -> bool:
-        if self._analysis.mixture.is_silent:
+        if self._analysis.mixture.has_no_effect:
             return False
         if self._gate is not Gate.BY_WORD:
             return self._gate is Gate.OPEN
@@ -155,7 +155,7 @@ class _EntryBuilder:
 
     def _source(self, candidate: Candidate) -> Source:
         """Credit a candidate to the language model if that more than doubles its probability, and else to the ink."""
-        is_raised = candidate.probability > 2 * candidate.ink and not self._analysis.mixture.is_silent
+        is_raised = candidate.probability > 2 * candidate.ink and not self._analysis.mixture.has_no_effect
         return Source.LANGUAGE if is_raised else Source.VISUAL
 
     def _entry(self, index: int, group: WordGroup) -> Entry:
@@ -178,7 +178,7 @@ class _EntryBuilder:
             ranked.append((share, Proposal(Source.LANGUAGE, text)))
         ranked += self._other_forms(group, visual)
         has_undotted_letters = not UNDOTTED.keys().isdisjoint(likeliest)
-        if has_undotted_letters and not analysis.mixture.is_silent:
+        if has_undotted_letters and not analysis.mixture.has_no_effect:
             ranked.append((top.probability / 2, Proposal(Source.LANGUAGE, respelt(top, pointed=True))))
         # A parallel's wording that runs on beyond this entry is offered only with the whole line.
         runs_beyond = self._is_bound_to_next(index - 1) or self._is_bound_to_next(last)

@@ -87,7 +87,7 @@ def complete(
     ink = posteriors.frames(LEAST_LETTER)[frames]
     weights = _weighed_words(ink, wanted, _factors_after(before, mixture))
     spelling = InkSpelling(visual, ink_forms(ink))
-    source = Source.VISUAL if mixture.is_silent else Source.LANGUAGE
+    source = Source.VISUAL if mixture.has_no_effect else Source.LANGUAGE
     found = []
     for word, weight in weights.most_common():
         new_letters = len(word) - len(wanted)

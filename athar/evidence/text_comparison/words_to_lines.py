@@ -116,7 +116,7 @@ def _best_before(states: dict[int, _State], start: int) -> tuple[float, _State] 
     return best
 
 
-def lay_over(
+def assign_words_to_lines(
     readings: Sequence[str],
     words: Sequence[str],
     breaks: Collection[int] = (),

@@ -27,13 +27,13 @@ class Lane(Enum):
 
     JOBS = auto()
     """These are long jobs on the whole project, such as importing, reading, merging and exporting."""
-    ERRANDS = auto()
+    VIEW_JOBS = auto()
     """These serve the view that is open, and must not wait behind a long job."""
     LESSONS = auto()
     """These fine-tune the project's model, or go back to the earlier one."""
     BACKUPS = auto()
     """These are backups, checkpoints and the closing of a project. They are never cancelled."""
-    PICTURES = auto()
+    PAGE_IMAGES = auto()
     """These load the images of pages."""
     WORD_IMAGES = auto()
     """These cut out the images that a table shows in its rows."""

@@ -122,7 +122,7 @@ class ProjectJobs(QObject):
         owner: QObject,
     ) -> None:
         """Start a job that only reads the project, for a view to show its result. It does not wait for long jobs."""
-        self.start(title, work, done, stopped, lane=Lane.ERRANDS, owner=owner, reads_only=True, expendable=True)
+        self.start(title, work, done, stopped, lane=Lane.VIEW_JOBS, owner=owner, reads_only=True, expendable=True)
 
     def _announce_change(self, job: Job[Any]) -> None:
         if job in self._writing:

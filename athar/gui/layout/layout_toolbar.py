@@ -204,4 +204,4 @@ class LayoutBar(QWidget):
         def work(report: Report) -> None:
             LayoutEditor(review, review.project.page(page.id)).find_again()
 
-        jobs.start(self.tr("Finding lines"), work, lambda _: jobs.announced.emit(message), lane=Lane.ERRANDS)
+        jobs.start(self.tr("Finding lines"), work, lambda _: jobs.announced.emit(message), lane=Lane.VIEW_JOBS)

@@ -90,7 +90,7 @@ class PageCommands(QObject):
                     LayoutEditor(review, review.project.page(page.id)).turn(quarters)
 
         if self._project_state.flush():
-            self._project_state.jobs.start(title, work, lane=Lane.ERRANDS)
+            self._project_state.jobs.start(title, work, lane=Lane.VIEW_JOBS)
 
     def _ask_folio(self) -> None:
         project_state = self._project_state

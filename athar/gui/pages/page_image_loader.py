@@ -119,7 +119,7 @@ class PageImageLoader(QObject):
             if each not in self._pictures and each not in self._loading:
                 work = partial(_load, self._project, each)
                 stopped = partial(self._loading.pop, each)
-                job = Job(Lane.PICTURES, self, work, partial(self._keep_loaded, each), stopped, expendable=True)
+                job = Job(Lane.PAGE_IMAGES, self, work, partial(self._keep_loaded, each), stopped, expendable=True)
                 self._loading[each] = self._background.start(job)
         self.picture = self._pictures.get(self._page)
         self.trouble = ""

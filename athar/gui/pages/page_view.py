@@ -21,7 +21,7 @@ _STROKES = {
     Status.DOUBTFUL: Qt.PenStyle.DashLine,
     Status.ILLEGIBLE: Qt.PenStyle.DashDotLine,
 }
-WORD_LIGHT = QColor(255, 190, 30, 70)
+WORD_HIGHLIGHT = QColor(255, 190, 30, 70)
 _ZOOM_STEP = 1.25
 
 
@@ -190,7 +190,7 @@ class PageView(QGraphicsView):
             painter.setPen(outline_pen(QColor(theme.LIGHT.accent), 2.5))
             painter.drawPolygon(polygon(current.line.polygon))
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(WORD_LIGHT)
+            painter.setBrush(WORD_HIGHLIGHT)
             painter.drawPolygon(polygon(self._word_outline))
 
 

@@ -119,7 +119,7 @@ class ProjectViews(QStackedWidget):
             *self.teaching.groups,
             *self.language.groups,
             *manuscript.lines.groups,
-            *manuscript.page_tasks.groups,
+            *manuscript.page_commands.groups,
             [self.description.ask, self.align_and_merge.approve, *self.align_and_merge.commands],
         ]
         views = (self.commands, manuscript.review, self.search, self.collation, self.library, self.models)

@@ -19,7 +19,7 @@ from athar.workflows.line_evidence import MOST_CHOICES, LineWords, take_word_cho
 class CurrentWord(QObject):
     """This object keeps the editor's highlights and the bar of word choices in step with the cursor."""
 
-    word_lit = Signal(object)
+    outline_changed = Signal(object)
     """This gives the outline of the current word's ink, which is empty if the cursor is in no word."""
 
     def __init__(self, owner: QWidget, project_state: ProjectState, editor: LineEditor) -> None:
@@ -54,7 +54,7 @@ class CurrentWord(QObject):
         record = self._project_state.line
         if record is None:
             self._editor.highlight_words([], None)
-            self.word_lit.emit(())
+            self.outline_changed.emit(())
             self._show_choices((), "")
             return
         text = self._editor.text
@@ -72,7 +72,7 @@ class CurrentWord(QObject):
             if completions:
                 choices = completions
                 self.target = (start, cursor)
-        self.word_lit.emit(word.outline if word else ())
+        self.outline_changed.emit(word.outline if word else ())
         hint = self.tr("Tab goes to the next doubtful word.") if doubtful else self.tr("No word is left in doubt.")
         self._show_choices(choices, hint if words.spans else "")
 

@@ -12,6 +12,7 @@ from athar.gui import theme
 from athar.gui.markup.mark_kinds import MarkKinds
 from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import isolated
+from athar.gui.widgets.display_names import source_name
 
 _ACTIONS_THAT_SHOW_DRAFT = (Action.ACCEPT, Action.EDIT, Action.UNDO, Action.SUPERSEDE)
 
@@ -52,7 +53,7 @@ class HistoryView(QTextBrowser):
             Status.ILLEGIBLE: self.tr("Marked illegible"),
             Status.UNREVIEWED: self.tr("Marked unreviewed"),
         }[entry.status]
-        evidence = f"{entry.proposal.source}, {isolated(entry.proposal.origin)}" if entry.proposal else ""
+        evidence = f"{source_name(entry.proposal.source)}, {isolated(entry.proposal.origin)}" if entry.proposal else ""
         marked = self._kinds.describe(entry.mark) if entry.mark else ""
         return {
             Action.DECIDE: decided,

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from athar.domain import LineRecord
 from athar.gui import theme
 from athar.gui.pages.page_image_loader import PageImageLoader, polygon
-from athar.gui.pages.page_view import WORD_LIGHT, outline_pen
+from athar.gui.pages.page_view import WORD_HIGHLIGHT, outline_pen
 from athar.gui.project.project_state import ProjectState
 from recognizer.geometry import Points
 
@@ -76,5 +76,5 @@ class LineView(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillPath(surroundings, translucent)
         painter.setPen(outline_pen(QColor(theme.LIGHT.doubtful), 1))
-        painter.setBrush(WORD_LIGHT)
+        painter.setBrush(WORD_HIGHLIGHT)
         painter.drawPolygon(polygon(self._word_outline))

@@ -71,7 +71,7 @@ class ReviewPanel(QWidget):
         self.evidence.doubleClicked.connect(self.use.trigger)
         self.evidence.selectionModel().currentChanged.connect(self._follow_selection)
         self.ink.clicked.connect(self.words.go_to_ink)
-        self.words.word_lit.connect(self.ink.highlight_word)
+        self.words.outline_changed.connect(self.ink.highlight_word)
         self._show_line()
 
     def _make_review_actions(self) -> None:
@@ -82,7 +82,7 @@ class ReviewPanel(QWidget):
         self.doubt = action(
             self, self.tr("Mark &doubtful"), lambda: project_state.decide(Status.DOUBTFUL), "Ctrl+Return"
         )
-        self.give_up = action(
+        self.mark_illegible = action(
             self, self.tr("Mark &illegible"), lambda: project_state.decide(Status.ILLEGIBLE), "Ctrl+Shift+Return"
         )
         self.use = action(self, self.tr("&Use the selected reading"), self._use, "Alt+Return")
@@ -105,7 +105,7 @@ class ReviewPanel(QWidget):
         self.doubtful_first = action(self, self.tr("Most &doubtful first"), self._set_order)
         self.doubtful_first.setCheckable(True)
         self.doubtful_first.setChecked(project_state.doubtful_first)
-        self._deciding = [self.approve, self.doubt, self.give_up]
+        self._deciding = [self.approve, self.doubt, self.mark_illegible]
         for each in self._deciding:
             # A key held down must not approve lines that no one has looked at.
             each.setAutoRepeat(False)
@@ -158,7 +158,7 @@ class ReviewPanel(QWidget):
         self._drop_edit_button = button(self.drop_edit, self.tr("Drop the edit"))
         row.addWidget(self._drop_edit_button)
         row.addStretch()
-        row.addWidget(button(self.give_up, self.tr("Illegible")))
+        row.addWidget(button(self.mark_illegible, self.tr("Illegible")))
         row.addWidget(button(self.doubt, self.tr("Doubtful")))
         row.addWidget(button(self.approve, self.tr("Approve"), primary=True))
         return row

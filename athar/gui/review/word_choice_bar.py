@@ -6,8 +6,9 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from athar.domain import Proposal, Source
+from athar.domain import Proposal
 from athar.gui import theme
+from athar.gui.widgets.display_names import source_name
 from athar.gui.widgets.text_display import lay_out
 from recognizer.direction import Direction
 
@@ -42,12 +43,7 @@ class ChoiceBar(QWidget):
         self.update()
 
     def _caption(self, index: int) -> str:
-        names = {
-            Source.VISUAL: self.tr("ink"),
-            Source.LANGUAGE: self.tr("language"),
-            Source.PARALLEL: self.tr("parallel"),
-        }
-        return f"{self._keys[index]} {names[self.choices[index].source]}"
+        return f"{self._keys[index]} {source_name(self.choices[index].source)}"
 
     def _caption_font(self) -> QFont:
         font = QFont(self.font())

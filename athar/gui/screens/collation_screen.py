@@ -181,7 +181,7 @@ class CollationScreen(QWidget):
 
         self.note.setEnabled(False)
         self._project_state.jobs.start(
-            self.tr("Noting variants"), work, done, self._show, lane=Lane.ERRANDS, owner=self
+            self.tr("Noting variants"), work, done, self._show, lane=Lane.VIEW_JOBS, owner=self
         )
 
     def _add(self, choices: dict[str, str]) -> None:

@@ -18,19 +18,19 @@ class ManuscriptScreen(QSplitter):
     def __init__(self, jobs: ProjectJobs) -> None:
         super().__init__()
         self.project_state = ProjectState(jobs, self)
-        self.lightbox = PageImageLoader(jobs.project, jobs.background, self)
+        self.image_loader = PageImageLoader(jobs.project, jobs.background, self)
         self.project_state.page_changed.connect(self._show_picture)
-        self.page = PagePanel(self.project_state, self.lightbox)
-        self.review = ReviewPanel(self.project_state, self.lightbox)
+        self.page = PagePanel(self.project_state, self.image_loader)
+        self.review = ReviewPanel(self.project_state, self.image_loader)
         self.pages = PageList(self.project_state)
-        self.page_tasks = PageCommands(self.pages, self.project_state)
-        self.lines = LayoutBar(self.project_state, self.lightbox, self.page.view)
+        self.page_commands = PageCommands(self.pages, self.project_state)
+        self.lines = LayoutBar(self.project_state, self.image_loader, self.page.view)
         self.page.column.insertWidget(0, self.lines)
         self.addAction(self.lines.switch)
         self.lines.switch.toggled.connect(self._set_editing_lines)
         self._review_sizes: list[int] = []
         """The panels get these widths back when the layout editor is closed."""
-        self.review.words.word_lit.connect(self.page.view.highlight_word)
+        self.review.words.outline_changed.connect(self.page.view.highlight_word)
         self.page.view.line_clicked.connect(lambda index: self.project_state.open_line(index))
         for widget, stretch in ((self.pages, 0), (self.page, 2), (self.review, 3)):
             self.addWidget(widget)
@@ -48,7 +48,7 @@ class ManuscriptScreen(QSplitter):
             self.lines.switch.setChecked(False)
         self.lines.switch.setEnabled(active)
         self.lines.find_again.setEnabled(active)
-        self.page_tasks.group.setEnabled(active)
+        self.page_commands.group.setEnabled(active)
         self.review.set_active(active and not self.lines.switch.isChecked())
 
     def _set_editing_lines(self, editing: bool) -> None:
@@ -65,4 +65,4 @@ class ManuscriptScreen(QSplitter):
         pages = self.project_state.pages
         index = self.project_state.page_index
         upcoming = pages[index + 1] if index + 1 < len(pages) else None
-        self.lightbox.show(pages[index], upcoming)
+        self.image_loader.show(pages[index], upcoming)

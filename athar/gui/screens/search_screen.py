@@ -131,7 +131,7 @@ class SearchScreen(QWidget):
             self.search(self.tr("Lines changed: {0}. Unreviewed ones still wait for your approval.").format(changed))
 
         self.replace.setEnabled(False)
-        self._project_state.jobs.start(self.tr("Replacing"), work, show, self.search, lane=Lane.ERRANDS, owner=self)
+        self._project_state.jobs.start(self.tr("Replacing"), work, show, self.search, lane=Lane.VIEW_JOBS, owner=self)
 
     def _undo(self) -> None:
         self.undo.setEnabled(False)

@@ -1,8 +1,8 @@
-"""This module gives the names of regions and lines that several parts of the window show."""
+"""This module gives the names of regions, lines and sources that several parts of the window show."""
 
 from PySide6.QtCore import QCoreApplication
 
-from athar.domain import LineRecord, Page, Region
+from athar.domain import LineRecord, Page, Region, Source
 from athar.gui import theme
 
 
@@ -16,6 +16,16 @@ def region_name(region: Region) -> str:
         Region.CATCHWORD: QCoreApplication.translate("names", "catchword"),
         Region.OTHER: QCoreApplication.translate("names", "other"),
     }[region]
+
+
+def source_name(source: Source) -> str:
+    """Return, in the window's language, the name of what proposed a wording."""
+    return {
+        Source.VISUAL: QCoreApplication.translate("names", "ink"),
+        Source.LANGUAGE: QCoreApplication.translate("names", "language"),
+        Source.PARALLEL: QCoreApplication.translate("names", "parallel"),
+        Source.IMPORTED: QCoreApplication.translate("names", "imported"),
+    }[source]
 
 
 def place_name(page: Page, record: LineRecord) -> str:

@@ -162,9 +162,9 @@ class InkTable(QTableView):
         super().__init__()
         self.content = _Rows()
         size = (ink_width, _INK_HEIGHT)
-        self.strips = WordImageLoader(project_state.project, project_state.jobs.background, size, self)
+        self.word_images = WordImageLoader(project_state.project, project_state.jobs.background, size, self)
         self.setModel(self.content)
-        self._delegate = _Delegate(self, self.content, self.strips)
+        self._delegate = _Delegate(self, self.content, self.word_images)
         self.setItemDelegate(self._delegate)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setObjectName("rows")
@@ -172,7 +172,7 @@ class InkTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(max(_INK_HEIGHT, round(0.5 * theme.face.percent)) + 8)
         self.activated.connect(self._choose_row)
-        self.strips.arrived.connect(self.viewport().update)
+        self.word_images.arrived.connect(self.viewport().update)
         self.show_rows(())
 
     def _choose_row(self, index: Index) -> None:
@@ -203,7 +203,7 @@ class InkTable(QTableView):
         header = self.horizontalHeader()
         header.setVisible(any(titles))
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        ink_width, _ = self.strips.size
+        ink_width, _ = self.word_images.size
         for column, width in ((_LABEL_COLUMN, 150), (_INK_COLUMN, ink_width)):
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
             self.setColumnWidth(column, width)

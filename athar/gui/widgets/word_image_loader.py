@@ -13,8 +13,8 @@ from athar.domain.text_spans import Span
 from athar.errors import UserError
 from athar.gui import theme
 from athar.gui.jobs.background_threads import Background, Job, Lane
-from athar.gui.pages.page_view import WORD_LIGHT
-from athar.workflows.lines.word_images import InkCutter
+from athar.gui.pages.page_view import WORD_HIGHLIGHT
+from athar.workflows.lines.word_images import WordImageCutter
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 
@@ -41,7 +41,7 @@ class WordImageLoader(QObject):
         self.size = size
         self._project = project
         self._background = background
-        self._cutter = InkCutter(project)
+        self._cutter = WordImageCutter(project)
         self._images: OrderedDict[Hashable, _WordImage | None] = OrderedDict()
         """A row has None here while its ink is being cut, and if it has no ink."""
 
@@ -91,5 +91,5 @@ class WordImageLoader(QObject):
             top = area.top() + (area.height() - height) // 2
             left, right = word_image.highlighted
             painter.drawImage(area.left(), top, word_image.image)
-            painter.fillRect(area.left() + left, top, right - left, height, WORD_LIGHT)
+            painter.fillRect(area.left() + left, top, right - left, height, WORD_HIGHLIGHT)
             painter.fillRect(area.left() + left, top + height - 2, right - left, 2, QColor(theme.LIGHT.doubtful))

@@ -139,7 +139,7 @@ def _stored_letters(connection: Connection, source: LibrarySource) -> Floats:
     return codes(" ".join(passage.text for passage in passages))
 
 
-def _sources_to_merge(catalogue: Sequence[stored.Shelved], new_letters: int) -> list[LibrarySource]:
+def _sources_to_merge(catalogue: Sequence[stored.IndexedSource], new_letters: int) -> list[LibrarySource]:
     """Return the stored texts that are to be indexed again, in one segment with `new_letters` letters of new text.
 
     A new segment takes in only segments that are at most twice its size. This keeps the segments few, and no letter
@@ -182,11 +182,11 @@ class Library(DatabaseOwner):
         segment, starts = Segment.build(list(texts.values()))
         name = stored.save_segment(self.folder, vars(segment))
         for number, start in zip(texts, starts, strict=True):
-            stored.shelve(connection, number, name, start)
+            stored.place_in_index(connection, number, name, start)
 
     def _delete_unused_segments(self) -> None:
         with self.database.writing() as connection:
-            stored.sweep(connection, self.folder)
+            stored.delete_unused_segments(connection, self.folder)
         # While the -wal file has content, a project that borrows this library has to read it through a copy.
         self.database.empty_wal()
 
@@ -259,7 +259,7 @@ class Library(DatabaseOwner):
         self.database.require_whole()
         with self.database.reading() as connection:
             catalogue = stored.catalogue(connection)
-        entries: list[stored.Shelved] = []
+        entries: list[stored.IndexedSource] = []
         segments: dict[str, Segment] = {}
         for name in dict.fromkeys(item.segment for item in catalogue):
             items = [item for item in catalogue if item.segment == name]
@@ -274,7 +274,7 @@ class Library(DatabaseOwner):
             entries.extend(items)
         return PassageLookup(self.database, entries, segments)
 
-    def _index_in_memory(self, items: Sequence[stored.Shelved]) -> tuple[Segment, list[stored.Shelved]]:
+    def _index_in_memory(self, items: Sequence[stored.IndexedSource]) -> tuple[Segment, list[stored.IndexedSource]]:
         """Return a new segment for these sources, and the sources with their places in it."""
         with self.database.reading() as connection:
             texts = [_stored_letters(connection, item.source) for item in items]

@@ -61,12 +61,14 @@ class PassageLookup:
     A position counts letters through the whole index, in which the texts follow each other.
     """
 
-    def __init__(self, database: Database, entries: Sequence[stored.Shelved], segments: Mapping[str, Segment]) -> None:
+    def __init__(
+        self, database: Database, entries: Sequence[stored.IndexedSource], segments: Mapping[str, Segment]
+    ) -> None:
         self._database = database
         self.index = Index(list(segments.values()))
         segment_starts = dict(zip(segments, self.index.bases, strict=False))
 
-        def start_of(entry: stored.Shelved) -> int:
+        def start_of(entry: stored.IndexedSource) -> int:
             return int(segment_starts[entry.segment] + entry.start)
 
         in_order = sorted(entries, key=start_of)

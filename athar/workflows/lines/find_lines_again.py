@@ -55,7 +55,7 @@ def _successor(old: LineRecord, candidates: Sequence[LineRecord]) -> NextLine:
     return NextLine(replace(new, line=line), parents=(old.line.id,))
 
 
-def refound(present: Sequence[LineRecord], found: Sequence[LineRecord]) -> list[NextLine]:
+def fit_found_lines(present: Sequence[LineRecord], found: Sequence[LineRecord]) -> list[NextLine]:
     """Return a page's lines after the line finder has run on it again, in reading order.
 
     A present line that holds work passes it to a found line on the same ink, or stays if no single one matches it.

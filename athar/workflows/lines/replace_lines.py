@@ -146,7 +146,7 @@ def rearrange(
     _log_edit(connection, page_id, replace(edit, earlier=earlier), parents)
 
 
-def revive(connection: Connection, line_id: str) -> None:
+def restore_deleted_line(connection: Connection, line_id: str) -> None:
     """Put a deleted line back where it stood on its page."""
     line = records.retired_record(connection, line_id).line
     page_id = records.page_of_any(connection, line_id)

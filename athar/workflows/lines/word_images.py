@@ -31,7 +31,7 @@ def _outline_of(record: LineRecord, span: Span) -> Points:
     return reading.track.outline(record.line.polygon, first_frame, end_frame)
 
 
-class InkCutter:
+class WordImageCutter:
     """This class cuts pictures of words, and keeps the last page's image. Only one thread may use it at a time."""
 
     def __init__(self, project: Project) -> None:

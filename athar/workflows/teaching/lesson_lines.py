@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from athar.domain import Line, LineRecord, ParallelState, Verdict
-from athar.domain.lessons import FEWEST_HELD_OUT, GAP, key_of, scrambled, teachable_key
+from athar.domain.lessons import FEWEST_HELD_OUT, GAP, key_of, short_hash, teachable_key
 from athar.errors import InputError
 from athar.evidence.parallels.ink_test import bare_words, compare
 from athar.evidence.suggestions.line_analysis import LineAnalysis
@@ -104,7 +104,7 @@ def folder_lines(folder: Path, model: Model, report: Report) -> list[LessonLine]
     for pixels, page, document in marked_pages(LineSet((folder,)), report):
         for record in filter(_is_fully_transcribed, page.lines):
             line = record.line
-            key = scrambled(f"{page.page.name} {line.name}")
+            key = short_hash(f"{page.page.name} {line.name}")
             angle = likely_angles(line.polygon, line.baseline)[0]
             found.append(_cut(model, pixels, line, angle, key, record.text, document))
         if len(found) > _MOST_FOLDER_LINES:
@@ -188,7 +188,7 @@ class UnreviewedPages:
         self._show_progress = show_progress
         unreviewed_count = 0
         pages = [page for page in project.pages() if page.image and not page.aside]
-        for page in sorted(pages, key=lambda page: scrambled(page.name)):
+        for page in sorted(pages, key=lambda page: short_hash(page.name)):
             if unreviewed_count >= most:
                 break
             records = [record for record in project.record(page).lines if record.line.polygon]

@@ -20,7 +20,7 @@ from athar.workflows.report import Report
 from recognizer.direction import Direction
 from recognizer.messages import Message
 from recognizer.synthesis.fonts import Font
-from recognizer.synthesis.page_colours import RECIPES, coloured, worn
+from recognizer.synthesis.page_colours import COLOURINGS, coloured, worn
 from recognizer.synthesis.printed_pages import print_page
 from recognizer.synthesis.printed_text import TypeRenderer
 from recognizer.text import tidy
@@ -117,9 +117,9 @@ def _check_fonts_cover_text(printer: _Printer, fonts: dict[str, Path], word_coun
 
 def synthesise(texts: Paths, folder: AnyPath, printing: Printing, report: Report, *, jobs: int = 1) -> list[Path]:
     """Write the pages into a subfolder of `folder` for each font, and return the paths of their images."""
-    if printing.colour not in (None, *RECIPES):
+    if printing.colour not in (None, *COLOURINGS):
         raise InputError(
-            Message("There is no colouring called {0}; choose one of {1}.", printing.colour, ", ".join(RECIPES))
+            Message("There is no colouring called {0}; choose one of {1}.", printing.colour, ", ".join(COLOURINGS))
         )
     folder = as_path(folder)
     font_files = as_paths(printing.fonts) or [naskh_font()]
