@@ -144,7 +144,8 @@ def test_an_unforeseen_error_in_a_backup_is_reported_and_the_decision_stands(ath
 STALLED_RESTORE = """
 import sys
 from pathlib import Path
-from athar.workflows import backups, preferences
+from athar.workflows import backups
+from athar.workflows.local_files import preferences
 from athar.workflows.report import Report
 
 class Stalling(Report):

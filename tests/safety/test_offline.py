@@ -51,7 +51,7 @@ WINDOW = """
 import pathlib
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-from athar.gui import dialogs
+from athar.gui.dialogs import questions
 from athar.gui.application import prepare
 from athar.gui.window import MainWindow
 application = QApplication(["athar"])
@@ -60,7 +60,7 @@ window = MainWindow()
 window.show()
 window.open_project(pathlib.Path("Demo.athar"))
 QTimer.singleShot(200, lambda: application.activeModalWidget().reject())
-dialogs.ask_files(window, "Pages")
+questions.ask_files(window, "Pages")
 QTimer.singleShot(0, window.close)
 application.exec()
 """

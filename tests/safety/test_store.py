@@ -208,19 +208,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from athar.gui.window import MainWindow
-from athar.workflows import preferences
+from athar.workflows.local_files import preferences
 preferences.remember = lambda *_: None
 application, window = QApplication([]), MainWindow()
 window.show()
 window.open_project(sys.argv[1])
 QTest.qWaitForWindowActive(window)
-desk, editor = window.opened.desk, window.opened.workspace.review.editor
+state, editor = window.opened.project_state, window.opened.manuscript.review.editor
 for number in itertools.count():
-    desk.open_line(number % 5)
+    state.open_line(number % 5)
     editor.selectAll()
     QTest.keyClicks(editor, f"{sys.argv[2]}-{number}")
     QTest.keyClick(editor, Qt.Key.Key_Return)
-    assert desk.line_index == number % 5 + 1
+    assert state.line_index == number % 5 + 1
     print(f"{sys.argv[2]}-{number}", flush=True)
 """
 

@@ -98,10 +98,10 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path):
 
 
 def test_train_learns_line_images_from_nothing(athar, tmp_path):
-    scriptorium = HandwritingGenerator([(Font(naskh_font()), 1)], [("لم دل مد سل", 1)], Codec("لمدس ", Direction.RTL))
+    generator = HandwritingGenerator([(Font(naskh_font()), 1)], [("لم دل مد سل", 1)], Codec("لمدس ", Direction.RTL))
     (lines := tmp_path / "lines").mkdir()
     for number in range(8):
-        line = scriptorium.line(2, np.random.default_rng(number))
+        line = generator.line(2, np.random.default_rng(number))
         Image.fromarray(line.page).save(lines / f"{number}.png")
         (lines / f"{number}.gt.txt").write_text(line.text, "utf-8")
     layers = ", ".join(f"{{channels = {c}, kernel = 3, row_stride = 2, column_stride = 2}}" for c in (12, 24, 32))
@@ -134,10 +134,10 @@ def test_training_without_transcriptions_says_so(athar, demo_pages, tmp_path):
 
 
 def test_a_scribe_s_own_letters_differ_from_hand_to_hand_and_fill_their_line():
-    scriptorium = HandwritingGenerator(
+    generator = HandwritingGenerator(
         [(Font(naskh_font()), 1)], [("قالَ الشيخ لا بأس " * 9, 1)], load_model().codec, penned=1
     )
-    lines = [scriptorium.line(4, np.random.default_rng(seed)) for seed in range(12)]
+    lines = [generator.line(4, np.random.default_rng(seed)) for seed in range(12)]
     reader = Recognizer(load_model())
     pairs = [(line.text, reader.read(line.page, line.polygon, ()).visual) for line in lines]
     assert len({line.page.shape for line in lines}) == len(lines)
