@@ -63,6 +63,8 @@ def test_a_page_from_memory_is_saved_with_its_image_and_can_be_read_again(first_
     page.save(tmp_path / "saved.jsonl", format="jsonl")
     rows = [json.loads(row) for row in (tmp_path / "saved.jsonl").read_text("utf-8").splitlines()]
     assert [" ".join(word["text"] for word in row["words"]) for row in rows] == [line.text for line in page.lines]
+    choices = [choice for row in rows for word in row["words"] for choice in word["alternatives"]]
+    assert {tuple(choice) for choice in choices} == {("text", "source")}
     with pytest.raises(athar.UserError, match="no format called rtf"):
         page.save(tmp_path / "saved.rtf", format="rtf")
     with pytest.raises(athar.UserError):

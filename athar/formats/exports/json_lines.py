@@ -39,7 +39,7 @@ def _word_objects(record: LineRecord) -> list[dict[str, Any]]:
             "text": entry.text,
             "confidence": round(entry.confidence, 4),
             "polygon": record.outline(entry),
-            "alternatives": [vars(choice) for choice in entry.choices],
+            "alternatives": [{"text": choice.text, "source": choice.source} for choice in entry.choices],
         }
         for entry in record.advice.entries
     ]
