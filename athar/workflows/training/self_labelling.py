@@ -40,7 +40,7 @@ class LabelledLine:
     """The labels come from a transcript or an edition, and not from the model's own reading."""
 
 
-def _transcripts_by_line(lines: Sequence[LineRecord], transcripts: Sequence[str]) -> dict[str, str]:
+def transcripts_by_line(lines: Sequence[LineRecord], transcripts: Sequence[str]) -> dict[str, str]:
     """Return the transcripts by the ids of their lines. Each of a pair must be the other's best match.
 
     Similarity alone would give a formula, such as a chain of transmitters, to every line that resembles it.
@@ -97,5 +97,5 @@ class Labeller:
     def label(self, pages: Sequence[Pixels], transcripts: Sequence[str] = ()) -> list[list[LabelledLine]]:
         """Return each page's lines that have a label. `transcripts` are the texts of any of the lines, in any order."""
         found = [self._reader.find(pixels) for pixels in pages]
-        by_line = _transcripts_by_line([record for lines in found for record in lines], transcripts)
+        by_line = transcripts_by_line([record for lines in found for record in lines], transcripts)
         return [list(self._label_page(lines, by_line)) for lines in found]
