@@ -26,7 +26,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from athar.domain import new_id
 from athar.domain.markup import Kind, Mark
-from athar.domain.text_spans import word_spans
+from athar.domain.word_correspondence import word_spans
 from athar.workflows.aligning import align
 from athar.workflows.collating import Witness, collate
 from athar.workflows.demo import demo_text, prepare_demo, write_demo_pages

@@ -25,7 +25,7 @@ from recognizer.geometry import likely_angles, overlap, rounded
 from recognizer.layout.finder import FoundLine, LineFinder
 from recognizer.layout.line_band import Band
 from recognizer.layout.region import Region
-from recognizer.synthesis.ink_strips import InkSupply, strip_of
+from recognizer.synthesis.filler_writing import InkSupply, strip_of
 from recognizer.synthesis.manuscript_layout import WrittenLine
 from recognizer.synthesis.manuscript_photographs import Photograph, photograph_page
 

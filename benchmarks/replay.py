@@ -13,7 +13,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from athar.evidence.suggestions.apply_to_text import doubtful, entry_spans, replaced, with_suggestion
+from athar.evidence.suggestions.apply_to_edited_text import doubtful, entry_spans, replaced, with_suggestion
 from athar.gui.screens.manuscript_screen import ManuscriptScreen
 from benchmarks.scratch import press, type_character, window_on
 

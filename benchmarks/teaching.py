@@ -19,7 +19,7 @@ import click
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain import LineRecord, ParallelState
-from athar.domain.text_spans import attach
+from athar.domain.word_correspondence import attach
 from athar.evidence.parallels.ink_test import bare_words
 from athar.workflows import arranging, teaching
 from athar.workflows.counsel import Counsel

@@ -14,14 +14,14 @@ from rapidfuzz.distance import Levenshtein
 
 from athar.domain import ParallelState, Verdict
 from athar.evidence.parallels.ink_test import bare_words, compare
-from athar.evidence.suggestions.apply_to_text import with_parallel
-from athar.evidence.suggestions.line_analysis import LineAnalysis
+from athar.evidence.suggestions.apply_to_edited_text import with_parallel
+from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.workflows.inputs.text_files import read_works
 from athar.workflows.library.find_parallels import loose_matcher, match_lines
-from athar.workflows.models.language_models import load_language_model
+from athar.workflows.models.build_and_choose_language_model import load_language_model
 from athar.workflows.report import Report
 from athar.workflows.training.evaluate_lines import read_truth
-from recognizer.language.mixture import Mixture
+from recognizer.language.model_mixture import Mixture
 from recognizer.reading import Reading
 from recognizer.scoring.error_rates import error_rate
 from recognizer.text import fold

@@ -18,7 +18,7 @@ from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
 from recognizer.geometry import Points
-from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.line_image import PREPARATION, LineImage, cut_line
 from recognizer.messages import Message
 

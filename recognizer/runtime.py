@@ -11,8 +11,8 @@ from recognizer.ctc.decoding import greedy_words, legibility, mean_peak
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
 from recognizer.geometry import Points, Track, likely_angles
-from recognizer.kraken_models.architecture import KrakenArchitecture
-from recognizer.kraken_models.symbols import in_characters
+from recognizer.kraken_models.model_settings import KrakenArchitecture
+from recognizer.kraken_models.symbol_order import in_characters
 from recognizer.line_image import LineImage
 from recognizer.messages import Message
 from recognizer.model import Model

@@ -3,7 +3,7 @@
 from samples import DATED, lines_of
 
 from athar.domain import Region, Status
-from athar.domain.description import Description
+from athar.domain.manuscript_description import Description
 from athar.domain.markup import Kind
 from athar.workflows.describing import describe
 from athar.workflows.layout import LayoutEditor

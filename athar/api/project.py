@@ -4,7 +4,7 @@ from pathlib import Path
 
 from athar.api.results import TextLine
 from athar.domain import Status
-from athar.domain.lessons import Lesson
+from athar.domain.lesson_results import Lesson
 from athar.errors import InputError, explaining_file_errors
 from athar.workflows import exporting, importing, merging, project, recognition, teaching
 from athar.workflows.library.known_texts import add_to_library

@@ -3,8 +3,8 @@
 import io
 import sys
 
-from athar.cli import library, models, projects, recognition, synthesis, training, witnesses
-from athar.cli.root import athar
+from athar.cli import align_merge_collate, library, models, projects, recognition, synthesis, training
+from athar.cli.main_command import athar
 
 for command in (
     *projects.COMMANDS,
@@ -13,7 +13,7 @@ for command in (
     *training.COMMANDS,
     *models.COMMANDS,
     *synthesis.COMMANDS,
-    *witnesses.COMMANDS,
+    *align_merge_collate.COMMANDS,
 ):
     athar.add_command(command)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH, project_argument
+from athar.cli.main_command import PATH, project_argument
 
 
 @click.group()
@@ -23,7 +23,7 @@ def add(project: Path, paths: tuple[Path, ...]) -> None:
     PATH is plain text, mARkdown, TEI, Word or Tanzil, a scanned PDF or its page images, a folder or archive of these,
     or another project, whose approved text is taken.
     """
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.importing import Destination
     from athar.workflows.library.known_texts import add_to_library
 

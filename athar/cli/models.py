@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH, project_argument
+from athar.cli.main_command import PATH, project_argument
 
 
 @click.group(invoke_without_command=True)
@@ -19,7 +19,7 @@ def models(context: click.Context) -> None:
 @models.command("list")
 def list_models() -> None:
     """Print each installed model's name, parameters, licence and description."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.models.installed import installed_models, load_model
 
     with reporting() as report:
@@ -69,7 +69,7 @@ def add(file: Path, name: str | None, direction: str | None) -> None:
 @click.argument("name", metavar="phoenix")
 def get(name: str) -> None:
     """Download a published model, verify it and install it."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.models.downloadable import get_model
 
     with reporting() as report:
@@ -90,7 +90,7 @@ def remove(name: str) -> None:
 @click.argument("names", metavar="[MODEL]...", nargs=-1)
 def compare(project: Path, names: tuple[str, ...]) -> None:
     """Rank the installed models, or those given, on the project's approved lines. One JSON object each."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.models.ranking import rank_models
     from athar.workflows.project import Project
 

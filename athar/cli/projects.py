@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import (
+from athar.cli.main_command import (
     PATH,
     lines_option,
     model_option,
@@ -48,7 +48,7 @@ def open_window(project: Path | None) -> None:
 @click.option("--no-window", is_flag=True, help="Only create the project.")
 def demo(folder: Path | None, no_window: bool) -> None:
     """Create the sample project and open it."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.demo import prepare_demo
 
     with reporting() as report:
@@ -72,7 +72,7 @@ def import_pages(
 
     INPUT is an image, a PDF, PAGE or ALTO, a folder or zip of these, or a IIIF manifest's file or address.
     """
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows import importing
 
     with reporting() as report, importing.Destination(project) as opened:
@@ -90,7 +90,7 @@ def import_pages(
 @click.option("--second-model", metavar="MODEL|none", help="Add this model's reading to each line's evidence.")
 def recognize(project: Path, model: str | None, second_model: str | None) -> None:
     """Find the lines of pages that have none, and read those that the project's model has not."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows import recognition
     from athar.workflows.project import Project
 
@@ -114,7 +114,7 @@ def recognize(project: Path, model: str | None, second_model: str | None) -> Non
 @reviewer_option
 def decide(project: Path, page: str, line: str, text: str, status: str, reviewer: str | None) -> None:
     """Record a decision, and print its id once it is on disk."""
-    from athar.cli.terminal import back_up_or_warn, reporting
+    from athar.cli.progress_output import back_up_or_warn, reporting
     from athar.domain import Status
     from athar.workflows.project import Project
     from athar.workflows.review import Review
@@ -148,7 +148,7 @@ def export(project: Path, kind: str, output: Path, audit: bool, diplomatic: bool
         raise click.UsageError("--audit goes with --format tei.")
     if diplomatic and kind not in ("docx", "pdf"):
         raise click.UsageError("--diplomatic goes with --format docx or pdf.")
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows import exporting
     from athar.workflows.project import Project
 
@@ -190,7 +190,7 @@ def search(project: Path, query: str, as_json: bool, exact: bool, whole_words: b
 @project_argument
 def check(project: Path) -> None:
     """Verify the database, the images and the model."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows import checking
     from athar.workflows.project import Project
 
@@ -206,7 +206,7 @@ def restore(backup: Path | None, output: Path | None) -> None:
     """Make a new project of an automatic backup. With no BACKUP, list them: time, project and file."""
     if bool(backup) != bool(output):
         raise click.UsageError("Give both a BACKUP and --output, or neither.")
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows import backups
 
     found = backups.all_backups()

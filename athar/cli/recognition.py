@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import (
+from athar.cli.main_command import (
     PATH,
     inputs_argument,
     jobs_option,
@@ -52,7 +52,7 @@ def transcribe(
         raise click.UsageError("Give either --jobs or --scheduler.")
     if sections and kind != "text":
         raise click.UsageError("--sections goes with --format text.")
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows import transcription
 
     with reporting() as report:
@@ -116,7 +116,7 @@ def evaluate(
         raise click.UsageError("--against and --trained-on do not go with --decoding.")
     if (lm or plot) and not decoding:
         raise click.UsageError("--lm and --plot go with --decoding.")
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.training import evaluate_lines, evaluate_pages
 
     with reporting() as report:
@@ -143,7 +143,7 @@ def evaluate(
 @click.option("--seed", default=0, show_default=True)
 def split(inputs: tuple[Path, ...], share: float, seed: int) -> None:
     """Print as JSON which documents to train on and which to test on. No file is moved."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.training import train_test_split
 
     with reporting() as report:

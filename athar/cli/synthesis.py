@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH, jobs_option
+from athar.cli.main_command import PATH, jobs_option
 
 
 @click.command()
@@ -35,7 +35,7 @@ def synth(
     jobs: int | None,
 ) -> None:
     """Print passages of the texts as A4 book pages, each with its exact text as PAGE-XML."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.training.generate_book_pages import Printing, synthesise
     from recognizer.direction import Direction
 

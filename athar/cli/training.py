@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from athar.cli.root import PATH, inputs_argument, model_option, project_argument
+from athar.cli.main_command import PATH, inputs_argument, model_option, project_argument
 
 
 @click.command()
@@ -36,7 +36,7 @@ def train(
         raise click.UsageError("Give transcribed lines, a --recipe, or both.")
     if find_spec("torch") is None:
         raise click.ClickException('Training needs torch: run pip install ".[train]" in Athar\'s folder.')
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.models.installed import load_model
     from athar.workflows.training import train_line_finder, train_recogniser
 
@@ -70,8 +70,8 @@ def teach(
     project: Path, from_library: bool, minutes: float, replay: tuple[Path, ...], guard: tuple[Path, ...], go_back: bool
 ) -> None:
     """Teach the project's model this hand, and read the unreviewed lines again if it has gained."""
-    from athar.cli.terminal import reporting
-    from athar.domain.lessons import Outcome
+    from athar.cli.progress_output import reporting
+    from athar.domain.lesson_results import Outcome
     from athar.workflows import recognition, teaching
     from athar.workflows.project import Project
 
@@ -96,7 +96,7 @@ def teach(
 @model_option
 def calibrate(inputs: tuple[Path, ...], output: Path, model: str | None) -> None:
     """Fit a model's confidence to transcribed lines that it has not seen."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows.training import calibrate_confidence
 
     with reporting() as report:
@@ -119,13 +119,13 @@ def lm() -> None:
 @model_option
 def build(texts: tuple[Path, ...], output: Path, order: int, most_ngrams: int, model: str | None) -> None:
     """Estimate a character model from plain text, mARkdown, TEI or Word."""
-    from athar.cli.terminal import reporting
-    from athar.workflows.models import language_models
+    from athar.cli.progress_output import reporting
+    from athar.workflows.models import build_and_choose_language_model
     from athar.workflows.models.installed import load_model
 
     with reporting() as report:
         codec = load_model(model).codec
-        words = language_models.build_language_model(
+        words = build_and_choose_language_model.build_language_model(
             texts, output, report, order=order, most_ngrams=most_ngrams, codec=codec
         )
         click.echo(f"{output}: order {order}, from {words:,} words.")
@@ -136,7 +136,7 @@ def build(texts: tuple[Path, ...], output: Path, order: int, most_ngrams: int, m
 @click.argument("name", metavar="FILE|classical-arabic|none")
 def use(project: Path, name: str) -> None:
     """Choose a project's language model. A file is copied into the project."""
-    from athar.workflows.models.language_models import use_language_model
+    from athar.workflows.models.build_and_choose_language_model import use_language_model
     from athar.workflows.project import Project
     from athar.workflows.recognition import project_model
 

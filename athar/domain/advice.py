@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from athar.domain.library import Citation, Difference, Parallel, Verdict
-from athar.domain.text_spans import Span, attach
+from athar.domain.word_correspondence import Span, attach
 from recognizer.text import tidy
 
 

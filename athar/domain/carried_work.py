@@ -6,7 +6,7 @@ from functools import partial
 
 from athar.domain.lines import Decision, LineRecord, Status, Transcript, storable
 from athar.domain.markup import Kind, Mark
-from athar.domain.text_spans import Span, attach
+from athar.domain.word_correspondence import Span, attach
 from recognizer.text import tidy
 
 

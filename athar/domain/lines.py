@@ -8,8 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from athar.domain.advice import Advice, Entry, Proposal, Source
+from athar.domain.current_text import current_text
 from athar.domain.library import Citation
-from athar.domain.line_text import current_text
 from athar.domain.markup import POINTS, Kind, Mark
 from athar.errors import InputError
 from recognizer.direction import Direction

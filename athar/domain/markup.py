@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from athar.domain.library import Citation
-from athar.domain.text_spans import Span, followed
+from athar.domain.word_correspondence import Span, followed
 
 
 class Kind(StrEnum):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain.lines import LineRecord
-from athar.domain.text_spans import Span, attach, followed
+from athar.domain.word_correspondence import Span, attach, followed
 from recognizer.text import tidy
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain.lines import LineRecord
-from athar.domain.text_spans import word_spans
+from athar.domain.word_correspondence import word_spans
 from recognizer.array_types import Floats
 from recognizer.geometry import Points
 from recognizer.reading import Reading

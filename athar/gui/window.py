@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWi
 
 from athar.errors import UserError, explain
 from athar.gui import theme
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import questions, settings
 from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.jobs.project_jobs import ProjectJobs
-from athar.gui.keyboard_shortcuts import action
 from athar.gui.project.backups_and_checkpoints import BackupsAndCheckpoints
 from athar.gui.project.closing_questions import ClosingQuestions
 from athar.gui.project.project_views import ProjectViews

@@ -163,7 +163,10 @@ class Database:
         self.read_only = True
 
     def _open_in_place(self) -> bool:
-        """Use the file itself. The result is False if that is impossible, or would change a file that is only read."""
+        """Open the file itself, and upgrade an older format after a backup.
+
+        Return False if that is impossible, or would change a file that is only to be read.
+        """
         if not _may_write(self.path):
             return False
         if self.read_only and wal_has_content(self.path):

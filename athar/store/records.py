@@ -344,7 +344,7 @@ def batch(connection: Connection, name: str) -> list[tuple[str, str]]:
 
 
 def commonest_model(connection: Connection) -> str | None:
-    """Return the name of the model that made most of the latest 300 readings."""
+    """Return the name of the model that made the largest number of the latest 300 readings, if there are any."""
     latest = select(readings.c.run).order_by(readings.c.number.desc()).limit(300).subquery()
     query = select(runs.c.model).join_from(latest, runs, runs.c.number == latest.c.run).group_by(runs.c.model)
     return _text(connection, query.order_by(func.count().desc()).limit(1))

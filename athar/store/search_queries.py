@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from athar.domain.line_text import current_text
+from athar.domain.current_text import current_text
 from athar.store.tables import readings, runs
 from recognizer.codec import Codec
 from recognizer.posteriors import Posteriors

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from athar.domain import Action, Decision, LineRecord, Page, Region, Status, Transcript, new_id, storable_name
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.errors import InputError
 from athar.evidence.text_comparison.words_to_lines import assign_words_to_lines, best_stretch
 from athar.formats.known_texts.any_format import read_work

@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass, replace
 
 from athar.domain import Page, Status, storable
 from athar.domain.markup import Kind
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.errors import InputError
 from athar.evidence.text_comparison.collation import DifferenceKind, WitnessDifference, differences
 from athar.formats.known_texts.any_format import read_work
@@ -17,7 +17,7 @@ from athar.store import library as stored
 from athar.workflows.describing import describe, description_of
 from athar.workflows.inputs.scanned_books import LABEL
 from athar.workflows.library.known_texts import project_library
-from athar.workflows.lines.running_words import LACUNA_PATTERN, WORD_PATTERN, Word, running_words
+from athar.workflows.lines.words_for_collation import LACUNA_PATTERN, WORD_PATTERN, Word, running_words
 from athar.workflows.local_files.path_arguments import as_path
 from athar.workflows.marking import Marking, Selected, pieces
 from athar.workflows.project import DATABASE, Project

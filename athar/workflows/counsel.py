@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from athar.domain import Advice, LineRecord, PageRecord, Parallel, Proposal
-from athar.domain.text_spans import attach, span_at
+from athar.domain.word_correspondence import attach, span_at
 from athar.errors import UserError
 from athar.evidence.parallels.matcher import REACH, Matcher
 from athar.evidence.suggestions.suggester import Suggester
@@ -12,7 +12,7 @@ from athar.evidence.suggestions.word_completion import complete
 from athar.store import records
 from athar.workflows.library.find_parallels import matcher_for, neighbours, query_text
 from athar.workflows.library.known_texts import Library, project_library
-from athar.workflows.models.language_models import project_language_model
+from athar.workflows.models.build_and_choose_language_model import project_language_model
 from athar.workflows.project import Project
 from athar.workflows.report import Report, given_or_raising
 from recognizer.language.ngram import NgramModel

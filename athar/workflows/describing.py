@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from athar.domain.description import Description
+from athar.domain.manuscript_description import Description
 from athar.workflows.project import Project
 
 SETTING = "description"

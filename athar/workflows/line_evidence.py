@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from athar.domain import Difference, LineRecord, Match, ParallelState, Proposal, Source, Verdict
-from athar.domain.text_spans import Span, span_at
+from athar.domain.word_correspondence import Span, span_at
 from athar.evidence.parallels.ink_test import bare_words
 from athar.evidence.parallels.variant_proposals import difference_spans, from_parallel, variant
-from athar.evidence.suggestions.apply_to_text import doubtful, entry_spans, fitted, replaced, with_parallel
+from athar.evidence.suggestions.apply_to_edited_text import doubtful, entry_spans, fitted, replaced, with_parallel
 from athar.evidence.suggestions.whole_line_wordings import Channel, LineWording, offers
 from athar.evidence.suggestions.word_candidates import MOST_CHOICES
 from athar.workflows.counsel import Counsel
 from recognizer.geometry import Points
-from recognizer.language.letters import letters, spells
+from recognizer.language.letter_folding import letters, spells
 
 __all__ = [
     "MOST_CHOICES",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from athar.domain import Action, LineRecord, Region, new_id, storable
 from athar.domain.markup import NEEDS_VALUE, POINTS, REMARKS, Kind, Mark
-from athar.domain.text_spans import followed
+from athar.domain.word_correspondence import followed
 from athar.errors import InputError
 from athar.store import changes, records
 from athar.store.database import Connection

@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 
 from athar.domain import Action, LineRecord, Region, Status, new_id, storable
 from athar.domain.markup import Kind
-from athar.domain.text_spans import Span, attach, followed
+from athar.domain.word_correspondence import Span, attach, followed
 from athar.errors import InputError, StaleDecisionError
 from athar.evidence.search.ink_search import Slots
 from athar.evidence.search.text_search import BROKEN, pattern

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from recognizer.ctc.beam_search import Frame, Prefix, advance
-from recognizer.language.mixture import Factors, Mixture
+from recognizer.language.model_mixture import Factors, Mixture
 
 _BEAM = 28
 _CUTOFF = 7e-4

@@ -15,8 +15,8 @@ from recognizer.array_types import Floats
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
 from recognizer.kraken_models import coreml
-from recognizer.kraken_models.architecture import KrakenArchitecture
-from recognizer.kraken_models.symbols import Relabelling, relabel
+from recognizer.kraken_models.model_settings import KrakenArchitecture
+from recognizer.kraken_models.symbol_order import Relabelling, relabel
 from recognizer.kraken_models.vgsl import Layer, parse
 from recognizer.messages import Message
 from recognizer.model import Model

@@ -8,7 +8,7 @@ import onnx
 
 from recognizer.array_types import Floats
 from recognizer.errors import ModelError
-from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.kraken_models.vgsl import CHANNELS, ROWS, Layer, parse
 from recognizer.messages import Message
 from recognizer.model import Model

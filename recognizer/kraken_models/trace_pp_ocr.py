@@ -11,7 +11,7 @@ from kraken.models import load_safetensors
 from torch import Tensor, nn
 
 from recognizer.array_types import Floats
-from recognizer.kraken_models.symbols import Relabelling
+from recognizer.kraken_models.symbol_order import Relabelling
 
 
 class _RelabelledNetwork(nn.Module):

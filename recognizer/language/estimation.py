@@ -17,7 +17,7 @@ from recognizer.array_types import Floats
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
-from recognizer.language.letters import letter_of
+from recognizer.language.letter_folding import letter_of
 from recognizer.language.ngram import SPACE
 from recognizer.messages import Message
 

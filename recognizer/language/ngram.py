@@ -9,7 +9,7 @@ from typing import TypeAlias
 import kenlm
 
 from recognizer.errors import ModelError
-from recognizer.language.letters import UNDOTTED, letter_of
+from recognizer.language.letter_folding import UNDOTTED, letter_of
 from recognizer.messages import Message
 
 SPACE = "<space>"

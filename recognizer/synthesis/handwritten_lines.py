@@ -12,9 +12,9 @@ from recognizer.codec import Codec
 from recognizer.errors import TrainingError
 from recognizer.geometry import Points, box, rounded
 from recognizer.messages import Message
+from recognizer.synthesis.filler_writing import InkSupply, strip_of
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwriting import Hand, write
-from recognizer.synthesis.ink_strips import InkSupply, strip_of
 from recognizer.synthesis.paper_texture import photograph
 from recognizer.synthesis.spelling_variation import as_copied, as_drawn
 

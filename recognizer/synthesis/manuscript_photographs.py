@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from recognizer.array_types import Pixels
 from recognizer.synthesis import stains_and_stamps
-from recognizer.synthesis.ink_strips import InkSupply
+from recognizer.synthesis.filler_writing import InkSupply
 from recognizer.synthesis.manuscript_layout import Leaf, WrittenLine
 
 _HEIGHT = 1000

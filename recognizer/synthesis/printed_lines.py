@@ -15,7 +15,7 @@ from recognizer.messages import Message
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwritten_lines import SyntheticLine, shares
 from recognizer.synthesis.paper_texture import clouds, photograph
-from recognizer.synthesis.printed_text import TypeRenderer
+from recognizer.synthesis.render_type import TypeRenderer
 from recognizer.synthesis.spelling_variation import as_printed, with_kashidas
 
 _SIZES = (30, 38, 50)

@@ -12,7 +12,7 @@ from recognizer.array_types import Pixels
 from recognizer.direction import Direction
 from recognizer.geometry import Points, box
 from recognizer.layout.region import Region
-from recognizer.synthesis.printed_text import TypeRenderer
+from recognizer.synthesis.render_type import TypeRenderer
 
 DPI = 300
 WIDTH = 2481

@@ -8,7 +8,7 @@ import numpy as np
 
 from recognizer.codec import BLANK, Codec
 from recognizer.errors import TrainingError
-from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.scoring.confidence_intervals import confusions

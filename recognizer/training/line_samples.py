@@ -12,7 +12,7 @@ from numpy.random import Generator
 from recognizer.array_types import Floats, Pixels
 from recognizer.codec import Codec
 from recognizer.ctc.forced_alignment import align
-from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.model import Architecture
 from recognizer.synthesis.handwritten_lines import HandwritingGenerator
 from recognizer.synthesis.printed_lines import PrintGenerator

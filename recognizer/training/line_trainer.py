@@ -11,7 +11,7 @@ from torch import Tensor
 
 from recognizer.array_types import Floats, Pixels
 from recognizer.codec import BLANK, Codec
-from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.model import Architecture, Model
 from recognizer.text import VOWELS
 from recognizer.training.batch_supply import drawn_rounds

@@ -14,7 +14,7 @@ from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import axes
 from recognizer.layout.line_band import Band
 from recognizer.layout.network import CELL, CORE_INSET, CORE_SHARE, USUAL_THICKNESS, prepare
-from recognizer.synthesis.ink_strips import InkSupply
+from recognizer.synthesis.filler_writing import InkSupply
 from recognizer.synthesis.manuscript_photographs import photograph_page
 from recognizer.synthesis.paper_texture import clouds
 

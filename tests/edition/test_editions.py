@@ -7,7 +7,7 @@ from editions import mark_up, words
 from lxml import etree
 from samples import lines_of
 
-from athar.domain.description import Description
+from athar.domain.manuscript_description import Description
 from athar.domain.markup import Kind
 from athar.errors import InputError
 from athar.formats.known_texts.any_format import read_work

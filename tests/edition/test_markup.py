@@ -9,11 +9,11 @@ from samples import lines_of
 
 from athar.domain import Action, Decision, Line, LineRecord, Page, PageRecord, Region, Status
 from athar.domain.carried_work import CarriedWork
-from athar.domain.description import Description
 from athar.domain.edition.running_text import Edition
 from athar.domain.edition.typesetting import Style, typeset
+from athar.domain.manuscript_description import Description
 from athar.domain.markup import POINTS, REMARKS, Kind, Mark
-from athar.domain.text_spans import followed
+from athar.domain.word_correspondence import followed
 from athar.errors import InputError, StaleDecisionError
 from athar.formats.exports import tei
 from athar.workflows.layout import LayoutEditor, band_of

@@ -11,8 +11,8 @@ from athar.workflows.collating import Witness, collate
 from athar.workflows.exporting import export
 from athar.workflows.importing import import_pages
 from athar.workflows.library.known_texts import add_to_library
+from athar.workflows.models.build_and_choose_language_model import build_language_model
 from athar.workflows.models.installed import RESOURCES, add_model, naskh_font
-from athar.workflows.models.language_models import build_language_model
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from athar.workflows.training.calibrate_confidence import calibrate

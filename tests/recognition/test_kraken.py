@@ -21,8 +21,8 @@ from athar.workflows.training.training_lines import marked_pages
 from recognizer.ctc.decoding import greedy_words
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
-from recognizer.kraken_models.architecture import KrakenArchitecture
-from recognizer.kraken_models.symbols import in_characters, relabel
+from recognizer.kraken_models.model_settings import KrakenArchitecture
+from recognizer.kraken_models.symbol_order import in_characters, relabel
 from recognizer.kraken_models.vgsl import parse
 from recognizer.model import Model
 from recognizer.posteriors import Posteriors

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import DATED
 
-from athar.domain.text_spans import attach, changed_words, word_spans
+from athar.domain.word_correspondence import attach, changed_words, word_spans
 from athar.formats.files import decode
-from athar.gui.widgets.text_display import from_qt, to_qt
+from athar.gui.widgets.text_direction_and_highlights import from_qt, to_qt
 from athar.workflows.models.installed import load_model
 from recognizer.direction import Direction, permutation, reorder
 from recognizer.scoring.error_rates import error_rates

@@ -12,19 +12,19 @@ from lxml import etree
 from samples import DATED, lines_of, reading, spaced
 
 from athar.domain import Line, LineRecord, Proposal, Source
-from athar.evidence.suggestions.apply_to_text import with_suggestion
+from athar.evidence.suggestions.apply_to_edited_text import with_suggestion
 from athar.evidence.suggestions.suggester import OWN_MODEL, Suggester
 from athar.store import changes
 from athar.workflows.counsel import Counsel
 from athar.workflows.demo import demo_text
+from athar.workflows.models.build_and_choose_language_model import build_language_model, load_language_model
 from athar.workflows.models.installed import RESOURCES, load_model
-from athar.workflows.models.language_models import build_language_model, load_language_model
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.calibration import fit, predict
 from recognizer.direction import Direction, reorder
 from recognizer.errors import ModelError
-from recognizer.language.letters import InkSpelling, letters
+from recognizer.language.letter_folding import InkSpelling, letters
 from recognizer.text import tidy
 
 CORPUS = RESOURCES / "demo" / "muqaddima.txt"

@@ -12,14 +12,14 @@ from samples import lines_of, reading, spaced
 from athar.domain import Citation, Parallel, ParallelState, Reason, Source, Verdict, Work
 from athar.evidence.parallels import library_index, passage_alignment
 from athar.evidence.parallels.letter_codes import codes, divide
-from athar.evidence.suggestions.apply_to_text import with_parallel
+from athar.evidence.suggestions.apply_to_edited_text import with_parallel
 from athar.evidence.suggestions.suggester import Suggester
 from athar.evidence.text_comparison.word_alignment import align_words
 from athar.formats.known_texts.any_format import read_work
 from athar.workflows.demo import demo_text
 from athar.workflows.library.find_parallels import match_lines, matcher_for
 from athar.workflows.library.known_texts import Library, add_to_library, library_sources
-from athar.workflows.models.language_models import load_language_model
+from athar.workflows.models.build_and_choose_language_model import load_language_model
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.review import Review
 from recognizer.text import tidy

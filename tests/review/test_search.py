@@ -17,7 +17,7 @@ from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from athar.workflows.searching import Searcher, replace_hits
-from recognizer.language.letters import letters
+from recognizer.language.letter_folding import letters
 from recognizer.text import tidy
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 from samples import contents, image, line, lines_of, page, reading, spaced
 
 from athar.domain import Difference, Status, Verdict
-from athar.domain.lessons import Lesson, Outcome, Trial
+from athar.domain.lesson_results import Lesson, Outcome, Trial
 from athar.evidence.training_labels.from_parallel import labels
 from athar.workflows import teaching
 from athar.workflows.demo import demo_text

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMessageBox
 from samples import lines_of
 
 from athar.domain import Status
-from athar.domain.description import Description
+from athar.domain.manuscript_description import Description
 from athar.domain.markup import Kind
 from athar.errors import ProjectError
 from athar.gui.dialogs import questions

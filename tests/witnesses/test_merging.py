@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from samples import contents, image, lines_of
 
 from athar.domain import Line, Region, Status
-from athar.domain.description import Description
 from athar.domain.layout_edits import turned
+from athar.domain.manuscript_description import Description
 from athar.domain.markup import Kind
 from athar.errors import UserError
 from athar.store import merge_queries

@@ -8,7 +8,7 @@ from itertools import pairwise
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain.markup import REPLACEMENTS, Kind, Mark
-from athar.domain.text_spans import word_spans
+from athar.domain.word_correspondence import word_spans
 from recognizer.text import fold
 
 

@@ -13,12 +13,12 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain import Difference, Verdict
-from athar.evidence.suggestions.line_analysis import LineAnalysis
+from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.text_comparison.word_alignment import align_words
 from recognizer.ctc.forced_alignment import likelihoods
 from recognizer.direction import reorder
-from recognizer.language.letters import InkSpelling, ink_forms, letter_of, letters, spells
-from recognizer.language.mixture import Factors
+from recognizer.language.letter_folding import InkSpelling, ink_forms, letter_of, letters, spells
+from recognizer.language.model_mixture import Factors
 
 # The parallel may fall this many nats behind a rival that differs from it in one letter, and more for each further
 # letter. A scribe's variant is often one letter away, but a very different wording seldom fits the ink by chance.

@@ -8,7 +8,7 @@ import numpy as np
 
 from athar.domain import Passage, Work
 from recognizer.array_types import Floats
-from recognizer.language.letters import letter_of
+from recognizer.language.letter_folding import letter_of
 
 # Letters that differ only in their dots share a shape.
 _SHAPES = ("ا", "بتثنيپ", "جحخچ", "دذ", "رزژ", "سش", "صض", "طظ", "عغ", "فقڤ", "كگڭ", "ل", "م", "ه", "و")

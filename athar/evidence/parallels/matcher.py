@@ -13,7 +13,7 @@ from athar.evidence.parallels.letter_codes import codes
 from athar.evidence.parallels.library_index import Index
 from athar.evidence.parallels.passage_alignment import MATCH, MOST_ALIGNED, PassageAlignment, fit, search
 from recognizer.array_types import Floats
-from recognizer.language.letters import letters
+from recognizer.language.letter_folding import letters
 
 REACH = 3
 """This many lines on each side of a line help to place it."""

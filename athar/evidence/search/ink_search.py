@@ -12,7 +12,7 @@ import numpy as np
 
 from athar.evidence.parallels.letter_codes import SHAPE, codes
 from recognizer.array_types import Floats
-from recognizer.language.letters import UNDOTTED
+from recognizer.language.letter_folding import UNDOTTED
 from recognizer.posteriors import Posteriors, unpack
 
 # A shorter word is near to too many others for the ink to tell them apart.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from recognizer.language.letters import stands_for
+from recognizer.language.letter_folding import stands_for
 from recognizer.text import fold_character, tidy
 
 _HAMZAS = "ءأإآؤئ"

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain import Advice, Difference, Match, Parallel, ParallelState, Verdict
-from athar.domain.text_spans import attach
+from athar.domain.word_correspondence import attach
 from athar.evidence.parallels.ink_test import compare
-from athar.evidence.suggestions.line_analysis import LineAnalysis
 from athar.evidence.suggestions.word_choices import Corrections, Gate, entries
-from recognizer.language.letters import letters
-from recognizer.language.mixture import Lexicon, Mixture, Weights
+from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
+from recognizer.language.letter_folding import letters
+from recognizer.language.model_mixture import Lexicon, Mixture, Weights
 from recognizer.language.ngram import NgramModel
 from recognizer.messages import Message
 from recognizer.reading import Reading

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 
 from athar.domain import Difference, Entry, Proposal, Source, Verdict
-from athar.evidence.suggestions.line_analysis import LineAnalysis, WordGroup
 from athar.evidence.suggestions.word_candidates import MOST_CHOICES, MOST_WORDS, Candidate
+from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis, WordGroup
 from recognizer.calibration import logit, predict
 from recognizer.ctc.decoding import readings
 from recognizer.direction import reorder
-from recognizer.language.letters import UNDOTTED, InkSpelling, ink_forms, letters
+from recognizer.language.letter_folding import UNDOTTED, InkSpelling, ink_forms, letters
 from recognizer.text import tidy
 
 # The gate lets a change through if the word is doubtful, the change is likely to help, and the ink allows it.

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from athar.domain import Proposal, Source
-from athar.evidence.suggestions.line_analysis import LEAST_LETTER
+from athar.evidence.suggestions.word_lattice_analysis import LEAST_LETTER
 from recognizer.ctc.beam_search import advance
-from recognizer.language.letters import InkSpelling, folded_frames, ink_forms, letter_of, letters, stands_for
-from recognizer.language.mixture import Factors, Mixture
+from recognizer.language.letter_folding import InkSpelling, folded_frames, ink_forms, letter_of, letters, stands_for
+from recognizer.language.model_mixture import Factors, Mixture
 from recognizer.posteriors import Posteriors
 from recognizer.text import tidy
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
 
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.evidence.text_comparison.anchor_points import anchors
 from athar.evidence.text_comparison.word_alignment import align_words
 from recognizer.array_types import Floats
-from recognizer.language.letters import letters, spells
+from recognizer.language.letter_folding import letters, spells
 
 # All of these lengths are in words. An anchor is a run that both witnesses have, with another within reach.
 _RUN = 3

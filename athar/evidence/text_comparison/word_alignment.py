@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from recognizer.language.letters import letters
+from recognizer.language.letter_folding import letters
 
 _GROUP_SIZES = ((1, 1), (1, 0), (0, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (2, 3), (3, 2), (1, 4))
 """One step of an alignment may take these numbers of our words and of theirs."""

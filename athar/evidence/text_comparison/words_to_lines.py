@@ -9,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.evidence.parallels.letter_codes import SHAPE, codes, letter_counts
 from athar.evidence.text_comparison.anchor_points import anchors
 

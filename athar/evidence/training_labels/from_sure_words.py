@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from athar.evidence.suggestions.line_analysis import LineAnalysis, WordGroup
+from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis, WordGroup
 from athar.evidence.training_labels.from_parallel import Label
 from recognizer.direction import reorder
-from recognizer.language.letters import InkSpelling, ink_forms, letters
+from recognizer.language.letter_folding import InkSpelling, ink_forms, letters
 from recognizer.text import tidy
 
 # A word is sure if its likeliest wording has this probability, given the ink and the language model.

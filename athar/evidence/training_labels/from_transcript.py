@@ -8,9 +8,9 @@ from rapidfuzz.distance import Levenshtein
 
 from athar.domain import Difference, Verdict
 from athar.evidence.parallels.ink_test import compare
-from athar.evidence.suggestions.line_analysis import LineAnalysis
+from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import Label, labels
-from recognizer.language.letters import letters
+from recognizer.language.letter_folding import letters
 
 UNREAD = "#"
 """In a transcript this sign stands for one or more words that were not read."""

@@ -12,9 +12,9 @@ from urllib.parse import quote
 from lxml import etree
 
 from athar.domain import Decision, LineRecord, Page, PageRecord, Region, Status
-from athar.domain.description import Description
 from athar.domain.edition.running_text import Block, Edition, LineSpan
 from athar.domain.layout_edits import turned, turned_page
+from athar.domain.manuscript_description import Description
 from athar.domain.markup import Kind
 from athar.formats.exports.review_summary import statuses, summary
 from athar.formats.exports.tei_header import Header

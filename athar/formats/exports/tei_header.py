@@ -4,7 +4,7 @@ import re
 
 from athar import __version__
 from athar.domain import Citation
-from athar.domain.description import Description
+from athar.domain.manuscript_description import Description
 from athar.formats.xml import Element, Ids, add, add_nested
 
 _EDITORIAL_PRACTICE = (

@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
-from athar.domain.description import Description
+from athar.domain.manuscript_description import Description
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import questions
-from athar.gui.keyboard_shortcuts import action
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.describing import describe, description_of
 

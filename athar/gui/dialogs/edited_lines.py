@@ -11,7 +11,7 @@ from athar.gui import theme
 from athar.gui.project.project_state import ProjectState
 from athar.gui.widgets.display_names import place_name
 from athar.gui.widgets.ink_table import InkTable, Row, TableWording, whole_line
-from athar.gui.widgets.text_display import excerpt
+from athar.gui.widgets.text_direction_and_highlights import excerpt
 
 _LETTERS_AROUND = 12
 

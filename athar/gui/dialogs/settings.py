@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from athar.gui import theme, translation
+from athar.gui.actions_with_shortcuts import key_name
 from athar.gui.dialogs import questions
-from athar.gui.keyboard_shortcuts import key_name
 from athar.workflows.local_files import preferences
 
 _SMALLEST_PERCENT = 60

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from athar.domain import LineRecord, Page
-from athar.domain.lessons import Lesson, Outcome
+from athar.domain.lesson_results import Lesson, Outcome
 from athar.errors import UserError
 from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.project.unsaved_changes import ChangeQueue

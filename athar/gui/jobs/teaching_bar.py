@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from athar.domain.lessons import MOST_LOSS, Lesson, Outcome
+from athar.domain.lesson_results import MOST_LOSS, Lesson, Outcome
 from athar.gui import theme
+from athar.gui.actions_with_shortcuts import action, button
 from athar.gui.dialogs import questions
-from athar.gui.keyboard_shortcuts import action, button
 from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import translated
 from athar.workflows import teaching

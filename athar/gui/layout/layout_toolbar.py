@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, 
 
 from athar.domain import Region
 from athar.gui import theme
+from athar.gui.actions_with_shortcuts import action, key_name
 from athar.gui.jobs.background_threads import Lane
-from athar.gui.keyboard_shortcuts import action, key_name
 from athar.gui.layout.layout_mouse_tool import Change, LayoutTool, Mode
 from athar.gui.pages.page_image_loader import PageImageLoader
 from athar.gui.pages.page_view import PageView

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 
 from athar.domain import UNWRITABLE
 from athar.domain.markup import Kind, Mark
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.gui import theme
 from athar.gui.markup.mark_kinds import MarkKinds
-from athar.gui.widgets.text_display import to_qt
+from athar.gui.widgets.text_direction_and_highlights import to_qt
 
 _UNDERLINE = QTextCharFormat.UnderlineStyle
 

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QLis
 
 from athar.domain import LineRecord, Region
 from athar.domain.markup import Kind, Mark
-from athar.domain.text_spans import Span, followed
+from athar.domain.word_correspondence import Span, followed
 from athar.errors import InputError
 from athar.gui import theme
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import questions
-from athar.gui.keyboard_shortcuts import action
 from athar.gui.markup.mark_kinds import MarkKinds
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor

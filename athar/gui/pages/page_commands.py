@@ -4,9 +4,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
 
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import questions
 from athar.gui.jobs.background_threads import Lane
-from athar.gui.keyboard_shortcuts import action
 from athar.gui.pages.page_list import PageList
 from athar.gui.project.project_state import ProjectState
 from athar.workflows import arranging

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QHBoxLayout, QSlide
 
 from athar.domain import Status
 from athar.gui import theme
-from athar.gui.keyboard_shortcuts import action
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.pages.page_image_loader import PageImageLoader, polygon
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.layout import band_of

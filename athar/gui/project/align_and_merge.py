@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from athar.domain import LineRecord, Page
-from athar.domain.text_spans import disputed_words
+from athar.domain.word_correspondence import disputed_words
 from athar.gui import theme
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import questions
-from athar.gui.keyboard_shortcuts import action
 from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import translated
 from athar.gui.widgets.display_names import place_name

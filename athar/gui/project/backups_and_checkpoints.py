@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import questions
 from athar.gui.jobs.background_threads import Background, Job, Lane
-from athar.gui.keyboard_shortcuts import action
 from athar.gui.translation import translated
 from athar.workflows import backups
 from athar.workflows.local_files.error_log import explain_or_log

@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import questions
-from athar.gui.keyboard_shortcuts import action
 from athar.gui.project.project_state import ProjectState
-from athar.workflows.models import language_models
+from athar.workflows.models import build_and_choose_language_model
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
 
@@ -27,10 +27,18 @@ class LanguageModelCommands(QObject):
         self._jobs = project_state.jobs
         self.groups: list[list[QAction]] = [
             [
-                action(owner, self.tr("Use the &classical Arabic model"), partial(self.use, language_models.SHIPPED)),
+                action(
+                    owner,
+                    self.tr("Use the &classical Arabic model"),
+                    partial(self.use, build_and_choose_language_model.SHIPPED),
+                ),
                 action(owner, self.tr("Use a model from a &file…"), self._ask_file),
                 action(owner, self.tr("&Build a model from texts…"), self._ask_texts),
-                action(owner, self.tr("Use &only this project's words"), partial(self.use, language_models.NONE)),
+                action(
+                    owner,
+                    self.tr("Use &only this project's words"),
+                    partial(self.use, build_and_choose_language_model.NONE),
+                ),
             ]
         ]
 
@@ -53,7 +61,7 @@ class LanguageModelCommands(QObject):
         message = self.tr("The language model is changed.")
 
         def work(report: Report) -> None:
-            language_models.use_language_model(project, name, project_model(project).codec)
+            build_and_choose_language_model.use_language_model(project, name, project_model(project).codec)
 
         self._jobs.start(self.tr("Loading the language model"), work, lambda _: self._announce(message))
 
@@ -66,8 +74,8 @@ class LanguageModelCommands(QObject):
             codec = project_model(project).codec
             with tempfile.TemporaryDirectory(prefix="athar-") as scratch:
                 path = Path(scratch, f"{texts[0].stem}.arpa")
-                words = language_models.build_language_model(texts, path, report, codec=codec)
-                language_models.use_language_model(project, path, codec)
+                words = build_and_choose_language_model.build_language_model(texts, path, report, codec=codec)
+                build_and_choose_language_model.use_language_model(project, path, codec)
             return words
 
         def done(words: int) -> None:

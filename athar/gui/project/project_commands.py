@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from athar.domain import Page
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import questions
 from athar.gui.dialogs.edited_lines import EditedLinesDialog
-from athar.gui.keyboard_shortcuts import action
 from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import isolated, translated
 from athar.workflows import checking, exporting, recognition

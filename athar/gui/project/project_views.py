@@ -7,13 +7,13 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from athar.domain import LineRecord
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.errors import UserError, explain
 from athar.gui import theme
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs.description_form import DescriptionForm
 from athar.gui.jobs.project_jobs import ProjectJobs
 from athar.gui.jobs.teaching_bar import TeachingBar
-from athar.gui.keyboard_shortcuts import action
 from athar.gui.project.align_and_merge import AlignAndMerge
 from athar.gui.project.language_model_commands import LanguageModelCommands
 from athar.gui.project.project_commands import ProjectCommands

@@ -6,10 +6,10 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from athar.domain.text_spans import Span, changed_words, disputed_words
+from athar.domain.word_correspondence import Span, changed_words, disputed_words
 from athar.gui import theme
 from athar.gui.translation import isolated, translated
-from athar.gui.widgets.text_display import cited, lay_out
+from athar.gui.widgets.text_direction_and_highlights import cited, lay_out
 from athar.workflows.line_evidence import Channel, LineWording
 from recognizer.direction import Direction
 

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.gui import theme
 from athar.gui.markup.marked_text_box import MarkedText
-from athar.gui.widgets.text_display import from_qt, text_option
+from athar.gui.widgets.text_direction_and_highlights import from_qt, text_option
 from recognizer.direction import Direction
 
 _FONT_SIZE = 30

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from athar.domain import Proposal
 from athar.gui import theme
 from athar.gui.widgets.display_names import source_name
-from athar.gui.widgets.text_display import lay_out
+from athar.gui.widgets.text_direction_and_highlights import lay_out
 from recognizer.direction import Direction
 
 # These sizes are in pixels.

@@ -9,13 +9,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QVBoxLayout, QWidget
 
 from athar.gui import theme
+from athar.gui.actions_with_shortcuts import action, button, button_row
 from athar.gui.dialogs import questions
 from athar.gui.jobs.background_threads import Lane
-from athar.gui.keyboard_shortcuts import action, button, button_row
 from athar.gui.project.project_state import ProjectState
 from athar.gui.widgets.display_names import place_name
 from athar.gui.widgets.ink_table import InkTable, Row, TableWording
-from athar.gui.widgets.text_display import excerpt
+from athar.gui.widgets.text_direction_and_highlights import excerpt
 from athar.workflows import collating
 from athar.workflows.collating import Collation, DifferenceKind, Variant, Witness
 from athar.workflows.describing import description_of

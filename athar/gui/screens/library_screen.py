@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 from athar.domain import LibrarySource
 from athar.errors import UserError, explain
 from athar.gui import theme
+from athar.gui.actions_with_shortcuts import action, button_row
 from athar.gui.dialogs import questions
-from athar.gui.keyboard_shortcuts import action, button_row
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.evidence_list import Index
 from athar.gui.translation import isolated, translated

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTreeWidget, QTreeWid
 
 from athar.errors import UserError, explain
 from athar.gui import theme
+from athar.gui.actions_with_shortcuts import action, button_row
 from athar.gui.dialogs import questions
-from athar.gui.keyboard_shortcuts import action, button_row
 from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import translated
 from athar.workflows import recognition

@@ -21,7 +21,7 @@ from shiboken6 import isValid
 from athar.domain.edition.typesetting import Book, Run, Style
 from athar.domain.markup import Kind
 from athar.gui import theme
-from athar.gui.keyboard_shortcuts import action, button_row
+from athar.gui.actions_with_shortcuts import action, button_row
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.exporting import book_of
 from recognizer.direction import Direction

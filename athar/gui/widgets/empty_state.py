@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from athar.gui.keyboard_shortcuts import button
+from athar.gui.actions_with_shortcuts import button
 from athar.gui.theme import label
 
 

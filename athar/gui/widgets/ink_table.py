@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from athar.domain import LineRecord
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.gui import theme
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.evidence_list import Index
-from athar.gui.widgets.text_display import lay_out
+from athar.gui.widgets.text_direction_and_highlights import lay_out
 from athar.gui.widgets.word_image_loader import WordImageLoader
 from recognizer.direction import Direction
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QRect, Signal
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from athar.domain import LineRecord
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.errors import UserError
 from athar.gui import theme
 from athar.gui.jobs.background_threads import Background, Job, Lane

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from athar.domain import LineRecord, Page, PageRecord
-from athar.domain.lessons import teachable_key
+from athar.domain.lesson_results import teachable_key
 from athar.formats.images import line_images
 from athar.workflows.local_files.output_files import OutputFiles, is_unchanged_output
 from athar.workflows.project import Project

@@ -12,7 +12,7 @@ from athar.formats.files import file_digest
 from athar.formats.images import page_images
 from athar.store import changes, records
 from athar.store.records import StoredPage
-from athar.workflows.importing.known_pages import KnownPages, image_copy, lines_fitted_to
+from athar.workflows.importing.match_existing_pages import KnownPages, image_copy, lines_fitted_to
 from athar.workflows.importing.update_page import PageUpdate
 from athar.workflows.inputs.input_files import InputFile
 from athar.workflows.inputs.list_pages import page_inputs

@@ -51,7 +51,10 @@ def neighbours(lines: Sequence[LineRecord], index: int) -> tuple[list[str], list
 
 
 def match_lines(matcher: Matcher | None, rows: Iterable[str]) -> Iterator[Parallel]:
-    """Yield a parallel for each row of text. Rows on different sides of an empty row are not taken as neighbours."""
+    """Yield the result of looking each row up in the library, which may hold no match.
+
+    An empty row separates lines that have nothing to do with each other.
+    """
     for _, group in groupby(map(clean, rows), key=bool):
         lines = list(group)
         for index, text in enumerate(lines):

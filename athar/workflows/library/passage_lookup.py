@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from athar.domain import LibrarySource, Match, Passage
-from athar.domain.text_spans import word_spans
+from athar.domain.word_correspondence import word_spans
 from athar.errors import ProjectError
 from athar.evidence.parallels.letter_codes import letter_counts
 from athar.evidence.parallels.library_index import Index, Segment

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from athar.domain import LineRecord
-from athar.domain.text_spans import Span, attach
+from athar.domain.word_correspondence import Span, attach
 from athar.workflows.project import Project
 from recognizer.array_types import Pixels
 from recognizer.geometry import Points, axes

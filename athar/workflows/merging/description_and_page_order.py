@@ -2,7 +2,7 @@
 
 from dataclasses import fields, replace
 
-from athar.domain.description import Description
+from athar.domain.manuscript_description import Description
 from athar.store import changes, records
 from athar.store.database import Connection
 from athar.store.merge_queries import ProjectContents

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from athar.domain.lessons import teachable_key
+from athar.domain.lesson_results import teachable_key
 from athar.errors import InputError
 from athar.workflows.local_files.path_arguments import Paths, as_list
 from athar.workflows.models.installed import installed_models, load_model

@@ -18,7 +18,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
-from athar.domain.lessons import FEWEST_HELD_OUT, FEWEST_LINES, Lesson, teachable_key
+from athar.domain.lesson_results import FEWEST_HELD_OUT, FEWEST_LINES, Lesson, teachable_key
 from athar.errors import InputError, ProjectError
 from athar.formats.files import write_atomically
 from athar.store import changes, records

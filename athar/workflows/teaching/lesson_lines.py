@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from athar.domain import Line, LineRecord, ParallelState, Verdict
-from athar.domain.lessons import FEWEST_HELD_OUT, GAP, key_of, short_hash, teachable_key
+from athar.domain.lesson_results import FEWEST_HELD_OUT, GAP, key_of, short_hash, teachable_key
 from athar.errors import InputError
 from athar.evidence.parallels.ink_test import bare_words, compare
-from athar.evidence.suggestions.line_analysis import LineAnalysis
+from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import labels
 from athar.workflows.counsel import Counsel
 from athar.workflows.demo import demo_text

@@ -13,7 +13,7 @@ from contextlib import closing
 from dataclasses import asdict, replace
 
 from athar.domain import now
-from athar.domain.lessons import FEWEST_HELD_OUT, FEWEST_LINES, Lesson, Outcome, Trial
+from athar.domain.lesson_results import FEWEST_HELD_OUT, FEWEST_LINES, Lesson, Outcome, Trial
 from athar.errors import InputError, UserError, explain
 from athar.workflows.counsel import Counsel
 from athar.workflows.models.page_reader import PageReader

@@ -7,15 +7,15 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from athar.errors import InputError
-from athar.evidence.suggestions.line_analysis import LineAnalysis
+from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path
+from athar.workflows.models.build_and_choose_language_model import load_language_model
 from athar.workflows.models.installed import load_model
-from athar.workflows.models.language_models import load_language_model
 from athar.workflows.report import Report
 from athar.workflows.training.evaluate_lines import read_truth
 from recognizer.calibration import UNCALIBRATED, Calibration, Features, fit
-from recognizer.language.mixture import Mixture
+from recognizer.language.model_mixture import Mixture
 from recognizer.messages import Message
 from recognizer.reading import Reading, line_features
 from recognizer.scoring.error_rates import right_words

@@ -13,8 +13,8 @@ from athar.formats import oracle_plot
 from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_paths
+from athar.workflows.models.build_and_choose_language_model import load_language_model
 from athar.workflows.models.installed import load_model
-from athar.workflows.models.language_models import load_language_model
 from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report

@@ -22,7 +22,7 @@ from recognizer.messages import Message
 from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.page_colours import COLOURINGS, coloured, worn
 from recognizer.synthesis.printed_pages import print_page
-from recognizer.synthesis.printed_text import TypeRenderer
+from recognizer.synthesis.render_type import TypeRenderer
 from recognizer.text import tidy
 
 # The SARD data set has these fonts at 14 points, and the others at 12.

@@ -8,16 +8,16 @@ from rapidfuzz import fuzz, process
 from athar.domain import Line, LineRecord, ParallelState
 from athar.evidence.parallels.ink_test import compare
 from athar.evidence.parallels.matcher import Matcher
-from athar.evidence.suggestions.line_analysis import LineAnalysis
 from athar.evidence.suggestions.suggester import Suggester
+from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import Label, labels
 from athar.evidence.training_labels.from_sure_words import sure_labels
 from athar.evidence.training_labels.from_transcript import transcript_labels
 from athar.workflows.library.find_parallels import neighbours, query_text
-from athar.workflows.models.language_models import load_language_model
+from athar.workflows.models.build_and_choose_language_model import load_language_model
 from athar.workflows.models.page_reader import PageReader
 from recognizer.array_types import Pixels
-from recognizer.language.letters import letters
+from recognizer.language.letter_folding import letters
 from recognizer.model import Model
 
 _SHORTEST_LINE = 9

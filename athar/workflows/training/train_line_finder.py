@@ -15,7 +15,7 @@ from recognizer.codec import Codec
 from recognizer.layout.line_band import Band
 from recognizer.layout.model import LayoutModel
 from recognizer.messages import Message
-from recognizer.synthesis.ink_strips import InkSupply, strip_of
+from recognizer.synthesis.filler_writing import InkSupply, strip_of
 from recognizer.training.page_samples import STORED_SIDE, MarkedPage, Pages, RealPages, SyntheticPages
 from recognizer.training.page_trainer import PageTrainer
 from recognizer.training.recipe import LineSet, Recipe

@@ -14,7 +14,7 @@ from athar.workflows.training.training_lines import TrainingLine, self_labelled_
 from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
 from recognizer.errors import TrainingError
-from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.messages import Message
 from recognizer.model import STANDARD, Architecture, Model
 from recognizer.synthesis.fonts import Font

@@ -14,7 +14,7 @@ from athar.workflows.report import Report
 from athar.workflows.training.self_labelling import Labeller
 from recognizer.array_types import Pixels
 from recognizer.errors import TrainingError
-from recognizer.kraken_models.architecture import KrakenArchitecture
+from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.messages import Message
 from recognizer.model import Architecture, Model
 from recognizer.synthesis.spelling_variation import by_shape

@@ -15,7 +15,7 @@ from athar.workflows.inputs.page_input import LoadedPage, PageInput
 from athar.workflows.library.find_parallels import loose_matcher
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path, as_paths
-from athar.workflows.models.language_models import load_language_model
+from athar.workflows.models.build_and_choose_language_model import load_language_model
 from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report, given_or_raising

@@ -19,7 +19,7 @@ from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.inputs.page_input import LoadedPage
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
-from athar.workflows.models.language_models import load_language_model
+from athar.workflows.models.build_and_choose_language_model import load_language_model
 from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import read_input
 from athar.workflows.report import Report

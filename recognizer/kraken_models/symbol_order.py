@@ -16,7 +16,7 @@ from bidi.mirror import MIRRORED
 from recognizer.array_types import Floats
 from recognizer.codec import BLANK, Codec
 from recognizer.direction import Direction, runs_against
-from recognizer.kraken_models.architecture import Compound
+from recognizer.kraken_models.model_settings import Compound
 
 # This log-probability stands for a probability of 0.
 _IMPOSSIBLE = -30.0

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from athar.domain import Advice, Difference, Entry, Proposal, Verdict
-from athar.domain.text_spans import Span, attach
-from recognizer.language.letters import InkSpelling, letters
+from athar.domain.word_correspondence import Span, attach
+from recognizer.language.letter_folding import InkSpelling, letters
 from recognizer.text import tidy
 
 DOUBTFUL_BELOW = 0.75

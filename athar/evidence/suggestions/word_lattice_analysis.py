@@ -12,8 +12,8 @@ from recognizer.calibration import Features, logit, predict
 from recognizer.ctc.decoding import Word, mean_peak
 from recognizer.ctc.word_lattice import cuts, lattice
 from recognizer.direction import reorder
-from recognizer.language.letters import UNDOTTED, folded_frames, letters, spells
-from recognizer.language.mixture import Mixture
+from recognizer.language.letter_folding import UNDOTTED, folded_frames, letters, spells
+from recognizer.language.model_mixture import Mixture
 from recognizer.reading import Reading
 
 LEAST_LETTER = 1e-3

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from athar.domain import Proposal, Status
-from athar.domain.text_spans import Span
-from athar.gui.keyboard_shortcuts import action, key_name
+from athar.domain.word_correspondence import Span
+from athar.gui.actions_with_shortcuts import action, key_name
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLineEdit
 
 from athar.domain import Citation
-from athar.domain.text_spans import Span
+from athar.domain.word_correspondence import Span
 from athar.gui import theme
 from recognizer.direction import Direction
 

@@ -15,7 +15,7 @@ from athar.workflows.report import Report
 from recognizer.codec import Codec
 from recognizer.errors import ModelError, TrainingError
 from recognizer.language.estimation import Estimator
-from recognizer.language.letters import letter_of
+from recognizer.language.letter_folding import letter_of
 from recognizer.language.ngram import NgramModel
 from recognizer.messages import Message
 

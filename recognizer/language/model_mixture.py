@@ -93,7 +93,10 @@ class Factors(dict[str, float]):
         self.contexts: dict[str, Context] = {}
 
     def root(self, prefix: str, context: Context | None = None) -> None:
-        """Let the search grow from `prefix`, in a context from an earlier search or else at the start of a word."""
+        """Register a prefix as a starting point of the beam search, so that letters added to it get factors.
+
+        The language model's state is taken from `context`, or else is its state at the start of a word.
+        """
         if context:
             state, word, lexicon_chance, _ = context
             self.contexts[prefix] = (state, word, lexicon_chance, 1.0)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from athar.cli.main_command import PATH, project_argument
 from athar.cli.projects import reviewer_option
-from athar.cli.root import PATH, project_argument
 
 _VARIANT_KINDS = ["substitution", "omission", "addition", "transposition", "spelling"]
 
@@ -20,7 +20,7 @@ _VARIANT_KINDS = ["substitution", "omission", "addition", "transposition", "spel
 @reviewer_option
 def align(project: Path, file: Path, approve: tuple[str, ...], reviewer: str | None) -> None:
     """Lay a typed transcription (Word, text or TEI) over the lines, and list what is left over."""
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows import aligning
     from athar.workflows.project import Project
     from athar.workflows.review import Review
@@ -49,7 +49,7 @@ def align(project: Path, file: Path, approve: tuple[str, ...], reviewer: str | N
 @click.argument("other", type=PATH)
 def merge(project: Path, other: Path) -> None:
     """Take in the decisions, markup and changes of layout from a colleague's copy of the project."""
-    from athar.cli.terminal import back_up_or_warn, reporting
+    from athar.cli.progress_output import back_up_or_warn, reporting
     from athar.workflows import merging
     from athar.workflows.project import Project
 
@@ -76,7 +76,7 @@ def collate(
     """Print each variant as JSON. A WITNESS is a project, a text file, or library:NUMBER."""
     if not all("=" in witness for witness in witnesses):
         raise click.UsageError("Give each witness with its siglum, as in B=other.athar.")
-    from athar.cli.terminal import reporting
+    from athar.cli.progress_output import reporting
     from athar.workflows import collating
     from athar.workflows.project import Project
     from athar.workflows.review import Review
