@@ -17,7 +17,7 @@ import recognizer  # noqa: F401
 
 if TYPE_CHECKING:
     from athar.api.project import Project
-    from athar.api.reading import read, transcribe
+    from athar.api.read_without_project import read, transcribe
     from athar.domain import Status
     from athar.errors import UserError
 
@@ -28,8 +28,8 @@ _MODULES = {
     "Project": "athar.api.project",
     "Status": "athar.domain",
     "UserError": "athar.errors",
-    "read": "athar.api.reading",
-    "transcribe": "athar.api.reading",
+    "read": "athar.api.read_without_project",
+    "transcribe": "athar.api.read_without_project",
 }
 
 

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication
 from athar.domain import Status
 from athar.gui.application import prepare
 from athar.gui.jobs.background_threads import Lane
-from athar.gui.project.project_views import ProjectViews
+from athar.gui.project.screen_switcher import ProjectViews
 from athar.gui.window import MainWindow
 from athar.workflows import aligning, collating
 from athar.workflows.project import Project

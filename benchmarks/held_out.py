@@ -14,10 +14,10 @@ from pathlib import Path
 import click
 
 from athar.evidence.training_labels.from_transcript import UNREAD
-from athar.formats.images import line_images
-from athar.formats.images.page_images import read_image
+from athar.formats.images import cut_line_as_png
+from athar.formats.images.decode_and_encode_pages import read_image
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.installed import load_model
-from athar.workflows.models.page_reader import PageReader
 from athar.workflows.training.self_labelling import transcripts_by_line
 from recognizer.scoring.error_rates import error_rate
 from recognizer.text import fold
@@ -50,7 +50,7 @@ def hands(pages: Path, folder: Path) -> None:
         for number, (pixels, record) in enumerate(lines):
             text = texts.get(record.line.id, UNREAD)
             if UNREAD not in text:
-                picture = line_images.write(pixels, record.line.polygon, record.angles[0])
+                picture = cut_line_as_png.write(pixels, record.line.polygon, record.angles[0])
                 (folder / hand / f"{hand}-{number}.png").write_bytes(picture)
                 (folder / hand / f"{hand}-{number}.gt.txt").write_text(text, "utf-8")
 

@@ -20,7 +20,7 @@ import numpy as np
 from recognizer.direction import Direction
 from recognizer.kraken_models.conversion import convert
 from recognizer.model import Model
-from recognizer.runtime import Recognizer
+from recognizer.read_lines_with_onnx import Recognizer
 
 _CORES = str(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
 # Threads, lines to a batch, and processes that cut lines.

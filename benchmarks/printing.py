@@ -21,7 +21,7 @@ from athar.workflows.report import Report
 from athar.workflows.training.evaluate_pages import evaluate_pages
 from athar.workflows.training.generate_book_pages import Printing, synthesise
 from recognizer.scoring.error_rates import all_figures
-from recognizer.synthesis.page_colours import COLOURINGS
+from recognizer.synthesis.wear_and_colour_printed_page import COLOURINGS
 
 _CORES = len(os.sched_getaffinity(0))
 _SHOWN = ("cer_raw", "wer_raw", "cer_letters", "right_section")

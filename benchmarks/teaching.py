@@ -20,7 +20,7 @@ from rapidfuzz.distance import Levenshtein
 
 from athar.domain import LineRecord, ParallelState
 from athar.domain.word_correspondence import attach
-from athar.evidence.parallels.ink_test import bare_words
+from athar.evidence.parallels.check_parallel_against_ink import bare_words
 from athar.workflows import arranging, teaching
 from athar.workflows.counsel import Counsel
 from athar.workflows.importing import import_pages

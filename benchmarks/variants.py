@@ -13,7 +13,7 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain import ParallelState, Verdict
-from athar.evidence.parallels.ink_test import bare_words, compare
+from athar.evidence.parallels.check_parallel_against_ink import bare_words, compare
 from athar.evidence.suggestions.apply_to_edited_text import with_parallel
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.workflows.inputs.text_files import read_works

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from athar.api.results import TextLine
+from athar.api.page_and_line_results import TextLine
 from athar.domain import Status
 from athar.domain.lesson_results import Lesson
 from athar.errors import InputError, explaining_file_errors

@@ -3,16 +3,16 @@
 import io
 import sys
 
-from athar.cli import align_merge_collate, library, models, projects, recognition, synthesis, training
+from athar.cli import align_merge_collate, generate_book_pages, library, models, project_commands, recognition, training
 from athar.cli.main_command import athar
 
 for command in (
-    *projects.COMMANDS,
+    *project_commands.COMMANDS,
     *recognition.COMMANDS,
     *library.COMMANDS,
     *training.COMMANDS,
     *models.COMMANDS,
-    *synthesis.COMMANDS,
+    *generate_book_pages.COMMANDS,
     *align_merge_collate.COMMANDS,
 ):
     athar.add_command(command)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from athar.cli.main_command import PATH, project_argument
-from athar.cli.projects import reviewer_option
+from athar.cli.project_commands import reviewer_option
 
 _VARIANT_KINDS = ["substitution", "omission", "addition", "transposition", "spelling"]
 

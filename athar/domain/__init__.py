@@ -1,7 +1,6 @@
 """This package defines pages, lines, decisions and markup as frozen dataclasses, with pure functions on them."""
 
-from athar.domain.advice import Advice, Entry, Proposal, Source
-from athar.domain.library import (
+from athar.domain.known_text_and_parallel_types import (
     Citation,
     Difference,
     LibrarySource,
@@ -30,6 +29,7 @@ from athar.domain.lines import (
     storable,
     storable_name,
 )
+from athar.domain.suggestion_types import Advice, Entry, Proposal, Source
 
 __all__ = [
     "LONGEST_TEXT",

@@ -8,7 +8,7 @@ from enum import StrEnum
 from athar.domain.lines import LineRecord, Page
 from athar.domain.markup import Kind
 from recognizer.messages import Message
-from recognizer.scoring.confidence_intervals import RateChange
+from recognizer.scoring.bootstrap_and_confusions import RateChange
 
 FEWEST_LINES = 20
 """A lesson needs at least this many lines with a text to learn from."""
@@ -52,7 +52,7 @@ class Outcome(StrEnum):
 
     @property
     def message(self) -> Message:
-        """Return the same sentence in a form that the window can translate."""
+        """Return the outcome's sentence as a `Message`, which the window can translate."""
         return _OUTCOME_MESSAGES[self]
 
 

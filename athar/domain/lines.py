@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
 
-from athar.domain.advice import Advice, Entry, Proposal, Source
 from athar.domain.current_text import current_text
-from athar.domain.library import Citation
+from athar.domain.known_text_and_parallel_types import Citation
 from athar.domain.markup import POINTS, Kind, Mark
+from athar.domain.suggestion_types import Advice, Entry, Proposal, Source
 from athar.errors import InputError
 from recognizer.direction import Direction
 from recognizer.geometry import Points, likely_angles
-from recognizer.layout.region import Region as Region
+from recognizer.layout.region_kinds import Region as Region
 from recognizer.messages import Message
 from recognizer.reading import Reading
 from recognizer.text import tidy

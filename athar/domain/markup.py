@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from athar.domain.library import Citation
+from athar.domain.known_text_and_parallel_types import Citation
 from athar.domain.word_correspondence import Span, followed
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
-from athar.gui.dialogs import settings
+from athar.gui.dialogs import settings_and_shortcut_list
 from athar.gui.window import MainWindow
 from athar.workflows.local_files import preferences
 from athar.workflows.models.installed import RESOURCES, naskh_font
@@ -28,7 +28,7 @@ def prepare(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "athar.svg")))
     application.setStyle("Fusion")
     QFontDatabase.addApplicationFont(str(naskh_font()))
-    settings.apply(application)
+    settings_and_shortcut_list.apply(application)
 
 
 def run(project: Path | None) -> None:

@@ -13,16 +13,16 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWi
 from athar.errors import UserError, explain
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
-from athar.gui.dialogs import questions, settings
+from athar.gui.dialogs import file_choosers_and_prompts, settings_and_shortcut_list
 from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.jobs.project_jobs import ProjectJobs
 from athar.gui.project.backups_and_checkpoints import BackupsAndCheckpoints
 from athar.gui.project.closing_questions import ClosingQuestions
-from athar.gui.project.project_views import ProjectViews
+from athar.gui.project.screen_switcher import ProjectViews
 from athar.gui.translation import translated
 from athar.gui.widgets.empty_state import EmptyState
-from athar.gui.widgets.notice import Notice
 from athar.gui.widgets.status_bar import StatusBar
+from athar.gui.widgets.warning_and_error_bar import Notice
 from athar.workflows.local_files import preferences
 from athar.workflows.local_files.error_log import log_error
 from athar.workflows.project import DATABASE, Project, without_waiting
@@ -45,7 +45,7 @@ class MainWindow(QMainWindow):
         self.background.ended.connect(self._report_job)
         self.backups_and_checkpoints = BackupsAndCheckpoints(self, self.background, self.open_project)
         self.backups_and_checkpoints.troubled.connect(self._show_notice)
-        self._settings = settings.Settings(self)
+        self._settings = settings_and_shortcut_list.Settings(self)
         self._closing = ClosingQuestions(self)
         self._toolbar = self.addToolBar("")
         self._toolbar.setMovable(False)
@@ -182,7 +182,7 @@ class MainWindow(QMainWindow):
             state = self.tr("Some of what you typed or decided is not saved yet. Copy it before you close Athar.")
         box = self.findChild(QMessageBox, "apology")
         if box is None:
-            box = questions.message_box(self, "")
+            box = file_choosers_and_prompts.message_box(self, "")
             box.setObjectName("apology")
             box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         apology = self.tr("Something went wrong in Athar.")
@@ -277,14 +277,16 @@ class MainWindow(QMainWindow):
         """Wait for the last backup once the window has closed, and show what went wrong with it, if anything."""
         self.background.run_to_end()
         if self.notice.messages:
-            questions.message_box(None, "\n\n".join(self.notice.messages)).exec()
+            file_choosers_and_prompts.message_box(None, "\n\n".join(self.notice.messages)).exec()
 
     def _ask_new(self, name: str = "") -> bool:
-        path = questions.ask_new_project(self, self.tr("New project"), name or self.tr("Manuscript"))
+        path = file_choosers_and_prompts.ask_new_project(self, self.tr("New project"), name or self.tr("Manuscript"))
         return path is not None and self.open_project(path, create=True)
 
     def _ask_open(self) -> None:
-        path = questions.ask_folder(self, self.tr("Open a project (a folder whose name ends in .athar)"))
+        path = file_choosers_and_prompts.ask_folder(
+            self, self.tr("Open a project (a folder whose name ends in .athar)")
+        )
         if path:
             self.open_project(path)
 
@@ -297,7 +299,7 @@ class MainWindow(QMainWindow):
         self.background.start(Job(Lane.JOBS, self, work, self.open_project, title=self.tr("Preparing the demo")))
 
     def _ask_reviewer(self) -> None:
-        name = questions.ask_reviewer(self)
+        name = file_choosers_and_prompts.ask_reviewer(self)
         if name is not None:
             with self._showing_errors():
                 preferences.remember("reviewer", signature(name))
@@ -318,7 +320,7 @@ class MainWindow(QMainWindow):
             self._remove_views(opened)
         application = QApplication.instance()
         if isinstance(application, QApplication):
-            settings.apply(application)
+            settings_and_shortcut_list.apply(application)
         self._build()
         self.notice.add(messages)
         if opened:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Exists, bindparam, delete, func, insert, sele
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from athar.domain import Action, Decision, Line, Transcript, now
-from athar.domain.layout_edits import LayoutEdit
+from athar.domain.layout_log_and_turns import LayoutEdit
 from athar.errors import ProjectError, StaleDecisionError
 from athar.store.records import StoredPage
 from athar.store.tables import (

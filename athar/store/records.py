@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy import Connection, Row, Select, Table, bindparam, case, func, literal_column, or_, select, text
 
 from athar.domain import Decision, Line, LineRecord, Page, Proposal, Region, Source, Status, Transcript
-from athar.domain.layout_edits import LayoutEdit
+from athar.domain.layout_log_and_turns import LayoutEdit
 from athar.errors import ProjectError
 from athar.store.tables import (
     decisions,

@@ -12,7 +12,7 @@ import numpy as np
 from sqlalchemy import Boolean, Column, Dialect, Float, Integer, LargeBinary, MetaData, Table, Text, TypeDecorator
 
 from athar.domain import Action, Citation, Proposal, Region, Source, Status
-from athar.domain.layout_edits import Place
+from athar.domain.layout_log_and_turns import Place
 from athar.domain.markup import Kind, Mark
 from recognizer.calibration import Calibration
 from recognizer.ctc.decoding import Alternative

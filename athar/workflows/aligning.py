@@ -13,7 +13,7 @@ from athar.errors import InputError
 from athar.evidence.text_comparison.words_to_lines import assign_words_to_lines, best_stretch
 from athar.formats.known_texts.any_format import read_work
 from athar.formats.known_texts.work_builder import LACUNA
-from athar.store import changes, line_ancestry, records
+from athar.store import changes, line_successors, records
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.project import Project
 from athar.workflows.recognition import read_unread
@@ -196,7 +196,7 @@ def align(project: Project, path: AnyPath, report: Report | None = None) -> Alig
             _, record = lines[index]
             transcript = Transcript(" ".join(words[start:end]), origin)
             if not record.transcripts or record.transcripts[-1] != transcript:
-                line_id = line_ancestry.heir(connection, record.line.id)
+                line_id = line_successors.heir(connection, record.line.id)
                 changes.add_transcripts(connection, line_id, [transcript])
     lines_without_text = tuple(line for index, line in enumerate(lines) if index not in spans)
     return Aligned(len(spans), unplaced, lines_without_text)

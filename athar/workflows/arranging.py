@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from athar.domain import storable
-from athar.domain.folios import sequence
+from athar.domain.folio_numbering import sequence
 from athar.errors import InputError
 from athar.store import changes, records
 from athar.workflows.project import Project

@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from athar.domain import now
-from athar.domain.log_joining import derived_id
+from athar.domain.join_decision_logs import derived_id
 from athar.errors import DamagedError, ProjectError
 from athar.formats.files import put_in_place, write_atomically
 from athar.store import records

@@ -15,7 +15,7 @@ from athar.formats.known_texts.any_format import read_work
 from athar.formats.known_texts.work_builder import chunks, clean
 from athar.store import library as stored
 from athar.workflows.describing import describe, description_of
-from athar.workflows.inputs.scanned_books import LABEL
+from athar.workflows.inputs.scanned_book_to_known_text import LABEL
 from athar.workflows.library.known_texts import project_library
 from athar.workflows.lines.words_for_collation import LACUNA_PATTERN, WORD_PATTERN, Word, running_words
 from athar.workflows.local_files.path_arguments import as_path

@@ -6,7 +6,7 @@ from dataclasses import replace
 from athar.domain import Advice, LineRecord, PageRecord, Parallel, Proposal
 from athar.domain.word_correspondence import attach, span_at
 from athar.errors import UserError
-from athar.evidence.parallels.matcher import REACH, Matcher
+from athar.evidence.parallels.match_line_to_passage import REACH, Matcher
 from athar.evidence.suggestions.suggester import Suggester
 from athar.evidence.suggestions.word_completion import complete
 from athar.store import records

@@ -19,9 +19,9 @@ from athar.workflows.project import DATABASE, SUFFIX, Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from recognizer.messages import Message
-from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwriting import Hand
-from recognizer.synthesis.ruled_pages import write_page
+from recognizer.synthesis.handwritten_demo_pages import write_page
+from recognizer.synthesis.shape_text_to_outlines import Font
 
 _NAME = f"Muqaddima{SUFFIX}"
 

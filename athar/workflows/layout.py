@@ -9,12 +9,12 @@ from itertools import count, product
 import numpy as np
 
 from athar.domain import Line, LineRecord, Page, Region, Status, new_id
-from athar.domain.layout_edits import LayoutEdit, turned, turned_page
+from athar.domain.layout_log_and_turns import LayoutEdit, turned, turned_page
 from athar.errors import InputError, StaleDecisionError
 from athar.store import records
-from athar.workflows.lines.find_lines_again import fit_found_lines
+from athar.workflows.lines.combine_found_and_edited_lines import fit_found_lines
 from athar.workflows.lines.replace_lines import NextLine, rearrange, undo_layout
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.recognition import project_model
 from athar.workflows.review import Review
 from recognizer.array_types import Floats, Pixels

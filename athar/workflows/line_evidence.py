@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from athar.domain import Difference, LineRecord, Match, ParallelState, Proposal, Source, Verdict
 from athar.domain.word_correspondence import Span, span_at
-from athar.evidence.parallels.ink_test import bare_words
+from athar.evidence.parallels.check_parallel_against_ink import bare_words
 from athar.evidence.parallels.variant_proposals import difference_spans, from_parallel, variant
 from athar.evidence.suggestions.apply_to_edited_text import doubtful, entry_spans, fitted, replaced, with_parallel
 from athar.evidence.suggestions.whole_line_wordings import Channel, LineWording, offers

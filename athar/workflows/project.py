@@ -9,7 +9,7 @@ from typing import Self
 from athar.domain import Decision, LineRecord, Page, PageRecord, new_id, storable_name
 from athar.errors import InputError, ProjectError
 from athar.formats.files import file_digest, replacing, write_atomically
-from athar.formats.images.page_images import read_image, upright_copy
+from athar.formats.images.decode_and_encode_pages import read_image, upright_copy
 from athar.store import changes, records
 from athar.store.database import LIBRARY, PROJECT, Database, DatabaseOwner, waiting_until_cancelled, without_waiting
 from athar.store.records import Tally

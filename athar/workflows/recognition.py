@@ -14,15 +14,15 @@ from athar.store import changes, recognition_runs, records
 from athar.store.database import Connection
 from athar.workflows.inputs.page_input import LoadedPage, PageInput
 from athar.workflows.lines.replace_lines import store_readings
+from athar.workflows.models.find_and_read_page_lines import AnyPageReader, PageReader
 from athar.workflows.models.installed import PRINT, load_model, shipped_models
-from athar.workflows.models.page_reader import AnyPageReader, PageReader
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from recognizer.array_types import Pixels
 from recognizer.layout.detect_writing import has_writing
 from recognizer.messages import Message
 from recognizer.model import SUFFIX, Model
-from recognizer.runtime import Recognizer
+from recognizer.read_lines_with_onnx import Recognizer
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

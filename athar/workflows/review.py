@@ -6,7 +6,7 @@ from dataclasses import replace
 from athar.domain import Action, Decision, LineRecord, Page, Proposal, Status, storable
 from athar.domain.typing_on_replaced_lines import Replacement
 from athar.errors import InputError, ProjectError, StaleDecisionError
-from athar.store import changes, line_ancestry, records
+from athar.store import changes, line_successors, records
 from athar.store.database import Connection
 from athar.workflows.lines.replace_lines import restore_deleted_line, undo_layout
 from athar.workflows.local_files import preferences
@@ -58,12 +58,12 @@ class Review:
         page_id = records.page_of_any(connection, seen.line.id)
         if not records.stored_pages(connection, page_id):
             raise InputError(Message("Line {0} does not belong to {1}.", seen.line.name, self.project.title))
-        return line_ancestry.replacement(connection, seen)
+        return line_successors.replacement(connection, seen)
 
     def latest(self, seen: LineRecord) -> LineRecord:
         """Return the line as it now is or, if it has a new outline, the line that took its place."""
         with self.project.database.reading() as connection:
-            return records.line_record(connection, line_ancestry.heir(connection, seen.line.id))
+            return records.line_record(connection, line_successors.heir(connection, seen.line.id))
 
     def replacement(self, seen: LineRecord) -> Replacement:
         """Return which lines now stand for this one, after any change of layout."""
@@ -182,7 +182,7 @@ class Review:
                     changes.append(connection, heir.line.id, self.remark(heir, Action.SUPERSEDE, None))
                 changes.put_draft(connection, heir.line.id, heir.as_draft(part))
                 written.append(heir.line.id)
-            line_id = written[-1] if written else line_ancestry.heir(connection, seen.line.id)
+            line_id = written[-1] if written else line_successors.heir(connection, seen.line.id)
             if records.page_of(connection, line_id) is None:
                 restore_deleted_line(connection, line_id)
             return records.line_record(connection, line_id)

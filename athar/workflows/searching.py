@@ -11,10 +11,10 @@ from athar.domain.markup import Kind
 from athar.domain.word_correspondence import Span, attach, followed
 from athar.errors import InputError, StaleDecisionError
 from athar.evidence.search.ink_search import Slots
-from athar.evidence.search.text_search import BROKEN, pattern
-from athar.store import changes, records, search_queries
+from athar.evidence.search.spelling_tolerant_pattern import BROKEN, pattern
+from athar.store import changes, line_texts_for_search, records
 from athar.store.database import Connection
-from athar.store.search_queries import LineText
+from athar.store.line_texts_for_search import LineText
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
@@ -92,11 +92,11 @@ class _ProjectText:
     """This holds the text for one search: every line's working text, and the rival wordings of lines in conflict."""
 
     def __init__(self, connection: Connection) -> None:
-        self.rows = search_queries.working_texts(connection)
+        self.rows = line_texts_for_search.working_texts(connection)
         self.order = {row.line_id: number for number, row in enumerate(self.rows)}
         self._edited = set(records.edited_lines(connection))
         self._broken = set()
-        for line_id in search_queries.once_broken(connection) & self.order.keys():
+        for line_id in line_texts_for_search.once_broken(connection) & self.order.keys():
             if any(mark.kind is Kind.BROKEN_WORD for mark in records.line_record(connection, line_id).marks("")):
                 self._broken.add(line_id)
         merged = records.merged_and_waiting(connection).keys() & self.order.keys()
@@ -175,7 +175,7 @@ class Searcher:
         missing = sorted(wanted - prepared)
         for start in range(0, len(missing), _LINES_AT_ONCE):
             report.stop_if_cancelled()
-            loaded = search_queries.posteriors(connection, missing[start : start + _LINES_AT_ONCE])
+            loaded = line_texts_for_search.posteriors(connection, missing[start : start + _LINES_AT_ONCE])
             by_codec: dict[Codec, dict[int, Posteriors]] = defaultdict(dict)
             for number, posteriors in loaded.items():
                 by_codec[posteriors.codec][number] = posteriors

@@ -12,11 +12,11 @@ from recognizer.layout.blocks import right_way_up
 from recognizer.layout.join_pieces import mend
 from recognizer.layout.line_band import Band
 from recognizer.layout.line_polygons import outlines
-from recognizer.layout.model import LayoutModel
+from recognizer.layout.model_file import LayoutModel
 from recognizer.layout.network import MULTIPLE, prepare, wire
 from recognizer.layout.print_rows import TypeArea, type_areas
 from recognizer.layout.reading_order import in_reading_order
-from recognizer.layout.region import Region
+from recognizer.layout.region_kinds import Region
 from recognizer.layout.trace_lines import Trace, trace_lines
 from recognizer.onnx_graph import Builder, session
 

@@ -11,7 +11,7 @@ from recognizer.array_types import Floats
 from recognizer.geometry import axes
 from recognizer.layout.blocks import blocks
 from recognizer.layout.line_band import Band
-from recognizer.layout.region import Region
+from recognizer.layout.region_kinds import Region
 
 # Two lines count as parallel if their angles differ by less than this.
 _PARALLEL = math.radians(16)

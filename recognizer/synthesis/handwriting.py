@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from recognizer.array_types import Floats, Pixels
 from recognizer.direction import Direction, permutation
-from recognizer.synthesis.fonts import Blot, Font
 from recognizer.synthesis.letterform_choice import LetterformChoice
+from recognizer.synthesis.shape_text_to_outlines import Blot, Font
 
 MARKS = "\u064b-\u065f\u0670"
 # An Arabic word falls into pieces, each written without lifting the pen.

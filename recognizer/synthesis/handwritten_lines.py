@@ -13,9 +13,9 @@ from recognizer.errors import TrainingError
 from recognizer.geometry import Points, box, rounded
 from recognizer.messages import Message
 from recognizer.synthesis.filler_writing import InkSupply, strip_of
-from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwriting import Hand, write
-from recognizer.synthesis.paper_texture import photograph
+from recognizer.synthesis.photograph_ink import photograph
+from recognizer.synthesis.shape_text_to_outlines import Font
 from recognizer.synthesis.spelling_variation import as_copied, as_drawn
 
 _ALIF = 34

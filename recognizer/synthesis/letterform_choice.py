@@ -9,8 +9,8 @@ import numpy as np
 from numpy.random import Generator
 
 from recognizer.array_types import Floats
-from recognizer.synthesis.fonts import Blot, Glyph
 from recognizer.synthesis.letterforms import DOTS, FORMS, LETTERS, SIGNS, SIGNS_BELOW
+from recognizer.synthesis.shape_text_to_outlines import Blot, Glyph
 
 _SIGN = f"[{''.join(SIGNS)}]"
 # This matches a letter or a lam-alif, then its signs, and then the kashidas that follow it.

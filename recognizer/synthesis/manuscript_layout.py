@@ -11,7 +11,7 @@ from numpy.random import Generator
 from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import axes
 from recognizer.layout.line_band import Band
-from recognizer.layout.region import Region
+from recognizer.layout.region_kinds import Region
 from recognizer.synthesis.filler_writing import InkSupply
 
 _GLOSS_ANGLES = np.radians([-45, -45, -45, 45, 135, -135, 90, -90, 0, 0, 0, 180, -20, 160])

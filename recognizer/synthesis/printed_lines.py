@@ -12,10 +12,10 @@ from recognizer.codec import Codec
 from recognizer.errors import TrainingError
 from recognizer.geometry import Points, box
 from recognizer.messages import Message
-from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwritten_lines import SyntheticLine, shares
-from recognizer.synthesis.paper_texture import clouds, photograph
+from recognizer.synthesis.photograph_ink import clouds, photograph
 from recognizer.synthesis.render_type import TypeRenderer
+from recognizer.synthesis.shape_text_to_outlines import Font
 from recognizer.synthesis.spelling_variation import as_printed, with_kashidas
 
 _SIZES = (30, 38, 50)

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from recognizer.array_types import Pixels
 from recognizer.direction import Direction
 from recognizer.geometry import Points, box
-from recognizer.layout.region import Region
+from recognizer.layout.region_kinds import Region
 from recognizer.synthesis.render_type import TypeRenderer
 
 DPI = 300

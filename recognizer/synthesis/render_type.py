@@ -9,7 +9,7 @@ import numpy as np
 
 from recognizer.array_types import Pixels
 from recognizer.direction import Direction, runs_against
-from recognizer.synthesis.fonts import Blot, Font
+from recognizer.synthesis.shape_text_to_outlines import Blot, Font
 
 _SUPERSAMPLING = 4
 # A footnote call is a number in brackets that follows a word directly.

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from recognizer.array_types import Pixels
 from recognizer.synthesis.manuscript_layout import Leaf, stamp
-from recognizer.synthesis.paper_texture import clouds
+from recognizer.synthesis.photograph_ink import clouds
 
 _LETTERS = list("eeeeeaaaiiiooonnnrrrtttsssllhhuubcdfgkmpvwyz")
 _TYPEFACES = (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_COMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX)

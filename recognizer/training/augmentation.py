@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from recognizer.array_types import Pixels
-from recognizer.synthesis.paper_texture import clouds
+from recognizer.synthesis.photograph_ink import clouds
 
 
 def _distort(strip: Pixels, rng: Generator) -> Pixels:

@@ -11,10 +11,10 @@ from recognizer.errors import TrainingError
 from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.messages import Message
 from recognizer.model import Model
-from recognizer.scoring.confidence_intervals import confusions
+from recognizer.scoring.bootstrap_and_confusions import confusions
 from recognizer.scoring.error_rates import Pair
 from recognizer.training.line_samples import SampleSource
-from recognizer.training.line_trainer import Trainer
+from recognizer.training.recogniser_training_loop import Trainer
 from recognizer.training.schedule import Schedule
 
 SCHEDULE = Schedule(steps=10**9, batch=8, rate=0.0015, warm_up=10, cool_down=0.8, weight_decay=0, dropout=0.2)

@@ -16,7 +16,7 @@ from recognizer.layout.line_band import Band
 from recognizer.layout.network import CELL, CORE_INSET, CORE_SHARE, USUAL_THICKNESS, prepare
 from recognizer.synthesis.filler_writing import InkSupply
 from recognizer.synthesis.manuscript_photographs import photograph_page
-from recognizer.synthesis.paper_texture import clouds
+from recognizer.synthesis.photograph_ink import clouds
 
 SIDE = 352
 """A piece is a square with sides of this many pixels."""

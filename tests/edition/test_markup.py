@@ -8,8 +8,8 @@ from lxml import etree
 from samples import lines_of
 
 from athar.domain import Action, Decision, Line, LineRecord, Page, PageRecord, Region, Status
-from athar.domain.carried_work import CarriedWork
-from athar.domain.edition.running_text import Edition
+from athar.domain.carry_work_to_new_lines import CarriedWork
+from athar.domain.edition.headings_paragraphs_verses import Edition
 from athar.domain.edition.typesetting import Style, typeset
 from athar.domain.manuscript_description import Description
 from athar.domain.markup import POINTS, REMARKS, Kind, Mark

@@ -16,7 +16,7 @@ from athar.workflows.report import Report
 from athar.workflows.transcription import transcribe
 from recognizer.layout.finder import LineFinder, Survey
 from recognizer.scoring.error_rates import error_rate
-from recognizer.synthesis.paper_texture import photograph
+from recognizer.synthesis.photograph_ink import photograph
 from recognizer.text import fold
 
 TRUTH = demo_text()[0]

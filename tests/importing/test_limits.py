@@ -23,7 +23,7 @@ from athar.formats import xml
 from athar.formats.images import iiif_manifest
 from athar.formats.known_texts import openiti_markdown
 from athar.formats.layout_xml import alto, page_xml
-from athar.formats.layout_xml.page_layout import completed, scale_to
+from athar.formats.layout_xml.shared_by_alto_and_page_xml import completed, scale_to
 from athar.workflows.importing import import_pages
 from athar.workflows.report import Report
 

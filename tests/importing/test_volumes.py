@@ -17,11 +17,11 @@ from PIL import Image
 from samples import image, line, lines_of, page
 
 from athar.errors import InputError
-from athar.formats.images import iiif_manifest, page_images
+from athar.formats.images import decode_and_encode_pages, iiif_manifest
 from athar.workflows.exporting import export
 from athar.workflows.importing import import_pages
 from athar.workflows.inputs import downloads
-from athar.workflows.inputs.many_page_files import PageRange
+from athar.workflows.inputs.pdf_tiff_and_iiif_pages import PageRange
 from athar.workflows.project import Project
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.transcription import transcribe
@@ -156,7 +156,7 @@ def test_each_bad_file_is_named_with_its_cause_and_the_rest_are_kept(athar, tmp_
     with pypdfium2.PdfDocument.new() as poster:
         poster.new_page(14_000, 14_000)
         poster.save(folder / "poster.pdf")
-    monkeypatch.setattr(page_images, "MOST_PIXELS", 500_000)
+    monkeypatch.setattr(decode_and_encode_pages, "MOST_PIXELS", 500_000)
     told = athar("import", tmp_path / "P.athar", folder, code=1).stderr
     causes = {"short.pdf": "is cut short", "other.pdf": "is damaged, or is not a PDF", "locked.pdf": "is encrypted"}
     causes |= {
@@ -329,7 +329,7 @@ def test_a_file_that_was_mended_falls_into_its_place(empty, tmp_path):
 
 def test_a_sixteen_bit_tiff_in_which_white_is_zero_is_no_negative(tmp_path):
     Image.fromarray(65535 - np.asarray(picture(), np.uint16) * 257).save(tmp_path / "a.tif", tiffinfo={262: 0})
-    assert is_upright(page_images.read_image(tmp_path / "a.tif"))
+    assert is_upright(decode_and_encode_pages.read_image(tmp_path / "a.tif"))
 
 
 @pytest.mark.parametrize("mode", ["L", "RGBA"])

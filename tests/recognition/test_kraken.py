@@ -16,8 +16,8 @@ from samples import DATED, lines_of
 
 from athar.workflows.models.installed import load_model
 from athar.workflows.report import Report
+from athar.workflows.training.cut_real_training_lines import marked_pages
 from athar.workflows.training.train_recogniser import LineSet
-from athar.workflows.training.training_lines import marked_pages
 from recognizer.ctc.decoding import greedy_words
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
@@ -26,7 +26,7 @@ from recognizer.kraken_models.symbol_order import in_characters, relabel
 from recognizer.kraken_models.vgsl import parse
 from recognizer.model import Model
 from recognizer.posteriors import Posteriors
-from recognizer.runtime import Recognizer
+from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.scoring.error_rates import error_rate
 from recognizer.text import tidy
 from recognizer.training.fine_tuning import adapt, extended

@@ -15,11 +15,11 @@ from PIL import Image
 from samples import lines_of
 
 from athar.domain import Region
-from athar.formats.images.page_images import read_image
+from athar.formats.images.decode_and_encode_pages import read_image
 from athar.workflows.demo import demo_text
 from athar.workflows.importing import import_pages
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.installed import RESOURCES, layout_model, load_model, naskh_font
-from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import is_unfinished, recognise
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.training import train_line_finder, train_recogniser
@@ -28,11 +28,11 @@ from recognizer.layout.finder import LineFinder
 from recognizer.layout.line_band import Band
 from recognizer.layout.reading_order import in_reading_order
 from recognizer.scoring.error_rates import error_rates
-from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwriting import Hand, write
 from recognizer.synthesis.manuscript_layout import stamp
+from recognizer.synthesis.shape_text_to_outlines import Font
 from recognizer.training import page_samples
-from recognizer.training.page_trainer import PageNetwork
+from recognizer.training.line_finder_network_and_loop import PageNetwork
 
 TRUTH = demo_text()
 

@@ -18,7 +18,7 @@ from athar.workflows.models import downloadable
 from athar.workflows.models.installed import installed_models, load_model, models_folder
 from athar.workflows.recognition import project_model
 from athar.workflows.review import Review
-from recognizer.runtime import Recognizer
+from recognizer.read_lines_with_onnx import Recognizer
 
 
 @pytest.fixture

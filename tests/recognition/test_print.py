@@ -8,8 +8,8 @@ from PIL import Image
 from samples import contents, lines_of
 
 from athar.workflows.importing import import_pages
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.installed import PRINT, RESOURCES, load_model
-from athar.workflows.models.page_reader import PageReader
 from athar.workflows.report import Report
 from athar.workflows.training.generate_book_pages import Printing, synthesise
 from recognizer.negative_images import positive
@@ -84,8 +84,8 @@ def test_sections_in_text(athar, book, empty, tmp_path):
 
 
 def test_a_scanned_book_is_quoted_by_page_as_machine_read_and_without_its_footnotes(athar, empty, tmp_path):
-    from athar.workflows.inputs.input_files import offered_files
-    from athar.workflows.inputs.scanned_books import read_book
+    from athar.workflows.inputs.expand_folders_and_archives import offered_files
+    from athar.workflows.inputs.scanned_book_to_known_text import read_book
     from athar.workflows.library.known_texts import library_sources
 
     images = synthesise([TEXT], tmp_path / "pages", Printing(3, points=18, seed=1), Report())

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from samples import DATED, lines_of
 
-from athar.formats.images.page_images import read_image
+from athar.formats.images.decode_and_encode_pages import read_image
 from athar.workflows.demo import demo_text
 from athar.workflows.models.installed import load_model, naskh_font
 from recognizer.direction import Direction
@@ -18,10 +18,10 @@ from recognizer.errors import ModelError
 from recognizer.geometry import bounds, box, rounded
 from recognizer.line_image import LONGEST, cut_line
 from recognizer.model import Model
-from recognizer.runtime import Recognizer
+from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.scoring.error_rates import error_rates
-from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwriting import Hand, write
+from recognizer.synthesis.shape_text_to_outlines import Font
 
 TEXT = "وقد ذكرنا ذلك في كتاب التاريخ على وجه الاختصار"
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from samples import DATED, editor, lines_of, point
 
 from athar.domain import Proposal, Region, Source, Status
-from athar.domain.folios import folio_in, sequence
+from athar.domain.folio_numbering import folio_in, sequence
 from athar.errors import InputError, ProjectError, StaleDecisionError
 from athar.workflows import arranging
 from athar.workflows.checking import check
@@ -21,7 +21,7 @@ from athar.workflows.demo import demo_text
 from athar.workflows.exporting import export
 from athar.workflows.importing import import_pages
 from athar.workflows.library.known_texts import library_sources
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model, recognise
 from athar.workflows.report import Report

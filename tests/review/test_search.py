@@ -10,7 +10,7 @@ from samples import lines_of, posteriors, spaced
 from athar.domain import Status
 from athar.errors import StaleDecisionError
 from athar.evidence.search.ink_search import Slots
-from athar.evidence.search.text_search import pattern
+from athar.evidence.search.spelling_tolerant_pattern import pattern
 from athar.workflows.importing import import_pages
 from athar.workflows.merging import merge
 from athar.workflows.project import Project

@@ -42,7 +42,7 @@ atexit.register(note_open_sockets)
 RECOGNIZER_ALONE = """
 import pathlib, sys
 from recognizer.model import Model
-from recognizer.runtime import Recognizer
+from recognizer.read_lines_with_onnx import Recognizer
 Recognizer(Model.load(pathlib.Path(sys.argv[1])))
 assert "athar" not in sys.modules
 """
@@ -51,7 +51,7 @@ WINDOW = """
 import pathlib
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-from athar.gui.dialogs import questions
+from athar.gui.dialogs.file_choosers_and_prompts import ask_files
 from athar.gui.application import prepare
 from athar.gui.window import MainWindow
 application = QApplication(["athar"])
@@ -60,7 +60,7 @@ window = MainWindow()
 window.show()
 window.open_project(pathlib.Path("Demo.athar"))
 QTimer.singleShot(200, lambda: application.activeModalWidget().reject())
-questions.ask_files(window, "Pages")
+ask_files(window, "Pages")
 QTimer.singleShot(0, window.close)
 application.exec()
 """

@@ -54,7 +54,9 @@ def test_the_window_backs_up_on_closing_and_restores(window, qtbot, project, tmp
     decide(project, DATED)
     window.open_project(project.path)
     window.open_project(tmp_path / "other.athar", create=True)
-    monkeypatch.setattr("athar.gui.dialogs.questions.ask_new_project", lambda *_: tmp_path / "back.athar")
+    monkeypatch.setattr(
+        "athar.gui.dialogs.file_choosers_and_prompts.ask_new_project", lambda *_: tmp_path / "back.athar"
+    )
     with answer(""):
         window.backups_and_checkpoints.restore.trigger()
     settle(qtbot, window)

@@ -21,8 +21,8 @@ from athar.workflows.models.installed import RESOURCES, load_model
 from athar.workflows.recognition import project_model, recognise, use_model
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.review import Review
-from recognizer.runtime import Recognizer
-from recognizer.scoring.confidence_intervals import RateChange, compare, confusions
+from recognizer.read_lines_with_onnx import Recognizer
+from recognizer.scoring.bootstrap_and_confusions import RateChange, compare, confusions
 from recognizer.training.fine_tuning import extended
 
 TRUTH = [text for texts in demo_text() for text in texts]

@@ -7,8 +7,8 @@ import pytest
 import torch
 from PIL import Image
 
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.installed import RESOURCES, load_model, naskh_font
-from athar.workflows.models.page_reader import PageReader
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.training import train_recogniser
 from athar.workflows.training.self_labelling import Labeller
@@ -16,10 +16,10 @@ from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
 from recognizer.model import Architecture, Convolution
-from recognizer.runtime import Recognizer
+from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.scoring.error_rates import error_rate
-from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwritten_lines import HandwritingGenerator
+from recognizer.synthesis.shape_text_to_outlines import Font
 from recognizer.text import fold
 from recognizer.training.line_samples import RealLines, Sample
 from recognizer.training.network import Network

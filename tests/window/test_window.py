@@ -186,7 +186,7 @@ def test_the_demo_opens_read_and_with_parallels_and_is_not_made_twice(athar, win
 
 def test_an_export_replaces_the_file_that_the_scholar_agreed_to_replace(window, space, qtbot, tmp_path, monkeypatch):
     (tmp_path / "edition.xml").write_text("my own notes")
-    monkeypatch.setattr("athar.gui.dialogs.questions.ask_target", lambda *_: tmp_path / "edition.xml")
+    monkeypatch.setattr("athar.gui.dialogs.file_choosers_and_prompts.ask_target", lambda *_: tmp_path / "edition.xml")
     with answer(""):
         press("Ctrl+E")
     settle(qtbot, window)

@@ -91,7 +91,7 @@ def test_changing_the_settings_leaves_jobs_and_typing_alone(window, qtbot, qapp,
     press("Down")
     type_text("زيادة ")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("athar.gui.dialogs.questions.ask_files", lambda *_: [new_page])
+        patch.setattr("athar.gui.dialogs.file_choosers_and_prompts.ask_files", lambda *_: [new_page])
         press("Ctrl+I")
 
     def choose(dialog):
@@ -144,7 +144,7 @@ def test_a_search_whose_view_is_gone_ends_quietly(window, qtbot, opened, project
     press("Ctrl+F")
     type_text("قال")
     press("Return", "Return")
-    monkeypatch.setattr("athar.gui.dialogs.settings.Settings.ask", lambda _: True)
+    monkeypatch.setattr("athar.gui.dialogs.settings_and_shortcut_list.Settings.ask", lambda _: True)
     command(window, "Settings").trigger()
     qtbot.wait(50)
     may_go_on.set()

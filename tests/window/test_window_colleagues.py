@@ -12,7 +12,7 @@ from test_window_unsaved import merging, panel, theirs  # noqa: F401
 from athar.domain import Status
 from athar.domain.markup import Kind
 from athar.evidence.text_comparison.collation import differences
-from athar.gui.dialogs import questions
+from athar.gui.dialogs import file_choosers_and_prompts
 from athar.workflows.marking import Marking, Selected
 from athar.workflows.merging import merge
 from athar.workflows.report import Report
@@ -146,7 +146,7 @@ def test_an_export_that_is_wholly_refused_says_so(window, qtbot, panel, project,
     for page in project.pages():
         (folder / f"{page.name}.xml").write_text("mine")
     choice = SimpleNamespace(kind="page", path=folder, audit=False, diplomatic=False, replace=False)
-    monkeypatch.setattr(questions, "ask_export", lambda *_: choice)
+    monkeypatch.setattr(file_choosers_and_prompts, "ask_export", lambda *_: choice)
     monkeypatch.setattr(QApplication, "isRightToLeft", lambda: True)
     press("Ctrl+E")
     settle(qtbot, window)

@@ -6,7 +6,7 @@ from lxml import etree
 from samples import lines_of, reading, spaced
 
 from athar.evidence.suggestions.whole_line_wordings import Channel
-from athar.gui.dialogs import questions
+from athar.gui.dialogs import file_choosers_and_prompts
 from athar.store import changes
 from athar.workflows.models.installed import load_model
 
@@ -76,7 +76,7 @@ def test_ambiguous_passages_are_all_shown_and_sources_can_be_removed(window, rev
     assert titles == {"edition", "another"}
     press("Ctrl+L")
     page.table.selectAll()
-    monkeypatch.setattr(questions, "confirm", lambda *_: True)
+    monkeypatch.setattr(file_choosers_and_prompts, "confirm", lambda *_: True)
     page.remove.trigger()
     settle(qtbot, window)
     assert Channel.PARALLEL not in {offer.channel for offer in review.evidence.offers}

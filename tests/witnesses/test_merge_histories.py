@@ -34,7 +34,7 @@ from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.geometry import Track, box, likely_angles
-from recognizer.runtime import Recognizer
+from recognizer.read_lines_with_onnx import Recognizer
 
 STEPS = 50
 WORDS = ["".join(letters) for letters in product("بجدرسصطعفكلمنهو", repeat=3)]

@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 from samples import contents, image, lines_of
 
 from athar.domain import Line, Region, Status
-from athar.domain.layout_edits import turned
+from athar.domain.layout_log_and_turns import turned
 from athar.domain.manuscript_description import Description
 from athar.domain.markup import Kind
 from athar.errors import UserError
-from athar.store import merge_queries
+from athar.store import merge_reads_and_writes
 from athar.workflows.describing import describe
 from athar.workflows.importing import import_pages
 from athar.workflows.layout import LayoutEditor, band_of
 from athar.workflows.marking import Marking, Selected
 from athar.workflows.merging import merge
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.project import Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
@@ -179,7 +179,7 @@ def test_a_refused_or_failed_merge_changes_nothing(athar, project, theirs, empty
     before = outcome(project), project.pages(), contents(project.path / "images")
     assert "is not a copy of" in athar("merge", project.path, empty.path, code=1).stderr
     assert "this very project" in athar("merge", project.path, project.path, code=1).stderr
-    monkeypatch.setattr(merge_queries, "set_second_looks", lambda *_: open(tmp_path / "missing"))  # noqa: PTH123, SIM115
+    monkeypatch.setattr(merge_reads_and_writes, "set_second_looks", lambda *_: open(tmp_path / "missing"))  # noqa: PTH123, SIM115
     athar("merge", project.path, theirs.path, code=1)
     assert (outcome(project), project.pages(), contents(project.path / "images")) == before
 

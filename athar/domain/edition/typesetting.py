@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from itertools import groupby, pairwise
 
-from athar.domain.edition.running_text import Block, Edition, LineSpan
+from athar.domain.edition.headings_paragraphs_verses import Block, Edition, LineSpan
 from athar.domain.lines import LineRecord, Page, Region, Status
 from athar.domain.manuscript_description import Description
 from athar.domain.markup import REMARKS, REPLACEMENTS, Kind, Mark

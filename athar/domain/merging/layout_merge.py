@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from athar.domain.layout_edits import LayoutEdit, turned
+from athar.domain.join_decision_logs import derived_id
+from athar.domain.layout_log_and_turns import LayoutEdit, turned
 from athar.domain.lines import Line, LineRecord
-from athar.domain.log_joining import derived_id
-from athar.domain.merging.page_copy import PageCopy
+from athar.domain.merging.page_copy_with_history import PageCopy
 from recognizer.geometry import same_ink
 
 Change = tuple[datetime, str] | tuple[()]

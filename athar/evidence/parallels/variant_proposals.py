@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from athar.domain import Difference, Match, Proposal, Source
 from athar.domain.word_correspondence import Span, attach
-from athar.evidence.parallels.ink_test import bare_words
+from athar.evidence.parallels.check_parallel_against_ink import bare_words
 from recognizer.text import tidy
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from athar.domain import LineRecord, Match, Proposal, Source
-from athar.evidence.parallels.ink_test import bare_words
+from athar.evidence.parallels.check_parallel_against_ink import bare_words
 from athar.evidence.parallels.variant_proposals import from_parallel
 from athar.evidence.suggestions.apply_to_edited_text import with_suggestion
 from recognizer.reading import Reading

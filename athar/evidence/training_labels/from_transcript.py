@@ -7,7 +7,7 @@ from dataclasses import replace
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain import Difference, Verdict
-from athar.evidence.parallels.ink_test import compare
+from athar.evidence.parallels.check_parallel_against_ink import compare
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import Label, labels
 from recognizer.language.letter_folding import letters

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from athar.domain import LineRecord, PageRecord, Region, Status
-from athar.formats.exports.review_summary import statuses, summary
+from athar.formats.exports.line_status_counts import statuses, summary
 
 
 def _row(record: LineRecord) -> str:

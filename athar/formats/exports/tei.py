@@ -12,11 +12,11 @@ from urllib.parse import quote
 from lxml import etree
 
 from athar.domain import Decision, LineRecord, Page, PageRecord, Region, Status
-from athar.domain.edition.running_text import Block, Edition, LineSpan
-from athar.domain.layout_edits import turned, turned_page
+from athar.domain.edition.headings_paragraphs_verses import Block, Edition, LineSpan
+from athar.domain.layout_log_and_turns import turned, turned_page
 from athar.domain.manuscript_description import Description
 from athar.domain.markup import Kind
-from athar.formats.exports.review_summary import statuses, summary
+from athar.formats.exports.line_status_counts import statuses, summary
 from athar.formats.exports.tei_header import Header
 from athar.formats.exports.tei_markup import MarkupWriter, append_text
 from athar.formats.xml import Element, Ids, add, local_name, serialise

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from athar.domain.edition.running_text import Edition, LineSpan
+from athar.domain.edition.headings_paragraphs_verses import Edition, LineSpan
 from athar.domain.markup import Kind, Mark
 from athar.formats.exports.tei_header import Header
 from athar.formats.xml import XML_ID, Element, add

@@ -15,7 +15,7 @@ from lxml import etree
 from athar.domain import now
 from athar.domain.edition.typesetting import Book, Paragraph, Run, Style
 from athar.domain.markup import Kind
-from athar.formats.known_texts.word_text import FOLIO_STYLE, UNREVIEWED_STYLE
+from athar.formats.known_texts.read_docx import FOLIO_STYLE, UNREVIEWED_STYLE
 from athar.formats.xml import Element, serialise
 from recognizer.direction import Direction, runs_against
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from athar.domain import Line
-from athar.formats.layout_xml.page_layout import Layout
+from athar.formats.layout_xml.shared_by_alto_and_page_xml import Layout
 from recognizer.array_types import Pixels
 from recognizer.geometry import Points
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from athar.errors import InputError
-from athar.formats.layout_xml.page_layout import numbers
+from athar.formats.layout_xml.shared_by_alto_and_page_xml import numbers
 from recognizer.messages import Message
 
 SUFFIXES = (".json", ".jsonld")

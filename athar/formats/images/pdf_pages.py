@@ -17,7 +17,7 @@ import pypdfium2 as pdfium
 from PIL import ExifTags, Image
 
 from athar.errors import InputError
-from athar.formats.images.page_images import MOST_PIXELS, encode, too_large
+from athar.formats.images.decode_and_encode_pages import MOST_PIXELS, encode, too_large
 from recognizer.messages import Message
 
 SUFFIX = ".pdf"

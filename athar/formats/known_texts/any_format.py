@@ -8,7 +8,7 @@ from athar.domain import Work
 from athar.errors import InputError
 from athar.formats import xml
 from athar.formats.files import decode
-from athar.formats.known_texts import openiti_markdown, tanzil_quran, tei_text, word_text
+from athar.formats.known_texts import openiti_markdown, read_docx, tanzil_quran, tei_text
 from athar.formats.known_texts.work_builder import WorkBuilder, chunks
 from recognizer.messages import Message
 
@@ -64,7 +64,7 @@ def _is_xml(path: Path, start: bytes) -> bool:
 
 def _read(path: Path, shown: str, name: str, builder: WorkBuilder) -> Work:
     if path.suffix.lower() == ".docx":
-        return word_text.read(path, shown, name, builder)
+        return read_docx.read(path, shown, name, builder)
     with path.open("rb") as file:
         start = file.read(8192)
         for signature, kind in _UNSUPPORTED_STARTS.items():

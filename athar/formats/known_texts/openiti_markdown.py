@@ -67,7 +67,10 @@ def _page_citation(marker: re.Match[str]) -> str:
 
 
 def read(text: str, name: str, stop_if_cancelled: Callable[[], None] = lambda: None) -> Work:
-    """Return the work without its markup and footnotes. Its title is `name` if the header gives none."""
+    """Return the work without its markup, its editor's sections, or the footnotes of pages that end in a page marker.
+
+    Its title is `name` if the header gives none.
+    """
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     header = _header(text)
     body = _without_editorial_sections(_META.sub("", text))

@@ -9,7 +9,7 @@ from athar import __version__
 from athar.domain import Line, LineRecord, PageRecord, Status, Transcript, storable
 from athar.domain.word_boxes import WordBox, word_boxes
 from athar.errors import InputError
-from athar.formats.layout_xml.page_layout import (
+from athar.formats.layout_xml.shared_by_alto_and_page_xml import (
     Layout,
     has_machine_confidence,
     numbers,

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from athar.domain.manuscript_description import Description
 from athar.gui.actions_with_shortcuts import action
-from athar.gui.dialogs import questions
-from athar.gui.project.project_state import ProjectState
+from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.project.review_actions import ProjectState
 from athar.workflows.describing import describe, description_of
 
 
@@ -62,7 +62,7 @@ class DescriptionForm(QObject):
         advice = self.tr(
             "One witness to a row, as: siglum = description. All this heads the TEI, Word and PDF editions."
         )
-        if questions.ask_form(self._owner, self.tr("The manuscript"), rows, advice, described):
+        if file_choosers_and_prompts.ask_form(self._owner, self.tr("The manuscript"), rows, advice, described):
             changed = {name: value for name, value in vars(described()).items() if value != getattr(old, name)}
             project = self._project_state.project
             # A merge may have filled in other fields by the time that this is written.

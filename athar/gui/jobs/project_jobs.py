@@ -14,7 +14,7 @@ from athar.domain import LineRecord, Page
 from athar.domain.lesson_results import Lesson, Outcome
 from athar.errors import UserError
 from athar.gui.jobs.background_threads import Background, Job, Lane
-from athar.gui.project.unsaved_changes import ChangeQueue
+from athar.gui.project.database_write_queue import ChangeQueue
 from athar.gui.translation import translated
 from athar.workflows import aligning, importing, merging, recognition, teaching
 from athar.workflows.backups import back_up

@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
 from athar.domain.lesson_results import MOST_LOSS, Lesson, Outcome
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button
-from athar.gui.dialogs import questions
-from athar.gui.project.project_state import ProjectState
+from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.project.review_actions import ProjectState
 from athar.gui.translation import translated
 from athar.workflows import teaching
 from athar.workflows.library.known_texts import library_sources
-from recognizer.scoring.confidence_intervals import RateChange
+from recognizer.scoring.bootstrap_and_confusions import RateChange
 
 
 def _html_row(name: str, lines: int, change: RateChange) -> str:
@@ -107,7 +107,7 @@ class TeachingBar(QFrame):
 
         def choose() -> None:
             title = self.tr("Transcribed pages or lines that the model should still read")
-            folder = questions.ask_folder(self, title)
+            folder = file_choosers_and_prompts.ask_folder(self, title)
             if folder:
                 folders.append(folder)
                 names = ", ".join(each.name for each in folders)
@@ -124,7 +124,9 @@ class TeachingBar(QFrame):
         )
         if not self._project_state.flush():
             return
-        if questions.ask_form(self, self.tr("Teach the hand"), rows, advice, lambda: teaching.check(project, plan())):
+        if file_choosers_and_prompts.ask_form(
+            self, self.tr("Teach the hand"), rows, advice, lambda: teaching.check(project, plan())
+        ):
             self.start(plan())
 
     def start(self, plan: teaching.Plan) -> None:

@@ -11,7 +11,7 @@ from athar.domain import UNWRITABLE
 from athar.domain.markup import Kind, Mark
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
-from athar.gui.markup.mark_kinds import MarkKinds
+from athar.gui.markup.mark_labels_and_keys import MarkKinds
 from athar.gui.widgets.text_direction_and_highlights import to_qt
 
 _UNDERLINE = QTextCharFormat.UnderlineStyle

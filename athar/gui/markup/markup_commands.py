@@ -14,9 +14,9 @@ from athar.domain.word_correspondence import Span, followed
 from athar.errors import InputError
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
-from athar.gui.dialogs import questions
-from athar.gui.markup.mark_kinds import MarkKinds
-from athar.gui.project.project_state import ProjectState
+from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.markup.mark_labels_and_keys import MarkKinds
+from athar.gui.project.review_actions import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.workflows.describing import description_of
 from athar.workflows.marking import Marking, Selected, checked, pieces, stretch_between
@@ -132,7 +132,7 @@ class MarkupCommands(QListWidget):
             if not removal.isChecked():
                 check(value.text(), detail.currentText())
 
-        if rows and not questions.ask_form(self, labels.name, rows, "", check_form):
+        if rows and not file_choosers_and_prompts.ask_form(self, labels.name, rows, "", check_form):
             return None
         return _MarkAnswer(value.text(), detail.currentText(), removal.isChecked())
 
@@ -149,7 +149,7 @@ class MarkupCommands(QListWidget):
         lines.addItems([record.working_text or record.line.name for record in marginal])
         lines.setCurrentRow(0)
         advice = self.tr("Choose the lines that are read here. Hold Shift for several.")
-        if questions.ask_form(self, self._kinds.of[Kind.ANCHOR].name, [("", lines)], advice):
+        if file_choosers_and_prompts.ask_form(self, self._kinds.of[Kind.ANCHOR].name, [("", lines)], advice):
             chosen = [record for row, record in enumerate(marginal) if lines.item(row).isSelected()]
             review = self._project_state.review
 

@@ -5,10 +5,10 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
 
 from athar.gui.actions_with_shortcuts import action
-from athar.gui.dialogs import questions
+from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.jobs.background_threads import Lane
 from athar.gui.pages.page_list import PageList
-from athar.gui.project.project_state import ProjectState
+from athar.gui.project.review_actions import ProjectState
 from athar.workflows import arranging
 from athar.workflows.layout import LayoutEditor
 from athar.workflows.report import Report
@@ -64,7 +64,9 @@ class PageCommands(QObject):
         place = QSpinBox(minimum=1, maximum=len(destinations), value=pages.index(chosen[0]) + 1)
         place.selectAll()
         advice = self.tr("1 is the front of the book. Folio numbers move with their pages.")
-        if questions.ask_form(self._pages, self.tr("Move pages"), [(self.tr("&New place:"), place)], advice):
+        if file_choosers_and_prompts.ask_form(
+            self._pages, self.tr("Move pages"), [(self.tr("&New place:"), place)], advice
+        ):
             self.move_before(destinations[place.value() - 1])
 
     def _set_aside(self) -> None:
@@ -107,7 +109,7 @@ class PageCommands(QObject):
             " for a repeated one, write 12bis r."
         )
         rows = [(self.tr("&Folio:"), folio), ("", onward), ("", overrule)]
-        if not questions.ask_form(self._pages, self.tr("Folio number"), rows, advice):
+        if not file_choosers_and_prompts.ask_form(self._pages, self.tr("Folio number"), rows, advice):
             return
         text = folio.text()
         options = {"onward": onward.isChecked(), "overrule": overrule.isChecked()}

@@ -10,11 +10,11 @@ from athar.domain import LineRecord, Page
 from athar.domain.word_correspondence import disputed_words
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
-from athar.gui.dialogs import questions
-from athar.gui.project.project_state import ProjectState
+from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.project.review_actions import ProjectState
 from athar.gui.translation import translated
 from athar.gui.widgets.display_names import place_name
-from athar.gui.widgets.ink_table import InkTable, Row, TableWording, whole_line
+from athar.gui.widgets.ink_and_wording_table import InkTable, Row, TableWording, whole_line
 from athar.workflows import aligning
 
 _MOST_CHARACTERS_SHOWN = 400
@@ -52,16 +52,20 @@ class AlignAndMerge(QObject):
             " another computer. Merge it into this one?"
         )
         for path in self._project_state.project.stray_copies():
-            if questions.confirm(self._owner, question):
+            if file_choosers_and_prompts.confirm(self._owner, question):
                 self.merge(path)
 
     def _ask_transcription(self) -> None:
-        paths = questions.ask_files(self._owner, self.tr("Choose your transcription: Word, text or TEI"))
+        paths = file_choosers_and_prompts.ask_files(
+            self._owner, self.tr("Choose your transcription: Word, text or TEI")
+        )
         if paths:
             self.align(paths[0])
 
     def _ask_copy(self) -> None:
-        path = questions.ask_folder(self._owner, self.tr("Choose your colleague's copy of this project"))
+        path = file_choosers_and_prompts.ask_folder(
+            self._owner, self.tr("Choose your colleague's copy of this project")
+        )
         if path:
             self.merge(path)
 
@@ -140,6 +144,6 @@ class AlignAndMerge(QObject):
         ]
         table.show_rows(rows, ticked=True)
         advice = self.tr("The ticked lines are approved in your name, with this text. Undo takes them all back.")
-        if questions.ask_form(self._owner, self.tr("Approve the imported text"), [("", table)], advice):
+        if file_choosers_and_prompts.ask_form(self._owner, self.tr("Approve the imported text"), [("", table)], advice):
             ticked = [record for record in lines if record.line.id in table.content.ticked]
             project_state.amend(partial(aligning.approve_imported, project_state.review, ticked))

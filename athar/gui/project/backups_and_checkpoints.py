@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from athar.gui.actions_with_shortcuts import action
-from athar.gui.dialogs import questions
+from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.translation import translated
 from athar.workflows import backups
@@ -117,11 +117,11 @@ class BackupsAndCheckpoints(QObject):
             choices.addItem(f"\u2066{time}\u2069   {each.title}   \u2066{each.origin.parent}\u2069")
         choices.setCurrentRow(0)
         advice = self.tr("The backup becomes a new project. Nothing is overwritten.")
-        if not questions.ask_form(self._window, self.tr("Restore a backup"), [("", choices)], advice):
+        if not file_choosers_and_prompts.ask_form(self._window, self.tr("Restore a backup"), [("", choices)], advice):
             return
         backup = found[choices.currentRow()]
         name = self.tr("{0} restored").format(backup.title)
-        path = questions.ask_new_project(self._window, self.tr("Restore as"), name)
+        path = file_choosers_and_prompts.ask_new_project(self._window, self.tr("Restore as"), name)
         if path:
             self._restore(backup, path)
 

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from athar.gui.dialogs import questions
+from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.jobs.background_threads import Background
-from athar.gui.project.unsaved_changes import ChangeQueue
+from athar.gui.project.database_write_queue import ChangeQueue
 
 
 class ClosingQuestions(QObject):
@@ -22,14 +22,14 @@ class ClosingQuestions(QObject):
         if not titles:
             return True
         question = self.tr("Athar has not finished: {0}. Stop that, and close?").format(" · ".join(titles))
-        return questions.confirm(self._window, question)
+        return file_choosers_and_prompts.confirm(self._window, question)
 
     def may_leave(self, changes: ChangeQueue) -> bool:
         """Wait until every change is saved or the user gives them up. Return False if the user goes back instead."""
         if not changes.waiting:
             return True
         text = changes.failure or self.tr("The project is busy. It will close as soon as your last changes are saved.")
-        box = questions.message_box(self._window, text)
+        box = file_choosers_and_prompts.message_box(self._window, text)
         lose = box.addButton(self.tr("Close, and lose them"), QMessageBox.ButtonRole.DestructiveRole)
         cancel = box.addButton(QMessageBox.StandardButton.Cancel)
         box.setDefaultButton(cancel)

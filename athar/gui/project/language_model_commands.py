@@ -10,8 +10,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from athar.gui.actions_with_shortcuts import action
-from athar.gui.dialogs import questions
-from athar.gui.project.project_state import ProjectState
+from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.project.review_actions import ProjectState
 from athar.workflows.models import build_and_choose_language_model
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
@@ -84,11 +84,13 @@ class LanguageModelCommands(QObject):
         self._jobs.start(self.tr("Building a language model"), work, done)
 
     def _ask_file(self) -> None:
-        paths = questions.ask_files(self._owner, self.tr("Choose an ARPA or kenlm model"))
+        paths = file_choosers_and_prompts.ask_files(self._owner, self.tr("Choose an ARPA or kenlm model"))
         if paths:
             self.use(paths[0])
 
     def _ask_texts(self) -> None:
-        paths = questions.ask_files(self._owner, self.tr("Choose texts: plain, mARkdown, TEI, Word or a zip"))
+        paths = file_choosers_and_prompts.ask_files(
+            self._owner, self.tr("Choose texts: plain, mARkdown, TEI, Word or a zip")
+        )
         if paths:
             self.build(paths)

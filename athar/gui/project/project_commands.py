@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from athar.domain import Page
 from athar.gui.actions_with_shortcuts import action
-from athar.gui.dialogs import questions
-from athar.gui.dialogs.edited_lines import EditedLinesDialog
-from athar.gui.project.project_state import ProjectState
+from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.dialogs.unapproved_edits_at_export import EditedLinesDialog
+from athar.gui.project.review_actions import ProjectState
 from athar.gui.translation import isolated, translated
 from athar.workflows import checking, exporting, recognition
 from athar.workflows.report import Report
@@ -82,28 +82,30 @@ class ProjectCommands(QObject):
             self._jobs.recognise()
 
     def _ask_files(self) -> None:
-        paths = questions.ask_files(self._owner, self.tr("Add images, PDFs, PAGE or ALTO files, or zips"))
+        paths = file_choosers_and_prompts.ask_files(
+            self._owner, self.tr("Add images, PDFs, PAGE or ALTO files, or zips")
+        )
         if paths:
             self._jobs.add_pages(paths)
 
     def _ask_part(self) -> None:
-        paths = questions.ask_files(self._owner, self.tr("Choose a PDF, a TIFF or a IIIF manifest"))
+        paths = file_choosers_and_prompts.ask_files(self._owner, self.tr("Choose a PDF, a TIFF or a IIIF manifest"))
         if not paths:
             return
-        pages = questions.ask_pages(self._owner)
+        pages = file_choosers_and_prompts.ask_pages(self._owner)
         if pages is not None:
             self._jobs.add_pages(paths, pages=pages)
 
     def ask_link(self, link: str = "") -> None:
         """Ask for a IIIF link, offering this one, and start importing its pages."""
-        answer = questions.ask_link(self._owner, link)
+        answer = file_choosers_and_prompts.ask_link(self._owner, link)
         if answer:
             manifest, pages = answer
             self._jobs.add_pages([manifest], pages=pages)
 
     def _ask_folder(self, *, lines: bool = False, approved: bool = False) -> None:
         title = self.tr("Add a folder whose text is recorded as approved") if approved else self.tr("Add a folder")
-        folder = questions.ask_folder(self._owner, title)
+        folder = file_choosers_and_prompts.ask_folder(self._owner, title)
         if folder:
             self._jobs.add_pages([folder], lines=lines, approved=approved)
 
@@ -119,7 +121,7 @@ class ProjectCommands(QObject):
     def _export(self) -> None:
         if not (self._project_state.flush() and self._wants_export_now()):
             return
-        choice = questions.ask_export(self._owner, self._project.title)
+        choice = file_choosers_and_prompts.ask_export(self._owner, self._project.title)
         if choice is None:
             return
         whole = self.tr("Exported to {0}. {1}")
@@ -146,7 +148,7 @@ class ProjectCommands(QObject):
         if not self._project_state.flush():
             return
         name = self.tr("{0} copy").format(self._project.title)
-        path = questions.ask_new_project(self._owner, self.tr("Save a copy"), name)
+        path = file_choosers_and_prompts.ask_new_project(self._owner, self.tr("Save a copy"), name)
         if path is None:
             return
         message = self.tr("A copy is saved as {0}.").format(isolated(path))

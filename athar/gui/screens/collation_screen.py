@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QVBoxLayout, QWid
 
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button, button_row
-from athar.gui.dialogs import questions
+from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.jobs.background_threads import Lane
-from athar.gui.project.project_state import ProjectState
+from athar.gui.project.review_actions import ProjectState
 from athar.gui.widgets.display_names import place_name
-from athar.gui.widgets.ink_table import InkTable, Row, TableWording
+from athar.gui.widgets.ink_and_wording_table import InkTable, Row, TableWording
 from athar.gui.widgets.text_direction_and_highlights import excerpt
 from athar.workflows import collating
 from athar.workflows.collating import Collation, DifferenceKind, Variant, Witness
@@ -195,7 +195,7 @@ class CollationScreen(QWidget):
         taken = {description.siglum, *dict(description.witnesses), *(witness.siglum for witness in witnesses)}
         siglum = QLineEdit(next((letter for letter in _SIGLA if letter not in taken), ""))
         rows: list[tuple[str, QWidget]] = [(self.tr("&Siglum:"), siglum), (self.tr("&Witness:"), source)]
-        if questions.ask_form(self, self.tr("Add a witness"), rows, ""):
+        if file_choosers_and_prompts.ask_form(self, self.tr("Add a witness"), rows, ""):
             tidy_siglum = " ".join(siglum.text().split())
             self.collate([*witnesses, Witness(tidy_siglum, source.currentData())])
 
@@ -204,12 +204,12 @@ class CollationScreen(QWidget):
         self._add({str(path.resolve()): path.name})
 
     def _ask_project(self) -> None:
-        path = questions.ask_folder(self, self.tr("Choose the other manuscript's project"))
+        path = file_choosers_and_prompts.ask_folder(self, self.tr("Choose the other manuscript's project"))
         if path:
             self.add_path(path)
 
     def _ask_file(self) -> None:
-        for path in questions.ask_files(self, self.tr("Choose a text: plain, mARkdown, TEI or Word")):
+        for path in file_choosers_and_prompts.ask_files(self, self.tr("Choose a text: plain, mARkdown, TEI or Word")):
             self.add_path(path)
 
     def _ask_source(self) -> None:
@@ -224,5 +224,7 @@ class CollationScreen(QWidget):
         siglum = QComboBox()
         siglum.addItems([witness.siglum for witness in witnesses])
         advice = self.tr("Its variants that are in the apparatus already stay there.")
-        if questions.ask_form(self, self.tr("Remove a witness"), [(self.tr("&Siglum:"), siglum)], advice):
+        if file_choosers_and_prompts.ask_form(
+            self, self.tr("Remove a witness"), [(self.tr("&Siglum:"), siglum)], advice
+        ):
             self.collate([witness for witness in witnesses if witness.siglum != siglum.currentText()])

@@ -19,9 +19,9 @@ from athar.domain import LibrarySource
 from athar.errors import UserError, explain
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button_row
-from athar.gui.dialogs import questions
-from athar.gui.project.project_state import ProjectState
-from athar.gui.review.evidence_list import Index
+from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.project.review_actions import ProjectState
+from athar.gui.review.whole_line_wordings_list import Index
 from athar.gui.translation import isolated, translated
 from athar.workflows.library import known_texts
 from athar.workflows.report import Report
@@ -182,20 +182,22 @@ class LibraryScreen(QWidget):
     def _remove(self) -> None:
         numbers = self._selected_numbers()
         question = self.tr("Remove {0} of the library's texts? Their files, and citations already recorded, stay.")
-        if questions.confirm(self, question.format(len(numbers))):
+        if file_choosers_and_prompts.confirm(self, question.format(len(numbers))):
             self._change(self.tr("Removing"), lambda report: known_texts.remove_from_library(self._project, numbers))
 
     def _ask_files(self) -> None:
-        paths = questions.ask_files(self, self.tr("Add texts"))
+        paths = file_choosers_and_prompts.ask_files(self, self.tr("Add texts"))
         if paths:
             self.add(paths)
 
     def _ask_folder(self) -> None:
-        folder = questions.ask_folder(self, self.tr("Add a folder of texts, or a project's approved text"))
+        folder = file_choosers_and_prompts.ask_folder(
+            self, self.tr("Add a folder of texts, or a project's approved text")
+        )
         if folder:
             self.add([folder])
 
     def _ask_other(self) -> None:
-        folder = questions.ask_folder(self, self.tr("Choose the project whose library to share"))
+        folder = file_choosers_and_prompts.ask_folder(self, self.tr("Choose the project whose library to share"))
         if folder:
             self.share(folder)

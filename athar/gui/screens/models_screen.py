@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTreeWidget, QTreeWid
 from athar.errors import UserError, explain
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button_row
-from athar.gui.dialogs import questions
-from athar.gui.project.project_state import ProjectState
+from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.project.review_actions import ProjectState
 from athar.gui.translation import translated
 from athar.workflows import recognition
 from athar.workflows.models import downloadable, installed
@@ -179,13 +179,13 @@ class ModelsScreen(QWidget):
         self._change_installed(self.tr("Adding the model"), lambda report: installed.add_model(path))
 
     def _ask_file(self) -> None:
-        for path in questions.ask_files(self, self.tr("Choose a model: .mlmodel or .safetensors")):
+        for path in file_choosers_and_prompts.ask_files(self, self.tr("Choose a model: .mlmodel or .safetensors")):
             self.add(path)
 
     def _download_phoenix(self) -> None:
         phoenix = downloadable.CATALOGUE["phoenix"]
         question = self.tr("Download Phoenix ({0} MB) from Hugging Face? Its licence is {1}: not for commercial use.")
-        if questions.confirm(self, question.format(phoenix.megabytes, phoenix.licence)):
+        if file_choosers_and_prompts.confirm(self, question.format(phoenix.megabytes, phoenix.licence)):
             self._change_installed(
                 self.tr("Downloading Phoenix"), lambda report: downloadable.get_model("phoenix", report)
             )
@@ -193,7 +193,7 @@ class ModelsScreen(QWidget):
     def _remove(self) -> None:
         name = self._chosen().installed_name
         question = self.tr("Remove this model? Projects that read with it keep their copies.")
-        if name and questions.confirm(self, question):
+        if name and file_choosers_and_prompts.confirm(self, question):
             self._change_installed(self.tr("Removing"), lambda report: installed.remove_model(name))
 
     def _use(self) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStatusBar
 from athar.gui import theme
 from athar.gui.jobs.background_threads import Background
 from athar.gui.jobs.job_bar import JobBar
-from athar.gui.project.project_views import ProjectViews
+from athar.gui.project.screen_switcher import ProjectViews
 
 _REMARK_MILLISECONDS = 6000
 _ANNOUNCEMENT_MILLISECONDS = 20_000

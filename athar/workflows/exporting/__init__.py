@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from athar.domain import LineRecord, Page, PageRecord, Status
-from athar.domain.edition.running_text import Edition, fitting_marks
+from athar.domain.edition.headings_paragraphs_verses import Edition, fitting_marks
 from athar.domain.edition.typesetting import Book, typeset
 from athar.errors import InputError
 from athar.formats.exports import json_lines, plain_text, tei, word_edition
-from athar.formats.exports.review_summary import statuses, summary
-from athar.formats.images import page_images
+from athar.formats.exports.line_status_counts import statuses, summary
+from athar.formats.images import decode_and_encode_pages
 from athar.formats.layout_xml import alto, page_xml
 from athar.workflows.counsel import Counsel
 from athar.workflows.describing import description_of
@@ -53,7 +53,7 @@ def _export_page(
         with report.surviving():
             upright = project.upright_image(page)
             if upright:
-                image_name = stem + page_images.suffix_of(upright, image_name)
+                image_name = stem + decode_and_encode_pages.suffix_of(upright, image_name)
             files[folder / image_name] = upright or project.image_path(page).read_bytes()
     files[folder / f"{stem}.xml"] = FOLDER_FORMATS[kind].write(record, image_name, summary(statuses([record])))
     outputs.write_together(files, source=project.image_digest(page))

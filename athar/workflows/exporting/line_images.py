@@ -6,7 +6,7 @@ from pathlib import Path
 
 from athar.domain import LineRecord, Page, PageRecord
 from athar.domain.lesson_results import teachable_key
-from athar.formats.images import line_images
+from athar.formats.images import cut_line_as_png
 from athar.workflows.local_files.output_files import OutputFiles, is_unchanged_output
 from athar.workflows.project import Project
 from athar.workflows.report import Report
@@ -52,7 +52,9 @@ def export_lines(
             pixels = project.image(page.page)
             for stem, record in lines.items():
                 files = {
-                    folder / (stem + _IMAGE_SUFFIX): line_images.write(pixels, record.line.polygon, record.angles[0]),
+                    folder / (stem + _IMAGE_SUFFIX): cut_line_as_png.write(
+                        pixels, record.line.polygon, record.angles[0]
+                    ),
                     folder / (stem + _TEXT_SUFFIX): f"{record.text}\n".encode(),
                 }
                 with report.surviving():

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from athar.domain import Page
 from athar.formats.files import file_digest
-from athar.formats.images import page_images
+from athar.formats.images import decode_and_encode_pages
 from athar.store import changes, records
 from athar.store.records import StoredPage
 from athar.workflows.importing.match_existing_pages import KnownPages, image_copy, lines_fitted_to
 from athar.workflows.importing.update_page import PageUpdate
-from athar.workflows.inputs.input_files import InputFile
+from athar.workflows.inputs.expand_folders_and_archives import InputFile
 from athar.workflows.inputs.list_pages import page_inputs
-from athar.workflows.inputs.many_page_files import PartSource
 from athar.workflows.inputs.page_input import LoadedPage, PageInput
+from athar.workflows.inputs.pdf_tiff_and_iiif_pages import PartSource
 from athar.workflows.library.known_texts import library_sources
 from athar.workflows.local_files import preferences
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path
@@ -70,7 +70,7 @@ def _on_stored_image(
 ) -> LoadedPage:
     """Put the lines of an XML file that came without its image on the project's copy, if an EXIF tag turns that."""
     copy = image_copy(project, stored)
-    if stored.page.turns or copy is None or not page_images.is_turned_by_tag(copy, stored.page.name):
+    if stored.page.turns or copy is None or not decode_and_encode_pages.is_turned_by_tag(copy, stored.page.name):
         return loaded
     with_image = replace(item, image=InputFile(copy, copy, named=False))
     return with_image.load(report, may_ignore_tag=False)

@@ -8,15 +8,15 @@ from itertools import chain, count
 from pathlib import Path
 
 from athar.domain import LineRecord, Page, PageRecord, storable_name
-from athar.domain.layout_edits import turned
+from athar.domain.layout_log_and_turns import turned
 from athar.errors import UserError
 from athar.formats.files import file_digest
-from athar.formats.layout_xml.page_layout import Layout, scale_to
+from athar.formats.layout_xml.shared_by_alto_and_page_xml import Layout, scale_to
 from athar.store import records
 from athar.store.records import StoredPage
-from athar.workflows.inputs.input_files import caseless
-from athar.workflows.inputs.many_page_files import Part, PartSource
+from athar.workflows.inputs.expand_folders_and_archives import caseless
 from athar.workflows.inputs.page_input import PageInput
+from athar.workflows.inputs.pdf_tiff_and_iiif_pages import Part, PartSource
 from athar.workflows.project import Project
 
 

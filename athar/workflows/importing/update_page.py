@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from athar.domain import Action, Decision, Line, LineRecord, Page, Status, Transcript, now
-from athar.domain.carried_work import CarriedWork
+from athar.domain.carry_work_to_new_lines import CarriedWork
 from athar.store import changes, records
 from athar.store.database import Connection
 from athar.workflows.lines.replace_lines import carry_work_over

@@ -8,11 +8,12 @@ from functools import cache
 from pathlib import Path, PureWindowsPath
 
 from athar.errors import InputError, explain
+from athar.formats.images import decode_and_encode_pages as images
 from athar.formats.images import iiif_manifest, pdf_pages
-from athar.formats.images import page_images as images
 from athar.formats.layout_xml import alto, page_xml
-from athar.workflows.inputs.input_files import InputFile, caseless, offered_files
-from athar.workflows.inputs.many_page_files import (
+from athar.workflows.inputs.expand_folders_and_archives import InputFile, caseless, offered_files
+from athar.workflows.inputs.page_input import NotAPageError, PageInput, read_layout
+from athar.workflows.inputs.pdf_tiff_and_iiif_pages import (
     PageRange,
     file_parts,
     is_link,
@@ -20,7 +21,6 @@ from athar.workflows.inputs.many_page_files import (
     manifest_in,
     manifest_parts,
 )
-from athar.workflows.inputs.page_input import NotAPageError, PageInput, read_layout
 from athar.workflows.local_files.path_arguments import Paths, as_list, as_path
 from athar.workflows.report import Report
 from recognizer.messages import Message

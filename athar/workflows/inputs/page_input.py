@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from athar.domain import UNWRITABLE, Line, LineRecord, Page, PageRecord, Transcript, storable, storable_name
-from athar.domain.folios import folio_in
+from athar.domain.folio_numbering import folio_in
 from athar.errors import InputError
 from athar.formats import xml
 from athar.formats.files import decode
-from athar.formats.images import page_images
+from athar.formats.images import decode_and_encode_pages
 from athar.formats.images.exif_orientation import Orientation
 from athar.formats.layout_xml import alto, page_xml
-from athar.formats.layout_xml.page_layout import Layout, completed
-from athar.workflows.inputs.exif_orientation import OrientedPage, place
-from athar.workflows.inputs.input_files import InputFile
-from athar.workflows.inputs.many_page_files import Part
+from athar.formats.layout_xml.shared_by_alto_and_page_xml import Layout, completed
+from athar.workflows.inputs.expand_folders_and_archives import InputFile
+from athar.workflows.inputs.fit_lines_to_exif_rotation import OrientedPage, place
+from athar.workflows.inputs.pdf_tiff_and_iiif_pages import Part
 from athar.workflows.report import Report
 from recognizer.array_types import Pixels
 from recognizer.geometry import bounds, box
@@ -167,17 +167,17 @@ class PageInput:
             return self._without_image(report)
         encoded = self.part.fetch() if self.part else None
         shown = self.part.shown if self.part else str(self.image.shown)
-        pixels, orientation = page_images.read_with_orientation(encoded or self.image.path, shown)
+        pixels, orientation = decode_and_encode_pages.read_with_orientation(encoded or self.image.path, shown)
         placement = self._placed(pixels, orientation, report, may_ignore_tag=may_ignore_tag)
         height, width = placement.pixels.shape
         lines = self._usable_lines(placement.layout, width, height, report)
         image = storable_name(self.image.path.name)
         label = ""
         if placement.ignores_tag:
-            encoded = page_images.untagged_copy(self.image.path, shown)
-            image = storable_name(self.image.path.stem) + page_images.suffix_of(encoded, shown)
+            encoded = decode_and_encode_pages.untagged_copy(self.image.path, shown)
+            image = storable_name(self.image.path.stem) + decode_and_encode_pages.suffix_of(encoded, shown)
         elif self.part and encoded:
-            image = self.stem + page_images.suffix_of(encoded, shown)
+            image = self.stem + decode_and_encode_pages.suffix_of(encoded, shown)
             label = tidy(UNWRITABLE.sub("", self.part.label))[:_LONGEST_LABEL]
             if max(width, height) < _FULL_WIDTH_SHARE * self.part.width:
                 report.warn(

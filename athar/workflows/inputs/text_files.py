@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from athar.domain import Work
 from athar.formats.known_texts.any_format import read_work
-from athar.workflows.inputs.input_files import InputFile, offered_files
-from athar.workflows.inputs.scanned_books import book_of, read_book
+from athar.workflows.inputs.expand_folders_and_archives import InputFile, offered_files
+from athar.workflows.inputs.scanned_book_to_known_text import book_of, read_book
 from athar.workflows.local_files.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
 from recognizer.messages import Message

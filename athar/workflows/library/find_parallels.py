@@ -10,7 +10,7 @@ from typing import Any
 
 from athar.domain import LineRecord, Parallel, Region, Status
 from athar.errors import InputError
-from athar.evidence.parallels.matcher import REACH, Matcher
+from athar.evidence.parallels.match_line_to_passage import REACH, Matcher
 from athar.formats.exports.json_lines import parallel_object
 from athar.formats.files import decode
 from athar.formats.known_texts.work_builder import clean

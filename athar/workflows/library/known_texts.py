@@ -20,7 +20,7 @@ from athar.formats.known_texts.work_builder import WorkBuilder
 from athar.store import library as stored
 from athar.store.database import LIBRARY, Connection, Database, DatabaseOwner
 from athar.workflows.inputs.text_files import read_works
-from athar.workflows.library.passage_lookup import PassageLookup
+from athar.workflows.library.text_at_index_position import PassageLookup
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path, as_paths
 from athar.workflows.project import DATABASE, LIBRARY_FILE, LIBRARY_FOLDER, Project
 from athar.workflows.report import Report

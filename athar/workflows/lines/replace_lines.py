@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, product
 
 from athar.domain import LineRecord
-from athar.domain.carried_work import CarriedWork, shares
-from athar.domain.layout_edits import LayoutEdit, Place, turned_page
-from athar.domain.log_rewriting import claims, remark_key, with_claims, with_remarks, wordings
+from athar.domain.append_to_decision_log import claims, remark_key, with_claims, with_remarks, wordings
+from athar.domain.carry_work_to_new_lines import CarriedWork, shares
+from athar.domain.layout_log_and_turns import LayoutEdit, Place, turned_page
 from athar.errors import ProjectError, StaleDecisionError
-from athar.store import changes, merge_queries, recognition_runs, records
+from athar.store import changes, merge_reads_and_writes, recognition_runs, records
 from athar.store.database import Connection
 from recognizer.messages import Message
 from recognizer.model import Model
@@ -153,7 +153,7 @@ def restore_deleted_line(connection: Connection, line_id: str) -> None:
     lines = [record.line for record in records.page_lines(connection, page_id)]
     if any(other.name == line.name for other in lines):
         line = replace(line, name=line.id)
-    lines.insert(merge_queries.last_position(connection, line_id), line)
+    lines.insert(merge_reads_and_writes.last_position(connection, line_id), line)
     changes.restore_line(connection, line, 0, second_look=True)
     for position, other in enumerate(lines):
         changes.place_line(connection, other, position)

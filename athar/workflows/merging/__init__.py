@@ -7,16 +7,16 @@ from itertools import count
 from pathlib import Path
 
 from athar.domain import Decision, Line, LineRecord, Page, new_id
-from athar.domain.layout_edits import turned_page, turned_track
-from athar.domain.log_joining import state
+from athar.domain.join_decision_logs import state
+from athar.domain.layout_log_and_turns import turned_page, turned_track
 from athar.domain.markup import REPLACEMENTS
 from athar.domain.merging.layout_merge import Group, PageMerge
-from athar.domain.merging.page_copy import PageCopy
-from athar.domain.merging.work_merge import merged_lines, merged_log
+from athar.domain.merging.merge_decisions_and_drafts import merged_lines, merged_log
+from athar.domain.merging.page_copy_with_history import PageCopy
 from athar.errors import InputError
-from athar.store import changes, merge_queries, records
+from athar.store import changes, merge_reads_and_writes, records
 from athar.store.database import Connection
-from athar.store.merge_queries import StoredLine
+from athar.store.merge_reads_and_writes import StoredLine
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.merging.description_and_page_order import MOST_NAMED, merge_descriptions, warn_of_page_differences
 from athar.workflows.project import Project
@@ -73,7 +73,7 @@ class _Side:
 
     def __init__(self, connection: Connection, report: Report) -> None:
         self._connection = connection
-        self.held = merge_queries.project_contents(connection, report.stop_if_cancelled)
+        self.held = merge_reads_and_writes.project_contents(connection, report.stop_if_cancelled)
         self._parents: dict[str, set[str]] = defaultdict(set)
         for line_id, parent in self.held.lineage:
             self._parents[line_id].add(parent)
@@ -137,12 +137,12 @@ class _Merge:
     def _add_evidence(self) -> None:
         """Add the other copy's lines, as removed ones for now, with their readings, lineage and imported texts."""
         new = [held for line_id, held in self._theirs.lines.items() if line_id not in self._ours.lines]
-        merge_queries.add_retired(self._connection, new)
+        merge_reads_and_writes.add_retired(self._connection, new)
         already_read = {line_id for line_id, held in self._ours.lines.items() if held.reading}
         readings = [
             held.reading for line_id, held in self._theirs.lines.items() if held.reading and line_id not in already_read
         ]
-        merge_queries.copy_readings(self._source, self._connection, readings, self._report.stop_if_cancelled)
+        merge_reads_and_writes.copy_readings(self._source, self._connection, readings, self._report.stop_if_cancelled)
         for line_id, parent_id in self._theirs.lineage:
             self._link(line_id, parent_id)
         for line_id, texts in self._theirs.transcripts.items():
@@ -167,10 +167,10 @@ class _Merge:
         """Add the line that stands for `record` on the turned page, with its reading."""
         if line.id not in self._ours.lines and line.id not in self._theirs.lines:
             stored = StoredLine(line, page_id, retired=True, second_look=False, reading=None)
-            merge_queries.add_retired(self._connection, [stored])
+            merge_reads_and_writes.add_retired(self._connection, [stored])
             if record.reading:
                 track = turned_track(record.reading.track, group.winner.page, group.turns)
-                merge_queries.copy_latest_reading(self._connection, record.line.id, line.id, track)
+                merge_reads_and_writes.copy_latest_reading(self._connection, record.line.id, line.id, track)
         self._link(line.id, record.line.id)
 
     def _carry_work(self, group: Group, page_id: str, ours: PageCopy) -> None:
@@ -212,7 +212,7 @@ class _Merge:
         for group in merged.groups:
             if not {record.line.id for record in group.kept} <= shared:
                 self._carry_work(group, page_id, ours)
-        merge_queries.lay_out(self._connection, page_id, merged.lines)
+        merge_reads_and_writes.lay_out(self._connection, page_id, merged.lines)
         stored = self._ours.pages[page_id]
         page = turned_page(stored.page, merged.turns - stored.page.turns)
         changes.put_page(self._connection, replace(stored, page=page, searched=stored.searched or bool(merged.lines)))
@@ -233,7 +233,7 @@ class _Merge:
                 changes.add_layout_edit(self._connection, page_id, edit)
         their_layout = self._their_side.layout(page_id)
         if page_id not in self._ours.pages:
-            merge_queries.lay_out(self._connection, page_id, their_layout)
+            merge_reads_and_writes.lay_out(self._connection, page_id, their_layout)
             self._second_looks |= {line.id: self._theirs.lines[line.id].second_look for line in their_layout}
             return True
         is_turned_alike = self._ours.pages[page_id].page.turns == self._theirs.pages[page_id].page.turns
@@ -297,8 +297,8 @@ class _Merge:
             if self._merge_page(page_id):
                 changed += 1
         added = {line_id: log[len(self._ours.logs[line_id]) :] for line_id, log in self._logs.items()}
-        merge_queries.add_entries(self._connection, added, self._report.stop_if_cancelled)
-        merge_queries.set_second_looks(self._connection, self._second_looks)
+        merge_reads_and_writes.add_entries(self._connection, added, self._report.stop_if_cancelled)
+        merge_reads_and_writes.set_second_looks(self._connection, self._second_looks)
         warn_of_page_differences(self._ours, self._theirs, self._report)
         self._warn_of_doubled_work(added)
         self._warn_of_their_drafts()

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from athar.domain.manuscript_description import Description
 from athar.store import changes, records
 from athar.store.database import Connection
-from athar.store.merge_queries import ProjectContents
+from athar.store.merge_reads_and_writes import ProjectContents
 from athar.workflows import describing
 from athar.workflows.report import Report
 from recognizer.messages import Message

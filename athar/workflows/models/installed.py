@@ -13,7 +13,7 @@ from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
 from recognizer.kraken_models.conversion import convert, is_kraken_file
-from recognizer.layout.model import LayoutModel
+from recognizer.layout.model_file import LayoutModel
 from recognizer.messages import Message
 from recognizer.model import SUFFIX, Model
 
@@ -81,7 +81,7 @@ def install_model(model: Model) -> Model:
 
     A new calibration of an installed model takes its place. Another model of that name is never replaced.
     """
-    from recognizer.runtime import Recognizer
+    from recognizer.read_lines_with_onnx import Recognizer
 
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", model.name).strip(". ")[:_LONGEST_NAME]
     if not name:

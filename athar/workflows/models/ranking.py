@@ -13,8 +13,8 @@ from athar.workflows.report import Report
 from athar.workflows.teaching import teachable_keys
 from recognizer.messages import Message
 from recognizer.model import Model
-from recognizer.runtime import Recognizer
-from recognizer.scoring.confidence_intervals import RateChange, compare
+from recognizer.read_lines_with_onnx import Recognizer
+from recognizer.scoring.bootstrap_and_confusions import RateChange, compare
 from recognizer.scoring.error_rates import error_rate
 from recognizer.text import tidy
 

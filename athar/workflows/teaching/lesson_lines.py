@@ -11,26 +11,26 @@ import numpy as np
 from athar.domain import Line, LineRecord, ParallelState, Verdict
 from athar.domain.lesson_results import FEWEST_HELD_OUT, GAP, key_of, short_hash, teachable_key
 from athar.errors import InputError
-from athar.evidence.parallels.ink_test import bare_words, compare
+from athar.evidence.parallels.check_parallel_against_ink import bare_words, compare
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import labels
 from athar.workflows.counsel import Counsel
 from athar.workflows.demo import demo_text
 from athar.workflows.library.find_parallels import neighbours, query_text
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.installed import naskh_font
-from athar.workflows.models.page_reader import PageReader
 from athar.workflows.project import Project
 from athar.workflows.report import Report
+from athar.workflows.training.cut_real_training_lines import marked_pages
 from athar.workflows.training.train_recogniser import LineSet
-from athar.workflows.training.training_lines import marked_pages
 from recognizer.array_types import Pixels
 from recognizer.codec import Codec
 from recognizer.geometry import likely_angles
 from recognizer.messages import Message
 from recognizer.model import Model
-from recognizer.runtime import Recognizer
-from recognizer.synthesis.fonts import Font
+from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.synthesis.handwritten_lines import HandwritingGenerator
+from recognizer.synthesis.shape_text_to_outlines import Font
 from recognizer.text import tidy
 from recognizer.training.line_samples import OVERSAMPLING
 

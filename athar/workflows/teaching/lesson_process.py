@@ -16,7 +16,7 @@ from athar.domain import now
 from athar.domain.lesson_results import FEWEST_HELD_OUT, FEWEST_LINES, Lesson, Outcome, Trial
 from athar.errors import InputError, UserError, explain
 from athar.workflows.counsel import Counsel
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
@@ -25,8 +25,8 @@ from athar.workflows.teaching.lesson_lines import LessonLine, UnreviewedPages
 from athar.workflows.training.calibrate_confidence import fit_calibration
 from recognizer.messages import Message
 from recognizer.model import Model, TeachingRecord
-from recognizer.runtime import Recognizer
-from recognizer.scoring.confidence_intervals import compare
+from recognizer.read_lines_with_onnx import Recognizer
+from recognizer.scoring.bootstrap_and_confusions import compare
 from recognizer.scoring.error_rates import error_rate
 from recognizer.synthesis.handwritten_lines import HandwritingGenerator
 from recognizer.text import fold, tidy

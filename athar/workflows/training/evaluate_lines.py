@@ -14,14 +14,14 @@ from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_paths
 from athar.workflows.models.build_and_choose_language_model import load_language_model
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.installed import load_model
-from athar.workflows.models.page_reader import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from athar.workflows.training.train_test_split import leaks
 from recognizer.messages import Message
 from recognizer.reading import Reading
-from recognizer.scoring.confidence_intervals import compare, confusions, interval
+from recognizer.scoring.bootstrap_and_confusions import compare, confusions, interval
 from recognizer.scoring.error_rates import all_figures
 from recognizer.text import fold, tidy
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from athar.domain import LineRecord
 from athar.errors import InputError
-from athar.formats import predictions
+from athar.formats import read_predictions
 from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from recognizer.geometry import overlap, same_ink
@@ -38,7 +38,7 @@ def evaluate_predictions(path: AnyPath, *, by: str | None = None, profile: str |
     """
     if profile not in (None, *PROFILES):
         raise InputError(Message("There is no profile called {0}; choose one of {1}.", profile, ", ".join(PROFILES)))
-    rows = predictions.read(as_path(path), by)
+    rows = read_predictions.read(as_path(path), by)
     if not by and any("language" in row for row in rows):
         by = "language"
     pairs = [(row["gt"], row["pred"]) for row in rows]

@@ -19,10 +19,10 @@ from athar.workflows.models.installed import naskh_font
 from athar.workflows.report import Report
 from recognizer.direction import Direction
 from recognizer.messages import Message
-from recognizer.synthesis.fonts import Font
-from recognizer.synthesis.page_colours import COLOURINGS, coloured, worn
 from recognizer.synthesis.printed_pages import print_page
 from recognizer.synthesis.render_type import TypeRenderer
+from recognizer.synthesis.shape_text_to_outlines import Font
+from recognizer.synthesis.wear_and_colour_printed_page import COLOURINGS, coloured, worn
 from recognizer.text import tidy
 
 # The SARD data set has these fonts at 14 points, and the others at 12.

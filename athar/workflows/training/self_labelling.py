@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from athar.domain import Line, LineRecord, ParallelState
-from athar.evidence.parallels.ink_test import compare
-from athar.evidence.parallels.matcher import Matcher
+from athar.evidence.parallels.check_parallel_against_ink import compare
+from athar.evidence.parallels.match_line_to_passage import Matcher
 from athar.evidence.suggestions.suggester import Suggester
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import Label, labels
@@ -15,7 +15,7 @@ from athar.evidence.training_labels.from_sure_words import sure_labels
 from athar.evidence.training_labels.from_transcript import transcript_labels
 from athar.workflows.library.find_parallels import neighbours, query_text
 from athar.workflows.models.build_and_choose_language_model import load_language_model
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from recognizer.array_types import Pixels
 from recognizer.language.letter_folding import letters
 from recognizer.model import Model

@@ -8,16 +8,16 @@ import numpy as np
 from athar.errors import InputError
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.report import Report
+from athar.workflows.training.cut_real_training_lines import marked_pages
 from athar.workflows.training.train_recogniser import checkpoint_path, handwriting_generator, run_training
-from athar.workflows.training.training_lines import marked_pages
 from recognizer.array_types import Pixels
 from recognizer.codec import Codec
 from recognizer.layout.line_band import Band
-from recognizer.layout.model import LayoutModel
+from recognizer.layout.model_file import LayoutModel
 from recognizer.messages import Message
 from recognizer.synthesis.filler_writing import InkSupply, strip_of
+from recognizer.training.line_finder_network_and_loop import PageTrainer
 from recognizer.training.page_samples import STORED_SIDE, MarkedPage, Pages, RealPages, SyntheticPages
-from recognizer.training.page_trainer import PageTrainer
 from recognizer.training.recipe import LineSet, Recipe
 
 _SYNTHETIC_HANDS = 160

@@ -10,21 +10,21 @@ from athar.formats.files import write_atomically
 from athar.workflows.inputs.text_files import read_works
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.report import Report
-from athar.workflows.training.training_lines import TrainingLine, self_labelled_lines, transcribed_lines
+from athar.workflows.training.cut_real_training_lines import TrainingLine, self_labelled_lines, transcribed_lines
 from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
 from recognizer.errors import TrainingError
 from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.messages import Message
 from recognizer.model import STANDARD, Architecture, Model
-from recognizer.synthesis.fonts import Font
 from recognizer.synthesis.handwritten_lines import HandwritingGenerator
 from recognizer.synthesis.printed_lines import PrintGenerator
+from recognizer.synthesis.shape_text_to_outlines import Font
 from recognizer.training.fine_tuning import extended
 from recognizer.training.line_samples import RealLines, Sample, SampleSource, SyntheticLines
-from recognizer.training.line_trainer import Trainer
 from recognizer.training.network_growth import grown
 from recognizer.training.recipe import LineSet, Recipe
+from recognizer.training.recogniser_training_loop import Trainer
 from recognizer.training.schedule import Schedule
 from recognizer.training.training_run import TrainingRun
 

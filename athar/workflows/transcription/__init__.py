@@ -8,7 +8,7 @@ from pathlib import Path
 
 from athar.domain import LineRecord
 from athar.errors import InputError, explain
-from athar.evidence.parallels.matcher import REACH
+from athar.evidence.parallels.match_line_to_passage import REACH
 from athar.workflows.counsel import Counsel
 from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.inputs.page_input import LoadedPage, PageInput
@@ -16,7 +16,7 @@ from athar.workflows.library.find_parallels import loose_matcher
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path, as_paths
 from athar.workflows.models.build_and_choose_language_model import load_language_model
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report, given_or_raising
 from athar.workflows.transcription.page_output import SUFFIXES, check_format, write_page

@@ -7,7 +7,7 @@ from pathlib import Path
 from athar.domain import PageRecord
 from athar.errors import InputError
 from athar.formats.exports import json_lines, plain_text, tei
-from athar.formats.exports.review_summary import statuses, summary
+from athar.formats.exports.line_status_counts import statuses, summary
 from athar.formats.layout_xml import alto, page_xml
 from athar.workflows.inputs.page_input import LoadedPage
 from athar.workflows.local_files.output_files import OutputFiles

@@ -15,7 +15,7 @@ import cv2
 
 from athar.domain import Line, LineRecord
 from athar.errors import InputError
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from recognizer.array_types import Pixels
 from recognizer.messages import Message
 from recognizer.model import Model

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from athar.gui import theme, translation
 from athar.gui.actions_with_shortcuts import key_name
-from athar.gui.dialogs import questions
+from athar.gui.dialogs import file_choosers_and_prompts
 from athar.workflows.local_files import preferences
 
 _SMALLEST_PERCENT = 60
@@ -81,7 +81,7 @@ class Settings(QObject):
             return {"language": language.currentData(), "font": font.currentText(), "size": str(size.value())}
 
         before = state()
-        if not questions.ask_form(self._window, self.tr("Settings"), rows, "") or state() == before:
+        if not file_choosers_and_prompts.ask_form(self._window, self.tr("Settings"), rows, "") or state() == before:
             return False
         for key, value in state().items():
             preferences.remember(key, value)

@@ -15,8 +15,8 @@ from urllib.parse import parse_qs, unquote
 
 from athar.errors import InputError, PassingError, explain
 from athar.formats.files import file_digest
-from athar.formats.images import iiif_manifest, page_images, pdf_pages, tiff_pages
-from athar.workflows.inputs.input_files import InputFile
+from athar.formats.images import decode_and_encode_pages, iiif_manifest, pdf_pages, tiff_pages
+from athar.workflows.inputs.expand_folders_and_archives import InputFile
 from athar.workflows.report import Report
 from recognizer.messages import Message
 
@@ -134,7 +134,7 @@ def _download(canvas: iiif_manifest.Canvas, downloads: "Downloads", number: int,
         try:
             data = downloads.get(address, _LARGEST_IMAGE_BYTES)
             # This raises if the data is not an image.
-            page_images.suffix_of(data, address)
+            decode_and_encode_pages.suffix_of(data, address)
         except InputError as error:
             failures.append(explain(error))
             # The next address may give only a thumbnail, which a later import would not replace.
@@ -202,8 +202,8 @@ def file_parts(file: InputFile, pages: PageRange, pdf_reader: pdf_pages.PdfReade
         fetch = pdf_reader.page_image
         places = range(pdf_reader.page_count(file.path, name))
     elif suffix in tiff_pages.SUFFIXES:
-        fetch = page_images.tiff_page_image
-        places = page_images.tiff_pages(file.path, name, MOST_PAGES + 1)
+        fetch = decode_and_encode_pages.tiff_page_image
+        places = decode_and_encode_pages.tiff_pages(file.path, name, MOST_PAGES + 1)
         if len(places) < 2:
             return []
     else:

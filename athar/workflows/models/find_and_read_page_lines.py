@@ -17,10 +17,10 @@ from recognizer.ctc.decoding import mean_peak
 from recognizer.direction import Direction
 from recognizer.geometry import area
 from recognizer.layout.finder import FoundLine, LineFinder, Survey
-from recognizer.layout.print_sections import sections
+from recognizer.layout.running_head_and_footnotes import sections
 from recognizer.model import Model
+from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.reading import Reading
-from recognizer.runtime import Recognizer
 
 _SAMPLE_LINES = 3
 """This many lines of a page are read to tell whether it is printed."""

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject
 
 from athar.domain import Action, LineRecord, Page, Proposal, Status, storable
 from athar.gui.jobs.project_jobs import ProjectJobs
-from athar.gui.project.review_position import ReviewPosition, user_step
-from athar.gui.project.unsaved_changes import Change
+from athar.gui.project.current_page_and_line_state import ReviewPosition, user_step
+from athar.gui.project.database_write_queue import Change
 
 
 def _has_unsettled_conflict(line: LineRecord) -> bool:

@@ -12,15 +12,15 @@ from PIL import Image, ImageOps
 
 from athar.domain import PageRecord
 from athar.errors import InputError
-from athar.formats.images import line_images
-from athar.formats.images.page_images import read_image
+from athar.formats.images import cut_line_as_png
+from athar.formats.images.decode_and_encode_pages import read_image
 from athar.workflows.counsel import Counsel
 from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.inputs.page_input import LoadedPage
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from athar.workflows.models.build_and_choose_language_model import load_language_model
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.recognition import read_input
 from athar.workflows.report import Report
 from athar.workflows.transcription.page_output import check_format, write_page
@@ -85,7 +85,7 @@ def line_pictures(page: PageRecord, image: bytes) -> dict[str, bytes]:
     """Return an upright PNG of each line that has an outline, by the line's id. `image` is what `read_page` gave."""
     pixels = read_image(image, page.page.name)
     outlined = [record for record in page.lines if record.line.polygon]
-    return {record.line.id: line_images.write(pixels, record.line.polygon, record.angles[0]) for record in outlined}
+    return {record.line.id: cut_line_as_png.write(pixels, record.line.polygon, record.angles[0]) for record in outlined}
 
 
 def save_page(page: LoadedPage, kind: str, path: AnyPath) -> None:

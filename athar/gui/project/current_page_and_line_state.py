@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from athar.domain import LineRecord, Page, PageRecord, Status
 from athar.errors import ProjectError, StaleDecisionError, UserError, explain
 from athar.gui.jobs.project_jobs import ProjectJobs
-from athar.gui.project.unsaved_changes import Change
+from athar.gui.project.database_write_queue import Change
 from athar.gui.translation import translated
 from athar.workflows.counsel import Counsel
 from athar.workflows.project import LAST_VIEWED_LINE, Tally, without_waiting

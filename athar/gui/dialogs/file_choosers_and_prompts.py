@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from athar.errors import InputError, UserError, explain
 from athar.gui.theme import label
 from athar.gui.translation import translated
-from athar.workflows.inputs.many_page_files import PageRange, is_link, manifest_in
+from athar.workflows.inputs.pdf_tiff_and_iiif_pages import PageRange, is_link, manifest_in
 from athar.workflows.local_files import preferences
 from athar.workflows.project import SUFFIX
 from recognizer.messages import Message

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import bounds, rounded
-from recognizer.synthesis.paper_texture import clouds, photograph
+from recognizer.synthesis.photograph_ink import clouds, photograph
 from recognizer.synthesis.printed_pages import PrintedPage
 
 COLOURINGS = ("tinted", "coloured", "dark", "photo")

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from athar.domain import Decision, Line, Transcript
-from athar.domain.layout_edits import LayoutEdit
+from athar.domain.layout_log_and_turns import LayoutEdit
 from athar.store.records import StoredPage, build, stored_pages
 from athar.store.tables import decisions, layout_edits, lineage, lines, readings, runs, transcripts
 from recognizer.geometry import Track

@@ -11,7 +11,7 @@ from recognizer.array_types import Pixels
 from recognizer.direction import Direction
 from recognizer.geometry import Points, box
 from recognizer.synthesis.handwriting import Hand, write
-from recognizer.synthesis.paper_texture import photograph
+from recognizer.synthesis.photograph_ink import photograph
 
 _SIZE = (1700, 1250)
 _MARGIN = 150

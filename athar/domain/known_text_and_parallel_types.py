@@ -110,7 +110,7 @@ class Reason(StrEnum):
 
     @property
     def message(self) -> Message:
-        """Return the same sentence in a form that the window can translate."""
+        """Return this reason's explanation as a `Message`, which the window can translate."""
         return _REASON_MESSAGES[self]
 
 

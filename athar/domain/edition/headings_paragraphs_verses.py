@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from athar.domain.edition.divided_corrections import Replaced, cut_at_caesuras, divide_wording
+from athar.domain.edition.split_corrections_at_breaks import Replaced, cut_at_caesuras, divide_wording
 from athar.domain.lines import LineRecord, Page, PageRecord, Region
 from athar.domain.markup import OVERRIDING, REPLACEMENTS, Kind, Mark
 

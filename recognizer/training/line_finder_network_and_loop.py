@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from recognizer.array_types import Floats
-from recognizer.layout.model import LayoutModel
+from recognizer.layout.model_file import LayoutModel
 from recognizer.layout.network import AXIS, CORES, MULTIPLE, THICKNESS, WAY, wire
 from recognizer.training.network import TrainableNetwork
 from recognizer.training.page_samples import Pages, Piece, cut_piece

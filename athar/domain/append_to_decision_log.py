@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
+from athar.domain.join_decision_logs import MERGER, derived_id, joined, state
 from athar.domain.lines import Action, Decision, LineRecord, Status
-from athar.domain.log_joining import MERGER, derived_id, joined, state
 
 
 def claims(record: LineRecord) -> tuple[Decision, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from athar.domain.layout_edits import LayoutEdit
+from athar.domain.layout_log_and_turns import LayoutEdit
 from athar.domain.lines import Action, Decision, LineRecord, Page
 
 

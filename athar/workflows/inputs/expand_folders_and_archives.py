@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from athar.errors import InputError, explain
-from athar.formats import tar_headers
+from athar.formats import tar_member_sizes
 from athar.workflows.local_files.path_arguments import Paths, as_paths
 from athar.workflows.report import Report
 from recognizer.messages import Message
@@ -77,7 +77,7 @@ def _untar(item: InputFile, folder: Path, report: Report) -> None:
     """Unpack a tar archive's ordinary files. The limits are checked on its headers first, and again on the way."""
     try:
         listed = _Limits(item)
-        for size in tar_headers.member_sizes(item.path):
+        for size in tar_member_sizes.member_sizes(item.path):
             report.stop_if_cancelled()
             listed.count(size)
         unpacked = _Limits(item)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from athar.formats.images.page_images import encode
+from athar.formats.images.decode_and_encode_pages import encode
 from recognizer.array_types import Pixels
 from recognizer.geometry import Points, axes
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, count
 
 from athar.domain import LineRecord
-from athar.domain.carried_work import CarriedWork
+from athar.domain.carry_work_to_new_lines import CarriedWork
 from athar.workflows.lines.replace_lines import NextLine
 from recognizer.geometry import overlap, same_ink
 

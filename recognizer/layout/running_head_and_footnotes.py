@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from recognizer.layout.print_rows import TypeArea
-from recognizer.layout.region import Region
+from recognizer.layout.region_kinds import Region
 from recognizer.text import unvowelled
 
 # A footnote begins with a marker such as "(1)", "[*]" or "1-", or with "=" if it continues from the page before.

@@ -15,11 +15,11 @@ from rapidfuzz.distance import Levenshtein
 
 from athar.domain import LineRecord
 from athar.formats.images.exif_orientation import AS_STORED, Orientation
-from athar.formats.layout_xml.page_layout import Layout, completed, scale_to
+from athar.formats.layout_xml.shared_by_alto_and_page_xml import Layout, completed, scale_to
 from athar.workflows.models.installed import load_model
 from recognizer.array_types import Pixels
 from recognizer.geometry import bounds
-from recognizer.runtime import Recognizer
+from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.text import fold
 
 _SAMPLE_LINES = 8

@@ -7,7 +7,7 @@ from athar.domain import LineRecord, Region, Status
 from athar.errors import explaining_file_errors
 from athar.workflows.inputs.page_input import LoadedPage
 from athar.workflows.local_files.path_arguments import AnyPath
-from athar.workflows.transcription.single_page import line_pictures, save_page
+from athar.workflows.transcription.read_and_save_one_page import line_pictures, save_page
 from recognizer.geometry import Points
 
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from athar.api.results import ReadPage
+from athar.api.page_and_line_results import ReadPage
 from athar.errors import explaining_file_errors
 from athar.workflows import transcription
 from athar.workflows.local_files.path_arguments import AnyPath, Paths
 from athar.workflows.report import Report, given_or_raising
-from athar.workflows.transcription.single_page import PageSource, read_page
+from athar.workflows.transcription.read_and_save_one_page import PageSource, read_page
 
 
 def read(

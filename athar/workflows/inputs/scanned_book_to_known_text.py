@@ -10,11 +10,11 @@ from pathlib import Path
 
 from athar.domain import PageRecord, Region, Work, storable_name
 from athar.errors import InputError
-from athar.formats.images import page_images, pdf_pages
+from athar.formats.images import decode_and_encode_pages, pdf_pages
 from athar.formats.known_texts.work_builder import WorkBuilder
-from athar.workflows.inputs.input_files import InputFile
+from athar.workflows.inputs.expand_folders_and_archives import InputFile
 from athar.workflows.inputs.list_pages import page_inputs
-from athar.workflows.models.page_reader import PageReader
+from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from recognizer.messages import Message
@@ -32,7 +32,7 @@ def book_of(file: InputFile) -> Path | None:
     suffix = file.path.suffix.lower()
     if suffix == pdf_pages.SUFFIX:
         return file.shown
-    if suffix in page_images.SUFFIXES:
+    if suffix in decode_and_encode_pages.SUFFIXES:
         return file.shown.absolute().parent
     return None
 

@@ -8,12 +8,12 @@ the other's decisions, both wordings stay, and the line is in conflict.
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from athar.domain.carried_work import CarriedWork, shares
+from athar.domain.append_to_decision_log import claims, remark_key, with_claims, with_remarks, wordings
+from athar.domain.carry_work_to_new_lines import CarriedWork, shares
+from athar.domain.join_decision_logs import state, united
 from athar.domain.lines import Action, Decision, LineRecord, Transcript
-from athar.domain.log_joining import state, united
-from athar.domain.log_rewriting import claims, remark_key, with_claims, with_remarks, wordings
 from athar.domain.merging.layout_merge import Group
-from athar.domain.merging.page_copy import PageCopy
+from athar.domain.merging.page_copy_with_history import PageCopy
 
 Claims = list[list[Decision]]
 """This list holds, for each of some lines, the decisions in force on it."""
