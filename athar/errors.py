@@ -1,5 +1,6 @@
 """This module defines the failures that a scholar can understand and remedy. All derive from `UserError`."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,6 +18,7 @@ __all__ = [
     "UserError",
     "explain",
     "explaining_file_errors",
+    "system_cause",
 ]
 
 
@@ -48,12 +50,27 @@ class StaleDecisionError(ProjectError):
     """Another window or command decided the line since it was last looked at."""
 
 
+def system_cause(error: OSError) -> Message:
+    """Return why the system refused a file, in words that the window can translate if the cause is a common one."""
+    in_the_way = Message("a file stands where a folder is needed")
+    common_causes = {
+        errno.ENOENT: Message("it does not exist"),
+        errno.EACCES: Message("permission is denied"),
+        errno.EROFS: Message("its disk is read-only"),
+        errno.ENOSPC: Message("the disk is full"),
+        errno.EISDIR: Message("it is a folder"),
+        errno.ENOTDIR: in_the_way,
+        errno.EEXIST: in_the_way,
+    }
+    return common_causes.get(error.errno or 0, Message.verbatim(error.strerror or error))
+
+
 def explain(error: UserError | OSError) -> Message:
     """Return one sentence that tells the user what went wrong."""
     if isinstance(error, UserError):
         return error.message
     file = error.filename2 or error.filename or Message("A file")
-    return Message("{0} cannot be used: {1}.", file, error.strerror or error)
+    return Message("{0} cannot be used: {1}.", file, system_cause(error))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from athar.api.arguments import chosen_format
 from athar.api.notebook_view import page_html
 from athar.domain import LineRecord, Region, Status
 from athar.errors import explaining_file_errors
@@ -62,12 +63,13 @@ class ReadPage:
         """Return the visual reading of all lines, one to a row. No person has reviewed it."""
         return "\n".join(line.text for line in self.lines)
 
-    def save(self, path: AnyPath, format: str = "page") -> None:
+    def save(self, path: AnyPath, format: str | None = None) -> None:
         """Write the page to a file. A file that you made or edited is never replaced.
 
         Args:
             path: The file to write. If the page has no image file, PAGE and ALTO get one beside them.
-            format: One of `page`, `alto`, `tei`, `text` and `jsonl`.
+            format: One of `page`, `alto`, `tei`, `text` and `jsonl`. By default `.txt` and `.jsonl` name theirs, and
+                any other file is `page`.
 
         Raises:
             UserError: The format is unknown, or the file cannot be written.
@@ -76,7 +78,7 @@ class ReadPage:
             >>> athar.read("pages/1r.jpg").save("1r.txt", format="text")
         """
         with explaining_file_errors():
-            save_page(self._loaded, format, path)
+            save_page(self._loaded, chosen_format(format, path, for_xml="page"), path)
 
     def __repr__(self) -> str:
         return f"<page {self.name}, lines: {len(self.lines)}>"

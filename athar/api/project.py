@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from athar.api.arguments import Pages, chosen_format, page_range
 from athar.api.page_and_line_results import TextLine
-from athar.domain import Status
+from athar.domain import Page, Status
 from athar.domain.lesson_results import Lesson
 from athar.errors import InputError, explaining_file_errors
 from athar.workflows import exporting, importing, merging, project, recognition, teaching
@@ -43,7 +44,7 @@ class Project(project.Project):
         inputs: Paths,
         *,
         lines: bool = False,
-        pages: str = "",
+        pages: Pages = "",
         approved: bool = False,
         reviewer: str | None = None,
         report: Report | None = None,
@@ -53,7 +54,7 @@ class Project(project.Project):
         Args:
             inputs: One path or several, of images, PDFs, PAGE or ALTO files, IIIF manifests or folders.
             lines: Each image is one line.
-            pages: A range such as `3-10, 15` within each PDF, TIFF or manifest.
+            pages: A range such as `3-10, 15`, or numbers, within each PDF, TIFF or manifest.
             approved: Record the text in the files as decided, unless it is marked as a machine's.
             reviewer: The name that signs those decisions. By default it is the one that the window uses.
             report: It collects the warnings and the files that failed.
@@ -67,7 +68,7 @@ class Project(project.Project):
         """
         with explaining_file_errors(), given_or_raising(report) as used:
             return importing.import_pages(
-                self, inputs, used, lines=lines, pages=pages, approved=approved, reviewer=reviewer
+                self, inputs, used, lines=lines, pages=page_range(pages), approved=approved, reviewer=reviewer
             )
 
     def add_texts(self, paths: Paths, *, report: Report | None = None) -> None:
@@ -102,11 +103,11 @@ class Project(project.Project):
                 recognition.use_model(self, model)
             return recognition.recognise(self, used)
 
-    def lines(self, page: str | None = None) -> list[TextLine]:
+    def lines(self, page: Page | str | None = None) -> list[TextLine]:
         """Return lines in reading order.
 
         Args:
-            page: A page's name. By default the lines of all pages that are not set aside are returned.
+            page: A page, or its name. By default the lines of all pages that are not set aside are returned.
 
         Raises:
             UserError: The project has no page of that name.
@@ -115,7 +116,10 @@ class Project(project.Project):
             >>> [line.id for line in project.lines("1r")[:2]]
             ['l1', 'l2']
         """
-        pages = [self.page(page)] if page else [each for each in self.pages() if not each.aside]
+        if page is None:
+            pages = [each for each in self.pages() if not each.aside]
+        else:
+            pages = [self.page(page.id if isinstance(page, Page) else page)]
         return [TextLine.of(each.name, record) for each in pages for record in self.record(each).lines]
 
     def decide(
@@ -140,8 +144,8 @@ class Project(project.Project):
             >>> line.status is athar.Status.APPROVED
             True
         """
-        if not isinstance(line, TextLine):
-            raise InputError(Message("Give the line itself, as `Project.lines` returns it."))
+        if not isinstance(line, TextLine) or self.page_of(line.record.line.id) is None:
+            raise InputError(Message("Give a present line of this project, as `Project.lines` returns it."))
         decided = Review(self, reviewer).decide(line.record, text, _status(status))
         return TextLine.of(line.page, decided)
 
@@ -184,11 +188,11 @@ class Project(project.Project):
             recognition.recognise(self, used, decided=False)
         return lesson
 
-    def merge(self, other: AnyPath, *, report: Report | None = None) -> merging.Merged:
+    def merge(self, other: AnyPath | project.Project, *, report: Report | None = None) -> merging.Merged:
         """Take in a colleague's copy of the project. Their copy is not changed.
 
         Args:
-            other: The folder of their copy.
+            other: Their copy, or its folder.
             report: It collects the warnings.
 
         Returns:
@@ -203,12 +207,13 @@ class Project(project.Project):
             0
         """
         with explaining_file_errors(), given_or_raising(report) as used:
-            return merging.merge(self, other, used)
+            path = other.path if isinstance(other, project.Project) else other
+            return merging.merge(self, path, used)
 
     def export(
         self,
         path: AnyPath,
-        format: str = "page",
+        format: str | None = None,
         *,
         audit: bool = False,
         diplomatic: bool = False,
@@ -219,7 +224,8 @@ class Project(project.Project):
 
         Args:
             path: The file to write, or for `page`, `alto` and `lines` the folder.
-            format: One of `page`, `alto`, `tei`, `text`, `jsonl`, `docx`, `pdf` and `lines`.
+            format: One of `page`, `alto`, `tei`, `text`, `jsonl`, `docx`, `pdf` and `lines`. By default the
+                suffix names it, with `.xml` for `tei`, and any other path is a folder of `page`.
             audit: Put every line's readings and decisions into the TEI.
             diplomatic: Keep the manuscript's lines in Word and PDF, instead of setting a reading text.
             replace: Move a file that you made or edited into `.replaced/`, instead of refusing to write over it.
@@ -236,4 +242,5 @@ class Project(project.Project):
             True
         """
         with explaining_file_errors(), given_or_raising(report) as used:
-            return exporting.export(self, format, path, used, audit=audit, diplomatic=diplomatic, replace=replace)
+            kind = chosen_format(format, path, for_xml="tei")
+            return exporting.export(self, kind, path, used, audit=audit, diplomatic=diplomatic, replace=replace)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from athar.api.arguments import Pages, page_range
 from athar.api.page_and_line_results import ReadPage
 from athar.errors import explaining_file_errors
 from athar.workflows import transcription
@@ -51,7 +52,7 @@ def transcribe(
     model: str | Path | None = None,
     library: Paths = (),
     lines: bool = False,
-    pages: str = "",
+    pages: Pages = "",
     jobs: int | None = None,
     replace: bool = False,
     report: Report | None = None,
@@ -65,7 +66,7 @@ def transcribe(
         model: A model's name or path. By default the shipped model that suits each page reads it.
         library: Known texts in which `jsonl` gives each line's parallel.
         lines: Each image is one line.
-        pages: A range such as `3-10, 15` within each PDF, TIFF or manifest.
+        pages: A range such as `3-10, 15`, or numbers, within each PDF, TIFF or manifest.
         jobs: The number of processes to read in. By default threads read the pages.
         replace: Move a file that you made or edited into `.replaced/`, instead of refusing to write over it.
         report: It collects the warnings and the files that failed, and then those raise no error.
@@ -89,7 +90,7 @@ def transcribe(
             model=model,
             library=library,
             lines=lines,
-            pages=pages,
+            pages=page_range(pages),
             jobs=jobs,
             replace=replace,
         )

@@ -41,6 +41,8 @@ def storable(text: str, what: Message = _THE_TEXT) -> str:
 
     `what` names the text in the error, as the subject of a sentence.
     """
+    if not isinstance(text, str):
+        raise InputError(Message("{0} has to be a string.", what))
     if len(text) > LONGEST_TEXT:
         raise InputError(
             Message("{0} is longer than the {1} characters that a line may have.", what, f"{LONGEST_TEXT:,}")

@@ -61,7 +61,7 @@ def naming_errors(target: Path) -> Iterator[None]:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, which takes the place of `path` once the block has written it without error.
 
-    This is for Athar's own folders. Files in a place that the user chose are written by `athar.workflows.local_files.output_files`.
+    This is for Athar's own folders. `OutputFiles` writes the files in a place that the user chose.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = partial_path(path)

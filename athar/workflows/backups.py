@@ -12,7 +12,7 @@ from pathlib import Path
 
 from athar.domain import now
 from athar.domain.join_decision_logs import derived_id
-from athar.errors import DamagedError, ProjectError
+from athar.errors import DamagedError, ProjectError, system_cause
 from athar.formats.files import put_in_place, write_atomically
 from athar.store import records
 from athar.store.database import PROJECT, Database
@@ -188,7 +188,9 @@ def back_up(project: Project, report: Report | None = None, *, at_once: bool = F
             raise ProjectError(
                 Message("The disk that holds the backups, in {0}, is full; free some space.", _root())
             ) from error
-        raise ProjectError(Message("The backups in {0} cannot be written: {1}.", _root(), error.strerror)) from error
+        raise ProjectError(
+            Message("The backups in {0} cannot be written: {1}.", _root(), system_cause(error))
+        ) from error
     return file
 
 

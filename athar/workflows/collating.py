@@ -188,6 +188,8 @@ def _read_witness(project: Project, witness: Witness, report: Report) -> _Compar
     path = as_path(witness.source)
     if path.is_dir() or path.name == DATABASE:
         with Project(path, read_only=True) as other:
+            if other.path == project.path:
+                raise InputError(Message("{0} is this very project; choose another witness.", path))
             description = description_of(other)
             title = _title_from(description.repository, description.shelfmark) or other.title
             words, _ = running_words(other, report, with_drafts=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from athar.domain import Decision, LineRecord, Page, PageRecord, new_id, storable_name
-from athar.errors import InputError, ProjectError
+from athar.errors import InputError, ProjectError, system_cause
 from athar.formats.files import file_digest, replacing, write_atomically
 from athar.formats.images.decode_and_encode_pages import read_image, upright_copy
 from athar.store import changes, records
@@ -68,7 +68,7 @@ def new_folder(path: Path) -> Iterator[Path]:
             else:
                 partial.rename(path)
     except OSError as error:
-        raise ProjectError(Message("{0} cannot be written: {1}.", path, error.strerror)) from error
+        raise ProjectError(Message("{0} cannot be written: {1}.", path, system_cause(error))) from error
 
 
 def copy_files(sources: Mapping[Path, Path], folder: Path, progress: Callable[[int, int], None]) -> None:
@@ -167,6 +167,8 @@ class Project(DatabaseOwner):
 
     def page(self, name_or_id: str) -> Page:
         """Return the page with this id or this name, as it now is. If there is none, raise `InputError`."""
+        if not isinstance(name_or_id, str):
+            raise InputError(Message("{0} has no page called {1}.", self.title, name_or_id))
         with self.database.reading() as connection:
             found = records.stored_pages(connection, name_or_id) if name_or_id else []
         return found[0].page if found else self.find_page(name_or_id)

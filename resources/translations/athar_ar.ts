@@ -2557,6 +2557,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>ليس {0} من ملفات «أثر» ({1})، أو قاعدة بياناته تالفة.</translation>
     </message>
     <message>
+        <source>{0} is this very project; choose another witness.</source>
+        <translation>{0} هو هذا المشروع نفسه، فاختر نسخة أخرى.</translation>
+    </message>
+    <message>
         <source>{0} lines</source>
         <translation>الأسطر {0}</translation>
     </message>
@@ -2685,6 +2689,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>لا يُزاد في النموذج الأساس إلا قنوات وطبقات التفاف متبقية.</translation>
     </message>
     <message>
+        <source>A path was expected, and a {0} was given.</source>
+        <translation>المطلوب مسار، والمعطى {0}.</translation>
+    </message>
+    <message>
         <source>Collating</source>
         <translation>المقابلة</translation>
     </message>
@@ -2703,6 +2711,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Line {0} has no imported text to approve.</source>
         <translation>ليس للسطر {0} نص مستورد يُعتمد.</translation>
+    </message>
+    <message>
+        <source>No file or folder was given.</source>
+        <translation>لم يُذكر ملف ولا مجلد.</translation>
     </message>
     <message>
         <source>No font can draw the given texts with the letters of the alphabet.</source>
@@ -2785,6 +2797,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>ليس في هذا الحاسوب معالج رسوم يستعمله torch، فدرّب على المعالج المركزي.</translation>
     </message>
     <message>
+        <source>a file stands where a folder is needed</source>
+        <translation>في موضع المجلد ملف</translation>
+    </message>
+    <message>
         <source>approved</source>
         <translation>معتمد</translation>
     </message>
@@ -2805,6 +2821,18 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>غير مقروء</translation>
     </message>
     <message>
+        <source>it does not exist</source>
+        <translation>هو غير موجود</translation>
+    </message>
+    <message>
+        <source>it is a folder</source>
+        <translation>هو مجلد</translation>
+    </message>
+    <message>
+        <source>its disk is read-only</source>
+        <translation>قرصه للقراءة فقط</translation>
+    </message>
+    <message>
         <source>letters</source>
         <translation>الحروف</translation>
     </message>
@@ -2817,8 +2845,16 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>يبقى السطر {0} على حاله ({1}): «{2}»، وفي الملف «{3}» ({4})</translation>
     </message>
     <message>
+        <source>permission is denied</source>
+        <translation>لا إذن بذلك</translation>
+    </message>
+    <message>
         <source>project</source>
         <translation>مشروع</translation>
+    </message>
+    <message>
+        <source>the disk is full</source>
+        <translation>القرص ممتلئ</translation>
     </message>
     <message>
         <source>the parallel</source>
@@ -2927,6 +2963,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>{0} has no pages to export.</source>
         <translation>ليس في {0} صفحات تُصدَّر.</translation>
+    </message>
+    <message>
+        <source>{0} has to be a string.</source>
+        <translation>يجب أن يكون {0} نصًا.</translation>
     </message>
     <message>
         <source>{0} is a kraken model, whose network cannot be changed.</source>

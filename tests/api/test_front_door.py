@@ -45,6 +45,7 @@ def test_one_page_of_a_pdf_is_chosen_by_its_number(first_page, tmp_path):
         Image.new("RGB", picture.size, "white").save(tmp_path / "book.pdf", save_all=True, append_images=[picture])
     assert athar.read(tmp_path / "book.pdf", page=2).lines[0].text == OPENING
     assert athar.read(tmp_path / "book.pdf", page=1).lines == []
+    assert [path.name for path in athar.transcribe(tmp_path / "book.pdf", tmp_path, pages=2)] == ["book-0002.xml"]
     with pytest.raises(athar.UserError, match="has 2 pages"):
         athar.read(tmp_path / "book.pdf")
 
@@ -69,6 +70,13 @@ def test_a_page_from_memory_is_saved_with_its_image_and_can_be_read_again(first_
         page.save(tmp_path / "saved.rtf", format="rtf")
     with pytest.raises(athar.UserError):
         page.save(tmp_path / "saved.xml" / "below a file.xml")
+
+
+def test_a_suffix_names_the_format_and_a_tilde_is_the_home_folder(first_page, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    athar.read(first_page).save("~/saved.txt")
+    assert (tmp_path / "saved.txt").read_text("utf-8").startswith(OPENING)
 
 
 def test_a_notebook_shows_each_line_s_ink_and_text_and_takes_no_name_for_markup(first_page, tmp_path):
@@ -109,8 +117,9 @@ def test_the_main_job_through_a_project(first_page, tmp_path):
         assert (decided.text, decided.status) == ("قال زيد", athar.Status.APPROVED)
         assert project.decide(second, "قال عمرو", status="doubtful").status is athar.Status.DOUBTFUL
         assert [hit.line for hit in project.search("قال زيد") if hit.span] == [first.id]
-        project.export(tmp_path / "book.xml", format="tei")
+        project.export(tmp_path / "book.xml")
         assert "قال زيد" in "".join(etree.parse(tmp_path / "book.xml").getroot().itertext())
+        assert project.lines(project.pages()[0]) == project.lines("1r")
         assert project.page("1r") == project.pages()[0]
         mistakes = [
             lambda: project.decide(first, "a decision on the line as it no longer is"),
@@ -118,6 +127,14 @@ def test_the_main_job_through_a_project(first_page, tmp_path):
             lambda: project.decide("l1", "نص"),
             lambda: project.lines("9v"),
             lambda: project.page("9v"),
+            lambda: project.lines(0),
+            lambda: project.decide(decided, None),
+            lambda: project.decide(athar.read(first_page).lines[0], "نص"),
+            lambda: project.search(None),
+            lambda: project.import_pages(Image.new("L", (9, 9))),
+            lambda: project.merge(None),
+            lambda: project.merge(project),
+            lambda: project.teach(minutes="5"),
             lambda: project.import_pages("missing.jpg"),
             lambda: project.recognize(model="no such model"),
             lambda: project.export(tmp_path / "book.rtf", format="rtf"),

@@ -107,7 +107,7 @@ def outcome(project):
     ]
 
 
-def typed_words(project):
+def draft_words(project):
     return {word for record in lines_of(project) for word in (record.draft or "").split()}
 
 
@@ -121,6 +121,7 @@ class TwoCopies(RuleBasedStateMachine):
         self.reader = reader
         self.numbers = count()
         self.changed = "A"
+        self.typed = set()
 
     def teardown(self):
         for project in self.copies.values():
@@ -155,7 +156,10 @@ class TwoCopies(RuleBasedStateMachine):
     @rule(side=sides, place=places, is_cleared=st.booleans())
     def draft(self, side, place, is_cleared):
         record = self.line(side, place)
-        self.review(side).save_draft(record, record.text if is_cleared else self.fresh_words(2))
+        text = record.text if is_cleared else self.fresh_words(2)
+        self.review(side).save_draft(record, text)
+        if not is_cleared:
+            self.typed.update(text.split())
 
     @rule(side=sides, place=places)
     def mark(self, side, place):
@@ -228,7 +232,7 @@ class TwoCopies(RuleBasedStateMachine):
             assert has_drafts or outcome(self.copies[other]) == merged
 
     def take_in(self, side, other):
-        typed = typed_words(self.copies[side])
+        typed = self.typed & draft_words(self.copies[side])
         merged = merge(self.copies[side], self.copies[other].path, Report())
         self.totals.update(merges=1, with_conflicts=merged.conflicts > 0, with_other_lines=merged.pages)
         self.accounts[side].learn(self.accounts[other])

@@ -397,12 +397,14 @@ def test_a_line_that_they_joined_from_an_approved_and_an_unreviewed_piece_arrive
     assert (record.text, record.working_text, record.edit_waits) == (first, f"{first} {second}", True)
 
 
-def test_two_pieces_that_each_editor_approved_make_one_line_and_no_conflict(project, in_two_pieces):
+@pytest.mark.parametrize("joiner_merges", [False, True])
+def test_two_pieces_that_each_editor_approved_make_one_line_and_no_conflict(project, in_two_pieces, joiner_merges):
     first, second = (record.text for record in lines_of(project)[2:4])
     Review(project, "me").decide(lines_of(project)[2], first + " زيد")
     approve_and_join(in_two_pieces, "you", 3)
-    assert merge(project, in_two_pieces.path, Report()).conflicts == 0
-    record = lines_of(project)[2]
+    merging, other = (in_two_pieces, project) if joiner_merges else (project, in_two_pieces)
+    assert merge(merging, other.path, Report()).conflicts == 0
+    record = lines_of(merging)[2]
     assert (record.status, record.working_text) == (Status.APPROVED, f"{first} زيد {second}")
 
 

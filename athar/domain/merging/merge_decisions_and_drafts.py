@@ -14,6 +14,7 @@ from athar.domain.join_decision_logs import state, united
 from athar.domain.lines import Action, Decision, LineRecord, Transcript
 from athar.domain.merging.layout_merge import Group
 from athar.domain.merging.page_copy_with_history import PageCopy
+from recognizer.text import tidy
 
 Claims = list[list[Decision]]
 """This list holds, for each of some lines, the decisions in force on it."""
@@ -138,6 +139,20 @@ def _imported_words(lines: Sequence[LineRecord]) -> set[str]:
     return {word for record in lines for transcript in record.transcripts for word in transcript.text.split()}
 
 
+def _without_untyped_drafts(
+    lines: Sequence[LineRecord], copy: PageCopy, pieces: Sequence[LineRecord]
+) -> list[LineRecord]:
+    """Return the lines without the draft that joining `pieces` gave them, which no person typed.
+
+    That draft shows the decided pieces among the machine's reading of the others. It is out of date once the other
+    copy has decided one of those.
+    """
+    texts = [replace(piece, log=tuple(copy.logs.get(piece.line.id, ()))).text for piece in pieces]
+    joined_text = tidy(" ".join(texts))
+    is_joined = len(lines) == 1 and len(pieces) > 1
+    return [replace(line, draft=None) if is_joined and line.draft == joined_text else line for line in lines]
+
+
 def _draft(merged: LineRecord, share: CarriedWork, is_typed: bool, has_new_text: bool) -> str | None:
     """Return the line's draft. `share` is what it takes over, and `is_typed` says that this holds a draft."""
     if is_typed:
@@ -154,6 +169,10 @@ def merged_lines(group: Group, ours: PageCopy) -> Iterator[MergedLine]:
     winner, loser = group.winner, group.loser
     theirs = loser if ours is winner else winner
     loser_has_decided = any(loser.has_decided_since(record.line.id, winner) for record in group.replaced)
+    if loser_has_decided:
+        group = replace(group, kept=_without_untyped_drafts(group.kept, winner, group.replaced))
+    if any(winner.has_decided_since(record.line.id, loser) for record in group.kept):
+        group = replace(group, replaced=_without_untyped_drafts(group.replaced, loser, group.kept))
     removed = _removed_remarks(winner, loser) | _removed_remarks(loser, winner)
     present = {remark_key(entry) for record in group.kept for entry in record.remarks}
     has_transcripts = not _imported_words(group.replaced) <= _imported_words(group.kept)

@@ -119,6 +119,7 @@ def ask_form(
         except UserError as error:
             fault.setText(translated(explain(error)))
             fault.show()
+            dialog.resize(dialog.width(), max(dialog.height(), form.totalHeightForWidth(dialog.width())))
         else:
             dialog.accept()
 

@@ -150,13 +150,17 @@ class ProjectJobs(QObject):
             )
 
         def done(imported: importing.Imported) -> None:
-            self.announced.emit(translated(imported.summary))
-            self.recognise()
+            summary = translated(imported.summary)
+            self.announced.emit(summary)
+            self.recognise(preceding_summary=summary)
 
         self.start(self.tr("Importing"), work, done)
 
-    def recognise(self, *, decided: bool = True) -> None:
-        """Start reading the pages. Unless `decided` is true, lines that have a decision are left out."""
+    def recognise(self, *, decided: bool = True, preceding_summary: str = "") -> None:
+        """Start reading the pages. Unless `decided` is true, lines that have a decision are left out.
+
+        `preceding_summary` is announced again with the result, which would otherwise replace it at once.
+        """
 
         def work(report: Report) -> int:
             # One thread leaves a core for reviewing.
@@ -166,9 +170,10 @@ class ProjectJobs(QObject):
 
         def done(lines_read: int) -> None:
             if lines_read:
-                self.announced.emit(self.tr("Lines read: {0}.").format(lines_read))
+                result = self.tr("Lines read: {0}.").format(lines_read)
             else:
-                self.announced.emit(self.tr("Every page has been read."))
+                result = self.tr("Every page has been read.")
+            self.announced.emit(f"{preceding_summary} {result}".strip())
 
         self.start(self.tr("Reading"), work, done, expendable=True)
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from athar.domain import Action, Decision, Status
+from athar.domain.join_decision_logs import MERGER
 from athar.gui import theme
 from athar.gui.markup.mark_labels_and_keys import MarkKinds
 from athar.gui.project.review_actions import ProjectState
@@ -80,7 +81,10 @@ class HistoryView(QTextBrowser):
             text = _text_of(entry)
             if entry.draft and entry.draft != text and entry.action in _ACTIONS_THAT_SHOW_DRAFT:
                 rows.append(_HistoryRow(self.tr("Unapproved text at that time"), entry.draft))
-            parts = [self._describe(entry), entry.reviewer, f"\u200e{entry.time.astimezone():%Y-%m-%d %H:%M}"]
+            parts = [self._describe(entry)]
+            if entry.reviewer != MERGER:
+                parts.append(isolated(entry.reviewer))
+            parts.append(isolated(f"\u200e{entry.time.astimezone():%Y-%m-%d %H:%M}"))
             if entry.id in undone:
                 parts.append(self.tr("undone"))
             rows.append(_HistoryRow(" · ".join(parts), text))

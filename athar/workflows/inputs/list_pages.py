@@ -265,7 +265,9 @@ def page_inputs(inputs: Paths, report: Report, *, lines: bool = False, pages: st
                 manifest = manifest_as_file(address)
                 parts = manifest_parts(address, page_range, report, stack)
                 found += [PageInput(manifest, manifest, is_line=lines, part=part) for part in parts]
-        if not found and len(report.failures) == earlier_failures:
+        if not inputs:
+            report.fail(Message("No file or folder was given."))
+        elif not found and len(report.failures) == earlier_failures:
             listed = ", ".join(map(str, inputs))
             report.fail(Message("There are no page images, PDF, PAGE or ALTO files in {0}.", listed))
         if pages.strip() and any(not item.part for item in found):

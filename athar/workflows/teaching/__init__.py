@@ -163,7 +163,7 @@ def check(project: Project, plan: Plan) -> None:
             little to learn from.
         TrainingError: torch is not installed.
     """
-    if not 0 < plan.minutes <= MOST_MINUTES:
+    if not (isinstance(plan.minutes, int | float) and 0 < plan.minutes <= MOST_MINUTES):
         raise InputError(Message("A lesson takes more than 0 minutes and at most {0}.", MOST_MINUTES))
     for folder in (*plan.replay, *plan.guards):
         if not folder.exists():

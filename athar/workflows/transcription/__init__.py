@@ -135,8 +135,8 @@ def transcribe(
     library = as_paths(library)
     if folder.is_file():
         raise InputError(Message("{0} is a file; give a folder for the output.", folder))
-    if jobs is not None and jobs < 0:
-        raise InputError(Message("The number of jobs cannot be negative."))
+    if jobs is not None and not (isinstance(jobs, int) and jobs >= 0):
+        raise InputError(Message("The number of jobs has to be a whole number, and not negative."))
     reader = PageReader.of(model, alternatives=kind != "text", printed=sections)
     if sections and kind == "text":
         kind = "sections"
