@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from athar.gui.application import prepare
 from athar.gui.jobs.background_threads import Lane
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.window import MainWindow
 from athar.workflows import recognition, teaching
 from athar.workflows.models.installed import PRINT

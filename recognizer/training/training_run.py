@@ -9,8 +9,8 @@ from torch import Tensor
 from recognizer.array_types import Floats
 from recognizer.errors import TrainingError
 from recognizer.messages import Message
+from recognizer.training.float_precision import fast_precision
 from recognizer.training.network import TrainableNetwork
-from recognizer.training.number_format import fast_precision
 from recognizer.training.optimiser import Optimiser
 from recognizer.training.schedule import ROUND, Schedule
 

@@ -305,6 +305,9 @@ def test_histories_with_every_kind_of_step_lose_nothing(new_copies):
             for _ in range(STEPS):
                 take_random_step(copies, rng)
                 copies.nothing_is_lost()
+        except AssertionError as error:
+            error.add_note(f"The seed is {seed}.")
+            raise
         finally:
             copies.teardown()
     print(dict(totals))

@@ -8,12 +8,12 @@ the other's decisions, both wordings stay, and the line is in conflict.
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from athar.domain.append_to_decision_log import claims, remark_key, with_claims, with_remarks, wordings
 from athar.domain.carry_work_to_new_lines import CarriedWork, shares
 from athar.domain.join_decision_logs import state, united
 from athar.domain.lines import Action, Decision, LineRecord, Transcript
 from athar.domain.merging.layout_merge import Group
 from athar.domain.merging.page_copy_with_history import PageCopy
+from athar.domain.reconcile_decision_log import claims, remark_key, with_claims, with_remarks, wordings
 from recognizer.text import tidy
 
 Claims = list[list[Decision]]
@@ -80,46 +80,57 @@ def _text_of(decisions: Claims) -> str:
     return " ".join(entry.text for own in decisions for entry in _worded(own))
 
 
-def _winners_pieces(group: Group, own: Claims) -> Claims:
+def _winners_pieces(group: Group, own: list[Decision]) -> Claims:
     """Return the winner's words for each replaced line: as it decided them on that line, or else by dividing them."""
     earlier = [_worded(claims(state(group.winner.logs.get(record.line.id, ())))) for record in group.replaced]
-    if _text_of(earlier) == _text_of(own):
+    if _text_of(earlier) == _text_of([own]):
         return earlier
-    return list(map(_worded, _pieces(own, group.kept, group.replaced)))
+    return [_worded(piece) for piece in _pieces([own], group.kept, group.replaced)]
 
 
-def _rivals(group: Group) -> Claims:
-    """Return the decisions for each kept line, where both copies have decided.
+def _rivals_on_joined_line(group: Group) -> list[Decision]:
+    """Return the decisions for the one line that stands for several of the loser's, where both copies have decided.
 
-    The loser may have decided only some pieces of a line that the winner has joined. Its other pieces then take the
-    winner's words, so that choosing either rival keeps the whole line.
+    The loser may have decided only some of its pieces. The others then take the winner's words, so that choosing
+    either rival keeps the whole line.
     """
-    own = [list(claims(record)) for record in group.kept]
+    (joined,) = group.kept
+    own = list(claims(joined))
     other = [list(claims(record)) for record in group.replaced]
+    if not any(other):
+        return own
     own_pieces = _winners_pieces(group, own)
-    completed = [decided or piece for decided, piece in zip(other, own_pieces, strict=True)] if any(other) else other
-    carried = _pieces(completed, group.replaced, group.kept)
-    if len(group.kept) > 1:
-        # An empty piece of a longer text says nothing against the words that the winner has there.
-        return [first + (_worded(second) if first else second) for first, second in zip(own, carried, strict=True)]
-    is_only_inherited = all(entry.action is Action.INHERIT for entry in own[0])
-    agrees = all(
-        wordings(piece).keys() <= wordings(whole).keys() for piece, whole in zip(own_pieces, completed, strict=True)
-    )
-    if len(group.replaced) > 1 and is_only_inherited and agrees and any(own_pieces) and carried[0]:
+    completed = [decided or piece for decided, piece in zip(other, own_pieces, strict=True)]
+    (carried,) = _pieces(completed, group.replaced, group.kept)
+    is_only_inherited = all(entry.action is Action.INHERIT for entry in own)
+    pairs = zip(own_pieces, completed, strict=True)
+    agrees = all(wordings(piece).keys() <= wordings(whole).keys() for piece, whole in pairs)
+    if is_only_inherited and agrees and any(own_pieces) and carried:
         # The winner joined pieces that it had decided to ones that it had not, and the carried text has them all.
         return carried
-    return [own[0] + carried[0]]
+    return own + carried
 
 
 def _wanted_claims(group: Group, loser_has_decided: bool) -> Claims:
     """Return the decisions that each kept line is to have."""
     if not loser_has_decided:
         return [list(claims(record)) for record in group.kept]
+    is_joined = len(group.kept) == 1 and len(group.replaced) > 1
+    # The loser's text is divided once for all lines. Two ways of dividing it could each leave a word to the other.
     carried = _pieces([claims(record) for record in group.replaced], group.replaced, group.kept)
-    both = _rivals(group)
-    has_decided = [group.winner.has_decided_since(record.line.id, group.loser) for record in group.kept]
-    return [both[index] if has_decided[index] else carried[index] for index in range(len(group.kept))]
+    wanted = []
+    for record, pieces in zip(group.kept, carried, strict=True):
+        own = list(claims(record))
+        if not group.winner.has_decided_since(record.line.id, group.loser):
+            wanted.append(pieces)
+        elif is_joined:
+            wanted.append(_rivals_on_joined_line(group))
+        elif own and len(group.kept) > 1:
+            # An empty piece of a longer text says nothing against the words that the winner has there.
+            wanted.append(own + _worded(pieces))
+        else:
+            wanted.append(own + pieces)
+    return wanted
 
 
 def _removed_remarks(copy: PageCopy, other: PageCopy) -> set[Hashable]:

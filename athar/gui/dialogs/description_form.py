@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 from athar.domain.manuscript_description import Description
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.workflows.describing import describe, description_of
 
 

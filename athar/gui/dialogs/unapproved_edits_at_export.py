@@ -8,7 +8,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from athar.domain import LineRecord, Page
 from athar.gui import theme
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.widgets.display_names import place_name
 from athar.gui.widgets.ink_and_wording_table import InkTable, Row, TableWording, whole_line
 from athar.gui.widgets.text_direction_and_highlights import excerpt

@@ -20,7 +20,7 @@ from athar.domain.lesson_results import MOST_LOSS, Lesson, Outcome
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button
 from athar.gui.dialogs import file_choosers_and_prompts
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import translated
 from athar.workflows import teaching
 from athar.workflows.library.known_texts import library_sources

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 from athar.domain import Region
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.pages.page_view import PageView, outline_pen
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.workflows.layout import LayoutEditor, band_of
 from recognizer.array_types import Floats
 from recognizer.geometry import Point, rounded

@@ -14,7 +14,7 @@ from athar.gui.jobs.background_threads import Lane
 from athar.gui.layout.layout_mouse_tool import Change, LayoutTool, Mode
 from athar.gui.pages.page_image_loader import PageImageLoader
 from athar.gui.pages.page_view import PageView
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.workflows.layout import LayoutEditor
 from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.recognition import project_model

@@ -16,7 +16,7 @@ from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.markup.mark_labels_and_keys import MarkKinds
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.workflows.describing import description_of
 from athar.workflows.marking import Marking, Selected, checked, pieces, stretch_between

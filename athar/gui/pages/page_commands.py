@@ -8,7 +8,7 @@ from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.jobs.background_threads import Lane
 from athar.gui.pages.page_list import PageList
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.workflows import arranging
 from athar.workflows.layout import LayoutEditor
 from athar.workflows.report import Report

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from athar.domain import Page
 from athar.gui import theme
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.review.whole_line_wordings_list import Index
 from athar.workflows.project import Tally
 

@@ -11,7 +11,7 @@ from athar.domain import Status
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.pages.page_image_loader import PageImageLoader, polygon
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.workflows.layout import band_of
 from recognizer.geometry import Points
 

@@ -11,7 +11,7 @@ from athar.domain.word_correspondence import disputed_words
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import translated
 from athar.gui.widgets.display_names import place_name
 from athar.gui.widgets.ink_and_wording_table import InkTable, Row, TableWording, whole_line

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.workflows.models import build_and_choose_language_model
 from athar.workflows.recognition import project_model
 from athar.workflows.report import Report

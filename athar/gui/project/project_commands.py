@@ -10,7 +10,7 @@ from athar.domain import Page
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.dialogs.unapproved_edits_at_export import EditedLinesDialog
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import isolated, translated
 from athar.workflows import checking, exporting, recognition
 from athar.workflows.report import Report

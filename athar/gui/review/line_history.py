@@ -11,7 +11,7 @@ from athar.domain import Action, Decision, Status
 from athar.domain.join_decision_logs import MERGER
 from athar.gui import theme
 from athar.gui.markup.mark_labels_and_keys import MarkKinds
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import isolated
 from athar.gui.widgets.display_names import source_name
 

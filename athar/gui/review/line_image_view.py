@@ -10,7 +10,7 @@ from athar.domain import LineRecord
 from athar.gui import theme
 from athar.gui.pages.page_image_loader import PageImageLoader, polygon
 from athar.gui.pages.page_view import WORD_HIGHLIGHT, outline_pen
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from recognizer.geometry import Points
 
 

@@ -11,7 +11,7 @@ from athar.domain import LineRecord, Region, Status
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
 from athar.gui.markup.marked_text_box import MarkedText
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.widgets.display_names import region_name
 from athar.gui.widgets.text_direction_and_highlights import from_qt, text_option

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QVBoxLay
 from athar.domain import LineRecord, Match, Parallel, ParallelState, Reason, Verdict
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.translation import translated
 from athar.gui.widgets.text_direction_and_highlights import cited

@@ -13,7 +13,7 @@ from athar.gui.actions_with_shortcuts import action, button
 from athar.gui.markup.marked_text_box import MarkedText
 from athar.gui.markup.markup_commands import MarkupCommands
 from athar.gui.pages.page_image_loader import PageImageLoader
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.review.character_picker import CharacterPicker
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.line_history import HistoryView

@@ -10,7 +10,7 @@ from athar.domain import Proposal, Status
 from athar.domain.word_correspondence import Span
 from athar.gui.actions_with_shortcuts import action, key_name
 from athar.gui.pages.page_image_loader import polygon
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.word_choice_bar import ChoiceBar
 from athar.workflows.line_evidence import MOST_CHOICES, LineWords, take_word_choice

@@ -20,7 +20,7 @@ from athar.errors import UserError, explain
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button_row
 from athar.gui.dialogs import file_choosers_and_prompts
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.review.whole_line_wordings_list import Index
 from athar.gui.translation import isolated, translated
 from athar.workflows.library import known_texts

@@ -8,7 +8,7 @@ from athar.gui.pages.page_commands import PageCommands
 from athar.gui.pages.page_image_loader import PageImageLoader
 from athar.gui.pages.page_list import PageList
 from athar.gui.pages.page_view import PagePanel
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.review.review_panel import ReviewPanel
 
 

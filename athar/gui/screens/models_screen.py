@@ -13,7 +13,7 @@ from athar.errors import UserError, explain
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button_row
 from athar.gui.dialogs import file_choosers_and_prompts
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import translated
 from athar.workflows import recognition
 from athar.workflows.models import downloadable, installed

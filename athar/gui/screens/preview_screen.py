@@ -22,7 +22,7 @@ from athar.domain.edition.typesetting import Book, Run, Style
 from athar.domain.markup import Kind
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button_row
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.workflows.exporting import book_of
 from recognizer.direction import Direction
 

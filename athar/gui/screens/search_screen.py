@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button
 from athar.gui.jobs.background_threads import Lane
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.widgets.ink_and_wording_table import InkTable, Row, TableWording
 from athar.gui.widgets.text_direction_and_highlights import arabic_field, excerpt
 from athar.workflows.report import Report

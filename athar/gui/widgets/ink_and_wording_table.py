@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from athar.domain import LineRecord
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
-from athar.gui.project.review_actions import ProjectState
+from athar.gui.project.project_state import ProjectState
 from athar.gui.review.whole_line_wordings_list import Index
 from athar.gui.widgets.text_direction_and_highlights import lay_out
 from athar.gui.widgets.word_image_loader import WordImageLoader

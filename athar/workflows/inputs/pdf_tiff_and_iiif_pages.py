@@ -29,7 +29,7 @@ _LARGEST_IMAGE_BYTES = 500_000_000
 
 
 class PartSource(NamedTuple):
-    """A project keeps this record of which page of which volume a page is. The fields are those of `Part`."""
+    """A project stores this to record where a page came from: the `volume`, `number` and `identity` of its `Part`."""
 
     volume: str
     number: int

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import chain, product
 
 from athar.domain import LineRecord
-from athar.domain.append_to_decision_log import claims, remark_key, with_claims, with_remarks, wordings
 from athar.domain.carry_work_to_new_lines import CarriedWork, shares
 from athar.domain.layout_log_and_turns import LayoutEdit, Place, turned_page
+from athar.domain.reconcile_decision_log import claims, remark_key, with_claims, with_remarks, wordings
 from athar.errors import ProjectError, StaleDecisionError
 from athar.store import changes, merge_reads_and_writes, recognition_runs, records
 from athar.store.database import Connection
