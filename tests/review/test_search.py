@@ -87,14 +87,14 @@ def test_both_wordings_of_a_line_in_conflict_are_found_and_not_replaced(project,
     project.save_copy(tmp_path / "Theirs.athar", Report())
     Review(project, "me").decide(disputed, "قال جعفر كذا")
     with Project(tmp_path / "Theirs.athar") as theirs:
-        Review(theirs, "you").decide(lines_of(theirs)[1], "روى عمرو كذا")
+        Review(theirs, "you").decide(lines_of(theirs)[1], "روى ثعلبة كذا")
     merge(project, tmp_path / "Theirs.athar", Report())
 
     def search(query):
         return Searcher(project).search(query, exact=True)
 
-    hits = search("جعفر") + search("عمرو")
-    assert [(hit.line, hit.text[slice(*hit.span)]) for hit in hits] == [("l2", "جعفر"), ("l2", "عمرو")]
+    hits = search("جعفر") + search("ثعلبة")
+    assert [(hit.line, hit.text[slice(*hit.span)]) for hit in hits] == [("l2", "جعفر"), ("l2", "ثعلبة")]
     assert [hit.rival for hit in hits] == ["me", "you"]
     assert [hit.line for hit in search("كذا") + search("سفيان روى") + search("سفيان")] == ["l2", "l1", "l1"]
     assert replace_hits(Review(project), hits, "بكر") == 0

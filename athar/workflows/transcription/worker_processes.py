@@ -102,6 +102,7 @@ def on_cluster(reader: PageReader, address: str) -> Iterator[Workers]:
         raise InputError(
             Message('A cluster needs Dask: run pip install ".[cluster]" in Athar\'s folder, and on the workers.')
         )
+    import dask.config
     from distributed import Client, KilledWorker
 
     connect: Any = Client
@@ -109,7 +110,8 @@ def on_cluster(reader: PageReader, address: str) -> Iterator[Workers]:
         client = connect(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(Message("No Dask scheduler answers at {0}.", address)) from error
-    with client:
+    # The models travel with each page on purpose, so Dask's advice to load data on the workers does not apply.
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
         try:
             client.wait_for_workers(1, timeout=_SECONDS_TO_WAIT_FOR_A_WORKER)
         except TimeoutError as error:
