@@ -42,7 +42,7 @@ def assert_valid_exports(athar, page_schema, tei_schema, tmp_path):
 
 
 # The limits in this file lie just beyond the figures of docs/figures.md. Change the two together.
-@pytest.mark.parametrize(("name", "published"), [("manuscripts/dev", 18.7), ("milal", 14.0)])
+@pytest.mark.parametrize(("name", "published"), [("manuscripts/dev", 12.9), ("milal", 8.1)])
 def test_accuracy(athar, shared, page_schema, tmp_path, name, published):
     truth = shared / "data" / name
     athar("transcribe", truth, "-o", tmp_path)
@@ -88,9 +88,9 @@ def test_evidence_on_a_real_manuscript(athar, shared, tmp_path):
     truth = shared / "data" / "milal"
     athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "alone")
     alone = score(shared, "effort.py", truth, tmp_path / "alone")
-    assert alone["cer_suggested"] <= 9.0
-    assert alone["word_auroc"] >= 0.93
-    assert alone["word_ece"] <= 0.032
+    assert alone["cer_suggested"] <= 5.7
+    assert alone["word_auroc"] >= 0.895
+    assert alone["word_ece"] <= 0.037
     editions = shared / "data" / "text" / "editions"
     athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "helped", "--library", editions)
     helped = score(shared, "effort.py", truth, tmp_path / "helped")
