@@ -75,7 +75,11 @@ class Reviewer:
             self._press("moving", "Ctrl+Left" if editor.position < ahead.position() <= target else "Left")
 
     def _type(self) -> None:
+        met = set()
         while (text := self._editor.text) != self._truth:
+            # A completion can lead back to a text that was met before, and then the word is typed out.
+            takes_choices = self._helped and text not in met
+            met.add(text)
             blocks = list(Levenshtein.opcodes(text, self._truth))
             first = next(n for n, block in enumerate(blocks) if block.tag != "equal")
             last = next((n for n in range(first, len(blocks)) if blocks[n].tag == "equal"), len(blocks)) - 1
@@ -89,7 +93,7 @@ class Reviewer:
             for char in wanted:
                 self.keys["typing"] += 1
                 type_character(char)
-                if self._helped and self._take_choice(2):
+                if takes_choices and self._take_choice(2):
                     break
 
     def review_all(self) -> dict[str, int]:
