@@ -96,7 +96,7 @@ def test_evidence_on_a_real_manuscript(athar, shared, tmp_path):
     helped = score(shared, "effort.py", truth, tmp_path / "helped")
     assert helped["parallels"]["unique_right"] >= 0.97 * helped["lines"]
     assert helped["parallels"].get("unique_wrong", 0) == 0
-    assert helped["effort"] <= 0.42
+    assert helped["work"] <= 4.7
 
 
 def test_a_model_of_another_language_does_no_harm(athar, shared, tmp_path):
