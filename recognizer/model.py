@@ -112,11 +112,13 @@ class TeachingRecord:
     """This is the name of the general model that the first lesson started from."""
     lessons: int = 0
     lines: tuple[str, ...] = ()
-    """These are the keys of all the lines that the model has learnt from."""
+    """These are the keys of all the approved lines that the model has learnt from."""
     time: str = ""
     """This is when the last lesson ended, in ISO 8601."""
     lesson: Mapping[str, Any] = field(default_factory=dict)
     """These are the figures of the last lesson."""
+    chosen_by_page: bool = False
+    """The origin is a shipped model that read only the pages that it suited, and this model does the same."""
 
 
 @dataclass(frozen=True)
@@ -168,6 +170,7 @@ class Model:
             tuple(stored.get("lines", ())),
             stored.get("time", ""),
             stored.get("lesson", {}),
+            stored.get("chosen_by_page", False),
         )
 
     def with_teaching(self, record: TeachingRecord) -> "Model":

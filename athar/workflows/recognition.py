@@ -122,6 +122,21 @@ def project_model(project: Project) -> Model:
     return load_model(name)
 
 
+def project_reader(project: Project, report: Report | None = None, *, alternatives: bool = True) -> PageReader:
+    """Return a reader with the project's model.
+
+    Unless the user has chosen a model, each page is read with the model for manuscripts or with that for print,
+    whichever suits it. A lesson replaces only the one that it taught.
+    """
+    name = project.setting("model")
+    if not name:
+        return PageReader.of(None, alternatives=alternatives, report=report)
+    model = project_model(project)
+    if model.teaching.chosen_by_page:
+        return PageReader.with_taught(model, alternatives=alternatives, report=report)
+    return PageReader(model, alternatives=alternatives, report=report)
+
+
 def _copy_into_project(project: Project, model: Model, stem: str) -> None:
     """Copy a model into the project, provided that it can be run."""
     # This raises if the model cannot be run.
@@ -269,12 +284,9 @@ def recognise(
         ...     lines_read = recognise(project)
     """
     report = report or Report()
-    if project.setting("model"):
-        reader = PageReader(project_model(project), report=report)
-    else:
-        reader = PageReader.of(None, report=report)
+    reader = project_reader(project, report)
     # A taught model has seen the decided text, and its reading would be no evidence for it.
-    decided = decided and not reader.model.teaching.lessons
+    decided = decided and not any(model.teaching.lessons for model in reader.models)
     to_do = _unread_lines(project, reader.models, decided)
     if only:
         to_do = {page: lines for page, lines in to_do.items() if page.id == only.id}

@@ -98,6 +98,14 @@ class PageReader:
         for_print = None if name else load_model(PRINT)
         return PageReader(load_model(name), for_print, alternatives=alternatives, printed=printed, report=report)
 
+    @staticmethod
+    def with_taught(
+        taught: Model, *, alternatives: bool = True, printed: bool = False, report: Report | None = None
+    ) -> "PageReader":
+        """Return a reader like `of(None)`, with a taught model in place of the shipped one that it was taught from."""
+        models = (load_model(), taught) if taught.teaching.origin == PRINT else (taught, load_model(PRINT))
+        return PageReader(*models, alternatives=alternatives, printed=printed, report=report)
+
     @cached_property
     def _finder(self) -> LineFinder:
         return LineFinder(layout_model())
