@@ -8,6 +8,7 @@ from sqlalchemy.dialects.sqlite import insert as upsert
 from athar.domain import Action, Decision, Line, Transcript, now
 from athar.domain.layout_log_and_turns import LayoutEdit
 from athar.errors import ProjectError, StaleDecisionError
+from athar.store import replaceable_readings
 from athar.store.records import StoredPage
 from athar.store.tables import (
     decisions,
@@ -73,6 +74,7 @@ def place_line(connection: Connection, line: Line, position: int) -> None:
 def retire_line(connection: Connection, line_id: str) -> None:
     """Take a line off its page. Its readings and its log are kept."""
     connection.execute(update(lines).where(lines.c.id == line_id), {"retired": True})
+    replaceable_readings.keep_latest(connection, line_id)
 
 
 def restore_line(connection: Connection, line: Line, position: int, *, second_look: bool) -> None:
@@ -93,13 +95,20 @@ def add_transcripts(connection: Connection, line_id: str, texts: Iterable[Transc
 
 def add_run(connection: Connection, model: Model) -> int:
     """Start a run of readings by this model, and return the run's number."""
-    codec = model.codec
-    values = {"model": model.name, "digest": model.digest, "alphabet": codec.alphabet, "direction": codec.direction}
-    return int(connection.execute(insert(runs), values | {"calibration": model.calibration, "time": now()}).lastrowid)
+    values = {
+        "model": model.name,
+        "digest": model.digest,
+        "alphabet": model.codec.alphabet,
+        "direction": model.codec.direction,
+        "calibration": model.calibration,
+        "time": now(),
+        "taught": model.teaching.lessons > 0,
+    }
+    return int(connection.execute(insert(runs), values).lastrowid)
 
 
 def add_readings(connection: Connection, run: int, by_line: Mapping[str, Reading]) -> None:
-    """Add a reading to each line. It becomes the line's latest, and the earlier ones are kept."""
+    """Add a reading to each line. It becomes the line's latest, and the earlier ones are kept unless replaceable."""
     rows = [
         vars(reading.track)
         | {key: getattr(reading, key) for key in ("visual", "confidence", "alternatives")}
@@ -107,6 +116,7 @@ def add_readings(connection: Connection, run: int, by_line: Mapping[str, Reading
         for line_id, reading in by_line.items()
     ]
     connection.execute(insert(readings), rows)
+    replaceable_readings.remove_replaced(connection, list(by_line))
 
 
 def add_second_readings(connection: Connection, model: Model, by_line: Mapping[str, str]) -> None:
@@ -128,6 +138,9 @@ def append(connection: Connection, line_id: str, entry: Decision) -> None:
 
 def put_draft(connection: Connection, line_id: str, text: str | None) -> None:
     """Store the line's draft, or remove it if `text` is None."""
+    # Writing a draft keeps the line's reading for ever, which a merge that leaves the draft as it is must not do.
+    if connection.scalar(select(drafts.c.text).where(drafts.c.line_id == line_id)) == text:
+        return
     connection.execute(delete(drafts).where(drafts.c.line_id == line_id))
     if text is not None:
         connection.execute(insert(drafts), {"line_id": line_id, "text": text})

@@ -222,7 +222,7 @@ def page_of(connection: Connection, line_id: str) -> str | None:
 
 
 def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[Decision]]:
-    """Return every reading and log entry of the line and of the lines that it descends from, oldest first."""
+    """Return the kept readings and the log entries of the line and of those that it descends from, oldest first."""
     family = select(lines.c.id).where(lines.c.id == line_id).cte(recursive=True)
     family = family.union(select(lineage.c.parent_id).join(family, family.c.id == lineage.c.line_id))
     read = select(*_READING).join_from(readings, runs, runs.c.number == readings.c.run)

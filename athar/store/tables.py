@@ -159,6 +159,7 @@ runs = _table(
     direction=_DIRECTION,
     calibration=_CALIBRATION,
     time=_TIME,
+    taught=Boolean,
 )
 readings = _table(
     "readings",
@@ -173,6 +174,7 @@ readings = _table(
     alternatives=_ALTERNATIVES,
     posteriors=LargeBinary,
 )
+replaceable_readings = _table("replaceable_readings", number=Integer)
 second_readings = _table("second_readings", number=Integer, line_id=Text, model=Text, digest=Text, text=Text)
 transcripts = _table(
     "transcripts",

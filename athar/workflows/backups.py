@@ -18,7 +18,16 @@ from athar.store import records
 from athar.store.database import PROJECT, Database
 from athar.workflows.local_files import partial_files, preferences
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
-from athar.workflows.project import DATABASE, LAST_VIEWED_LINE, Project, copy_files, copy_library, new_folder
+from athar.workflows.models.project_model_files import ModelSettings, is_taught_model, model_in_use
+from athar.workflows.project import (
+    DATABASE,
+    LAST_VIEWED_LINE,
+    MODELS_FOLDER,
+    Project,
+    copy_files,
+    copy_library,
+    new_folder,
+)
 from athar.workflows.report import Report
 from recognizer.messages import Message
 
@@ -28,7 +37,7 @@ _STAMP = "%Y%m%dT%H%M%SZ"
 # Backups by Athar 0.3.0 and earlier have no number.
 _NAME = re.compile(r"(?P<time>\d{8}T\d{6}Z)-(?P<state>[0-9a-f]+)(-(?P<number>\d+))?\.sqlite")
 _ABOUT = "about.json"
-_UNCHANGING = ("images", "models")
+_UNCHANGING = ("images", MODELS_FOLDER)
 """The files in these folders of a project never change, so they are linked rather than copied."""
 _KEPT_LATEST = 3
 # Each of this many of the latest days and months keeps one backup.
@@ -108,6 +117,31 @@ def _rotate(backups: Sequence[Backup]) -> None:
             backup.file.unlink(missing_ok=True)
 
 
+def _model_settings(backup: Backup) -> ModelSettings | None:
+    """Return the settings that name a backup's models, or None if they cannot be read."""
+    try:
+        with closing(Database(backup.file, PROJECT, read_only=True)) as database:
+            return ModelSettings.of(database)
+    except (ProjectError, ValueError):
+        return None
+
+
+def _remove_unused_taught_models(project: Project, folder: Path) -> None:
+    """Delete the backups' taught models that the project no longer has and that no backup reads with."""
+    unused = {file.name for file in folder.glob(f"{MODELS_FOLDER}/[!.]*")}
+    unused -= {file.name for file in project.path.glob(f"{MODELS_FOLDER}/[!.]*")}
+    if not unused:
+        return
+    for backup in _in_folder(folder):
+        settings = _model_settings(backup)
+        if settings:
+            unused -= {settings.main, settings.second}
+    for name in unused:
+        file = folder / MODELS_FOLDER / name
+        if is_taught_model(file):
+            file.unlink(missing_ok=True)
+
+
 def _is_sound(file: Path, report: Report) -> bool:
     try:
         with closing(Database(file, PROJECT, read_only=True)) as database:
@@ -183,6 +217,7 @@ def back_up(project: Project, report: Report | None = None, *, at_once: bool = F
         partial_files.remove_old_partials(folder)
         _write_backup(project, file, report or Report())
         _rotate(_in_folder(folder))
+        _remove_unused_taught_models(project, folder)
     except OSError as error:
         if error.errno == errno.ENOSPC:
             raise ProjectError(
@@ -195,12 +230,19 @@ def back_up(project: Project, report: Report | None = None, *, at_once: bool = F
 
 
 def _unchanging_files(backup: Backup) -> dict[Path, Path]:
-    """Return the images and models that are left, in the backup or in the project, by their path in a project."""
+    """Return the images and models that are left, in the backup or in the project, by their path in a project.
+
+    A taught model that the backup does not name is left out, since no lesson in the new project would delete it.
+    """
     files = {}
     for home in (backup.origin, backup.file.parent):
         for name in _UNCHANGING:
             files.update({file.relative_to(home): file for file in home.glob(f"{name}/[!.]*")})
-    return files
+    settings = _model_settings(backup)
+    if settings is None:
+        return files
+    named = {settings.main, settings.second, *settings.earlier}
+    return {name: file for name, file in files.items() if file.name in named or not is_taught_model(file)}
 
 
 def restore(backup: Backup, path: AnyPath, report: Report | None = None) -> None:
@@ -209,7 +251,8 @@ def restore(backup: Backup, path: AnyPath, report: Report | None = None) -> None
     Args:
         backup: One of `all_backups()`.
         path: The new project's folder, which must not exist or must be empty.
-        report: Gets a warning if images or the library are missing, and a failure if the backup is partly damaged.
+        report: Gets a warning if images, the library or the latest model are missing, and a failure if the backup is
+            partly damaged.
 
     Raises:
         DamagedError: The backup cannot be read.
@@ -237,6 +280,9 @@ def restore(backup: Backup, path: AnyPath, report: Report | None = None) -> None
             report.warn(Message("The text is restored, but the library cannot be read; add its texts again."))
     if is_damaged:
         report.fail(Message("The backup is restored, but part of it is damaged; an earlier one may be whole."))
+    else:
+        with Project(path, read_only=True) as restored:
+            model_in_use(restored, report)
     missing = sum(not (path / "images" / Path(name).name).is_file() for name in images)
     if missing:
         report.warn(

@@ -4,6 +4,7 @@ from athar.errors import ProjectError
 from athar.formats.files import file_digest
 from athar.workflows.library.known_texts import project_library
 from athar.workflows.models.build_and_choose_language_model import project_language_model
+from athar.workflows.models.project_model_files import model_in_use
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_model, second_model
 from athar.workflows.report import Report
@@ -27,6 +28,7 @@ def check(project: Project, report: Report) -> None:
                     Message("The image of page {0} is damaged; import {1} again.", page.name, page.image)
                 )
     with report.surviving():
+        model_in_use(project, report)
         project_model(project)
     with report.surviving():
         second_model(project)

@@ -26,6 +26,7 @@ __all__ = [
     "LAST_VIEWED_LINE",
     "LIBRARY_FILE",
     "LIBRARY_FOLDER",
+    "MODELS_FOLDER",
     "SUFFIX",
     "Project",
     "Tally",
@@ -39,6 +40,7 @@ __all__ = [
 SUFFIX = ".athar"
 DATABASE = "project.sqlite"
 _COPIES = "project*.sqlite"
+MODELS_FOLDER = "models"
 LIBRARY_FOLDER = "library"
 LIBRARY_FILE = "library.sqlite"
 LAST_VIEWED_LINE = "last line"
@@ -72,11 +74,18 @@ def new_folder(path: Path) -> Iterator[Path]:
 
 
 def copy_files(sources: Mapping[Path, Path], folder: Path, progress: Callable[[int, int], None]) -> None:
-    """Copy files into a new project. `sources` gives the file for each path relative to its folder."""
+    """Copy files into a new project. `sources` gives the file for each path relative to its folder.
+
+    A model that has gone by its turn is left out, because a lesson may delete an older one at any time.
+    """
     for number, (name, source) in enumerate(sources.items()):
         progress(number, len(sources))
-        with replacing(folder / name) as partial:
-            shutil.copyfile(source, partial)
+        try:
+            with replacing(folder / name) as partial:
+                shutil.copyfile(source, partial)
+        except OSError:
+            if name.parent.name != MODELS_FOLDER or source.exists():
+                raise
 
 
 def copy_library(origin: Path, folder: Path, progress: Callable[[int, int], None]) -> None:
@@ -205,7 +214,7 @@ class Project(DatabaseOwner):
             return records.page_of(connection, line_id)
 
     def history(self, line_id: str) -> tuple[list[Reading], list[Decision]]:
-        """Return every reading and log entry of the line and of the lines that it replaced, oldest first."""
+        """Return the kept readings and the log entries of the line and of the lines that it replaced, oldest first."""
         with self.database.reading() as connection:
             return records.history(connection, line_id)
 
@@ -270,7 +279,7 @@ class Project(DatabaseOwner):
         with new_folder(path) as folder:
             # An image is in place before its page is, so copying in this order misses none.
             self.database.copy_to(folder / DATABASE)
-            files = [*self.path.glob("images/[!.]*"), *self.path.glob("models/[!.]*")]
+            files = [*self.path.glob("images/[!.]*"), *self.path.glob(f"{MODELS_FOLDER}/[!.]*")]
             copy_files({file.relative_to(self.path): file for file in files}, folder, progress)
             copy_library(self.path, folder, progress)
             with Project(folder, read_only=True) as copy:

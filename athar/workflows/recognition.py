@@ -16,6 +16,7 @@ from athar.workflows.inputs.page_input import LoadedPage, PageInput
 from athar.workflows.lines.replace_lines import store_readings
 from athar.workflows.models.find_and_read_page_lines import AnyPageReader, PageReader
 from athar.workflows.models.installed import PRINT, load_model, shipped_models
+from athar.workflows.models.project_model_files import model_in_use
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from recognizer.array_types import Pixels
@@ -113,8 +114,8 @@ def project_model(project: Project) -> Model:
 
     Until a model is chosen, this is the print model if that made most of the recent readings, and else the default.
     """
+    name = model_in_use(project)
     with project.database.reading() as connection:
-        name = records.setting(connection, "model") or ""
         if not name and records.commonest_model(connection) == PRINT:
             name = PRINT
     if name.endswith(SUFFIX):
@@ -128,7 +129,7 @@ def project_reader(project: Project, report: Report | None = None, *, alternativ
     Unless the user has chosen a model, each page is read with the model for manuscripts or with that for print,
     whichever suits it. A lesson replaces only the one that it taught.
     """
-    name = project.setting("model")
+    name = model_in_use(project, report)
     if not name:
         return PageReader.of(None, alternatives=alternatives, report=report)
     model = project_model(project)
