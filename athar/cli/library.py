@@ -21,7 +21,7 @@ def add(project: Path, paths: tuple[Path, ...]) -> None:
     """Add known texts.
 
     PATH is plain text, mARkdown, TEI, Word or Tanzil, a scanned PDF or its page images, a folder or archive of these,
-    or another project, whose approved text is taken.
+    or another project, whose unreviewed lines are taken too and are labelled as machine text.
     """
     from athar.cli.progress_output import reporting
     from athar.workflows.importing import Destination
@@ -36,13 +36,14 @@ def add(project: Path, paths: tuple[Path, ...]) -> None:
 @library.command("list")
 @project_argument
 def list_sources(project: Path) -> None:
-    """Print each source's number, words, file, title and author."""
-    from athar.workflows.library.known_texts import library_sources
+    """Print each source's number, words, file, title and author, and how many of its words are machine text."""
+    from athar.workflows.library.known_texts import machine_words_by_source
     from athar.workflows.project import Project
 
     with Project(project, read_only=True) as opened:
-        for source in library_sources(opened):
-            click.echo(f"{source.number}\t{source.words}\t{source.file}\t{source.title}\t{source.author}")
+        for source, machine_words in machine_words_by_source(opened).items():
+            columns = (source.number, source.words, source.file, source.title, source.author, machine_words)
+            click.echo("\t".join(map(str, columns)))
 
 
 @library.command()

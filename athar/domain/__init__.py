@@ -1,6 +1,7 @@
 """This package defines pages, lines, decisions and markup as frozen dataclasses, with pure functions on them."""
 
 from athar.domain.known_text_and_parallel_types import (
+    MACHINE_LABEL,
     Citation,
     Difference,
     LibrarySource,
@@ -33,6 +34,7 @@ from athar.domain.suggestion_types import Advice, Entry, Proposal, Source
 
 __all__ = [
     "LONGEST_TEXT",
+    "MACHINE_LABEL",
     "UNWRITABLE",
     "Action",
     "Advice",

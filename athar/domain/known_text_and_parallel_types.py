@@ -7,6 +7,9 @@ from enum import StrEnum
 from recognizer.messages import Message
 from recognizer.text import fold
 
+MACHINE_LABEL = "[machine-read]"
+"""This label begins the title of a scanned book, and ends the location of a project's unreviewed line."""
+
 
 @dataclass(frozen=True)
 class Work:
@@ -46,6 +49,11 @@ class LibrarySource:
     words: int
     letters: int
 
+    @property
+    def is_project(self) -> bool:
+        """Say whether this is the text of a project, whose id is then both its origin and its work."""
+        return self.origin == self.work
+
     def same_work(self, other: "LibrarySource") -> bool:
         """Say whether both sources are editions of one work, by their identifiers or else by title and author."""
         if self.work and other.work:
@@ -62,6 +70,16 @@ class Citation:
     title: str
     author: str
     location: str
+
+    @property
+    def by_machine(self) -> bool:
+        """Say whether the cited words were read by a machine, and not reviewed."""
+        return self.title.startswith(MACHINE_LABEL) or self.location.endswith(MACHINE_LABEL)
+
+    @property
+    def unlabelled(self) -> "Citation":
+        """Return the citation that the same place has once its lines are approved."""
+        return replace(self, location=self.location.removesuffix(f" {MACHINE_LABEL}"))
 
     def __str__(self) -> str:
         return ", ".join(filter(None, (self.author, self.title, self.location)))
@@ -84,6 +102,20 @@ class Match:
     def citation(self) -> Citation:
         """Return the author, title and location of the passage."""
         return Citation(self.source.title, self.source.author, self.location)
+
+    @property
+    def by_machine(self) -> bool:
+        """Say whether any of the words are machine text, from a scanned book or from a project's unreviewed lines."""
+        return self.citation.by_machine
+
+    @property
+    def is_unreviewed_copy(self) -> bool:
+        """Say whether any of the words are a project's unreviewed lines.
+
+        These are weaker evidence than a scanned book, since they have many more errors, and the model that made them
+        may make the same errors in this manuscript.
+        """
+        return self.source.is_project and self.by_machine
 
 
 class ParallelState(StrEnum):
@@ -135,13 +167,14 @@ class Parallel:
     state: ParallelState = ParallelState.ABSTAIN
     reason: Reason = Reason.NO_LIBRARY
     matches: tuple[Match, ...] = ()
-    """The best match comes first. If the state is unique, any others are the same passage in other editions."""
+    """The best match comes first. If the state is unique, any others are the same passage in other copies."""
 
     def without(self, rejected: Collection[Citation | None]) -> "Parallel":
         """Return the parallel without the rejected passages. Rejecting some does not make the rest certain."""
         if not self.matches:
             return self
-        matches = tuple(match for match in self.matches if match.citation not in rejected)
+        places = {citation.unlabelled for citation in rejected if citation}
+        matches = tuple(match for match in self.matches if match.citation.unlabelled not in places)
         return replace(self, matches=matches) if matches else Parallel(reason=Reason.REJECTED)
 
 

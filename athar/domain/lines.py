@@ -401,8 +401,10 @@ class LineRecord:
             variant = entry.proposal
             if variant and entry.action is Action.NOTE:
                 start, end = variant.anchor(text)
+                citation = variant.citation
+                by_machine = bool(citation and citation.by_machine)
                 found[entry.id] = Mark(
-                    Kind.VARIANT, entry.id, text, start, end, variant.text, variant.origin, variant.citation
+                    Kind.VARIANT, entry.id, text, start, end, variant.text, variant.origin, citation, by_machine
                 )
             elif entry.mark:
                 mark = entry.mark.on(text)

@@ -6,17 +6,15 @@ import sys
 from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass, replace
 
-from athar.domain import Page, Status, storable
+from athar.domain import MACHINE_LABEL, Page, Status, storable
 from athar.domain.markup import Kind
 from athar.domain.word_correspondence import Span
 from athar.errors import InputError
 from athar.evidence.text_comparison.collation import DifferenceKind, WitnessDifference, differences
 from athar.formats.known_texts.any_format import read_work
 from athar.formats.known_texts.work_builder import chunks, clean
-from athar.store import library as stored
 from athar.workflows.describing import describe, description_of
-from athar.workflows.inputs.scanned_book_to_known_text import LABEL
-from athar.workflows.library.known_texts import project_library
+from athar.workflows.library.known_texts import TextStretch, project_library
 from athar.workflows.lines.words_for_collation import LACUNA_PATTERN, WORD_PATTERN, Word, running_words
 from athar.workflows.local_files.path_arguments import as_path
 from athar.workflows.marking import Marking, Selected, pieces
@@ -146,31 +144,33 @@ def _title_from(*parts: str) -> str:
     return "، ".join(part for part in parts if part)
 
 
-def _library_text(project: Project, number: str) -> tuple[str, str]:
+def _library_text(project: Project, number: str) -> tuple[str, list[TextStretch]]:
     """Return the title and the whole text of the library's source with this number."""
     library = project_library(project)
     if library:
-        with library, library.database.reading() as connection:
+        with library:
             for source in library.sources():
                 if str(source.number) == number:
-                    passages = stored.passages(connection, source.number, 0, source.letters)
-                    text = " ".join(passage.text for passage in passages)
-                    return _title_from(source.title, source.author), text
+                    return _title_from(source.title, source.author), library.stretches(source)
     raise InputError(Message("The library has no source with the number {0}.", number))
 
 
-def _from_text(title: str, text: str, report: Report) -> _ComparedText:
-    """Divide a text into words. They all count as unreviewed if its title says that a machine read it."""
+def _from_text(title: str, stretches: Sequence[TextStretch], report: Report) -> _ComparedText:
+    """Divide a text into words. Those that a machine read count as unreviewed."""
     words: list[str] = []
     before_lacuna = set()
-    for chunk in chunks(text):
-        report.stop_if_cancelled()
-        for number, part in enumerate(LACUNA_PATTERN.split(clean(chunk))):
-            if number > 0:
-                before_lacuna.add(len(words) - 1)
-            # A long text repeats its words, and one copy of each is enough.
-            words += map(sys.intern, WORD_PATTERN.findall(part))
-    unreviewed = range(len(words)) if title.startswith(LABEL) else ()
+    unreviewed: set[int] = set()
+    for stretch in stretches:
+        first_word = len(words)
+        for chunk in chunks(stretch.text):
+            report.stop_if_cancelled()
+            for number, part in enumerate(LACUNA_PATTERN.split(clean(chunk))):
+                if number > 0:
+                    before_lacuna.add(len(words) - 1)
+                # A long text repeats its words, and one copy of each is enough.
+                words += map(sys.intern, WORD_PATTERN.findall(part))
+        if stretch.by_machine:
+            unreviewed.update(range(first_word, len(words)))
     return _ComparedText(title, words, unreviewed, before_lacuna)
 
 
@@ -183,8 +183,8 @@ def _from_words(title: str, words: Sequence[Word]) -> _ComparedText:
 def _read_witness(project: Project, witness: Witness, report: Report) -> _ComparedText:
     """Read a witness from the library, from another project or from a text file."""
     if witness.source.startswith(LIBRARY):
-        title, text = _library_text(project, witness.source.removeprefix(LIBRARY))
-        return _from_text(title, text, report)
+        title, stretches = _library_text(project, witness.source.removeprefix(LIBRARY))
+        return _from_text(title, stretches, report)
     path = as_path(witness.source)
     if path.is_dir() or path.name == DATABASE:
         with Project(path, read_only=True) as other:
@@ -195,7 +195,7 @@ def _read_witness(project: Project, witness: Witness, report: Report) -> _Compar
             words, _ = running_words(other, report, with_drafts=False)
             return _from_words(title, words)
     work = read_work(path, witness.source, diplomatic=True, stop_if_cancelled=report.stop_if_cancelled)
-    return _from_text(work.title, work.text, report)
+    return _from_text(work.title, [TextStretch(work.text, work.title.startswith(MACHINE_LABEL))], report)
 
 
 def _places(words: Sequence[Word], span: Span) -> tuple[Selected, ...]:

@@ -65,7 +65,7 @@ class Counsel:
                 used.warn(Message("{0} Athar goes on without a language model.", error.message))
             try:
                 counsel._library = project_library(project)
-                counsel.matcher = matcher_for(counsel._library) if counsel._library else None
+                counsel.matcher = matcher_for(counsel._library, project) if counsel._library else None
             except UserError as error:
                 used.warn(Message("{0} Athar goes on without parallels.", error.message))
         return counsel

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from athar.domain import Difference, Verdict
+from athar.domain import Difference, Match, Verdict
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.text_comparison.word_alignment import align_words
 from recognizer.ctc.forced_alignment import likelihoods
@@ -25,6 +25,8 @@ from recognizer.language.model_mixture import Factors
 _ONE_LETTER = 2.5
 _EACH_FURTHER = 3.0
 _RIVALS = 3
+# Another project's unreviewed reading is often wrong itself, so it has to do this many nats better than an edition.
+_UNREVIEWED_HANDICAP = 2.5
 # A letter that a frame lacks is given this probability there.
 _UNSEEN = 5e-5
 # Scribes' spaces say little, so one can be added or dropped cheaply.
@@ -154,3 +156,9 @@ def compare(analysis: LineAnalysis, parallel: str, slack: float = 0.0) -> tuple[
         if lead <= _ONE_LETTER + slack:
             found[index] = replace(found[index], verdict=Verdict.SUPPORTED)
     return tuple(found)
+
+
+def compare_match(analysis: LineAnalysis, match: Match) -> tuple[Difference, ...]:
+    """Compare the reading with a passage of the library. Unreviewed words need more support from the ink."""
+    slack = -_UNREVIEWED_HANDICAP if match.is_unreviewed_copy else 0.0
+    return compare(analysis, match.text, slack)

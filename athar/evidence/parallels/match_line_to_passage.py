@@ -52,8 +52,8 @@ class Passages(Protocol):
 
     index: Index
 
-    def source_at(self, position: int) -> LibrarySource | None:
-        """Return the source at a position, or None if it lies between sources or in one that was removed."""
+    def source_of(self, start: int, end: int) -> LibrarySource | None:
+        """Return the source of the letters between two positions, or None if they were removed or are hidden."""
 
     def match(self, start: int, end: int) -> Match:
         """Return the whole words nearest to the letters between two positions."""
@@ -131,7 +131,17 @@ class Matcher:
         self._find = lru_cache(256)(self._search)
 
     def _source(self, placement: PassageAlignment) -> LibrarySource | None:
-        return self._passages.source_at((placement.start + placement.end) // 2)
+        return self._passages.source_of(placement.start, placement.end)
+
+    def _is_unreviewed(self, placement: PassageAlignment) -> bool:
+        source = self._source(placement)
+        if source is None or not source.is_project:
+            return False
+        return self._passages.match(placement.start, placement.end).is_unreviewed_copy
+
+    def _is_similar(self, placement: PassageAlignment, query: Floats) -> bool:
+        passage = codes(self._passages.match(placement.start, placement.end).text)
+        return bool(Levenshtein.normalized_similarity(passage.tobytes(), query.tobytes()) >= _LEAST_SIMILAR)
 
     def _search(self, text: str) -> _Found:
         query = codes(text)
@@ -206,10 +216,24 @@ class Matcher:
     def _matches(self, placements: Sequence[PassageAlignment]) -> tuple[Match, ...]:
         return tuple(self._passages.match(each.start, each.end) for each in placements[:MOST_MATCHES])
 
+    def _ranked(self, totals: dict[PassageAlignment, float], query: Floats) -> list[PassageAlignment]:
+        """Return the placements from the best down. An unreviewed one gives way to any other that is convincing."""
+        ranked = sorted(totals, key=lambda each: -totals[each])
+        if not ranked or not self._is_unreviewed(ranked[0]):
+            return ranked
+        least = max(_CONVINCING, totals[ranked[0]] / 2)
+        for index, other in enumerate(ranked):
+            if totals[other] >= least and not self._is_unreviewed(other) and self._is_similar(other, query):
+                return [other, *ranked[:index], *ranked[index + 1 :]]
+        return ranked
+
     def _copies_and_rivals(
         self, ranked: Sequence[PassageAlignment], totals: dict[PassageAlignment, float], best_source: LibrarySource
     ) -> tuple[list[PassageAlignment], list[PassageAlignment]]:
-        """Return the best passage's copies in other editions of its work, and the other passages nearly as good."""
+        """Return the best passage's copies in other editions of its work, and the other passages nearly as good.
+
+        Nothing says which work a project's manuscript holds, so it counts as a copy of any work that it matches.
+        """
         best = ranked[0]
         least = max(_CONVINCING, totals[best] / 2) - _CLEARLY_BETTER
         editions = [self._source(best)]
@@ -219,7 +243,8 @@ class Matcher:
             if totals[other] < least:
                 break
             source = self._source(other)
-            if source and source.same_work(best_source) and source not in editions:
+            is_same_work = source and (source.same_work(best_source) or source.is_project or best_source.is_project)
+            if is_same_work and source not in editions:
                 editions.append(source)
                 copies.append(other)
             elif totals[other] > totals[best] - _CLEARLY_BETTER:
@@ -241,14 +266,14 @@ class Matcher:
         candidates = [each for each in _distinct([*own.placements, *beside]) if each.score >= least_score]
         support = {each: sum(self._support(each, neighbour) for neighbour in neighbours) for each in candidates}
         totals = {each: each.strength + support[each] for each in candidates}
-        candidates.sort(key=lambda each: -totals[each])
+        candidates = self._ranked(totals, own.query)
         if not candidates or totals[candidates[0]] < _CONVINCING:
             # A perfect match earns this much beyond what chance gives.
             greatest_strength = length * MATCH * 0.73
             return Parallel(reason=Reason.TOO_SHORT if greatest_strength < _CONVINCING else Reason.NOTHING_CLOSE)
         best = candidates[0]
         (first,) = self._matches([best])
-        if Levenshtein.normalized_similarity(codes(first.text).tobytes(), own.query.tobytes()) < _LEAST_SIMILAR:
+        if not self._is_similar(best, own.query):
             return Parallel(reason=Reason.NOTHING_CLOSE)
 
         copies, rivals = self._copies_and_rivals(candidates, totals, first.source)

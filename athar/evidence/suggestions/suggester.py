@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from athar.domain import Advice, Difference, Match, Parallel, ParallelState, Verdict
 from athar.domain.word_correspondence import attach
-from athar.evidence.parallels.check_parallel_against_ink import compare
+from athar.evidence.parallels.check_parallel_against_ink import compare_match
 from athar.evidence.suggestions.word_confidence_and_choices import Corrections, Gate, entries
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from recognizer.language.letter_folding import letters
@@ -179,9 +179,11 @@ class Suggester:
         gated: bool = True,
     ) -> Advice:
         analysis = LineAnalysis(reading, self._mixture(setting))
-        differences = compare(analysis, parallel.matches[0].text) if parallel.state is ParallelState.UNIQUE else ()
+        match = parallel.matches[0] if parallel.state is ParallelState.UNIQUE else None
+        differences = compare_match(analysis, match) if match else ()
+        is_unreviewed = bool(match and match.is_unreviewed_copy)
         gate = self._gate(analysis, nearby) if gated else Gate.OPEN
-        found = entries(analysis, self._corrections(reading), differences, gate=gate)
+        found = entries(analysis, self._corrections(reading), differences, gate=gate, unreviewed=is_unreviewed)
         return Advice(found, _model_names(analysis.mixture, differences), parallel, differences)
 
     def advise(
@@ -203,7 +205,7 @@ class Suggester:
     def compare(self, line_id: str, reading: Reading, match: Match) -> tuple[Difference, ...]:
         """Compare a line's reading with a passage, and test each of their differences against the ink."""
         with self._without(line_id):
-            return compare(LineAnalysis(reading, self.mixture), match.text)
+            return compare_match(LineAnalysis(reading, self.mixture), match)
 
     @property
     def mixture(self) -> Mixture:

@@ -24,6 +24,8 @@ _LIKELY_JOINED = 0.25
 _LEAST_FORM = 0.15
 # A unique parallel adds this much to the log-odds that a word is right.
 _WITNESS = {Verdict.AGREES: 3.5, Verdict.SUPPORTED: -2.5, Verdict.DIFFERS: -0.5}
+# The agreement of an unreviewed reading adds only this, because one model may make the same error in two manuscripts.
+_UNREVIEWED_AGREES = 0.75
 # Two words that the parallel replaces as one count as saving this many keys, so that they are paired.
 _BOUND_SAVING = 100
 # Choices are ranked by probability, so this rank puts the parallel's wording first.
@@ -48,11 +50,17 @@ class _EntryBuilder:
     """This class builds one line's entries. An `index` is always a word's position in frame order."""
 
     def __init__(
-        self, analysis: LineAnalysis, corrections: Corrections, differences: Sequence[Difference], gate: Gate
+        self,
+        analysis: LineAnalysis,
+        corrections: Corrections,
+        differences: Sequence[Difference],
+        gate: Gate,
+        unreviewed: bool,
     ) -> None:
         self._analysis = analysis
         self._corrections = corrections
         self._gate = gate
+        self._witness = _WITNESS | {Verdict.AGREES: _UNREVIEWED_AGREES} if unreviewed else _WITNESS
         words = analysis.reading.words
         self._logical_position = {analysis.place(word): position for position, word in enumerate(words)}
         self._difference_at: dict[int, Difference] = {}
@@ -110,7 +118,7 @@ class _EntryBuilder:
         verdict = self._verdict(index)
         if verdict is None:
             return confidence
-        return predict({"bias": logit(confidence) + _WITNESS[verdict]}, {})
+        return predict({"bias": logit(confidence) + self._witness[verdict]}, {})
 
     def _other_forms(self, group: WordGroup, visual: str) -> list[tuple[float, Proposal]]:
         """Propose the same letters with another hamza, vowel or final form, which a language model cannot see."""
@@ -222,6 +230,10 @@ def entries(
     differences: Sequence[Difference] = (),
     *,
     gate: Gate = Gate.BY_WORD,
+    unreviewed: bool = False,
 ) -> tuple[Entry, ...]:
-    """Return the line's entries in logical order. `differences` compare the reading with a unique parallel."""
-    return _EntryBuilder(analysis, corrections or {}, differences, gate).entries()
+    """Return the line's entries in logical order.
+
+    `differences` compare the reading with a unique parallel, which is `unreviewed` if it is a project's machine text.
+    """
+    return _EntryBuilder(analysis, corrections or {}, differences, gate, unreviewed).entries()

@@ -17,15 +17,19 @@ def parallel_object(parallel: Parallel, differences: Sequence[Difference] = ()) 
             "file": match.source.file,
             "location": match.location,
             "text": match.text,
+            "machine": match.by_machine,
         }
         for match in parallel.matches
     ]
+    labels = {verdict: verdict.value for verdict in Verdict}
+    if parallel.matches and parallel.matches[0].is_unreviewed_copy:
+        labels[Verdict.DIFFERS] = "the machine text differs"
     disagreements = [
         {
             "visual": difference.visual,
             "parallel": difference.edition,
             "wording": difference.wording,
-            "label": difference.verdict,
+            "label": labels[difference.verdict],
         }
         for difference in differences
         if difference.verdict is not Verdict.AGREES

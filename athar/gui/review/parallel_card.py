@@ -78,10 +78,11 @@ class ParallelCard(QFrame):
         self.commands = [self.take, edited, self.note]
         self.state = theme.label(kind="channel", wrap=True)
         self.citation = theme.label(kind="muted", wrap=True)
+        self.machine_notice = theme.label(self.tr("Unreviewed machine text"))
         self.passage = _arabic_label(21)
         self._rows = {
             Verdict.SUPPORTED: (theme.label(self.tr("The ink supports this"), "muted"), _arabic_label(19)),
-            Verdict.DIFFERS: (theme.label(self.tr("The manuscript seems to differ"), "muted"), _arabic_label(19)),
+            Verdict.DIFFERS: (theme.label(kind="muted"), _arabic_label(19)),
         }
         self._body = QWidget()
         self._lay_out()
@@ -101,10 +102,13 @@ class ParallelCard(QFrame):
         footer.addWidget(button(self.note, self.tr("Note variant")))
         footer.addWidget(button(self.take, self.tr("Take supported")))
         grid.addLayout(footer, 3, 0, 1, 2)
+        header = QHBoxLayout()
+        header.addWidget(self.state, 1)
+        header.addWidget(self.machine_notice)
         stack = QVBoxLayout(self)
         stack.setContentsMargins(10, 6, 10, 6)
         stack.setSpacing(2)
-        stack.addWidget(self.state)
+        stack.addLayout(header)
         stack.addWidget(self._body)
         self.setObjectName("card")
 
@@ -143,13 +147,23 @@ class ParallelCard(QFrame):
         compared = self._compared
         placed = compared.placed_differences(record, self._editor.text) if compared and record else []
         self._body.setVisible(compared is not None)
+        self.machine_notice.setVisible(compared is not None and compared.match.by_machine)
         for command in self.commands:
             command.setEnabled(bool(placed))
         self.note.setEnabled(any(each.can_be_noted for each in placed))
         if compared:
             self.passage.setText(self._in_line_direction(_passage_html(compared)))
             self.citation.setText(cited(compared.match.citation))
+            self._name_differences(compared.match)
             self._list_differences(placed)
+
+    def _name_differences(self, match: Match) -> None:
+        """Say that the manuscript seems to differ, unless the parallel is as likely to be misread."""
+        caption, _ = self._rows[Verdict.DIFFERS]
+        if match.is_unreviewed_copy:
+            caption.setText(self.tr("The machine text differs"))
+        else:
+            caption.setText(self.tr("The manuscript seems to differ"))
 
     def _list_differences(self, placed: Sequence[PlacedDifference]) -> None:
         for verdict, (caption, listing) in self._rows.items():

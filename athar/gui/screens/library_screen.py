@@ -29,7 +29,7 @@ from recognizer.text import fold
 
 _SEARCH_ROLE = Qt.ItemDataRole.UserRole
 """Under this role a cell gives its folded text, which the search box is matched against."""
-_TITLE, _AUTHOR, _FILE, _WORDS = range(4)
+_TITLE, _AUTHOR, _FILE, _WORDS, _MACHINE_WORDS = range(5)
 
 
 class _Sources(QAbstractTableModel):
@@ -38,25 +38,26 @@ class _Sources(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.sources: list[LibrarySource] = []
+        self.machine_words: dict[LibrarySource, int] = {}
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.sources)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return 4
+        return 5
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> str | None:
-        names = (self.tr("Title"), self.tr("Author"), self.tr("File"), self.tr("Words"))
+        names = (self.tr("Title"), self.tr("Author"), self.tr("File"), self.tr("Words"), self.tr("Machine-read words"))
         if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
             return names[section]
         return None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         source = self.sources[index.row()]
-        value = (source.title, source.author, source.file, source.words)[index.column()]
-        if role == Qt.ItemDataRole.TextAlignmentRole and index.column() == _WORDS:
+        value = (source.title, source.author, source.file, source.words, self.machine_words[source])[index.column()]
+        if role == Qt.ItemDataRole.TextAlignmentRole and index.column() in (_WORDS, _MACHINE_WORDS):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
         if role == _SEARCH_ROLE:
             return fold(str(value))
@@ -125,6 +126,7 @@ class LibraryScreen(QWidget):
         table.verticalHeader().setDefaultSectionSize(34)
         for column in (_TITLE, _AUTHOR, _FILE):
             table.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        table.horizontalHeader().setSectionResizeMode(_MACHINE_WORDS, QHeaderView.ResizeMode.ResizeToContents)
         return table
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -133,16 +135,22 @@ class LibraryScreen(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        sources = []
+        machine_words = {}
         borrowed = known_texts.is_borrowed(self._project)
         try:
-            sources = known_texts.library_sources(self._project)
+            machine_words = known_texts.machine_words_by_source(self._project)
+            sources = list(machine_words)
             summary = self.tr("Texts: {0}. Words: {1:,}.").format(len(sources), sum(source.words for source in sources))
             if not sources:
                 summary = self.tr(
                     "Add the texts that this manuscript may copy or quote, or drop them here: plain text, OpenITI "
                     "mARkdown, TEI, Word, Tanzil's Qur'an, scanned books, folders and zips of these, "
                     "or another Athar project."
+                )
+            if any(count and source.is_project for source, count in machine_words.items()):
+                summary += " " + self.tr(
+                    "A project's unreviewed lines are machine text, which counts for less than an edition. "
+                    "Add the project again after more review."
                 )
             if borrowed:
                 shared = self.tr("It is kept in {0}, and changes reach every project that uses it.")
@@ -153,7 +161,8 @@ class LibraryScreen(QWidget):
         self._use_own.setEnabled(borrowed)
         self.remove.setEnabled(False)
         self._sources.beginResetModel()
-        self._sources.sources = sources
+        self._sources.sources = list(machine_words)
+        self._sources.machine_words = machine_words
         self._sources.endResetModel()
 
     def _change(self, title: str, work: Callable[[Report], known_texts.Added | None]) -> None:
@@ -191,9 +200,7 @@ class LibraryScreen(QWidget):
             self.add(paths)
 
     def _ask_folder(self) -> None:
-        folder = file_choosers_and_prompts.ask_folder(
-            self, self.tr("Add a folder of texts, or a project's approved text")
-        )
+        folder = file_choosers_and_prompts.ask_folder(self, self.tr("Add a folder of texts, or another project"))
         if folder:
             self.add([folder])
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from athar.domain import PageRecord, Region, Work, storable_name
+from athar.domain import MACHINE_LABEL, PageRecord, Region, Work, storable_name
 from athar.errors import InputError
 from athar.formats.images import decode_and_encode_pages, pdf_pages
 from athar.formats.known_texts.work_builder import WorkBuilder
@@ -19,8 +19,6 @@ from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report
 from recognizer.messages import Message
 
-LABEL = "[machine-read]"
-"""The title of a scanned book begins with this."""
 _NEIGHBOURS = 3
 """This many pages on each side help to tell a page's printed number."""
 _LONGEST_PAGE_NUMBER = 4
@@ -81,7 +79,7 @@ def read_book(book: Path, files: Sequence[InputFile], report: Report) -> Work:
         builder.begin(_page_citation(header_numbers, index))
         builder.add(_FOOTNOTE_MARK.sub("", body))
     name = book.name.removesuffix(book.suffix) if book.is_file() else book.name
-    work = builder.finish(f"{LABEL} {storable_name(name)}")
+    work = builder.finish(f"{MACHINE_LABEL} {storable_name(name)}")
     if not work.text:
         raise InputError(Message("No text was found on the pages of {0}.", book))
     return work

@@ -14,9 +14,9 @@ from athar.evidence.parallels.match_line_to_passage import REACH, Matcher
 from athar.formats.exports.json_lines import parallel_object
 from athar.formats.files import decode
 from athar.formats.known_texts.work_builder import clean
-from athar.workflows.library.known_texts import Library, library_in, project_library
+from athar.workflows.library.known_texts import Library, library_in, project_id, project_library
 from athar.workflows.local_files.path_arguments import Paths, as_paths
-from athar.workflows.project import Project
+from athar.workflows.project import DATABASE, Project
 from athar.workflows.report import Report
 from recognizer.messages import Message
 
@@ -67,14 +67,17 @@ def match_text(project: Project, data: bytes) -> Iterator[dict[str, Any]]:
     """Yield the parallel in the project's library of each line of an encoded text, as the JSON Lines export has it."""
     with project_library(project) or nullcontext() as library:
         rows = io.StringIO(decode(data, Message("The input")), newline=None)
-        matcher = matcher_for(library) if library else None
+        matcher = matcher_for(library, project) if library else None
         for parallel in match_lines(matcher, rows):
             yield parallel_object(parallel)
 
 
-def matcher_for(library: Library) -> Matcher | None:
-    """Return a matcher for the library as it is now, or None if the library is empty."""
-    lookup = library.lookup()
+def matcher_for(library: Library, project: Project | None = None) -> Matcher | None:
+    """Return a matcher for the library as it is now, or None if the library is empty.
+
+    It never matches the unreviewed lines of `project`, or of a copy of it.
+    """
+    lookup = library.lookup(project_id(project) if project else None)
     return Matcher(lookup) if lookup.sources else None
 
 
@@ -83,15 +86,18 @@ def loose_matcher(paths: Paths, report: Report) -> Iterator[Matcher | None]:
     """Give a matcher for work without a project, or None if there is nothing to match with.
 
     `paths` is either one library or project, which is only read, or any number of texts, which are indexed in a
-    temporary library for the length of the block.
+    temporary library for the length of the block. A project that has no library counts as a text.
     """
     paths = as_paths(paths)
     library_folders = [folder for folder in map(library_in, paths) if folder]
     if library_folders and len(paths) > 1:
         raise InputError(Message("Give either one library or any number of texts, not both."))
     if library_folders:
+        is_project = (paths[0] / DATABASE).is_file()
         with Library(library_folders[0], read_only=True) as library:
-            yield matcher_for(library)
+            with Project(paths[0], read_only=True) if is_project else nullcontext() as project:
+                matcher = matcher_for(library, project)
+            yield matcher
     elif paths:
         with (
             tempfile.TemporaryDirectory(prefix="athar-", ignore_cleanup_errors=True) as scratch,

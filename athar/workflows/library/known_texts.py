@@ -11,15 +11,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from athar.domain import LibrarySource, Passage, Status, Work, storable_name
+from athar.domain import MACHINE_LABEL, LibrarySource, Passage, Work, storable_name
 from athar.errors import InputError, ProjectError
 from athar.evidence.parallels.letter_codes import codes, divide
 from athar.evidence.parallels.library_index import ARRAYS, Segment
 from athar.formats.files import replacing
-from athar.formats.known_texts.work_builder import WorkBuilder
 from athar.store import library as stored
 from athar.store.database import LIBRARY, Connection, Database, DatabaseOwner
 from athar.workflows.inputs.text_files import read_works
+from athar.workflows.library.project_text import project_text
 from athar.workflows.library.text_at_index_position import PassageLookup
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path, as_paths
 from athar.workflows.project import DATABASE, LIBRARY_FILE, LIBRARY_FOLDER, Project
@@ -32,6 +32,13 @@ _SEGMENT_LETTERS = 40_000_000
 _SETTING = "library"
 _OPENITI_WORK = re.compile(r"\d{4}[A-Za-z]+\.[A-Za-z0-9]+(?=\.)")
 """This matches the author and the work with which an OpenITI file's name begins. The edition follows them."""
+
+
+class TextStretch(NamedTuple):
+    """This is a stretch of a source's words, all of which are machine text or none."""
+
+    text: str
+    by_machine: bool
 
 
 @dataclass
@@ -96,23 +103,13 @@ def _letters_in(batch: Iterable[_PreparedText]) -> int:
     return sum(text.source.letters for text in batch)
 
 
-def _approved_text(project: Project) -> _OfferedText:
-    """Return a project's approved lines as one text, which is cited by page and line."""
-    project_id = str(project.setting("id"))
-    builder = WorkBuilder()
-    for page in project.pages():
-        for record in project.record(page).lines:
-            if record.status is Status.APPROVED:
-                builder.begin(f"{page.name}, line {record.line.name}")
-                builder.add(record.text)
-    work = builder.finish(project.title)
-    if not work.text:
-        raise InputError(Message("{0} has no approved lines to add.", project.title))
-    return _OfferedText(work, storable_name(project.path.name), work_id=project_id, origin=project_id)
+def project_id(project: Project) -> str:
+    """Return the id by which a library knows a project. Copies of a project have the same id."""
+    return str(project.setting("id"))
 
 
 def _offered_texts(paths: Paths, report: Report) -> Iterator[_OfferedText]:
-    """Yield the approved text of each project among `paths`, and then the texts of the other paths."""
+    """Yield the text of each project among `paths`, and then the texts of the other paths."""
     other_paths = []
     for path in as_paths(paths):
         is_project = path.name == DATABASE or (path / DATABASE).is_file()
@@ -121,7 +118,9 @@ def _offered_texts(paths: Paths, report: Report) -> Iterator[_OfferedText]:
             continue
         text = None
         with report.surviving(), Project(path, read_only=True) as project:
-            text = _approved_text(project)
+            work = project_text(project, report)
+            identifier = project_id(project)
+            text = _OfferedText(work, storable_name(project.path.name), work_id=identifier, origin=identifier)
         if text:
             yield text
     if not other_paths:
@@ -175,6 +174,26 @@ class Library(DatabaseOwner):
         with self.database.reading() as connection:
             return [item.source for item in stored.catalogue(connection)]
 
+    def stretches(self, source: LibrarySource) -> list[TextStretch]:
+        """Return the whole text of a source, in stretches that say whether they are machine text."""
+        with self.database.reading() as connection:
+            passages = stored.passages(connection, source.number, 0, source.letters)
+        if not source.is_project:
+            text = " ".join(passage.text for passage in passages)
+            return [TextStretch(text, source.title.startswith(MACHINE_LABEL))]
+        found = []
+        for passage in passages:
+            ends = [offset for offset, _ in passage.places[1:]] + [len(passage.text)]
+            for (start, place), end in zip(passage.places, ends, strict=True):
+                found.append(TextStretch(passage.text[start:end].strip(), place.endswith(MACHINE_LABEL)))
+        return found
+
+    def machine_words(self, source: LibrarySource) -> int:
+        """Return how many of a source's words are machine text."""
+        if not source.is_project:
+            return source.words if source.title.startswith(MACHINE_LABEL) else 0
+        return sum(len(stretch.text.split()) for stretch in self.stretches(source) if stretch.by_machine)
+
     def _index(self, connection: Connection, texts: dict[int, Floats], again: Iterable[LibrarySource]) -> None:
         """Build one segment from `texts`, which are letter codes by source number, and the stored sources `again`."""
         for source in again:
@@ -208,7 +227,7 @@ class Library(DatabaseOwner):
         self._delete_unused_segments()
 
     def add(self, paths: Paths, report: Report) -> Added:
-        """Add text files, scanned books, folders, archives and the approved text of projects.
+        """Add text files, scanned books, folders, archives and the text of projects.
 
         If the job is cancelled, the texts that were read so far are kept.
         """
@@ -251,8 +270,8 @@ class Library(DatabaseOwner):
                 stored.remove_source(connection, number)
         self._delete_unused_segments()
 
-    def lookup(self) -> PassageLookup:
-        """Return the library as it now is, ready to be searched.
+    def lookup(self, for_project: str | None = None) -> PassageLookup:
+        """Return the library as it now is, ready to be searched, without the unreviewed lines of the id `for_project`.
 
         An index whose files were lost is made again. A read-only library keeps it in memory.
         """
@@ -270,9 +289,9 @@ class Library(DatabaseOwner):
                 segments[name], items = self._index_in_memory(items)
             else:
                 self._index_again(name)
-                return self.lookup()
+                return self.lookup(for_project)
             entries.extend(items)
-        return PassageLookup(self.database, entries, segments)
+        return PassageLookup(self.database, entries, segments, for_project)
 
     def _index_in_memory(self, items: Sequence[stored.IndexedSource]) -> tuple[Segment, list[stored.IndexedSource]]:
         """Return a new segment for these sources, and the sources with their places in it."""
@@ -337,6 +356,15 @@ def library_sources(project: Project) -> list[LibrarySource]:
         return library.sources()
 
 
+def machine_words_by_source(project: Project) -> dict[LibrarySource, int]:
+    """Return the texts in the project's library, each with the number of its words that are machine text."""
+    library = project_library(project)
+    if library is None:
+        return {}
+    with library:
+        return {source: library.machine_words(source) for source in library.sources()}
+
+
 def _library_to_change(project: Project) -> Library:
     """Open the project's library for writing, and create it if need be."""
     project.database.require_writable()
@@ -347,7 +375,18 @@ def _library_to_change(project: Project) -> Library:
 def add_to_library(project: Project, paths: Paths, report: Report) -> Added:
     """Add texts to the project's library, as `Library.add` does. The library is created if need be."""
     with _library_to_change(project) as library:
-        return library.add(paths, report)
+        earlier = set(library.sources())
+        added = library.add(paths, report)
+        own_id = project_id(project)
+        for source in library.sources():
+            if source.origin == own_id and source not in earlier and library.machine_words(source):
+                report.warn(
+                    Message(
+                        "{0} is this project or a copy of it, so its unreviewed lines serve only other projects.",
+                        source.title,
+                    )
+                )
+        return added
 
 
 def remove_from_library(project: Project, numbers: Iterable[int]) -> None:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from athar.domain import LibrarySource, Match, Passage
+from athar.domain import MACHINE_LABEL, LibrarySource, Match, Passage
 from athar.domain.word_correspondence import word_spans
 from athar.errors import ProjectError
 from athar.evidence.parallels.letter_codes import letter_counts
@@ -38,7 +38,10 @@ def _word_range(text: str, first_letter: int, start: int, end: int) -> tuple[int
 
 
 def _location(passages: Sequence[Passage], start: int, end: int) -> str:
-    """Return the page or verse, or the range of them, of these character offsets in the passages' joined text."""
+    """Return the page or verse, or the range of them, of these character offsets in the passages' joined text.
+
+    It ends with the label of machine text if any place in the range has that label.
+    """
     places = []
     passage_offset = 0
     for passage in passages:
@@ -46,24 +49,30 @@ def _location(passages: Sequence[Passage], start: int, end: int) -> str:
         passage_offset += len(passage.text) + 1
     if not places:
         return ""
-
-    def label_at(character: int) -> str:
-        begun = [label for offset, label in places if offset <= character]
-        return begun[-1]
-
-    labels = dict.fromkeys((label_at(start), label_at(end - 1)))
-    return " – ".join(label for label in labels if label)
+    begun_before = [name for offset, name in places if offset <= start]
+    begun_inside = [name for offset, name in places if start < offset < end]
+    covered = [begun_before[-1], *begun_inside]
+    suffix = f" {MACHINE_LABEL}"
+    ends = dict.fromkeys(name.removesuffix(suffix) for name in (covered[0], covered[-1]))
+    location = " – ".join(name for name in ends if name)
+    return location + suffix if any(name.endswith(suffix) for name in covered) else location
 
 
 class PassageLookup:
     """This gives a matcher a library's index, and the text behind any position in it.
 
-    A position counts letters through the whole index, in which the texts follow each other.
+    A position counts letters through the whole index, in which the texts follow each other. The look-up is made for
+    the project whose id is `project_id`, if there is one, and hides that project's own unreviewed lines.
     """
 
     def __init__(
-        self, database: Database, entries: Sequence[stored.IndexedSource], segments: Mapping[str, Segment]
+        self,
+        database: Database,
+        entries: Sequence[stored.IndexedSource],
+        segments: Mapping[str, Segment],
+        project_id: str | None,
     ) -> None:
+        self._project_id = project_id
         self._database = database
         self.index = Index(list(segments.values()))
         segment_starts = dict(zip(segments, self.index.bases, strict=False))
@@ -76,12 +85,17 @@ class PassageLookup:
         self.sources = [entry.source for entry in in_order]
         self._cached_match = lru_cache(256)(self._read_match)
 
-    def source_at(self, position: int) -> LibrarySource | None:
-        """Return the text that has the letter at this position, or None if no text in the library has it."""
-        index = bisect_right(self._starts, position) - 1
-        if index >= 0 and position < self._starts[index] + self.sources[index].letters:
-            return self.sources[index]
-        return None
+    def source_of(self, start: int, end: int) -> LibrarySource | None:
+        """Return the text that has the letters between two positions, or None if they cannot be a parallel."""
+        middle = (start + end) // 2
+        index = bisect_right(self._starts, middle) - 1
+        if index < 0 or middle >= self._starts[index] + self.sources[index].letters:
+            return None
+        source = self.sources[index]
+        # A project's unreviewed reading would vouch for itself.
+        if source.origin == self._project_id and self.match(start, end).by_machine:
+            return None
+        return source
 
     def match(self, start: int, end: int) -> Match:
         """Return the words between two positions, with their source, their citation and a few words of context."""
