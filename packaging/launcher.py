@@ -5,7 +5,7 @@ import sys
 
 if __name__ == "__main__":
     multiprocessing.freeze_support()
-    # `athar.workflows.teaching.LESSON_FLAG`, spelt out because importing that would slow every start.
+    # `athar.workflows.teaching.own_process.LESSON_FLAG`, spelt out because importing that would slow every start.
     if sys.argv[1:] == ["--give-lesson"]:
         from athar.workflows.teaching.lesson_process import main
     else:

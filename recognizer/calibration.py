@@ -62,3 +62,33 @@ class Calibration:
 
 UNCALIBRATED = Calibration({"peaks": 1.0}, {"lattice": 1.0}, {"lattice": 1.0})
 """This calibration leaves the raw scores as they are."""
+
+SELF_TAUGHT = Calibration(
+    {"bias": -0.3754, "peaks": 0.8939, "doubt": -0.103},
+    {
+        "bias": 0.1975,
+        "lattice": 0.467,
+        "ink": -0.1238,
+        "peaks": 0.3222,
+        "line": 0.0531,
+        "length": -0.1789,
+        "lone": -0.6389,
+        "undotted": -2.3223,
+        "fluency": 0.7375,
+    },
+    {
+        "bias": -0.4273,
+        "lattice": 0.3407,
+        "ink": -0.1424,
+        "peaks": 0.561,
+        "line": 0.1023,
+        "length": -0.3077,
+        "lone": -1.6509,
+        "undotted": -1.9743,
+        "fluency": 0.0,
+    },
+)
+"""This calibration is for a model that has learnt from its own guesses, and so is surer than it should be.
+
+`benchmarks/teaching/fit_confidence.py` fits it, after lessons on hands that the general model was not trained on.
+"""

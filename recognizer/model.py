@@ -9,6 +9,7 @@ from math import prod
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
 import safetensors
 import safetensors.numpy
 
@@ -22,9 +23,12 @@ from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.line_image import PREPARATION, LineImage, cut_line
 from recognizer.messages import Message
 
-FORMAT = 1
+FORMAT = 2
+"""This is the newest format of model files. A model with one network is still written in format 1."""
 SUFFIX = ".safetensors"
 _TEACHING_KEY = "taught"
+_SECOND = "second."
+"""The names of the second network's weights begin with this. It has only those that differ from the first's."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +127,10 @@ class TeachingRecord:
 
 @dataclass(frozen=True)
 class Model:
-    """A model is a network with its weights, its alphabet and its calibration."""
+    """A model is a network with its weights, its alphabet and its calibration.
+
+    A taught model has two networks of one architecture. Both read every line, and their outputs are averaged.
+    """
 
     name: str
     codec: Codec
@@ -156,9 +163,27 @@ class Model:
         return hashlib.sha256((self.digest + calibration).encode()).hexdigest()
 
     @property
+    def networks(self) -> tuple["Model", ...]:
+        """Return a model for each of this model's networks."""
+        first = {name: values for name, values in self.weights.items() if not name.startswith(_SECOND)}
+        if len(first) == len(self.weights):
+            return (self,)
+        second = {name: self.weights.get(_SECOND + name, values) for name, values in first.items()}
+        return replace(self, weights=first), replace(self, weights=second)
+
+    def paired_with(self, second: "Model") -> "Model":
+        """Return this model of one network with another's network as its second."""
+        weights = dict(self.weights)
+        for name, values in second.weights.items():
+            if not np.array_equal(values, self.weights[name]):
+                weights[_SECOND + name] = values
+        return replace(self, weights=weights)
+
+    @property
     def parameters(self) -> int:
-        """Return the number of weights. For a PP-OCRv6 model, which is stored as a graph, this is an estimate."""
-        return sum(values.size // (4 if name == "graph" else 1) for name, values in self.weights.items())
+        """Return the number of weights in one network. For a PP-OCRv6 model, which is a graph, this is an estimate."""
+        weights = self.networks[0].weights
+        return sum(values.size // (4 if name == "graph" else 1) for name, values in weights.items())
 
     @property
     def teaching(self) -> TeachingRecord:
@@ -188,7 +213,8 @@ class Model:
 
     def to_bytes(self) -> bytes:
         """Return the content of the model's file."""
-        header = {"format": FORMAT, "name": self.name, "sha256": self.digest, "card": self.card}
+        file_format = FORMAT if len(self.networks) > 1 else 1
+        header = {"format": file_format, "name": self.name, "sha256": self.digest, "card": self.card}
         header["calibration"] = asdict(self.calibration)
         description = json.dumps(header | self._description(), ensure_ascii=False)
         return safetensors.numpy.save(dict(self.weights), {"athar": description})

@@ -7,6 +7,7 @@ import numpy as np
 
 from recognizer import onnx_graph
 from recognizer.array_types import Floats, Pixels
+from recognizer.ctc.averaging import average
 from recognizer.ctc.decoding import greedy_words, legibility, mean_peak
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
@@ -45,11 +46,11 @@ class Recognizer:
     """
 
     def __init__(self, model: Model, *, alternatives: bool = True) -> None:
-        """Build the model's network and check that it runs. Without `alternatives`, readings have no N-best list."""
+        """Build the model's networks and check that they run. Without `alternatives`, readings have no N-best list."""
         self.model = model
         self._alternatives = alternatives
         try:
-            self._session = onnx_graph.session(_build_graph(model))
+            self._sessions = [onnx_graph.session(_build_graph(network)) for network in model.networks]
             blank_strip = np.zeros((model.architecture.height, 33), np.uint8)
             if self.run(blank_strip).shape[1] != model.codec.size:
                 raise ValueError
@@ -58,22 +59,25 @@ class Recognizer:
         except Exception as error:  # ONNX Runtime's errors have no common base.
             raise ModelError(Message("The weights of the model {0} do not fit its network.", model.name)) from error
 
-    def scores(self, ink: Pixels) -> Floats:
-        """Return the network's own output. For a kraken model, that is still in kraken's order and symbols."""
+    def scores(self, ink: Pixels, network: int = 0) -> Floats:
+        """Return one network's own output. For a kraken model, that is still in kraken's order and symbols."""
         batch = ink[None, None] / np.float32(255)
-        output = self._session.run(None, {"ink": batch})[0]
+        output = self._sessions[network].run(None, {"ink": batch})[0]
         return np.asarray(output[:, 0])
 
-    def run(self, strip: Pixels) -> Floats:
-        """Return a strip's log-probabilities as a table of frames by labels, in reading direction."""
+    def _run_network(self, strip: Pixels, network: int) -> Floats:
         codec = self.model.codec
         architecture = self.model.architecture
         if not isinstance(architecture, KrakenArchitecture):
-            return self.scores(strip)
+            return self.scores(strip, network)
         # kraken's networks run from left to right, whatever the script.
         step = -1 if codec.direction is Direction.RTL else 1
-        table = self.scores(strip[:, ::step])[::step]
+        table = self.scores(strip[:, ::step], network)[::step]
         return in_characters(table, codec, architecture.compounds)
+
+    def run(self, strip: Pixels) -> Floats:
+        """Return a strip's log-probabilities as a table of frames by labels, in reading direction."""
+        return average([self._run_network(strip, network) for network in range(len(self._sessions))])
 
     def visual(self, strip: Pixels) -> str:
         """Return only the text of a strip's greedy reading."""
@@ -93,6 +97,10 @@ class Recognizer:
     def _decode(self, attempt: _Attempt) -> Reading:
         model = self.model
         return Reading.decode(model.name, attempt.posteriors, attempt.track, model.calibration, self._alternatives)
+
+    def decode(self, table: Floats) -> Reading:
+        """Return the reading of a table that `run` gave, or of a mean of such tables. It has no place on a page."""
+        return self._decode(_Attempt(Posteriors.prune(table, self.model.codec), Track(0, 0, 1)))
 
     def read_strip(self, strip: Pixels) -> Reading:
         """Read a line that is already cut out. The reading's track is measured in the strip's columns."""

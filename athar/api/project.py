@@ -170,14 +170,14 @@ class Project(project.Project):
 
         Args:
             minutes: How long the lesson may take.
-            from_library: Learn from lines that have a unique parallel too, and not only from approved lines.
+            from_library: Learn from the library's wording too, and not only from approved lines and confident readings.
             report: It collects the warnings.
 
         Returns:
             The lesson, whose `outcome` says whether the project now reads with the new model.
 
         Raises:
-            UserError: There are too few lines to learn from, or torch is not installed.
+            UserError: The project has no pages, or torch is not installed.
 
         Example:
             >>> print(project.teach(minutes=2).outcome)  # doctest: +SKIP

@@ -30,6 +30,12 @@ from athar.cli.main_command import (
 @click.option("--library", multiple=True, type=PATH, help="Known texts, or a project whose library to use.")
 @lines_option
 @click.option("--sections", is_flag=True, help="In text, divide each page into [HEADER], [BODY] and [FOOTNOTES].")
+@click.option(
+    "--teach",
+    metavar="MINUTES",
+    type=click.FloatRange(0, 600, min_open=True),
+    help="First learn the hand from these pages themselves.",
+)
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Read the pages on this Dask cluster.")
 @replace_option
@@ -43,6 +49,7 @@ def transcribe(
     library: tuple[Path, ...],
     lines: bool,
     sections: bool,
+    teach: float | None,
     jobs: int | None,
     scheduler: str | None,
     replace: bool,
@@ -70,6 +77,7 @@ def transcribe(
             jobs=jobs,
             scheduler=scheduler,
             replace=replace,
+            teach=teach,
         )
         for path in written:
             click.echo(path)

@@ -59,9 +59,7 @@ def train(
 
 @click.command()
 @project_argument
-@click.option(
-    "--from-library", is_flag=True, help="Learn from lines with a unique parallel too, with nothing approved."
-)
+@click.option("--from-library", is_flag=True, help="Learn from the library's wording too, where the ink supports it.")
 @click.option("--minutes", type=click.FloatRange(0, 600, min_open=True), default=5, show_default=True)
 @click.option("--replay", metavar="FOLDER", multiple=True, type=PATH, help="Transcribed lines to go on learning from.")
 @click.option("--guard", metavar="FOLDER", multiple=True, type=PATH, help="Transcribed lines that must not get worse.")
@@ -85,6 +83,7 @@ def teach(
             lesson = teaching.teach(opened, report, plan)
             click.echo(lesson)
             if lesson.outcome is not Outcome.ADOPTED:
+                recognition.read_unread(opened, report)
                 raise click.ClickException(lesson.outcome)
             click.echo(lesson.outcome)
         click.echo(f"Lines read: {recognition.recognise(opened, report, decided=False)}.")

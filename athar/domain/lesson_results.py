@@ -10,12 +10,10 @@ from athar.domain.markup import Kind
 from recognizer.messages import Message
 from recognizer.scoring.bootstrap_and_confusions import RateChange
 
-FEWEST_LINES = 20
-"""A lesson needs at least this many lines with a text to learn from."""
-FEWEST_HELD_OUT = 5
-"""At least this many lines are kept out of training, to test the new model on."""
+FEWEST_LINES = 10
+"""A lesson needs at least this many lines to learn from, whether they are approved or only read."""
 LEAST_SURE = 0.9
-"""The new model has to be the better one in this share of resamplings of the held-out lines."""
+"""A model is clearly better if it is so in this share of resamplings of the held-out lines."""
 MOST_WRONG = 50
 """Above this error rate, in percent, a fall in errors shows only that a model has learnt which letters are common."""
 MOST_LOSS = 2.0
@@ -49,6 +47,11 @@ class Outcome(StrEnum):
     MISMATCH = "The new model was not adopted, because the text does not seem to belong to these lines' ink."
     FORGOT = f"The new model was not adopted, because it lost more than {MOST_LOSS:g} points on a guard set."
     NO_GAIN = "The new model was not adopted, because it is not clearly better. More lines or more time may help."
+    WORSE = "The new model was not adopted, because it reads your approved lines worse."
+    NOTHING_TO_LEARN = (
+        "Athar found too little to learn from safely, so the model stays as it is. "
+        "It can learn from lines that you approve."
+    )
 
     @property
     def message(self) -> Message:
@@ -67,6 +70,11 @@ _OUTCOME_MESSAGES = {
     Outcome.NO_GAIN: Message(
         "The new model was not adopted, because it is not clearly better. More lines or more time may help."
     ),
+    Outcome.WORSE: Message("The new model was not adopted, because it reads your approved lines worse."),
+    Outcome.NOTHING_TO_LEARN: Message(
+        "Athar found too little to learn from safely, so the model stays as it is. "
+        "It can learn from lines that you approve."
+    ),
 }
 
 
@@ -79,11 +87,13 @@ class Trial:
     letters: RateChange
     raw: RateChange | None = None
     """This rate counts vowels and spelling too. It is None unless the truth is a transcription of the ink."""
+    has_truth: bool = True
+    """Without a truth, `letters` counts those that the language model would change, which are not all errors."""
 
     def _describe(self, counted: Message, change: RateChange) -> Message:
         """Return a sentence that says how one of the error rates changed."""
         return Message(
-            "{0} ({1} lines), {2} wrong: {3}% before, {4}% after; the change is {5} to {6} points with 95% confidence.",
+            "{0} ({1} lines), {2}: {3}% before, {4}% after; the change is {5} to {6} points with 95% confidence.",
             self.name,
             self.lines,
             counted,
@@ -96,9 +106,10 @@ class Trial:
     @property
     def sentences(self) -> list[Message]:
         """Return a sentence for each error rate that was measured."""
-        sentences = [self._describe(Message("letters"), self.letters)]
+        counted = Message("letters wrong") if self.has_truth else Message("letters in doubt")
+        sentences = [self._describe(counted, self.letters)]
         if self.raw:
-            sentences.append(self._describe(Message("all characters"), self.raw))
+            sentences.append(self._describe(Message("all characters wrong"), self.raw))
         return sentences
 
 
@@ -106,42 +117,78 @@ class Trial:
 class Lesson:
     """A lesson records what a model was fine-tuned on, and how it then did in its tests."""
 
-    held_out: Trial
-    """This trial is on lines of the manuscript that were kept out of training."""
-    guards: tuple[Trial, ...]
+    held_out: Trial | None = None
+    """This trial is on approved lines whose text was kept from the lesson."""
+    unreviewed: Trial | None = None
+    """This trial needs no truth. Each unreviewed line is read by the network that did not learn from it."""
+    guards: tuple[Trial, ...] = ()
     """These trials are on other material, and show whether the model has forgotten what it could read before."""
-    approved_lines: int
+    approved_lines: int = 0
     """The model learnt from this many approved lines."""
-    library_lines: int
+    library_lines: int = 0
     """The model learnt from this many lines whose text came from a parallel in the library."""
+    guessed_lines: int = 0
+    """The model learnt from its own confident reading of parts of this many lines."""
+    steps: int = 0
+    """The two networks together took this many steps of training."""
     new_characters: str = ""
     """The lesson added these characters to the model's alphabet."""
 
     @property
+    def trials(self) -> list[Trial]:
+        """Return all the trials that were made, beginning with the one that counts most."""
+        return [trial for trial in (self.held_out, self.unreviewed, *self.guards) if trial]
+
+    @property
     def outcome(self) -> Outcome:
-        """Decide from the trials whether the new model is adopted."""
-        letters = self.held_out.letters
-        raw = self.held_out.raw
-        if letters.after > MOST_WRONG:
+        """Decide from the trials whether the new model is adopted. Approved lines overrule the unreviewed ones."""
+        if not self.steps:
+            return Outcome.NOTHING_TO_LEARN
+        if self.held_out and self.held_out.letters.after > MOST_WRONG:
             return Outcome.MISMATCH
         if any(guard.letters.after - guard.letters.before > MOST_LOSS for guard in self.guards):
             return Outcome.FORGOT
-        if letters.better >= LEAST_SURE:
-            return Outcome.ADOPTED
-        # If the letters were right already, a model can improve only on vowels and spelling.
-        if raw and raw.better >= LEAST_SURE and letters.after <= letters.before:
+        if self.held_out:
+            letters = self.held_out.letters
+            raw = self.held_out.raw or letters
+            if letters.after > letters.before or raw.low > 0:
+                return Outcome.WORSE
+            # If the letters were right already, a model can improve only on vowels and spelling.
+            if max(letters.better, raw.better) >= LEAST_SURE:
+                return Outcome.ADOPTED
+        if self.unreviewed and self.unreviewed.letters.after < self.unreviewed.letters.before:
             return Outcome.ADOPTED
         return Outcome.NO_GAIN
 
     @property
+    def gain(self) -> Message:
+        """Return one short sentence with the figure that counts most. It is empty if nothing was tested."""
+        trial = self.held_out or self.unreviewed
+        if trial is None:
+            return Message.verbatim("")
+        before = f"{trial.letters.before:.1f}"
+        after = f"{trial.letters.after:.1f}"
+        if trial.has_truth:
+            return Message("Letters wrong in your approved lines: {0}% before, {1}% after.", before, after)
+        return Message("Letters in doubt: {0}% before, {1}% after.", before, after)
+
+    @property
     def summary(self) -> Message:
         """Return a few lines that tell the user what was learnt and how the error rates changed."""
+        if not self.steps:
+            return Message("Nothing was learnt.")
         rows = [
-            Message("Learnt from {0} approved lines and {1} with a parallel.", self.approved_lines, self.library_lines)
+            Message(
+                "Learnt in {0} steps from {1} approved lines, {2} with a parallel and {3} of its own reading.",
+                self.steps,
+                self.approved_lines,
+                self.library_lines,
+                self.guessed_lines,
+            )
         ]
         if self.new_characters:
             rows.append(Message("New characters: {0}", " ".join(self.new_characters)))
-        for trial in (self.held_out, *self.guards):
+        for trial in self.trials:
             rows += trial.sentences
         return Message.joined(rows, "\n")
 

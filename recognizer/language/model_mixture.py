@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from recognizer.language.ngram import NgramModel, State
@@ -24,6 +25,11 @@ class Lexicon:
         whole = word + " "
         for end in range(len(whole) + 1):
             self.beginnings[whole[:end]] += count
+
+    def add_all(self, words: Iterable[str], count: int = 1) -> None:
+        """Add each of these words, or take each out."""
+        for word in words:
+            self.add(word, count)
 
 
 @dataclass(frozen=True)

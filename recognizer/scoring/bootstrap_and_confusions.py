@@ -77,7 +77,11 @@ def compare(
 
     Both models are scored on the same resamplings, so a line that is hard for both counts against neither.
     """
-    counts = _error_counts(truths, [before, after], form)
+    return rate_change(_error_counts(truths, [before, after], form), groups)
+
+
+def rate_change(counts: Floats, groups: Sequence[Hashable] | None = None) -> RateChange:
+    """Compare two rates, given a row for each line: its errors before, its errors after, and its length."""
     errors = counts[:, :-1].sum(0)
     length = counts[:, -1].sum()
     rate_before, rate_after = 100 * errors / max(length, 1)

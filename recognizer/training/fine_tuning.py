@@ -1,10 +1,10 @@
-"""This module fine-tunes a trained model on one hand, within a given time."""
+"""This module fine-tunes a trained model on one hand."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+import torch
 
 from recognizer.codec import BLANK, Codec
 from recognizer.errors import TrainingError
@@ -17,7 +17,8 @@ from recognizer.training.line_samples import SampleSource
 from recognizer.training.recogniser_training_loop import Trainer
 from recognizer.training.schedule import Schedule
 
-SCHEDULE = Schedule(steps=10**9, batch=8, rate=0.0015, warm_up=10, cool_down=0.8, weight_decay=0, dropout=0.2)
+SCHEDULE = Schedule(batch=8, rate=0.0015, warm_up=10, cool_down=0.8, weight_decay=0, dropout=0.2)
+FEWEST_STEPS = 20
 # A new character starts with the weights of the label that the model reads in its place, which may be the blank.
 # Its bias is lowered by these amounts, so that it starts as the less likely of the two.
 _CHARACTER_BIAS = -1
@@ -76,25 +77,35 @@ def blended(start: Model, end: Model, share: float) -> Model:
     return replace(end, weights=weights)
 
 
-class _TimedTrainer(Trainer):
-    """This trainer's learning rate follows the clock, so that it falls to zero on a slow computer too."""
+class _FineTuner(Trainer):
+    """This trainer's learning rate falls to zero with its steps or with its time, whichever runs out first."""
 
-    start = 0.0
-    end = 0.0
+    loss_weights = (1.0,)
+    time_used: Callable[[], float]
 
     def done(self) -> float:
-        return (time.monotonic() - self.start) / max(self.end - self.start, 1e-3)
+        if self.step < FEWEST_STEPS:
+            return min(super().done(), self.step / FEWEST_STEPS)
+        return max(super().done(), self.time_used())
 
 
-def adapt(
-    model: Model, sources: Sequence[tuple[SampleSource, float]], end: float, tick: Callable[[], None], seed: int = 1
-) -> Model:
-    """Return the model fine-tuned until `time.monotonic()` reaches `end`. `tick` is called every few steps."""
-    trainer = _TimedTrainer(model.architecture, model.codec, sources, replace(SCHEDULE, seed=seed), base=model)
+def fine_tune(
+    network: Model,
+    sources: Sequence[tuple[SampleSource, float]],
+    schedule: Schedule,
+    time_used: Callable[[], float],
+    threads: int = 1,
+) -> tuple[Model, int]:
+    """Fine-tune a model of one network, and return it with the number of steps that were taken.
+
+    It stops after the schedule's steps, or once `time_used` returns 1 and `FEWEST_STEPS` are done. `time_used` is
+    called at every step. Two threads may each fine-tune a network at the same time, each on `threads` cores.
+    """
+    torch.set_num_threads(threads)
+    trainer = _FineTuner(network.architecture, network.codec, sources, schedule, base=network)
+    trainer.time_used = time_used
     # The LSTMs are frozen. They hold what the model knows of the language, and would memorise a few pages' wording.
     trainer.network.recurrent.requires_grad_(False)
-    trainer.start = time.monotonic()
-    trainer.end = end
     for _ in trainer.rounds():
-        tick()
-    return replace(model, weights=trainer.weights())
+        pass
+    return replace(network, weights=trainer.weights()), trainer.step

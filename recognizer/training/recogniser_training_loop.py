@@ -21,7 +21,6 @@ from recognizer.training.schedule import Schedule
 from recognizer.training.training_run import TrainingRun
 from recognizer.training.vgsl_network import VgslNetwork
 
-_SHORTCUT_WEIGHT = 0.2
 # A network that starts from nothing can tell where the words of a line are after this many steps.
 _LEGIBLE_AFTER = 1000
 # A set of this many lines is not memorised, so cutting it into words is not worth the time.
@@ -32,6 +31,9 @@ _WIDTH_STEP = 32
 
 class Trainer(TrainingRun):
     """A trainer teaches a recognition network with the CTC loss, from nothing or from the weights of `base`."""
+
+    loss_weights: tuple[float, ...] = (1.0, 0.2)
+    """The losses of the main output and of the shortcut count this much. A kraken network has no shortcut."""
 
     def __init__(
         self,
@@ -89,7 +91,7 @@ class Trainer(TrainingRun):
         self.network.norms.train(self.step < self._fixed_statistics_after)
         ink = self._padded_batch([sample.strip for sample in batch])
         with torch.autocast(self.device, self.precision, enabled=self.precision != torch.float32):
-            outputs = self.network(ink)
+            outputs = self.network(ink)[: len(self.loss_weights)]
         unvowelled = [sample.unvowelled for sample in batch]
         if any(unvowelled):
             lines = torch.tensor(unvowelled, device=self.device)
@@ -103,10 +105,9 @@ class Trainer(TrainingRun):
                 output, labels, torch.tensor(frames), torch.tensor(lengths), reduction="sum", zero_infinity=True
             )
             losses.append(total / sum(lengths))
-        # A kraken network has no shortcut, and so gives only one output.
-        main_loss, *shortcut_losses = losses
-        self.descend(main_loss + _SHORTCUT_WEIGHT * sum(shortcut_losses))
-        return main_loss.item()
+        weighted = [weight * loss for weight, loss in zip(self.loss_weights, losses, strict=False)]
+        self.descend(torch.stack(weighted).sum())
+        return losses[0].item()
 
     def _divide_real_lines(self) -> None:
         for source, _ in self._sources:

@@ -127,6 +127,10 @@ class PageReader:
         chosen = self._choose_recognizer(pixels, lines)
         return self._read_lines(pixels, lines, chosen.recognizer, chosen.by_line_id)
 
+    def model_for(self, pixels: Pixels, lines: Sequence[Line]) -> Model:
+        """Return the model that suits these lines of one page."""
+        return self._choose_recognizer(pixels, lines).recognizer.model
+
     def find(self, pixels: Pixels) -> tuple[LineRecord, ...]:
         """Find the lines of a grey page, and return them in reading order, each with its reading."""
         survey = self._finder.survey(pixels)

@@ -11,7 +11,7 @@ from athar.evidence.parallels.match_line_to_passage import Matcher
 from athar.evidence.suggestions.suggester import Suggester
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import Label, labels
-from athar.evidence.training_labels.from_sure_words import sure_labels
+from athar.evidence.training_labels.from_sure_words import Strictness, sure_labels
 from athar.evidence.training_labels.from_transcript import transcript_labels
 from athar.workflows.library.find_parallels import neighbours, query_text
 from athar.workflows.models.build_and_choose_language_model import load_language_model
@@ -90,7 +90,7 @@ class Labeller:
                 found = self._from_library(analysis, lines, index)
             is_transcribed = bool(found)
             if not found and reading.confidence > _LEAST_CONFIDENCE:
-                found = list(sure_labels(analysis))
+                found = list(sure_labels(analysis, Strictness()))
             if found:
                 yield LabelledLine(record.line, reading.track.angle, tuple(found), is_transcribed)
 

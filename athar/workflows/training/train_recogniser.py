@@ -145,7 +145,7 @@ def _sources(
 
 def _starting_model(base: Model, recipe: Recipe) -> Model:
     """Return the base model with the recipe's alphabet and network."""
-    start = extended(base, [(recipe.alphabet, "")])
+    start = extended(base.networks[0], [(recipe.alphabet, "")])
     if recipe.architecture and recipe.architecture != start.architecture:
         return grown(start, recipe.architecture)
     return start

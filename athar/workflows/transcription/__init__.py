@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import chain, groupby, pairwise
 from pathlib import Path
 
@@ -19,6 +19,9 @@ from athar.workflows.models.build_and_choose_language_model import load_language
 from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.recognition import read_inputs
 from athar.workflows.report import Report, given_or_raising
+from athar.workflows.teaching.lesson_lines import loose_material
+from athar.workflows.teaching.own_process import Task, in_own_process
+from athar.workflows.teaching.plan import Plan, check_plan
 from athar.workflows.transcription.page_output import SUFFIXES, check_format, write_page
 from athar.workflows.transcription.resume_log import ResumeLog, fingerprint
 from athar.workflows.transcription.worker_processes import Workers, in_processes, on_cluster
@@ -55,6 +58,22 @@ def _workers(reader: PageReader, jobs: int | None, scheduler: str | None) -> Abs
     if jobs and jobs > 1:
         return in_processes(reader, jobs)
     return nullcontext()
+
+
+def _taught_reader(
+    reader: PageReader, items: Sequence[PageInput], plan: Plan, language_model: str | Path | None, report: Report
+) -> PageReader:
+    """Give a lesson on the pages, and return a reader with its model. If that is not adopted, return `reader`."""
+    material = loose_material(items, reader, plan, report)
+    taught = in_own_process(Task(material, plan, language_model), report)
+    if taught.model is None:
+        report.warn(Message("The pages are read without a lesson, because none would make their reading better."))
+        return reader
+    alternatives = reader.options["alternatives"]
+    printed = reader.options["printed"]
+    if material.chosen_by_page:
+        return PageReader.with_taught(taught.model, alternatives=alternatives, printed=printed)
+    return PageReader(taught.model, alternatives=alternatives, printed=printed)
 
 
 def _output_paths(items: Sequence[PageInput], folder: Path, kind: str) -> dict[PageInput, Path]:
@@ -94,6 +113,7 @@ def transcribe(
     jobs: int | None = None,
     scheduler: str | None = None,
     replace: bool = False,
+    teach: float | None = None,
 ) -> list[Path]:
     """Read the pages among `inputs`, and write one file for each of them into `folder`.
 
@@ -115,6 +135,8 @@ def transcribe(
         scheduler: The address of a Dask scheduler, on whose cluster the pages are then read.
         replace: Move a file that the user made or changed into `.replaced/`. By default such a file is left as it is,
             and its page counts as failed.
+        teach: First learn the hand from these pages themselves, for this many minutes. If that would not make the
+            reading better, there is a warning, and the pages are read as without it.
 
     Returns:
         The output file of each finished page, in the order of the inputs. Pages that were skipped are included.
@@ -138,27 +160,34 @@ def transcribe(
     if jobs is not None and not (isinstance(jobs, int) and jobs >= 0):
         raise InputError(Message("The number of jobs has to be a whole number, and not negative."))
     reader = PageReader.of(model, alternatives=kind != "text", printed=sections)
+    plan = None if teach is None else Plan(teach)
+    if plan:
+        check_plan(plan, reader.model)
     if sections and kind == "text":
         kind = "sections"
     ngram_model = load_language_model(language_model, reader.model.codec)
     has_evidence = kind == "jsonl"
     evidence_files = [*library, Path(language_model or "none")] if has_evidence else []
     models = [(each.name, each.fingerprint) for each in reader.models]
-    resume_log = ResumeLog(folder, settings=(kind, models, fingerprint(evidence_files), str(language_model), lines))
+    settings = (kind, models, fingerprint(evidence_files), str(language_model), lines, teach)
+    resume_log = ResumeLog(folder, settings)
 
     with given_or_raising(report) as report:
         if library and not has_evidence:
             report.warn(Message("Only the jsonl format holds parallels, so the library is not used."))
         with (
-            _workers(reader, jobs, scheduler) as workers,
             page_inputs(inputs, report, lines=lines, pages=pages) as items,
             loose_matcher(library if has_evidence else (), report) as matcher,
+            ExitStack() as stack,
         ):
             targets = _output_paths(items, folder, kind)
             outputs = OutputFiles(report, replace=replace)
             finished = {item for item in items if resume_log.has(item, targets[item])}
             unfinished = [item for item in items if item not in finished]
             to_read = _writable(unfinished, targets, outputs, report)
+            if plan and to_read:
+                reader = _taught_reader(reader, items, plan, language_model, report)
+            workers = stack.enter_context(_workers(reader, jobs, scheduler))
             threads = workers.count + 1 if workers else jobs
             read_pages = read_inputs(to_read, workers or reader, report, threads)
             if has_evidence:
