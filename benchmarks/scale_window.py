@@ -12,9 +12,11 @@ from PySide6.QtWidgets import QApplication
 
 from athar.gui.application import prepare
 from athar.gui.jobs.background_threads import Lane
+from athar.gui.lessons.lesson_scheduler import AUTOMATIC_LESSONS
 from athar.gui.project.project_state import ProjectState
 from athar.gui.window import MainWindow
 from athar.workflows import recognition, teaching
+from athar.workflows.local_files import preferences
 from athar.workflows.models.installed import PRINT
 from benchmarks.scratch import milliseconds, press, rest, type_character
 
@@ -40,6 +42,8 @@ def _reviewing(project_state: ProjectState) -> dict[str, object]:
 
 
 def main(project: Path, started: float) -> None:
+    # The lesson below is started by hand, so that the first figures are of a window with nothing else to do.
+    preferences.remember(AUTOMATIC_LESSONS, "off")
     prepare(QApplication(["athar"]))
     (window := MainWindow()).resize(1440, 900)
     window.show()
@@ -56,7 +60,7 @@ def main(project: Path, started: float) -> None:
         result[f"show_{name}_ms"] = milliseconds([partial(_drawn, switch.trigger)])["median_ms"]
         switch.trigger()
     opened.teaching.start(teaching.Plan(5, in_background=True))
-    while any("in seconds" not in job.report.latest[2] for job in window.background.jobs(Lane.LESSONS)):
+    while any(job.report.latest.total == 0 for job in window.background.jobs(Lane.LESSONS)):
         rest(0.2)
     result["while_teaching"] = _reviewing(opened.project_state)
     assert window.background.jobs(Lane.LESSONS)
@@ -66,6 +70,11 @@ def main(project: Path, started: float) -> None:
     rest(2)
     result["while_reading"] = _reviewing(opened.project_state)
     assert window.background.jobs(Lane.JOBS)
+    window.background.abandon_all()
+    opened.project_state.jobs.lessons.read_with_new_model()
+    rest(2)
+    result["while_reading_again"] = _reviewing(opened.project_state)
+    assert window.background.jobs(Lane.READING_AGAIN)
     print(json.dumps(result), flush=True)
     window.close()
     window.finish()

@@ -31,6 +31,10 @@ def private_preferences(tmp_path_factory, monkeypatch):
     # For the processes that a test starts.
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(path.parent))
+    # A real lesson takes minutes, so none may start by itself, here or in those processes.
+    for each in (path, path.parent / "Athar" / path.name):
+        each.parent.mkdir(exist_ok=True)
+        each.write_text('{"automatic lessons": "off"}')
 
 
 @pytest.fixture(scope="session")

@@ -150,6 +150,7 @@ def _style_sheet(c: Colours) -> str:
         QPushButton {{ background: {c.base}; border: 1px solid {c.rule}; border-radius: 5px; padding: 5px 10px; }}
         QPushButton:hover, QPushButton:focus {{ border-color: {c.accent}; }}
         QPushButton#primary:enabled {{ background: {c.accent}; border-color: {c.accent}; color: {c.base}; }}
+        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QRadioButton::indicator {{ border: 1px solid {c.muted}; border-radius: 7px; width: 12px; height: 12px; }}
         QRadioButton::indicator:checked {{ background: {c.accent}; }}
         QListWidget#marks {{ background: transparent; border: none; }}

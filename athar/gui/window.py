@@ -158,6 +158,8 @@ class MainWindow(QMainWindow):
 
     def _report_job(self, job: Job[Any]) -> None:
         """Show the failures and warnings of a job that has ended, and say so if it was cancelled."""
+        if job.quiet:
+            return
         messages = [*job.report.failures, *job.report.warnings]
         self.notice.add([translated(message) for message in messages])
         ran_to_its_end = job.outcome.done() and job.outcome.exception() is None
@@ -213,6 +215,8 @@ class MainWindow(QMainWindow):
             jobs = ProjectJobs(project, self.background)
             jobs.announced.connect(self._announce)
             jobs.project_changed.connect(self.backups_and_checkpoints.note_work)
+            jobs.lessons.model_replaced.connect(self.backups_and_checkpoints.note_work)
+            jobs.lessons.page_read_again.connect(self.backups_and_checkpoints.note_work)
             jobs.changes.written.connect(self.backups_and_checkpoints.note_work)
             jobs.changes.troubled.connect(self._show_notice)
             jobs.changes.remarked.connect(self._remark)
@@ -230,8 +234,8 @@ class MainWindow(QMainWindow):
 
     def _show_project(self, jobs: ProjectJobs, line_id: str | None = None) -> ProjectViews:
         self.opened = ProjectViews(jobs)
-        self._column.insertWidget(1, self.opened.banners)
-        self.opened.banners.show()
+        self._column.insertWidget(1, self.opened.read_only_notice)
+        self.opened.read_only_notice.setVisible(jobs.project.read_only)
         self._stack.setCurrentIndex(self._stack.addWidget(self.opened))
         project_state = self.opened.project_state
         project_state.troubled.connect(self._show_notice)
@@ -250,7 +254,7 @@ class MainWindow(QMainWindow):
         opened.project_state.end()
         self.status.follow(None)
         self._stack.removeWidget(opened)
-        for widget in (opened.banners, opened):
+        for widget in (opened.read_only_notice, opened):
             widget.hide()
             widget.deleteLater()
 
@@ -268,6 +272,7 @@ class MainWindow(QMainWindow):
                 return False
         self.background.abandon_all()
         if opened:
+            opened.project_state.jobs.lessons.close()
             self._remove_views(opened)
             opened.project_state.jobs.deleteLater()
             self.backups_and_checkpoints.close(opened.project_state.project)

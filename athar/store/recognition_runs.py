@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, or_, select
 
 from athar.domain import Status
 from athar.store import changes
-from athar.store.tables import lines, readings, runs
+from athar.store.tables import drafts, lines, readings, runs
 from recognizer.model import Model
 
 
@@ -25,10 +25,13 @@ def run_for(connection: Connection, model: Model) -> int:
     return changes.add_run(connection, model)
 
 
-def unread_lines(connection: Connection, models: Sequence[Model], *, decided: bool = True) -> dict[str, set[str]]:
+def unread_lines(
+    connection: Connection, models: Sequence[Model], *, decided: bool = True, only_page: str = ""
+) -> dict[str, set[str]]:
     """List, by page, the lines with an outline that have no reading, or whose latest is by none of these models.
 
-    With no models, any reading counts. Without `decided`, a line that has a decision and some reading is left out.
+    With no models, any reading counts. Without `decided`, a line that has some reading is left out if it has a
+    decision or a draft. `only_page` is the id of the one page to look at.
     """
     has_no_reading = lines.c.reading.is_(None)
     query = select(lines.c.page_id, lines.c.id).outerjoin_from(lines, readings, readings.c.number == lines.c.reading)
@@ -39,7 +42,11 @@ def unread_lines(connection: Connection, models: Sequence[Model], *, decided: bo
     else:
         query = query.where(has_no_reading)
     if not decided:
-        query = query.where(or_(has_no_reading, lines.c.status == Status.UNREVIEWED))
+        has_draft = select(drafts.c.line_id).where(drafts.c.line_id == lines.c.id).exists()
+        is_untouched = (lines.c.status == Status.UNREVIEWED) & ~has_draft
+        query = query.where(or_(has_no_reading, is_untouched))
+    if only_page:
+        query = query.where(lines.c.page_id == only_page)
     unread = defaultdict(set)
     for page_id, line_id in connection.execute(query):
         unread[page_id].add(line_id)

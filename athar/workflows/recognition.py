@@ -2,11 +2,12 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from athar.domain import LineRecord, Page
 from athar.formats.files import write_atomically
@@ -30,6 +31,19 @@ Result = TypeVar("Result")
 
 # More threads than this would only wait, because part of the decoding runs in Python.
 _MOST_THREADS = 4
+
+
+class ReviewInProgress(Protocol):
+    """This says where a person is working while pages are read, so that no line changes beneath them."""
+
+    page_id: str
+    """This is the id of the page under review."""
+
+    def free_lines(self, page_id: str, line_ids: Set[str]) -> set[str]:
+        """Return those of a page's lines whose reading may be replaced now."""
+
+    def storing(self, page_id: str) -> AbstractContextManager[None]:
+        """Keep the person from arriving at a line of this page until the block has ended."""
 
 
 def _in_parallel(
@@ -253,6 +267,42 @@ def _store_found(connection: Connection, page: Page, found: Sequence[LineRecord]
     return True
 
 
+def _store_read(
+    project: Project,
+    page: Page,
+    read_lines: Sequence[LineRecord],
+    models: Sequence[Model],
+    *,
+    decided: bool,
+    review: ReviewInProgress | None,
+) -> set[str]:
+    """Save the readings of those lines that may still have one, and return the ids of these lines.
+
+    While the page was being read, a line may have been decided, edited or replaced, or have come under review.
+    """
+    with ExitStack() as until_committed, project.database.writing() as connection:
+        wanted = recognition_runs.unread_lines(connection, models, decided=decided, only_page=page.id)[page.id]
+        wanted &= {record.line.id for record in read_lines}
+        if review:
+            # A line's first reading is never held back, because the person is waiting for it.
+            never_read = wanted & recognition_runs.unread_lines(connection, (), only_page=page.id)[page.id]
+            until_committed.enter_context(review.storing(page.id))
+            wanted = never_read | review.free_lines(page.id, wanted - never_read)
+        store_readings(connection, models, [record for record in read_lines if record.line.id in wanted])
+    return wanted
+
+
+def _read_lines_of(project: Project, page: Page, line_ids: Set[str], reader: PageReader) -> list[LineRecord]:
+    lines = [record.line for record in project.record(page).lines if record.line.id in line_ids]
+    return reader.read_all(project.image(page), lines)
+
+
+def _onwards_from(page_id: str, pages: Sequence[Page]) -> list[Page]:
+    """Return the pages from the one with this id to the last, followed by those before it."""
+    start = next((index for index, page in enumerate(pages) if page.id == page_id), 0)
+    return [*pages[start:], *pages[:start]]
+
+
 def recognise(
     project: Project,
     report: Report | None = None,
@@ -260,6 +310,7 @@ def recognise(
     threads: int | None = None,
     only: Page | None = None,
     decided: bool = True,
+    review: ReviewInProgress | None = None,
     page_done: Callable[[Page], None] = lambda page: None,
 ) -> int:
     """Find the lines of pages that have none, and read every line that the project's model has not read.
@@ -271,7 +322,8 @@ def recognise(
         report: Receives progress, warnings and a failure for each page that cannot be read, and can cancel the job.
         threads: How many pages to read at once. The default is one for each processor, up to four.
         only: The one page to read. The default is every page that is not set aside.
-        decided: Whether to read lines again that have a decision. A taught model never does.
+        decided: Whether to read lines again that have a decision or a draft. A taught model never does.
+        review: Where a person is working. Reading begins at their page, and leaves the lines that they hold.
         page_done: Is called with each page once its readings are saved.
 
     Returns:
@@ -292,22 +344,91 @@ def recognise(
     if only:
         to_do = {page: lines for page, lines in to_do.items() if page.id == only.id}
 
+    pages = list(to_do)
+    if review and not only:
+        pages = _onwards_from(review.page_id, pages)
+
     def read(page: Page) -> Sequence[LineRecord]:
-        pixels = project.image(page)
         unread = to_do[page]
         if unread is None:
-            return _find_lines(reader, pixels, page.name, report)
-        return reader.read_all(pixels, [item.line for item in project.record(page).lines if item.line.id in unread])
+            return _find_lines(reader, project.image(page), page.name, report)
+        return _read_lines_of(project, page, unread, reader)
 
     total = 0
-    for page, read_lines in _in_parallel(read, list(to_do), threads, report):
-        with project.database.writing() as connection:
-            if to_do[page] is not None or _store_found(connection, page, read_lines):
-                store_readings(connection, reader.models, read_lines)
-                total += len(read_lines)
+    for page, read_lines in _in_parallel(read, pages, threads, report):
+        if to_do[page] is None:
+            with project.database.writing() as connection:
+                if _store_found(connection, page, read_lines):
+                    store_readings(connection, reader.models, read_lines)
+                    total += len(read_lines)
+        else:
+            total += len(_store_read(project, page, read_lines, reader.models, decided=decided, review=review))
         page_done(page)
     second = second_model(project)
     if second:
         for page in _read_second(project, second, report, threads, only):
+            page_done(page)
+    return total
+
+
+def _next_free_lines(
+    pages: Sequence[Page], remaining: Mapping[str, Set[str]], review: ReviewInProgress
+) -> tuple[Page, set[str]] | None:
+    """Return the first page from the one under review onwards that has lines to read now, with those lines' ids."""
+    for page in _onwards_from(review.page_id, pages):
+        free = review.free_lines(page.id, remaining[page.id])
+        if free:
+            return page, free
+    return None
+
+
+def read_again(
+    project: Project,
+    review: ReviewInProgress,
+    report: Report | None = None,
+    *,
+    page_done: Callable[[Page], None] = lambda page: None,
+) -> int:
+    """Read with the project's model the lines that another model has read and that have no decision and no draft.
+
+    The next page is always the nearest one from the page under review onwards, so the work follows a person who moves
+    about. It ends when only lines that they hold are left, or when the project gets yet another model.
+
+    Args:
+        project: The project to read.
+        review: Where a person is working.
+        report: Receives progress and a failure for each page that cannot be read, and can cancel the job.
+        page_done: Is called with each page once its readings are saved.
+
+    Returns:
+        The number of lines that were read.
+
+    Raises:
+        UserError: The project's model cannot be loaded, or the project cannot be written.
+    """
+    report = report or Report()
+    model_name = project.setting("model")
+    reader = project_reader(project, report)
+    pages = [page for page in project.pages() if page.image and not page.aside]
+    with project.database.reading() as connection:
+        outdated = recognition_runs.unread_lines(connection, reader.models, decided=False)
+        never_read = recognition_runs.unread_lines(connection, ())
+    remaining = {page.id: outdated[page.id] - never_read[page.id] for page in pages}
+    page_count = sum(1 for line_ids in remaining.values() if line_ids)
+    finished: set[str] = set()
+    total = 0
+    while True:
+        upcoming = _next_free_lines(pages, remaining, review)
+        if upcoming is None:
+            break
+        page, line_ids = upcoming
+        report.progress(len(finished - {page.id}), page_count, Message("Reading pages"))
+        finished.add(page.id)
+        remaining[page.id] -= line_ids
+        with report.surviving():
+            read_lines = _read_lines_of(project, project.page(page.id), line_ids, reader)
+            if project.setting("model") != model_name:
+                break
+            total += len(_store_read(project, page, read_lines, reader.models, decided=False, review=review))
             page_done(page)
     return total

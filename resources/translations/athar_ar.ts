@@ -680,6 +680,190 @@
     </message>
 </context>
 <context>
+    <name>LessonCommands</name>
+    <message>
+        <source>Learn the hand &amp;automatically</source>
+        <translation>تعلّم خط الناسخ تلقائيًا</translation>
+    </message>
+    <message>
+        <source>&amp;Teach the hand…</source>
+        <translation>تعليم خط الناسخ…</translation>
+    </message>
+    <message>
+        <source>Teach</source>
+        <translation>تعليم</translation>
+    </message>
+    <message>
+        <source>&amp;Pause</source>
+        <translation>إيقاف مؤقت</translation>
+    </message>
+    <message>
+        <source>&amp;Stop the lesson</source>
+        <translation>إيقاف الدرس</translation>
+    </message>
+    <message>
+        <source>The last &amp;lesson…</source>
+        <translation>الدرس الأخير…</translation>
+    </message>
+    <message>
+        <source>&amp;Go back to the earlier model</source>
+        <translation>الرجوع إلى النموذج السابق</translation>
+    </message>
+    <message>
+        <source>Learn from the &amp;library too, wherever the ink supports its wording</source>
+        <translation>التعلم من المكتبة أيضًا، حيث يؤيد الحبر عبارتها</translation>
+    </message>
+    <message>
+        <source>Choose a folder of transcriptions…</source>
+        <translation>اختيار مجلد نصوص منسوخة…</translation>
+    </message>
+    <message>
+        <source>Transcribed pages or lines that the model should still read</source>
+        <translation>صفحات أو أسطر منسوخة ينبغي أن يبقى النموذج قادرًا على قراءتها</translation>
+    </message>
+    <message>
+        <source>&amp;Minutes:</source>
+        <translation>الدقائق:</translation>
+    </message>
+    <message>
+        <source>&amp;Other hands to keep:</source>
+        <translation>خطوط أخرى لا ينساها:</translation>
+    </message>
+    <message>
+        <source>You can go on reviewing. The new model is used only if it reads better on lines that it has not seen. Your decisions and your edits stay as they are, and you can go back.</source>
+        <translation>يمكنك متابعة المراجعة. لا يُستعمل النموذج الجديد إلا إن كان أحسن قراءة لأسطر لم يرها. وتبقى قراراتك وتعديلاتك كما هي، ويمكنك الرجوع.</translation>
+    </message>
+    <message>
+        <source>Teach the hand</source>
+        <translation>تعليم خط الناسخ</translation>
+    </message>
+</context>
+<context>
+    <name>LessonDetails</name>
+    <message>
+        <source>The last lesson</source>
+        <translation>الدرس الأخير</translation>
+    </message>
+    <message>
+        <source>Lines that it learnt from: {0} approved, {1} with a parallel, and {2} of its own confident readings.</source>
+        <translation>الأسطر التي تعلّم منها: المعتمدة {0}، وذوات النظائر {1}، وما وثق به من قراءته {2}.</translation>
+    </message>
+    <message>
+        <source>New characters: {0}</source>
+        <translation>المحارف الجديدة: {0}</translation>
+    </message>
+    <message>
+        <source>Letters wrong</source>
+        <translation>الخطأ في الحروف</translation>
+    </message>
+    <message>
+        <source>Letters in doubt</source>
+        <translation>الحروف المشكوك فيها</translation>
+    </message>
+    <message>
+        <source>Letters in doubt are those that the language model would change, on lines that the new model did not learn from. No one has checked these lines, so this is not an error rate.</source>
+        <translation>الحروف المشكوك فيها هي التي يقترح نموذج اللغة تغييرها، في أسطر لم يتعلم منها النموذج الجديد. ولم يراجع أحد هذه الأسطر، فليست هذه نسبة خطأ.</translation>
+    </message>
+    <message>
+        <source>A test on few lines is rough: the true change lies in the last column&apos;s range 19 times in 20.</source>
+        <translation>الاختبار على أسطر قليلة تقريبي: يقع التغير الحقيقي في مدى العمود الأخير 19 مرة من كل 20.</translation>
+    </message>
+    <message>
+        <source>The sets that guard against forgetting may get worse by {0} points at most.</source>
+        <translation>لا يجوز أن يزيد الخطأ في مجموعات الوقاية من النسيان بأكثر من {0} بالمئة.</translation>
+    </message>
+    <message>
+        <source>Lines</source>
+        <translation>الأسطر</translation>
+    </message>
+    <message>
+        <source>Before</source>
+        <translation>قبل</translation>
+    </message>
+    <message>
+        <source>After</source>
+        <translation>بعد</translation>
+    </message>
+    <message>
+        <source>Likely change</source>
+        <translation>التغير المرجح</translation>
+    </message>
+    <message>
+        <source>… with vowels and spelling</source>
+        <translation>… مع الحركات والرسم</translation>
+    </message>
+</context>
+<context>
+    <name>LessonScheduler</name>
+    <message>
+        <source>Teaching</source>
+        <translation>التعليم</translation>
+    </message>
+    <message>
+        <source>Athar has learnt this hand.</source>
+        <translation>تعلّم «أثر» خط هذا الناسخ.</translation>
+    </message>
+    <message>
+        <source>The last lesson changed nothing.</source>
+        <translation>لم يغيّر الدرس الأخير شيئًا.</translation>
+    </message>
+    <message>
+        <source>The last lesson could not be given.</source>
+        <translation>تعذّر إتمام الدرس الأخير.</translation>
+    </message>
+    <message>
+        <source>The project reads with {0} again.</source>
+        <translation>عاد المشروع إلى القراءة بـ {0}.</translation>
+    </message>
+    <message>
+        <source>Changing the model</source>
+        <translation>تغيير النموذج</translation>
+    </message>
+    <message>
+        <source>Some lines could not be read again.</source>
+        <translation>تعذّرت إعادة قراءة بعض الأسطر.</translation>
+    </message>
+</context>
+<context>
+    <name>LessonStatus</name>
+    <message>
+        <source>Pause</source>
+        <translation>إيقاف مؤقت</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>استئناف</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>التفاصيل</translation>
+    </message>
+    <message>
+        <source>Learning this hand: stopping</source>
+        <translation>تعلّم الخط: جارٍ الإيقاف</translation>
+    </message>
+    <message>
+        <source>Learning this hand: paused</source>
+        <translation>تعلّم الخط: متوقف مؤقتًا</translation>
+    </message>
+    <message>
+        <source>Learning this hand: paused while on battery</source>
+        <translation>تعلّم الخط: متوقف ما دام الحاسوب على البطارية</translation>
+    </message>
+    <message>
+        <source>Learning this hand: {0}%</source>
+        <translation>تعلّم الخط: {0}%</translation>
+    </message>
+    <message>
+        <source>Reading again: paused</source>
+        <translation>إعادة القراءة: متوقفة مؤقتًا</translation>
+    </message>
+    <message>
+        <source>Reading again: {0} of {1}</source>
+        <translation>إعادة القراءة: {0} من {1}</translation>
+    </message>
+</context>
+<context>
     <name>LibraryScreen</name>
     <message>
         <source>Remove {0} of the library&apos;s texts? Their files, and citations already recorded, stay.</source>
@@ -726,6 +910,10 @@
         <translation>أضف النصوص التي قد يكون هذا المخطوط نسخة منها أو ناقلًا عنها، أو أفلتها هنا: نص عادي، أو mARkdown من OpenITI، أو TEI، أو Word، أو مصحف «تنزيل»، أو كتب مصورة، أو مجلدات وملفات مضغوطة منها، أو مشروع آخر من مشاريع «أثر».</translation>
     </message>
     <message>
+        <source>A project&apos;s unreviewed lines are machine text, which counts for less than an edition. Add the project again after more review.</source>
+        <translation>أسطر المشروع غير المراجَعة نص آلي، ووزنه أقل من وزن الطبعة. أضف المشروع من جديد بعد مزيد من المراجعة.</translation>
+    </message>
+    <message>
         <source>It is kept in {0}, and changes reach every project that uses it.</source>
         <translation>وهي محفوظة في {0}، وتغييرها يسري على كل مشروع يستعملها.</translation>
     </message>
@@ -738,8 +926,8 @@
         <translation>إضافة نصوص</translation>
     </message>
     <message>
-        <source>Add a folder of texts, or a project&apos;s approved text</source>
-        <translation>إضافة مجلد نصوص، أو النص المعتمد لمشروع</translation>
+        <source>Add a folder of texts, or another project</source>
+        <translation>أضف مجلد نصوص أو مشروعًا آخر</translation>
     </message>
     <message>
         <source>Choose the project whose library to share</source>
@@ -1407,6 +1595,10 @@ Start a project, or drop your pages here.</source>
         <translation>إثبات فرق في الحواشي</translation>
     </message>
     <message>
+        <source>Unreviewed machine text</source>
+        <translation>نص آلي لم يُراجع</translation>
+    </message>
+    <message>
         <source>Parallel: unique.</source>
         <translation>النظير: واحد.</translation>
     </message>
@@ -1429,6 +1621,10 @@ Start a project, or drop your pages here.</source>
     <message>
         <source>The ink supports this</source>
         <translation>يؤيده الحبر</translation>
+    </message>
+    <message>
+        <source>The machine text differs</source>
+        <translation>النص الآلي يختلف</translation>
     </message>
     <message>
         <source>The manuscript seems to differ</source>
@@ -1584,14 +1780,6 @@ Start a project, or drop your pages here.</source>
         <translation>الموازنة بين النماذج</translation>
     </message>
     <message>
-        <source>Teaching</source>
-        <translation>التعليم</translation>
-    </message>
-    <message>
-        <source>Changing the model</source>
-        <translation>تغيير النموذج</translation>
-    </message>
-    <message>
         <source>{0}: waiting</source>
         <translation>{0}: في الانتظار</translation>
     </message>
@@ -1602,10 +1790,6 @@ Start a project, or drop your pages here.</source>
     <message>
         <source>Lines read: {0}.</source>
         <translation>الأسطر المقروءة: {0}.</translation>
-    </message>
-    <message>
-        <source>The project reads with {0} again.</source>
-        <translation>عاد المشروع إلى القراءة بـ {0}.</translation>
     </message>
 </context>
 <context>
@@ -2004,105 +2188,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
 </context>
 <context>
-    <name>TeachingBar</name>
-    <message>
-        <source>You can go on reviewing. The new model is used only if it reads better on lines that it has not seen. Your decisions and the earlier readings stay, and you can go back.</source>
-        <translation>يمكنك متابعة المراجعة. لا يُستعمل النموذج الجديد إلا إن كان أحسن قراءة لأسطر لم يرها. وتبقى قراراتك والقراءات السابقة، ويمكنك الرجوع.</translation>
-    </message>
-    <message>
-        <source>Letters wrong on {0} lines that it had not seen: {1:.1f}% before, {2:.1f}% after.</source>
-        <translation>نسبة الخطأ في حروف أسطر لم يرها ({0}): كانت {1:.1f}% فصارت {2:.1f}%.</translation>
-    </message>
-    <message>
-        <source>&amp;Teach the hand…</source>
-        <translation>تعليم خط الناسخ…</translation>
-    </message>
-    <message>
-        <source>Teach</source>
-        <translation>تعليم</translation>
-    </message>
-    <message>
-        <source>&amp;Go back to the earlier model</source>
-        <translation>الرجوع إلى النموذج السابق</translation>
-    </message>
-    <message>
-        <source>The last &amp;lesson…</source>
-        <translation>الدرس الأخير…</translation>
-    </message>
-    <message>
-        <source>Dismiss</source>
-        <translation>إخفاء</translation>
-    </message>
-    <message>
-        <source>You have approved {0} lines. Athar can learn this hand from them while you go on.</source>
-        <translation>الأسطر التي اعتمدتها: {0}. يستطيع «أثر» أن يتعلم منها هذا الخط وأنت تتابع عملك.</translation>
-    </message>
-    <message>
-        <source>Learn from the &amp;library too, wherever the ink supports its wording</source>
-        <translation>التعلم من المكتبة أيضًا، حيث يؤيد الحبر عبارتها</translation>
-    </message>
-    <message>
-        <source>Choose a folder of transcriptions…</source>
-        <translation>اختيار مجلد نصوص منسوخة…</translation>
-    </message>
-    <message>
-        <source>Letters wrong</source>
-        <translation>الخطأ في الحروف</translation>
-    </message>
-    <message>
-        <source>Lines</source>
-        <translation>الأسطر</translation>
-    </message>
-    <message>
-        <source>Before</source>
-        <translation>قبل</translation>
-    </message>
-    <message>
-        <source>After</source>
-        <translation>بعد</translation>
-    </message>
-    <message>
-        <source>Likely change</source>
-        <translation>التغير المرجح</translation>
-    </message>
-    <message>
-        <source>The last lesson</source>
-        <translation>الدرس الأخير</translation>
-    </message>
-    <message>
-        <source>Details</source>
-        <translation>التفاصيل</translation>
-    </message>
-    <message>
-        <source>Go back</source>
-        <translation>رجوع</translation>
-    </message>
-    <message>
-        <source>&amp;Minutes:</source>
-        <translation>الدقائق:</translation>
-    </message>
-    <message>
-        <source>&amp;Other hands to keep:</source>
-        <translation>خطوط أخرى لا ينساها:</translation>
-    </message>
-    <message>
-        <source>Teach the hand</source>
-        <translation>تعليم خط الناسخ</translation>
-    </message>
-    <message>
-        <source>… with vowels and spelling</source>
-        <translation>… مع الحركات والرسم</translation>
-    </message>
-    <message>
-        <source>It learnt from {0} approved lines and {1} with a parallel. A test on so few lines is rough: the true change lies in the last column&apos;s range 19 times in 20. The sets below the held-out lines guard against forgetting, and may get worse by {2:g} points at most.</source>
-        <translation>تعلّم من أسطر معتمدة ({0}) وأسطر لها نظير ({1}). والاختبار على أسطر بهذه القلة تقريبي: يقع التغير الحقيقي في مدى العمود الأخير 19 مرة من 20. والمجموعات التي تلي أسطر الاختبار تقي من النسيان، ولا يجوز أن تزيد نسبة الخطأ فيها بأكثر من {2:g} بالمئة.</translation>
-    </message>
-    <message>
-        <source>Transcribed pages or lines that the model should still read</source>
-        <translation>صفحات أو أسطر منسوخة ينبغي أن يبقى النموذج قادرًا على قراءتها</translation>
-    </message>
-</context>
-<context>
     <name>_Delegate</name>
     <message>
         <source>no lines</source>
@@ -2173,6 +2258,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Words</source>
         <translation>الكلمات</translation>
+    </message>
+    <message>
+        <source>Machine-read words</source>
+        <translation>كلمات قرأتها الآلة</translation>
     </message>
 </context>
 <context>
@@ -2301,20 +2390,8 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>لم يُعتمد النموذج الجديد، لأنه ليس أحسن بوضوح. وقد تفيد زيادة الأسطر أو الوقت.</translation>
     </message>
     <message>
-        <source>Learnt from {0} approved lines and {1} with a parallel.</source>
-        <translation>تعلّم من أسطر معتمدة ({0}) وأسطر لها نظير ({1}).</translation>
-    </message>
-    <message>
         <source>New characters: {0}</source>
         <translation>المحارف الجديدة: {0}</translation>
-    </message>
-    <message>
-        <source>all characters</source>
-        <translation>المحارف كلها</translation>
-    </message>
-    <message>
-        <source>{0} ({1} lines), {2} wrong: {3}% before, {4}% after; the change is {5} to {6} points with 95% confidence.</source>
-        <translation>{0} (الأسطر: {1})، الخطأ في {2}: كان {3}% فصار {4}%، والتغير بين {5} و{6} بثقة 95%.</translation>
     </message>
     <message>
         <source>One passage matches this line clearly better than any other.</source>
@@ -2557,6 +2634,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>ليس {0} من ملفات «أثر» ({1})، أو قاعدة بياناته تالفة.</translation>
     </message>
     <message>
+        <source>{0} is this project or a copy of it, so its unreviewed lines serve only other projects.</source>
+        <translation>{0} هو هذا المشروع أو نسخة منه، فلا تنفع أسطره غير المراجَعة إلا المشاريع الأخرى.</translation>
+    </message>
+    <message>
         <source>{0} is this very project; choose another witness.</source>
         <translation>{0} هو هذا المشروع نفسه، فاختر نسخة أخرى.</translation>
     </message>
@@ -2693,6 +2774,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>المطلوب مسار، والمعطى {0}.</translation>
     </message>
     <message>
+        <source>Athar found too little to learn from safely, so the model stays as it is. It can learn from lines that you approve.</source>
+        <translation>لم يجد «أثر» ما يكفي ليتعلم منه بأمان، فبقي النموذج كما هو. ويمكنه التعلم من الأسطر التي تعتمدها.</translation>
+    </message>
+    <message>
         <source>Collating</source>
         <translation>المقابلة</translation>
     </message>
@@ -2705,6 +2790,22 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>الرمز {0} في الحواشي لـ{1}؛ اجعل لـ{2} رمزًا آخر.</translation>
     </message>
     <message>
+        <source>Learning the hand</source>
+        <translation>تعلّم الخط</translation>
+    </message>
+    <message>
+        <source>Learnt in {0} steps from {1} approved lines, {2} with a parallel and {3} of its own reading.</source>
+        <translation>خطوات التعلم: {0}. والأسطر التي تعلّم منها: المعتمدة {1}، وذوات النظائر {2}، وما قرأه بنفسه {3}.</translation>
+    </message>
+    <message>
+        <source>Letters in doubt: {0}% before, {1}% after.</source>
+        <translation>الحروف المشكوك فيها: {0}% قبل الدرس، و{1}% بعده.</translation>
+    </message>
+    <message>
+        <source>Letters wrong in your approved lines: {0}% before, {1}% after.</source>
+        <translation>الخطأ في حروف أسطرك المعتمدة: {0}% قبل الدرس، و{1}% بعده.</translation>
+    </message>
+    <message>
         <source>Line {0} does not belong to {1}.</source>
         <translation>السطر {0} ليس من {1}.</translation>
     </message>
@@ -2713,12 +2814,20 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>ليس للسطر {0} نص مستورد يُعتمد.</translation>
     </message>
     <message>
+        <source>Lines of {0} that are neither read nor approved are left out: {1}.</source>
+        <translation>أسطر {0} التي تُركت لأنها لم تُقرأ ولم تُعتمد: {1}.</translation>
+    </message>
+    <message>
         <source>No file or folder was given.</source>
         <translation>لم يُذكر ملف ولا مجلد.</translation>
     </message>
     <message>
         <source>No font can draw the given texts with the letters of the alphabet.</source>
         <translation>لا خط يرسم هذه النصوص بحروف الأبجدية.</translation>
+    </message>
+    <message>
+        <source>Nothing was learnt.</source>
+        <translation>لم يُتعلَّم شيء.</translation>
     </message>
     <message>
         <source>Page {0} of {1} is missing: {2}</source>
@@ -2731,6 +2840,14 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Prediction {0} in {1} has no field called {2}.</source>
         <translation>ليس في التنبؤ {0} من {1} حقل اسمه {2}.</translation>
+    </message>
+    <message>
+        <source>Reading the approved lines of {0}</source>
+        <translation>قراءة الأسطر المعتمدة في {0}</translation>
+    </message>
+    <message>
+        <source>Taking the text of {0}</source>
+        <translation>أخذ نص {0}</translation>
     </message>
     <message>
         <source>The checkpoint is damaged or belongs to another network; delete it to start again.</source>
@@ -2789,6 +2906,18 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>الخط {0} غير موجود.</translation>
     </message>
     <message>
+        <source>The latest model of {0} is gone, so it reads with the nearest earlier one.</source>
+        <translation>أحدث نموذج في {0} لم يعد موجودًا، لذا تجري القراءة بأقرب نموذج سابق.</translation>
+    </message>
+    <message>
+        <source>The new model was not adopted, because it reads your approved lines worse.</source>
+        <translation>لم يُعتمد النموذج الجديد، لأنه أسوأ قراءة لأسطرك المعتمدة.</translation>
+    </message>
+    <message>
+        <source>The project has no page images to learn from.</source>
+        <translation>ليس في المشروع صور صفحات يُتعلَّم منها.</translation>
+    </message>
+    <message>
         <source>The witness {0} has no passage in common with {1}.</source>
         <translation>لا موضع مشتركًا بين النسخة {0} و{1}.</translation>
     </message>
@@ -2797,8 +2926,16 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>ليس في هذا الحاسوب معالج رسوم يستعمله torch، فدرّب على المعالج المركزي.</translation>
     </message>
     <message>
+        <source>Unreviewed lines</source>
+        <translation>الأسطر غير المراجعة</translation>
+    </message>
+    <message>
         <source>a file stands where a folder is needed</source>
         <translation>في موضع المجلد ملف</translation>
+    </message>
+    <message>
+        <source>all characters wrong</source>
+        <translation>الخطأ في جميع المحارف</translation>
     </message>
     <message>
         <source>approved</source>
@@ -2831,10 +2968,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>its disk is read-only</source>
         <translation>قرصه للقراءة فقط</translation>
-    </message>
-    <message>
-        <source>letters</source>
-        <translation>الحروف</translation>
     </message>
     <message>
         <source>library</source>
@@ -2957,12 +3090,28 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>أُغفل ما كُتب ولم يُعتمد بعد، في: {0}.</translation>
     </message>
     <message>
+        <source>letters in doubt</source>
+        <translation>الحروف المشكوك فيها</translation>
+    </message>
+    <message>
+        <source>letters wrong</source>
+        <translation>الخطأ في الحروف</translation>
+    </message>
+    <message>
+        <source>{0} ({1} lines), {2}: {3}% before, {4}% after; the change is {5} to {6} points with 95% confidence.</source>
+        <translation>{0} (الأسطر: {1})، {2}: {3}% قبل الدرس، و{4}% بعده؛ والتغير من {5} إلى {6} نقطة بثقة 95%.</translation>
+    </message>
+    <message>
         <source>{0} has no page with the id {1}.</source>
         <translation>ليس في {0} صفحة معرّفها {1}.</translation>
     </message>
     <message>
         <source>{0} has no pages to export.</source>
         <translation>ليس في {0} صفحات تُصدَّر.</translation>
+    </message>
+    <message>
+        <source>{0} has no text to add; read its pages or approve some lines first.</source>
+        <translation>ليس في {0} نص يُضاف؛ اقرأ صفحاته أو اعتمد بعض أسطره أولًا.</translation>
     </message>
     <message>
         <source>{0} has to be a string.</source>
@@ -3117,24 +3266,8 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>دُوِّرت هذه الصفحة في أثناء ذلك، فأعد النظر فيها.</translation>
     </message>
     <message>
-        <source>Teaching, in seconds</source>
-        <translation>التعليم، بالثواني</translation>
-    </message>
-    <message>
-        <source>Testing, in seconds</source>
-        <translation>الاختبار، بالثواني</translation>
-    </message>
-    <message>
-        <source>Held-out lines, against the edition</source>
-        <translation>أسطر الاختبار، مقابلةً بالطبعة</translation>
-    </message>
-    <message>
         <source>Held-out approved lines</source>
         <translation>أسطر الاختبار المعتمدة</translation>
-    </message>
-    <message>
-        <source>Lines of earlier lessons</source>
-        <translation>أسطر الدروس السابقة</translation>
     </message>
     <message>
         <source>Held out of {0}</source>
@@ -3143,10 +3276,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Synthetic hands</source>
         <translation>خطوط مصطنعة</translation>
-    </message>
-    <message>
-        <source>Teaching from the library needs {0} lines with a unique parallel, {1} of them new to the model, and {2} were found. Add an edition of this work to the library, or approve lines.</source>
-        <translation>يحتاج التعليم من المكتبة إلى أسطر لها نظير واحد عددها {0}، منها {1} لم يرها النموذج، والذي وُجد {2}. أضف طبعة من هذا الكتاب إلى المكتبة، أو اعتمد أسطرًا.</translation>
     </message>
     <message>
         <source>There are no transcribed lines in {0}.</source>
@@ -3159,10 +3288,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Texts added: {0}, with {1} words. Already there: {2}.</source>
         <translation>النصوص المضافة: {0}، وكلماتها {1}. الموجودة من قبل: {2}.</translation>
-    </message>
-    <message>
-        <source>{0} has no approved lines to add.</source>
-        <translation>ليس في {0} أسطر معتمدة تُضاف.</translation>
     </message>
     <message>
         <source>The library that {0} uses is no longer at {1}; choose it again.</source>
@@ -3507,14 +3632,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Gathering the lines</source>
         <translation>جمع الأسطر</translation>
-    </message>
-    <message>
-        <source>Teaching needs {0} approved lines, and there are {1}; approve {2} more.</source>
-        <translation>يحتاج التعليم إلى أسطر معتمدة عددها {0}، والموجود {1}، فبقي عليك {2}.</translation>
-    </message>
-    <message>
-        <source>The model has learnt from these lines already; approve {0} more to test it on.</source>
-        <translation>سبق أن تعلم النموذج من هذه الأسطر، فاعتمد غيرها ({0}) ليُختبر بها.</translation>
     </message>
     <message>
         <source>The project&apos;s model was changed during the lesson, and is left as it now is.</source>

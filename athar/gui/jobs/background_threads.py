@@ -14,7 +14,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
-from athar.errors import UserError, explain
+from athar.errors import UserError
+from athar.workflows.local_files.error_log import explain_or_log
 from athar.workflows.project import waiting_until_cancelled
 from athar.workflows.report import CancelledError, Report
 from recognizer.messages import Message
@@ -31,6 +32,8 @@ class Lane(Enum):
     """These serve the view that is open, and must not wait behind a long job."""
     LESSONS = auto()
     """These fine-tune the project's model, or go back to the earlier one."""
+    READING_AGAIN = auto()
+    """These read the unreviewed lines with a lesson's model, and must not keep a job of the user's waiting."""
     BACKUPS = auto()
     """These are backups, checkpoints and the closing of a project. They are never cancelled."""
     PAGE_IMAGES = auto()
@@ -74,9 +77,11 @@ class Job(Generic[Result]):
     stopped: Callable[[], object] | None = None
     """This is called if the work failed or was cancelled, even before it began."""
     title: str = ""
-    """A job that has a title is shown in the status bar, where it can be cancelled."""
+    """A job that has a title is shown in the status bar, where it can be cancelled. Lessons have a place apart."""
     expendable: bool = False
     """An expendable job does not begin if its owner is gone, and closing the project stops it without asking."""
+    quiet: bool = False
+    """The user has not asked for a quiet job, so the window shows no notice if it fails or is cancelled."""
     report: JobReport = field(default_factory=JobReport, init=False)
     outcome: Future[Result] = field(default_factory=Future, init=False)
 
@@ -182,9 +187,9 @@ class Background(QObject):
 
     def _finish(self, job: Job[Any], error: BaseException | None) -> None:
         """Report the job's error, if it has one, and call its `done` or `stopped`."""
-        if isinstance(error, UserError | OSError):
+        if isinstance(error, UserError | OSError) or (job.quiet and isinstance(error, Exception)):
             if not isinstance(error, CancelledError):
-                job.report.fail(explain(error))
+                job.report.fail(explain_or_log(error))
         elif error is not None:
             sys.excepthook(type(error), error, error.__traceback__)
         if job.title:

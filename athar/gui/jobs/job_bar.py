@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QPushButton, QSizePolicy, QWidget
 
-from athar.gui.jobs.background_threads import Background, Job
+from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.theme import label
 from athar.gui.translation import translated
 
@@ -30,17 +30,18 @@ class JobBar(QWidget):
         self.cancel.setStyleSheet("padding: 1px 10px")
         self.more.setStyleSheet("QPushButton { padding: 1px 10px } QPushButton::menu-indicator { width: 0 }")
         row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 12, 0)
+        row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.more, self._doing, self._bar, self.cancel):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             row.addWidget(widget)
+        row.addSpacing(12)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self.refresh)
         background.changed.connect(self.refresh)
 
     def _jobs(self) -> list[Job[Any]]:
-        return [job for job in self._background.jobs() if job.title]
+        return [job for job in self._background.jobs() if job.title and job.lane is not Lane.LESSONS]
 
     def _describe(self, job: Job[Any]) -> str:
         if job.report.cancelled:

@@ -11,12 +11,14 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from athar.domain import LineRecord, Page
-from athar.domain.lesson_results import Lesson, Outcome
+from athar.domain.lesson_results import Lesson
 from athar.errors import UserError
 from athar.gui.jobs.background_threads import Background, Job, Lane
+from athar.gui.jobs.lines_in_view import LinesInView
+from athar.gui.lessons.lesson_scheduler import LessonScheduler
 from athar.gui.project.database_write_queue import ChangeQueue
 from athar.gui.translation import translated
-from athar.workflows import aligning, importing, merging, recognition, teaching
+from athar.workflows import aligning, importing, merging, recognition
 from athar.workflows.backups import back_up
 from athar.workflows.models.ranking import rank_models
 from athar.workflows.project import Project
@@ -65,16 +67,18 @@ class ProjectJobs(QObject):
     models_changed = Signal()
     models_ranked = Signal(object)
     """This gives the list that `rank_models` returns."""
-    lessons_changed = Signal()
-    """A job in the lane of lessons has been queued or has ended."""
-    lesson_given = Signal(Lesson)
 
     def __init__(self, project: Project, background: Background) -> None:
         super().__init__(background)
         self.project = project
         self.background = background
         self.changes = ChangeQueue(Review(project), self)
-        self.last_lesson: Lesson | None = None
+        self.in_view = LinesInView(self)
+        self.changes.waiting_changed.connect(self._hold_unsaved_lines)
+        self.lessons = LessonScheduler(project, background, self.changes, self.in_view, self)
+        self.lessons.announced.connect(self.announced)
+        self.lessons.model_replaced.connect(self.models_changed)
+        self.models_changed.connect(self.lessons.note_chosen_model)
         self._writing: set[Job[Any]] = set()
         background.ended.connect(self._announce_change)
 
@@ -109,8 +113,6 @@ class ProjectJobs(QObject):
         if not reads_only:
             self._writing.add(job)
         self.background.start(job)
-        if lane is Lane.LESSONS:
-            self.lessons_changed.emit()
 
     def look_up(
         self,
@@ -128,8 +130,9 @@ class ProjectJobs(QObject):
         if job in self._writing:
             self._writing.remove(job)
             self.project_changed.emit()
-        if job.lane is Lane.LESSONS:
-            self.lessons_changed.emit()
+
+    def _hold_unsaved_lines(self) -> None:
+        self.in_view.hold_unsaved(change.line.line.id for change in self.changes.waiting if change.line)
 
     def add_pages(
         self, inputs: Sequence[Path | str], *, lines: bool = False, pages: str = "", approved: bool = False
@@ -141,7 +144,7 @@ class ProjectJobs(QObject):
             if next(page_numbers) <= _READ_AT_ONCE:
                 # If this fails, the failure is reported later, when all the pages are read.
                 with suppress(UserError):
-                    recognition.recognise(self.project, Report(), threads=1, only=page)
+                    recognition.recognise(self.project, Report(), threads=1, only=page, review=self.in_view)
             self.page_read.emit(page)
 
         def work(report: Report) -> importing.Imported:
@@ -156,8 +159,13 @@ class ProjectJobs(QObject):
 
         self.start(self.tr("Importing"), work, done)
 
-    def recognise(self, *, decided: bool = True, preceding_summary: str = "") -> None:
-        """Start reading the pages. Unless `decided` is true, lines that have a decision are left out.
+    def recognise_shown_lines_too(self) -> None:
+        """Start reading the pages because the user has asked for it, and so expects the line under review to change."""
+        self.recognise()
+        self.in_view.hold_shown(())
+
+    def recognise(self, *, preceding_summary: str = "") -> None:
+        """Start reading the pages. A line that the user is working on keeps the reading that it has.
 
         `preceding_summary` is announced again with the result, which would otherwise replace it at once.
         """
@@ -165,7 +173,7 @@ class ProjectJobs(QObject):
         def work(report: Report) -> int:
             # One thread leaves a core for reviewing.
             return recognition.recognise(
-                self.project, report, threads=1, decided=decided, page_done=self.page_read.emit
+                self.project, report, threads=1, review=self.in_view, page_done=self.page_read.emit
             )
 
         def done(lines_read: int) -> None:
@@ -217,25 +225,7 @@ class ProjectJobs(QObject):
         """Say whether a lesson, or a return to the earlier model, is running or queued."""
         return bool(self.background.jobs(Lane.LESSONS))
 
-    def teach(self, plan: teaching.Plan) -> None:
-        """Give a lesson and, if its model is adopted, read the undecided lines again."""
-
-        def work(report: Report) -> Lesson:
-            return teaching.teach(self.project, report, plan)
-
-        def done(lesson: Lesson) -> None:
-            self.last_lesson = lesson
-            self.lesson_given.emit(lesson)
-            if lesson.outcome is Outcome.ADOPTED:
-                self.recognise(decided=False)
-
-        self.start(self.tr("Teaching"), work, done, lane=Lane.LESSONS)
-
-    def go_back_to_earlier_model(self) -> None:
-        """Return to the model from before the last lesson, and read the undecided lines again."""
-
-        def done(name: str) -> None:
-            self.announced.emit(self.tr("The project reads with {0} again.").format(name))
-            self.recognise(decided=False)
-
-        self.start(self.tr("Changing the model"), lambda _: teaching.go_back(self.project), done, lane=Lane.LESSONS)
+    @property
+    def last_lesson(self) -> Lesson | None:
+        """Return the last lesson that has ended since the project was opened."""
+        return self.lessons.last_lesson

@@ -1,5 +1,6 @@
 """This module has the layout editor's commands, and the toolbar that shows them above the page."""
 
+import statistics
 from collections.abc import Callable
 from functools import partial
 
@@ -17,7 +18,7 @@ from athar.gui.pages.page_view import PageView
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.layout import LayoutEditor
 from athar.workflows.models.find_and_read_page_lines import PageReader
-from athar.workflows.recognition import project_model
+from athar.workflows.recognition import project_model, project_reader
 from athar.workflows.report import Report
 
 
@@ -30,7 +31,7 @@ class LayoutBar(QWidget):
         self._image_loader = image_loader
         self._view = view
         self._tool = LayoutTool(project_state, view, self._apply)
-        self._readers: dict[str | None, PageReader] = {}
+        self._readers: dict[tuple[str | None, str], PageReader] = {}
         self._hint = theme.label(kind="muted", wrap=True)
         self._region = QComboBox()
         self._hints = {
@@ -158,15 +159,24 @@ class LayoutBar(QWidget):
         if self._project_state.line:
             self._region.setCurrentIndex(list(Region).index(self._project_state.line.line.region))
 
+    def _reader(self) -> PageReader:
+        """Return a reader for new lines. If the project chooses a model for each page, it has this page's model."""
+        project = self._project_state.project
+        names = [record.reading.model for record in self._project_state.lines if record.reading]
+        name = statistics.mode(names) if names else ""
+        key = (project.setting("model"), name)
+        if key not in self._readers:
+            reader = project_reader(project)
+            model = next((each for each in reader.models if each.name == name), None) or project_model(project)
+            self._readers = {key: reader if model is reader.model else PageReader(model)}
+        return self._readers[key]
+
     def _rearrange(self, change: Change) -> None:
         project_state = self._project_state
-        model = project_state.project.setting("model")
-        if model not in self._readers:
-            self._readers = {model: PageReader(project_model(project_state.project))}
         pixels = self._image_loader.picture.grey if self._image_loader.picture else None
         # The change may have to wait, and belongs to this page whichever one is shown by then.
         page = project_state.pages[project_state.page_index]
-        make_editor = partial(LayoutEditor, project_state.review, page, pixels, self._readers[model])
+        make_editor = partial(LayoutEditor, project_state.review, page, pixels, self._reader())
         project_state.rearrange(lambda: change(make_editor()))
 
     def _apply(self, change: Change) -> None:

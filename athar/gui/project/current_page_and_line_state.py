@@ -55,6 +55,11 @@ def _first_true(conditions: Iterable[bool]) -> int:
     return next((index for index, holds in enumerate(conditions) if holds), 0)
 
 
+def _evidence(record: LineRecord) -> tuple[object, ...]:
+    """Return those parts of a line from which its advice is worked out."""
+    return record.line.id, record.reading, record.transcripts, record.rejected_passages
+
+
 class ReviewPosition(QObject):
     """This object holds the current page and line, with the line's advice and typed text. It has no widgets.
 
@@ -92,6 +97,7 @@ class ReviewPosition(QObject):
         self.cursor = 0
         """This is the cursor's place in the current line's text."""
         self._typed: str | None = None
+        self._shows_whole_page = False
         self._changed_line_id = ""
         self._changed_line_is_new_until = 0.0
         self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
@@ -102,6 +108,7 @@ class ReviewPosition(QObject):
         self._study_timer.timeout.connect(self._study)
         jobs.starting.connect(self._save_draft)
         jobs.project_changed.connect(self.refresh)
+        jobs.lessons.page_read_again.connect(self._take_new_readings)
         jobs.counsel_outdated.connect(self.change_counsel)
 
     @property
@@ -146,6 +153,7 @@ class ReviewPosition(QObject):
     def note_typing(self, text: str) -> None:
         """Take the editor's text for the current line, to be saved as a draft in a moment."""
         self._typed = text
+        self._hold_shown_lines()
         self._study_timer.start(_PAUSE_MILLISECONDS)
         # A key does not restart this timer, so that steady typing is saved too.
         if not self._draft_timer.isActive():
@@ -184,7 +192,7 @@ class ReviewPosition(QObject):
     def change_counsel(self) -> None:
         """Load the project's language model and library again, after one of them has changed."""
         self._load_counsel()
-        self.refresh()
+        self._refresh(keep_advice=False)
 
     def _study(self) -> None:
         """Do one short step of preparing the next lines or of learning, while the user is reading and not typing."""
@@ -198,9 +206,14 @@ class ReviewPosition(QObject):
     def _page_record(self) -> PageRecord:
         return PageRecord(self.pages[self.page_index], tuple(self.lines))
 
-    def _advise(self, record: LineRecord | None) -> None:
-        """Put this record in the current line's place, with advice that takes the latest decisions into account."""
-        if record:
+    def _advise(self, record: LineRecord | None, seen: LineRecord | None = None) -> None:
+        """Put this record in the current line's place, with advice that takes the latest decisions into account.
+
+        If it is the line `seen` with the same evidence, its advice stays, so that the same keys give the same choices.
+        """
+        if record and seen and _evidence(record) == _evidence(seen):
+            self.lines[self.line_index] = replace(record, advice=seen.advice)
+        elif record:
             self.lines[self.line_index] = record
             page = self._page_record()
             # Nothing is raised from here, because the widgets have to move to this line even if it has no advice.
@@ -229,18 +242,51 @@ class ReviewPosition(QObject):
     def _lines_of(self, page: Page) -> list[LineRecord]:
         return [self.changes.with_waiting_text(record) for record in self.project.record(page).lines]
 
-    def _load_page(self, page_index: int, choose: Callable[[list[LineRecord]], int]) -> None:
-        """Read a page's lines and go to the index that `choose` returns for them, or to the nearest valid one."""
+    def _hold_shown_lines(self) -> None:
+        """Keep the lines that the user can edit now from being read again."""
+        shown = self.lines if self._shows_whole_page else self.lines[self.line_index : self.line_index + 1]
+        self.jobs.in_view.hold_shown(record.line.id for record in shown)
+
+    def show_whole_page(self, shown: bool) -> None:
+        """Take note of whether the text of every line of the page is in view, and not only the current line's."""
+        self._shows_whole_page = shown
+        if shown and self.page:
+            with self.jobs.in_view.opening(self.page.id):
+                self._take_new_readings(self.page)
+                self._hold_shown_lines()
+        else:
+            self._hold_shown_lines()
+
+    def _take_new_readings(self, page: Page) -> None:
+        """Take in the stored readings of the page's other lines. The line under review is not touched."""
+        if self.page is None or page.id != self.page.id:
+            return
+        # If this fails, each line is still loaded when the user reaches it.
+        with suppress(ProjectError):
+            readings = {record.line.id: record.reading for record in self.project.record(page).lines}
+            for index, record in enumerate(self.lines):
+                if index != self.line_index and record.line.id in readings:
+                    self.lines[index] = replace(record, reading=readings[record.line.id])
+
+    def _load_page(
+        self, page_index: int, choose: Callable[[list[LineRecord]], int], seen: LineRecord | None = None
+    ) -> None:
+        """Read a page's lines and go to the index that `choose` returns for them, or to the nearest valid one.
+
+        If that line is `seen` and has the same reading, it keeps its advice.
+        """
         self.pages[page_index] = self.project.page(self.pages[page_index].id)
-        self.lines = self._lines_of(self.pages[page_index])
-        self.page_index = page_index
-        self.line_index = max(0, min(choose(self.lines), len(self.lines) - 1))
-        self._advise(self.line)
+        with self.jobs.in_view.opening(self.pages[page_index].id):
+            self.lines = self._lines_of(self.pages[page_index])
+            self.page_index = page_index
+            self.line_index = max(0, min(choose(self.lines), len(self.lines) - 1))
+            self._hold_shown_lines()
+        self._advise(self.line, seen)
         self.page_changed.emit()
         self.line_changed.emit()
 
-    def _load_page_at_line(self, page_index: int, line_id: str | None) -> None:
-        self._load_page(page_index, lambda lines: _first_true(record.line.id == line_id for record in lines))
+    def _load_page_at_line(self, page_index: int, line_id: str | None, seen: LineRecord | None = None) -> None:
+        self._load_page(page_index, lambda lines: _first_true(record.line.id == line_id for record in lines), seen)
 
     def _go_to(self, line_id: str) -> None:
         ids_on_page = [record.line.id for record in self.lines]
@@ -260,9 +306,12 @@ class ReviewPosition(QObject):
             self._read_pages()
             self._load_page(self.page_index, lambda _: index)
             return
-        record = self.changes.with_waiting_text(self.project.line(line_id))
-        self.line_index = index
-        self._advise(record)
+        seen = self.line
+        with self.jobs.in_view.opening(self.pages[self.page_index].id):
+            record = self.changes.with_waiting_text(self.project.line(line_id))
+            self.line_index = index
+            self._hold_shown_lines()
+        self._advise(record, seen)
         self.line_changed.emit()
 
     @user_step
@@ -337,6 +386,9 @@ class ReviewPosition(QObject):
     @user_step
     def refresh(self) -> None:
         """Take in what a job or another program has changed, staying on the same line or on what replaced it."""
+        self._refresh(keep_advice=True)
+
+    def _refresh(self, *, keep_advice: bool) -> None:
         seen = self.line
         page = self.page
         is_replaced = seen is not None and self.project.page_of(seen.line.id) is None
@@ -348,7 +400,7 @@ class ReviewPosition(QObject):
         if seen and is_replaced and is_same_page:
             self._go_to_replacement(seen)
         elif self.pages:
-            self._load_page_at_line(self.page_index, seen.line.id if seen else None)
+            self._load_page_at_line(self.page_index, seen.line.id if seen else None, seen if keep_advice else None)
         now = self.line
         if seen and seen.reading and now and now.working_text != seen.working_text:
             self._changed_line_id = now.line.id

@@ -48,7 +48,7 @@ class ProjectCommands(QObject):
         add_approved = action(
             owner, self.tr("Add a folder of finished &transcriptions…"), lambda: self._ask_folder(approved=True)
         )
-        self.read = action(owner, self.tr("&Read the pages"), self._jobs.recognise, "F5")
+        self.read = action(owner, self.tr("&Read the pages"), self._jobs.recognise_shown_lines_too, "F5")
         self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")
         adding = [self.add_files, self.add_folder, add_part, self.add_link, add_lines, add_approved]
         self.changing_actions = [*adding, self.read]

@@ -1,7 +1,6 @@
 """This module makes the user's changes to the open project, such as decisions and undoing, and shows their results."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -56,10 +55,7 @@ class ProjectState(ReviewPosition):
         if record.line.id != seen.line.id:
             self.refresh()
             return
-        if (record.reading, record.rejected_passages) == (seen.reading, seen.rejected_passages):
-            self.lines[self.line_index] = replace(record, advice=seen.advice)
-        else:
-            self._advise(record)
+        self._advise(record, seen)
         self._recount(self.pages[self.page_index].id)
 
     def _reload_lines(self) -> None:

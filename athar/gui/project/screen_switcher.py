@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from athar.domain import LineRecord
 from athar.domain.word_correspondence import Span
@@ -13,7 +12,7 @@ from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs.description_form import DescriptionForm
 from athar.gui.jobs.project_jobs import ProjectJobs
-from athar.gui.jobs.teaching_bar import TeachingBar
+from athar.gui.lessons.lesson_commands import LessonCommands
 from athar.gui.project.align_and_merge import AlignAndMerge
 from athar.gui.project.language_model_commands import LanguageModelCommands
 from athar.gui.project.project_commands import ProjectCommands
@@ -35,18 +34,11 @@ class ProjectViews(QStackedWidget):
         self.manuscript = ManuscriptScreen(jobs)
         self.project_state = self.manuscript.project_state
         self.commands = ProjectCommands(self, self.project_state)
-        self.teaching = TeachingBar(self.project_state)
-        self.addActions(self.teaching.actions())
+        self.teaching = LessonCommands(self, self.project_state)
         self.language = LanguageModelCommands(self, self.project_state)
-        self.banners = QWidget()
-        """This holds the read-only notice and the teaching bar, which the window shows above the views."""
-        column = QVBoxLayout(self.banners)
-        column.setContentsMargins(0, 0, 0, 0)
-        self.read_only_notice = theme.label(wrap=True)
-        self.read_only_notice.setContentsMargins(10, 8, 10, 8)
-        self.read_only_notice.hide()
-        column.addWidget(self.read_only_notice)
-        column.addWidget(self.teaching)
+        self.read_only_notice = theme.label(kind="notice", wrap=True)
+        """The window shows this above the views if the project is read-only."""
+        self.read_only_notice.setMargin(8)
         advice = self.tr(
             "Drop photographs or a PDF here, or give a library's IIIF link.\n"
             "PAGE and ALTO from eScriptorium or Transkribus come in too."
@@ -110,10 +102,7 @@ class ProjectViews(QStackedWidget):
             self.project_state.project.database.require_writable()
         except UserError as cause:
             text = f"{text} {translated(explain(cause))}"
-        self.banners.setObjectName("notice")
-        self.banners.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.read_only_notice.setText(text)
-        self.read_only_notice.show()
         manuscript = self.manuscript
         groups = [
             *self.teaching.groups,

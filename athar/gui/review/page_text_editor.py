@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent, QTextCursor
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from athar.domain import LineRecord, Region, Status
@@ -69,7 +69,13 @@ class PageText(MarkedText):
         self.show_marks(record.marks(text) for record, text in lines)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._project_state.show_whole_page(True)
         self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # A window that was minimised has to come back with the text that it had.
+        if not event.spontaneous():
+            self._project_state.show_whole_page(False)
 
     def refresh(self) -> None:
         """Bring the text, the selection and the marks up to date, if the box is visible."""

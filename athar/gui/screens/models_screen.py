@@ -112,6 +112,8 @@ class ModelsScreen(QWidget):
         return item
 
     def _refresh(self) -> None:
+        if not self.isVisible():
+            return
         main = self._loaded(recognition.project_model, self._project)
         second = self._loaded(recognition.second_model, self._project)
         selected = self._chosen().model if self._models else main
@@ -170,7 +172,7 @@ class ModelsScreen(QWidget):
     def _change_and_read(self, work: Callable[[Report], None]) -> None:
         def done(_: None) -> None:
             self._jobs.models_changed.emit()
-            self._jobs.recognise()
+            self._jobs.recognise_shown_lines_too()
 
         self._jobs.start(self.tr("Changing the model"), work, done)
 

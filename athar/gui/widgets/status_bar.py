@@ -1,10 +1,11 @@
-"""This module holds the status bar, which shows remarks, unsaved changes, jobs and the progress of the review."""
+"""This module holds the status bar, which shows remarks, unsaved changes, jobs, lessons and the lines left."""
 
 from PySide6.QtWidgets import QStatusBar
 
 from athar.gui import theme
 from athar.gui.jobs.background_threads import Background
 from athar.gui.jobs.job_bar import JobBar
+from athar.gui.lessons.lesson_status import LessonStatus
 from athar.gui.project.screen_switcher import ProjectViews
 
 _REMARK_MILLISECONDS = 6000
@@ -20,9 +21,14 @@ class StatusBar(QStatusBar):
         self.unsaved = theme.label(kind="unsaved")
         self.jobs = JobBar(background)
         self.progress = theme.label(kind="muted")
-        for widget in (self.unsaved, self.jobs, self.progress):
+        self.lesson = LessonStatus()
+        for widget in (self.unsaved, self.jobs, self.progress, self.lesson):
             self.addPermanentWidget(widget)
+        # The bar is always tall enough for its buttons, so that nothing above it moves when one appears.
+        self.setMinimumHeight(self.sizeHint().height())
         self.unsaved.hide()
+        self.lesson.hide()
+        self.lesson.visibility_changed.connect(self.show_progress)
         self.jobs.refresh()
         background.changed.connect(self.show_progress)
 
@@ -41,6 +47,7 @@ class StatusBar(QStatusBar):
             opened.project_state.progress_changed.connect(self.show_progress)
             opened.project_state.studied.connect(self.show_progress)
             opened.project_state.changes.waiting_changed.connect(self._show_unsaved)
+        self.lesson.follow(opened.teaching if opened else None)
         self._show_unsaved()
 
     def _show_unsaved(self) -> None:
@@ -57,8 +64,8 @@ class StatusBar(QStatusBar):
         waiting = sum(tally.waiting for tally in tallies)
         total = sum(tally.lines for tally in tallies)
         parts = [self.tr("{0} of {1} lines left to review").format(waiting, total)]
-        # Beside a job there is room for no more than that, if remarks are to stay legible.
-        if self.jobs.isHidden():
+        # Beside a job or a lesson there is room for no more than that, if remarks are to stay legible.
+        if self.jobs.isHidden() and self.lesson.isHidden():
             parts.append(self._opened.language.status_text())
             parts.append(self.tr("signing as {0}").format(project_state.review.reviewer))
         self.progress.setText(" · ".join(parts))
