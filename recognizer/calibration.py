@@ -64,28 +64,27 @@ UNCALIBRATED = Calibration({"peaks": 1.0}, {"lattice": 1.0}, {"lattice": 1.0})
 """This calibration leaves the raw scores as they are."""
 
 SELF_TAUGHT = Calibration(
-    {"bias": -0.3754, "peaks": 0.8939, "doubt": -0.103},
-    {
-        "bias": 0.1975,
-        "lattice": 0.467,
-        "ink": -0.1238,
-        "peaks": 0.3222,
-        "line": 0.0531,
-        "length": -0.1789,
-        "lone": -0.6389,
-        "undotted": -2.3223,
-        "fluency": 0.7375,
+    line={"bias": -0.5737, "peaks": 0.955, "doubt": -0.1404},
+    word={
+        "bias": 0.2455,
+        "lattice": 0.3062,
+        "ink": -0.0724,
+        "peaks": 0.3145,
+        "line": 0.0747,
+        "length": -0.2554,
+        "lone": -0.6733,
+        "undotted": -2.5741,
+        "fluency": 0.9611,
     },
-    {
-        "bias": -0.4273,
-        "lattice": 0.3407,
-        "ink": -0.1424,
-        "peaks": 0.561,
-        "line": 0.1023,
-        "length": -0.3077,
-        "lone": -1.6509,
-        "undotted": -1.9743,
-        "fluency": 0.0,
+    word_by_ink={
+        "bias": -0.7057,
+        "lattice": 0.2983,
+        "ink": -0.1417,
+        "peaks": 0.4112,
+        "line": 0.2485,
+        "length": -0.0807,
+        "lone": -1.771,
+        "undotted": -2.4873,
     },
 )
 """This calibration is for a model that has learnt from its own guesses, and so is surer than it should be.

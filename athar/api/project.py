@@ -88,7 +88,7 @@ class Project(project.Project):
         """Find the lines of pages that have none, and read every line that the project's model has not read.
 
         Args:
-            model: The name or path of a model for the project to read with from now on. Earlier readings are kept.
+            model: The name or path of a model for the project to read with from now on.
             report: It collects the warnings and the pages that failed.
 
         Returns:

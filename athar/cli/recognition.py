@@ -27,7 +27,7 @@ from athar.cli.main_command import (
 )
 @model_option
 @lm_option
-@click.option("--library", multiple=True, type=PATH, help="Known texts, or a project whose library to use.")
+@click.option("--library", multiple=True, type=PATH, help="Known texts, or a project: its library, or else its text.")
 @lines_option
 @click.option("--sections", is_flag=True, help="In text, divide each page into [HEADER], [BODY] and [FOOTNOTES].")
 @click.option(

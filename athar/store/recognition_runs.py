@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, or_, select
 
 from athar.domain import Status
 from athar.store import changes
-from athar.store.tables import drafts, lines, readings, runs
+from athar.store.tables import decisions, drafts, lines, readings, runs
 from recognizer.model import Model
 
 
@@ -31,7 +31,7 @@ def unread_lines(
     """List, by page, the lines with an outline that have no reading, or whose latest is by none of these models.
 
     With no models, any reading counts. Without `decided`, a line that has some reading is left out if it has a
-    decision or a draft. `only_page` is the id of the one page to look at.
+    decision, a draft or markup. `only_page` is the id of the one page to look at.
     """
     has_no_reading = lines.c.reading.is_(None)
     query = select(lines.c.page_id, lines.c.id).outerjoin_from(lines, readings, readings.c.number == lines.c.reading)
@@ -43,7 +43,9 @@ def unread_lines(
         query = query.where(has_no_reading)
     if not decided:
         has_draft = select(drafts.c.line_id).where(drafts.c.line_id == lines.c.id).exists()
-        is_untouched = (lines.c.status == Status.UNREVIEWED) & ~has_draft
+        marked_lines = select(decisions.c.line_id).where(decisions.c.line_id == lines.c.id)
+        has_markup = marked_lines.where(decisions.c.mark.is_not(None)).exists()
+        is_untouched = (lines.c.status == Status.UNREVIEWED) & ~has_draft & ~has_markup
         query = query.where(or_(has_no_reading, is_untouched))
     if only_page:
         query = query.where(lines.c.page_id == only_page)

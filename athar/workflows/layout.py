@@ -15,7 +15,7 @@ from athar.store import records
 from athar.workflows.lines.combine_found_and_edited_lines import fit_found_lines
 from athar.workflows.lines.replace_lines import NextLine, rearrange, undo_layout
 from athar.workflows.models.find_and_read_page_lines import PageReader
-from athar.workflows.recognition import project_model
+from athar.workflows.recognition import reader_for_page
 from athar.workflows.review import Review
 from recognizer.array_types import Floats, Pixels
 from recognizer.direction import Direction
@@ -103,7 +103,7 @@ class LayoutEditor:
 
     @cached_property
     def _reader(self) -> PageReader:
-        return self._given_reader or PageReader(project_model(self._project))
+        return self._given_reader or reader_for_page(self._project, self._lines)
 
     def _index(self, line_id: str) -> int:
         for index, record in enumerate(self._lines):

@@ -152,6 +152,13 @@ def project_reader(project: Project, report: Report | None = None, *, alternativ
     return PageReader(model, alternatives=alternatives, report=report)
 
 
+def reader_for_page(project: Project, lines: Sequence[LineRecord]) -> PageReader:
+    """Return a reader for new lines on a page. If the project has a model for print too, it has this page's model."""
+    models = project_reader(project).models
+    names = {record.reading.model for record in lines if record.reading}
+    return PageReader(next((model for model in models if model.name in names), None) or project_model(project))
+
+
 def _copy_into_project(project: Project, model: Model, stem: str) -> None:
     """Copy a model into the project, provided that it can be run."""
     # This raises if the model cannot be run.
@@ -160,7 +167,7 @@ def _copy_into_project(project: Project, model: Model, stem: str) -> None:
 
 
 def use_model(project: Project, name: str | Path) -> None:
-    """Make the project read with this model from now on. Earlier readings stay.
+    """Make the project read with this model from now on.
 
     Args:
         project: The project to change.
@@ -322,7 +329,7 @@ def recognise(
         report: Receives progress, warnings and a failure for each page that cannot be read, and can cancel the job.
         threads: How many pages to read at once. The default is one for each processor, up to four.
         only: The one page to read. The default is every page that is not set aside.
-        decided: Whether to read lines again that have a decision or a draft. A taught model never does.
+        decided: Whether to read lines again with a decision, a draft or markup. A taught model never does.
         review: Where a person is working. Reading begins at their page, and leaves the lines that they hold.
         page_done: Is called with each page once its readings are saved.
 

@@ -8,6 +8,7 @@ The projects must be of training hands that their general model was not trained 
 import sys
 
 from athar.workflows.models.build_and_choose_language_model import load_language_model
+from athar.workflows.models.installed import load_model
 from athar.workflows.project import Project
 from athar.workflows.training.calibrate_confidence import fit_calibration
 from recognizer.language.model_mixture import Mixture
@@ -22,7 +23,8 @@ def main(paths: list[str]) -> None:
         for record in records:
             if record.transcripts and record.reading and record.reading.visual and "-taught-" in record.reading.model:
                 lines.append((record.transcripts[-1].text, record.reading))
-    print(len(lines), "lines:", fit_calibration(lines, Mixture(load_language_model(None))))
+    calibration = fit_calibration(lines, Mixture(load_language_model(None)), earlier=load_model().calibration)
+    print(len(lines), "lines:", calibration)
 
 
 if __name__ == "__main__":

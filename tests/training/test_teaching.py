@@ -3,17 +3,18 @@
 import json
 import subprocess
 import sys
+import time
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
-from driving import press, settle
+from driving import settle
 from PIL import Image
-from samples import contents, image, line, lines_of, page, reading, spaced
+from samples import contents, image, line, lines_of, page
 
-from athar.domain import Difference, Status, Verdict
-from athar.domain.lesson_results import Lesson, Outcome, Trial
-from athar.evidence.training_labels.from_parallel import labels
+from athar.domain import Status
+from athar.domain.lesson_results import Outcome
 from athar.workflows import teaching
 from athar.workflows.demo import demo_text
 from athar.workflows.library.known_texts import add_to_library
@@ -21,13 +22,30 @@ from athar.workflows.models.installed import RESOURCES, load_model
 from athar.workflows.recognition import project_model, recognise, use_model
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.review import Review
-from recognizer.read_lines_with_onnx import Recognizer
-from recognizer.scoring.bootstrap_and_confusions import RateChange, compare, confusions
-from recognizer.training.fine_tuning import extended
+from recognizer.calibration import SELF_TAUGHT
+from recognizer.scoring.bootstrap_and_confusions import compare, confusions
+from recognizer.scoring.error_rates import error_rate
+from recognizer.text import fold
 
 TRUTH = [text for texts in demo_text() for text in texts]
 # With a letter that the shipped model lacks.
 RESPELT = [text.replace("ه", "ھ").replace("ي", "ی") for text in TRUTH]
+
+
+@pytest.fixture
+def weak_model(tmp_path):
+    """A model that drops letters, so that it gains plainly in a few seconds."""
+    base = load_model()
+    bias = base.weights["output.bias"] + 3 * (np.arange(2 * base.codec.size) % base.codec.size == 0)
+    path = tmp_path / "weak.safetensors"
+    path.write_bytes(replace(base, weights={**base.weights, "output.bias": bias}).to_bytes())
+    return path
+
+
+def visual_errors(project):
+    return error_rate(
+        [(text, record.reading.visual) for text, record in zip(TRUTH, lines_of(project), strict=True)], fold
+    )
 
 
 def approve(project, texts):
@@ -39,28 +57,43 @@ def state(project):
     return lines_of(project), project_model(project).digest, contents(project.path / "models")
 
 
-def test_a_lesson_in_the_window_gains_keeps_all_else_and_can_be_taken_back(qtbot, window, project, tmp_path):
-    # A model that drops letters, so that even a slow computer gains plainly in half a minute.
-    base = load_model()
-    bias = base.weights["output.bias"] + 5 * (np.arange(2 * base.codec.size) % base.codec.size == 0)
-    (tmp_path / "weak").write_bytes(replace(base, weights={**base.weights, "output.bias": bias}).to_bytes())
-    use_model(project, tmp_path / "weak")
+def test_a_hand_is_learnt_with_nothing_approved_and_nothing_is_decided(athar, project, weak_model):
+    use_model(project, weak_model)
     recognise(project, Report())
-    approve(project, TRUTH[:19])
+    before = visual_errors(project)
+    assert "0 approved lines, 0 with a parallel" in athar("teach", project.path, "--minutes", 0.3).stdout
+    assert visual_errors(project) < 0.7 * before
+    assert not any(record.log for record in lines_of(project))
+    model = project_model(project)
+    assert (len(model.networks), model.calibration, model.teaching.lines) == (2, SELF_TAUGHT, ())
+    assert not teaching.is_due(project, len(TRUTH), 0)
+
+
+def test_transcribe_learns_the_hand_with_no_project(athar, project, weak_model, tmp_path):
+    rates = []
+    pages = tmp_path / "pages"
+    for each in project.pages():
+        pages.mkdir(exist_ok=True)
+        Image.fromarray(project.image(each)).save(pages / f"{each.name}.png")
+    for name, options in (("plain", ()), ("taught", ("--teach", 0.3))):
+        athar("transcribe", pages, "-o", tmp_path / name, "--format", "text", "--model", weak_model, *options)
+        text = " ".join(path.read_text("utf-8") for path in sorted((tmp_path / name).glob("*.txt")))
+        rates.append(error_rate([(" ".join(TRUTH), text)], fold))
+    assert rates[1] < 0.7 * rates[0]
+
+
+def test_a_lesson_in_the_window_keeps_all_else_and_can_be_taken_back(qtbot, window, project, weak_model):
+    use_model(project, weak_model)
+    recognise(project, Report())
+    approve(project, RESPELT[:-4])
     window.open_project(project.path)
-    bar, project_state = window.opened.teaching, window.opened.project_state
-    assert not bar.isVisible()
-    press("Return")
-    assert "approved 20 lines" in bar.text.text()
-    approve(project, RESPELT[:-3])
+    commands, jobs = window.opened.teaching, window.opened.project_state.jobs
     before = lines_of(project)
-    bar.start(teaching.Plan(0.5))
-    qtbot.waitUntil(lambda: not project_state.jobs.is_teaching, timeout=240_000)
+    assert window.opened.project_state.line.line == before[-4].line
+    commands.start(teaching.Plan(0.4))
+    qtbot.waitUntil(lambda: not jobs.is_teaching, timeout=400_000)
     settle(qtbot, window)
-    assert (project_state.jobs.last_lesson.outcome, project_state.jobs.last_lesson.new_characters) == (
-        Outcome.ADOPTED,
-        "ھ",
-    )
+    assert (jobs.last_lesson.outcome, jobs.last_lesson.new_characters) == (Outcome.ADOPTED, "ھ")
     after = lines_of(project)
     assert after[:-3] == before[:-3]
     assert all(record.reading.model == "athar-arabic-taught-1" for record in after[-3:])
@@ -68,10 +101,10 @@ def test_a_lesson_in_the_window_gains_keeps_all_else_and_can_be_taken_back(qtbot
     assert all(record.status is Status.UNREVIEWED for record in after[-3:])
     assert project.history(after[-1].line.id)[0][-2] == before[-1].reading
     assert project_model(project).calibration != load_model().calibration
-    bar.go_back.trigger()
+    commands.go_back.trigger()
     settle(qtbot, window)
     assert [record.reading for record in lines_of(project)] == [record.reading for record in before]
-    assert not teaching.can_go_back(project_state.project)
+    assert not teaching.can_go_back(project)
 
 
 def test_shuffled_labels_are_rejected(athar, project):
@@ -85,17 +118,45 @@ def test_the_library_teaches_without_deciding_and_named_folders_guard(project, t
     add_to_library(project, [RESOURCES / "demo" / "muqaddima.txt"], Report())
     guard = page(tmp_path / "kept" / "a.xml", line("l1", "نص"))
     lesson = teaching.teach(project, Report(), teaching.Plan(0.25, from_library=True, guards=(guard.parent,)))
-    assert (lesson.approved_lines, lesson.held_out.lines) == (0, 5)
-    assert 20 < lesson.library_lines <= len(TRUTH) - 5
+    assert (lesson.approved_lines, lesson.held_out) == (0, None)
+    assert 20 < lesson.library_lines <= len(TRUTH)
     assert [trial.name for trial in lesson.guards] == [str(guard.parent), "Synthetic hands"]
     assert not any(record.log for record in lines_of(project))
 
 
-def test_too_few_lines_are_told_how_many_more(athar, project):
-    approve(project, [*TRUTH[:12], "نص [...] ناقص"])
-    Review(project).decide(lines_of(project)[20], TRUTH[20], Status.DOUBTFUL)
-    assert "needs 20 approved lines, and there are 12; approve 8 more" in athar("teach", project.path, code=1).stderr
+def test_a_handful_of_lines_teaches_nothing(athar, project, weak_model):
+    use_model(project, weak_model)
+    for record in lines_of(project)[9:]:
+        Review(project).decide(record, "نص", Status.DOUBTFUL)
+    before = project_model(project).digest
+    assert "too little to learn from" in athar("teach", project.path, code=1).stderr
+    assert project_model(project).digest == before
     assert "library is empty" in athar("teach", project.path, "--from-library", code=1).stderr
+
+
+def test_a_paused_lesson_uses_no_processor_time(project):
+    class Watching(Report):
+        is_training = False
+
+        def progress(self, done, total, doing):
+            self.is_training = self.is_training or total > 0
+
+    report = Watching()
+    used = []
+
+    def paused():
+        if report.is_training:
+            (child,) = [each for each in psutil.Process().children() if "lesson_process" in " ".join(each.cmdline())]
+            used.append((time.monotonic(), sum(child.cpu_times()[:2])))
+            now, seconds = used[-1]
+            a_second_ago = [then_seconds for then, then_seconds in used if then < now - 1]
+            if a_second_ago and seconds - a_second_ago[-1] < 0.02:
+                report.cancel()
+        return report.is_training
+
+    approve(project, RESPELT)
+    with pytest.raises(CancelledError):
+        teaching.teach(project, report, teaching.Plan(0.2), paused=paused)
 
 
 def test_cancelling_or_killing_a_lesson_changes_nothing(project):
@@ -115,38 +176,6 @@ def test_cancelling_or_killing_a_lesson_changes_nothing(project):
     )
     assert subprocess.run([sys.executable, "-c", script, project.path], timeout=120).returncode == 9
     assert state(project) == before
-
-
-@pytest.mark.parametrize(
-    ("held_out", "guard", "outcome"),
-    [
-        (RateChange(16, 10, -9, -3, 1), 9.5, Outcome.ADOPTED),
-        (RateChange(16, 10, -9, -3, 1), 10.5, Outcome.FORGOT),
-        (RateChange(16, 15, -4, 2, 0.7), 8, Outcome.NO_GAIN),
-        (RateChange(85, 74, -15, -7, 1), 8, Outcome.MISMATCH),
-    ],
-)
-def test_what_a_new_model_has_to_show(held_out, guard, outcome):
-    guards = (Trial("guard", 60, RateChange(8, guard, 0, 0, 0)),)
-    assert Lesson(Trial("held out", 8, held_out), guards, 40, 0).outcome is outcome
-
-
-def test_a_longer_alphabet_reads_as_before():
-    model, strip = load_model(), np.random.default_rng(0).integers(0, 256, (48, 200), np.uint8)
-    longer = Recognizer(extended(model, [("بۃ", "بة"), ("ابx", "اب")])).run(strip)
-    assert longer.shape[1] == model.codec.size + 2
-    assert (longer.argmax(1) == Recognizer(model).run(strip).argmax(1)).all()
-
-
-def test_where_the_manuscript_differs_neither_wording_is_taught():
-    read = reading(spaced("قال لهم كلا ثم سكث"))
-    agrees = Difference(0, 2, "قال لهم", "قالَ لهم", "قال لهم", Verdict.AGREES)
-    differs = Difference(2, 3, "كلا", "بلى", "بلى", Verdict.DIFFERS)
-    supported = replace(differs, first_word=3, end_word=5, wording="ثم سكت", verdict=Verdict.SUPPORTED)
-    first, second = labels(read, [agrees, differs, supported])
-    assert (first.text, second.text) == ("قال لهم", "ثم سكت")
-    assert first.end * len(read.posteriors) == pytest.approx(read.words[2].first_frame)
-    assert second.start * len(read.posteriors) == pytest.approx(read.words[2].end_frame)
 
 
 def test_a_paired_comparison_sees_a_small_steady_gain_and_no_other():

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from recognizer.language.letter_folding import letters
+from recognizer.language.letter_folding import UNDOTTED, letters
 from recognizer.scoring.error_rates import Pair
 from recognizer.text import VOWELS
 
@@ -21,7 +21,7 @@ def _count_vowels(text: str) -> int:
 
 
 class ScribalHabits:
-    """The habits are the words that the scribe uses, the way each is spelt, and whether vowels are transcribed."""
+    """The habits are the way in which each word is spelt, and whether vowels are transcribed."""
 
     def __init__(self, approved: Sequence[Pair] = ()) -> None:
         """Learn from pairs of an approved text and the model's visual reading of the same line."""
@@ -34,13 +34,10 @@ class ScribalHabits:
         vowels_read = sum(_count_vowels(visual) for _, visual in approved)
         self._omits_vowels = vowels_read >= _FEWEST_VOWELS and vowels_kept < _KEPT_VOWELS_SHARE * vowels_read
 
-    def uses(self, folded_word: str) -> bool:
-        """Say whether an approved line has a word with these folded letters."""
-        return folded_word in self._spellings
-
     def _habitual_spelling(self, word: str) -> str:
-        """Return the word as the approved lines always spell it. A word with a vowel or a sign stays as it is."""
-        if not word.isalpha() or not self.uses(letters(word)):
+        """Return the word as the approved lines always spell it, unless it has a vowel or an undotted letter."""
+        has_undotted_letter = not UNDOTTED.keys().isdisjoint(word)
+        if has_undotted_letter or not word.isalpha() or letters(word) not in self._spellings:
             return word
         spellings = self._spellings[letters(word)]
         usual, count = spellings.most_common(1)[0]

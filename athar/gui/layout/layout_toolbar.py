@@ -1,6 +1,5 @@
 """This module has the layout editor's commands, and the toolbar that shows them above the page."""
 
-import statistics
 from collections.abc import Callable
 from functools import partial
 
@@ -18,7 +17,7 @@ from athar.gui.pages.page_view import PageView
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.layout import LayoutEditor
 from athar.workflows.models.find_and_read_page_lines import PageReader
-from athar.workflows.recognition import project_model, project_reader
+from athar.workflows.recognition import reader_for_page
 from athar.workflows.report import Report
 
 
@@ -31,7 +30,7 @@ class LayoutBar(QWidget):
         self._image_loader = image_loader
         self._view = view
         self._tool = LayoutTool(project_state, view, self._apply)
-        self._readers: dict[tuple[str | None, str], PageReader] = {}
+        self._readers: dict[tuple[str | None, frozenset[str]], PageReader] = {}
         self._hint = theme.label(kind="muted", wrap=True)
         self._region = QComboBox()
         self._hints = {
@@ -162,13 +161,10 @@ class LayoutBar(QWidget):
     def _reader(self) -> PageReader:
         """Return a reader for new lines. If the project chooses a model for each page, it has this page's model."""
         project = self._project_state.project
-        names = [record.reading.model for record in self._project_state.lines if record.reading]
-        name = statistics.mode(names) if names else ""
-        key = (project.setting("model"), name)
+        lines = self._project_state.lines
+        key = (project.setting("model"), frozenset(record.reading.model for record in lines if record.reading))
         if key not in self._readers:
-            reader = project_reader(project)
-            model = next((each for each in reader.models if each.name == name), None) or project_model(project)
-            self._readers = {key: reader if model is reader.model else PageReader(model)}
+            self._readers = {key: reader_for_page(project, lines)}
         return self._readers[key]
 
     def _rearrange(self, change: Change) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain import LineRecord, ParallelState, Verdict
-from athar.evidence.parallels.check_parallel_against_ink import compare
+from athar.evidence.parallels.check_parallel_against_ink import compare, compare_match
 from athar.evidence.parallels.match_line_to_passage import Matcher
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import Label, labels
@@ -177,7 +177,10 @@ class Guesser:
         if parallel.state is not ParallelState.UNIQUE:
             return []
         match = parallel.matches[0]
-        differences = compare(analysis, match.text, 0 if match.is_unreviewed_copy else _INK_TEST_SLACK)
+        if match.is_unreviewed_copy:
+            differences = compare_match(analysis, match)
+        else:
+            differences = compare(analysis, match.text, _INK_TEST_SLACK)
         if all(difference.verdict is Verdict.DIFFERS for difference in differences):
             return []
         return list(labels(analysis.reading, differences))
