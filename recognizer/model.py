@@ -123,6 +123,8 @@ class TeachingRecord:
     """These are the figures of the last lesson."""
     chosen_by_page: bool = False
     """The origin is a shipped model that read only the pages that it suited, and this model does the same."""
+    knows_other_language: bool = False
+    """The model has learnt from a language that is not Arabic, and so reads the pages in other languages too."""
 
 
 @dataclass(frozen=True)
@@ -196,6 +198,7 @@ class Model:
             stored.get("time", ""),
             stored.get("lesson", {}),
             stored.get("chosen_by_page", False),
+            stored.get("knows_other_language", False),
         )
 
     def with_teaching(self, record: TeachingRecord) -> "Model":

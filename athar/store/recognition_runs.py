@@ -12,9 +12,11 @@ from recognizer.model import Model
 
 
 def _runs_by(connection: Connection, model: Model) -> list[int]:
-    """Give the numbers of the runs that had this model's weights and its calibration."""
-    rows = connection.execute(select(runs.c.number, runs.c.calibration).where(runs.c.digest == model.digest))
-    return [row.number for row in rows if row.calibration == model.calibration]
+    """Give the numbers of the runs that had this model's weights and calibration, and its lessons if it has any."""
+    query = select(runs.c.number, runs.c.calibration).where(runs.c.digest == model.digest)
+    if model.teaching.lessons:
+        query = query.where(runs.c.taught)
+    return [row.number for row in connection.execute(query) if row.calibration == model.calibration]
 
 
 def run_for(connection: Connection, model: Model) -> int:

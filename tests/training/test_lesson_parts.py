@@ -6,17 +6,20 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 from samples import lines_of, reading, spaced
 
 from athar.domain import Difference, Verdict
 from athar.domain.lesson_results import Lesson, Outcome, Trial
+from athar.evidence.suggestions.language_fit import has_other_language
 from athar.evidence.training_labels.from_parallel import labels
 from athar.evidence.training_labels.scribal_habits import ScribalHabits
 from athar.workflows import teaching
 from athar.workflows.demo import demo_text
+from athar.workflows.importing import import_pages
 from athar.workflows.models.build_and_choose_language_model import load_language_model
-from athar.workflows.models.installed import PRINT, load_model
-from athar.workflows.recognition import project_model, project_reader, use_model
+from athar.workflows.models.installed import PRINT, load_model, naskh_font
+from athar.workflows.recognition import project_model, project_reader, recognise, use_model
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from athar.workflows.teaching import work_clock
@@ -30,9 +33,19 @@ from recognizer.language.model_mixture import Mixture
 from recognizer.model import Model, TeachingRecord
 from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.scoring.bootstrap_and_confusions import RateChange
+from recognizer.synthesis.handwriting import Hand
+from recognizer.synthesis.handwritten_demo_pages import write_page
+from recognizer.synthesis.shape_text_to_outlines import Font
 from recognizer.training.fine_tuning import extended
 
 TRUTH = [text for texts in demo_text() for text in texts]
+PERSIAN = [
+    "امروز با دوستان خود به باغ رفتیم و میوه خوردیم",
+    "هوا سرد بود و باد از سوی کوه می آمد",
+    "پدرم گفت که فردا زودتر باید بیدار شویم",
+    "این نامه را برای برادر خودم می نویسم",
+    "چند روز است که از او خبری نداریم و نگرانیم",
+]
 
 
 def spikes(labels_by_frame, frames):
@@ -180,9 +193,26 @@ def test_few_models_are_kept_and_going_back_ends_at_the_chosen_one(project, tmp_
     assert project_model(project).name == "taught-7"
 
 
-def test_print_keeps_its_own_model_after_a_lesson_on_the_manuscript(project):
-    adopt(project, taught(1, chosen_by_page=True), Counts(30, 0))
-    assert [model.name for model in project_reader(project).models] == ["taught-1", PRINT]
+@pytest.mark.parametrize(("knows_other_language", "reader_of_persian"), [(False, "athar-arabic"), (True, "taught-1")])
+def test_print_and_other_languages_keep_their_models_after_a_lesson(project, knows_other_language, reader_of_persian):
+    adopt(project, taught(1, chosen_by_page=True, knows_other_language=knows_other_language), Counts(30, 0))
+    reader = project_reader(project)
+    assert reader.models[1].name == PRINT
+    assert recognise(project, Report()) == len(TRUTH)
+    assert {record.reading.model for record in lines_of(project)} == {"taught-1"}
+    rng = np.random.default_rng(0)
+    written = write_page(PERSIAN * 2, Hand((Font(naskh_font()),), nib=0.12, unsteadiness=0.8), 0.5, rng)
+    Image.fromarray(written.pixels).save(project.path.parent / "persian.png")
+    import_pages(project, [project.path.parent / "persian.png"], Report())
+    recognise(project, Report())
+    assert {record.reading.model for record in lines_of(project)[len(TRUTH) :]} == {reader_of_persian}
+    assert recognise(project, Report()) == 0
+
+
+def test_approved_lines_show_whether_another_language_is_learnt():
+    arabic = Mixture(load_language_model(None))
+    assert not has_other_language(TRUTH, arabic)
+    assert has_other_language([*TRUTH[:10], *PERSIAN], arabic)
 
 
 def test_the_next_lesson_waits_for_more_lines_more_approvals_or_another_model(project):

@@ -1,7 +1,6 @@
 """This module builds and loads language models, and chooses the one that a project uses."""
 
 import shutil
-from functools import cache
 from pathlib import Path
 
 from athar.domain import storable_name
@@ -9,7 +8,7 @@ from athar.formats.files import file_digest, replacing
 from athar.workflows.inputs.text_files import read_works
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.local_files.path_arguments import AnyPath, Paths, as_path
-from athar.workflows.models.installed import RESOURCES, load_model
+from athar.workflows.models.installed import LANGUAGE_MODEL, load_model, shipped_language_model
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from recognizer.codec import Codec
@@ -19,18 +18,13 @@ from recognizer.language.letter_folding import letter_of
 from recognizer.language.ngram import NgramModel
 from recognizer.messages import Message
 
-SHIPPED = "classical-arabic"
+SHIPPED = LANGUAGE_MODEL
 NONE = "none"
 """This name stands for using no language model."""
 ORDER = 6
 MOST_NGRAMS = 4_000_000
 _SETTING = "language model"
 """This setting holds `SHIPPED`, `NONE`, or the digest and the name of a file that was copied into the project."""
-
-
-@cache
-def _shipped() -> NgramModel:
-    return NgramModel(RESOURCES / "models" / f"{SHIPPED}.klm")
 
 
 def load_language_model(name: str | Path | None, codec: Codec | None = None) -> NgramModel | None:
@@ -41,7 +35,7 @@ def load_language_model(name: str | Path | None, codec: Codec | None = None) -> 
     if str(name) == NONE:
         return None
     if str(name or SHIPPED) == SHIPPED:
-        return _shipped()
+        return shipped_language_model()
     path = Path(str(name))
     model = NgramModel(path, storable_name(path.stem))
     if codec and not any(char.isalpha() and model.knows(letter_of(char)) for char in codec.alphabet):

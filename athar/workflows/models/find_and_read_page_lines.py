@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from athar.domain import Line, LineRecord, Region
-from athar.workflows.models.installed import PRINT, layout_model, load_model
+from athar.evidence.suggestions.language_fit import is_other_language
+from athar.workflows.models.installed import PRINT, layout_model, load_model, shipped_language_model
 from athar.workflows.report import Report
 from recognizer.array_types import Pixels
 from recognizer.ctc.decoding import mean_peak
 from recognizer.direction import Direction
 from recognizer.geometry import area
+from recognizer.language.model_mixture import Mixture
 from recognizer.layout.finder import FoundLine, LineFinder, Survey
 from recognizer.layout.running_head_and_footnotes import sections
 from recognizer.model import Model
@@ -72,6 +74,7 @@ class PageReader:
         self,
         model: Model,
         for_print: Model | None = None,
+        for_other_languages: Model | None = None,
         *,
         alternatives: bool = True,
         printed: bool = False,
@@ -79,11 +82,12 @@ class PageReader:
     ) -> None:
         """Prepare to read with `model`, or with `for_print` on the pages of which that model is much surer.
 
+        A reader that has `for_print` may have `for_other_languages` too, which reads handwriting that is not Arabic.
         With `alternatives`, each reading has other likely texts too. With `printed`, every page is laid out as print.
         Cancelling `report` stops the reading before the next line.
         """
         self.model = model
-        self.models = [model, for_print] if for_print else [model]
+        self.models = [each for each in (model, for_print, for_other_languages) if each]
         self.options = {"alternatives": alternatives, "printed": printed}
         self._alternatives = alternatives
         self._report = report or Report()
@@ -102,8 +106,18 @@ class PageReader:
     def with_taught(
         taught: Model, *, alternatives: bool = True, printed: bool = False, report: Report | None = None
     ) -> "PageReader":
-        """Return a reader like `of(None)`, with a taught model in place of the shipped one that it was taught from."""
-        models = (load_model(), taught) if taught.teaching.origin == PRINT else (taught, load_model(PRINT))
+        """Return a reader like `of(None)`, with a taught model in place of the shipped one that it was taught from.
+
+        A model that has learnt only from Arabic leaves pages in other languages to the shipped one.
+        """
+        if taught.teaching.origin == PRINT:
+            models = [load_model(), taught]
+        elif taught.teaching.knows_other_language:
+            models = [taught, load_model(PRINT)]
+        else:
+            # Its readings count as the lesson's, which tells them from those that have yet to be replaced.
+            stand_in = load_model().with_teaching(taught.teaching)
+            models = [taught, load_model(PRINT), stand_in]
         return PageReader(*models, alternatives=alternatives, printed=printed, report=report)
 
     @cached_property
@@ -112,7 +126,11 @@ class PageReader:
 
     @cached_property
     def _print_recognizer(self) -> Recognizer:
-        return Recognizer(self.models[-1], alternatives=self._alternatives)
+        return Recognizer(self.models[1], alternatives=self._alternatives)
+
+    @cached_property
+    def _other_languages_recognizer(self) -> Recognizer:
+        return Recognizer(self.models[2], alternatives=self._alternatives)
 
     def _read_by(self, recognizer: Recognizer, pixels: Pixels, line: Line) -> Reading:
         self._report.stop_if_cancelled()
@@ -163,9 +181,11 @@ class PageReader:
         self, pixels: Pixels, lines: Sequence[Line], recognizer: Recognizer, already_read: Mapping[str, Reading]
     ) -> list[LineRecord]:
         """Return each line with its reading. A line whose id is in `already_read` is not read again."""
-        return [
-            LineRecord(line, already_read.get(line.id) or self._read_by(recognizer, pixels, line)) for line in lines
-        ]
+        readings = [already_read.get(line.id) or self._read_by(recognizer, pixels, line) for line in lines]
+        may_hand_over = len(self.models) > 2 and recognizer is self._recognizer
+        if may_hand_over and is_other_language(readings, Mixture(shipped_language_model())):
+            readings = [self._read_by(self._other_languages_recognizer, pixels, line) for line in lines]
+        return [LineRecord(line, reading) for line, reading in zip(lines, readings, strict=True)]
 
     def _named_lines(self, found: Sequence[FoundLine], lines_before: int = 0) -> list[Line]:
         """Turn the line finder's results into lines, whose names count on from `lines_before`."""

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from athar.workflows.local_files.path_arguments import AnyPath, as_path
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
 from recognizer.kraken_models.conversion import convert, is_kraken_file
+from recognizer.language.ngram import NgramModel
 from recognizer.layout.model_file import LayoutModel
 from recognizer.messages import Message
 from recognizer.model import SUFFIX, Model
@@ -22,6 +24,7 @@ SHIPPED = "athar-arabic"
 """This is the name of the default model, which reads manuscripts."""
 PRINT = "athar-print"
 """This is the name of the shipped model for printed books."""
+LANGUAGE_MODEL = "classical-arabic"
 _LONGEST_NAME = 80
 
 
@@ -134,3 +137,9 @@ def naskh_font() -> Path:
     import fontpkg
 
     return Path(fontpkg.path("Amiri"))
+
+
+@cache
+def shipped_language_model() -> NgramModel:
+    """Load the language model that comes with Athar."""
+    return NgramModel(RESOURCES / "models" / f"{LANGUAGE_MODEL}.klm")

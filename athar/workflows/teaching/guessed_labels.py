@@ -15,6 +15,7 @@ from rapidfuzz.distance import Levenshtein
 from athar.domain import LineRecord, ParallelState, Verdict
 from athar.evidence.parallels.check_parallel_against_ink import compare, compare_match
 from athar.evidence.parallels.match_line_to_passage import Matcher
+from athar.evidence.suggestions.language_fit import LEAST_FIT, SHORTEST_LINE
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import Label, labels
 from athar.evidence.training_labels.from_sure_words import Strictness, likeliest_letters, likeliest_words, sure_labels
@@ -41,11 +42,8 @@ _BY_INK_ALONE = Strictness(probability=0.9, letters=4)
 _INK_TEST_SLACK = 3.0
 """An edition's ink test is more lenient by this many nats, because a model most needs what it confidently misreads."""
 
-_SHORTEST_LINE = 12
 _LINES_AROUND = 4
 """A line's language is judged together with this many lines on either side."""
-_LEAST_FIT = 0.05
-"""The language model suits lines that it explains this well, in nats a letter. Persian and Ottoman are below 0."""
 _LEAST_CONFIDENCE = 0.7
 """The language model cannot correct lines that are read with less confidence than this."""
 
@@ -56,7 +54,9 @@ class Guess:
 
     line: LessonLine
     labels: tuple[Label, ...]
-    from_library: bool = False
+    from_library: bool
+    is_corrected: bool
+    """A parallel or the language model had a say, so the labels can teach more than the model already reads."""
 
 
 @dataclass(frozen=True)
@@ -88,13 +88,13 @@ def _suited(analyses: Sequence[LineAnalysis]) -> list[bool]:
     suited = []
     for index in range(len(analyses)):
         around = analyses[max(0, index - _LINES_AROUND) : index + _LINES_AROUND + 1]
-        long_lines = [analysis for analysis in around if len(analysis.reading.visual) >= _SHORTEST_LINE]
+        long_lines = [analysis for analysis in around if len(analysis.reading.visual) >= SHORTEST_LINE]
         if not long_lines or analyses[index].mixture.general is None:
             suited.append(False)
             continue
         fit = statistics.fmean(analysis.fit for analysis in long_lines)
         confidence = statistics.fmean(analysis.reading.confidence for analysis in long_lines)
-        suited.append(fit > _LEAST_FIT and confidence > _LEAST_CONFIDENCE)
+        suited.append(fit > LEAST_FIT and confidence > _LEAST_CONFIDENCE)
     return suited
 
 
@@ -194,7 +194,8 @@ class Guesser:
             # A line in another language keeps the ink's own reading, so that the model goes on reading it as before.
             found = list(sure_labels(analysis, _WITH_LANGUAGE if is_suited else _BY_INK_ALONE))
         respelt = [replace(label, text=self._habits.respell(label.text)) for label in found]
-        return Guess(self._lines[index], tuple(label for label in respelt if letters(label.text)), from_library)
+        with_letters = tuple(label for label in respelt if letters(label.text))
+        return Guess(self._lines[index], with_letters, from_library, is_corrected=from_library or is_suited)
 
     def guess(self, networks: Sequence[Model] | None = None) -> list[Guess]:
         """Label the lines with these networks, or with those that read them last. Lines with no label are left out."""

@@ -14,9 +14,10 @@ import numpy as np
 
 from athar.domain import now
 from athar.domain.lesson_results import FEWEST_LINES, Lesson, Outcome, Trial
+from athar.evidence.suggestions.language_fit import has_other_language
 from athar.evidence.training_labels.scribal_habits import ScribalHabits
 from athar.workflows.counsel import Counsel
-from athar.workflows.models.installed import PRINT
+from athar.workflows.models.installed import PRINT, shipped_language_model
 from athar.workflows.report import Report
 from athar.workflows.teaching import guard_lines
 from athar.workflows.teaching.guessed_labels import Guess, Guesser
@@ -27,6 +28,7 @@ from athar.workflows.teaching.work_clock import NETWORKS, WorkClock, threads_per
 from athar.workflows.training.calibrate_confidence import fit_calibration
 from recognizer.calibration import SELF_TAUGHT
 from recognizer.language.letter_folding import letters
+from recognizer.language.model_mixture import Mixture
 from recognizer.messages import Message
 from recognizer.model import Model, TeachingRecord
 from recognizer.read_lines_with_onnx import Recognizer
@@ -38,9 +40,9 @@ from recognizer.training.line_samples import RealLines, Sample, SampleSource, Sy
 
 _ROUNDS = (0.12, 0.3, 0.6, 1.0)
 """Each round of learning ends at this share of the work. The early rounds serve to get better labels."""
-_STEPS_A_LINE = 8
+_STEPS_A_LINE = 16
 """Each network takes at most this many steps for each line, because more would only memorise a few pages."""
-_STEPS_AN_APPROVED_LINE = 20
+_STEPS_AN_APPROVED_LINE = 24
 _ROUND_BLEND = 0.75
 """A round's weights are blended with the earlier ones in this share, which reads new lines better than either."""
 _FINAL_BLENDS = (1.0, 0.7, 0.45)
@@ -271,6 +273,9 @@ class _LessonRun:
         readings = [(line.text, recognizer.read_strip(line.strip)) for line in self._material.held_out]
         legible = [(text, reading) for text, reading in readings if reading.visual]
         calibration = fit_calibration(legible, self._mixture, calibration)
+        learnt = [line.text for line in self._approved]
+        learnt += [" ".join(label.text for label in guess.labels) for guess in self._guesses if guess.is_corrected]
+        learnt_other_language = has_other_language(learnt, Mixture(shipped_language_model()))
         record = TeachingRecord(
             origin=base.teaching.origin,
             lessons=base.teaching.lessons + 1,
@@ -278,6 +283,7 @@ class _LessonRun:
             time=now().isoformat(),
             lesson=asdict(lesson) | {"guards": [asdict(guard.letters) for guard in lesson.guards]},
             chosen_by_page=self._material.chosen_by_page,
+            knows_other_language=base.teaching.knows_other_language or learnt_other_language,
         )
         name = f"{record.origin}-taught-{record.lessons}"
         card = {**base.card, "base": {"name": base.name, "sha256": base.digest}}

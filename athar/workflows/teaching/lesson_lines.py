@@ -134,34 +134,32 @@ def in_lesson_order(names: Sequence[str], first: int, lessons: int) -> list[int]
     return [index for index in dict.fromkeys(in_turn) if index is not None]
 
 
-class _ReadLine(NamedTuple):
+class _CutLine(NamedTuple):
     """This is a line that is cut out for the model that suits its page."""
 
     model: str
+    """This is that model's name."""
     cut: LessonLine
 
 
 def _cut_page(
     reader: PageReader, page: Page, pixels: Pixels, records: Sequence[LineRecord] | None
-) -> Iterator[_ReadLine]:
+) -> Iterator[_CutLine]:
     """Cut out these lines of a page or, given None, all that can be found. An approved line gets its text."""
     if records is None:
         records = reader.find(pixels)
-        model = next((record.reading.model for record in records if record.reading), reader.model.name)
-    else:
-        model = reader.model_for(pixels, [record.line for record in records]).name
-    cutter = next(each for each in reader.models if each.name == model)
+    model = reader.model_for(pixels, [record.line for record in records])
     for record in records:
         angles = record.angles
         # If the outline could stand upright in several ways, reading it tells which is right.
         angle = reader.read(pixels, record.line).track.angle if len(angles) > 1 else angles[0]
         text = record.text if teachable_key(page, record) else ""
         learner = learner_of(page, record.line)
-        cut = cut_line(cutter, pixels, record.line, angle, key=key_of(page, record), text=text, learner=learner)
-        yield _ReadLine(model, cut)
+        cut = cut_line(model, pixels, record.line, angle, key=key_of(page, record), text=text, learner=learner)
+        yield _CutLine(model.name, cut)
 
 
-def _material(reader: PageReader, lines: Sequence[_ReadLine], test_keys: Collection[str] = ()) -> Material:
+def _material(reader: PageReader, lines: Sequence[_CutLine], test_keys: Collection[str] = ()) -> Material:
     """Return the material for whichever of the reader's models suits most of the lines. The rest are left out."""
     counts = Counter(line.model for line in lines)
     model = max(reader.models, key=lambda each: counts[each.name])
@@ -196,7 +194,7 @@ def project_material(project: Project, plan: Plan, report: Report) -> Material:
     tallies = project.tallies()
     with_approvals = [index for index, page in enumerate(pages) if page.id in tallies and tallies[page.id].approved]
     lessons = max(model.teaching.lessons for model in reader.models)
-    lines: list[_ReadLine] = []
+    lines: list[_CutLine] = []
     unreviewed_count = 0
     for index in in_lesson_order([page.name for page in pages], max(with_approvals, default=0), lessons):
         page = pages[index]
@@ -224,7 +222,7 @@ def project_material(project: Project, plan: Plan, report: Report) -> Material:
 
 def loose_material(items: Sequence[PageInput], reader: PageReader, plan: Plan, report: Report) -> Material:
     """Gather as many lines of pages in no project as the plan has time for. Any text in their files is not used."""
-    lines: list[_ReadLine] = []
+    lines: list[_CutLine] = []
     for index in in_lesson_order([item.name for item in items], first=len(items), lessons=0):
         if len(lines) >= plan.line_limit:
             break

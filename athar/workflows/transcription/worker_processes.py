@@ -36,8 +36,7 @@ def _read_in_worker(
     key = (*identities, *options.values())
     if key not in _readers:
         cv2.setNumThreads(1)
-        print_model = models[1] if len(models) > 1 else None
-        _readers[key] = PageReader(models[0], print_model, report=None, **options)
+        _readers[key] = PageReader(*models, report=None, **options)
     reader = _readers[key]
     return reader.find(pixels) if lines is None else reader.read_all(pixels, lines)
 
