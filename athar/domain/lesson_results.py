@@ -2,8 +2,10 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from enum import StrEnum
+from typing import Any
 
 from athar.domain.lines import LineRecord, Page
 from athar.domain.markup import Kind
@@ -18,6 +20,12 @@ MOST_WRONG = 50
 """Above this error rate, in percent, a fall in errors shows only that a model has learnt which letters are common."""
 MOST_LOSS = 2.0
 """The new model's error rate may rise by at most this many percentage points on any guard set."""
+HELD_OUT_LINES = Message("Held-out approved lines")
+UNREVIEWED_LINES = Message("Unreviewed lines")
+_FEWEST_TO_DECIDE = 5
+"""Fewer held-out lines than this can show that a model is worse, but not that it is better."""
+_CHANCE_POINTS = 4
+"""The error rate of a single line can rise by this many points by chance, which is about two letters."""
 GAP = re.compile(r"[\[{<(]\s*(\.\s*\.|…|[?؟]+\s*[]}>)])")
 """This pattern matches the signs with which editors mark ink that they could not read, such as [...] and (?)."""
 
@@ -144,17 +152,22 @@ class Lesson:
         """Decide from the trials whether the new model is adopted. Approved lines overrule the unreviewed ones."""
         if not self.steps:
             return Outcome.NOTHING_TO_LEARN
-        if self.held_out and self.held_out.letters.after > MOST_WRONG:
+        held_out = self.held_out
+        can_decide = held_out is not None and held_out.lines >= _FEWEST_TO_DECIDE
+        if held_out and can_decide and held_out.letters.after > MOST_WRONG:
             return Outcome.MISMATCH
         if any(guard.letters.after - guard.letters.before > MOST_LOSS for guard in self.guards):
             return Outcome.FORGOT
-        if self.held_out:
-            letters = self.held_out.letters
-            raw = self.held_out.raw or letters
-            if letters.after > letters.before or raw.low > 0:
+        if held_out:
+            letters = held_out.letters
+            raw = held_out.raw or letters
+            margin = _CHANCE_POINTS / held_out.lines
+            if letters.after > letters.before + margin or raw.low > margin:
                 return Outcome.WORSE
             # If the letters were right already, a model can improve only on vowels and spelling.
-            if max(letters.better, raw.better) >= LEAST_SURE:
+            is_clearly_better = max(letters.better, raw.better) >= LEAST_SURE
+            is_better_in_both = letters.after < letters.before and raw.after < raw.before
+            if can_decide and (is_clearly_better or is_better_in_both):
                 return Outcome.ADOPTED
         if self.unreviewed and self.unreviewed.letters.after < self.unreviewed.letters.before:
             return Outcome.ADOPTED
@@ -163,7 +176,9 @@ class Lesson:
     @property
     def gain(self) -> Message:
         """Return one short sentence with the figure that counts most. It is empty if nothing was tested."""
-        trial = self.held_out or self.unreviewed
+        trial = self.held_out
+        if trial is None or (trial.lines < _FEWEST_TO_DECIDE and self.unreviewed):
+            trial = self.unreviewed
         if trial is None:
             return Message.verbatim("")
         before = f"{trial.letters.before:.1f}"
@@ -191,6 +206,24 @@ class Lesson:
         for trial in self.trials:
             rows += trial.sentences
         return Message.joined(rows, "\n")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the lesson as values that JSON can hold."""
+        return asdict(self)
+
+    @staticmethod
+    def from_dict(values: Mapping[str, Any]) -> "Lesson":
+        """Return the lesson that `to_dict` gave, without its guard sets."""
+
+        def trial(stored: Mapping[str, Any] | None, name: Message) -> Trial | None:
+            if stored is None:
+                return None
+            raw = RateChange(**stored["raw"]) if stored["raw"] else None
+            return Trial(name, stored["lines"], RateChange(**stored["letters"]), raw, stored["has_truth"])
+
+        held_out = trial(values["held_out"], HELD_OUT_LINES)
+        unreviewed = trial(values["unreviewed"], UNREVIEWED_LINES)
+        return Lesson(**{**values, "held_out": held_out, "unreviewed": unreviewed, "guards": ()})
 
     def __str__(self) -> str:
         return self.summary

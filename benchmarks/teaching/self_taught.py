@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from contextlib import closing
 from pathlib import Path
+from unicodedata import category
 
 import click
 
@@ -26,7 +27,7 @@ from athar.workflows.recognition import recognise, use_model
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.scoring.error_rates import error_rate
-from recognizer.text import fold, tidy
+from recognizer.text import VOWELS, fold, tidy
 
 
 def common_words(texts: Path) -> set[str]:
@@ -50,7 +51,7 @@ def advised_lines(project: Project, last_pages: int) -> list[LineRecord]:
 
 
 def figures(lines: Sequence[LineRecord], common: Set[str]) -> dict[str, float]:
-    """Return the lines' error rates, and how many rare true words their visual readings have."""
+    """Return the lines' error rates, and how many small signs and rare true words their visual readings have."""
     visual = [(record.transcripts[-1].text, record.reading.visual) for record in lines if record.reading]
     suggested = [(record.transcripts[-1].text, record.advice.text) for record in lines]
     found = {
@@ -58,6 +59,8 @@ def figures(lines: Sequence[LineRecord], common: Set[str]) -> dict[str, float]:
         "suggested": error_rate(suggested, fold),
         "raw": error_rate(visual, tidy),
     }
+    found["vowels"] = sum(char in VOWELS for _, reading in visual for char in reading)
+    found["digits_and_punctuation"] = sum(category(char)[0] in "NP" for _, reading in visual for char in reading)
     if common:
         found["rare_words"] = 0
         for truth, reading in visual:

@@ -81,25 +81,24 @@ class _FineTuner(Trainer):
     """This trainer's learning rate falls to zero with its steps or with its time, whichever runs out first."""
 
     loss_weights = (1.0,)
-    time_used: Callable[[], float]
+    time_used: Callable[[int], float]
 
     def done(self) -> float:
-        if self.step < FEWEST_STEPS:
-            return min(super().done(), self.step / FEWEST_STEPS)
-        return max(super().done(), self.time_used())
+        share_of_time = min(self.time_used(self.step), self.step / FEWEST_STEPS)
+        return max(super().done(), share_of_time)
 
 
 def fine_tune(
     network: Model,
     sources: Sequence[tuple[SampleSource, float]],
     schedule: Schedule,
-    time_used: Callable[[], float],
+    time_used: Callable[[int], float],
     threads: int = 1,
 ) -> tuple[Model, int]:
     """Fine-tune a model of one network, and return it with the number of steps that were taken.
 
     It stops after the schedule's steps, or once `time_used` returns 1 and `FEWEST_STEPS` are done. `time_used` is
-    called at every step. Two threads may each fine-tune a network at the same time, each on `threads` cores.
+    called at every step with the step's number. Two threads may each fine-tune a network, each on `threads` cores.
     """
     torch.set_num_threads(threads)
     trainer = _FineTuner(network.architecture, network.codec, sources, schedule, base=network)

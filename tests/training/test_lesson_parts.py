@@ -1,5 +1,6 @@
 """The parts of a lesson that need no training: labels, the pair of networks, the verdict and the kept models."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -10,10 +11,11 @@ from PIL import Image
 from samples import lines_of, reading, spaced
 
 from athar.domain import Difference, Verdict
-from athar.domain.lesson_results import Lesson, Outcome, Trial
+from athar.domain.lesson_results import HELD_OUT_LINES, UNREVIEWED_LINES, Lesson, Outcome, Trial
 from athar.evidence.suggestions.language_fit import has_other_language
 from athar.evidence.training_labels.from_parallel import labels
 from athar.evidence.training_labels.scribal_habits import ScribalHabits
+from athar.evidence.training_labels.small_signs import SmallSigns
 from athar.workflows import teaching
 from athar.workflows.demo import demo_text
 from athar.workflows.importing import import_pages
@@ -70,13 +72,18 @@ def taught(number, **record):
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(st.tuples(st.integers(1, 5), st.integers(-1, 1)), min_size=1, max_size=12))
-def test_letters_that_two_outputs_mark_a_frame_apart_stay_sure(letters):
+@given(st.lists(st.tuples(st.integers(1, 5), st.integers(0, 3)), min_size=1, max_size=12))
+def test_letters_that_two_outputs_mark_some_frames_apart_stay_sure(letters):
     frames = 6 * len(letters) + 6
     first = {6 * place + 4: label for place, (label, _) in enumerate(letters)}
-    second = {6 * place + 4 + shift: label for place, (label, shift) in enumerate(letters)}
+    second = {6 * place + 4 - shift: label for place, (label, shift) in enumerate(letters)}
     mean = np.exp(average([spikes(first, frames), spikes(second, frames)]))
     assert mean == pytest.approx(np.exp(spikes(first, frames)), abs=1e-3)
+
+
+def test_a_letter_that_one_output_marks_straight_after_a_space_is_not_doubled():
+    mean = average([spikes({2: 5, 6: 1, 8: 2}, 12), spikes({2: 5, 3: 1, 8: 2}, 12)])
+    assert np.exp(mean)[:, 1].round(2).tolist() == [0] * 6 + [1] + [0] * 5
 
 
 def test_a_letter_that_only_one_output_has_gets_half():
@@ -153,8 +160,9 @@ def test_a_longer_alphabet_reads_as_before():
     [
         (RateChange(16, 10, -9, -3, 1), 7, 9.5, Outcome.ADOPTED),
         (RateChange(16, 10, -9, -3, 1), 4, 10.5, Outcome.FORGOT),
-        (RateChange(16, 15, -4, 2, 0.7), 7, 8, Outcome.NO_GAIN),
-        (RateChange(16, 15, -4, 2, 0.7), 4, 8, Outcome.ADOPTED),
+        (RateChange(16, 15, -4, 2, 0.7), 7, 8, Outcome.ADOPTED),
+        (RateChange(16, 16.2, -2, 2, 0.4), 7, 8, Outcome.NO_GAIN),
+        (RateChange(16, 16.2, -2, 2, 0.4), 4, 8, Outcome.ADOPTED),
         (RateChange(16, 17, -2, 4, 0.3), 4, 8, Outcome.WORSE),
         (RateChange(85, 74, -15, -7, 1), 4, 8, Outcome.MISMATCH),
         (None, 4, 8, Outcome.ADOPTED),
@@ -163,12 +171,34 @@ def test_a_longer_alphabet_reads_as_before():
 )
 def test_what_a_new_model_has_to_show(held_out, doubt_after, guard, outcome):
     lesson = Lesson(
-        held_out=held_out and Trial("held out", 8, held_out),
-        unreviewed=Trial("unreviewed", 90, RateChange(6, doubt_after, 0, 0, 0), has_truth=False),
+        held_out=held_out and Trial(HELD_OUT_LINES, 8, held_out),
+        unreviewed=Trial(UNREVIEWED_LINES, 90, RateChange(6, doubt_after, 0, 0, 0), has_truth=False),
         guards=(Trial("guard", 60, RateChange(8, guard, 0, 0, 0)),),
         steps=100,
     )
     assert lesson.outcome is outcome
+    assert Lesson.from_dict(json.loads(json.dumps(lesson.to_dict()))) == replace(lesson, guards=())
+
+
+@pytest.mark.parametrize(("after", "outcome"), [(7, Outcome.ADOPTED), (15, Outcome.WORSE)])
+def test_one_approved_line_overrules_a_lesson_only_if_it_is_much_worse(after, outcome):
+    held_out = Trial("held out", 1, RateChange(5, after, after - 5, after - 5, 0))
+    unreviewed = Trial("unreviewed", 400, RateChange(12, 4, -9, -7, 1), has_truth=False)
+    assert Lesson(held_out, unreviewed, steps=100).outcome is outcome
+
+
+def test_fading_vowels_are_restored_to_their_first_number_and_no_further():
+    codec = load_model().codec
+    fatha = codec.labels["َ"]
+
+    def table(*chances):
+        probabilities = np.full((2 * len(chances), codec.size), 1e-9)
+        probabilities[::2, fatha] = chances
+        probabilities[:, BLANK] = 1 - probabilities[:, fatha]
+        return np.log(probabilities)
+
+    (restored,) = SmallSigns(codec, [table(0.9, 0.6, 0.1)]).restored([table(0.7, 0.3, 0.1)])
+    assert restored.argmax(1)[::2].tolist() == [fatha, fatha, BLANK]
 
 
 def test_the_work_clock_runs_slowly_for_a_starved_process(monkeypatch):

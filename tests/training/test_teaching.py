@@ -120,7 +120,7 @@ def test_the_library_teaches_without_deciding_and_named_folders_guard(project, t
     lesson = teaching.teach(project, Report(), teaching.Plan(0.25, from_library=True, guards=(guard.parent,)))
     assert (lesson.approved_lines, lesson.held_out) == (0, None)
     assert 20 < lesson.library_lines <= len(TRUTH)
-    assert [trial.name for trial in lesson.guards] == [str(guard.parent), "Synthetic hands"]
+    assert [trial.name for trial in lesson.guards] == [str(guard.parent), "Other hands, drawn by Athar"]
     assert not any(record.log for record in lines_of(project))
 
 

@@ -82,7 +82,7 @@ class LessonCommands(QObject):
         replay.clicked.connect(choose)
         rows = [(self.tr("&Minutes:"), minutes), ("", library), (self.tr("&Other hands to keep:"), replay)]
         advice = self.tr(
-            "You can go on reviewing. The new model is used only if it reads better on lines that it has not seen."
+            "You can go on reviewing. The new model is used only if its tests find it better."
             " Your decisions and your edits stay as they are, and you can go back."
         )
         if not self._project_state.flush():

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QLabel, QVBoxLayout, QWidget
 
-from athar.domain.lesson_results import MOST_LOSS, Lesson, Trial
+from athar.domain.lesson_results import MOST_LOSS, Lesson, Outcome, Trial
 from athar.gui import theme
 from athar.gui.lessons.lesson_scheduler import LessonScheduler
 from athar.gui.translation import translated
@@ -51,7 +51,9 @@ class LessonDetails(QDialog):
                 self._add_note(translated(warning))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        if go_back.isEnabled():
+        # After a lesson that changed nothing, going back would undo an earlier one.
+        was_adopted = lessons.last_lesson is not None and lessons.last_lesson.outcome is Outcome.ADOPTED
+        if was_adopted and go_back.isEnabled():
             button = buttons.addButton(go_back.text(), QDialogButtonBox.ButtonRole.ActionRole)
             button.setAutoDefault(False)
             button.clicked.connect(go_back.trigger)
@@ -75,25 +77,29 @@ class LessonDetails(QDialog):
         if lesson.new_characters:
             characters = self.tr("New characters: {0}").format(" ".join(lesson.new_characters))
             self._column.addWidget(theme.label(characters, wrap=True))
-        with_truth = [trial for trial in lesson.trials if trial is not lesson.unreviewed]
         rows = ""
-        if with_truth:
-            rows += self._html_rows(self.tr("Letters wrong"), with_truth)
+        if lesson.held_out:
+            rows += self._html_rows(self.tr("Letters wrong"), [lesson.held_out])
         if lesson.unreviewed:
             rows += self._html_rows(self.tr("Letters in doubt"), [lesson.unreviewed])
+        if lesson.guards:
+            rows += self._html_rows(self.tr("Letters wrong outside this manuscript"), lesson.guards)
         self._column.addWidget(QLabel(f"<table width=100% cellpadding=5>{rows}</table>"))
         if lesson.unreviewed:
             self._add_note(
                 self.tr(
-                    "Letters in doubt are those that the language model would change, on lines that the new model"
-                    " did not learn from. No one has checked these lines, so this is not an error rate."
+                    "Letters in doubt are those that the language model would change. The model has two halves, and"
+                    " each line is read here by the half that did not learn from it. No one has checked these lines,"
+                    " so this is not an error rate."
                 )
             )
         self._add_note(
             self.tr("A test on few lines is rough: the true change lies in the last column's range 19 times in 20.")
         )
         if lesson.guards:
-            note = self.tr("The sets that guard against forgetting may get worse by {0} points at most.")
+            note = self.tr(
+                "A model that learns one hand reads others a little worse. A lesson may cost them {0} points at most."
+            )
             self._add_note(note.format(f"{MOST_LOSS:g}"))
 
     def _html_rows(self, measure: str, trials: Sequence[Trial]) -> str:

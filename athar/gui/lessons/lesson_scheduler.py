@@ -100,7 +100,7 @@ class LessonScheduler(QObject):
         self.counts = Counts(0, 0)
         self.lesson_job: Job[Lesson] | None = None
         self.reading_job: Job[int] | None = None
-        self.last_lesson: Lesson | None = None
+        self.last_lesson = teaching.lesson_of_model(project)
         self.news = ""
         """This translated text says in a few words how the last work ended. It is empty once it is old."""
         self.trouble = ""

@@ -14,7 +14,7 @@ from athar.workflows.report import Report, given_or_raising
 from athar.workflows.teaching.lesson_lines import teachable_keys
 from athar.workflows.teaching.own_process import Task, in_own_process
 from athar.workflows.teaching.plan import MOST_MINUTES, TORCH_ADVICE, USUAL_MINUTES, Plan, check_plan, has_torch
-from athar.workflows.teaching.taught_models import adopt, can_go_back, go_back
+from athar.workflows.teaching.taught_models import adopt, can_go_back, go_back, lesson_of_model
 from athar.workflows.teaching.when_due import counts_of, is_due, on_battery, put_off_next_lesson
 from recognizer.messages import Message
 
@@ -29,6 +29,7 @@ __all__ = [
     "go_back",
     "has_torch",
     "is_due",
+    "lesson_of_model",
     "on_battery",
     "teach",
     "teachable_keys",

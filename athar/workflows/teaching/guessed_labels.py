@@ -20,6 +20,7 @@ from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.evidence.training_labels.from_parallel import Label, labels
 from athar.evidence.training_labels.from_sure_words import Strictness, likeliest_letters, likeliest_words, sure_labels
 from athar.evidence.training_labels.scribal_habits import ScribalHabits
+from athar.evidence.training_labels.small_signs import SmallSigns
 from athar.workflows.library.find_parallels import neighbours, query_text
 from athar.workflows.teaching.lesson_lines import LessonLine
 from athar.workflows.teaching.work_clock import NETWORKS
@@ -118,6 +119,7 @@ class Guesser:
         self._tick = tick
         self._earlier_means: dict[LessonLine, Floats] = {}
         self._read(networks)
+        self._signs = SmallSigns(networks[0].codec, list(self._outputs.values()))
         analyses = self._plain_analyses()
         self.suited = _suited(analyses)
         """This says for each line whether the language model may have a say in its label."""
@@ -202,7 +204,8 @@ class Guesser:
         if networks:
             self._read(networks)
         self._earlier_means = self._for_each_line(self._mean_output)
-        readings = [self._reader_of(line).decode(self._earlier_means[line]) for line in self._lines]
+        tables = self._signs.restored(list(self._earlier_means.values()))
+        readings = [self._reader_of(line).decode(table) for line, table in zip(self._lines, tables, strict=True)]
         records = [LineRecord(line.line, reading) for line, reading in zip(self._lines, readings, strict=True)]
 
         # The manuscript's own sure words join those of its approved lines, and each line is labelled without its own.

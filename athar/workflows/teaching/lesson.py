@@ -7,13 +7,15 @@ every line is also read by a network that was never taught its guess, and can be
 import statistics
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from athar.domain import now
-from athar.domain.lesson_results import FEWEST_LINES, Lesson, Outcome, Trial
+from athar.domain.lesson_results import FEWEST_LINES, HELD_OUT_LINES, UNREVIEWED_LINES, Lesson, Outcome, Trial
 from athar.evidence.suggestions.language_fit import has_other_language
 from athar.evidence.training_labels.scribal_habits import ScribalHabits
 from athar.workflows.counsel import Counsel
@@ -38,8 +40,8 @@ from recognizer.text import fold, tidy
 from recognizer.training.fine_tuning import FEWEST_STEPS, SCHEDULE, blended, extended, fine_tune
 from recognizer.training.line_samples import RealLines, Sample, SampleSource, SyntheticLines
 
-_ROUNDS = (0.12, 0.3, 0.6, 1.0)
-"""Each round of learning ends at this share of the work. The early rounds serve to get better labels."""
+_ROUNDS = (0, 0.12, 0.3, 0.6, 1.0)
+"""The rounds of learning lie between these shares of the work. The early rounds serve to get better labels."""
 _STEPS_A_LINE = 16
 """Each network takes at most this many steps for each line, because more would only memorise a few pages."""
 _STEPS_AN_APPROVED_LINE = 24
@@ -57,6 +59,15 @@ _LEAST_SUITED_SHARE = 0.6
 _LEAST_DOUBT = 2.0
 """They teach only if at least this percentage of their letters is in doubt. Below it, there is more to lose."""
 _SECONDS_TO_TEST_A_LINE = 0.015
+
+
+class _Round(NamedTuple):
+    """A round is the part of the work between two shares. It ends after its steps, or at a second of the work clock."""
+
+    first_share: float
+    last_share: float
+    steps: int
+    end: float
 
 
 class _LessonRun:
@@ -130,7 +141,9 @@ class _LessonRun:
             lines = guard_lines.folder_lines(folder, self._base, self._report)
             self._guards[Message.verbatim(folder)] = guard_lines.guard_set(lines, 1)
         if self._generator:
-            self._guards[Message("Synthetic hands")] = guard_lines.synthetic_guard_set(self._generator, self._base)
+            self._guards[Message("Other hands, drawn by Athar")] = guard_lines.synthetic_guard_set(
+                self._generator, self._base
+            )
 
     def _initial_networks(self) -> list[Model]:
         """Return the two networks to begin with. Their alphabet gains the characters that the lines need."""
@@ -195,20 +208,22 @@ class _LessonRun:
         # However long the lines took to gather, some of the time that was asked for goes to learning.
         return max(planned, self._clock.seconds() + 0.4 * seconds)
 
-    def _train_network(self, number: int, *, networks: Sequence[Model], steps: int, end: float) -> tuple[Model, int]:
-        """Train one network for one round, which ends after these steps or at this second of the work clock."""
+    def _train_network(self, number: int, *, networks: Sequence[Model], round_: _Round) -> tuple[Model, int]:
+        """Train one network for one round, and return it with the number of steps that it took."""
         network = networks[number]
         sources = self._sample_sources(network, number)
         if not sources:
             return network, 0
         start = self._clock.seconds()
 
-        def time_used() -> float:
+        def time_used(step: int) -> float:
+            share = round_.first_share + (round_.last_share - round_.first_share) * step / round_.steps
+            self._share_of_steps_done = max(self._share_of_steps_done, share)
             self._show_progress()
-            return (self._clock.seconds() - start) / max(end - start, 1e-3)
+            return (self._clock.seconds() - start) / max(round_.end - start, 1e-3)
 
         seed = self._base.teaching.lessons * 100_000 + self._steps + number
-        schedule = replace(SCHEDULE, steps=steps, seed=seed)
+        schedule = replace(SCHEDULE, steps=round_.steps, seed=seed)
         tuned, steps_taken = fine_tune(network, sources, schedule, time_used, threads_per_network(self._plan))
         return blended(network, tuned, _ROUND_BLEND), steps_taken
 
@@ -217,16 +232,16 @@ class _LessonRun:
         most_steps = _STEPS_A_LINE * len(self._guesses) + _STEPS_AN_APPROVED_LINE * len(self._approved)
         start = self._clock.seconds()
         seconds = self._end_of_training() - start
-        for share in _ROUNDS if guesser else (1.0,):
+        for first_share, last_share in pairwise(_ROUNDS if guesser else (0, 1)):
             if guesser and self._steps:
                 self._guesses = guesser.guess(networks)
-            steps = max(FEWEST_STEPS, round((share - self._share_of_steps_done) * most_steps))
-            train = partial(self._train_network, networks=networks, steps=steps, end=start + share * seconds)
+            steps = max(FEWEST_STEPS, round((last_share - first_share) * most_steps))
+            round_ = _Round(first_share, last_share, steps, end=start + last_share * seconds)
+            train = partial(self._train_network, networks=networks, round_=round_)
             with ThreadPoolExecutor(NETWORKS) as pool:
                 results = list(pool.map(train, range(NETWORKS)))
             networks = [network for network, _ in results]
             self._steps += sum(steps_taken for _, steps_taken in results)
-            self._share_of_steps_done = share
         return networks
 
     def _trial(self, name: Message, lines: Sequence[LessonLine], new: Recognizer, *, raw: bool = False) -> Trial:
@@ -244,7 +259,7 @@ class _LessonRun:
         counts = [(before.changed, after.changed, before.letters) for before, after in pairs]
         if not counts:
             return None
-        return Trial(Message("Unreviewed lines"), len(counts), rate_change(np.array(counts)), has_truth=False)
+        return Trial(UNREVIEWED_LINES, len(counts), rate_change(np.array(counts)), has_truth=False)
 
     def _test(self, networks: Sequence[Model], guesser: Guesser | None) -> Lesson:
         """Compare these networks with the old model on the approved, the unreviewed and the guard lines."""
@@ -253,7 +268,7 @@ class _LessonRun:
         held_out = self._material.held_out
         library_lines = sum(guess.from_library for guess in self._guesses)
         return Lesson(
-            held_out=self._trial(Message("Held-out approved lines"), held_out, new, raw=True) if held_out else None,
+            held_out=self._trial(HELD_OUT_LINES, held_out, new, raw=True) if held_out else None,
             unreviewed=self._trial_without_truth(networks, guesser) if guesser else None,
             guards=tuple(self._trial(name, lines, new) for name, lines in self._guards.items()),
             approved_lines=len(self._approved),
@@ -281,7 +296,7 @@ class _LessonRun:
             lessons=base.teaching.lessons + 1,
             lines=tuple(sorted({*base.teaching.lines, *(line.key for line in self._approved)})),
             time=now().isoformat(),
-            lesson=asdict(lesson) | {"guards": [asdict(guard.letters) for guard in lesson.guards]},
+            lesson=lesson.to_dict(),
             chosen_by_page=self._material.chosen_by_page,
             knows_other_language=base.teaching.knows_other_language or learnt_other_language,
         )

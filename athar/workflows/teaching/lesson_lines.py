@@ -9,11 +9,12 @@ from typing import NamedTuple
 from athar.domain import Line, LineRecord, Page
 from athar.domain.lesson_results import key_of, short_hash, teachable_key
 from athar.errors import UserError
+from athar.evidence.suggestions.language_fit import SHORTEST_LINE
 from athar.workflows.inputs.page_input import PageInput
 from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.project import Project
 from athar.workflows.recognition import project_reader
-from athar.workflows.report import CancelledError, Report
+from athar.workflows.report import Report
 from athar.workflows.teaching.plan import Plan
 from recognizer.array_types import Pixels
 from recognizer.messages import Message
@@ -165,7 +166,8 @@ def _material(reader: PageReader, lines: Sequence[_CutLine], test_keys: Collecti
     model = max(reader.models, key=lambda each: counts[each.name])
     material = Material(model, chosen_by_page=len(reader.models) > 1)
     for cut in (line.cut for line in lines if line.model == model.name):
-        if cut.key in test_keys:
+        # One wrong letter would count for too much in a very short line.
+        if cut.key in test_keys and len(cut.text) >= SHORTEST_LINE:
             material.held_out.append(cut)
             material.unreviewed.append(LessonLine(cut.line, cut.strip, cut.large, cut.key, learner=cut.learner))
         elif cut.text:
@@ -229,8 +231,6 @@ def loose_material(items: Sequence[PageInput], reader: PageReader, plan: Plan, r
         report.progress(0, 0, _GATHERING)
         try:
             loaded = items[index].load(Report())
-        except CancelledError:
-            raise
         except (UserError, OSError):
             # The page is reported when its turn comes to be read.
             continue

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 
+from athar.domain.lesson_results import Lesson
 from athar.errors import InputError
 from athar.formats.files import write_atomically
 from athar.store import changes
@@ -15,6 +16,8 @@ from recognizer.model import SUFFIX, Model
 
 KEPT_MODELS = 3
 """A project keeps the files of this many taught models."""
+_LAST_LESSON_SETTING = "last adopted lesson"
+"""This holds the name of a model's file and the figures of the lesson that made it."""
 _FILE_PREFIX = "taught-"
 """Only files whose names begin with this are ever deleted. No model that the user chose has such a name."""
 
@@ -49,8 +52,15 @@ def adopt(project: Project, model: Model, counts: Counts) -> None:
     with project.database.writing() as connection:
         changes.put_setting(connection, EARLIER_MODELS, json.dumps(kept))
         changes.put_setting(connection, "model", file_name)
+        changes.put_setting(connection, _LAST_LESSON_SETTING, json.dumps([file_name, model.teaching.lesson]))
         put_off_next_lesson(connection, counts)
     _delete_unused_files(project)
+
+
+def lesson_of_model(project: Project) -> Lesson | None:
+    """Return the last lesson that was adopted, if the project still reads with its model."""
+    file_name, figures = json.loads(project.setting(_LAST_LESSON_SETTING) or "[null, null]")
+    return Lesson.from_dict(figures) if figures and file_name == project.setting("model") else None
 
 
 def can_go_back(project: Project) -> bool:

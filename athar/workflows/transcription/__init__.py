@@ -7,7 +7,7 @@ from itertools import chain, groupby, pairwise
 from pathlib import Path
 
 from athar.domain import LineRecord
-from athar.errors import InputError, explain
+from athar.errors import InputError, UserError, explain
 from athar.evidence.parallels.match_line_to_passage import REACH
 from athar.workflows.counsel import Counsel
 from athar.workflows.inputs.list_pages import page_inputs
@@ -58,6 +58,14 @@ def _workers(reader: PageReader, jobs: int | None, scheduler: str | None) -> Abs
     if jobs and jobs > 1:
         return in_processes(reader, jobs)
     return nullcontext()
+
+
+def _can_be_loaded(item: PageInput) -> bool:
+    """Say whether a page has an image to read. One that has not is reported when its turn comes."""
+    try:
+        return item.load(Report()).pixels is not None
+    except (UserError, OSError):
+        return False
 
 
 def _taught_reader(
@@ -185,7 +193,7 @@ def transcribe(
             finished = {item for item in items if resume_log.has(item, targets[item])}
             unfinished = [item for item in items if item not in finished]
             to_read = _writable(unfinished, targets, outputs, report)
-            if plan and to_read:
+            if plan and any(map(_can_be_loaded, to_read)):
                 reader = _taught_reader(reader, items, plan, language_model, report)
             workers = stack.enter_context(_workers(reader, jobs, scheduler))
             threads = workers.count + 1 if workers else jobs
