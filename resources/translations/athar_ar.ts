@@ -730,8 +730,8 @@
         <translation>خطوط أخرى لا ينساها:</translation>
     </message>
     <message>
-        <source>You can go on reviewing. The new model is used only if it reads better on lines that it has not seen. Your decisions and your edits stay as they are, and you can go back.</source>
-        <translation>يمكنك متابعة المراجعة. لا يُستعمل النموذج الجديد إلا إن كان أحسن قراءة لأسطر لم يرها. وتبقى قراراتك وتعديلاتك كما هي، ويمكنك الرجوع.</translation>
+        <source>You can go on reviewing. The new model is used only if its tests find it better. Your decisions and your edits stay as they are, and you can go back.</source>
+        <translation>يمكنك متابعة المراجعة. لا يُستعمل النموذج الجديد إلا إذا دلّت اختباراته على أنه أفضل. تبقى قراراتك وتعديلاتك كما هي، ويمكنك الرجوع.</translation>
     </message>
     <message>
         <source>Teach the hand</source>
@@ -761,16 +761,20 @@
         <translation>الحروف المشكوك فيها</translation>
     </message>
     <message>
-        <source>Letters in doubt are those that the language model would change, on lines that the new model did not learn from. No one has checked these lines, so this is not an error rate.</source>
-        <translation>الحروف المشكوك فيها هي التي يقترح نموذج اللغة تغييرها، في أسطر لم يتعلم منها النموذج الجديد. ولم يراجع أحد هذه الأسطر، فليست هذه نسبة خطأ.</translation>
+        <source>Letters wrong outside this manuscript</source>
+        <translation>الحروف الخاطئة خارج هذه المخطوطة</translation>
+    </message>
+    <message>
+        <source>Letters in doubt are those that the language model would change. The model has two halves, and each line is read here by the half that did not learn from it. No one has checked these lines, so this is not an error rate.</source>
+        <translation>الحروف المشكوك فيها هي التي يغيّرها النموذج اللغوي. للنموذج شطران، وكل سطر يقرؤه هنا الشطر الذي لم يتعلم منه. لم يراجع أحد هذه الأسطر، فليست هذه نسبة خطأ.</translation>
+    </message>
+    <message>
+        <source>A model that learns one hand reads others a little worse. A lesson may cost them {0} points at most.</source>
+        <translation>النموذج الذي يتعلم خطًّا واحدًا تضعف قراءته لغيره قليلًا. أقصى ما يُقبل من ذلك في الدرس الواحد، بالنقاط: {0}.</translation>
     </message>
     <message>
         <source>A test on few lines is rough: the true change lies in the last column&apos;s range 19 times in 20.</source>
         <translation>الاختبار على أسطر قليلة تقريبي: يقع التغير الحقيقي في مدى العمود الأخير 19 مرة من كل 20.</translation>
-    </message>
-    <message>
-        <source>The sets that guard against forgetting may get worse by {0} points at most.</source>
-        <translation>لا يجوز أن يزيد الخطأ في مجموعات الوقاية من النسيان بأكثر من {0} بالمئة.</translation>
     </message>
     <message>
         <source>Lines</source>
@@ -2830,6 +2834,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>لم يُتعلَّم شيء.</translation>
     </message>
     <message>
+        <source>Other hands, drawn by Athar</source>
+        <translation>خطوط أخرى رسمها أثر</translation>
+    </message>
+    <message>
         <source>Page {0} of {1} is missing: {2}</source>
         <translation>الصفحة {0} من {1} ناقصة: {2}</translation>
     </message>
@@ -3272,10 +3280,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Held out of {0}</source>
         <translation>المحجوز من {0}</translation>
-    </message>
-    <message>
-        <source>Synthetic hands</source>
-        <translation>خطوط مصطنعة</translation>
     </message>
     <message>
         <source>There are no transcribed lines in {0}.</source>

@@ -46,9 +46,12 @@ _STEPS_A_LINE = 16
 """Each network takes at most this many steps for each line, because more would only memorise a few pages."""
 _STEPS_AN_APPROVED_LINE = 24
 _ROUND_BLEND = 0.75
-"""A round's weights are blended with the earlier ones in this share, which reads new lines better than either."""
-_FINAL_BLENDS = (1.0, 0.7, 0.45)
-"""The lesson's weights are blended with the old ones in these shares, one after another, until the guard sets pass."""
+"""The weights of a round of guesses are blended with the earlier ones in this share, which guesses better."""
+_FINAL_BLENDS = (0.75, 0.55, 0.35)
+"""The lesson's weights are blended with the old ones in these shares, one after another, until the guard sets pass.
+
+A blend reads better than the fine-tuned networks themselves, and keeps more doubt where they learnt a wrong guess.
+"""
 _SPLICED_SHARE = 0.4
 _APPROVED_WEIGHT = 3
 """An approved letter is drawn this many times as often as a guessed one."""
@@ -225,7 +228,7 @@ class _LessonRun:
         seed = self._base.teaching.lessons * 100_000 + self._steps + number
         schedule = replace(SCHEDULE, steps=round_.steps, seed=seed)
         tuned, steps_taken = fine_tune(network, sources, schedule, time_used, threads_per_network(self._plan))
-        return blended(network, tuned, _ROUND_BLEND), steps_taken
+        return blended(network, tuned, _ROUND_BLEND if self._guesses else 1), steps_taken
 
     def _fine_tune(self, networks: Sequence[Model], guesser: Guesser | None) -> Sequence[Model]:
         """Train both networks side by side. With a guesser there are several rounds, each with new labels."""
