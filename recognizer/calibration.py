@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -58,6 +59,15 @@ class Calibration:
     """These coefficients predict whether a word is right, when a language model is used."""
     word_by_ink: Features
     """These coefficients predict whether a word is right, when no language model is used."""
+    language_weight: float = 1.0
+    """The general language model's weight is multiplied by this. A model that has learnt from it needs it less."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the values to store. The usual language weight is left out, as files of model format 1 have none."""
+        values = asdict(self)
+        if self.language_weight == 1:
+            del values["language_weight"]
+        return values
 
 
 UNCALIBRATED = Calibration({"peaks": 1.0}, {"lattice": 1.0}, {"lattice": 1.0})
@@ -66,15 +76,15 @@ UNCALIBRATED = Calibration({"peaks": 1.0}, {"lattice": 1.0}, {"lattice": 1.0})
 SELF_TAUGHT = Calibration(
     line={"bias": -0.5486, "peaks": 0.9171, "doubt": -0.1504},
     word={
-        "bias": 0.2252,
-        "lattice": 0.285,
-        "ink": -0.0899,
-        "peaks": 0.325,
-        "line": 0.1241,
-        "length": -0.3354,
-        "lone": -0.6582,
-        "undotted": -2.7198,
-        "fluency": 0.7386,
+        "bias": 0.1658,
+        "lattice": 0.3744,
+        "ink": -0.1834,
+        "peaks": 0.3455,
+        "line": 0.1227,
+        "length": -0.3892,
+        "lone": -0.6714,
+        "undotted": -2.7492,
+        "fluency": 0.7964,
     },
     word_by_ink={
         "bias": -0.4679,
@@ -86,6 +96,7 @@ SELF_TAUGHT = Calibration(
         "lone": -1.6965,
         "undotted": -2.5955,
     },
+    language_weight=0.65,
 )
 """This calibration is for a model that has learnt from its own guesses, and so is surer than it should be.
 

@@ -161,7 +161,7 @@ class Model:
     @cached_property
     def fingerprint(self) -> str:
         """Return a SHA-256 of the digest and the calibration, which together decide the text and its confidence."""
-        calibration = json.dumps(asdict(self.calibration), sort_keys=True)
+        calibration = json.dumps(self.calibration.to_dict(), sort_keys=True)
         return hashlib.sha256((self.digest + calibration).encode()).hexdigest()
 
     @property
@@ -218,7 +218,7 @@ class Model:
         """Return the content of the model's file."""
         file_format = FORMAT if len(self.networks) > 1 else 1
         header = {"format": file_format, "name": self.name, "sha256": self.digest, "card": self.card}
-        header["calibration"] = asdict(self.calibration)
+        header["calibration"] = self.calibration.to_dict()
         description = json.dumps(header | self._description(), ensure_ascii=False)
         return safetensors.numpy.save(dict(self.weights), {"athar": description})
 

@@ -81,7 +81,7 @@ _ALTERNATIVES = _stored(
 )
 _PROPOSAL = _stored(Text, lambda proposal: json.dumps(asdict(proposal), ensure_ascii=False), _proposal)
 _CALIBRATION = _stored(
-    Text, lambda value: json.dumps(asdict(value)), cache(lambda text: Calibration(**json.loads(text)))
+    Text, lambda value: json.dumps(value.to_dict()), cache(lambda text: Calibration(**json.loads(text)))
 )
 _PLACES = _stored(Text, _dumped_places, _places)
 _TIME = _stored(Text, datetime.isoformat, datetime.fromisoformat)

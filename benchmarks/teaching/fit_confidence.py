@@ -6,11 +6,13 @@ The projects must be of training hands that their general model was not trained 
 """
 
 import sys
+from dataclasses import replace
 
 from athar.workflows.models.build_and_choose_language_model import load_language_model
 from athar.workflows.models.installed import load_model
 from athar.workflows.project import Project
 from athar.workflows.training.calibrate_confidence import fit_calibration
+from recognizer.calibration import SELF_TAUGHT
 from recognizer.language.model_mixture import Mixture
 
 
@@ -22,7 +24,7 @@ def main(paths: list[str]) -> None:
             records = [record for page in project.pages() for record in project.record(page).lines]
         for record in records:
             if record.transcripts and record.reading and record.reading.visual and "-taught-" in record.reading.model:
-                lines.append((record.transcripts[-1].text, record.reading))
+                lines.append((record.transcripts[-1].text, replace(record.reading, calibration=SELF_TAUGHT)))
     calibration = fit_calibration(lines, Mixture(load_language_model(None)), earlier=load_model().calibration)
     print(len(lines), "lines:", calibration)
 

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from recognizer.language.ngram import NgramModel, State
 
@@ -61,6 +61,10 @@ class Mixture:
     def has_no_effect(self) -> bool:
         """Say whether the mixture has no effect, because it uses neither a general model nor a lexicon."""
         return not (self.general or self.own_share)
+
+    def scaled(self, factor: float) -> "Mixture":
+        """Return the mixture with the general model's weight multiplied by this factor."""
+        return replace(self, weights=replace(self.weights, general=factor * self.weights.general))
 
     def fluency(self, text: str) -> float:
         """Return how much the general model's mean log-probability for folded letters exceeds a flat model's.

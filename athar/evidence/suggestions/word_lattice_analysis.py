@@ -54,14 +54,14 @@ class LineAnalysis:
 
     def __init__(self, reading: Reading, mixture: Mixture) -> None:
         self.reading = reading
-        self.mixture = mixture
+        self.mixture = mixture.scaled(reading.calibration.language_weight)
         self.direction = reading.posteriors.codec.direction
         self.words = sorted(reading.words, key=lambda word: word.first_frame)
         self.frames = reading.posteriors.frames(LEAST_LETTER)
         self.folded = folded_frames(self.frames)
         self._edges = cuts(self.folded, [word.first_frame for word in self.words]) if self.words else []
         self._places = {word.first_frame: index for index, word in enumerate(self.words)}
-        arcs = lattice(self.folded, self._edges, mixture)
+        arcs = lattice(self.folded, self._edges, self.mixture)
         self._neighbours = list(pairwise(arcs))
         self.joined = [candidates.joined(*pair) for pair in self._neighbours]
         """This holds, for each word, the probability that it and the next are really one word."""

@@ -37,7 +37,7 @@ _VIEW_HEIGHTS = (1.12, 0.9)
 _EARLIER_ROUNDS_SHARE = 0.3
 """The outputs of earlier rounds have this share in a round's mean."""
 _LANGUAGE_WEIGHT = 0.75
-"""The general language model counts less than in a suggestion, so that it overrules the ink less often."""
+"""The general language model counts less than usual, so that it overrules the ink less often."""
 _WITH_LANGUAGE = Strictness(probability=0.7, letters=4, clear_ink=0.9)
 _BY_INK_ALONE = Strictness(probability=0.9, letters=4)
 _INK_TEST_SLACK = 3.0
@@ -137,7 +137,10 @@ class Guesser:
             return dict(zip(self._lines, pool.map(work_after_tick, self._lines), strict=True))
 
     def _read(self, networks: Sequence[Model]) -> None:
-        self._recognizers = [Recognizer(network, alternatives=False) for network in networks]
+        # The language model has the same weight in every lesson's guesses, whatever the model's calibration says.
+        calibration = replace(networks[0].calibration, language_weight=1)
+        calibrated = [replace(network, calibration=calibration) for network in networks]
+        self._recognizers = [Recognizer(network, alternatives=False) for network in calibrated]
         self._outputs = self._for_each_line(lambda line: self._reader_of(line).run(line.strip))
 
     def _plain_analyses(self) -> list[LineAnalysis]:
@@ -214,8 +217,7 @@ class Guesser:
         lexicon.beginnings.update(self._mixture.lexicon.beginnings)
         for words in words_by_line:
             lexicon.add_all(words)
-        weights = replace(self._mixture.weights, general=_LANGUAGE_WEIGHT * self._mixture.weights.general)
-        mixture = Mixture(self._mixture.general, lexicon, weights)
+        mixture = replace(self._mixture, lexicon=lexicon).scaled(_LANGUAGE_WEIGHT)
         guesses = []
         for index, (reading, words) in enumerate(zip(readings, words_by_line, strict=True)):
             self._tick()

@@ -287,7 +287,7 @@ class _LessonRun:
         first, second = networks
         model = first.paired_with(second)
         calibration = SELF_TAUGHT if self._guesses else base.calibration
-        recognizer = Recognizer(model, alternatives=False)
+        recognizer = Recognizer(replace(model, calibration=calibration), alternatives=False)
         readings = [(line.text, recognizer.read_strip(line.strip)) for line in self._material.held_out]
         legible = [(text, reading) for text, reading in readings if reading.visual]
         calibration = fit_calibration(legible, self._mixture, calibration)

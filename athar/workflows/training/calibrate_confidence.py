@@ -61,6 +61,8 @@ def fit_calibration(
         fit(line_examples, prior.line, 0.05 * firmness),
         fit(list(_word_examples(lines, mixture)), prior.word, 2 * firmness),
         fit(list(_word_examples(lines, Mixture())), prior.word_by_ink, 2 * firmness),
+        # The features were worked out under the readings' own weight.
+        language_weight=lines[0][1].calibration.language_weight if lines else prior.language_weight,
     )
 
 
