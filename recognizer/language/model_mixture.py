@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from recognizer.language.ngram import NgramModel, State
@@ -80,6 +80,23 @@ class Mixture:
                 probability, state = self.general.step(state, letter)
                 total += math.log(probability / _FLAT_PROBABILITY)
         return total / (len(text) + 1)
+
+    def letter_scores(self, words: Sequence[str]) -> list[list[float]]:
+        """Return, for each folded word of a line, the general model's log-probabilities of its letters and its space.
+
+        Each word follows those before it. A letter scores 0 if the model does not know it, or if there is no model.
+        """
+        state = self.general.start() if self.general else None
+        scores = []
+        for word in words:
+            word_scores = []
+            for letter in word + " ":
+                probability = 1.0
+                if self.general and self.general.knows(letter):
+                    probability, state = self.general.step(state, letter)
+                word_scores.append(math.log(probability))
+            scores.append(word_scores)
+        return scores
 
 
 Context = tuple[State, str, float, float]

@@ -18,6 +18,7 @@ from recognizer.reading import Reading
 
 LEAST_LETTER = 1e-3
 """A letter that no frame gives this much is one that the ink does not support."""
+_USUAL_WORD_LENGTH = 5
 
 
 @dataclass
@@ -69,6 +70,7 @@ class LineAnalysis:
         self.singles = [self._group(index, 1, candidates.of_word(each)) for index, each in enumerate(arcs)]
         """This holds a group for each word on its own."""
         self._peaks = logit(mean_peak(reading.posteriors))
+        self._letter_scores = mixture.letter_scores([single.letters for single in self.singles])
         self.features = [self._features(index) for index in range(len(self.words))]
         """Each word's confidence is predicted from these features."""
         calibration = reading.calibration.word if mixture.general else reading.calibration.word_by_ink
@@ -127,6 +129,7 @@ class LineAnalysis:
     def _features(self, index: int) -> Features:
         single = self.singles[index]
         apart = math.prod(1 - joined for joined in self.joined[max(index - 1, 0) : index + 1])
+        scores = self._letter_scores[index]
         return {
             "lattice": logit(apart * sum(candidate.probability for candidate in single.same)),
             "ink": logit(sum(candidate.ink for candidate in single.same)),
@@ -136,4 +139,6 @@ class LineAnalysis:
             "lone": len(single.letters) == 1,
             "undotted": not UNDOTTED.keys().isdisjoint(single.words[0].text),
             "fluency": self.mixture.fluency(single.letters),
+            "in context": sum(scores) / _USUAL_WORD_LENGTH,
+            "oddest letter": min(scores),
         }

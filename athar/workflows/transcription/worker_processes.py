@@ -36,7 +36,7 @@ def _read_in_worker(
     key = (*identities, *options.values())
     if key not in _readers:
         cv2.setNumThreads(1)
-        _readers[key] = PageReader(*models, report=None, **options)
+        _readers[key] = PageReader(*models, alternatives=options["alternatives"], printed=options["printed"])
     reader = _readers[key]
     return reader.find(pixels) if lines is None else reader.read_all(pixels, lines)
 
