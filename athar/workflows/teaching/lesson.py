@@ -53,8 +53,8 @@ _FINAL_BLENDS = (0.75, 0.55, 0.35)
 A blend reads better than the fine-tuned networks themselves, and keeps more doubt where they learnt a wrong guess.
 """
 _SPLICED_SHARE = 0.4
-_APPROVED_WEIGHT = 3
-"""An approved letter is drawn this many times as often as a guessed one."""
+_APPROVED_WEIGHT = 1.5
+"""Each of the two networks draws an approved letter this many times as often as one of them draws a guessed one."""
 _REPLAYED_SHARE = 0.35
 _SYNTHETIC_SHARE = 0.06
 _LEAST_SUITED_SHARE = 0.6
