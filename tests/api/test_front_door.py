@@ -138,7 +138,7 @@ def test_the_main_job_through_a_project(first_page, tmp_path):
             lambda: project.import_pages("missing.jpg"),
             lambda: project.recognize(model="no such model"),
             lambda: project.export(tmp_path / "book.rtf", format="rtf"),
-            lambda: project.teach(),
+            lambda: project.teach(from_library=True),
         ]
         for mistake in mistakes:
             with pytest.raises(athar.UserError):

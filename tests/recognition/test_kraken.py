@@ -1,6 +1,5 @@
 import json
 import pickle
-import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -29,7 +28,7 @@ from recognizer.posteriors import Posteriors
 from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.scoring.error_rates import error_rate
 from recognizer.text import tidy
-from recognizer.training.fine_tuning import adapt, extended
+from recognizer.training.fine_tuning import SCHEDULE, extended, fine_tune
 from recognizer.training.line_samples import RealLines, Sample
 from recognizer.training.vgsl_network import VgslNetwork
 
@@ -188,5 +187,8 @@ def test_a_kraken_model_learns_a_new_hand_and_new_characters(shared, project):
     wider = extended(model, before := pairs(model))
     assert "؞" in wider.codec.alphabet and "أ" not in wider.codec.alphabet and wider.codec.covers("أ")
     samples = [Sample(strip, wider.codec.encode(text)) for (text, _), strip in zip(lines, strips, strict=True)]
-    taught = adapt(wider, [(RealLines(samples, wider.codec, 48), 1)], time.monotonic() + 10, lambda: None)
+    sources = [(RealLines(samples, wider.codec, 48), 1)]
+    taught, steps = fine_tune(wider, sources, replace(SCHEDULE, steps=100), lambda step: 0)
+    assert steps == 100
+    assert pairs(taught.paired_with(wider)) not in (pairs(taught), before)
     assert error_rate(pairs(taught), tidy) < 0.8 * error_rate(before, tidy)
