@@ -27,7 +27,7 @@ from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from benchmarks.long_project import build
-from benchmarks.scratch import press, rest, type_character
+from benchmarks.scratch import idle_window, press, rest, type_character
 
 _TYPED = "قال "
 _READING_SECONDS = 0.1
@@ -105,7 +105,7 @@ def _measure(pages: Path, count: int, folder: Path) -> dict[str, object]:
     edition.write_text(" ".join(truth), "utf-8")
     witnesses = [collating.Witness(siglum, str(edition)) for siglum in "BCD"]
     prepare(QApplication(["athar"]))
-    window = MainWindow()
+    window = idle_window()
     window.show()
     window.open_project(path)
     QTest.qWaitForWindowActive(window)

@@ -21,7 +21,7 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from athar.gui.application import prepare
-from athar.gui.window import MainWindow
+from benchmarks.scratch import idle_window
 
 
 def write_pdf(folder: Path, pages: int, path: Path) -> None:
@@ -80,7 +80,7 @@ def main(kind: str, source: Path, pages: int) -> None:
         maker.start()
         maker.join()
         prepare(QApplication([]))
-        (window := MainWindow()).resize(1440, 900)
+        (window := idle_window()).resize(1440, 900)
         window.show()
         window.open_project(Path(scratch, "P.athar"), create=True)
         assert window.opened

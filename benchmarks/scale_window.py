@@ -12,13 +12,10 @@ from PySide6.QtWidgets import QApplication
 
 from athar.gui.application import prepare
 from athar.gui.jobs.background_threads import Lane
-from athar.gui.lessons.lesson_scheduler import AUTOMATIC_LESSONS
 from athar.gui.project.project_state import ProjectState
-from athar.gui.window import MainWindow
 from athar.workflows import recognition, teaching
-from athar.workflows.local_files import preferences
 from athar.workflows.models.installed import PRINT
-from benchmarks.scratch import milliseconds, press, rest, type_character
+from benchmarks.scratch import idle_window, milliseconds, press, rest, type_character
 
 _READING_SECONDS = 0.4
 
@@ -42,10 +39,8 @@ def _reviewing(project_state: ProjectState) -> dict[str, object]:
 
 
 def main(project: Path, started: float) -> None:
-    # The lesson below is started by hand, so that the first figures are of a window with nothing else to do.
-    preferences.remember(AUTOMATIC_LESSONS, "off")
     prepare(QApplication(["athar"]))
-    (window := MainWindow()).resize(1440, 900)
+    (window := idle_window()).resize(1440, 900)
     window.show()
     window.open_project(project)
     QTest.qWaitForWindowActive(window)

@@ -14,10 +14,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from athar.gui.application import prepare
+from athar.gui.lessons.lesson_scheduler import AUTOMATIC_LESSONS
 from athar.gui.screens.manuscript_screen import ManuscriptScreen
 from athar.gui.window import MainWindow
 from athar.workflows.importing import import_pages
 from athar.workflows.library.known_texts import use_library
+from athar.workflows.local_files import preferences
 from athar.workflows.project import Project
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
@@ -49,6 +51,12 @@ def type_character(char: str) -> None:
         QApplication.sendEvent(focus, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, char))
 
 
+def idle_window() -> MainWindow:
+    """Return a window that starts no lesson by itself. `XDG_CONFIG_HOME` must name a scratch folder by now."""
+    preferences.remember(AUTOMATIC_LESSONS, "off")
+    return MainWindow()
+
+
 @contextmanager
 def window_on(pages: Path, library: Path | None = None) -> Iterator[ManuscriptScreen]:
     """The pages, imported and read. Their own text comes along only as imported evidence."""
@@ -60,7 +68,7 @@ def window_on(pages: Path, library: Path | None = None) -> Iterator[ManuscriptSc
             use_library(project, library)
         if not QApplication.instance():
             prepare(QApplication(["athar"]))
-        window = MainWindow()
+        window = idle_window()
         window.show()
         window.resize(1440, 900)
         window.open_project(project.path)
