@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QApplication
 from athar.gui.application import prepare
 from athar.gui.jobs.background_threads import Lane
 from athar.gui.project.project_state import ProjectState
-from athar.workflows import recognition, teaching
+from athar.workflows import teaching
+from athar.workflows.models import project_models
 from athar.workflows.models.installed import PRINT
 from benchmarks.scratch import idle_window, milliseconds, press, rest, type_character
 
@@ -60,7 +61,7 @@ def main(project: Path, started: float) -> None:
     result["while_teaching"] = _reviewing(opened.project_state)
     assert window.background.jobs(Lane.LESSONS)
     window.background.abandon_all()
-    recognition.use_model(opened.project_state.project, PRINT)
+    project_models.use_model(opened.project_state.project, PRINT)
     opened.project_state.jobs.recognise()
     rest(2)
     result["while_reading"] = _reviewing(opened.project_state)

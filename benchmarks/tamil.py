@@ -15,8 +15,9 @@ from pathlib import Path
 
 from athar.workflows import teaching
 from athar.workflows.importing import import_pages
+from athar.workflows.models.project_models import project_model, use_model
 from athar.workflows.project import Project
-from athar.workflows.recognition import project_model, recognise, use_model
+from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from athar.workflows.training import train_recogniser
 from athar.workflows.training.evaluate_lines import evaluate

@@ -10,6 +10,7 @@ from athar.errors import InputError, explaining_file_errors
 from athar.workflows import exporting, importing, merging, project, recognition, teaching
 from athar.workflows.library.known_texts import add_to_library
 from athar.workflows.local_files.path_arguments import AnyPath, Paths
+from athar.workflows.models import project_models
 from athar.workflows.report import Report, given_or_raising
 from athar.workflows.review import Review
 from athar.workflows.searching import Hit, Searcher
@@ -100,7 +101,7 @@ class Project(project.Project):
         """
         with explaining_file_errors(), given_or_raising(report) as used:
             if model:
-                recognition.use_model(self, model)
+                project_models.use_model(self, model)
             return recognition.recognise(self, used)
 
     def lines(self, page: Page | str | None = None) -> list[TextLine]:

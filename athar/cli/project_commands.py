@@ -92,14 +92,15 @@ def recognize(project: Path, model: str | None, second_model: str | None) -> Non
     """Find the lines of pages that have none, and read those that the project's model has not."""
     from athar.cli.progress_output import reporting
     from athar.workflows import recognition
+    from athar.workflows.models import project_models
     from athar.workflows.project import Project
 
     with reporting() as report, Project(project) as opened:
         opened.database.require_writable()
         if model:
-            recognition.use_model(opened, model)
+            project_models.use_model(opened, model)
         if second_model:
-            recognition.use_second_model(opened, None if second_model == "none" else second_model)
+            project_models.use_second_model(opened, None if second_model == "none" else second_model)
         click.echo(f"Lines read: {recognition.recognise(opened, report)}.")
 
 

@@ -136,8 +136,8 @@ def build(texts: tuple[Path, ...], output: Path, order: int, most_ngrams: int, m
 def use(project: Path, name: str) -> None:
     """Choose a project's language model. A file is copied into the project."""
     from athar.workflows.models.build_and_choose_language_model import use_language_model
+    from athar.workflows.models.project_models import project_model
     from athar.workflows.project import Project
-    from athar.workflows.recognition import project_model
 
     with Project(project) as opened:
         use_language_model(opened, name, project_model(opened).codec)

@@ -5,8 +5,8 @@ from athar.formats.files import file_digest
 from athar.workflows.library.known_texts import project_library
 from athar.workflows.models.build_and_choose_language_model import project_language_model
 from athar.workflows.models.project_model_files import model_in_use
+from athar.workflows.models.project_models import project_model, second_model
 from athar.workflows.project import Project
-from athar.workflows.recognition import project_model, second_model
 from athar.workflows.report import Report
 from recognizer.messages import Message
 

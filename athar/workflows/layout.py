@@ -15,7 +15,7 @@ from athar.store import records
 from athar.workflows.lines.combine_found_and_edited_lines import fit_found_lines
 from athar.workflows.lines.replace_lines import NextLine, rearrange, undo_layout
 from athar.workflows.models.find_and_read_page_lines import PageReader
-from athar.workflows.recognition import reader_for_page
+from athar.workflows.models.project_models import reader_for_page
 from athar.workflows.review import Review
 from recognizer.array_types import Floats, Pixels
 from recognizer.direction import Direction

@@ -22,8 +22,9 @@ from athar.workflows.counsel import Counsel
 from athar.workflows.exporting import export
 from athar.workflows.importing import import_pages
 from athar.workflows.inputs.text_files import read_works
+from athar.workflows.models.project_models import use_model
 from athar.workflows.project import Project
-from athar.workflows.recognition import recognise, use_model
+from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.scoring.error_rates import error_rate

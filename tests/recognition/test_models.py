@@ -16,7 +16,7 @@ from athar.workflows.demo import demo_text
 from athar.workflows.inputs import downloads
 from athar.workflows.models import downloadable
 from athar.workflows.models.installed import installed_models, load_model, models_folder
-from athar.workflows.recognition import project_model
+from athar.workflows.models.project_models import project_model
 from athar.workflows.review import Review
 from recognizer.read_lines_with_onnx import Recognizer
 

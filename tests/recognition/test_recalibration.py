@@ -11,7 +11,8 @@ from athar.evidence.suggestions.compare_decoders import diagnose
 from athar.evidence.suggestions.suggester import Suggester
 from athar.workflows.library.find_parallels import query_text
 from athar.workflows.models.installed import add_model, load_model
-from athar.workflows.recognition import recognise, use_model
+from athar.workflows.models.project_models import use_model
+from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from athar.workflows.transcription import transcribe
 from recognizer.calibration import Calibration

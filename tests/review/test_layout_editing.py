@@ -22,8 +22,9 @@ from athar.workflows.exporting import export
 from athar.workflows.importing import import_pages
 from athar.workflows.library.known_texts import library_sources
 from athar.workflows.models.find_and_read_page_lines import PageReader
+from athar.workflows.models.project_models import project_model
 from athar.workflows.project import Project
-from athar.workflows.recognition import project_model, recognise
+from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.scoring.error_rates import error_rates

@@ -24,8 +24,8 @@ from athar.workflows.lines.replace_lines import store_readings
 from athar.workflows.merging import merge
 from athar.workflows.models.installed import load_model
 from athar.workflows.models.project_model_files import EARLIER_MODELS
+from athar.workflows.models.project_models import project_model, project_reader
 from athar.workflows.project import DATABASE, Project
-from athar.workflows.recognition import project_model, project_reader
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from athar.workflows.searching import Searcher

@@ -15,8 +15,9 @@ from athar.domain import Action, Proposal, Source, Status
 from athar.errors import InputError, ProjectError, StaleDecisionError
 from athar.store import database, tables
 from athar.workflows.models.installed import load_model
+from athar.workflows.models.project_models import use_model
 from athar.workflows.project import DATABASE, Project
-from athar.workflows.recognition import recognise, use_model
+from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 

@@ -21,7 +21,8 @@ from athar.workflows.demo import demo_text
 from athar.workflows.importing import import_pages
 from athar.workflows.models.build_and_choose_language_model import load_language_model
 from athar.workflows.models.installed import PRINT, load_model, naskh_font
-from athar.workflows.recognition import project_model, project_reader, recognise, use_model
+from athar.workflows.models.project_models import project_model, project_reader, use_model
+from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from athar.workflows.teaching import work_clock

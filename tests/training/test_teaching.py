@@ -19,7 +19,8 @@ from athar.workflows import teaching
 from athar.workflows.demo import demo_text
 from athar.workflows.library.known_texts import add_to_library
 from athar.workflows.models.installed import RESOURCES, load_model
-from athar.workflows.recognition import project_model, recognise, use_model
+from athar.workflows.models.project_models import project_model, use_model
+from athar.workflows.recognition import recognise
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.review import Review
 from recognizer.calibration import SELF_TAUGHT

@@ -19,6 +19,7 @@ from athar.gui.jobs.background_threads import Lane
 from athar.gui.lessons import lesson_scheduler
 from athar.workflows import recognition, teaching
 from athar.workflows.local_files import preferences
+from athar.workflows.models import project_models
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from athar.workflows.teaching import taught_models, when_due
@@ -55,7 +56,7 @@ class FakeTeacher:
             raise self.result
         counts = when_due.counts_of(project)
         if self.result is GAIN:
-            taught_models.adopt(project, self._changed(recognition.project_model(project)), counts)
+            taught_models.adopt(project, self._changed(project_models.project_model(project)), counts)
         else:
             with project.database.writing() as connection:
                 when_due.put_off_next_lesson(connection, counts)
@@ -232,7 +233,7 @@ def test_closing_stops_it_without_a_question(window, qtbot, opened, project, tea
 
 
 def test_choosing_another_model_starts_the_lesson_afresh(window, qtbot, opened, project, teacher):
-    recognition.use_model(project, GENERAL)
+    project_models.use_model(project, GENERAL)
     opened.project_state.jobs.models_changed.emit()
     qtbot.waitUntil(lambda: len(teacher.plans) == 2)
 

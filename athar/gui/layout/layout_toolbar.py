@@ -17,7 +17,7 @@ from athar.gui.pages.page_view import PageView
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.layout import LayoutEditor
 from athar.workflows.models.find_and_read_page_lines import PageReader
-from athar.workflows.recognition import reader_for_page
+from athar.workflows.models.project_models import reader_for_page
 from athar.workflows.report import Report
 
 

@@ -13,7 +13,7 @@ from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.models import build_and_choose_language_model
-from athar.workflows.recognition import project_model
+from athar.workflows.models.project_models import project_model
 from athar.workflows.report import Report
 
 

@@ -15,8 +15,7 @@ from athar.gui.actions_with_shortcuts import action, button_row
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import translated
-from athar.workflows import recognition
-from athar.workflows.models import downloadable, installed
+from athar.workflows.models import downloadable, installed, project_models
 from athar.workflows.models.ranking import ModelScore
 from athar.workflows.report import Report
 from recognizer.model import Model
@@ -114,8 +113,8 @@ class ModelsScreen(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        main = self._loaded(recognition.project_model, self._project)
-        second = self._loaded(recognition.second_model, self._project)
+        main = self._loaded(project_models.project_model, self._project)
+        second = self._loaded(project_models.second_model, self._project)
         selected = self._chosen().model if self._models else main
         self._models = self._list_models([model for model in (main, second) if model])
         self._roles = {}
@@ -201,12 +200,12 @@ class ModelsScreen(QWidget):
     def _use(self) -> None:
         name = self._chosen().installed_name
         if name:
-            self._change_and_read(lambda _: recognition.use_model(self._project, name))
+            self._change_and_read(lambda _: project_models.use_model(self._project, name))
 
     def _use_second(self) -> None:
         name, model = self._chosen()
         wanted = None if self._roles.get(model.fingerprint) is _Role.SECOND else name
-        self._change_and_read(lambda _: recognition.use_second_model(self._project, wanted))
+        self._change_and_read(lambda _: project_models.use_second_model(self._project, wanted))
 
     def _show_ranking(self, ranked: list[ModelScore]) -> None:
         self._scores = {each.model.fingerprint: each for each in ranked}

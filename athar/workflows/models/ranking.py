@@ -7,8 +7,8 @@ from athar.domain.lesson_results import teachable_key
 from athar.errors import InputError
 from athar.workflows.local_files.path_arguments import Paths, as_list
 from athar.workflows.models.installed import installed_models, load_model
+from athar.workflows.models.project_models import project_model
 from athar.workflows.project import Project
-from athar.workflows.recognition import project_model
 from athar.workflows.report import Report
 from athar.workflows.teaching import teachable_keys
 from recognizer.messages import Message

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from athar.domain.lesson_results import Lesson
 from athar.errors import InputError, ProjectError
 from athar.workflows.library.known_texts import library_sources
+from athar.workflows.models.project_models import project_model
 from athar.workflows.project import Project
-from athar.workflows.recognition import project_model
 from athar.workflows.report import Report, given_or_raising
 from athar.workflows.teaching.lesson_lines import teachable_keys
 from athar.workflows.teaching.own_process import Task, in_own_process

@@ -12,8 +12,8 @@ from athar.errors import UserError
 from athar.evidence.suggestions.language_fit import SHORTEST_LINE
 from athar.workflows.inputs.page_input import PageInput
 from athar.workflows.models.find_and_read_page_lines import PageReader
+from athar.workflows.models.project_models import project_reader
 from athar.workflows.project import Project
-from athar.workflows.recognition import project_reader
 from athar.workflows.report import Report
 from athar.workflows.teaching.plan import Plan
 from recognizer.array_types import Pixels

@@ -8,8 +8,8 @@ from athar.errors import InputError
 from athar.formats.files import write_atomically
 from athar.store import changes
 from athar.workflows.models.project_model_files import EARLIER_MODELS, ModelSettings, is_gone, model_in_use
+from athar.workflows.models.project_models import project_model
 from athar.workflows.project import MODELS_FOLDER, Project
-from athar.workflows.recognition import project_model
 from athar.workflows.teaching.when_due import Counts, counts_of, put_off_next_lesson
 from recognizer.messages import Message
 from recognizer.model import SUFFIX, Model
