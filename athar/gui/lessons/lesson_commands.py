@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QSpinBox, QWidget
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.lessons.lesson_details import LessonDetails
-from athar.gui.lessons.lesson_scheduler import Counts
 from athar.gui.project.project_state import ProjectState
 from athar.workflows import teaching
 from athar.workflows.library.known_texts import library_sources
+from athar.workflows.teaching.when_due import Counts
 
 
 class LessonCommands(QObject):

@@ -4,7 +4,7 @@ import threading
 import time
 from contextlib import suppress
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -19,6 +19,7 @@ from athar.workflows import recognition, teaching
 from athar.workflows.local_files import preferences
 from athar.workflows.project import Project
 from athar.workflows.report import Report
+from athar.workflows.teaching.when_due import Counts
 from recognizer.messages import Message
 
 AUTOMATIC_LESSONS = "automatic lessons"
@@ -31,13 +32,6 @@ _DELAY_MILLISECONDS = 1000
 _BATTERY_POLL_SECONDS = 15.0
 # Someone who has approved this many lines since has been at the window, and has seen how the lesson ended.
 _APPROVALS_UNTIL_NEWS_IS_OLD = 10
-
-
-class Counts(NamedTuple):
-    """These are the numbers of lines on the pages in use."""
-
-    lines: int
-    approved: int
 
 
 class _Obstacle(Enum):
