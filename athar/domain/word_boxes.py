@@ -38,8 +38,10 @@ def _folded_characters(text: str) -> list[str]:
     return [fold_character(char) or char for char in text + " "]
 
 
-def _frames_of_corrected_words(reading: Reading, text: str) -> list[tuple[float, float]]:
-    """Return the first and the end frame of each word of a text that differs from the reading."""
+def word_frames(reading: Reading, text: str) -> list[tuple[float, float]]:
+    """Return the first and the end frame of each word of a wording of the line that was read."""
+    if text == reading.visual:
+        return [(float(word.first_frame), float(word.end_frame)) for word in reading.words]
     opcodes = Levenshtein.opcodes(_folded_characters(reading.visual), _folded_characters(text))
     blocks = [block for block in opcodes if block.dest_end > block.dest_start]
     # Each pair is an offset in the text and the matching offset in the reading.
@@ -62,10 +64,7 @@ def word_boxes(record: LineRecord) -> list[WordBox]:
     reading = record.reading
     if reading is None or not text:
         return [WordBox(word, (), None) for word in text.split()]
-    if text == reading.visual:
-        frames = [(float(word.first_frame), float(word.end_frame)) for word in reading.words]
-    else:
-        frames = _frames_of_corrected_words(reading, text)
+    frames = word_frames(reading, text)
     confidences: Sequence[float | None]
     confidences = [None] * len(frames) if record.decision else [word.confidence for word in reading.words]
     boxes = []
