@@ -17,10 +17,10 @@ from athar.store import changes
 from athar.workflows import collating
 from athar.workflows.counsel import Counsel
 from athar.workflows.demo import demo_text
+from athar.workflows.library.compare_parallel import best_parallel
 from athar.workflows.library.find_parallels import match_text
 from athar.workflows.library.known_texts import add_to_library, library_sources, machine_words_by_source, use_library
 from athar.workflows.library.project_text import project_text
-from athar.workflows.line_evidence import best_parallel
 from athar.workflows.project import Project
 from athar.workflows.report import CancelledError, Report
 from athar.workflows.review import Review

@@ -13,13 +13,13 @@ from athar.gui.actions_with_shortcuts import action, button
 from athar.gui.markup.marked_text_box import MarkedText
 from athar.gui.markup.markup_commands import MarkupCommands
 from athar.gui.pages.page_image_loader import PageImageLoader
+from athar.gui.parallels.parallel_card import ParallelCard
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.character_picker import CharacterPicker
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.line_history import HistoryView
 from athar.gui.review.line_image_view import LineView
 from athar.gui.review.page_text_editor import PageText
-from athar.gui.review.parallel_card import ParallelCard
 from athar.gui.review.whole_line_wordings_list import EvidenceList
 from athar.gui.review.word_at_cursor import CurrentWord
 from athar.gui.widgets.display_names import region_name

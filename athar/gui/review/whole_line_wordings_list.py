@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from athar.domain.word_correspondence import Span, changed_words, disputed_words
 from athar.gui import theme
+from athar.gui.parallels.citation_text import cited
 from athar.gui.translation import isolated, translated
-from athar.gui.widgets.text_direction_and_highlights import cited, lay_out
+from athar.gui.widgets.text_direction_and_highlights import lay_out
 from athar.workflows.line_evidence import Channel, LineWording
 from recognizer.direction import Direction
 

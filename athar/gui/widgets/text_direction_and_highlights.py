@@ -6,7 +6,6 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLineEdit
 
-from athar.domain import Citation
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
 from recognizer.direction import Direction
@@ -82,9 +81,3 @@ def excerpt(text: str, span: Span, reach: int = 30) -> tuple[str, Span]:
         end = len(text)
     span_in_excerpt = (span_start - start, min(span_end, len(text)) - start)
     return text[start:end], span_in_excerpt
-
-
-def cited(citation: Citation) -> str:
-    """Return a citation for a left-to-right label. The location comes first, since a long title may be cut off."""
-    work = "، ".join(part for part in (citation.title, citation.author) if part)
-    return "\u200e" + " · ".join(part for part in (citation.location, work) if part)

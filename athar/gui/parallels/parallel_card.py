@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QVBoxLay
 from athar.domain import LineRecord, Match, Parallel, ParallelState, Reason, Verdict
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button
+from athar.gui.parallels.citation_text import cited
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.translation import translated
-from athar.gui.widgets.text_direction_and_highlights import cited
-from athar.workflows.line_evidence import ComparedParallel, PlacedDifference, best_parallel, compare_parallel
+from athar.workflows.library.compare_parallel import ComparedParallel, PlacedDifference, best_parallel, compare_parallel
 
 
 def _arabic_label(pixels: int) -> QLabel:
