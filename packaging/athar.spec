@@ -14,6 +14,7 @@ found = Analysis(
         (str(root / "resources"), "athar_resources"),
         # Alembic reads its scripts as files.
         (str(root / "athar" / "store" / "migrations"), "athar/store/migrations"),
+        *collect_data_files("lucide"),
         *collect_data_files("fontpkg_amiri"),
         *copy_metadata("fontpkg-amiri"),
         *collect_data_files("docx", include_py_files=True),

@@ -17,6 +17,7 @@ class Colours:
     base: str
     text: str
     muted: str
+    disabled: str
     rule: str
     accent: str
     selected: str
@@ -35,6 +36,7 @@ LIGHT = Colours(
     base="#fffefb",
     text="#221f1a",
     muted="#655f55",
+    disabled="#9b958a",
     rule="#d6d0c3",
     accent="#1c5d63",
     selected="#dcebea",
@@ -48,6 +50,7 @@ DARK = Colours(
     base="#191b1e",
     text="#ebe7df",
     muted="#a8a59d",
+    disabled="#73767b",
     rule="#40444a",
     accent="#6cc3c6",
     selected="#23424a",
