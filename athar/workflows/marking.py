@@ -169,9 +169,14 @@ class Marking:
             heads[seen.line.id] = entry.id
 
     def add_all(self, marks: Sequence[tuple[LineRecord, Mark]]) -> None:
-        """Save marks that `pieces` has built, all as one step."""
+        """Save marks that `pieces` has built or that were proposed, all as one step."""
         with self._database.writing() as connection:
             self._log(connection, [(record, Action.MARK, mark) for record, mark in marks])
+
+    def dismiss(self, marks: Sequence[tuple[LineRecord, Mark]]) -> None:
+        """Refuse proposed marks, all as one step. Each is logged as removed, so that it is not proposed again."""
+        with self._database.writing() as connection:
+            self._log(connection, [(record, Action.UNMARK, mark) for record, mark in marks])
 
     def add(self, kind: Kind, parts: Sequence[Selected], value: str = "", detail: str = "") -> str:
         """Add a mark to a selection.

@@ -32,7 +32,7 @@ def test_marking_by_key_under_either_layout_and_undoing(window, project, panel):
     with answer("فصل"):
         press("Ctrl+ة", "ؤ")
     both = [(Kind.RED, "باب", ""), (Kind.CORRECTION, "فضل", "فصل")]
-    assert marked(project) == both and panel.markup.count() == 2
+    assert marked(project) == both and len(panel.markup.chips) == 2
     panel.editor.select((0, 0))
     type_text("هذا ")
     panel.editor.select((5, 5))

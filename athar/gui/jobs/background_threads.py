@@ -38,6 +38,8 @@ class Lane(Enum):
     """These are backups, checkpoints and the closing of a project. They are never cancelled."""
     PAGE_IMAGES = auto()
     """These load the images of pages."""
+    RED_INK = auto()
+    """These look for red ink on a page, and must not keep its image waiting."""
     WORD_IMAGES = auto()
     """These cut out the images that a table shows in its rows."""
 

@@ -45,8 +45,8 @@ class MarkKinds(QObject):
                 Kind.DELETION: MarkKindLabels(self.tr("Deleted by the scribe"), "D"),
                 Kind.ADDITION: MarkKindLabels(self.tr("Added by the scribe"), "A"),
                 Kind.ANCHOR: MarkKindLabels(self.tr("A marginal line belongs here"), "M", sign="⌐"),
-                Kind.RED: MarkKindLabels(self.tr("Red ink"), "R"),
                 Kind.BROKEN_WORD: MarkKindLabels(self.tr("The last word goes on in the next line"), "J", sign="="),
+                Kind.RED: MarkKindLabels(self.tr("Red ink"), "R"),
             },
             {
                 Kind.CORRECTION: MarkKindLabels(self.tr("Error or correction"), "C", self.tr("Correction, if any:")),
@@ -63,6 +63,8 @@ class MarkKinds(QObject):
             {
                 Kind.QURAN: MarkKindLabels(self.tr("Qur'an"), "Q", detail=reference),
                 Kind.QUOTATION: MarkKindLabels(self.tr("Quotation"), "T", detail=reference),
+            },
+            {
                 Kind.PERSON: MarkKindLabels(self.tr("Person"), "I", detail=standard),
                 Kind.PLACE: MarkKindLabels(self.tr("Place"), "L", detail=standard),
             },
@@ -78,10 +80,11 @@ class MarkKinds(QObject):
             self.of.update(group)
         self.of[Kind.ANCHORED] = MarkKindLabels(self.tr("Read at its place in the text"))
 
-    def describe(self, mark: Mark) -> str:
+    def describe(self, mark: Mark, *, is_proposed: bool = False) -> str:
         """Return a short caption with the mark's kind, its words, its value and its detail."""
         words = mark.wording[mark.start : mark.end] if mark.kind is not Kind.ANCHORED else ""
-        parts = [self.of[mark.kind].name]
+        name = self.of[mark.kind].name
+        parts = [self.tr("{0}?").format(name) if is_proposed else name]
         parts += [_shortened(part) for part in (words, mark.value, mark.detail) if part]
         if mark.is_stranded:
             parts.append(self.tr("its words are gone"))

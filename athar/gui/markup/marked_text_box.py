@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import zip_longest
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
@@ -12,25 +13,11 @@ from athar.domain.markup import Kind, Mark
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
 from athar.gui.markup.mark_labels_and_keys import MarkKinds
+from athar.gui.markup.mark_looks import mark_colour, mark_format, paint_symbol, proposal_pen
 from athar.gui.widgets.text_direction_and_highlights import to_qt
 
 _UNDERLINE = QTextCharFormat.UnderlineStyle
-
-
-def _mark_format(kind: Kind) -> QTextCharFormat:
-    """Return the format of the words that a mark of this kind covers."""
-    text_format = QTextCharFormat()
-    colours = theme.colours()
-    if kind is Kind.RED:
-        text_format.setForeground(QColor(colours.illegible))
-    elif kind is Kind.DELETION:
-        text_format.setFontStrikeOut(True)
-    else:
-        text_format.setUnderlineStyle(_UNDERLINE.DashUnderline if kind is Kind.UNCLEAR else _UNDERLINE.SingleUnderline)
-        text_format.setUnderlineColor(QColor(colours.accent))
-        if kind is not Kind.UNCLEAR:
-            text_format.setBackground(QColor(colours.selected))
-    return text_format
+_SYMBOL_SIZE = 9
 
 
 def _selection(cursor: QTextCursor, text_format: QTextCharFormat) -> QTextEdit.ExtraSelection:
@@ -53,7 +40,9 @@ class MarkedText(QTextEdit):
         self._kinds = MarkKinds(self)
         self._marks: list[QTextEdit.ExtraSelection] = []
         self._highlights: list[QTextEdit.ExtraSelection] = []
-        self._points: list[tuple[QTextCursor, str]] = []
+        self._points: list[tuple[QTextCursor, Kind, str]] = []
+        self._stretches: list[tuple[QTextCursor, Kind]] = []
+        self._proposals: list[tuple[QTextCursor, Kind]] = []
         self.setAcceptRichText(False)
         self.setAcceptDrops(False)
         self.setTabChangesFocus(True)
@@ -77,23 +66,38 @@ class MarkedText(QTextEdit):
         """Return a cursor that selects this span of a row."""
         return self._cursors([span], row)[0]
 
-    def show_marks(self, rows: Iterable[Sequence[Mark]]) -> None:
-        """Draw these marks instead of the present ones. `rows` gives the marks of each row in turn."""
-        format_of = cache(_mark_format)
-        self._marks = []
+    def show_marks(self, rows: Iterable[Sequence[Mark]], proposed: Iterable[Sequence[Mark]] = ()) -> None:
+        """Draw these marks instead of the present ones.
+
+        `rows` gives the marks of each row in turn, and `proposed` those that are only proposed.
+        """
         self._points = []
-        for row, row_marks in enumerate(rows):
-            marks = [mark for mark in row_marks if mark.kind is not Kind.ANCHORED]
+        self._stretches = []
+        self._proposals = []
+        for row, (row_marks, row_proposals) in enumerate(zip_longest(rows, proposed, fillvalue=())):
+            marks = [mark for mark in (*row_marks, *row_proposals) if mark.kind is not Kind.ANCHORED]
             cursors = self._cursors([(mark.start, mark.end) for mark in marks], row)
             for mark, cursor in zip(marks, cursors, strict=True):
-                if mark.start < mark.end:
-                    self._marks.append(_selection(cursor, format_of(mark.kind)))
+                if mark in row_proposals:
+                    self._proposals.append((cursor, mark.kind))
+                elif mark.start < mark.end:
+                    self._stretches.append((cursor, mark.kind))
                 elif mark.kind is Kind.PUNCTUATION:
-                    self._points.append((cursor, mark.value[:1]))
+                    self._points.append((cursor, mark.kind, mark.value[:1]))
                 else:
-                    self._points.append((cursor, self._kinds.of[mark.kind].sign))
+                    self._points.append((cursor, mark.kind, self._kinds.of[mark.kind].sign))
+        self._format_marks()
+
+    def _format_marks(self) -> None:
+        format_of = cache(mark_format)
+        self._marks = [_selection(cursor, format_of(kind)) for cursor, kind in (*self._stretches, *self._proposals)]
         self.setExtraSelections([*self._highlights, *self._marks])
         self.viewport().update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self._marks:
+            self._format_marks()
 
     def highlight_words(self, doubtful: Iterable[Span], current: Span | None, row: int = 0) -> None:
         """Shade the current word, and give the doubtful words a wavy underline."""
@@ -108,19 +112,68 @@ class MarkedText(QTextEdit):
         self._highlights += [_selection(self.cursor_at(span, row), underline) for span in doubtful]
         self.setExtraSelections([*self._highlights, *self._marks])
 
+    def _place_of(self, position: int) -> QRect:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(position)
+        return self.cursorRect(cursor)
+
+    def _boxes(self, cursor: QTextCursor) -> list[QRect]:
+        """Return the box around a cursor's selection, or one for each part of it if the row wraps there."""
+        block = self.document().findBlock(cursor.selectionStart())
+        layout = block.layout()
+        boxes = []
+        for index in range(layout.lineCount()):
+            line = layout.lineAt(index)
+            line_start = block.position() + line.textStart()
+            # The position after a wrapped line's last space belongs to the next line.
+            line_end = line_start + line.textLength() - (index < layout.lineCount() - 1)
+            start = max(cursor.selectionStart(), line_start)
+            end = min(cursor.selectionEnd(), line_end)
+            if start < end:
+                boxes.append(self._place_of(start).united(self._place_of(end)))
+        return boxes
+
+    def _paint_symbols(self, painter: QPainter) -> None:
+        """Draw each mark's symbol above its first letter. The symbols of marks that begin together stand in a row."""
+        taken: list[QRect] = []
+        for cursor, kind in self._stretches:
+            place = self._place_of(cursor.selectionStart())
+            if not place.intersects(self.viewport().rect()):
+                continue
+            is_right_to_left = cursor.block().textDirection() == Qt.LayoutDirection.RightToLeft
+            left = place.left() - _SYMBOL_SIZE - 2 if is_right_to_left else place.left() + 2
+            square = QRect(left, place.top() + 2, _SYMBOL_SIZE, _SYMBOL_SIZE)
+            while any(square.intersects(other) for other in taken):
+                square.translate(-_SYMBOL_SIZE - 3 if is_right_to_left else _SYMBOL_SIZE + 3, 0)
+            taken.append(square)
+            paint_symbol(painter, kind, QRectF(square))
+
+    def _paint_points(self, painter: QPainter) -> None:
+        painter.setFont(theme.interface())
+        for cursor, kind, sign in self._points:
+            painter.setPen(mark_colour(kind))
+            painter.setBrush(mark_colour(kind))
+            place = self.cursorRect(cursor)
+            # The point is shown by a triangle under the text, because a vertical stroke would look like an alif.
+            x = place.left()
+            y = place.bottom() - place.height() // 5
+            painter.drawPolygon([QPoint(x, y), QPoint(x - 4, y + 7), QPoint(x + 4, y + 7)])
+            painter.drawText(QRectF(place.left() - 20, place.top() - 4, 40, 18), Qt.AlignmentFlag.AlignCenter, sign)
+
+    def _paint_proposals(self, painter: QPainter) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for cursor, kind in self._proposals:
+            painter.setPen(proposal_pen(kind))
+            for box in self._boxes(cursor):
+                painter.drawRoundedRect(QRectF(box).adjusted(-2.5, 1.5, 2.5, -0.5), 5, 5)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
-            painter.setPen(QColor(theme.colours().accent))
-            painter.setBrush(QColor(theme.colours().accent))
-            painter.setFont(theme.interface())
-            for cursor, sign in self._points:
-                place = self.cursorRect(cursor)
-                # The point is shown by a triangle under the text, because a vertical stroke would look like an alif.
-                x = place.left()
-                y = place.bottom() - place.height() // 5
-                painter.drawPolygon([QPoint(x, y), QPoint(x - 4, y + 7), QPoint(x + 4, y + 7)])
-                painter.drawText(QRectF(place.left() - 20, place.top() - 4, 40, 18), Qt.AlignmentFlag.AlignCenter, sign)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_symbols(painter)
+            self._paint_points(painter)
+            self._paint_proposals(painter)
 
     def event(self, event: QEvent) -> bool:
         # A text box claims Enter, the arrows and Undo for itself, unless the window is given them first.

@@ -1,21 +1,23 @@
-"""This module has the commands that add, change and remove marks, and the list of the current line's marks."""
+"""This module has the commands that add, change and remove marks, and that take or dismiss proposed red ink."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QWidget
 
-from athar.domain import LineRecord, Region
+from athar.domain import LineRecord, Region, Status
 from athar.domain.markup import Kind, Mark
 from athar.domain.word_correspondence import Span, followed
 from athar.errors import InputError
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
-from athar.gui.markup.mark_labels_and_keys import MarkKinds
+from athar.gui.markup.mark_chips import Chip, MarkChips
+from athar.gui.markup.mark_looks import mark_icon
+from athar.gui.markup.red_ink_loader import RedInkLoader
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.workflows.describing import description_of
@@ -32,8 +34,14 @@ class _MarkAnswer:
     wants_removal: bool
 
 
-class MarkupCommands(QListWidget):
-    """This widget lists the current line's marks, and owns the commands for marking. A click on a mark changes it."""
+class MarkupCommands(MarkChips):
+    """This widget lists the current line's marks, and owns the commands for marking.
+
+    A click on a mark changes it, and a click on a proposed mark dismisses it.
+    """
+
+    proposals_arrived = Signal()
+    """The page's red ink has been found, so `proposed_marks` may give more for any of its lines."""
 
     def __init__(
         self,
@@ -47,48 +55,113 @@ class MarkupCommands(QListWidget):
         self._project_state = project_state
         self._editor = editor
         self._selection = selection
-        self._kinds = MarkKinds(self)
-        self._marks: list[Mark] = []
+        self._red_ink = RedInkLoader(project_state, self)
         self._long_selection_start: Selected | None = None
         """A long selection, which may run over several pages, begins here."""
         self.commands: dict[Kind, QAction] = {}
-        for group in self._kinds.groups:
+        for group in self.kinds.groups:
             for kind, labels in group.items():
                 self.commands[kind] = action(owner, labels.name, partial(self.mark, kind), f"Ctrl+M, {labels.key}")
         self.begin = action(owner, self.tr("Begin a long selection here"), self._begin_long_selection, "Ctrl+M, Home")
         self.begin.setCheckable(True)
         self.remove = action(owner, self.tr("Remove the mark at the cursor"), self._remove_at_cursor, "Ctrl+M, Delete")
         change = action(owner, self.tr("Change the mark at the cursor…"), self._change_at_cursor, "Ctrl+M, Return")
-        self.groups: list[list[QAction]] = [[self.commands[kind] for kind in group] for group in self._kinds.groups]
+        self.groups: list[list[QAction]] = [[self.commands[kind] for kind in group] for group in self.kinds.groups]
+        self.groups.append(self._red_ink_actions(owner))
         self.groups.append([self.begin, change, self.remove])
-        self.setObjectName("marks")
-        self.setAccessibleName(self.tr("The line's marks"))
-        self.setFlow(QListWidget.Flow.LeftToRight)
-        self.setSpacing(2)
-        self.setWrapping(True)
-        self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.clicked.connect(lambda index: self._change(self._marks[index.row()]))
-        self.hide()
+        self._set_icons()
+        self.chosen.connect(self._open_chip)
+        self._red_ink.arrived.connect(self.refresh)
+        self._red_ink.arrived.connect(self.proposals_arrived)
+
+    def _red_ink_actions(self, owner: QWidget) -> list[QAction]:
+        return [
+            action(owner, self.tr("Mark this line's red ink"), self._take_red_ink_of_line, "Ctrl+M, Space"),
+            action(owner, self.tr("Mark the red ink of this page's reviewed lines"), self._take_red_ink_of_page),
+            action(owner, self.tr("Dismiss the proposed red ink"), self._dismiss_all, "Ctrl+M, X"),
+        ]
+
+    def _set_icons(self) -> None:
+        for kind, command in self.commands.items():
+            command.setIcon(mark_icon(kind))
+            command.setIconVisibleInMenu(True)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._set_icons()
+
+    def proposed_marks(self, record: LineRecord, text: str) -> list[Mark]:
+        """Return new marks for the red ink that is proposed on this wording of a line of the current page.
+
+        There are none for a decided line, and none until the page's image has been measured.
+        """
+        if record.status is not Status.UNREVIEWED or self._project_state.project.read_only:
+            return []
+        return self._red_ink.marks(record, text)
 
     def refresh(self) -> None:
-        """Draw the current line's marks in the editor and list them, in one or two rows. An empty list is hidden."""
+        """Draw the current line's marks and proposed marks in the editor, and list them."""
         record = self._project_state.line
-        self._marks = record.marks(self._editor.text) if record else []
-        self._editor.show_marks([self._marks])
-        self.clear()
-        metrics = self.fontMetrics()
-        total_width = 0
-        for mark in self._marks:
-            caption = self._kinds.describe(mark)
-            size = QSize(metrics.horizontalAdvance(caption) + 24, metrics.height() + 8)
-            QListWidgetItem(caption, self).setSizeHint(size)
-            total_width += size.width() + 4
-        rows = 2 if total_width > self._editor.width() - 8 else 1
-        self.setFixedHeight((metrics.height() + 12) * rows + 4)
-        self.setVisible(bool(self._marks))
+        text = self._editor.text
+        marks = record.marks(text) if record else []
+        proposed = self.proposed_marks(record, text) if record else []
+        # Each proposal has a new id. The ones on show stay if they say the same, so the chips are not made again.
+        if [replace(mark, id="") for mark in proposed] == [replace(mark, id="") for mark in self._proposed_on_show()]:
+            proposed = self._proposed_on_show()
+        if marks or proposed or self.chips:
+            self._editor.show_marks([marks], [proposed])
+            self.show_chips([*(Chip(mark, is_proposed=True) for mark in proposed), *map(Chip, marks)])
+
+    def _proposed_on_show(self) -> list[Mark]:
+        return [chip.mark for chip in self.chips if chip.is_proposed]
+
+    def _take_red_ink(self, lines: Sequence[tuple[LineRecord, str]]) -> None:
+        """Mark the red ink of these lines, each with its wording, as one step."""
+        marks = [(record, mark) for record, text in lines for mark in self._red_ink.marks(record, text)]
+        review = self._project_state.review
+
+        def write() -> None:
+            Marking(review).add_all([(review.latest(record), mark) for record, mark in marks])
+
+        if self._red_ink.is_busy:
+            self._project_state.remarked.emit(self.tr("Athar is still looking for red ink on this page."))
+        elif not marks:
+            self._project_state.remarked.emit(self.tr("No red ink was noticed that is not yet marked or dismissed."))
+        elif self._project_state.amend(write, self._project_state.line):
+            self._project_state.remarked.emit(self.tr("Stretches marked as red ink: {0}").format(len(marks)))
+
+    def _take_red_ink_of_line(self) -> None:
+        if self._project_state.line:
+            self._take_red_ink([(self._project_state.line, self._editor.text)])
+
+    def _take_red_ink_of_page(self) -> None:
+        reviewed = [record for record in self._project_state.lines if record.decision]
+        self._take_red_ink([(record, record.text) for record in reviewed])
+
+    def _dismiss(self, marks: Sequence[Mark]) -> None:
+        record = self._project_state.line
+        if record is None:
+            return
+        review = self._project_state.review
+
+        def write() -> None:
+            Marking(review).dismiss([(review.latest(record), mark) for mark in marks])
+
+        self._project_state.amend(write, record)
+
+    def _dismiss_all(self) -> None:
+        proposed = self._proposed_on_show()
+        if proposed:
+            self._dismiss(proposed)
+        else:
+            self._project_state.remarked.emit(self.tr("No red ink is proposed on this line."))
+
+    def _open_chip(self, chip: Chip) -> None:
+        if chip.is_proposed:
+            self._dismiss([chip.mark])
+        else:
+            self._change(chip.mark)
 
     def _selected(self) -> list[Selected]:
         """Return the selected part of each line. An ordinary selection keeps to the region of its first line."""
@@ -110,7 +183,7 @@ class MarkupCommands(QListWidget):
 
         The form stays open while `check` refuses the value and the detail. A new mark without fields needs no form.
         """
-        labels = self._kinds.of[kind]
+        labels = self.kinds.of[kind]
         value = QLineEdit(old.value if old else "")
         detail = QComboBox(editable=True)
         removal = QCheckBox(self.tr("&Remove this mark"))
@@ -149,7 +222,7 @@ class MarkupCommands(QListWidget):
         lines.addItems([record.working_text or record.line.name for record in marginal])
         lines.setCurrentRow(0)
         advice = self.tr("Choose the lines that are read here. Hold Shift for several.")
-        if file_choosers_and_prompts.ask_form(self, self._kinds.of[Kind.ANCHOR].name, [("", lines)], advice):
+        if file_choosers_and_prompts.ask_form(self, self.kinds.of[Kind.ANCHOR].name, [("", lines)], advice):
             chosen = [record for row, record in enumerate(marginal) if lines.item(row).isSelected()]
             review = self._project_state.review
 
@@ -192,27 +265,29 @@ class MarkupCommands(QListWidget):
 
         self._write(write, parts[-1].record)
 
-    def _at_cursor(self) -> Mark | None:
+    def _at_cursor(self, chips: Sequence[Chip]) -> Chip | None:
         """Return the shortest mark that touches the selection, and of equals the newest. Say so if there is none."""
         start, end = self._editor.selection
-        here = [mark for mark in reversed(self._marks) if mark.start <= end and start <= mark.end]
+        here = [chip for chip in reversed(chips) if chip.mark.start <= end and start <= chip.mark.end]
         if not here:
             self._project_state.remarked.emit(self.tr("There is no mark at the cursor."))
-        return min(here, key=lambda mark: mark.end - mark.start, default=None)
+        return min(here, key=lambda chip: chip.mark.end - chip.mark.start, default=None)
 
     def _remove(self, record: LineRecord, mark: Mark) -> None:
         review = self._project_state.review
         self._project_state.amend(lambda: Marking(review).remove(review.latest(record), mark.id), record)
 
     def _remove_at_cursor(self) -> None:
-        mark = self._at_cursor()
-        if mark and self._project_state.line:
-            self._remove(self._project_state.line, mark)
+        chip = self._at_cursor(self.chips)
+        if chip and chip.is_proposed:
+            self._dismiss([chip.mark])
+        elif chip and self._project_state.line:
+            self._remove(self._project_state.line, chip.mark)
 
     def _change_at_cursor(self) -> None:
-        mark = self._at_cursor()
-        if mark:
-            self._change(mark)
+        chip = self._at_cursor([chip for chip in self.chips if not chip.is_proposed])
+        if chip:
+            self._change(chip.mark)
 
     def _change(self, mark: Mark) -> None:
         record = self._project_state.line

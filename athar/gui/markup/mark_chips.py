@@ -1,0 +1,181 @@
+"""This module draws a line's marks as one row of chips."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStyle, QToolTip, QWidget
+
+from athar.domain.markup import Mark
+from athar.gui import theme
+from athar.gui.markup.mark_labels_and_keys import MarkKinds
+from athar.gui.markup.mark_looks import mark_icon, mark_tint, paint_symbol, proposal_pen
+
+_HEIGHT = 26
+_GAP = 4
+_PADDING = 7
+_SYMBOL = 10
+_COUNTER_WIDTH = 36
+_NARROWEST_CHIP = 90
+
+
+@dataclass(frozen=True)
+class Chip:
+    """A chip stands for one mark of the line, or for one that is only proposed."""
+
+    mark: Mark
+    is_proposed: bool = False
+
+
+class MarkChips(QWidget):
+    """This row never changes height. Chips that do not fit are counted at its end, where a click lists all of them."""
+
+    chosen = Signal(object)
+    """This gives the `Chip` that was clicked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.kinds = MarkKinds(self)
+        self.chips: list[Chip] = []
+        self._captions: list[str] = []
+        self.setAccessibleName(self.tr("The line's marks"))
+        self.setFixedHeight(_HEIGHT)
+        self.setMinimumWidth(_COUNTER_WIDTH)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMouseTracking(True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(_NARROWEST_CHIP + _GAP + _COUNTER_WIDTH, _HEIGHT)
+
+    def show_chips(self, chips: Sequence[Chip]) -> None:
+        """Show these chips instead of the present ones."""
+        if list(chips) == self.chips:
+            return
+        self.chips = list(chips)
+        self._captions = [self.kinds.describe(chip.mark, is_proposed=chip.is_proposed) for chip in chips]
+        self.setAccessibleDescription("\n".join(self._captions))
+        self.update()
+
+    def _full_width(self, index: int) -> int:
+        """Return the width of a chip with its whole caption. A proposal has a cross after the caption."""
+        symbols = 2 if self.chips[index].is_proposed else 1
+        caption_width = self.fontMetrics().horizontalAdvance(self._captions[index])
+        return symbols * (_SYMBOL + _PADDING) + 2 * _PADDING + caption_width + 1
+
+    def places(self) -> list[QRect]:
+        """Return where each chip that fits lies. The last of them may have less room than its caption needs."""
+        places = []
+        left = 0
+        for index in range(len(self.chips)):
+            is_last = index == len(self.chips) - 1
+            room = self.width() - left - (0 if is_last else _GAP + _COUNTER_WIDTH)
+            full_width = self._full_width(index)
+            if room < min(full_width, _NARROWEST_CHIP):
+                break
+            width = min(full_width, room)
+            places.append(self._mirrored(QRect(left, 1, width, _HEIGHT - 2), self.rect()))
+            left += width + _GAP
+        return places
+
+    def counter_place(self) -> QRect:
+        """Return where the count of the chips that do not fit lies. The rectangle is empty if they all fit."""
+        places = self.places()
+        if len(places) == len(self.chips):
+            return QRect()
+        left = sum(place.width() + _GAP for place in places)
+        return self._mirrored(QRect(left, 1, _COUNTER_WIDTH, _HEIGHT - 2), self.rect())
+
+    def _mirrored(self, part: QRect, whole: QRect) -> QRect:
+        """Return a part of a rectangle as it lies in the window's direction of writing."""
+        moved = QStyle.visualRect(self.layoutDirection(), QRect(QPoint(), whole.size()), part)
+        return moved.translated(whole.topLeft())
+
+    def _paint_chip(self, painter: QPainter, index: int, place: QRect) -> None:
+        chip = self.chips[index]
+        kind = chip.mark.kind
+        painter.setPen(proposal_pen(kind) if chip.is_proposed else Qt.PenStyle.NoPen)
+        painter.setBrush(Qt.BrushStyle.NoBrush if chip.is_proposed else mark_tint(kind))
+        painter.drawRoundedRect(QRectF(place).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+        symbol = QRect(_PADDING, (place.height() - _SYMBOL) // 2, _SYMBOL, _SYMBOL)
+        paint_symbol(painter, kind, QRectF(self._mirrored(symbol, place)))
+        painter.setPen(QColor(theme.colours().text))
+        caption = QRect(0, 0, place.width(), place.height()).adjusted(_SYMBOL + 2 * _PADDING, 0, -_PADDING, 0)
+        if chip.is_proposed:
+            cross = symbol.translated(place.width() - _SYMBOL - 2 * _PADDING, 0)
+            corners = QRectF(self._mirrored(cross, place)).adjusted(1.5, 1.5, -1.5, -1.5)
+            painter.drawLine(corners.topLeft(), corners.bottomRight())
+            painter.drawLine(corners.topRight(), corners.bottomLeft())
+            caption.adjust(0, 0, -_SYMBOL - _PADDING, 0)
+        text = self.fontMetrics().elidedText(self._captions[index], Qt.TextElideMode.ElideRight, caption.width())
+        painter.drawText(self._mirrored(caption, place), Qt.AlignmentFlag.AlignCenter, text)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.chips:
+            return
+        places = self.places()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setLayoutDirection(self.layoutDirection())
+            for index, place in enumerate(places):
+                self._paint_chip(painter, index, place)
+            if len(places) < len(self.chips):
+                counter = self.counter_place()
+                painter.setPen(QColor(theme.colours().rule))
+                painter.setBrush(QColor(theme.colours().base))
+                painter.drawRoundedRect(QRectF(counter).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+                painter.setPen(QColor(theme.colours().text))
+                painter.drawText(counter, Qt.AlignmentFlag.AlignCenter, f"\u200e+{len(self.chips) - len(places)}")
+
+    def _index_at(self, point: QPoint) -> int | None:
+        return next((index for index, place in enumerate(self.places()) if place.contains(point)), None)
+
+    def _list_all(self) -> None:
+        """Open a menu of all the chips. Choosing one is the same as clicking it."""
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for chip, caption in zip(self.chips, self._captions, strict=True):
+            text = self.tr("Dismiss: {0}").format(caption) if chip.is_proposed else caption
+            entry = menu.addAction(mark_icon(chip.mark.kind), text.replace("&", "&&"))
+            entry.triggered.connect(partial(self._choose, chip))
+        menu.popup(self.mapToGlobal(self.counter_place().bottomLeft()))
+
+    def _choose(self, chip: Chip) -> None:
+        # The line may have changed while the menu was open.
+        if chip in self.chips:
+            self.chosen.emit(chip)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() is not Qt.MouseButton.LeftButton:
+            return
+        point = event.position().toPoint()
+        index = self._index_at(point)
+        if index is not None:
+            self._choose(self.chips[index])
+        elif self.counter_place().contains(point):
+            self._list_all()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Ignore the second click, which would fall on the chip that has moved into a dismissed one's place."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_clickable = bool(self._tip_at(event.position().toPoint()))
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_clickable else Qt.CursorShape.ArrowCursor)
+
+    def _tip_at(self, point: QPoint) -> str:
+        """Return the tooltip for a point as rich text, or an empty string if nothing is there."""
+        index = self._index_at(point)
+        if index is None:
+            return self.tr("List all the line's marks") if self.counter_place().contains(point) else ""
+        advice = self.tr("Click to change or remove it.")
+        if self.chips[index].is_proposed:
+            advice = self.tr("Approving the line takes this mark. Click to dismiss it.")
+        return f"<p>{escape(self._captions[index])}<br>{escape(advice)}</p>"
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), self._tip_at(event.pos()), self)
+            return True
+        return super().event(event)
