@@ -4,8 +4,10 @@ Colours are measured as optical densities: how much of the nearby paper's red, g
 That takes out the paper's colour, stains and the light's cast. Red ink absorbs much green and little red.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import cv2
 import numpy as np
@@ -22,14 +24,24 @@ _WIDEST_STRIP = 4000
 _LEAST_COLOUR = 6
 """An image is grey unless red and green differ by this much somewhere."""
 _GLARE = 16
-_HALF_BODY = 0.16
+"""This is added to every tone, so that noise in the blackest ink does not look like colour."""
+_LEAST_DENSITY = 0.12
+"""Anything fainter is the paper's grain."""
+_REDDEST_MAIN_INK = 0.3
+"""No brown is redder than this. If most of a page's ink is, the page is written in red."""
+_CLEAR_RED = 0.35
+_CLEAR_EXCESS = 0.25
+"""Ink of any hue is red if its redness reaches `_CLEAR_RED`, and is this far above the main ink's."""
+_DARK_EXCESS = 0.18
+"""This much above the main ink's redness is enough for ink that does not lean to yellow, as brown does."""
 _FAINTEST_RED = 0.2
 _FAINTEST_OTHER = 0.35
-_LEAST_DENSITY = 0.12
-_REDDEST_MAIN_INK = 0.3
-_LEAST_REDNESS = 0.35
-_LEAST_EXCESS = 0.25
+"""These are shares of the main ink's darkness. Fainter strokes are offset, or show through from the leaf's back."""
+_HALF_BODY = 0.16
+"""The band in which letters join reaches this share of the line's height to each side of its middle."""
 _LEAST_RED_SHARE = 0.6
+_STOP = re.compile(r"[\W_\u0647\u0629\u0621\u0660\u0665\u06f0\u06f50]+")
+"""This matches what a dot, a ring or a rosette is read as: punctuation, a zero, a five, a ha or a hamza."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +55,11 @@ class LineColours:
     other: Floats
     """For each position, this is the length of other writing that comes before it."""
 
-    def is_red(self, one_end: float, other_end: float) -> bool:
-        """Say whether most of the writing between two positions is red."""
-        ends = sorted((one_end, other_end))
-        red = np.ptp(np.interp(ends, self.positions, self.red))
-        other = np.ptp(np.interp(ends, self.positions, self.other))
-        return bool(red > _LEAST_RED_SHARE * (red + other))
+    def are_red(self, starts: Floats, ends: Floats) -> list[bool]:
+        """Say for each stretch between two positions whether most of its writing is red."""
+        red = np.abs(np.interp(ends, self.positions, self.red) - np.interp(starts, self.positions, self.red))
+        other = np.abs(np.interp(ends, self.positions, self.other) - np.interp(starts, self.positions, self.other))
+        return [bool(is_red) for is_red in red > _LEAST_RED_SHARE * (red + other)]
 
 
 def has_colour(image: Pixels) -> bool:
@@ -69,6 +80,8 @@ class _Strip:
     """This is each pixel's density in green light."""
     redness: Floats
     """This is 0 for a grey pixel, and 1 for one that absorbs no red light at all."""
+    yellowness: Floats
+    """This says in the same way how much more blue light than green a pixel absorbs."""
 
 
 def _cut(image: Pixels, polygon: Points, angle: float) -> tuple[Pixels, Pixels, Floats]:
@@ -98,11 +111,12 @@ def _strip(image: Pixels, polygon: Points, angle: float) -> _Strip:
     density = np.log((paper.astype(np.float32) + _GLARE) / (picture.astype(np.float32) + _GLARE))
     darkness = density[..., 1]
     # JPEG keeps colour more coarsely than shape, so colour is judged over a few pixels.
-    red, green, _ = cv2.split(cv2.blur(density, (3, 3)))
+    red, green, blue = cv2.split(cv2.blur(density, (3, 3)))
     redness = (green - red) / np.maximum(green, _LEAST_DENSITY)
+    yellowness = (blue - green) / np.maximum(green, _LEAST_DENSITY)
     darkest_nearby = cv2.dilate(darkness, np.ones((5, 5), np.uint8))
     is_stroke = darkness > np.maximum(_LEAST_DENSITY, darkest_nearby / 2)
-    return _Strip(positions, is_stroke & (mask > 0), darkness, redness)
+    return _Strip(positions, is_stroke & (mask > 0), darkness, redness, yellowness)
 
 
 def _main_ink(strips: Sequence[_Strip]) -> tuple[float, float]:
@@ -114,19 +128,30 @@ def _main_ink(strips: Sequence[_Strip]) -> tuple[float, float]:
     return typical_darkness, min(typical_redness, _REDDEST_MAIN_INK)
 
 
-def _body_of_letters(ink: Floats) -> Floats:
+def _without_rules(ink: Floats) -> Floats:
+    """Return the ink without its long level strokes, which are frames, rulings and overlines."""
+    thickened = cv2.dilate(ink.astype(np.uint8), np.ones((3, 1), np.uint8))
+    rules = cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones((1, 2 * len(ink) + 1), np.uint8))
+    return ink & (cv2.dilate(rules, np.ones((3, len(ink)), np.uint8)) == 0)
+
+
+def _body_of_letters(red_ink: Floats, other_ink: Floats) -> Floats:
     """Return a mask of the band in which the letters join. It follows a line that bends or slopes."""
-    height = len(ink)
-    nearby_ink = cv2.blur(ink.astype(np.float32), (4 * height, max(3, height // 5)))
+    height = len(red_ink)
+    # Red counts for less, so that the band stays on black words that have something red above them.
+    weights = (other_ink + _without_rules(red_ink) / 2).astype(np.float32)
+    nearby_ink = cv2.blur(weights, (4 * height, max(3, height // 5)))
     middle = nearby_ink.argmax(axis=0)
     return np.abs(np.arange(height)[:, None] - middle) <= height * _HALF_BODY
 
 
 def _colours_of(strip: _Strip, main_darkness: float, main_redness: float) -> LineColours:
-    is_red = strip.redness > max(_LEAST_REDNESS, main_redness + _LEAST_EXCESS)
+    is_clear_red = strip.redness > max(_CLEAR_RED, main_redness + _CLEAR_EXCESS)
+    is_dark_red = (strip.redness > max(main_redness, 0) + _DARK_EXCESS) & (strip.yellowness < strip.redness / 3)
+    is_red = is_clear_red | is_dark_red
     red_ink = strip.ink & is_red & (strip.darkness > main_darkness * _FAINTEST_RED)
     other_ink = strip.ink & ~is_red & (strip.darkness > main_darkness * _FAINTEST_OTHER)
-    body = _body_of_letters(red_ink | other_ink)
+    body = _body_of_letters(red_ink, other_ink)
     red_depth = (red_ink & body).sum(axis=0)
     other_depth = (other_ink & body).sum(axis=0)
     is_red_column = red_depth > 2 * other_depth
@@ -146,7 +171,15 @@ def line_colours(image: Pixels, records: Sequence[LineRecord]) -> dict[str, Line
 
 
 def red_words(colours: LineColours, reading: Reading, text: str) -> list[bool]:
-    """Say for each word of a wording of the line whether it is written in red."""
-    track = reading.track
-    frames = word_frames(reading, text)
-    return [colours.is_red(track.start + first * track.step, track.start + end * track.step) for first, end in frames]
+    """Say for each word of a wording of the line whether it is written in red.
+
+    A red stop counts only beside a red word, since it makes no rubric by itself.
+    """
+    positions = reading.track.start + reading.track.step * np.array(word_frames(reading, text))
+    is_red = colours.are_red(positions[:, 0], positions[:, 1])
+    words = zip(text.split(), is_red, strict=True)
+    found = []
+    for run_is_red, run in groupby(words, key=lambda pair: pair[1]):
+        is_stop = [bool(_STOP.fullmatch(word)) for word, _ in run]
+        found += [run_is_red and not all(is_stop)] * len(is_stop)
+    return found
