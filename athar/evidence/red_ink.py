@@ -32,14 +32,20 @@ _REDDEST_MAIN_INK = 0.3
 _CLEAR_RED = 0.35
 _CLEAR_EXCESS = 0.25
 """Ink of any hue is red if its redness reaches `_CLEAR_RED`, and is this far above the main ink's."""
-_DARK_EXCESS = 0.18
-"""This much above the main ink's redness is enough for ink that does not lean to yellow, as brown does."""
+_DARK_RED = 0.2
+_DARK_EXCESS = 0.14
+"""These lower limits are for ink whose hue is not brown."""
+_BROWN_HUE = 0.8
+"""Brown ink's yellowness is at least this share of its redness."""
 _FAINTEST_RED = 0.2
 _FAINTEST_OTHER = 0.35
 """These are shares of the main ink's darkness. Fainter strokes are offset, or show through from the leaf's back."""
 _HALF_BODY = 0.16
 """The band in which letters join reaches this share of the line's height to each side of its middle."""
 _LEAST_RED_SHARE = 0.6
+"""A word is red if this share of its writing is."""
+_LEAST_RED_LENGTH = 0.1
+"""The red must also cover this share of the word's place, so that a speck on blank paper is not enough."""
 _STOP = re.compile(r"[\W_\u0647\u0629\u0621\u0660\u0665\u06f0\u06f50]+")
 """This matches what a dot, a ring or a rosette is read as: punctuation, a zero, a five, a ha or a hamza."""
 
@@ -59,7 +65,8 @@ class LineColours:
         """Say for each stretch between two positions whether most of its writing is red."""
         red = np.abs(np.interp(ends, self.positions, self.red) - np.interp(starts, self.positions, self.red))
         other = np.abs(np.interp(ends, self.positions, self.other) - np.interp(starts, self.positions, self.other))
-        return [bool(is_red) for is_red in red > _LEAST_RED_SHARE * (red + other)]
+        least_red = np.maximum(_LEAST_RED_SHARE * (red + other), _LEAST_RED_LENGTH * np.abs(ends - starts))
+        return [bool(is_red) for is_red in red > least_red]
 
 
 def has_colour(image: Pixels) -> bool:
@@ -132,7 +139,8 @@ def _without_rules(ink: Floats) -> Floats:
     """Return the ink without its long level strokes, which are frames, rulings and overlines."""
     thickened = cv2.dilate(ink.astype(np.uint8), np.ones((3, 1), np.uint8))
     rules = cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones((1, 2 * len(ink) + 1), np.uint8))
-    return ink & (cv2.dilate(rules, np.ones((3, len(ink)), np.uint8)) == 0)
+    near_rules = cv2.dilate(rules, np.ones((3, len(ink)), np.uint8))
+    return np.where(near_rules, False, ink)
 
 
 def _body_of_letters(red_ink: Floats, other_ink: Floats) -> Floats:
@@ -142,12 +150,14 @@ def _body_of_letters(red_ink: Floats, other_ink: Floats) -> Floats:
     weights = (other_ink + _without_rules(red_ink) / 2).astype(np.float32)
     nearby_ink = cv2.blur(weights, (4 * height, max(3, height // 5)))
     middle = nearby_ink.argmax(axis=0)
-    return np.abs(np.arange(height)[:, None] - middle) <= height * _HALF_BODY
+    distances: Floats = np.abs(np.arange(height)[:, None] - middle)
+    return distances <= height * _HALF_BODY
 
 
 def _colours_of(strip: _Strip, main_darkness: float, main_redness: float) -> LineColours:
     is_clear_red = strip.redness > max(_CLEAR_RED, main_redness + _CLEAR_EXCESS)
-    is_dark_red = (strip.redness > max(main_redness, 0) + _DARK_EXCESS) & (strip.yellowness < strip.redness / 3)
+    is_brown = strip.yellowness >= _BROWN_HUE * strip.redness
+    is_dark_red = (strip.redness > max(_DARK_RED, main_redness + _DARK_EXCESS)) & ~is_brown
     is_red = is_clear_red | is_dark_red
     red_ink = strip.ink & is_red & (strip.darkness > main_darkness * _FAINTEST_RED)
     other_ink = strip.ink & ~is_red & (strip.darkness > main_darkness * _FAINTEST_OTHER)
@@ -156,7 +166,10 @@ def _colours_of(strip: _Strip, main_darkness: float, main_redness: float) -> Lin
     other_depth = (other_ink & body).sum(axis=0)
     is_red_column = red_depth > 2 * other_depth
     is_other_column = (other_depth > 0) & ~is_red_column
-    return LineColours(strip.positions, np.cumsum(is_red_column), np.cumsum(is_other_column))
+    column_widths = np.diff(strip.positions, prepend=strip.positions[0])
+    red = np.cumsum(is_red_column * column_widths)
+    other = np.cumsum(is_other_column * column_widths)
+    return LineColours(strip.positions, red, other)
 
 
 def line_colours(image: Pixels, records: Sequence[LineRecord]) -> dict[str, LineColours]:

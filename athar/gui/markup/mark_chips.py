@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from html import escape
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStyle, QToolTip, QWidget
 
 from athar.domain.markup import Mark
@@ -41,6 +40,8 @@ class MarkChips(QWidget):
         self.kinds = MarkKinds(self)
         self.chips: list[Chip] = []
         self._captions: list[str] = []
+        self._menu = QMenu(self)
+        self._menu.triggered.connect(self._choose_from_menu)
         self.setAccessibleName(self.tr("The line's marks"))
         self.setFixedHeight(_HEIGHT)
         self.setMinimumWidth(_COUNTER_WIDTH)
@@ -134,17 +135,17 @@ class MarkChips(QWidget):
 
     def _list_all(self) -> None:
         """Open a menu of all the chips. Choosing one is the same as clicking it."""
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._menu.clear()
         for chip, caption in zip(self.chips, self._captions, strict=True):
             text = self.tr("Dismiss: {0}").format(caption) if chip.is_proposed else caption
-            entry = menu.addAction(mark_icon(chip.mark.kind), text.replace("&", "&&"))
-            entry.triggered.connect(partial(self._choose, chip))
-        menu.popup(self.mapToGlobal(self.counter_place().bottomLeft()))
+            entry = self._menu.addAction(mark_icon(chip.mark.kind), text.replace("&", "&&"))
+            entry.setData(chip.mark.id)
+        self._menu.popup(self.mapToGlobal(self.counter_place().bottomLeft()))
 
-    def _choose(self, chip: Chip) -> None:
+    def _choose_from_menu(self, entry: QAction) -> None:
         # The line may have changed while the menu was open.
-        if chip in self.chips:
+        chip = next((chip for chip in self.chips if chip.mark.id == entry.data()), None)
+        if chip:
             self.chosen.emit(chip)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -153,7 +154,7 @@ class MarkChips(QWidget):
         point = event.position().toPoint()
         index = self._index_at(point)
         if index is not None:
-            self._choose(self.chips[index])
+            self.chosen.emit(self.chips[index])
         elif self.counter_place().contains(point):
             self._list_all()
 

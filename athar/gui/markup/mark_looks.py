@@ -66,13 +66,13 @@ _ASTERISK = ((5 + 0.5j, 5 + 9.5j), (1.1 + 2.75j, 8.9 + 7.25j), (1.1 + 7.25j, 8.9
 
 _LOOKS = {
     Family.INK: _Look("#5b6470", "#b0b8c4", _HATCHING, _Underline.DashUnderline),
-    Family.SCRIBE: _Look("#7a5a12", "#d9bd78", _CARET, _Underline.DashDotDotLine),
+    Family.SCRIBE: _Look("#7a5a12", "#d9bd78", _CARET, _Underline.DashUnderline, has_overline=True),
     Family.RED: _Look("#c01818", "#ff8577", _DROP),
     Family.EDITOR: _Look("#1f57b0", "#8ab8ff", _BRACKETS, _Underline.SingleUnderline),
     Family.STRUCTURE: _Look("#6a3fb0", "#c3a6f7", _ROWS, _Underline.SingleUnderline, has_overline=True),
     Family.QUOTATION: _Look("#26702c", "#8bd191", _GUILLEMET, has_overline=True),
     Family.NAME: _Look("#0a6c80", "#68cfe3", _FLAG, _Underline.DashDotLine),
-    Family.REMARK: _Look("#a22c7c", "#f29bd3", _ASTERISK, _Underline.DotLine),
+    Family.REMARK: _Look("#a22c7c", "#f29bd3", _ASTERISK),
 }
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import zip_longest
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from athar.domain import UNWRITABLE
@@ -138,7 +138,8 @@ class MarkedText(QTextEdit):
         taken: list[QRect] = []
         for cursor, kind in self._stretches:
             place = self._place_of(cursor.selectionStart())
-            if not place.intersects(self.viewport().rect()):
+            # Red ink has an outline instead, because a red drop above a red letter would look like its dot.
+            if kind is Kind.RED or not place.intersects(self.viewport().rect()):
                 continue
             is_right_to_left = cursor.block().textDirection() == Qt.LayoutDirection.RightToLeft
             left = place.left() - _SYMBOL_SIZE - 2 if is_right_to_left else place.left() + 2
@@ -160,10 +161,13 @@ class MarkedText(QTextEdit):
             painter.drawPolygon([QPoint(x, y), QPoint(x - 4, y + 7), QPoint(x + 4, y + 7)])
             painter.drawText(QRectF(place.left() - 20, place.top() - 4, 40, 18), Qt.AlignmentFlag.AlignCenter, sign)
 
-    def _paint_proposals(self, painter: QPainter) -> None:
+    def _paint_outlines(self, painter: QPainter) -> None:
+        """Draw a plain outline around red ink, and a dashed one around each proposal."""
+        outlined = [(cursor, QPen(mark_colour(kind))) for cursor, kind in self._stretches if kind is Kind.RED]
+        outlined += [(cursor, proposal_pen(kind)) for cursor, kind in self._proposals]
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for cursor, kind in self._proposals:
-            painter.setPen(proposal_pen(kind))
+        for cursor, pen in outlined:
+            painter.setPen(pen)
             for box in self._boxes(cursor):
                 painter.drawRoundedRect(QRectF(box).adjusted(-2.5, 1.5, 2.5, -0.5), 5, 5)
 
@@ -173,7 +177,7 @@ class MarkedText(QTextEdit):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_symbols(painter)
             self._paint_points(painter)
-            self._paint_proposals(painter)
+            self._paint_outlines(painter)
 
     def event(self, event: QEvent) -> bool:
         # A text box claims Enter, the arrows and Undo for itself, unless the window is given them first.
