@@ -4,9 +4,11 @@ import sys
 from collections.abc import Callable
 from itertools import product
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QToolButton, QWidget
+
+from athar.gui.icons import icon
 
 # Qt's native format would translate the names that are printed on the keys. Only a Mac needs it, for its own signs.
 _KEY_NAMES = (
@@ -73,7 +75,44 @@ def action(owner: QWidget, text: str, run: Callable[[], object], *shortcuts: str
 
 def key_name(source: QAction) -> str:
     """Return the action's first shortcut as it is printed on the keyboard, or "" if it has none."""
-    return source.shortcut().toString(_KEY_NAMES).replace("Return", "Enter")
+    name = source.shortcut().toString(_KEY_NAMES).replace("Return", "Enter")
+    # Without these marks, right-to-left text would show "Ctrl++" as "++Ctrl".
+    return f"\u200e{name}\u200e" if name and QApplication.isRightToLeft() else name
+
+
+def plain_text(source: QAction) -> str:
+    """Return the action's text without the mark of its menu letter, and without the dots at its end."""
+    return source.text().replace("&", "").removesuffix("…")
+
+
+def _with_key(text: str, source: QAction) -> str:
+    key = key_name(source)
+    if key and QApplication.isRightToLeft():
+        return f"\u200f{text}  ({key})\u200f"
+    return f"{text}  ({key})" if key else text
+
+
+def give_icon(source: QAction, icon_name: str) -> None:
+    """Give an action an icon for its buttons, and a tooltip that names the action and its key."""
+
+    def update_tooltip() -> None:
+        source.setToolTip(_with_key(plain_text(source), source))
+
+    source.setIcon(icon(icon_name))
+    source.setIconVisibleInMenu(False)
+    update_tooltip()
+    source.changed.connect(update_tooltip)
+
+
+def tool_button(source: QAction, icon_name: str) -> QToolButton:
+    """Return a flat button that shows only an icon. Clicking it leaves the focus where it is."""
+    give_icon(source, icon_name)
+    made = QToolButton()
+    made.setDefaultAction(source)
+    made.setIconSize(QSize(18, 18))
+    made.setAccessibleName(plain_text(source))
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
 
 
 def button(source: QAction, text: str = "", *, primary: bool = False) -> QPushButton:
@@ -82,8 +121,7 @@ def button(source: QAction, text: str = "", *, primary: bool = False) -> QPushBu
 
     def update_text() -> None:
         shown = text or source.text().replace("&", "")
-        key = key_name(source)
-        made.setText(f"{shown}  ({key})" if key else shown)
+        made.setText(_with_key(shown, source))
 
     update_text()
     source.changed.connect(update_text)

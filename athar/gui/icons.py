@@ -9,9 +9,9 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPaintEvent, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from athar.gui import theme
 
@@ -81,3 +81,16 @@ def icon(name: str, colour: str = "text") -> QIcon:
     # An unknown name raises KeyError here, and not later while Qt is painting.
     _archive().getinfo(f"{name}.svg")
     return QIcon(_Engine(name, colour))
+
+
+class IconLabel(QWidget):
+    """This widget shows an icon and nothing else. Unlike a label with a pixmap, it follows the theme."""
+
+    def __init__(self, name: str, colour: str = "muted", side: int = 18) -> None:
+        super().__init__()
+        self._icon = icon(name, colour)
+        self.setFixedSize(side, side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())

@@ -1,12 +1,14 @@
 """This module holds the window's light and dark colours, its fonts, and the signs for a line's status."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QLabel
 
 from athar.domain import LineRecord, Status
+from athar.gui.style_sheet import STYLE_SHEET
+from athar.workflows.models.installed import RESOURCES
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Colours:
     muted: str
     disabled: str
     rule: str
+    border: str
+    hover: str
     accent: str
     selected: str
     changed: str
@@ -38,20 +42,24 @@ LIGHT = Colours(
     muted="#655f55",
     disabled="#9b958a",
     rule="#d6d0c3",
+    border="#b5ae9f",
+    hover="#e8e4da",
     accent="#1c5d63",
     selected="#dcebea",
     changed="#fbe7b5",
     approved="#256b35",
-    doubtful="#a3520a",
+    doubtful="#984b07",
     illegible="#a52a2a",
 )
 DARK = Colours(
     window="#23262a",
     base="#191b1e",
     text="#ebe7df",
-    muted="#a8a59d",
+    muted="#b3b0a8",
     disabled="#73767b",
     rule="#40444a",
+    border="#5d636b",
+    hover="#31353a",
     accent="#6cc3c6",
     selected="#23424a",
     changed="#59471c",
@@ -108,7 +116,7 @@ def interface() -> QFont:
 
 
 def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
-    """Return a label that never reads its text as HTML. `kind` names one of the label styles in `apply`."""
+    """Return a label that never reads its text as HTML. `kind` names one of the label styles in `style_sheet`."""
     made = QLabel(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
@@ -136,29 +144,10 @@ def _palette(theme: Colours) -> QPalette:
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#8a8781"))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.disabled))
     return palette
 
 
-def _style_sheet(c: Colours) -> str:
-    return f"""
-        QLabel#muted {{ color: {c.muted}; }}
-        QLabel#heading {{ font-weight: 600; }}
-        QLabel#channel {{ font-weight: 600; color: {c.accent}; }}
-        QFrame#card {{ background: {c.base}; border-bottom: 1px solid {c.rule}; }}
-        QLabel#title {{ font-size: 30px; font-weight: 600; color: {c.accent}; }}
-        QToolBar {{ border: none; border-bottom: 1px solid {c.rule}; padding: 3px; spacing: 4px; }}
-        QLabel#unsaved {{ background: {c.changed}; border-radius: 4px; padding: 1px 8px; }}
-        QWidget#notice {{ background: {c.changed}; }}
-        QPushButton {{ background: {c.base}; border: 1px solid {c.rule}; border-radius: 5px; padding: 5px 10px; }}
-        QPushButton:hover, QPushButton:focus {{ border-color: {c.accent}; }}
-        QPushButton#primary:enabled {{ background: {c.accent}; border-color: {c.accent}; color: {c.base}; }}
-        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-        QRadioButton::indicator {{ border: 1px solid {c.muted}; border-radius: 7px; width: 12px; height: 12px; }}
-        QRadioButton::indicator:checked {{ background: {c.accent}; }}
-        QListWidget#marks {{ background: transparent; border: none; }}
-        QListWidget#marks::item {{ background: {c.selected}; border-radius: 5px; padding: 0 6px; }}
-        QTableView#rows {{ selection-background-color: {c.selected}; selection-color: {c.text}; }}
-        QTextEdit#editor {{ border: 1px solid {c.rule}; border-radius: 5px; background: {c.base}; }}
-        QTextEdit#editor:focus {{ border-color: {c.accent}; }}
-    """
+def _style_sheet(theme: Colours) -> str:
+    name = "dark" if theme is DARK else "light"
+    return STYLE_SHEET.substitute(asdict(theme), name=name, icons=(RESOURCES / "icons").as_posix())

@@ -9,6 +9,8 @@ from pathlib import PurePath
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtWidgets import QApplication
 
+from athar.domain.line_names import LineName
+from athar.gui.widgets.display_names import line_in_message
 from athar.workflows.local_files import preferences
 from athar.workflows.models.installed import RESOURCES
 from recognizer.messages import Message
@@ -58,12 +60,15 @@ def translated(text: str) -> str:
 
     Call this before the message is formatted or sent through a signal, since both make a plain string of it.
     """
-    if not (isinstance(text, Message) and QApplication.isRightToLeft()):
+    if not isinstance(text, Message):
         return str(text)
+    if isinstance(text, LineName):
+        return line_in_message(text)
     is_finished_text = text.template == "{0}" and not isinstance(text.arguments[0], Message | PurePath)
     if is_finished_text or not text:
         return str(text)
     template = QCoreApplication.translate(MESSAGES, text.template)
     arguments = [isolated(translated(each) if isinstance(each, Message) else each) for each in text.arguments]
+    sentence = template.format(*arguments)
     # The mark makes the sentence run from right to left even if it begins with a Latin name.
-    return "\u200f" + template.format(*arguments)
+    return f"\u200f{sentence}" if QApplication.isRightToLeft() else sentence

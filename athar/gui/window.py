@@ -1,38 +1,35 @@
-"""This module holds the main window, which opens and closes projects, builds the menus and shows messages."""
+"""This module holds the main window, which opens and closes projects, and shows messages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QVBoxLayout, QWidget
 
 from athar.errors import UserError, explain
-from athar.gui import theme
-from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts, settings_and_shortcut_list
-from athar.gui.jobs.background_threads import Background, Job, Lane
+from athar.gui.frame import menus
+from athar.gui.frame.start_screen import StartScreen
+from athar.gui.frame.top_bar import TopBar
+from athar.gui.frame.window_commands import WindowCommands
+from athar.gui.jobs.background_threads import Background, Job
 from athar.gui.jobs.project_jobs import ProjectJobs
 from athar.gui.project.backups_and_checkpoints import BackupsAndCheckpoints
 from athar.gui.project.closing_questions import ClosingQuestions
 from athar.gui.project.screen_switcher import ProjectViews
 from athar.gui.translation import translated
-from athar.gui.widgets.empty_state import EmptyState
 from athar.gui.widgets.status_bar import StatusBar
-from athar.gui.widgets.warning_and_error_bar import Notice
-from athar.workflows.local_files import preferences
+from athar.gui.widgets.warning_and_error_bar import NoticeCorner
+from athar.workflows.local_files import recent_projects
 from athar.workflows.local_files.error_log import log_error
 from athar.workflows.project import DATABASE, Project, without_waiting
-from athar.workflows.report import CancelledError, Report
-from athar.workflows.review import Review, signature
+from athar.workflows.report import CancelledError
 
 _MODEL_SUFFIXES = (".mlmodel", ".safetensors")
-
-_Menus = dict[str, Sequence[Sequence[QAction]]]
-"""This maps each menu's title to its groups of actions, which separators divide."""
+_TITLE_BAR_HEIGHT = 40
 
 
 class MainWindow(QMainWindow):
@@ -45,107 +42,37 @@ class MainWindow(QMainWindow):
         self.background.ended.connect(self._report_job)
         self.backups_and_checkpoints = BackupsAndCheckpoints(self, self.background, self.open_project)
         self.backups_and_checkpoints.troubled.connect(self._show_notice)
-        self._settings = settings_and_shortcut_list.Settings(self)
+        self.settings = settings_and_shortcut_list.Settings(self)
         self._closing = ClosingQuestions(self)
-        self._toolbar = self.addToolBar("")
-        self._toolbar.setMovable(False)
-        self._toolbar.toggleViewAction().setVisible(False)
+        self._top_bar: TopBar | None = None
         self.setAcceptDrops(True)
         self.setWindowTitle("Athar")
-        room = self.screen().availableSize() - QSize(0, 40)
+        room = self.screen().availableSize() - QSize(0, _TITLE_BAR_HEIGHT)
         self.resize(room.boundedTo(QSize(1440, 900)))
         self._build()
+        self.start_screen.list_projects()
 
     def _build(self) -> None:
         """Make everything that depends on the language or the font, apart from the open project's views."""
         centre = QWidget()
-        self._new = action(centre, self.tr("&New project…"), self._ask_new, "Ctrl+N")
-        self._open = action(centre, self.tr("&Open a project…"), self._ask_open, "Ctrl+O")
-        self._demo = action(centre, self.tr("Try the &demo"), self._open_demo)
-        self._quit = action(centre, self.tr("&Quit"), self.close, "Ctrl+Q")
-        self._name_action = action(centre, self.tr("Your &name…"), self._ask_reviewer)
-        self.ask_settings = action(centre, self.tr("&Settings…"), self._ask_settings)
-        self._shortcuts_action = action(
-            centre, self.tr("&Shortcuts"), lambda: self._settings.show_keys(self._menus), "F1"
-        )
-        themes = (("light", self.tr("&Light")), ("dark", self.tr("&Dark")), ("", self.tr("As the &system")))
-        self._theme_actions = [action(centre, text, partial(self._set_theme, choice)) for choice, text in themes]
+        self.commands = WindowCommands(self, centre)
         self.backups_and_checkpoints.translate()
-        self._toolbar.setWindowTitle(self.tr("Project"))
+        self.start_screen = StartScreen(self.background, self.commands.first_steps)
+        self.start_screen.project_chosen.connect(self.open_project)
+        self.start_screen.project_moved.connect(self._open_moved_project)
+        self.start_screen.troubled.connect(self._show_notice)
         self._stack = QStackedWidget()
-        self._stack.addWidget(self._start_screen(centre))
-        self.notice = Notice()
-        self._column = QVBoxLayout(centre)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(0)
-        self._column.addWidget(self.notice)
-        self._column.addWidget(self._stack, 1)
+        self._stack.addWidget(self.start_screen)
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._stack)
+        self.notices = NoticeCorner(centre)
+        self.notice = self.notices.trouble
         self.setCentralWidget(centre)
         self.status = StatusBar(self.background)
         self.setStatusBar(self.status)
         centre.show()
-        self._make_menus()
-
-    def _start_screen(self, owner: QWidget) -> EmptyState:
-        steps = [self._new, self._open, self._demo]
-        recent = preferences.recall("project")
-        if recent and Path(recent).is_dir():
-            # Qt would take "&" for the mark of a shortcut.
-            name = Path(recent).stem.replace("&", "+")
-            text = self.tr("Continue with {0}").format(name)
-            steps.insert(0, action(owner, text, partial(self.open_project, Path(recent))))
-        advice = self.tr("The machine reads and shows why. You decide.\nStart a project, or drop your pages here.")
-        return EmptyState("Athar  أثر", advice, steps)
-
-    def _menu_contents(self) -> _Menus:
-        opening = [self._new, self._open, self.backups_and_checkpoints.restore, self._demo]
-        personal = [self._name_action, self.ask_settings]
-        opened = self.opened
-        if opened is None:
-            return {
-                self.tr("&File"): [opening, [self._quit]],
-                self.tr("&Edit"): [personal],
-                self.tr("&View"): [self._theme_actions],
-            }
-        manuscript = opened.manuscript
-        review = manuscript.review
-        return {
-            self.tr("&File"): [opening, *opened.commands.groups, opened.align_and_merge.commands, [self._quit]],
-            self.tr("&Edit"): [review.edit_actions, [opened.description.ask], personal],
-            self.tr("&Markup"): review.markup.groups,
-            self.tr("&Pages"): manuscript.page_commands.groups,
-            self.tr("L&ines"): manuscript.lines.groups,
-            self.tr("&Review"): [*review.review_actions, [opened.align_and_merge.approve]],
-            self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
-            self.tr("&Teach"): opened.teaching.groups,
-            self.tr("&Language"): opened.language.groups,
-            self.tr("&View"): [opened.views, review.view_actions, manuscript.page.actions(), self._theme_actions],
-        }
-
-    def _fill_toolbar(self, opened: ProjectViews) -> None:
-        commands = opened.commands
-        review = opened.manuscript.review
-        undo = review.edit_actions[0]
-        next_waiting = review.go_actions[2]
-        self._toolbar.addActions([commands.add_files, commands.read, opened.manuscript.lines.switch, *opened.views])
-        self._toolbar.addActions([opened.teaching.teach, commands.export])
-        self._toolbar.addSeparator()
-        self._toolbar.addActions([undo, next_waiting, review.doubtful_first])
-
-    def _make_menus(self) -> None:
-        """Fill the menu bar and the toolbar anew."""
-        self._toolbar.clear()
-        self._toolbar.setVisible(self.opened is not None)
-        if self.opened:
-            self._fill_toolbar(self.opened)
-        self.menuBar().clear()
-        self._menus = self._menu_contents()
-        self._menus[self.tr("&Help")] = [[self._shortcuts_action]]
-        for title, groups in self._menus.items():
-            menu = self.menuBar().addMenu(title)
-            for group in groups:
-                menu.addSeparator()
-                menu.addActions(list(group))
+        menus.fill(self.menuBar(), self.commands.menus())
 
     def _show_notice(self, message: str) -> None:
         self.notice.add([message])
@@ -194,7 +121,7 @@ class MainWindow(QMainWindow):
         box.open()
 
     @contextmanager
-    def _showing_errors(self) -> Iterator[None]:
+    def showing_errors(self) -> Iterator[None]:
         """Catch an error that the user can remedy, and show it in the notice."""
         try:
             yield
@@ -206,7 +133,7 @@ class MainWindow(QMainWindow):
 
         If it cannot be opened, the user is told why, and the project that was open stays open.
         """
-        with self._showing_errors():
+        with self.showing_errors():
             with without_waiting():
                 project = Project.create(path) if create else Project(path)
             if not self._close_project():
@@ -220,22 +147,35 @@ class MainWindow(QMainWindow):
             jobs.changes.written.connect(self.backups_and_checkpoints.note_work)
             jobs.changes.troubled.connect(self._show_notice)
             jobs.changes.remarked.connect(self._remark)
-            self.notice.dismiss()
+            self.notices.dismiss_all()
             self.status.clearMessage()
             opened = self._show_project(jobs)
             self.backups_and_checkpoints.watch(project)
             if not project.read_only:
                 opened.commands.resume()
                 QTimer.singleShot(0, opened.align_and_merge, opened.align_and_merge.offer_strays)
-            with suppress(OSError):
-                preferences.remember("project", str(project.path))
+            self._remember_progress(opened)
             return True
         return False
 
+    def _open_moved_project(self, old_path: Path, new_path: Path) -> None:
+        if self.open_project(new_path) and old_path != new_path.resolve():
+            with suppress(OSError):
+                recent_projects.forget(old_path)
+
+    def _remember_progress(self, opened: ProjectViews) -> None:
+        """Note the project and its counts for the start screen. Failing to do so is not worth a message."""
+        project_state = opened.project_state
+        pages = [page for page in project_state.pages if not page.aside]
+        with suppress(UserError, OSError):
+            recent_projects.remember(project_state.project, pages, project_state.tallies_in_use())
+
     def _show_project(self, jobs: ProjectJobs, line_id: str | None = None) -> ProjectViews:
         self.opened = ProjectViews(jobs)
-        self._column.insertWidget(1, self.opened.read_only_notice)
-        self.opened.read_only_notice.setVisible(jobs.project.read_only)
+        self._top_bar = TopBar(self.opened)
+        self.addToolBar(self._top_bar)
+        if self.opened.read_only_text:
+            self.notices.read_only.add([self.opened.read_only_text])
         self._stack.setCurrentIndex(self._stack.addWidget(self.opened))
         project_state = self.opened.project_state
         project_state.troubled.connect(self._show_notice)
@@ -245,7 +185,7 @@ class MainWindow(QMainWindow):
         if jobs.project.read_only:
             title = self.tr("{0} (read-only)").format(title)
         self.setWindowTitle(f"{title} – Athar")
-        self._make_menus()
+        menus.fill(self.menuBar(), self.commands.menus())
         project_state.begin(line_id)
         return self.opened
 
@@ -254,9 +194,19 @@ class MainWindow(QMainWindow):
         opened.project_state.end()
         self.status.follow(None)
         self._stack.removeWidget(opened)
-        for widget in (opened.read_only_notice, opened):
-            widget.hide()
-            widget.deleteLater()
+        self.notices.read_only.dismiss()
+        for widget in (self._top_bar, opened):
+            if widget:
+                widget.hide()
+                widget.deleteLater()
+        self._top_bar = None
+
+    def show_start_screen(self) -> None:
+        """Close the project, unless the user objects, and show the recent ones."""
+        if self._close_project():
+            self.setWindowTitle("Athar")
+            menus.fill(self.menuBar(), self.commands.menus())
+            self.start_screen.list_projects()
 
     def _close_project(self) -> bool:
         """Close the project unless the user objects, and say whether it is closed. Its last backup is made later."""
@@ -272,6 +222,7 @@ class MainWindow(QMainWindow):
                 return False
         self.background.abandon_all()
         if opened:
+            self._remember_progress(opened)
             opened.project_state.jobs.lessons.close()
             self._remove_views(opened)
             opened.project_state.jobs.deleteLater()
@@ -284,37 +235,10 @@ class MainWindow(QMainWindow):
         if self.notice.messages:
             file_choosers_and_prompts.message_box(None, "\n\n".join(self.notice.messages)).exec()
 
-    def _ask_new(self, name: str = "") -> bool:
-        path = file_choosers_and_prompts.ask_new_project(self, self.tr("New project"), name or self.tr("Manuscript"))
-        return path is not None and self.open_project(path, create=True)
-
-    def _ask_open(self) -> None:
-        path = file_choosers_and_prompts.ask_folder(
-            self, self.tr("Open a project (a folder whose name ends in .athar)")
-        )
-        if path:
-            self.open_project(path)
-
-    def _open_demo(self) -> None:
-        from athar.workflows.demo import prepare_demo
-
-        def work(report: Report) -> Path:
-            return prepare_demo(None, report)
-
-        self.background.start(Job(Lane.JOBS, self, work, self.open_project, title=self.tr("Preparing the demo")))
-
-    def _ask_reviewer(self) -> None:
-        name = file_choosers_and_prompts.ask_reviewer(self)
-        if name is not None:
-            with self._showing_errors():
-                preferences.remember("reviewer", signature(name))
-                if self.opened:
-                    self.opened.project_state.changes.review = Review(self.opened.project_state.project)
-                    self.status.show_progress()
-
-    def _ask_settings(self) -> None:
-        with self._showing_errors():
-            if self._settings.ask():
+    def ask_settings(self) -> None:
+        """Show the dialog of settings, and build the window anew if the user changes any."""
+        with self.showing_errors():
+            if self.settings.ask():
                 self._rebuild()
 
     def _rebuild(self) -> None:
@@ -331,15 +255,8 @@ class MainWindow(QMainWindow):
         if opened:
             line = opened.project_state.line
             self._show_project(opened.project_state.jobs, line.line.id if line else None)
-
-    def _set_theme(self, choice: str) -> None:
-        application = QApplication.instance()
-        if isinstance(application, QApplication):
-            theme.apply(application, choice)
-        with self._showing_errors():
-            preferences.remember("theme", choice)
-        if self.opened:
-            self.opened.project_state.refresh()
+        else:
+            self.start_screen.list_projects()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() or url.scheme() in ("http", "https") for url in event.mimeData().urls()):
@@ -360,7 +277,7 @@ class MainWindow(QMainWindow):
 
     def _open_or_new_project(self, name: str = "") -> ProjectViews | None:
         """Return the open project's views. If no project is open, offer first to create one with this name."""
-        if self.opened is None and not self._ask_new(name):
+        if self.opened is None and not self.commands.ask_new(name):
             return None
         return self.opened
 

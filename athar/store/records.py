@@ -122,6 +122,13 @@ def stored_pages(connection: Connection, page_id: str | None = None) -> list[Sto
     ]
 
 
+_DRAFT = (
+    select(drafts.c.text)
+    .outerjoin_from(lines, drafts, drafts.c.line_id == lines.c.id)
+    .where(lines.c.id == bindparam("line"), _CURRENT)
+)
+
+
 @cache
 def _queries(column: str, retired: bool) -> Sequence[Select[Any]]:
     """Return three queries: for the lines whose `column` equals a key, for their imported texts and for their logs."""
@@ -181,6 +188,14 @@ def line_record(connection: Connection, line_id: str) -> LineRecord:
     raise ProjectError(Message("That line has been replaced by a newer outline; open its page again."))
 
 
+def draft_of(connection: Connection, line_id: str) -> str | None:
+    """Return a present line's draft, if it has one. A line that has been replaced or deleted raises `ProjectError`."""
+    found = connection.execute(_DRAFT, {"line": line_id}).first()
+    if found is None:
+        raise ProjectError(Message("That line has been replaced by a newer outline; open its page again."))
+    return None if found.text is None else str(found.text)
+
+
 def retired_record(connection: Connection, line_id: str) -> LineRecord:
     """Return a line that has been replaced or deleted."""
     return _line_records(connection, "id", line_id, retired=True)[0]
@@ -219,6 +234,13 @@ def last_layout_edit(connection: Connection, page_id: str) -> LayoutEdit | None:
 def page_of(connection: Connection, line_id: str) -> str | None:
     """Return the id of the line's page, or None if the line has been replaced or deleted."""
     return _text(connection, select(lines.c.page_id).where(lines.c.id == line_id, _CURRENT))
+
+
+def line_number(connection: Connection, line_id: str) -> int:
+    """Return the line's place on its page, counted from 1, or 0 if the line has been replaced or deleted."""
+    on_page = select(lines.c.id).where(lines.c.page_id == page_of(connection, line_id), _CURRENT)
+    ids = list(connection.scalars(on_page.order_by(lines.c.position)))
+    return ids.index(line_id) + 1 if line_id in ids else 0
 
 
 def history(connection: Connection, line_id: str) -> tuple[list[Reading], list[Decision]]:

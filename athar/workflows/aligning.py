@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from athar.domain import Action, Decision, LineRecord, Page, Region, Status, Transcript, new_id, storable_name
+from athar.domain.line_names import LineName
 from athar.domain.word_correspondence import Span
 from athar.errors import InputError
 from athar.evidence.text_comparison.words_to_lines import assign_words_to_lines, best_stretch
@@ -231,6 +232,6 @@ def approve_imported(review: Review, lines: Sequence[LineRecord]) -> None:
             # This raises if the line has been replaced.
             records.line_record(connection, seen.line.id)
             if not seen.transcripts:
-                raise InputError(Message("Line {0} has no imported text to approve.", seen.line.name))
+                raise InputError(Message("Line {0} has no imported text to approve.", LineName.of(seen.line.name)))
             entry = replace(approval, text=seen.transcripts[-1].text, follows=seen.head, id=new_id())
             changes.append(connection, seen.line.id, entry)

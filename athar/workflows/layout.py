@@ -10,6 +10,7 @@ import numpy as np
 
 from athar.domain import Line, LineRecord, Page, Region, Status, new_id
 from athar.domain.layout_log_and_turns import LayoutEdit, turned, turned_page
+from athar.domain.line_names import LineName
 from athar.errors import InputError, StaleDecisionError
 from athar.store import records
 from athar.workflows.lines.combine_found_and_edited_lines import fit_found_lines
@@ -38,7 +39,7 @@ def band_of(record: LineRecord) -> Band:
     """
     line = record.line
     if not line.polygon:
-        raise InputError(Message("Line {0} has no outline to change.", line.name))
+        raise InputError(Message("Line {0} has no outline to change.", LineName.of(line.name)))
     band = Band.within(line.polygon, line.baseline)
     return band if math.cos(band.angle - record.angles[0]) > 0 else band.flipped()
 

@@ -9,7 +9,7 @@ from typing import Self
 from athar.domain import Decision, LineRecord, Page, PageRecord, new_id, storable_name
 from athar.errors import InputError, ProjectError, system_cause
 from athar.formats.files import file_digest, replacing, write_atomically
-from athar.formats.images.decode_and_encode_pages import read_image, upright_copy
+from athar.formats.images.decode_and_encode_pages import read_image, read_thumbnail, upright_copy
 from athar.store import changes, records
 from athar.store.database import LIBRARY, PROJECT, Database, DatabaseOwner, waiting_until_cancelled, without_waiting
 from athar.store.records import Tally
@@ -213,6 +213,11 @@ class Project(DatabaseOwner):
         with self.database.reading() as connection:
             return records.page_of(connection, line_id)
 
+    def line_number(self, line_id: str) -> int:
+        """Return the line's place on its page, counted from 1, or 0 if the line has been replaced."""
+        with self.database.reading() as connection:
+            return records.line_number(connection, line_id)
+
     def history(self, line_id: str) -> tuple[list[Reading], list[Decision]]:
         """Return the kept readings and the log entries of the line and of the lines that it replaced, oldest first."""
         with self.database.reading() as connection:
@@ -250,6 +255,10 @@ class Project(DatabaseOwner):
         return read_image(
             self.image_path(page), Message("The image of page {0}", page.name), colour=colour, turns=page.turns
         )
+
+    def thumbnail(self, page: Page, side: int) -> Pixels:
+        """Return the page in colour, reduced to at most `side` pixels each way."""
+        return read_thumbnail(self.image_path(page), side, page.turns)
 
     def upright_image(self, page: Page) -> bytes | None:
         """Return an image file that shows the page as its lines lie, or None if the project's own copy does so."""

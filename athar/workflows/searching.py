@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
 from athar.domain import Action, LineRecord, Region, Status, new_id, storable
+from athar.domain.line_names import LineName
 from athar.domain.markup import Kind
 from athar.domain.word_correspondence import Span, attach, followed
 from athar.errors import InputError, StaleDecisionError
@@ -233,7 +234,7 @@ def _replaced_text(record: LineRecord, hits: Iterable[Hit], wording: str) -> str
     for hit in hits:
         if hit.text != record.working_text or hit.span is None:
             raise StaleDecisionError(
-                Message("Line {0} of page {1} has changed since; search again.", hit.line, hit.page)
+                Message("Line {0} of page {1} has changed since; search again.", LineName.of(hit.line), hit.page)
             )
         start, end = hit.span
         text = text[:start] + wording + text[end:]

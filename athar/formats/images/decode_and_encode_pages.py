@@ -137,6 +137,18 @@ def read_image(source: Path | bytes, name: str | None = None, *, colour: bool = 
     return cv2.rotate(pixels, _ROTATIONS[turns % 4])
 
 
+def read_thumbnail(path: Path, side: int, turns: int = 0) -> Pixels:
+    """Return RGB pixels, turned as `read_image` turns them, that measure at most `side` each way."""
+    with _opened(path, path.name) as image:
+        # A JPEG can be decoded at an eighth of its size, which is much quicker.
+        image.draft("RGB", (2 * side, 2 * side))
+        ImageOps.exif_transpose(image, in_place=True)
+        small = _eight_bits(image, "RGB")
+        small.thumbnail((side, side))
+        pixels = np.asarray(small)
+    return cv2.rotate(pixels, _ROTATIONS[turns % 4]) if turns % 4 else pixels
+
+
 def is_turned_by_tag(path: Path, name: str) -> bool:
     """Return whether the image has an EXIF tag that turns or mirrors it."""
     with _opened(path, name) as image:

@@ -3,13 +3,16 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from athar.domain.manuscript_description import Description
+from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.describing import describe, description_of
+
+_FIELD_WIDTH = 260
 
 
 def _parse_witnesses(text: str) -> tuple[tuple[str, str], ...]:
@@ -19,6 +22,27 @@ def _parse_witnesses(text: str) -> tuple[tuple[str, str], ...]:
         siglum, _, description = row.partition("=")
         witnesses.append((siglum, description))
     return tuple(witnesses)
+
+
+def _in_two_columns(rows: list[tuple[str, QLineEdit]]) -> QWidget:
+    """Return a widget with the labelled fields side by side, since one column would be too tall for a small screen."""
+    both = QWidget()
+    columns = QHBoxLayout(both)
+    columns.setContentsMargins(0, 0, 0, 0)
+    columns.setSpacing(24)
+    half = (len(rows) + 1) // 2
+    for part in (rows[:half], rows[half:]):
+        form = QFormLayout()
+        form.setHorizontalSpacing(14)
+        form.setVerticalSpacing(8)
+        columns.addLayout(form)
+        for text, field in part:
+            field.setMinimumWidth(_FIELD_WIDTH)
+            field.setAccessibleName(text.removesuffix(":"))
+            form.addRow(text, field)
+    _, first_field = rows[0]
+    both.setFocusProxy(first_field)
+    return both
 
 
 class DescriptionForm(QObject):
@@ -57,13 +81,17 @@ class DescriptionForm(QObject):
             texts = {name: field.text() for name, field in fields.items()}
             return Description(**texts, witnesses=others, latin_folios=latin.isChecked()).stored()
 
-        rows: list[tuple[str, QWidget]] = [(labels[name], field) for name, field in fields.items()]
-        rows += [(self.tr("Other witnesses:"), witnesses), ("", latin)]
+        heading = theme.label(self.tr("Other witnesses:"))
+        witnesses.setAccessibleName(heading.text())
+        columns = _in_two_columns([(labels[name], field) for name, field in fields.items()])
+        rows: list[tuple[str, QWidget]] = [("", columns), ("", heading), ("", witnesses), ("", latin)]
         advice = self.tr(
             "One witness to a row, as: siglum = description. All this heads the TEI, Word and PDF editions."
         )
         if file_choosers_and_prompts.ask_form(self._owner, self.tr("The manuscript"), rows, advice, described):
-            changed = {name: value for name, value in vars(described()).items() if value != getattr(old, name)}
+            new = described()
+            new = replace(new, cited_works=old.with_witnesses(new.witnesses).cited_works)
+            changed = {name: value for name, value in vars(new).items() if value != getattr(old, name)}
             project = self._project_state.project
             # A merge may have filled in other fields by the time that this is written.
             self._project_state.amend(lambda: describe(project, replace(description_of(project), **changed)))

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QStandardPaths, Qt
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QButtonGroup,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
-    QInputDialog,
+    QLabel,
     QLineEdit,
     QMessageBox,
     QRadioButton,
@@ -23,7 +24,7 @@ from athar.errors import InputError, UserError, explain
 from athar.gui.theme import label
 from athar.gui.translation import translated
 from athar.workflows.inputs.pdf_tiff_and_iiif_pages import PageRange, is_link, manifest_in
-from athar.workflows.local_files import preferences
+from athar.workflows.local_files import preferences, recent_projects
 from athar.workflows.project import SUFFIX
 from recognizer.messages import Message
 
@@ -31,13 +32,18 @@ from recognizer.messages import Message
 def _first_folder() -> str:
     """Return the folder in which a file dialog opens: the last project's, or else the user's documents or home."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    recent = preferences.recall("project")
-    folder = Path(recent).parent if recent else Path(documents)
+    recent = recent_projects.recent()
+    folder = recent[0].path.parent if recent else Path(documents)
     return str(folder if folder.is_dir() else Path.home())
 
 
 def _ok_and_cancel(dialog: QDialog, accept: Callable[[], None]) -> QDialogButtonBox:
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
+    ok.setObjectName("primary")
+    # Qt's own Arabic for these two is not what other programs say.
+    ok.setText(QCoreApplication.translate("dialogs", "OK"))
+    buttons.button(QDialogButtonBox.StandardButton.Cancel).setText(QCoreApplication.translate("dialogs", "Cancel"))
     buttons.accepted.connect(accept)
     buttons.rejected.connect(dialog.reject)
     return buttons
@@ -89,8 +95,9 @@ def ask_reviewer(parent: QWidget) -> str | None:
     """Ask for the name that the user's decisions are signed with."""
     title = QCoreApplication.translate("dialogs", "Your name")
     question = QCoreApplication.translate("dialogs", "The name that your decisions are signed with:")
-    name, given = QInputDialog.getText(parent, title, question, text=preferences.reviewer())
-    return name if given else None
+    name = QLineEdit(preferences.reviewer())
+    name.selectAll()
+    return name.text() if ask_form(parent, title, [(question, name)], "") else None
 
 
 def ask_form(
@@ -101,12 +108,17 @@ def ask_form(
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(520)
     form = QFormLayout(dialog)
-    form.setVerticalSpacing(10)
-    fault = label(wrap=True)
+    form.setContentsMargins(18, 16, 18, 14)
+    form.setHorizontalSpacing(14)
+    form.setVerticalSpacing(8)
+    fault = label(kind="fault", wrap=True)
     for text, widget in rows:
         if text:
             form.addRow(text, widget)
+            widget.setAccessibleName(text.replace("&", "").removesuffix(":"))
         else:
+            if not (isinstance(widget, QAbstractButton | QLabel) or widget.accessibleName()):
+                widget.setAccessibleName(title)
             form.addRow(widget)
     if advice:
         form.addRow(label(advice, "muted", wrap=True))
@@ -241,6 +253,7 @@ def _ask_export_option(parent: QWidget) -> _ExportOption | None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(QCoreApplication.translate("dialogs", "Export"))
     column = QVBoxLayout(dialog)
+    column.setContentsMargins(18, 16, 18, 14)
     column.setSpacing(10)
     group = QButtonGroup(dialog)
     for number, option in enumerate(options):

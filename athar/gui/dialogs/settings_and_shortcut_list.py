@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from athar.gui import theme, translation
-from athar.gui.actions_with_shortcuts import key_name
+from athar.gui.actions_with_shortcuts import key_name, plain_text
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.workflows.local_files import preferences
 
@@ -48,7 +48,7 @@ def _list_shortcuts(sheet: QTreeWidget, menu_title: str, groups: Sequence[Sequen
     font.setBold(True)
     heading.setFont(0, font)
     for each in with_keys:
-        QTreeWidgetItem(heading, [each.text().replace("&", ""), f"\u2066{key_name(each)}\u2069"])
+        QTreeWidgetItem(heading, [plain_text(each), key_name(each)])
 
 
 class Settings(QObject):
@@ -59,7 +59,7 @@ class Settings(QObject):
         self._window = window
 
     def ask(self) -> bool:
-        """Ask for the language, the font and its size, remember them, and say whether anything was changed."""
+        """Ask for the settings, remember them, and say whether any of them was changed."""
         language = QComboBox()
         for code, name in translation.LANGUAGES.items():
             language.addItem(name, code)
@@ -71,14 +71,24 @@ class Settings(QObject):
         size = QSpinBox(
             minimum=_SMALLEST_PERCENT, maximum=_LARGEST_PERCENT, singleStep=10, value=theme.face.percent, suffix="%"
         )
+        opening = QComboBox()
+        opening.addItem(self.tr("the proposal"), "proposal")
+        opening.addItem(self.tr("the visual reading"), "visual")
+        opening.setCurrentIndex(max(opening.findData(preferences.recall("opening text")), 0))
         rows: list[tuple[str, QWidget]] = [
             ("Language · اللغة", language),
             (self.tr("&Font of the text:"), font),
             (self.tr("&Size of the text:"), size),
+            (self.tr("&Open unreviewed lines with:"), opening),
         ]
 
         def state() -> dict[str, str]:
-            return {"language": language.currentData(), "font": font.currentText(), "size": str(size.value())}
+            return {
+                "language": language.currentData(),
+                "font": font.currentText(),
+                "size": str(size.value()),
+                "opening text": opening.currentData(),
+            }
 
         before = state()
         if not file_choosers_and_prompts.ask_form(self._window, self.tr("Settings"), rows, "") or state() == before:
@@ -91,6 +101,7 @@ class Settings(QObject):
         """Show the shortcuts of the actions in these menus, under each menu's title."""
         dialog = QDialog(self._window)
         sheet = QTreeWidget(columnCount=2)
+        sheet.setAccessibleName(self.tr("Shortcuts"))
         sheet.setHeaderHidden(True)
         sheet.setRootIsDecorated(False)
         for title, groups in menus.items():
@@ -102,5 +113,5 @@ class Settings(QObject):
         column.addWidget(sheet)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle(self.tr("Shortcuts"))
-        dialog.resize(560, 680)
+        dialog.resize(620, 600)
         dialog.show()

@@ -63,7 +63,7 @@ class EditedLinesDialog(QDialog):
         go.setDefault(True)
         go.setFocus(Qt.FocusReason.OtherFocusReason)
         self.setWindowTitle(self.tr("Edits wait for review"))
-        self.resize(1200, 400)
+        self.resize(1160, 400)
 
     def _choose(self, line_id: str) -> None:
         self._chosen = line_id

@@ -40,6 +40,8 @@ class Lane(Enum):
     """These load the images of pages."""
     RED_INK = auto()
     """These look for red ink on a page, and must not keep its image waiting."""
+    THUMBNAILS = auto()
+    """These load the small pictures in the lists of pages and of recent projects."""
     WORD_IMAGES = auto()
     """These cut out the images that a table shows in its rows."""
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from athar.gui.jobs.background_threads import Background, Job, Lane
-from athar.gui.theme import label
 from athar.gui.translation import translated
+from athar.gui.widgets.elided_label import ElidedLabel
 
 
 class JobBar(QWidget):
@@ -17,24 +17,22 @@ class JobBar(QWidget):
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._background = background
-        self._doing = label()
+        self._doing = ElidedLabel()
         self._bar = QProgressBar()
-        self._bar.setFixedSize(120, 12)
+        self._bar.setFixedSize(80, 6)
+        self._bar.setAccessibleName(self.tr("Progress"))
         self._bar.setTextVisible(False)
-        self.cancel = QPushButton(self.tr("Cancel"))
+        self.cancel = QPushButton(self.tr("Cancel"), objectName="small")
         self.cancel.clicked.connect(self._cancel_shown)
         self._others = QMenu(self)
         self._others.aboutToShow.connect(self._list_others)
-        self.more = QPushButton()
+        self.more = QPushButton(objectName="small")
         self.more.setMenu(self._others)
-        self.cancel.setStyleSheet("padding: 1px 10px")
-        self.more.setStyleSheet("QPushButton { padding: 1px 10px } QPushButton::menu-indicator { width: 0 }")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.more, self._doing, self._bar, self.cancel):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             row.addWidget(widget)
-        row.addSpacing(12)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self.refresh)

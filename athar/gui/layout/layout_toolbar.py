@@ -5,20 +5,32 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from athar.domain import Region
-from athar.gui import theme
-from athar.gui.actions_with_shortcuts import action, key_name
+from athar.gui.actions_with_shortcuts import action, tool_button
 from athar.gui.jobs.background_threads import Lane
 from athar.gui.layout.layout_mouse_tool import Change, LayoutTool, Mode
 from athar.gui.pages.page_image_loader import PageImageLoader
 from athar.gui.pages.page_view import PageView
 from athar.gui.project.project_state import ProjectState
+from athar.gui.widgets.elided_label import ElidedLabel
 from athar.workflows.layout import LayoutEditor
 from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.project_models import reader_for_page
 from athar.workflows.report import Report
+
+_ICON_NAMES = (
+    "pen-line",
+    "scissors",
+    "merge",
+    "rotate-cw-square",
+    "trash-2",
+    "arrow-up",
+    "arrow-down",
+    "undo-2",
+    "scan-line",
+)
 
 
 class LayoutBar(QWidget):
@@ -31,7 +43,7 @@ class LayoutBar(QWidget):
         self._view = view
         self._tool = LayoutTool(project_state, view, self._apply)
         self._readers: dict[tuple[str | None, frozenset[str]], PageReader] = {}
-        self._hint = theme.label(kind="muted", wrap=True)
+        self._hint = ElidedLabel("muted")
         self._region = QComboBox()
         self._hints = {
             Mode.SELECT: self.tr("Click a line to choose it. Drag it, or its handles. Its number marks its beginning."),
@@ -39,7 +51,7 @@ class LayoutBar(QWidget):
             Mode.SPLIT: self.tr("Click where a line is to be divided."),
             Mode.MERGE: self.tr("Click the piece that belongs with the chosen line."),
         }
-        self.switch = action(self, self.tr("Edi&t lines"), lambda: None, "Ctrl+T")
+        self.switch = action(self, self.tr("Layou&t"), lambda: None, "Ctrl+T")
         self.switch.setCheckable(True)
         self.switch.toggled.connect(self._set_editing)
         self._make_actions()
@@ -96,7 +108,6 @@ class LayoutBar(QWidget):
             if each is not self.switch:
                 self._editing_actions.addAction(each)
         self.find_again = action(self, self.tr("Find this page's lines a&gain"), self._find_again)
-        self.find_again.setIconText(self.tr("Find again"))
         self.groups = [
             [self.switch, self.find_again],
             [*self._modes.values(), *self._changes],
@@ -107,18 +118,15 @@ class LayoutBar(QWidget):
     def _lay_out(self) -> None:
         row = QHBoxLayout()
         row.setSpacing(2)
-        for source in (*self._modes.values(), *self._changes, self._undo, self.find_again):
-            button = QToolButton()
-            source.setToolTip(f"{source.iconText()}  {key_name(source)}".strip())
-            button.setDefaultAction(source)
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            row.addWidget(button)
+        sources = (*self._modes.values(), *self._changes, self._undo, self.find_again)
+        for source, icon_name in zip(sources, _ICON_NAMES, strict=True):
+            row.addWidget(tool_button(source, icon_name))
         self._region.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._region.setAccessibleName(self.tr("Region"))
         row.insertWidget(len(self._modes) + len(self._changes), self._region)
         row.addStretch()
         column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
+        column.setContentsMargins(4, 6, 4, 0)
         column.setSpacing(2)
         column.addLayout(row)
         column.addWidget(self._hint)
@@ -205,7 +213,7 @@ class LayoutBar(QWidget):
         page = self._project_state.page
         if not (page and self._project_state.flush()):
             return
-        message = self.tr("The lines were found again. Your text is kept, and Undo in Edit lines takes this back.")
+        message = self.tr("The lines were found again. Your text is kept, and Undo in the Layout view takes this back.")
 
         def work(report: Report) -> None:
             LayoutEditor(review, review.project.page(page.id)).find_again()

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
-from athar.gui import theme
 from athar.gui.lessons.lesson_commands import LessonCommands
 from athar.gui.lessons.lesson_scheduler import LessonScheduler
+from athar.gui.widgets.elided_label import ElidedLabel
 
 _WIDEST_TEXT = 600
 _BUTTON_PADDING = 28
@@ -19,10 +19,10 @@ class LessonStatus(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._commands: LessonCommands | None = None
-        self.text = theme.label()
-        self.button = QPushButton()
+        self.text = ElidedLabel()
+        self.text.setMaximumWidth(_WIDEST_TEXT)
+        self.button = QPushButton(objectName="small")
         self.button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.button.setStyleSheet("padding: 1px 10px")
         self.button.clicked.connect(self._press)
         self._pause_text = self.tr("Pause")
         self._resume_text = self.tr("Resume")
@@ -31,7 +31,6 @@ class LessonStatus(QWidget):
         self.button.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, texts)) + _BUTTON_PADDING)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addSpacing(12)
         row.addWidget(self.text)
         row.addWidget(self.button)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
@@ -82,9 +81,7 @@ class LessonStatus(QWidget):
             self._timer.start()
         else:
             self._timer.stop()
-        shown = self.text.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT)
-        self.text.setText(shown)
-        self.text.setToolTip(text if shown != text else "")
+        self.text.setText(text)
         if self.isHidden() == bool(text):
             self.setVisible(bool(text))
             self.visibility_changed.emit()

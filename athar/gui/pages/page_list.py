@@ -2,15 +2,34 @@
 
 from html import escape
 
-from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QDropEvent, QPainter
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QDropEvent, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from athar.domain import Page
+from athar.domain import Page, Status
 from athar.gui import theme
+from athar.gui.pages.thumbnails import ThumbnailLoader, paint_progress_bar, paint_text, paint_thumbnail
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.whole_line_wordings_list import Index
+from athar.gui.translation import isolated
+from athar.gui.widgets.display_names import page_name
 from athar.workflows.project import Tally
+
+Index = QModelIndex | QPersistentModelIndex
+
+_WIDTH = 176
+_NARROW_WIDTH = 72
+_THUMBNAIL = QSize(44, 60)
+_PADDING = 8
 
 
 class _Pages(QAbstractListModel):
@@ -41,48 +60,75 @@ class _Pages(QAbstractListModel):
         if role == Qt.ItemDataRole.ToolTipRole:
             label = f"<p>{escape(page.label)}</p>" if page.label else ""
             return f"<p>{escape(page.name)}</p>{label}"
-        return page.name if role == Qt.ItemDataRole.DisplayRole else None
+        return page_name(page) if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class _Delegate(QStyledItemDelegate):
-    """This delegate draws a page's name, its folio number and the progress of its review."""
+    """This delegate draws a page's thumbnail, its folio number, its name and the progress of its review."""
 
-    def __init__(self, project_state: ProjectState) -> None:
-        super().__init__(project_state)
+    def __init__(self, view: "PageList", project_state: ProjectState) -> None:
+        super().__init__(view)
+        self._view = view
         self._project_state = project_state
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 2 * option.fontMetrics.height() + 20)
+        row_height = option.fontMetrics.height()
+        if self._view.is_narrow:
+            return QSize(10, row_height + 2 * _PADDING + 6)
+        return QSize(10, max(_THUMBNAIL.height(), 3 * row_height + 6) + 2 * _PADDING)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours = theme.colours()
         page = self._project_state.pages[index.row()]
-        if page == self._project_state.page or option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(colours.selected))
-        area = option.rect.adjusted(10, 5, -10, -6)
-        painter.setPen(QColor(colours.muted if page.aside else colours.text))
-        folio = option.fontMetrics.elidedText(page.folio, Qt.TextElideMode.ElideRight, area.width() * 2 // 3)
-        name_width = area.width() - (option.fontMetrics.horizontalAdvance(folio) + 10 if folio else 0)
-        painter.drawText(area, Qt.AlignmentFlag.AlignRight, folio)
-        # The end of a page's name is what tells it from its neighbours.
-        painter.drawText(area, 0, option.fontMetrics.elidedText(page.name, Qt.TextElideMode.ElideLeft, name_width))
-        self._paint_progress(painter, page, area.adjusted(0, option.fontMetrics.height(), 0, 0))
+        whole = option.rect
+        is_shown = index.row() == self._project_state.page_index
+        painter.save()
+        if is_shown or option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(whole, QColor(colours.selected))
+        if is_shown:
+            edge = QRect(whole.left(), whole.top(), 3, whole.height())
+            painter.fillRect(QStyle.visualRect(option.direction, whole, edge), QColor(colours.accent))
+        area = whole.adjusted(_PADDING + 2, _PADDING, -_PADDING, -_PADDING)
+        if not self._view.is_narrow:
+            picture = QStyle.visualRect(option.direction, whole, QRect(area.topLeft(), _THUMBNAIL))
+            painter.setOpacity(0.4 if page.aside else 1)
+            paint_thumbnail(painter, picture, self._view.thumbnails.image(page), "file")
+            painter.setOpacity(1)
+            area.setLeft(area.left() + _THUMBNAIL.width() + _PADDING)
+        self._paint_text(painter, option.font, QStyle.visualRect(option.direction, whole, area), page)
+        painter.restore()
 
-    def _paint_progress(self, painter: QPainter, page: Page, area: QRect) -> None:
+    def _progress_text(self, page: Page, tally: Tally) -> str:
+        if page.aside:
+            return self.tr("set aside")
+        if not tally.lines:
+            return self.tr("no lines")
+        progress = self.tr("{0} of {1}").format(tally.lines - tally.waiting, tally.lines)
+        if tally.doubtful:
+            return f"{progress} · {theme.SIGNS[Status.DOUBTFUL]} {tally.doubtful}"
+        return progress if tally.waiting else f"{progress} {theme.SIGNS[Status.APPROVED]}"
+
+    def _paint_text(self, painter: QPainter, font: QFont, area: QRect, page: Page) -> None:
         colours = theme.colours()
         tally = self._project_state.tallies.get(page.id, Tally())
-        done = tally.lines - tally.waiting
-        progress = self.tr("{0} of {1}").format(done, tally.lines) if tally.lines else self.tr("no lines")
-        if tally.doubtful:
-            progress += self.tr(", {0} doubtful").format(tally.doubtful)
-        painter.setPen(QColor(colours.muted))
-        painter.drawText(area, 0, self.tr("set aside") if page.aside else progress)
-        if page.aside:
+        self._view.painted_tallies[page.id] = tally
+        bold = QFont(font)
+        bold.setBold(True)
+        bold.setStrikeOut(page.aside)
+        painter.setFont(bold)
+        row = QRect(area.left(), area.top(), area.width(), painter.fontMetrics().height())
+        # The end of a page's name is what tells it from its neighbours.
+        keep_end = Qt.TextElideMode.ElideLeft
+        paint_text(painter, row, page_name(page), colours.muted if page.aside else colours.text, elide=keep_end)
+        if tally.lines and not page.aside:
+            paint_progress_bar(painter, area, 1 - tally.waiting / tally.lines)
+        if self._view.is_narrow:
             return
-        bar = QRect(area.left(), area.bottom() - 3, area.width(), 4)
-        painter.fillRect(bar, QColor(colours.rule))
-        bar.setWidth(area.width() * done // max(tally.lines, 1))
-        painter.fillRect(bar, QColor(colours.approved))
+        painter.setFont(font)
+        if page.folio and page.folio != page.name:
+            paint_text(painter, row.translated(0, row.height()), isolated(page.name), colours.muted, elide=keep_end)
+        row.moveBottom(area.bottom() - 5)
+        paint_text(painter, row, self._progress_text(page, tally), colours.muted)
 
 
 class PageList(QListView):
@@ -94,13 +140,22 @@ class PageList(QListView):
     def __init__(self, project_state: ProjectState) -> None:
         super().__init__()
         self._project_state = project_state
+        self.is_narrow = False
+        self.painted_tallies: dict[str, Tally] = {}
+        """These are the counts that each page's row had when it was last drawn, by the page's id."""
+        side = round(_THUMBNAIL.height() * self.devicePixelRatioF())
+        background = project_state.jobs.background
+        self.thumbnails = ThumbnailLoader(project_state.project, background, self._pages_in_view, side, self)
+        self.thumbnails.arrived.connect(self._redraw_page)
         self.setModel(_Pages(project_state))
-        self.setItemDelegate(_Delegate(project_state))
+        self.setItemDelegate(_Delegate(self, project_state))
+        self.setObjectName("plain")
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setUniformItemSizes(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setFrameShape(QListView.Shape.NoFrame)
         self.setAccessibleName(self.tr("Pages"))
-        self.setMinimumWidth(110)
+        self.setFixedWidth(_WIDTH)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setDragDropMode(QListView.DragDropMode.InternalMove)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -109,7 +164,40 @@ class PageList(QListView):
         self.selectionModel().selectionChanged.connect(self._remember_selection)
         project_state.pages_changed.connect(self._reselect)
         project_state.page_changed.connect(self._select_shown_page)
-        project_state.progress_changed.connect(self.viewport().update)
+        project_state.progress_changed.connect(self._redraw_changed_counts)
+
+    def set_narrow(self, narrow: bool) -> None:
+        """Show only each page's folio number and progress bar, or else its thumbnail and its counts too."""
+        self.is_narrow = narrow
+        self.setFixedWidth(_NARROW_WIDTH if narrow else _WIDTH)
+        # Qt measures one row and keeps its height for all, until it is told that they may differ.
+        self.setUniformItemSizes(False)
+        self.setUniformItemSizes(True)
+        self.doItemsLayout()
+
+    def _rows_in_view(self) -> range:
+        count = len(self._project_state.pages)
+        if not self.isVisible():
+            return range(0)
+        first = self.indexAt(QPoint(1, 0)).row()
+        last = self.indexAt(QPoint(1, self.viewport().height() - 1)).row()
+        if first < 0:
+            return range(0)
+        return range(first, count if last < 0 else min(last + 1, count))
+
+    def _pages_in_view(self) -> list[Page]:
+        return [self._project_state.pages[row] for row in self._rows_in_view()]
+
+    def _redraw_page(self, page_id: str) -> None:
+        for row in self._rows_in_view():
+            if self._project_state.pages[row].id == page_id:
+                self.update(self.model().index(row, 0))
+
+    def _redraw_changed_counts(self) -> None:
+        """Draw again only the rows whose counts have changed, since this runs on every approval."""
+        for page in self._pages_in_view():
+            if self.painted_tallies.get(page.id) != self._project_state.tallies.get(page.id, Tally()):
+                self._redraw_page(page.id)
 
     def chosen(self) -> list[Page]:
         """Return the selected pages in order or, if none is selected, the page that is shown."""

@@ -3,13 +3,14 @@
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QHBoxLayout, QSlider, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from athar.domain import Status
 from athar.gui import theme
-from athar.gui.actions_with_shortcuts import action
+from athar.gui.actions_with_shortcuts import action, tool_button
+from athar.gui.icons import IconLabel
 from athar.gui.pages.page_image_loader import PageImageLoader, polygon
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.layout import band_of
@@ -70,10 +71,22 @@ class PageView(QGraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.setAccessibleName(self.tr("Page image"))
-        image_loader.changed.connect(self.viewport().update)
+        self.setFrameShape(QGraphicsView.Shape.NoFrame)
+        # The page's picture is kept as it was drawn, since going to another line changes only the outlines over it.
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
+        image_loader.changed.connect(self._redraw_picture)
         project_state.page_changed.connect(self._show_page)
         project_state.line_changed.connect(self._follow_line)
         project_state.progress_changed.connect(self.viewport().update)
+
+    def _redraw_picture(self) -> None:
+        self.resetCachedContent()
+        self.viewport().update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            self._redraw_picture()
 
     def _show_page(self) -> None:
         page = self._project_state.page
@@ -170,7 +183,7 @@ class PageView(QGraphicsView):
             self.line_clicked.emit(index)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        painter.fillRect(rect, QColor(theme.colours().rule))
+        painter.fillRect(rect, QColor(theme.colours().hover))
         if self._project_state.page:
             painter.fillRect(self.sceneRect(), QColor(theme.LIGHT.base))
             self._image_loader.paint(painter, QRectF(rect))
@@ -213,13 +226,15 @@ class PagePanel(QWidget):
         action(self, self.tr("Brighter"), lambda: self.brightness.setValue(self.brightness.value() + 15), "F8")
         action(self, self.tr("Light as photographed"), self._reset_sliders, "F9")
         controls = QHBoxLayout()
-        for source, sign in zip(zooming, ("−", "+", self.tr("Fit")), strict=True):
-            source.setIconText(sign)
-            tool = QToolButton()
-            tool.setDefaultAction(source)
-            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            controls.addWidget(tool)
-        for slider, name in ((self.brightness, self.tr("Brightness")), (self.contrast, self.tr("Contrast"))):
+        controls.setContentsMargins(4, 0, 8, 0)
+        controls.setSpacing(2)
+        for source, icon_name in zip(zooming, ("zoom-out", "zoom-in", "maximize"), strict=True):
+            controls.addWidget(tool_button(source, icon_name))
+        controls.addStretch()
+        sliders = ((self.brightness, self.tr("Brightness"), "sun"), (self.contrast, self.tr("Contrast"), "contrast"))
+        for slider, name, icon_name in sliders:
+            slider.setMaximumWidth(120)
+            slider.setToolTip(name)
             slider.setRange(-100, 100)
             slider.setAccessibleName(name)
             slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -227,10 +242,12 @@ class PagePanel(QWidget):
                 lambda: image_loader.adjust(self.brightness.value() / 100, self.contrast.value() / 100)
             )
             controls.addSpacing(6)
-            controls.addWidget(theme.label(name, "muted"))
+            controls.addWidget(IconLabel(icon_name, side=16))
+            controls.addSpacing(2)
             controls.addWidget(slider, 1)
         self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 8, 0, 4)
+        self.column.setContentsMargins(0, 0, 0, 4)
+        self.column.setSpacing(4)
         self.column.addWidget(self.view, 1)
         self.column.addLayout(controls)
 

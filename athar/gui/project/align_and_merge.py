@@ -81,7 +81,7 @@ class AlignAndMerge(QObject):
         column.addWidget(table)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle(title)
-        dialog.resize(1200, 520)
+        dialog.resize(1160, 520)
         dialog.show()
         self.listed = table
 
@@ -138,7 +138,7 @@ class AlignAndMerge(QObject):
             project_state.remarked.emit(self.tr("No unreviewed line of this page has imported text."))
             return
         table = InkTable(project_state, 520)
-        table.setMinimumSize(1150, 480)
+        table.setMinimumSize(1100, 440)
         rows = [
             _row(page, record, TableWording(record.transcripts[-1].text, choice=record.line.id)) for record in lines
         ]

@@ -50,6 +50,7 @@ class ProjectCommands(QObject):
         )
         self.read = action(owner, self.tr("&Read the pages"), self._jobs.recognise_shown_lines_too, "F5")
         self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")
+        self.export.setIconText(self.tr("Export"))
         adding = [self.add_files, self.add_folder, add_part, self.add_link, add_lines, add_approved]
         self.changing_actions = [*adding, self.read]
         """These actions are disabled in a read-only project."""
@@ -125,8 +126,8 @@ class ProjectCommands(QObject):
         if choice is None:
             return
         whole = self.tr("Exported to {0}. {1}")
-        in_part = self.tr("Only a part was exported to {0}; the notice above says what is missing.")
-        nothing = self.tr("Nothing was exported to {0}; the notice above says why.")
+        in_part = self.tr("Only a part was exported to {0}; the notice says what is missing.")
+        nothing = self.tr("Nothing was exported to {0}; the notice says why.")
 
         def work(report: Report) -> _Exported:
             options = {"audit": choice.audit, "diplomatic": choice.diplomatic, "replace": choice.replace}

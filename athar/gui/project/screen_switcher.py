@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from athar.domain import LineRecord
 from athar.domain.word_correspondence import Span
 from athar.errors import UserError, explain
-from athar.gui import theme
-from athar.gui.actions_with_shortcuts import action
+from athar.gui.actions_with_shortcuts import action, give_icon
 from athar.gui.dialogs.description_form import DescriptionForm
 from athar.gui.jobs.project_jobs import ProjectJobs
 from athar.gui.lessons.lesson_commands import LessonCommands
@@ -27,7 +26,7 @@ from athar.gui.widgets.empty_state import EmptyState
 
 
 class ProjectViews(QStackedWidget):
-    """This stack shows the chosen view. With none chosen it shows the manuscript, or advice if there are no pages."""
+    """This stack shows the chosen view. In place of a manuscript that has no pages, it shows how to add some."""
 
     def __init__(self, jobs: ProjectJobs) -> None:
         super().__init__()
@@ -36,17 +35,15 @@ class ProjectViews(QStackedWidget):
         self.commands = ProjectCommands(self, self.project_state)
         self.teaching = LessonCommands(self, self.project_state)
         self.language = LanguageModelCommands(self, self.project_state)
-        self.read_only_notice = theme.label(kind="notice", wrap=True)
-        """The window shows this above the views if the project is read-only."""
-        self.read_only_notice.setMargin(8)
+        self.read_only_text = ""
+        """If the project is read-only, this says so and why."""
         advice = self.tr(
             "Drop photographs or a PDF here, or give a library's IIIF link.\n"
             "PAGE and ALTO from eScriptorium or Transkribus come in too."
         )
         steps = [self.commands.add_files, self.commands.add_folder, self.commands.add_link]
-        self._no_pages = EmptyState(self.tr("No pages yet"), advice, steps)
+        self._no_pages = EmptyState("image-plus", self.tr("No pages yet"), advice, steps)
         self.addWidget(self._no_pages)
-        self.addWidget(self.manuscript)
         self._views: dict[QAction, QWidget] = {}
         self._choice = QActionGroup(self)
         self._choice.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
@@ -59,32 +56,39 @@ class ProjectViews(QStackedWidget):
         self.align_and_merge = AlignAndMerge(self, self.project_state)
         for source in (self.search.table, self.preview, self.collation.table, self.align_and_merge, self.commands):
             source.line_chosen.connect(self._open_line)
-        self.show_search = self._add_view(self.search, self.tr("&Search"), "Ctrl+F")
-        self.show_preview = self._add_view(self.preview, self.tr("&Edition"), "Ctrl+Shift+P")
-        self.show_collation = self._add_view(self.collation, self.tr("&Collation"), "Ctrl+Shift+C")
-        self.show_library = self._add_view(self.library, self.tr("&Library"), "Ctrl+L")
-        self.show_models = self._add_view(self.models, self.tr("&Models"), "Ctrl+Shift+M")
+        self.show_manuscript = self._add_view(self.manuscript, self.tr("Ma&nuscript"), "scroll-text", "Ctrl+Shift+H")
+        self.show_manuscript.setChecked(True)
+        self.show_layout = self._offer_view(self.manuscript, self.manuscript.lines.switch, "rows-3")
+        self.show_search = self._add_view(self.search, self.tr("&Search"), "search", "Ctrl+F")
+        self.show_preview = self._add_view(self.preview, self.tr("&Edition"), "book-open", "Ctrl+Shift+P")
+        self.show_collation = self._add_view(self.collation, self.tr("&Collation"), "columns-2", "Ctrl+Shift+C")
+        self.show_library = self._add_view(self.library, self.tr("&Library"), "library", "Ctrl+L")
+        self.show_models = self._add_view(self.models, self.tr("&Models"), "cpu", "Ctrl+Shift+M")
         self.views = list(self._views)
+        """One of these actions is always checked. A view's key, pressed again, goes back to the manuscript."""
+        for switch in self.views:
+            switch.toggled.connect(self._show_chosen_view)
         self._leave = action(self, self.tr("Back to the pages"), self._show_manuscript, "Escape")
         self._leave.setEnabled(False)
         self.project_state.pages_changed.connect(self._show_chosen_view)
         if self.project_state.project.read_only:
             self._forbid_changes()
 
-    def _add_view(self, widget: QWidget, title: str, key: str) -> QAction:
-        """Add a view, and return the action that switches it on and off."""
+    def _add_view(self, widget: QWidget, title: str, icon_name: str, key: str) -> QAction:
+        """Add a view, and return the action that goes to it."""
         switch = action(self, title, lambda: None, key)
         switch.setCheckable(True)
-        switch.toggled.connect(self._show_chosen_view)
-        self._choice.addAction(switch)
         self.addWidget(widget)
+        return self._offer_view(widget, switch, icon_name)
+
+    def _offer_view(self, widget: QWidget, switch: QAction, icon_name: str) -> QAction:
+        give_icon(switch, icon_name)
+        self._choice.addAction(switch)
         self._views[switch] = widget
         return switch
 
     def _show_manuscript(self) -> None:
-        chosen = self._choice.checkedAction()
-        if chosen:
-            chosen.setChecked(False)
+        self.show_manuscript.setChecked(True)
 
     def _open_line(self, line_id: str, place: Callable[[LineRecord], Span]) -> None:
         """Show a line in the manuscript, and select the span of its text that `place` returns."""
@@ -102,7 +106,7 @@ class ProjectViews(QStackedWidget):
             self.project_state.project.database.require_writable()
         except UserError as cause:
             text = f"{text} {translated(explain(cause))}"
-        self.read_only_notice.setText(text)
+        self.read_only_text = text
         manuscript = self.manuscript
         groups = [
             *self.teaching.groups,
@@ -124,11 +128,12 @@ class ProjectViews(QStackedWidget):
 
     def _show_chosen_view(self) -> None:
         chosen = next((switch for switch in self._views if switch.isChecked()), None)
-        self._leave.setEnabled(chosen is not None)
-        if chosen:
-            self.setCurrentWidget(self._views[chosen])
-        elif self.project_state.pages:
-            self.setCurrentWidget(self.manuscript)
-        else:
-            self.setCurrentWidget(self._no_pages)
+        has_pages = bool(self.project_state.pages)
+        self.show_layout.setEnabled(has_pages)
+        if chosen is None:
+            self._show_manuscript()
+            return
+        widget = self._views[chosen]
+        self._leave.setEnabled(widget is not self.manuscript)
+        self.setCurrentWidget(self._no_pages if widget is self.manuscript and not has_pages else widget)
         self.manuscript.set_active(self.currentWidget() is self.manuscript)

@@ -14,6 +14,7 @@ from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.jobs.background_threads import Lane
 from athar.gui.project.project_state import ProjectState
 from athar.gui.widgets.display_names import place_name
+from athar.gui.widgets.empty_state import AdviceWhenEmpty
 from athar.gui.widgets.ink_and_wording_table import InkTable, Row, TableWording
 from athar.gui.widgets.text_direction_and_highlights import excerpt
 from athar.workflows import collating
@@ -49,7 +50,9 @@ class CollationScreen(QWidget):
             DifferenceKind.TRANSPOSITION: self.tr("other order"),
             DifferenceKind.SPELLING: self.tr("spelling"),
         }
+        self._empty = AdviceWhenEmpty(self.table, "columns-2", "")
         self.kind = QComboBox()
+        self.kind.setAccessibleName(self.tr("Kind of difference"))
         self.hide_spelling = QCheckBox(self.tr("&Hide differences of spelling"))
         self.kind.addItems(list(self._kind_names.values()))
         self.hide_spelling.toggled.connect(self._show)
@@ -69,8 +72,8 @@ class CollationScreen(QWidget):
         choosing.addWidget(self.kind)
         choosing.addWidget(button(self.tick))
         column = QVBoxLayout(self)
-        column.setContentsMargins(18, 12, 18, 8)
-        column.addWidget(theme.label(self.tr("Collation"), "title"))
+        column.setContentsMargins(16, 14, 16, 10)
+        column.setSpacing(10)
         column.addLayout(sources)
         column.addWidget(self.summary)
         column.addWidget(self.table, 1)
@@ -133,8 +136,6 @@ class CollationScreen(QWidget):
         return Row(label, record.line.id, lambda _: span, [manuscript_cell, *witness_cells])
 
     def _summary_text(self, differences: int) -> str:
-        if not self.collation.titles:
-            return self.tr("Add another manuscript's project, or an edition, to compare this one with word by word.")
         count = self.tr("Differences: {0}.").format(differences)
         witnesses = [f"\u2068({siglum}) {title}\u2069" for siglum, title in self.collation.titles.items()]
         return "    ".join([count, *witnesses])
@@ -148,8 +149,11 @@ class CollationScreen(QWidget):
         for variant in shown:
             self._differing_words[variant.siglum].update(range(*variant.span))
         rows = [self._row(list(group)) for _, group in groupby(shown, lambda variant: variant.span)]
-        self.table.show_rows(rows, [self.tr("This manuscript"), *collation.titles])
+        self.table.show_rows(rows, [self.tr("This manuscript"), *collation.titles] if rows else [""])
         self.summary.setText(self._summary_text(len(shown)))
+        self.summary.setVisible(bool(collation.titles))
+        invitation = self.tr("Add another manuscript's project, or an edition, to compare this one with word by word.")
+        self._empty.advice.setText(self.tr("There are no differences to show.") if collation.titles else invitation)
         self.note.setEnabled(bool(shown))
         self.tick.setEnabled(bool(shown))
         self._remove.setEnabled(bool(collating.witnesses_of(self._project)))

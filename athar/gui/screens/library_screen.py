@@ -21,8 +21,9 @@ from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button_row
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.whole_line_wordings_list import Index
 from athar.gui.translation import isolated, translated
+from athar.gui.widgets.empty_state import AdviceWhenEmpty
+from athar.gui.widgets.ink_and_wording_table import Index
 from athar.workflows.library import known_texts
 from athar.workflows.report import Report
 from recognizer.text import fold
@@ -87,9 +88,16 @@ class LibraryScreen(QWidget):
         self._filtered.setFilterKeyColumn(-1)
         self._filtered.setFilterRole(_SEARCH_ROLE)
         self._filtered.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.summary = theme.label(wrap=True)
+        self.summary = theme.label(kind="muted", wrap=True)
         self.table = self._make_table()
+        invitation = self.tr(
+            "Add the texts that this manuscript may copy or quote, or drop them here: plain text, OpenITI "
+            "mARkdown, TEI, Word, Tanzil's Qur'an, scanned books, folders and zips of these, "
+            "or another Athar project."
+        )
+        AdviceWhenEmpty(self.table, "library", invitation)
         search = QLineEdit()
+        search.setAccessibleName(self.tr("Find a title or an author"))
         search.setPlaceholderText(self.tr("Find a title or an author"))
         search.textChanged.connect(lambda text: self._filtered.setFilterFixedString(fold(text)))
         self.remove = action(self, self.tr("Remove the selected"), self._remove)
@@ -105,12 +113,12 @@ class LibraryScreen(QWidget):
             lambda: self.remove.setEnabled(bool(self._selected_numbers()))
         )
         column_layout = QVBoxLayout(self)
-        column_layout.setContentsMargins(18, 12, 18, 8)
-        column_layout.addWidget(theme.label(self.tr("Library"), "title"))
-        column_layout.addWidget(self.summary)
+        column_layout.setContentsMargins(16, 14, 16, 10)
+        column_layout.setSpacing(10)
         column_layout.addLayout(button_row(*self.changing_actions))
         column_layout.addWidget(search)
         column_layout.addWidget(self.table, 1)
+        column_layout.addWidget(self.summary)
         project_state.counsel_changed.connect(self._refresh)
 
     def _make_table(self) -> QTableView:
@@ -119,6 +127,9 @@ class LibraryScreen(QWidget):
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         for column in (_TITLE, _AUTHOR):
             table.setItemDelegateForColumn(column, _ArabicCell(self))
+        table.setAccessibleName(self.tr("Texts of the library"))
+        table.setShowGrid(False)
+        table.horizontalHeader().setHighlightSections(False)
         table.setWordWrap(False)
         table.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
@@ -141,12 +152,6 @@ class LibraryScreen(QWidget):
             machine_words = known_texts.machine_words_by_source(self._project)
             sources = list(machine_words)
             summary = self.tr("Texts: {0}. Words: {1:,}.").format(len(sources), sum(source.words for source in sources))
-            if not sources:
-                summary = self.tr(
-                    "Add the texts that this manuscript may copy or quote, or drop them here: plain text, OpenITI "
-                    "mARkdown, TEI, Word, Tanzil's Qur'an, scanned books, folders and zips of these, "
-                    "or another Athar project."
-                )
             if any(count and source.is_project for source, count in machine_words.items()):
                 summary += " " + self.tr(
                     "A project's unreviewed lines are machine text, which counts for less than an edition. "

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QTextBrowser, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from athar.errors import UserError, explain
 from athar.gui import theme
@@ -47,7 +47,10 @@ class ModelsScreen(QWidget):
         self._roles: dict[str, _Role] = {}
         self._scores: dict[str, ModelScore] = {}
         self.table = QTreeWidget()
-        self.card = QPlainTextEdit(readOnly=True)
+        self.card = QTextBrowser()
+        self.table.setAccessibleName(self.tr("Models"))
+        self.card.setAccessibleName(self.tr("About the selected model"))
+        self.card.document().setDocumentMargin(12)
         self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels(
             [self.tr("Model"), self.tr("In this project"), self.tr("Licence"), self.tr("Letters wrong here")]
@@ -63,10 +66,10 @@ class ModelsScreen(QWidget):
             self.tr("Athar runs its own models and kraken's, such as those trained in eScriptorium."), wrap=True
         )
         column = QVBoxLayout(self)
-        column.setContentsMargins(18, 12, 18, 8)
-        column.addWidget(theme.label(self.tr("Models"), "title"))
-        column.addWidget(self.verdict)
+        column.setContentsMargins(16, 14, 16, 10)
+        column.setSpacing(10)
         column.addLayout(button_row(self.compare, action(self, self.tr("Add a model file…"), self._ask_file), self.get))
+        column.addWidget(self.verdict)
         column.addWidget(self.table, 2)
         column.addLayout(button_row(self.use, self.second, self.remove, primary=False))
         column.addWidget(self.card, 3)

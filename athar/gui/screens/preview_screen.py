@@ -129,6 +129,7 @@ class PreviewScreen(QWidget):
         """This is the index of the first page shown, among the pages that are not set aside."""
         self.text = QTextBrowser(openLinks=False)
         self._range = theme.label(kind="muted", wrap=True)
+        self.text.setAccessibleName(self.tr("The edition"))
         self.text.setMaximumWidth(900)
         self.text.anchorClicked.connect(self._open)
         reading = QRadioButton(self.tr("&Reading text"))
@@ -141,8 +142,8 @@ class PreviewScreen(QWidget):
         row.addWidget(reading)
         row.addWidget(self.diplomatic)
         column = QVBoxLayout(self)
-        column.setContentsMargins(18, 12, 18, 8)
-        column.addWidget(theme.label(self.tr("Edition"), "title"))
+        column.setContentsMargins(16, 14, 16, 10)
+        column.setSpacing(10)
         column.addLayout(row)
         column.addWidget(self._range)
         sheet = QHBoxLayout()

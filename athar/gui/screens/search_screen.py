@@ -13,6 +13,8 @@ from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button
 from athar.gui.jobs.background_threads import Lane
 from athar.gui.project.project_state import ProjectState
+from athar.gui.widgets.display_names import folio_name
+from athar.gui.widgets.empty_state import AdviceWhenEmpty
 from athar.gui.widgets.ink_and_wording_table import InkTable, Row, TableWording
 from athar.gui.widgets.text_direction_and_highlights import arabic_field, excerpt
 from athar.workflows.report import Report
@@ -30,7 +32,11 @@ class SearchScreen(QWidget):
         self.hits: list[Hit] = []
         self.query = arabic_field()
         self.wording = arabic_field()
+        self.query.setAccessibleName(self.tr("Find"))
+        self.wording.setAccessibleName(self.tr("Replace with"))
         self.table = InkTable(project_state, 420)
+        advice = self.tr("Type a word or a phrase, and press Enter. Each place is shown with its ink.")
+        self._empty = AdviceWhenEmpty(self.table, "search", advice)
         self.exact = QCheckBox(self.tr("Tell &vowels and hamzas apart"))
         self.whole = QCheckBox(self.tr("&Whole words"))
         self.summary = theme.label(self.tr("Unreviewed lines are searched by their ink too."), "muted", wrap=True)
@@ -57,8 +63,8 @@ class SearchScreen(QWidget):
                 widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus if number else Qt.FocusPolicy.NoFocus)
                 form.addWidget(widget, row, number)
         column = QVBoxLayout(self)
-        column.setContentsMargins(18, 12, 18, 8)
-        column.addWidget(theme.label(self.tr("Search"), "title"))
+        column.setContentsMargins(16, 14, 16, 10)
+        column.setSpacing(10)
         column.addLayout(form)
         column.addWidget(self.summary)
         column.addWidget(self.table, 1)
@@ -80,6 +86,7 @@ class SearchScreen(QWidget):
 
         def show(hits: list[Hit]) -> None:
             self.hits = hits
+            self._empty.advice.setText(self.tr("Nothing was found."))
             self._sought = tidy(query)
             self.table.show_rows([self._row(number, hit) for number, hit in enumerate(hits)])
             self.others.setChecked(False)
@@ -109,7 +116,7 @@ class SearchScreen(QWidget):
 
     def _row(self, number: int, hit: Hit) -> Row:
         sign = theme.EDITED if hit.edit_waits else theme.SIGNS[hit.status]
-        label = f"{sign} \u2068{hit.folio or hit.page}\u2069 · {hit.line}"
+        label = f"{sign} {folio_name(hit.folio or hit.page)}"
         if hit.span:
             text, shaded = excerpt(hit.text, hit.span)
             remark = "" if hit.rival is None else self.tr("in conflict: {0}").format(hit.rival)

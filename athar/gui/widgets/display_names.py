@@ -1,9 +1,16 @@
-"""This module gives the names of regions, lines and sources that several parts of the window show."""
+"""This module gives the names of pages, lines, regions and sources that several parts of the window show."""
+
+import re
 
 from PySide6.QtCore import QCoreApplication
 
 from athar.domain import LineRecord, Page, Region, Source
+from athar.domain.line_names import LineName
 from athar.gui import theme
+
+_FOLIO_SIDE = re.compile(r"(\d+)(bis )?([rv])")
+_FOLIO_OR_OPENING = re.compile(rf"{_FOLIO_SIDE.pattern}([-–]{_FOLIO_SIDE.pattern})?")
+_OWN_LINE_ID = re.compile(r"l\d+(-\w+)?")
 
 
 def region_name(region: Region) -> str:
@@ -28,6 +35,45 @@ def source_name(source: Source) -> str:
     }[source]
 
 
+def _side_name(found: re.Match[str]) -> str:
+    number, repeat, side = found.groups("")
+    if repeat:
+        number = QCoreApplication.translate("names", "{0}bis ", "a repeated folio number").format(number)
+    if side == "r":
+        return QCoreApplication.translate("names", "{0}r", "the recto of a folio").format(number)
+    return QCoreApplication.translate("names", "{0}v", "the verso of a folio").format(number)
+
+
+def folio_name(folio: str) -> str:
+    """Return a folio number such as 3r as editors write it in the window's language. Other text stays as it is."""
+    if _FOLIO_OR_OPENING.fullmatch(folio):
+        folio = _FOLIO_SIDE.sub(_side_name, folio)
+    # These marks keep the name's parts in their own order, whichever way the text around it runs.
+    return f"\u2068{folio}\u2069"
+
+
+def page_name(page: Page) -> str:
+    """Return what the window calls a page: its folio number if it has one, and otherwise its name."""
+    return folio_name(page.folio or page.name)
+
+
+def line_name(number: int) -> str:
+    """Return what the window calls the line that has this place on its page, counted from 1."""
+    return QCoreApplication.translate("names", "line {0}").format(number)
+
+
+def line_in_message(line: LineName) -> str:
+    """Return what stands for a line in a message: its place on the page or, failing that, its id in quotation marks."""
+    if line.number:
+        shown = str(line.number)
+    else:
+        # A capital cannot be taken for the digit 1.
+        shown = f"“L{line.name[1:]}”" if _OWN_LINE_ID.fullmatch(line.name) else f"“{line.name}”"
+    if not line.page:
+        return shown
+    return QCoreApplication.translate("names", "{0} line {1}").format(folio_name(line.page), shown)
+
+
 def place_name(page: Page, record: LineRecord) -> str:
-    """Return a line's label for a table: its status sign, its folio or page, and its name."""
-    return f"{theme.sign(record)} \u2068{page.folio or page.name}\u2069 · {record.line.name}"
+    """Return a line's label for a table: its status sign and its page. The table adds the line's number."""
+    return f"{theme.sign(record)} {page_name(page)}"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from PySide6.QtCore import QAbstractTableModel, QPointF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -12,10 +12,13 @@ from athar.domain import LineRecord
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.whole_line_wordings_list import Index
+from athar.gui.widgets.display_names import line_name
 from athar.gui.widgets.text_direction_and_highlights import lay_out
 from athar.gui.widgets.word_image_loader import WordImageLoader
+from athar.workflows.project import Project
 from recognizer.direction import Direction
+
+Index = QModelIndex | QPersistentModelIndex
 
 _LABEL_COLUMN = 0
 _INK_COLUMN = 1
@@ -43,6 +46,7 @@ class Row:
     """This is one row of the table: a place in a line, and a wording for each column."""
 
     label: str
+    """This names the line's page. The table writes the line's number under it."""
     line_id: str
     place: Callable[[LineRecord], Span]
     """This returns the span of the line's working text that the row is about."""
@@ -57,8 +61,11 @@ def whole_line(record: LineRecord) -> Span:
 class _Rows(QAbstractTableModel):
     """This is the table's Qt model. It also keeps the `choice` of each wording that is ticked."""
 
-    def __init__(self) -> None:
+    def __init__(self, project: Project) -> None:
         super().__init__()
+        self._project = project
+        self.line_numbers: dict[str, int] = {}
+        """These are looked up as their rows come into view, by the lines' ids."""
         self.rows: Sequence[Row] = ()
         self.titles: Sequence[str] = ("",)
         self.ticked: set[Hashable] = set()
@@ -82,11 +89,19 @@ class _Rows(QAbstractTableModel):
             return None
         return self.rows[index.row()].wordings[index.column() - _FIRST_WORDING_COLUMN]
 
+    def _label(self, row: Row) -> str:
+        if row.line_id not in self.line_numbers:
+            self.line_numbers[row.line_id] = self._project.line_number(row.line_id)
+        number = self.line_numbers[row.line_id]
+        return f"{row.label}\n{line_name(number)}" if number else row.label
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         wording = self.wording(index)
         if wording is None:
+            if role == Qt.ItemDataRole.TextAlignmentRole:
+                return Qt.AlignmentFlag.AlignCenter
             shown = index.column() == _LABEL_COLUMN and role == Qt.ItemDataRole.DisplayRole
-            return self.rows[index.row()].label if shown else None
+            return self._label(self.rows[index.row()]) if shown else None
         if role == Qt.ItemDataRole.CheckStateRole and wording.choice is not None:
             return Qt.CheckState.Checked if wording.choice in self.ticked else Qt.CheckState.Unchecked
         return wording.text if role == Qt.ItemDataRole.AccessibleTextRole else None
@@ -160,14 +175,16 @@ class InkTable(QTableView):
 
     def __init__(self, project_state: ProjectState, ink_width: int) -> None:
         super().__init__()
-        self.content = _Rows()
+        self.content = _Rows(project_state.project)
         size = (ink_width, _INK_HEIGHT)
         self.word_images = WordImageLoader(project_state.project, project_state.jobs.background, size, self)
         self.setModel(self.content)
         self._delegate = _Delegate(self, self.content, self.word_images)
         self.setItemDelegate(self._delegate)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setObjectName("rows")
+        self.setAccessibleName(self.tr("Lines, with their ink"))
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.horizontalHeader().setHighlightSections(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(max(_INK_HEIGHT, round(0.5 * theme.face.percent)) + 8)
@@ -195,6 +212,7 @@ class InkTable(QTableView):
         self.content.beginResetModel()
         self.content.rows = rows
         self.content.titles = titles
+        self.content.line_numbers = {}
         self.content.ticked = set()
         if ticked:
             for row in rows:
@@ -204,6 +222,6 @@ class InkTable(QTableView):
         header.setVisible(any(titles))
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         ink_width, _ = self.word_images.size
-        for column, width in ((_LABEL_COLUMN, 150), (_INK_COLUMN, ink_width)):
+        for column, width in ((_LABEL_COLUMN, 130), (_INK_COLUMN, ink_width)):
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
             self.setColumnWidth(column, width)

@@ -12,6 +12,7 @@ from pathlib import Path
 from athar.domain import LineRecord, Page, PageRecord, Status
 from athar.domain.edition.headings_paragraphs_verses import Edition, fitting_marks
 from athar.domain.edition.typesetting import Book, typeset
+from athar.domain.line_names import LineName
 from athar.errors import InputError
 from athar.formats.exports import json_lines, plain_text, tei, word_edition
 from athar.formats.exports.line_status_counts import statuses, summary
@@ -105,9 +106,9 @@ class _ExportedPages:
         self._report = report
         self._audit = audit
         self.counts: Counter[Status] = Counter()
-        self.edited_approved_lines: list[str] = []
-        self.edited_other_lines: list[str] = []
-        self.lines_with_lost_marks: list[str] = []
+        self.edited_approved_lines: list[LineName] = []
+        self.edited_other_lines: list[LineName] = []
+        self.lines_with_lost_marks: list[LineName] = []
 
     def __iter__(self) -> Iterator[PageRecord]:
         for number, page in enumerate(self._pages):
@@ -116,8 +117,8 @@ class _ExportedPages:
             if self._audit:
                 record = PageRecord(page, tuple(map(self._with_ancestry, record.lines)))
             self.counts.update(statuses([record]))
-            for line in record.lines:
-                self._note_omissions(f"{page.name} {line.line.name}", line)
+            for place, line in enumerate(record.lines, 1):
+                self._note_omissions(LineName.of(line.line.name, number=place, page=page.name, folio=page.folio), line)
             yield record
 
     def _with_ancestry(self, line: LineRecord) -> LineRecord:
@@ -125,7 +126,7 @@ class _ExportedPages:
         _, entries = self._project.history(line.line.id)
         return replace(line, ancestry=tuple(entry for entry in entries if entry not in line.log))
 
-    def _note_omissions(self, name: str, line: LineRecord) -> None:
+    def _note_omissions(self, name: LineName, line: LineRecord) -> None:
         if line.edit_waits and line.status is Status.APPROVED:
             self.edited_approved_lines.append(name)
         elif line.draft not in (None, line.text):
@@ -184,15 +185,15 @@ def _warn_of_omissions(project: Project, kind: str, pages: _ExportedPages, repor
     if aside:
         report.warn(Message("Pages that are set aside are not exported, and these have reviewed lines: {0}.", aside))
     if pages.lines_with_lost_marks and kind in ("tei", "docx", "pdf"):
-        names = ", ".join(pages.lines_with_lost_marks[:_MOST_LINES_NAMED])
+        names = Message.joined(pages.lines_with_lost_marks[:_MOST_LINES_NAMED], ", ")
         report.warn(Message("Marks that no longer fit the text, or fit only a draft, are left out, in: {0}.", names))
     if pages.edited_approved_lines:
-        names = ", ".join(pages.edited_approved_lines)
+        names = Message.joined(pages.edited_approved_lines, ", ")
         report.warn(
             Message("These approved lines have an edit that is not yet approved, and the edit is left out: {0}.", names)
         )
     if pages.edited_other_lines:
-        names = ", ".join(pages.edited_other_lines)
+        names = Message.joined(pages.edited_other_lines, ", ")
         report.warn(Message("Typing that is not yet approved is left out, in: {0}.", names))
 
 

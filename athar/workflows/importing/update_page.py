@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from athar.domain import Action, Decision, Line, LineRecord, Page, Status, Transcript, now
 from athar.domain.carry_work_to_new_lines import CarriedWork
+from athar.domain.line_names import LineName
 from athar.store import changes, records
 from athar.store.database import Connection
 from athar.workflows.lines.replace_lines import carry_work_over
@@ -107,7 +108,7 @@ def _new_transcripts(record: LineRecord, transcripts: Sequence[Transcript]) -> l
 
 def _conflict_warning(record: LineRecord, main: Transcript) -> Message:
     """Return the warning that a decided line stays as it is although the file disagrees."""
-    facts = (record.line.name, record.status.message, record.text, main.text)
+    facts = (LineName.of(record.line.name), record.status.message, record.text, main.text)
     if _changes_status(main, record):
         return Message("line {0} stays {1}, “{2}”; the file has “{3}” as {4}", *facts, main.status.message)
     return Message("line {0} stays {1}, “{2}”; the file has “{3}”", *facts)
@@ -158,7 +159,7 @@ class PageUpdate:
         carry_work_over(self._connection, LineRecord(line), work, [old.line.id])
         if work.worked_on:
             self.warnings.append(
-                Message("line {0} has a new outline; its text is kept and needs a second look", line.name)
+                Message("line {0} has a new outline; its text is kept and needs a second look", LineName.of(line.name))
             )
         return records.line_record(self._connection, line.id)
 
@@ -185,7 +186,9 @@ class PageUpdate:
                 self.counts["conflicts"] += 1
                 self.warnings.append(_conflict_warning(record, main))
         elif record.rivals:
-            self.warnings.append(Message("line {0} stays in conflict; the file has “{1}”", record.line.name, main.text))
+            self.warnings.append(
+                Message("line {0} stays in conflict; the file has “{1}”", LineName.of(record.line.name), main.text)
+            )
         elif self._approver and main.by_machine:
             self._unapproved_machine_texts += 1
         elif self._approver:
@@ -201,11 +204,13 @@ class PageUpdate:
         if nearest:
             changes.add_transcripts(self._connection, nearest.line.id, [main])
             self.counts["new_texts"] += 1
-            outcome = Message("is evidence beside line {0}", nearest.line.name)
+            outcome = Message("is evidence beside line {0}", LineName.of(nearest.line.name))
         else:
             outcome = Message("is left out: “{0}”", main.text)
         self.warnings.append(
-            Message("line {0} is not as you have edited the page, so its text {1}", item.line.name, outcome)
+            Message(
+                "line {0} is not as you have edited the page, so its text {1}", LineName.of(item.line.name), outcome
+            )
         )
 
     def _merge_into_edited(self, incoming: Sequence[LineRecord], present: Sequence[LineRecord]) -> None:
@@ -269,7 +274,7 @@ class PageUpdate:
                 continue
             name = _numbered_name(line.name, taken) if line.name in names_in_file else line.name
             following[previous_name].append(replace(line, name=name))
-            self.warnings.append(Message("line {0} is not in the file, and stays in the project", name))
+            self.warnings.append(Message("line {0} is not in the file, and stays in the project", LineName.of(name)))
         return following
 
     def _merge_layout(self, incoming: Sequence[LineRecord], present: Sequence[LineRecord]) -> None:

@@ -8,6 +8,7 @@ from itertools import chain, product
 from athar.domain import LineRecord
 from athar.domain.carry_work_to_new_lines import CarriedWork, shares
 from athar.domain.layout_log_and_turns import LayoutEdit, Place, turned_page
+from athar.domain.line_names import LineName
 from athar.domain.reconcile_decision_log import claims, remark_key, with_claims, with_remarks, wordings
 from athar.errors import ProjectError, StaleDecisionError
 from athar.store import changes, merge_reads_and_writes, recognition_runs, records
@@ -59,7 +60,7 @@ def carry_work_over(connection: Connection, heir: LineRecord, work: CarriedWork,
     _put_work(connection, heir, work)
 
 
-def _refuse_loss(record: LineRecord) -> None:
+def _refuse_loss(connection: Connection, record: LineRecord) -> None:
     """Raise if removing the line would lose decided text, typed text, markup or rival decisions."""
     decided_text = record.decision.text if record.decision else ""
     typed_text = (record.draft or "").strip()
@@ -68,20 +69,19 @@ def _refuse_loss(record: LineRecord) -> None:
             Message(
                 "Line {0} holds your work, which would be lost. Merge it with another line, or first remove its "
                 "markup, clear its text and approve that.",
-                record.line.name,
+                LineName.of(record.line.name, number=records.line_number(connection, record.line.id)),
             )
         )
 
 
 def _retire_others(connection: Connection, present: Iterable[LineRecord], staying: set[str]) -> None:
     """Take every line that is not staying off its page. Raise if one of them is in conflict."""
-    for record in present:
+    for number, record in enumerate(present, 1):
         if record.line.id in staying:
             continue
         if record.rivals:
-            raise ProjectError(
-                Message("Line {0} is in conflict; decide it before its outline is changed.", record.line.name)
-            )
+            name = LineName.of(record.line.name, number=number)
+            raise ProjectError(Message("Line {0} is in conflict; decide it before its outline is changed.", name))
         changes.retire_line(connection, record.line.id)
 
 
@@ -129,7 +129,7 @@ def rearrange(
     staying = {item.record.line.id for item in later}
     replaced = set(chain.from_iterable(item.parents for item in later))
     for line_id in present.keys() - staying - replaced:
-        _refuse_loss(present[line_id])
+        _refuse_loss(connection, present[line_id])
     _retire_others(connection, present.values(), staying)
     new = [item for item in later if item.record.line.id not in present]
     for position, item in enumerate(later):
@@ -221,7 +221,7 @@ def undo_layout(connection: Connection, page_id: str, reviewer: str) -> bool:
         if place.parents:
             heirs_of[place.parents].append(present[place.line_id])
         elif place.line_id not in earlier:
-            _refuse_loss(present[place.line_id])
+            _refuse_loss(connection, present[place.line_id])
     gone = {line_id: records.retired_record(connection, line_id) for line_id in earlier - present.keys()}
     _retire_others(connection, present.values(), earlier)
     second_looks = {line_id for line_id, record in (present | gone).items() if record.second_look}

@@ -9,6 +9,7 @@ from pathlib import Path
 from athar.domain import Decision, Line, LineRecord, Page, new_id
 from athar.domain.join_decision_logs import state
 from athar.domain.layout_log_and_turns import turned_page, turned_track
+from athar.domain.line_names import LineName
 from athar.domain.markup import REPLACEMENTS
 from athar.domain.merging.layout_merge import Group, PageMerge
 from athar.domain.merging.merge_decisions_and_drafts import merged_lines, merged_log
@@ -217,7 +218,7 @@ class _Merge:
         page = turned_page(stored.page, merged.turns - stored.page.turns)
         changes.put_page(self._connection, replace(stored, page=page, searched=stored.searched or bool(merged.lines)))
         if merged.overruled:
-            names = ", ".join(line.name for line in merged.overruled[:MOST_NAMED])
+            names = Message.joined((LineName.of(line.name) for line in merged.overruled[:MOST_NAMED]), ", ")
             self._report.warn(
                 Message(
                     "Both copies changed the outlines of {0} on page {1}. The later change stands.", names, page.name
@@ -261,9 +262,11 @@ class _Merge:
                 continue
             record = records.line_record(self._connection, line_id)
             if self._has_doubled_work(record, new):
-                doubled.append(f"{pages[page_id].page.name} {record.line.name}")
+                page = pages[page_id].page
+                number = records.line_number(self._connection, line_id)
+                doubled.append(LineName.of(record.line.name, number=number, page=page.name, folio=page.folio))
         if doubled:
-            listed = ", ".join(doubled[:MOST_NAMED])
+            listed = Message.joined(doubled[:MOST_NAMED], ", ")
             self._report.warn(
                 Message("Their work and your correction or unapproved edit now stand on the same words: {0}.", listed)
             )
@@ -271,9 +274,12 @@ class _Merge:
     def _warn_of_their_drafts(self) -> None:
         drafted = records.drafted(self._source)
         lines = [held for line_id, held in self._theirs.lines.items() if line_id in drafted]
-        names = ", ".join(
-            f"{self._theirs.pages[held.page_id].page.name} {held.line.name}" for held in lines[:MOST_NAMED]
-        )
+        named = []
+        for held in lines[:MOST_NAMED]:
+            page = self._theirs.pages[held.page_id].page
+            number = records.line_number(self._source, held.line.id)
+            named.append(LineName.of(held.line.name, number=number, page=page.name, folio=page.folio))
+        names = Message.joined(named, ", ")
         if names:
             self._report.warn(Message("The other copy has unapproved edits, which are not taken in: {0}.", names))
 

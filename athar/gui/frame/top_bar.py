@@ -1,0 +1,65 @@
+"""This module holds the bar above an open project. It has the views at one end, and common actions at the other.
+
+The views share a row with the actions, since a column of them would take width from the line under review.
+"""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QMouseEvent
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
+
+from athar.gui.actions_with_shortcuts import give_icon, plain_text
+from athar.gui.project.screen_switcher import ProjectViews
+
+_BESIDE = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+
+
+class _ViewTab(QToolButton):
+    """This button goes to a view. The current view's button is underlined, and clicking it does nothing."""
+
+    def __init__(self, view: QAction) -> None:
+        super().__init__()
+        # A style sheet cannot widen the gap between a button's icon and its text.
+        view.setIconText(f" {plain_text(view)}")
+        self.setDefaultAction(view)
+        self.setObjectName("view")
+        self.setToolButtonStyle(_BESIDE)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.isChecked():
+            super().mousePressEvent(event)
+
+
+class TopBar(QToolBar):
+    """This bar belongs to one `ProjectViews`, and is deleted with it."""
+
+    def __init__(self, opened: ProjectViews) -> None:
+        super().__init__()
+        self.setWindowTitle(self.tr("Views and actions"))
+        self.setMovable(False)
+        self.toggleViewAction().setVisible(False)
+        self.setIconSize(QSize(18, 18))
+        for view in opened.views:
+            self.addWidget(_ViewTab(view))
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        review = opened.manuscript.review
+        commands = opened.commands
+        undo, redo = review.edit_actions[:2]
+        next_waiting = review.go_actions[2]
+        groups = [
+            {undo: "undo-2", redo: "redo-2"},
+            {next_waiting: "skip-forward", review.doubtful_first: "arrow-down-wide-narrow"},
+            {commands.add_files: "image-plus", commands.read: "scan-text", opened.teaching.teach: "graduation-cap"},
+        ]
+        for group in groups:
+            for source, icon_name in group.items():
+                give_icon(source, icon_name)
+                self.addAction(source)
+            self.addSeparator()
+        give_icon(commands.export, "download")
+        self.addAction(commands.export)
+        export_button = self.widgetForAction(commands.export)
+        if isinstance(export_button, QToolButton):
+            export_button.setToolButtonStyle(_BESIDE)
