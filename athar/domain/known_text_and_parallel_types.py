@@ -77,6 +77,11 @@ class Citation:
         return self.title.startswith(MACHINE_LABEL) or self.location.endswith(MACHINE_LABEL)
 
     @property
+    def work(self) -> tuple[str, str]:
+        """Return the title and the author, by which citations of one source are known."""
+        return self.title, self.author
+
+    @property
     def unlabelled(self) -> "Citation":
         """Return the citation that the same place has once its lines are approved."""
         return replace(self, location=self.location.removesuffix(f" {MACHINE_LABEL}"))
@@ -92,11 +97,15 @@ class Match:
     source: LibrarySource
     location: str
     text: str
-    """These are the source's words that correspond to the line."""
+    """These are the source's words that correspond to the line. Of a word that two lines share, it has one part."""
     before: str
     """These words come just before them in the source."""
     after: str
     """These words come just after them in the source."""
+    meets_line_before: bool = False
+    """This is true if the manuscript's previous line is known to end with the words of `before`."""
+    meets_line_after: bool = False
+    """This is true if the manuscript's next line is known to begin with the words of `after`."""
 
     @property
     def citation(self) -> Citation:

@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from athar.domain import LibrarySource, Match, Parallel, ParallelState, Reason
 from athar.evidence.parallels.letter_codes import codes
 from athar.evidence.parallels.library_index import Index
+from athar.evidence.parallels.line_ends import LineLetters
 from athar.evidence.parallels.passage_alignment import MATCH, MOST_ALIGNED, PassageAlignment, fit, search
 from recognizer.array_types import Floats
 from recognizer.language.letter_folding import letters
@@ -57,6 +58,9 @@ class Passages(Protocol):
 
     def match(self, start: int, end: int) -> Match:
         """Return the whole words nearest to the letters between two positions."""
+
+    def match_of_line(self, start: int, end: int, line: LineLetters) -> Match:
+        """Return the words near those positions that belong to a line, and not to its neighbours."""
 
 
 def is_formula(text: str) -> bool:
@@ -213,8 +217,8 @@ class Matcher:
         missed = bool(untried) and untried[0].promise > tried[0].promise - _CLEARLY_BETTER
         return list(filter(self._source, placements)), not missed
 
-    def _matches(self, placements: Sequence[PassageAlignment]) -> tuple[Match, ...]:
-        return tuple(self._passages.match(each.start, each.end) for each in placements[:MOST_MATCHES])
+    def _matches(self, placements: Sequence[PassageAlignment], line: LineLetters) -> tuple[Match, ...]:
+        return tuple(self._passages.match_of_line(each.start, each.end, line) for each in placements[:MOST_MATCHES])
 
     def _ranked(self, totals: dict[PassageAlignment, float], query: Floats) -> list[PassageAlignment]:
         """Return the placements from the best down. An unreviewed one gives way to any other that is convincing."""
@@ -272,11 +276,12 @@ class Matcher:
             greatest_strength = length * MATCH * 0.73
             return Parallel(reason=Reason.TOO_SHORT if greatest_strength < _CONVINCING else Reason.NOTHING_CLOSE)
         best = candidates[0]
-        (first,) = self._matches([best])
+        first = self._passages.match(best.start, best.end)
         if not self._is_similar(best, own.query):
             return Parallel(reason=Reason.NOTHING_CLOSE)
 
         copies, rivals = self._copies_and_rivals(candidates, totals, first.source)
+        line = LineLetters(own.query.tobytes(), codes(" ".join(before)).tobytes(), codes(" ".join(after)).tobytes())
         by_context = support[best] >= _CLEARLY_BETTER
         if not (own.exhaustive or by_context):
             reason = Reason.TOO_MANY
@@ -288,7 +293,7 @@ class Matcher:
             reason = Reason.FORMULA
         else:
             reason = Reason.BY_CONTEXT if by_context else Reason.BY_ITSELF
-            return Parallel(ParallelState.UNIQUE, reason, (first, *self._matches(copies[: MOST_MATCHES - 1])))
+            return Parallel(ParallelState.UNIQUE, reason, self._matches([best, *copies], line))
         # The best passage and its copies take at most half of the list, which leaves room for the rivals.
         others = [*copies[: MOST_MATCHES // 2 - 1], *rivals]
-        return Parallel(ParallelState.AMBIGUOUS, reason, (first, *self._matches(others[: MOST_MATCHES - 1])))
+        return Parallel(ParallelState.AMBIGUOUS, reason, self._matches([best, *others], line))

@@ -1,40 +1,24 @@
 """This module looks up the words and the citation for a range of letters in a library's index."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from athar.domain import MACHINE_LABEL, LibrarySource, Match, Passage
-from athar.domain.word_correspondence import word_spans
+from athar.domain.word_correspondence import Span
 from athar.errors import ProjectError
-from athar.evidence.parallels.letter_codes import letter_counts
+from athar.evidence.parallels.letter_codes import codes, letter_counts
 from athar.evidence.parallels.library_index import Index, Segment
+from athar.evidence.parallels.line_ends import LineLetters, line_ends
 from athar.store import library as stored
 from athar.store.database import Database
 from recognizer.messages import Message
 
 _CONTEXT_WORDS = 5
 _CONTEXT_LETTERS = 90
-
-
-def _word_range(text: str, first_letter: int, start: int, end: int) -> tuple[int, int]:
-    """Return the character offsets in `text` of the whole words that the letters from `start` to `end` make up.
-
-    Letters are counted from the start of the source, and `text` begins at the letter `first_letter`. A word is
-    included if its middle lies in the range. If none does, the word nearest to the middle of the range is taken.
-    """
-    letters_before = letter_counts(text) + first_letter
-    # Each middle is kept doubled, so that it is a whole number.
-    doubled_middles = {}
-    for word_start, word_end in word_spans(text):
-        if letters_before[word_end] > letters_before[word_start]:
-            doubled_middles[word_start, word_end] = letters_before[word_start] + letters_before[word_end]
-    inside = [word for word, middle in doubled_middles.items() if 2 * start <= middle <= 2 * end]
-    if not inside:
-        return min(doubled_middles, key=lambda word: abs(doubled_middles[word] - start - end))
-    first_offset, _ = inside[0]
-    _, end_offset = inside[-1]
-    return first_offset, end_offset
+_WORD = re.compile(r"\S+")
 
 
 def _location(passages: Sequence[Passage], start: int, end: int) -> str:
@@ -56,6 +40,69 @@ def _location(passages: Sequence[Passage], start: int, end: int) -> str:
     ends = dict.fromkeys(name.removesuffix(suffix) for name in (covered[0], covered[-1]))
     location = " – ".join(name for name in ends if name)
     return location + suffix if any(name.endswith(suffix) for name in covered) else location
+
+
+class _Excerpt:
+    """An excerpt is the text of a source around a range of its letters, which are counted from the source's start."""
+
+    def __init__(self, source: LibrarySource, passages: Sequence[Passage], start: int, end: int) -> None:
+        self._source = source
+        self._passages = passages
+        self._text = " ".join(passage.text for passage in passages)
+        # From here on, letters are counted from the start of the excerpt.
+        self._letters_before: list[int] = letter_counts(self._text).tolist()
+        start -= passages[0].start
+        end -= passages[0].start
+        self._words = self._words_near(start, end)
+        """This maps the span of each word in the text to the range of its letters."""
+        self._span = self._whole_words_span(start, end)
+        self.whole_words = self._match(*self._span)
+
+    def _words_near(self, start: int, end: int) -> dict[Span, range]:
+        """Return the words that have letters, from a little before this range of letters to a little after it."""
+        counts = self._letters_before
+        first_offset = self._text.rfind(" ", 0, bisect_right(counts, start - _CONTEXT_LETTERS)) + 1
+        words = {}
+        for word in _WORD.finditer(self._text, first_offset):
+            letters = range(counts[word.start()], counts[word.end()])
+            if letters:
+                words[word.span()] = letters
+            if words and letters.stop > end + _CONTEXT_LETTERS:
+                break
+        return words
+
+    def _whole_words_span(self, start: int, end: int) -> Span:
+        """Return the span of the words whose middles lie in this range of letters, or else of the nearest word."""
+        middles = {span: (letters.start + letters.stop) / 2 for span, letters in self._words.items()}
+        inside = [span for span, middle in middles.items() if start <= middle <= end]
+        if not inside:
+            return min(middles, key=lambda span: abs(middles[span] - (start + end) / 2))
+        first_offset, _ = inside[0]
+        _, end_offset = inside[-1]
+        return first_offset, end_offset
+
+    def _match(self, first_offset: int, end_offset: int) -> Match:
+        return Match(
+            source=self._source,
+            location=_location(self._passages, first_offset, end_offset),
+            text=self._text[first_offset:end_offset],
+            before=" ".join(self._text[:first_offset].rsplit(maxsplit=_CONTEXT_WORDS)[-_CONTEXT_WORDS:]),
+            after=" ".join(self._text[end_offset:].split(maxsplit=_CONTEXT_WORDS)[:_CONTEXT_WORDS]),
+        )
+
+    def of_line(self, line: LineLetters) -> Match:
+        """Return the match whose ends suit both the line and its neighbours."""
+        counts = self._letters_before
+        word_starts = {letters.start: start for (start, _), letters in self._words.items()}
+        word_ends = {letters.stop: end for (_, end), letters in self._words.items()}
+        rough = range(*(counts[offset] for offset in self._span))
+        start, end = line_ends(codes(self._text).tobytes(), {*word_starts, *word_ends}, rough, line)
+        # A word is broken just before a letter, so that the letter before the break keeps its vowels.
+        first_offset = word_starts.get(start.position, bisect_right(counts, start.position) - 1)
+        end_offset = word_ends.get(end.position, bisect_right(counts, end.position) - 1)
+        span = (first_offset, end_offset)
+        match = self.whole_words if span == self._span else self._match(*span)
+        return replace(match, meets_line_before=start.meets_neighbour, meets_line_after=end.meets_neighbour)
 
 
 class PassageLookup:
@@ -83,7 +130,7 @@ class PassageLookup:
         in_order = sorted(entries, key=start_of)
         self._starts = [start_of(entry) for entry in in_order]
         self.sources = [entry.source for entry in in_order]
-        self._cached_match = lru_cache(256)(self._read_match)
+        self._cached_excerpt = lru_cache(256)(self._read_excerpt)
 
     def source_of(self, start: int, end: int) -> LibrarySource | None:
         """Return the text that has the letters between two positions, or None if they cannot be a parallel."""
@@ -99,9 +146,13 @@ class PassageLookup:
 
     def match(self, start: int, end: int) -> Match:
         """Return the words between two positions, with their source, their citation and a few words of context."""
-        return self._cached_match(start, end)
+        return self._cached_excerpt(start, end).whole_words
 
-    def _read_match(self, start: int, end: int) -> Match:
+    def match_of_line(self, start: int, end: int, line: LineLetters) -> Match:
+        """Return the words near two positions that belong to a line, and not to the line before or after it."""
+        return self._cached_excerpt(start, end).of_line(line)
+
+    def _read_excerpt(self, start: int, end: int) -> _Excerpt:
         index = bisect_right(self._starts, (start + end) // 2) - 1
         source = self.sources[index]
         # From here on, letters are counted from the start of the source.
@@ -111,12 +162,4 @@ class PassageLookup:
             passages = stored.passages(connection, source.number, start - _CONTEXT_LETTERS, end + _CONTEXT_LETTERS)
         if not passages:
             raise ProjectError(Message("{0} has been removed from the library; open the project again.", source.title))
-        text = " ".join(passage.text for passage in passages)
-        first_offset, end_offset = _word_range(text, passages[0].start, start, end)
-        return Match(
-            source=source,
-            location=_location(passages, first_offset, end_offset),
-            text=text[first_offset:end_offset],
-            before=" ".join(text[:first_offset].split()[-_CONTEXT_WORDS:]),
-            after=" ".join(text[end_offset:].split()[:_CONTEXT_WORDS]),
-        )
+        return _Excerpt(source, passages, start, end)
