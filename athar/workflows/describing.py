@@ -13,7 +13,8 @@ SETTING = "description"
 def parsed(stored: str | None) -> Description:
     """Return the description that a setting's value holds, or an empty one for None."""
     values = json.loads(stored or "{}")
-    values["witnesses"] = tuple(tuple(pair) for pair in values.get("witnesses", ()))
+    for name in ("witnesses", "cited_works"):
+        values[name] = tuple(tuple(row) for row in values.get(name, ()))
     return Description(**values)
 
 

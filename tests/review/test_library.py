@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import lines_of, reading, spaced
 
-from athar.domain import Citation, Parallel, ParallelState, Reason, Source, Verdict, Work
+from athar.domain import Citation, Line, LineRecord, Parallel, ParallelState, Reason, Source, Verdict, Work
 from athar.evidence.parallels import library_index, passage_alignment
 from athar.evidence.parallels.letter_codes import codes, divide
-from athar.evidence.suggestions.apply_to_edited_text import with_parallel
 from athar.evidence.suggestions.suggester import Suggester
 from athar.evidence.text_comparison.word_alignment import align_words
 from athar.formats.known_texts.any_format import read_work
 from athar.workflows.demo import demo_text
+from athar.workflows.library.compare_parallel import ComparedParallel, Comparison
 from athar.workflows.library.find_parallels import match_lines, matcher_for
 from athar.workflows.library.known_texts import Library, add_to_library, library_sources
 from athar.workflows.models.build_and_choose_language_model import load_language_model
@@ -142,6 +142,25 @@ def test_noisy_lines_are_found_with_their_citation(place_in_index):
     assert {parallel.state for parallel in found} == {ParallelState.UNIQUE}
     assert found[4].matches[0].citation == Citation("المقدمة", "ابن خلدون", "vol. 2, p. 8")
     assert sum(parallel.matches[0].text == line for parallel, line in zip(found, SECOND, strict=True)) >= 8
+
+
+@pytest.mark.parametrize(
+    ("end", "start", "wanted_end", "wanted_start"),
+    [
+        ("الكلمات المسم", "وعة الدالة", "الكلمات المسم", "وعة الدالة"),
+        ("المسموعة الدالة و", "على ما في النفس", "المسموعة الدالة و", "على ما"),
+        ("الكلمات المسموعة الدائم", "الدالة وعلى", "الكلمات المسموعة", "الدالة وعلى"),
+        ("الكلمات المسموعة", "المسموع الدالة", "الكلمات المسموعة", "الدالة وعلى"),
+    ],
+)
+def test_each_letter_at_a_line_break_belongs_to_one_line(place_in_index, end, start, wanted_end, wanted_start):
+    text = "وهو رسوم وأشكال حرفية تدل على الكلمات المسموعة الدالة وعلى ما في النفس فهو ثاني رتبة من الدلالة"
+    matcher = place_in_index(book=text)
+    lines = [text[: text.index(end.split()[0])] + end, start + text.partition(start.split()[-1])[2]]
+    first, second = (parallel.matches[0] for parallel in match_lines(matcher, lines))
+    assert first.text.endswith(wanted_end)
+    assert second.text.startswith(wanted_start)
+    assert (first.meets_line_before, first.meets_line_after, second.meets_line_before) == (False, True, True)
 
 
 def test_omissions_insertions_short_lines_and_a_change_of_source_are_followed(place_in_index):
@@ -291,12 +310,16 @@ def test_the_ink_tells_a_misreading_from_a_variant(place_in_index):
         ("القلب", "النفس", Verdict.DIFFERS),
     ]
     expected = "وهو رسوم واشكال حرفيه تدل على الكلمات المسموعه الداله علي ما في القلب"
-    assert with_parallel(advice.differences, read.visual) == advice.text == expected
+    assert advice.text == expected
     assert [c.text for entry in advice.entries for c in entry.choices if c.source is Source.PARALLEL] == [
         "واشكال",
         "الكلمات",
+        "النفس",
     ]
-    as_edited = with_parallel(advice.differences, read.visual, as_edited=True).split()
+    record = LineRecord(Line("l1", ()), reading=read, advice=advice)
+    comparison = Comparison(ComparedParallel(parallel.matches[0], advice.differences), record, read.visual)
+    assert comparison.supported_wording().text == expected
+    as_edited = comparison.supported_wording(as_edited=True).text.split()
     assert (as_edited[3], as_edited[-1]) == (tidy("حَرْفِيَّهٌ،"), "القلب")
     ambiguous = Parallel(ParallelState.AMBIGUOUS, Reason.SEVERAL, parallel.matches)
     assert Suggester(None).advise("", read, ambiguous).text == read.visual

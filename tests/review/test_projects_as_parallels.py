@@ -10,14 +10,14 @@ from lxml import etree
 from PIL import Image
 from samples import lines_of, reading, spaced
 
-from athar.domain import LibrarySource, Match, Parallel, ParallelState, Reason, Status, Verdict
+from athar.domain import LibrarySource, Match, Parallel, ParallelState, Reason, Status
 from athar.evidence.suggestions.suggester import Suggester
 from athar.formats.exports.json_lines import parallel_object
 from athar.store import changes
 from athar.workflows import collating
 from athar.workflows.counsel import Counsel
 from athar.workflows.demo import demo_text
-from athar.workflows.library.compare_parallel import best_parallel
+from athar.workflows.library.compare_parallel import Comparison, best_parallel
 from athar.workflows.library.find_parallels import match_text
 from athar.workflows.library.known_texts import add_to_library, library_sources, machine_words_by_source, use_library
 from athar.workflows.library.project_text import project_text
@@ -148,17 +148,19 @@ def test_machine_text_counts_for_less_than_approved_text():
 def test_a_variant_from_machine_text_says_so_in_the_edition(athar, project, other, tmp_path):
     add_to_library(project, other.path, Report())
     record, compared = advised(project, 3)
-    difference = replace(compared.differences[0], edition="كلمة", verdict=Verdict.DIFFERS)
-    compared = replace(compared, differences=(difference, *compared.differences[1:]))
-    record = Review(project).note_variant(record, compared.variant_to_note(record, record.text))
-    Review(project).decide(record, record.text)
+    words = compared.match.text.split()
+    text = " ".join([*words[:2], "كلمة", *words[3:]])
+    comparison = Comparison(compared, record, text)
+    record = Review(project).note_variant(record, comparison.variant(comparison.word_to_note((0, 0))))
+    Review(project).decide(record, text)
     athar("export", project.path, "--format", "tei", "-o", tmp_path / "e.xml")
     root = etree.parse(tmp_path / "e.xml")
     assert root.findtext(".//{*}citedRange") == "1r, line l4 [machine-read]"
     assert root.find(".//{*}rdg").get("type") == "machine-read"
     athar("export", project.path, "--format", "docx", "-o", tmp_path / "e.docx")
     with zipfile.ZipFile(tmp_path / "e.docx") as document:
-        assert "بقراءة آلية" in document.read("word/footnotes.xml").decode()
+        notes = etree.XML(document.read("word/footnotes.xml"))
+    assert "في «Other، ق 1و، س 4» بقراءة آلية" in "".join(notes.itertext())
 
 
 def test_collating_with_a_project_in_the_library_knows_which_words_are_unreviewed(project, other):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from itertools import groupby, pairwise
 
+from athar.domain.edition.arabic_citations import citation_in_arabic
 from athar.domain.edition.headings_paragraphs_verses import Block, Edition, LineSpan
 from athar.domain.lines import LineRecord, Page, Region, Status
 from athar.domain.manuscript_description import Description
@@ -88,9 +89,20 @@ def _shortened(words: Sequence[str]) -> str:
     return " ".join(words if len(words) <= _LONGEST_LEMMA else [*words[:2], "…", *words[-2:]])
 
 
-def _variant_footnote(mark: Mark, lemma: str) -> str:
+def _witness_name(mark: Mark, description: Description) -> str:
+    """Return the siglum of a variant's witness. A text of the library has its location too, or is cited in full."""
+    if mark.citation is None:
+        return f"({mark.detail})"
+    siglum = description.siglum_of(mark.citation)
+    cited = citation_in_arabic(mark.citation.unlabelled)
+    if siglum:
+        return f"({siglum}) {cited.location}".strip()
+    return "«" + "، ".join(filter(None, (cited.author, cited.title, cited.location))) + "»"
+
+
+def _variant_footnote(mark: Mark, lemma: str, description: Description) -> str:
     """Return the footnote which says that another witness adds words, lacks the lemma, or has other words for it."""
-    witness = f"«{mark.citation}»" if mark.citation else f"({mark.detail})"
+    witness = _witness_name(mark, description)
     if mark.by_machine:
         witness += " بقراءة آلية لم تُراجع"
     if not lemma:
@@ -178,7 +190,7 @@ class _Typesetter:
             case Kind.QURAN | Kind.QUOTATION | Kind.GAP:
                 return mark.detail
             case Kind.VARIANT:
-                return _variant_footnote(mark, lemma)
+                return _variant_footnote(mark, lemma, self._description)
             case Kind.CORRECTION if not mark.value:
                 return f"«{lemma}» كذا في {self._own}."
             case Kind.CORRECTION if not self._diplomatic:

@@ -5,6 +5,7 @@ import re
 from athar import __version__
 from athar.domain import Citation
 from athar.domain.manuscript_description import Description
+from athar.domain.markup import Mark
 from athar.formats.xml import Element, Ids, add, add_nested
 
 _EDITORIAL_PRACTICE = (
@@ -137,6 +138,13 @@ class Header:
             names = dict(self._description.witnesses)
             _add_filled(entry, bibl=names.get(siglum, ""))
         return f"#{self._entry_ids[siglum]}"
+
+    def witness_of(self, mark: Mark) -> str | None:
+        """Return a pointer to a variant's witness, or None if it cites a text of the library that has no siglum."""
+        if mark.citation is None:
+            return self.witness(mark.detail)
+        siglum = self._description.siglum_of(mark.citation)
+        return self.witness(siglum) if siglum else None
 
     def base_witness(self) -> str:
         """Return a pointer to the witness that is the project's own manuscript."""

@@ -186,7 +186,7 @@ class MarkupWriter:
         Variants that overlap share one lemma, so each reading is filled out with the rest of the lemma's words.
         """
         entry = add(parent, "app")
-        has_witness = any(not mark.citation for mark in piece.marks)
+        has_witness = any(map(self._header.witness_of, piece.marks))
         lemma = add(entry, "lem", wit=self._header.base_witness() if has_witness else None)
         for mark in piece.marks:
             reading = add(
@@ -194,7 +194,7 @@ class MarkupWriter:
                 "rdg",
                 source=self._header.source(mark.citation) if mark.citation else None,
                 type="machine-read" if mark.by_machine else None,
-                wit=None if mark.citation else self._header.witness(mark.detail),
+                wit=self._header.witness_of(mark),
             )
             is_first = self._link(mark, reading)
             value = mark.value if is_first else ""

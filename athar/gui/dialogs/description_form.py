@@ -1,6 +1,7 @@
 """This module holds the form in which the user describes the manuscript."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLineEdit, QPlainTextEdit, QWidget
@@ -78,8 +79,8 @@ class DescriptionForm(QObject):
 
         def described() -> Description:
             others = _parse_witnesses(witnesses.toPlainText())
-            texts = {name: field.text() for name, field in fields.items()}
-            return Description(**texts, witnesses=others, latin_folios=latin.isChecked()).stored()
+            texts: dict[str, Any] = {name: field.text() for name, field in fields.items()}
+            return replace(old, **texts, witnesses=others, latin_folios=latin.isChecked()).stored()
 
         heading = theme.label(self.tr("Other witnesses:"))
         witnesses.setAccessibleName(heading.text())

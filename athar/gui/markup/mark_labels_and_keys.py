@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject
 
 from athar.domain.markup import Kind, Mark
+from athar.gui.parallels.citation_text import cited
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ class MarkKinds(QObject):
         words = mark.wording[mark.start : mark.end] if mark.kind is not Kind.ANCHORED else ""
         name = self.of[mark.kind].name
         parts = [self.tr("{0}?").format(name) if is_proposed else name]
-        parts += [_shortened(part) for part in (words, mark.value, mark.detail) if part]
+        detail = cited(mark.citation) if mark.citation else mark.detail
+        parts += [_shortened(part) for part in (words, mark.value, detail) if part]
         if mark.is_stranded:
             parts.append(self.tr("its words are gone"))
         # Unicode isolates keep Arabic and Latin parts from changing places.
