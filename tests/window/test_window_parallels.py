@@ -115,7 +115,7 @@ def test_any_one_word_is_taken_by_key_or_click(review, project):
     review.editor.select((9, 15))
     assert review.card.passage.current.text == "حَرْفِيَّةٌ"
     press("F3")
-    assert review.editor.text[: review.editor.position] == "وهو رسوم واشكال حرفية"
+    assert review.editor.text[: review.editor.position] == "وهو رسوم واشكال حرفيه"
     press("Down")
     assert (review.card.match, review.card.isVisible(), review.card.height()) == (None, True, height)
 
