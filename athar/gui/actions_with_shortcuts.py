@@ -133,6 +133,14 @@ def button(source: QAction, text: str = "", *, primary: bool = False) -> QPushBu
     return made
 
 
+def small_button(text: str = "") -> QPushButton:
+    """Return a low button for the status bar or a notice. Clicking it leaves the focus where it is."""
+    made = QPushButton(text)
+    made.setObjectName("small")
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
+
+
 def button_row(*sources: QAction, primary: bool = True) -> QHBoxLayout:
     """Return a row of buttons that Tab reaches, for a screen with no editor. `primary` highlights the first one."""
     row = QHBoxLayout()

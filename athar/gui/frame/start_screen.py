@@ -54,7 +54,8 @@ class StartScreen(QWidget):
 
     def _welcome(self) -> QFrame:
         """Return the panel with Athar's name and the ways to start."""
-        panel = QFrame(objectName="welcome")
+        panel = QFrame()
+        panel.setObjectName("welcome")
         panel.setFixedWidth(_WELCOME_WIDTH)
         logo = QLabel()
         logo.setPixmap(QApplication.windowIcon().pixmap(56, 56))

@@ -10,7 +10,12 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 from athar.gui.actions_with_shortcuts import give_icon, plain_text
 from athar.gui.project.screen_switcher import ProjectViews
 
-_BESIDE = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+
+def _show_text_too(button: QToolButton) -> None:
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    source = button.defaultAction()
+    # A style sheet cannot widen the gap between a button's icon and its text.
+    source.setIconText(f" {plain_text(source)}")
 
 
 class _ViewTab(QToolButton):
@@ -18,11 +23,9 @@ class _ViewTab(QToolButton):
 
     def __init__(self, view: QAction) -> None:
         super().__init__()
-        # A style sheet cannot widen the gap between a button's icon and its text.
-        view.setIconText(f" {plain_text(view)}")
         self.setDefaultAction(view)
         self.setObjectName("view")
-        self.setToolButtonStyle(_BESIDE)
+        _show_text_too(self)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -62,4 +65,4 @@ class TopBar(QToolBar):
         self.addAction(commands.export)
         export_button = self.widgetForAction(commands.export)
         if isinstance(export_button, QToolButton):
-            export_button.setToolButtonStyle(_BESIDE)
+            _show_text_too(export_button)

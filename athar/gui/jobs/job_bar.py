@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QSizePolicy, QWidget
 
+from athar.gui.actions_with_shortcuts import small_button
 from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.translation import translated
 from athar.gui.widgets.elided_label import ElidedLabel
@@ -18,20 +19,20 @@ class JobBar(QWidget):
         super().__init__()
         self._background = background
         self._doing = ElidedLabel()
+        self._doing.setMinimumWidth(120)
         self._bar = QProgressBar()
         self._bar.setFixedSize(80, 6)
         self._bar.setAccessibleName(self.tr("Progress"))
         self._bar.setTextVisible(False)
-        self.cancel = QPushButton(self.tr("Cancel"), objectName="small")
+        self.cancel = small_button(self.tr("Cancel"))
         self.cancel.clicked.connect(self._cancel_shown)
         self._others = QMenu(self)
         self._others.aboutToShow.connect(self._list_others)
-        self.more = QPushButton(objectName="small")
+        self.more = small_button()
         self.more.setMenu(self._others)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.more, self._doing, self._bar, self.cancel):
-            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             row.addWidget(widget)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self._timer = QTimer(self, interval=100)

@@ -26,7 +26,6 @@ class LessonCommands(QObject):
         self.automatic.setCheckable(True)
         self.automatic.setChecked(self.lessons.is_automatic)
         self.teach = action(owner, self.tr("&Teach the hand…"), self._ask, "Ctrl+Shift+T")
-        self.teach.setIconText(self.tr("Teach"))
         self.pause = action(owner, self.tr("&Pause"), lambda: self.lessons.set_paused(self.pause.isChecked()))
         self.pause.setCheckable(True)
         self.stop = action(owner, self.tr("&Stop the lesson"), self.lessons.stop_lesson)

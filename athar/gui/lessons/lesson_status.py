@@ -1,8 +1,9 @@
 """This module shows in the status bar that a lesson is going on, and afterwards what it gained."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
+from athar.gui.actions_with_shortcuts import small_button
 from athar.gui.lessons.lesson_commands import LessonCommands
 from athar.gui.lessons.lesson_scheduler import LessonScheduler
 from athar.gui.widgets.elided_label import ElidedLabel
@@ -21,8 +22,7 @@ class LessonStatus(QWidget):
         self._commands: LessonCommands | None = None
         self.text = ElidedLabel()
         self.text.setMaximumWidth(_WIDEST_TEXT)
-        self.button = QPushButton(objectName="small")
-        self.button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.button = small_button()
         self.button.clicked.connect(self._press)
         self._pause_text = self.tr("Pause")
         self._resume_text = self.tr("Resume")

@@ -72,8 +72,6 @@ class PageView(QGraphicsView):
         self.setAcceptDrops(False)
         self.setAccessibleName(self.tr("Page image"))
         self.setFrameShape(QGraphicsView.Shape.NoFrame)
-        # The page's picture is kept as it was drawn, since going to another line changes only the outlines over it.
-        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
         image_loader.changed.connect(self._redraw_picture)
         project_state.page_changed.connect(self._show_page)
         project_state.line_changed.connect(self._follow_line)
@@ -120,6 +118,8 @@ class PageView(QGraphicsView):
     def fit(self) -> None:
         """Show the whole page, and go on doing so when the view is resized or another page is opened."""
         self._fitted = True
+        # A page that cannot scroll is kept as it was drawn, since going to another line changes only the outlines.
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
         self.resetTransform()
         self.scale(self._scale_that_fits(), self._scale_that_fits())
 
@@ -134,6 +134,7 @@ class PageView(QGraphicsView):
             self.fit()
         elif new_scale <= largest:
             self._fitted = False
+            self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
             self.setTransformationAnchor(anchor)
             self.scale(factor, factor)
 

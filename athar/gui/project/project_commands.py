@@ -50,7 +50,6 @@ class ProjectCommands(QObject):
         )
         self.read = action(owner, self.tr("&Read the pages"), self._jobs.recognise_shown_lines_too, "F5")
         self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")
-        self.export.setIconText(self.tr("Export"))
         adding = [self.add_files, self.add_folder, add_part, self.add_link, add_lines, add_approved]
         self.changing_actions = [*adding, self.read]
         """These actions are disabled in a read-only project."""

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
-from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QPlainTextEdit, QPushButton, QStyle, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QPlainTextEdit, QStyle, QVBoxLayout, QWidget
 
-from athar.gui.actions_with_shortcuts import action, tool_button
+from athar.gui.actions_with_shortcuts import action, small_button, tool_button
 from athar.gui.icons import IconLabel
 from athar.gui.theme import label
 
@@ -26,8 +26,7 @@ class Notice(QFrame):
         self.setObjectName("notice")
         self.messages: list[str] = []
         self._text = label(wrap=True)
-        self._more = QPushButton(objectName="small")
-        self._more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._more = small_button()
         self._more.clicked.connect(self._show_all)
         close = tool_button(action(self, self.tr("Dismiss"), self.dismiss), "x")
         top = Qt.AlignmentFlag.AlignTop
