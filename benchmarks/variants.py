@@ -12,9 +12,8 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from athar.domain import ParallelState, Verdict
+from athar.domain import Difference, ParallelState, Verdict
 from athar.evidence.parallels.check_parallel_against_ink import bare_words, compare
-from athar.evidence.suggestions.apply_to_edited_text import with_parallel
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from athar.workflows.inputs.text_files import read_works
 from athar.workflows.library.find_parallels import loose_matcher, match_lines
@@ -53,12 +52,16 @@ def _shared(words: Sequence[str], others: Sequence[str]) -> set[int]:
     return {n for block in blocks if block.tag == "equal" for n in range(block.src_start, block.src_end)}
 
 
+def _supported_wording(difference: Difference) -> str:
+    return difference.wording if difference.verdict is Verdict.SUPPORTED else difference.visual
+
+
 def measure(lines: Sequence[tuple[str, LineAnalysis, str]], similar: SimilarWords) -> dict[str, float]:
     """Each line is its truth, its analysis and its parallel."""
     rng, counts, taken = random.Random(0), Counter[str](), []
     for truth, analysis, parallel in lines:
         visual, edition = analysis.reading.visual, fold(bare_words(parallel)).split()
-        taken.append((truth, with_parallel(compare(analysis, parallel), visual)))
+        taken.append((truth, " ".join(map(_supported_wording, compare(analysis, parallel)))))
         true = fold(truth).split()
         variants = _shared(true, fold(visual).split()) - _shared(true, edition)
         # A word that differs only in where its spaces fall is no variant.

@@ -55,6 +55,7 @@ def transcribe(
     pages: Pages = "",
     jobs: int | None = None,
     replace: bool = False,
+    proposal: bool = False,
     report: Report | None = None,
 ) -> list[Path]:
     """Read any number of pages, and write one file for each. The same call again passes over the finished pages.
@@ -69,6 +70,7 @@ def transcribe(
         pages: A range such as `3-10, 15`, or numbers, within each PDF, TIFF or manifest.
         jobs: The number of processes to read in. By default threads read the pages.
         replace: Move a file that you made or edited into `.replaced/`, instead of refusing to write over it.
+        proposal: Write the best text that the ink, the language model and `library` give, and not the visual reading.
         report: It collects the warnings and the files that failed, and then those raise no error.
 
     Returns:
@@ -93,4 +95,5 @@ def transcribe(
             pages=page_range(pages),
             jobs=jobs,
             replace=replace,
+            proposal=proposal,
         )

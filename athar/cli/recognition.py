@@ -36,6 +36,7 @@ from athar.cli.main_command import (
     type=click.FloatRange(0, 600, min_open=True),
     help="First learn the hand from these pages themselves.",
 )
+@click.option("--proposal", is_flag=True, help="Write the proposal in place of the visual reading.")
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Read the pages on this Dask cluster.")
 @replace_option
@@ -50,6 +51,7 @@ def transcribe(
     lines: bool,
     sections: bool,
     teach: float | None,
+    proposal: bool,
     jobs: int | None,
     scheduler: str | None,
     replace: bool,
@@ -78,6 +80,7 @@ def transcribe(
             scheduler=scheduler,
             replace=replace,
             teach=teach,
+            proposal=proposal,
         )
         for path in written:
             click.echo(path)

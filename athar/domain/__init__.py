@@ -30,7 +30,7 @@ from athar.domain.lines import (
     storable,
     storable_name,
 )
-from athar.domain.suggestion_types import Advice, Entry, Proposal, Source
+from athar.domain.suggestion_types import Advice, Entry, Proposal, ProposedWord, Source
 
 __all__ = [
     "LONGEST_TEXT",
@@ -52,6 +52,7 @@ __all__ = [
     "ParallelState",
     "Passage",
     "Proposal",
+    "ProposedWord",
     "Reason",
     "Region",
     "Source",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from athar.domain.lines import Decision, LineRecord, Status, Transcript, storable
+from athar.domain.lines import Action, Decision, LineRecord, Status, Transcript, storable
 from athar.domain.markup import Kind, Mark
 from athar.domain.word_correspondence import Span, attach
 from recognizer.text import tidy
@@ -89,9 +89,12 @@ class _Split:
         }
         self._middle = cut(self._text)
         # A variant's lemma has to stay in one piece.
-        for start, end in sorted(self._lemmas.values()):
+        for start, end in sorted(self._lemmas[entry.id] for entry in work.remarks if self._is_variant(entry)):
             if start < self._middle < end:
                 self._middle = end
+
+    def _is_variant(self, entry: Decision) -> bool:
+        return entry.action is Action.NOTE and entry.id in self._lemmas
 
     def _half_of(self, wording: str, second: bool) -> str:
         middle = self._middle if wording == self._text else self._cut(wording)

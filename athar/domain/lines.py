@@ -204,19 +204,6 @@ class Decision:
         return self.action in (Action.DECIDE, Action.IMPORT, Action.INHERIT, Action.REPLACE)
 
 
-def _is_refused(old: str, new: str, refused: list[set[str]]) -> bool:
-    """Say whether a change from `old` to `new` may be part of a rejected suggestion, each given as a set of words."""
-    added = set(new.split()) - set(old.split())
-    if not added:
-        return bool(refused)
-    return any(added & words for words in refused)
-
-
-def _without_refused_changes(entry: Entry, refused: list[set[str]]) -> Entry:
-    wording = " ".join(old if _is_refused(old, new, refused) else new for old, new in entry.changes)
-    return replace(entry, suggested=None if wording == entry.text else wording)
-
-
 @dataclass(frozen=True)
 class LineRecord:
     """A line record holds one line of a page with everything that is known about it.
@@ -252,11 +239,13 @@ class LineRecord:
     second_look: bool = False
     """This is true if the line's outline changed after the line was decided or edited."""
     advice: Advice = Advice()
-    """The advice holds the word choices, the suggestion and the parallel. It is empty until they are asked for."""
+    """The advice holds the word choices, the proposal and the parallel. It is empty until they are asked for."""
     ancestry: tuple[Decision, ...] = ()
     """These are the logs of the lines that this one descends from. They are loaded only for an audit."""
     second_reading: Proposal | None = None
     """This is the reading by the project's second model, if the project has one."""
+    proposed_text: str | None = None
+    """This text takes the visual reading's place in `text`. Only the window and `transcribe --proposal` set it."""
 
     @property
     def head(self) -> str | None:
@@ -307,13 +296,15 @@ class LineRecord:
     def text(self) -> str:
         """Return the decided text. For an unreviewed line, return the visual reading or else the newest import.
 
-        The text never includes a draft or a suggestion, and it is empty if the line has none of the three.
+        The text never includes a draft, and it is empty if the line has none of the three.
         """
         return self._current_text(draft=None)
 
     def _current_text(self, draft: str | None) -> str:
         decided = None if self.status is Status.UNREVIEWED else self.log[-1].text
         visual = self.reading.visual if self.reading else None
+        if self.proposed_text is not None:
+            visual = self.proposed_text
         imported = self.transcripts[-1].text if self.transcripts else None
         return current_text(decided, visual, imported, draft)
 
@@ -351,27 +342,22 @@ class LineRecord:
         """Return the text that the editor shows, which is the draft if there is one and otherwise `text`."""
         return self._current_text(self.draft)
 
-    def as_draft(self, text: str) -> str | None:
-        """Return the draft to store for this typed text, or None if the line has that text already.
+    def with_proposed_text(self) -> "LineRecord":
+        """Return the record with its advice's proposal as the text that it has while it is unreviewed."""
+        return replace(self, proposed_text=self.advice.text) if self.advice.entries else self
 
-        A line that is neither read nor decided always keeps the draft, because a reading would replace its text.
+    def as_draft(self, text: str) -> str | None:
+        """Return the draft to store for this typed text, or None if the line was decided with that very text.
+
+        An unreviewed line always keeps the draft, because without it the line would open with the machine's text.
         """
-        if text == self.text and (self.reading or self.decision):
-            return None
-        return text
+        return None if self.decision and text == self.text else text
 
     def outline(self, entry: Entry) -> Points:
         """Return the outline of an entry's ink on the page. It is empty if the line has not been read."""
         if self.reading is None:
             return ()
         return self.reading.track.outline(self.line.polygon, entry.first_frame, entry.end_frame)
-
-    @property
-    def standing_advice(self) -> Advice:
-        """Return the advice without any change that was part of a suggestion which the scholar has rejected."""
-        refused = [set(proposal.text.split()) for proposal in self.rejected if proposal.source is Source.LANGUAGE]
-        entries = tuple(_without_refused_changes(entry, refused) for entry in self.advice.entries)
-        return replace(self.advice, entries=entries)
 
     @cached_property
     def remarks(self) -> tuple[Decision, ...]:
@@ -423,8 +409,9 @@ class LineRecord:
 
     @property
     def rejected_passages(self) -> set[Citation | None]:
-        """Return the citations of the parallels that the scholar has rejected."""
-        return {proposal.citation for proposal in self.rejected if proposal.source is Source.PARALLEL}
+        """Return the citations of the parallels that the scholar has rejected as a whole, and not just a word of."""
+        whole_lines = [proposal for proposal in self.rejected if proposal.lemma is None]
+        return {proposal.citation for proposal in whole_lines if proposal.source is Source.PARALLEL}
 
     @property
     def variants(self) -> list[Proposal]:

@@ -1,9 +1,9 @@
-"""This module defines what Athar offers for a line's reading: word choices, a suggestion and a parallel."""
+"""This module defines what Athar offers for a line's reading: word choices, a proposal and a parallel."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from athar.domain.known_text_and_parallel_types import Citation, Difference, Parallel, Verdict
+from athar.domain.known_text_and_parallel_types import Citation, Difference, Parallel
 from athar.domain.word_correspondence import Span, attach
 from recognizer.text import tidy
 
@@ -27,10 +27,10 @@ class Proposal:
     """The origin names the model, the file or the passage that the wording came from."""
     citation: Citation | None = None
     lemma: tuple[str, str, str] | None = None
-    """A variant keeps the line's text in three parts: before the words that it varies, those words, and the rest."""
+    """A wording for only some words keeps the line's text in three parts: before those words, they, and the rest."""
 
     def anchor(self, text: str) -> Span:
-        """Return where a variant's lemma lies in this text. Words that the line lacks have an empty span."""
+        """Return where the lemma lies in this text. Words that the line lacks have an empty span."""
         before, lemma, after = self.lemma or ("", "", "")
         words_before = before.split()
         if lemma:
@@ -42,6 +42,20 @@ class Proposal:
 
 
 @dataclass(frozen=True)
+class ProposedWord:
+    """This is the part of a line's proposal that stands for one entry. It may hold up to three words, or none."""
+
+    text: str
+    source: Source
+    """The source is the ink unless the text differs from the visual reading."""
+    confidence: float
+    doubtful: bool
+    """A doubtful word is uncertain, or replaces a word that the ink alone clearly prefers."""
+    choices: tuple[Proposal, ...]
+    """If the text differs from the visual reading, that reading is among these."""
+
+
+@dataclass(frozen=True)
 class Entry:
     """An entry is one word of a visual reading, or two words that are best corrected together, with its choices."""
 
@@ -49,24 +63,27 @@ class Entry:
     confidence: float
     first_frame: int
     end_frame: int
-    choices: tuple[Proposal, ...] = ()
-    suggested: str | None = None
-    """This wording is suggested in place of `text`, by the language model or the parallel. None suggests no change."""
+    choices: tuple[Proposal, ...]
+    proposed: ProposedWord
+
+    @property
+    def suggested(self) -> str | None:
+        """Return the wording that a language model or the parallel puts in place of `text`, if there is one."""
+        return None if self.proposed.text == self.text else self.proposed.text
 
     @property
     def changes(self) -> list[tuple[str, str]]:
-        """Pair what was read with what is suggested, word by word unless words are split or joined."""
-        wording = self.text if self.suggested is None else self.suggested
+        """Pair what was read with what is proposed, word by word unless words are split or joined."""
         read_words = self.text.split()
-        suggested_words = wording.split()
-        if len(read_words) != len(suggested_words):
-            return [(self.text, wording)]
-        return list(zip(read_words, suggested_words, strict=True))
+        proposed_words = self.proposed.text.split()
+        if len(read_words) != len(proposed_words):
+            return [(self.text, self.proposed.text)]
+        return list(zip(read_words, proposed_words, strict=True))
 
 
 @dataclass(frozen=True)
 class Advice:
-    """Advice holds a line's word choices, suggestion and parallel.
+    """Advice holds a line's word choices, proposal and parallel.
 
     It is worked out from the reading's posteriors whenever it is needed, so it reflects the scholar's latest work.
     """
@@ -80,11 +97,11 @@ class Advice:
 
     @property
     def text(self) -> str:
-        """Return the visual reading with every suggested change."""
-        return tidy(" ".join(entry.text if entry.suggested is None else entry.suggested for entry in self.entries))
+        """Return the proposal, which is the best text that the ink, the language models and the parallel give."""
+        return tidy(" ".join(entry.proposed.text for entry in self.entries))
 
     @property
     def citation(self) -> Citation | None:
-        """Return the parallel's citation if the suggestion takes words from it."""
-        supported = any(difference.verdict is Verdict.SUPPORTED for difference in self.differences)
+        """Return the parallel's citation if the proposal takes words from it."""
+        supported = any(entry.proposed.source is Source.PARALLEL for entry in self.entries)
         return self.parallel.matches[0].citation if supported else None

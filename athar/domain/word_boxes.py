@@ -55,6 +55,15 @@ def word_frames(reading: Reading, text: str) -> list[tuple[float, float]]:
     return [(own.min(), own.max()) for own in by_word]
 
 
+def _confidences(record: LineRecord, reading: Reading) -> Sequence[float | None]:
+    """Return the confidence of each word of the line's text."""
+    if record.decision:
+        return [None] * len(record.text.split())
+    if record.proposed_text is None:
+        return [word.confidence for word in reading.words]
+    return [entry.proposed.confidence for entry in record.advice.entries for _ in entry.proposed.text.split()]
+
+
 def word_boxes(record: LineRecord) -> list[WordBox]:
     """Return a box for each word of the line's text.
 
@@ -65,10 +74,8 @@ def word_boxes(record: LineRecord) -> list[WordBox]:
     if reading is None or not text:
         return [WordBox(word, (), None) for word in text.split()]
     frames = word_frames(reading, text)
-    confidences: Sequence[float | None]
-    confidences = [None] * len(frames) if record.decision else [word.confidence for word in reading.words]
     boxes = []
-    for word, (first, end), confidence in zip(text.split(), frames, confidences, strict=True):
+    for word, (first, end), confidence in zip(text.split(), frames, _confidences(record, reading), strict=True):
         outline = reading.track.outline(record.line.polygon, first, end)
         on_page = tuple((max(x, 0), max(y, 0)) for x, y in outline)
         boxes.append(WordBox(word, on_page, confidence))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from rapidfuzz.distance import Indel, Levenshtein, Opcode
+from rapidfuzz.distance import Indel, Levenshtein, Opcode, Postfix, Prefix
 
 from recognizer.text import fold_character
 
@@ -34,6 +34,24 @@ def changed_words(text: str, other: str) -> list[Span]:
         if block.tag != "equal":
             changed += spans[block.src_start : block.src_end]
     return changed
+
+
+def differing_words(old: str, new: str) -> tuple[Span, Span]:
+    """Return, in each of two wordings, the stretch of whole words between what they share at the start and the end."""
+    old_words = old.split()
+    new_words = new.split()
+    shared_start = Prefix.similarity(old_words, new_words)
+    shared_end = Postfix.similarity(old_words[shared_start:], new_words[shared_start:])
+
+    def stretch(text: str) -> Span:
+        spans = word_spans(text)
+        differing = spans[shared_start : len(spans) - shared_end]
+        if differing:
+            return differing[0][0], differing[-1][1]
+        end = spans[shared_start - 1][1] if shared_start else 0
+        return end, end
+
+    return stretch(old), stretch(new)
 
 
 def disputed_words(text: str, wordings: Sequence[str]) -> list[Span]:

@@ -86,10 +86,7 @@ QHeaderView::section {
     background: $base; color: $muted; border: none; border-bottom: 1px solid $rule; padding: 5px 8px;
 }
 QListView#plain { background: transparent; border: none; }
-QListWidget#marks { background: transparent; border: none; }
-QListWidget#marks::item { background: $selected; border-radius: 5px; padding: 0 6px; }
-QTextEdit#editor { border: 1px solid $rule; border-radius: 5px; background: $base; }
-QTextEdit#editor:focus { border-color: $accent; }
+QTextEdit#editor { border: none; background: $base; selection-background-color: $changed; selection-color: $text; }
 
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 12px; }

@@ -1,4 +1,4 @@
-"""This module gives a line its word choices, confidence, suggestion, parallel and completions."""
+"""This module gives a line its word choices, confidence, proposal, parallel and completions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +7,7 @@ from athar.domain import Advice, LineRecord, PageRecord, Parallel, Proposal
 from athar.domain.word_correspondence import attach, span_at
 from athar.errors import UserError
 from athar.evidence.parallels.match_line_to_passage import REACH, Matcher
+from athar.evidence.suggestions.rejected_changes import without_rejected_changes
 from athar.evidence.suggestions.suggester import Suggester
 from athar.evidence.suggestions.word_completion import complete
 from athar.store import records
@@ -119,7 +120,8 @@ class Counsel:
         parallel = parallel.without(record.rejected_passages)
         if record.reading is None:
             return replace(record, advice=Advice(parallel=parallel))
-        return replace(record, advice=self.suggester.advise(record.line.id, record.reading, parallel, nearby=nearby))
+        advice = self.suggester.advise(record.line.id, record.reading, parallel, nearby=nearby)
+        return replace(record, advice=without_rejected_changes(advice, record.rejected))
 
     def advised(self, page: PageRecord, index: int) -> LineRecord:
         """Return one line of a page with its advice.

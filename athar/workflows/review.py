@@ -1,9 +1,11 @@
 """This module records a reviewer's decisions and drafts, and undoes them."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from athar.domain import Action, Decision, LineRecord, Page, Proposal, Status, storable
+from athar.domain import Action, Decision, LineRecord, Page, Proposal, Status, new_id, storable
+from athar.domain.line_names import LineName
+from athar.domain.markup import Mark
 from athar.domain.typing_on_replaced_lines import Replacement
 from athar.errors import InputError, ProjectError, StaleDecisionError
 from athar.store import changes, line_successors, records
@@ -11,8 +13,28 @@ from athar.store.database import Connection
 from athar.workflows.lines.replace_lines import restore_deleted_line, undo_layout
 from athar.workflows.local_files import preferences
 from athar.workflows.project import Project
+from athar.workflows.undo_and_redo import UndoneStep, redo_step, undo_last_step
 from recognizer.messages import Message
 from recognizer.text import tidy
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A remark is logged together with a decision. It is a proposal that was accepted or rejected, or a mark."""
+
+    action: Action
+    proposal: Proposal | None = None
+    mark: Mark | None = None
+
+
+@dataclass(frozen=True)
+class LineDecision:
+    """This is a decision that is yet to be recorded, with the line as the reviewer saw it."""
+
+    seen: LineRecord
+    text: str
+    status: Status = Status.APPROVED
+    remarks: Sequence[Remark] = ()
 
 
 def signature(reviewer: str) -> str:
@@ -57,7 +79,8 @@ class Review:
         """Return what has become of a line. Raise if it was never on one of the project's pages."""
         page_id = records.page_of_any(connection, seen.line.id)
         if not records.stored_pages(connection, page_id):
-            raise InputError(Message("Line {0} does not belong to {1}.", seen.line.name, self.project.title))
+            name = LineName.of(seen.line.name)
+            raise InputError(Message("Line {0} does not belong to {1}.", name, self.project.title))
         return line_successors.replacement(connection, seen)
 
     def latest(self, seen: LineRecord) -> LineRecord:
@@ -123,17 +146,37 @@ class Review:
             InputError: The text is too long or has a control character, or the status is unknown.
             StaleDecisionError: The line's log has grown since it was seen.
         """
-        if status not in list(Status):
-            raise InputError(Message("{0} is not a status; choose one of {1}.", status, ", ".join(Status)))
-        text = storable(text)
-
-        def remaining_draft(found: LineRecord) -> str | None:
-            return None if tidy(found.draft or "") == text else found.draft
-
-        entry = Decision(Action.DECIDE, status, text, self.reviewer, seen.head)
-        decided = self._append(seen, entry, remaining_draft)
-        self._own_decisions.add(entry.id)
+        (decided,) = self.decide_all([LineDecision(seen, text, status)])
         return decided
+
+    def _log_decision(self, connection: Connection, decision: LineDecision, batch: str | None) -> LineRecord:
+        if decision.status not in list(Status):
+            raise InputError(Message("{0} is not a status; choose one of {1}.", decision.status, ", ".join(Status)))
+        text = storable(decision.text)
+        seen = decision.seen
+        draft = records.draft_of(connection, seen.line.id)
+        head = seen.head
+        for remark in decision.remarks:
+            entry = self.remark(seen, remark.action, remark.proposal)
+            entry = replace(entry, follows=head, mark=remark.mark, draft=draft, batch=batch)
+            changes.append(connection, seen.line.id, entry)
+            head = entry.id
+        entry = Decision(Action.DECIDE, decision.status, text, self.reviewer, head, draft=draft, batch=batch)
+        changes.append(connection, seen.line.id, entry)
+        if draft is not None and tidy(draft) == text:
+            changes.put_draft(connection, seen.line.id, None)
+        self._own_decisions.add(entry.id)
+        return records.line_record(connection, seen.line.id)
+
+    def decide_all(self, decisions: Sequence[LineDecision]) -> list[LineRecord]:
+        """Record several decisions and their remarks as one step, which is also undone as one, and return the lines.
+
+        If `decide` would refuse any of them, none is recorded.
+        """
+        is_one_entry = len(decisions) == 1 and not decisions[0].remarks
+        batch = None if is_one_entry else new_id()
+        with self.project.database.writing() as connection:
+            return [self._log_decision(connection, decision, batch) for decision in decisions]
 
     def accept(self, seen: LineRecord, proposal: Proposal, text: str | None = None) -> LineRecord:
         """Make a proposal the line's draft, and log that it was accepted.
@@ -149,9 +192,13 @@ class Review:
         text = storable(proposal.text if text is None else text)
         return self._append(seen, self.remark(seen, Action.ACCEPT, proposal), lambda found: found.as_draft(text))
 
-    def reject(self, seen: LineRecord, proposal: Proposal) -> LineRecord:
-        """Log that a proposal was rejected, and return the line. Its text and its draft stay as they are."""
-        return self._append(seen, self.remark(seen, Action.REJECT, proposal), lambda found: found.draft)
+    def reject(self, seen: LineRecord, proposal: Proposal, text: str | None = None) -> LineRecord:
+        """Log that a proposal was rejected, and return the line. `text`, if given, becomes its draft."""
+        entry = self.remark(seen, Action.REJECT, proposal)
+        if text is None:
+            return self._append(seen, entry, lambda found: found.draft)
+        draft = storable(text)
+        return self._append(seen, entry, lambda found: found.as_draft(draft))
 
     def note_variant(self, seen: LineRecord, variant: Proposal) -> LineRecord:
         """Note a source's differing words for the apparatus, and return the line. Its text stays as it is."""
@@ -187,6 +234,12 @@ class Review:
                 restore_deleted_line(connection, line_id)
             return records.line_record(connection, line_id)
 
+    def drop_draft(self, seen: LineRecord) -> None:
+        """Remove the draft that the line was seen with, so that it opens as it did before. Any other draft stays."""
+        with self.project.database.writing() as connection:
+            if records.draft_of(connection, seen.line.id) == seen.draft:
+                changes.put_draft(connection, seen.line.id, None)
+
     def undo_layout(self) -> str | None:
         """Undo this reviewer's last step if it was a change to a page's lines.
 
@@ -209,25 +262,6 @@ class Review:
             undo_layout(connection, page_id, self.reviewer)
             return page_id
 
-    def _undo_entry(self, connection: Connection, line_id: str, entry_id: str) -> None:
-        """Add an entry that undoes the given one, which must be the line's latest entry in force."""
-        record = records.line_record(connection, line_id)
-        undone = next(entry for entry in record.log if entry.id == entry_id)
-        latest = record.standing[-1]
-        if undone is not latest:
-            raise ProjectError(
-                Message("Your last decision cannot be undone: {0} has changed that line since.", latest.reviewer)
-            )
-        entry = Decision(
-            Action.UNDO, Status.UNREVIEWED, "", self.reviewer, record.head, undoes=entry_id, draft=record.draft
-        )
-        restored = replace(record, log=(*record.log, entry)).decision
-        if restored:
-            entry = replace(entry, status=restored.status, text=restored.text)
-        changes.append(connection, line_id, entry)
-        if undone.action in (Action.ACCEPT, Action.EDIT) or (undone.settles and record.draft is None):
-            changes.put_draft(connection, line_id, undone.draft)
-
     def undo(self) -> LineRecord | None:
         """Undo this reviewer's latest step, by adding an entry to the log of each line that it changed.
 
@@ -237,18 +271,22 @@ class Review:
         Raises:
             ProjectError: Someone has changed one of the lines since.
         """
+        step = self.undo_step()
+        return step[0].after if step else None
+
+    def undo_step(self) -> UndoneStep:
+        """Undo as `undo` does, and return what was taken back on each line. That is empty if there was nothing."""
         with self.project.database.writing() as connection:
-            last = changes.last_undoable(connection, self.reviewer)
-            if last is None:
-                return None
-            last_line_id, last_entry_id = last
-            log = records.line_record(connection, last_line_id).log
-            batch = next(entry.batch for entry in log if entry.id == last_entry_id)
-            latest_first = records.batch(connection, batch) if batch else [last]
-            for line_id, entry_id in latest_first:
-                self._undo_entry(connection, line_id, entry_id)
-            first_line_id, _ = latest_first[-1]
-            return records.line_record(connection, first_line_id)
+            return undo_last_step(connection, self.reviewer)
+
+    def redo(self, step: UndoneStep) -> LineRecord:
+        """Make a step that `undo_step` took back again, with new entries, and return the first line that it changes.
+
+        Raises:
+            ProjectError: One of its lines has changed since.
+        """
+        with self.project.database.writing() as connection:
+            return redo_step(connection, step)
 
     def next_waiting(self, after: str | None = None, *, doubtful_first: bool = False) -> str | None:
         """Find the next line that waits for review, going round to the start if need be.

@@ -1,11 +1,13 @@
 """This module decides, where a parallel and a reading differ, whether the network misread or the manuscript differs.
 
-The parallel's wording is scored against the stored posteriors beside the best wordings that the ink and
-the language model give without it. It is supported only if it does about as well as they do.
+The parallel's wording is scored against the stored posteriors beside the best wordings that Athar finds without it.
+It is supported only if the ink alone finds it nearly as likely. A language model has no vote for it, because a
+language model prefers an edition's standard spelling to the scribe's.
 """
 
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -22,11 +24,9 @@ from recognizer.language.model_mixture import Factors
 
 # The parallel may fall this many nats behind a rival that differs from it in one letter, and more for each further
 # letter. A scribe's variant is often one letter away, but a very different wording seldom fits the ink by chance.
-_ONE_LETTER = 2.5
-_EACH_FURTHER = 3.0
+_ONE_LETTER = 4.5
+_EACH_FURTHER = 2.5
 _RIVALS = 3
-# Another project's unreviewed reading is often wrong itself, so it has to do this many nats better than an edition.
-_UNREVIEWED_HANDICAP = 2.5
 # A letter that a frame lacks is given this probability there.
 _UNSEEN = 5e-5
 # Scribes' spaces say little, so one can be added or dropped cheaply.
@@ -46,8 +46,11 @@ class _Test:
     after: str
 
 
-def _base_letter(char: str) -> str:
-    return unicodedata.normalize("NFD", char)[0]
+def _edition_forms(edition: str) -> dict[str, str]:
+    """Return the form, without hamza, of each folded letter that the edition's words write in one way only."""
+    forms = {(letter_of(char), unicodedata.normalize("NFD", char)[0]) for char in edition}
+    counts = Counter(letter for letter, _ in forms)
+    return {letter: form for letter, form in forms if counts[letter] == 1}
 
 
 def bare_words(text: str) -> str:
@@ -77,8 +80,8 @@ def _tokens(text: str) -> list[str]:
     return tokens
 
 
-def _scores(analysis: LineAnalysis, tests: Sequence[_Test]) -> list[float]:
-    """Score each test's wording and then its rivals, by the ink and the language model together, in nats."""
+def _ink_scores(analysis: LineAnalysis, tests: Sequence[_Test]) -> list[float]:
+    """Score each test's wording and then its rivals by the ink alone, in nats."""
     trials = [(test, wording) for test in tests for wording in (test.wording, *test.rivals)]
     used_letters = dict.fromkeys(["", " ", *"".join(wording for _, wording in trials)])
     column_of = {letter: column for column, letter in enumerate(used_letters)}
@@ -89,39 +92,48 @@ def _scores(analysis: LineAnalysis, tests: Sequence[_Test]) -> list[float]:
     # The first two columns are the blank and the space, and each gets a little of the other's probability.
     table[:, :2] += _LOOSE_SPACE * table[:, 1::-1]
     spelt = [(test.frames, [column_of[letter] for letter in (wording + " ").lstrip()]) for test, wording in trials]
-    scores = likelihoods(table, spelt)
-    factors = Factors(analysis.mixture)
-    factors.root(" ")
-    for number, (test, wording) in enumerate(trials):
-        text = f" {test.before} {wording} {test.after}"
-        scores[number] += sum(math.log(factors[text[:end]]) for end in range(2, len(text) + 1))
-    return scores
+    return likelihoods(table, spelt)
+
+
+def _language_score(factors: Factors, test: _Test, wording: str) -> float:
+    """Score a wording by the language model, between the parallel's words on each side, in nats."""
+    text = f" {test.before} {wording} {test.after}"
+    return sum(math.log(factors[text[:end]]) for end in range(2, len(text) + 1))
 
 
 def _unspaced(text: str) -> str:
     return text.replace(" ", "")
 
 
-def _best_leads(analysis: LineAnalysis, tests: Sequence[_Test]) -> list[float]:
-    """Return how far each test's best rival leads the parallel, after the allowance for further letters."""
+def _passed(analysis: LineAnalysis, tests: Sequence[_Test], slack: float, *, unreviewed: bool) -> list[bool]:
+    """Say for each test whether the parallel's wording holds its own against every rival."""
     if not tests:
         return []
-    scores = iter(_scores(analysis, tests))
-    best_leads = []
+    scores = iter(_ink_scores(analysis, tests))
+    factors = Factors(analysis.mixture)
+    factors.root(" ")
+    outcomes = []
     for test in tests:
         own_score = next(scores)
-        leads = []
+        is_beaten = False
         for rival in test.rivals:
             further_letters = Levenshtein.distance(_unspaced(rival), _unspaced(test.wording)) - 1
-            leads.append(next(scores) - own_score - _EACH_FURTHER * further_letters)
-        best_leads.append(max(leads, default=0))
-    return best_leads
+            lead = next(scores) - own_score - _EACH_FURTHER * further_letters
+            is_beaten |= lead > _ONE_LETTER + slack
+            if unreviewed:
+                language_lead = _language_score(factors, test, rival) - _language_score(factors, test, test.wording)
+                is_beaten |= lead + language_lead > 0
+        outcomes.append(not is_beaten)
+    return outcomes
 
 
-def compare(analysis: LineAnalysis, parallel: str, slack: float = 0.0) -> tuple[Difference, ...]:
+def compare(
+    analysis: LineAnalysis, parallel: str, slack: float = 0.0, *, unreviewed: bool = False
+) -> tuple[Difference, ...]:
     """Align the reading with the parallel, and return stretches that cover both, each with its verdict.
 
-    With `slack`, a parallel may fall that many more nats behind and still count as supported.
+    With `slack`, a parallel may fall that many more nats behind and still count as supported. An `unreviewed` parallel
+    is often misread itself, so its words must also come first by the ink and the language model together.
     """
     words = analysis.reading.words
     tokens = _tokens(parallel)
@@ -136,7 +148,7 @@ def compare(analysis: LineAnalysis, parallel: str, slack: float = 0.0) -> tuple[
             found.append(Difference(ours.start, ours.stop, visual, edition, visual, Verdict.AGREES))
             continue
         frames = analysis.frames_of(words[ours])
-        forms = {letter_of(char): _base_letter(char) for char in edition} | ink_forms(analysis.frames[frames])
+        forms = _edition_forms(edition) | ink_forms(analysis.frames[frames])
         wording = InkSpelling(visual, forms).respell(wanted)
         verdict = Verdict.DIFFERS
         if spells(_unspaced(visual), _unspaced(wanted)):
@@ -152,13 +164,13 @@ def compare(analysis: LineAnalysis, parallel: str, slack: float = 0.0) -> tuple[
                 after=letters(bare_words(" ".join(tokens[theirs.stop :])))[:_CONTEXT],
             )
         found.append(Difference(ours.start, ours.stop, visual, edition, wording, verdict))
-    for index, lead in zip(tests, _best_leads(analysis, list(tests.values())), strict=True):
-        if lead <= _ONE_LETTER + slack:
+    outcomes = _passed(analysis, list(tests.values()), slack, unreviewed=unreviewed)
+    for index, is_supported in zip(tests, outcomes, strict=True):
+        if is_supported:
             found[index] = replace(found[index], verdict=Verdict.SUPPORTED)
     return tuple(found)
 
 
 def compare_match(analysis: LineAnalysis, match: Match) -> tuple[Difference, ...]:
-    """Compare the reading with a passage of the library. Unreviewed words need more support from the ink."""
-    slack = -_UNREVIEWED_HANDICAP if match.is_unreviewed_copy else 0.0
-    return compare(analysis, match.text, slack)
+    """Compare the reading with a passage of the library."""
+    return compare(analysis, match.text, unreviewed=match.is_unreviewed_copy)

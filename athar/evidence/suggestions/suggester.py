@@ -12,7 +12,8 @@ from rapidfuzz.distance import Levenshtein
 from athar.domain import Advice, Difference, Match, Parallel, ParallelState, Verdict
 from athar.domain.word_correspondence import attach
 from athar.evidence.parallels.check_parallel_against_ink import compare_match
-from athar.evidence.suggestions.word_confidence_and_choices import Corrections, Gate, entries
+from athar.evidence.suggestions.proposed_wordings import Gate
+from athar.evidence.suggestions.word_confidence_and_choices import Corrections, entries
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from recognizer.language.letter_folding import letters
 from recognizer.language.model_mixture import Lexicon, Mixture, Weights

@@ -19,6 +19,7 @@ class Channel(Enum):
     """It is one of the decisions that conflict after a merge."""
     VISUAL = auto()
     SUGGESTION = auto()
+    """It is the text with those changes of the proposal that it does not have yet."""
     PARALLEL = auto()
     SECOND = auto()
     """The project's second model read it."""
@@ -42,7 +43,7 @@ class LineWording:
 
 def suggestion(record: LineRecord, text: str) -> LineWording | None:
     """Return `text` with the suggested changes, or None if none of them still applies to it."""
-    suggested = with_suggestion(record.standing_advice, text)
+    suggested = with_suggestion(record.advice, text)
     if suggested == tidy(text):
         return None
     proposal = Proposal(Source.LANGUAGE, suggested, record.advice.model, record.advice.citation)

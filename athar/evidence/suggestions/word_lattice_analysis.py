@@ -36,6 +36,11 @@ class WordGroup:
     confidence: float = 0.0
 
     @cached_property
+    def visual(self) -> str:
+        """Return the words as they were read."""
+        return " ".join(word.text for word in self.words)
+
+    @cached_property
     def shortlist(self) -> Shortlist:
         """Return the candidates that are worth offering."""
         return shortlist(self.letters, self.candidates)
@@ -92,6 +97,10 @@ class LineAnalysis:
         if index not in self._pairs:
             self._pairs[index] = self._group(index, 2, candidates.of_pair(*self._neighbours[index]))
         return self._pairs[index]
+
+    def confidence(self, index: int, count: int) -> float:
+        """Return the probability that `count` words, from the one at `index` on, are all read rightly."""
+        return math.prod(single.confidence for single in self.singles[index : index + count])
 
     def place(self, word: Word) -> int:
         """Return the word's index in frame order."""

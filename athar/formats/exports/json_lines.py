@@ -37,16 +37,35 @@ def parallel_object(parallel: Parallel, differences: Sequence[Difference] = ()) 
     return {"state": parallel.state, "reason": parallel.reason, "matches": matches, "differences": disagreements}
 
 
+def _choice_objects(choices: Sequence[Proposal]) -> list[dict[str, Any]]:
+    return [{"text": choice.text, "source": choice.source} for choice in choices]
+
+
 def _word_objects(record: LineRecord) -> list[dict[str, Any]]:
     return [
         {
             "text": entry.text,
             "confidence": round(entry.confidence, 4),
             "polygon": record.outline(entry),
-            "alternatives": [{"text": choice.text, "source": choice.source} for choice in entry.choices],
+            "alternatives": _choice_objects(entry.choices),
         }
         for entry in record.advice.entries
     ]
+
+
+def _proposal_object(record: LineRecord) -> dict[str, Any]:
+    words = [
+        {
+            "text": entry.proposed.text,
+            "confidence": round(entry.proposed.confidence, 4),
+            "doubtful": entry.proposed.doubtful,
+            "source": entry.proposed.source,
+            "polygon": record.outline(entry),
+            "alternatives": _choice_objects(entry.proposed.choices),
+        }
+        for entry in record.advice.entries
+    ]
+    return {"text": record.advice.text, "words": words}
 
 
 def _variant_object(variant: Proposal) -> dict[str, Any]:
@@ -79,7 +98,7 @@ def _decision_object(decision: Decision) -> dict[str, Any]:
 def _line_object(page: Page, record: LineRecord) -> dict[str, Any]:
     reading = record.reading
     second_reading = record.second_reading
-    advice = record.standing_advice
+    advice = record.advice
     has_suggestion = any(entry.suggested is not None for entry in advice.entries)
     return {
         "page": page.name,
@@ -92,6 +111,7 @@ def _line_object(page: Page, record: LineRecord) -> dict[str, Any]:
         "words": _word_objects(record),
         "alternatives": [vars(alternative) for alternative in reading.alternatives] if reading else [],
         "suggestion": {"text": advice.text, "model": advice.model} if has_suggestion else None,
+        "proposal": _proposal_object(record) if reading else None,
         "parallel": parallel_object(advice.parallel, advice.differences),
         "second_reading": {"text": second_reading.text, "model": second_reading.origin} if second_reading else None,
         "second_look": record.second_look,

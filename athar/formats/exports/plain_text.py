@@ -35,10 +35,15 @@ def write(pages: Iterable[PageRecord]) -> bytes:
     return "\n".join([f"[{summary(counts)}]", *rows, ""]).encode()
 
 
+def _machine_text(record: LineRecord) -> str:
+    if record.proposed_text is not None:
+        return record.proposed_text
+    return record.reading.visual if record.reading else ""
+
+
 def write_reading(page: PageRecord) -> bytes:
     """Return the machine's reading of one page and nothing else. A line that has not been read is an empty row."""
-    readings = [record.reading.visual if record.reading else "" for record in page.lines]
-    return "".join(f"{reading}\n" for reading in readings).encode()
+    return "".join(f"{_machine_text(record)}\n" for record in page.lines).encode()
 
 
 def _section(record: LineRecord) -> Region:

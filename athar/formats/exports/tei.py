@@ -111,6 +111,8 @@ class _Document:
         """Return a pointer to the person, model or file that the line's text comes from."""
         if record.decision:
             return self._header.person(record.decision.reviewer)
+        if record.reading and record.proposed_text is not None and record.advice.model:
+            return self._header.agent("machine", f"{record.reading.model} + {record.advice.model}")
         if record.reading:
             return self._header.agent("machine", record.reading.model)
         if record.transcripts:

@@ -242,7 +242,7 @@ class _ExportedText(NamedTuple):
 
 
 def _exported_texts(record: LineRecord) -> Iterator[_ExportedText]:
-    """Yield a line's texts in order of authority: the decision, the reading, its alternatives, and imported texts."""
+    """Yield a line's texts in order of authority: its decision, proposal, reading, alternatives and imports."""
     provenance: dict[str, object]
     decision = record.decision
     if decision:
@@ -254,6 +254,9 @@ def _exported_texts(record: LineRecord) -> Iterator[_ExportedText]:
         }
         yield _ExportedText(decision.text, None, provenance)
     reading = record.reading
+    if reading and record.proposed_text is not None:
+        provenance = {"athar": "proposal", "machine": True, "model": reading.model, "with": record.advice.model}
+        yield _ExportedText(record.proposed_text, reading.confidence, provenance)
     if reading:
         yield _ExportedText(reading.visual, reading.confidence, {"athar": "visual", "model": reading.model})
         for alternative in reading.alternatives:

@@ -16,7 +16,6 @@ from athar.gui.markup.mark_labels_and_keys import MarkKinds
 from athar.gui.markup.mark_looks import mark_colour, mark_format, paint_symbol, proposal_pen
 from athar.gui.widgets.text_direction_and_highlights import to_qt
 
-_UNDERLINE = QTextCharFormat.UnderlineStyle
 _SYMBOL_SIZE = 9
 
 
@@ -99,17 +98,13 @@ class MarkedText(QTextEdit):
         if event.type() == QEvent.Type.PaletteChange and self._marks:
             self._format_marks()
 
-    def highlight_words(self, doubtful: Iterable[Span], current: Span | None, row: int = 0) -> None:
-        """Shade the current word, and give the doubtful words a wavy underline."""
+    def shade_word(self, current: Span | None) -> None:
+        """Shade this span of the first row, in place of the one that was shaded before."""
         self._highlights = []
         if current:
             shade = QTextCharFormat()
             shade.setBackground(QColor(theme.colours().changed))
-            self._highlights.append(_selection(self.cursor_at(current, row), shade))
-        underline = QTextCharFormat()
-        underline.setUnderlineStyle(_UNDERLINE.WaveUnderline)
-        underline.setUnderlineColor(QColor(theme.colours().doubtful))
-        self._highlights += [_selection(self.cursor_at(span, row), underline) for span in doubtful]
+            self._highlights.append(_selection(self.cursor_at(current), shade))
         self.setExtraSelections([*self._highlights, *self._marks])
 
     def _place_of(self, position: int) -> QRect:

@@ -20,6 +20,7 @@ from athar.gui.markup.mark_looks import mark_icon
 from athar.gui.markup.red_ink_loader import RedInkLoader
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
+from athar.gui.widgets.display_names import line_name
 from athar.workflows.describing import description_of
 from athar.workflows.marking import Marking, Selected, checked, pieces, stretch_between
 from recognizer.messages import Message
@@ -219,7 +220,8 @@ class MarkupCommands(MarkChips):
         lines.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         lines.setFont(theme.arabic(20))
         lines.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        lines.addItems([record.working_text or record.line.name for record in marginal])
+        on_page = self._project_state.lines
+        lines.addItems([record.working_text or line_name(on_page.index(record) + 1) for record in marginal])
         lines.setCurrentRow(0)
         advice = self.tr("Choose the lines that are read here. Hold Shift for several.")
         if file_choosers_and_prompts.ask_form(self, self.kinds.of[Kind.ANCHOR].name, [("", lines)], advice):

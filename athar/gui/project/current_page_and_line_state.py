@@ -14,6 +14,7 @@ from athar.domain import LineRecord, Page, PageRecord, Status
 from athar.errors import ProjectError, StaleDecisionError, UserError, explain
 from athar.gui.jobs.project_jobs import ProjectJobs
 from athar.gui.project.database_write_queue import Change
+from athar.gui.project.page_advice import PageAdvice
 from athar.gui.translation import translated
 from athar.workflows.counsel import Counsel
 from athar.workflows.project import LAST_VIEWED_LINE, Tally, without_waiting
@@ -26,6 +27,8 @@ Position = TypeVar("Position", bound="ReviewPosition")
 
 _DRAFT_MILLISECONDS = 250
 _PAUSE_MILLISECONDS = 600
+# The neighbours get their text after this delay, in which the line under review is drawn.
+_NEIGHBOUR_MILLISECONDS = 15
 # A key that comes this soon after a line's text has changed was meant for the earlier text.
 _REACTION_SECONDS = 1.0
 _ORDER_SETTING = "review order"
@@ -55,11 +58,6 @@ def _first_true(conditions: Iterable[bool]) -> int:
     return next((index for index, holds in enumerate(conditions) if holds), 0)
 
 
-def _evidence(record: LineRecord) -> tuple[object, ...]:
-    """Return those parts of a line from which its advice is worked out."""
-    return record.line.id, record.reading, record.transcripts, record.rejected_passages
-
-
 class ReviewPosition(QObject):
     """This object holds the current page and line, with the line's advice and typed text. It has no widgets.
 
@@ -70,6 +68,8 @@ class ReviewPosition(QObject):
     page_changed = Signal()
     line_changed = Signal()
     """Another line has become the current one, or the same line has a newer state."""
+    neighbours_changed = Signal()
+    """Other lines of the page have got their advice or new readings."""
     cursor_moved = Signal(int)
     """This gives the cursor's place in the line that has replaced the one under review."""
     draft_changed = Signal()
@@ -98,11 +98,16 @@ class ReviewPosition(QObject):
         """This is the cursor's place in the current line's text."""
         self._typed: str | None = None
         self._shows_whole_page = False
-        self._changed_line_id = ""
-        self._changed_line_is_new_until = 0.0
+        self._new_until: dict[str, float] = {}
+        """This holds, by the id of a line whose text has changed by itself, until when no one can have read it."""
+        self._read_again_at = 0.0
         self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
         self._draft_timer.timeout.connect(self._save_draft)
-        self.counsel = Counsel(None)
+        self.advice = PageAdvice(Counsel(None))
+        self._wanted_line_ids: set[str] = set()
+        self._needs_new_choices = False
+        self._advice_timer = QTimer(self, singleShot=True)
+        self._advice_timer.timeout.connect(self._advise_neighbour)
         self.doubtful_first = self.project.setting(_ORDER_SETTING) == "doubt"
         self._study_timer = QTimer(self, singleShot=True)
         self._study_timer.timeout.connect(self._study)
@@ -110,6 +115,11 @@ class ReviewPosition(QObject):
         jobs.project_changed.connect(self.refresh)
         jobs.lessons.page_read_again.connect(self._take_new_readings)
         jobs.counsel_outdated.connect(self.change_counsel)
+
+    @property
+    def counsel(self) -> Counsel:
+        """Return the object that works out advice."""
+        return self.advice.counsel
 
     @property
     def review(self) -> Review:
@@ -145,6 +155,7 @@ class ReviewPosition(QObject):
     def end(self) -> None:
         """Remember the current line if that can be done at once, and stop using the project."""
         self._study_timer.stop()
+        self._advice_timer.stop()
         self.counsel.close()
         if self.line:
             with suppress(ProjectError):
@@ -183,7 +194,7 @@ class ReviewPosition(QObject):
     def _load_counsel(self) -> None:
         report = Report()
         self.counsel.close()
-        self.counsel = Counsel.of(self.project, report)
+        self.advice = PageAdvice(Counsel.of(self.project, report))
         self.counsel_changed.emit()
         for warning in report.warnings:
             self.troubled.emit(translated(warning))
@@ -192,7 +203,7 @@ class ReviewPosition(QObject):
     def change_counsel(self) -> None:
         """Load the project's language model and library again, after one of them has changed."""
         self._load_counsel()
-        self._refresh(keep_advice=False)
+        self._refresh()
 
     def _study(self) -> None:
         """Do one short step of preparing the next lines or of learning, while the user is reading and not typing."""
@@ -206,25 +217,45 @@ class ReviewPosition(QObject):
     def _page_record(self) -> PageRecord:
         return PageRecord(self.pages[self.page_index], tuple(self.lines))
 
-    def _advise(self, record: LineRecord | None, seen: LineRecord | None = None) -> None:
-        """Put this record in the current line's place, with advice that takes the latest decisions into account.
-
-        If it is the line `seen` with the same evidence, its advice stays, so that the same keys give the same choices.
-        """
-        if record and seen and _evidence(record) == _evidence(seen):
-            self.lines[self.line_index] = replace(record, advice=seen.advice)
-        elif record:
-            self.lines[self.line_index] = record
-            page = self._page_record()
-            # Nothing is raised from here, because the widgets have to move to this line even if it has no advice.
+    def _advise(self, index: int) -> None:
+        """Give a line of the page its advice, which is worked out now unless it is known."""
+        if not self.advice.has(self.lines[index]):
+            # Nothing is raised from here, because the widgets have to show this line even if it has no advice.
             try:
-                self.counsel.learn()
-                self.lines[self.line_index] = self.counsel.advised(page, self.line_index)
+                self.advice.work_out(self._page_record(), index)
             except (UserError, OSError) as error:
                 self.troubled.emit(translated(explain(error)))
             except Exception as error:
                 sys.excepthook(type(error), error, error.__traceback__)
+        self.lines[index] = self.advice.attached(self.lines[index])
+
+    def _put_current(self, record: LineRecord) -> None:
+        """Put this record in the current line's place, with its advice."""
+        self.lines[self.line_index] = record
+        self._advise(self.line_index)
         self._study_timer.start(_PAUSE_MILLISECONDS)
+
+    def advise_soon(self, indices: Iterable[int]) -> None:
+        """Have the advice worked out, between keys, that these lines of the page need before they can be shown."""
+        lines = [self.lines[index] for index in indices]
+        self._wanted_line_ids |= {record.line.id for record in lines if not self.advice.has_text(record)}
+        if (self._wanted_line_ids or self._needs_new_choices) and not self._advice_timer.isActive():
+            self._advice_timer.start(_NEIGHBOUR_MILLISECONDS)
+
+    def _advise_neighbour(self) -> None:
+        """Work out the advice of one line that is wanted, or else bring the next line's choices up to date."""
+        wanted = [index for index, record in enumerate(self.lines) if record.line.id in self._wanted_line_ids]
+        following = self.line_index + 1
+        self._wanted_line_ids = {self.lines[index].line.id for index in wanted[1:]}
+        if wanted:
+            self._advise(wanted[0])
+            self._needs_new_choices &= wanted[0] != following
+            self._advice_timer.start(0)
+            self.neighbours_changed.emit()
+        elif self._needs_new_choices and following < len(self.lines):
+            self._needs_new_choices = False
+            with suppress(UserError, OSError):
+                self.advice.renew_choices(self._page_record(), following)
 
     def _read_pages(self) -> None:
         """Read the list of pages and their line counts again, and stay on the same page."""
@@ -240,7 +271,16 @@ class ReviewPosition(QObject):
         self.progress_changed.emit()
 
     def _lines_of(self, page: Page) -> list[LineRecord]:
-        return [self.changes.with_waiting_text(record) for record in self.project.record(page).lines]
+        stored = self.project.record(page).lines
+        self.advice.keep_only(stored)
+        return [self.advice.attached(self.changes.with_waiting_text(record)) for record in stored]
+
+    def _advise_shown_lines(self) -> None:
+        """Give the current line its advice and, if the whole page's text is in view, every line that needs it."""
+        for index, record in enumerate(self.lines):
+            if index == self.line_index or (self._shows_whole_page and not self.advice.has_text(record)):
+                self._advise(index)
+        self._study_timer.start(_PAUSE_MILLISECONDS)
 
     def _hold_shown_lines(self) -> None:
         """Keep the lines that the user can edit now from being read again."""
@@ -254,6 +294,7 @@ class ReviewPosition(QObject):
             with self.jobs.in_view.opening(self.page.id):
                 self._take_new_readings(self.page)
                 self._hold_shown_lines()
+            self._advise_shown_lines()
         else:
             self._hold_shown_lines()
 
@@ -265,28 +306,26 @@ class ReviewPosition(QObject):
         with suppress(ProjectError):
             readings = {record.line.id: record.reading for record in self.project.record(page).lines}
             for index, record in enumerate(self.lines):
-                if index != self.line_index and record.line.id in readings:
-                    self.lines[index] = replace(record, reading=readings[record.line.id])
+                reading = readings.get(record.line.id, record.reading)
+                if index != self.line_index and reading != record.reading:
+                    self.lines[index] = self.advice.attached(replace(record, reading=reading))
+                    self._read_again_at = time.monotonic()
+        self.neighbours_changed.emit()
 
-    def _load_page(
-        self, page_index: int, choose: Callable[[list[LineRecord]], int], seen: LineRecord | None = None
-    ) -> None:
-        """Read a page's lines and go to the index that `choose` returns for them, or to the nearest valid one.
-
-        If that line is `seen` and has the same reading, it keeps its advice.
-        """
+    def _load_page(self, page_index: int, choose: Callable[[list[LineRecord]], int]) -> None:
+        """Read a page's lines and go to the index that `choose` returns for them, or to the nearest valid one."""
         self.pages[page_index] = self.project.page(self.pages[page_index].id)
         with self.jobs.in_view.opening(self.pages[page_index].id):
             self.lines = self._lines_of(self.pages[page_index])
             self.page_index = page_index
             self.line_index = max(0, min(choose(self.lines), len(self.lines) - 1))
             self._hold_shown_lines()
-        self._advise(self.line, seen)
+        self._advise_shown_lines()
         self.page_changed.emit()
         self.line_changed.emit()
 
-    def _load_page_at_line(self, page_index: int, line_id: str | None, seen: LineRecord | None = None) -> None:
-        self._load_page(page_index, lambda lines: _first_true(record.line.id == line_id for record in lines), seen)
+    def _load_page_at_line(self, page_index: int, line_id: str | None) -> None:
+        self._load_page(page_index, lambda lines: _first_true(record.line.id == line_id for record in lines))
 
     def _go_to(self, line_id: str) -> None:
         ids_on_page = [record.line.id for record in self.lines]
@@ -306,12 +345,11 @@ class ReviewPosition(QObject):
             self._read_pages()
             self._load_page(self.page_index, lambda _: index)
             return
-        seen = self.line
         with self.jobs.in_view.opening(self.pages[self.page_index].id):
             record = self.changes.with_waiting_text(self.project.line(line_id))
             self.line_index = index
             self._hold_shown_lines()
-        self._advise(record, seen)
+        self._put_current(record)
         self.line_changed.emit()
 
     @user_step
@@ -386,9 +424,9 @@ class ReviewPosition(QObject):
     @user_step
     def refresh(self) -> None:
         """Take in what a job or another program has changed, staying on the same line or on what replaced it."""
-        self._refresh(keep_advice=True)
+        self._refresh()
 
-    def _refresh(self, *, keep_advice: bool) -> None:
+    def _refresh(self) -> None:
         seen = self.line
         page = self.page
         is_replaced = seen is not None and self.project.page_of(seen.line.id) is None
@@ -400,15 +438,19 @@ class ReviewPosition(QObject):
         if seen and is_replaced and is_same_page:
             self._go_to_replacement(seen)
         elif self.pages:
-            self._load_page_at_line(self.page_index, seen.line.id if seen else None, seen if keep_advice else None)
+            self._load_page_at_line(self.page_index, seen.line.id if seen else None)
         now = self.line
         if seen and seen.reading and now and now.working_text != seen.working_text:
-            self._changed_line_id = now.line.id
-            self._changed_line_is_new_until = time.monotonic() + _REACTION_SECONDS
+            self._new_until = {now.line.id: time.monotonic() + _REACTION_SECONDS}
 
     def _has_just_changed(self, record: LineRecord) -> bool:
         """Say whether `refresh` changed the line's text too recently for the user to have read it."""
-        return record.line.id == self._changed_line_id and time.monotonic() < self._changed_line_is_new_until
+        return time.monotonic() < self._new_until.get(record.line.id, 0.0)
+
+    def _has_page_just_changed(self) -> bool:
+        """Say whether any line of the page got a new text too recently for the user to have read it."""
+        was_just_read = time.monotonic() < self._read_again_at + _REACTION_SECONDS
+        return was_just_read or any(map(self._has_just_changed, self.lines))
 
     def _go_to_replacement(self, replaced: LineRecord) -> None:
         """Go to the cursor's place in the lines that replaced the current one, or else to the nearest line."""

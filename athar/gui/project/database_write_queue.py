@@ -11,7 +11,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from athar.domain import LineRecord, Status
 from athar.errors import BusyError, ProjectError, UserError
-from athar.gui.translation import translated
+from athar.gui.translation import isolated, translated
+from athar.gui.widgets.display_names import page_name
 from athar.workflows.local_files.error_log import explain_or_log
 from athar.workflows.project import without_waiting
 from athar.workflows.report import Report
@@ -187,7 +188,8 @@ class ChangeQueue(QObject):
                 if change.text and line.line.id == change.line.line.id:
                     self.waiting.appendleft(self._draft_change(line, change.text))
                 page = project.page(project.page_of(line.line.id) or "")
-                place = self.tr("Page {0}, line {1}.").format(f"\u2068{page.name}\u2069", line.line.name)
+                number = project.line_number(line.line.id)
+                place = self.tr("Page {0}, line {1}.").format(isolated(page_name(page)), number)
                 message = f"{place} {message}"
         except UserError:
             # The line has been deleted, so the message cannot say where it is.

@@ -1,14 +1,34 @@
 """This module makes the user's changes to the open project, such as decisions and undoing, and shows their results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from athar.domain import Action, LineRecord, Page, Proposal, Status, storable
+from athar.domain.markup import Mark
 from athar.gui.jobs.project_jobs import ProjectJobs
 from athar.gui.project.current_page_and_line_state import ReviewPosition, user_step
 from athar.gui.project.database_write_queue import Change
+from athar.workflows.line_evidence import answers_to_proposal
+from athar.workflows.review import LineDecision, Remark
+from athar.workflows.undo_and_redo import UndoneStep
+
+ProposedMarks = Callable[[LineRecord, str], Sequence[Mark]]
+"""This function gives the marks that are proposed, and on show, for a line with some text."""
+
+
+def _no_marks(record: LineRecord, text: str) -> Sequence[Mark]:
+    return ()
+
+
+def _decision_on(seen: LineRecord, text: str, status: Status, proposed_marks: ProposedMarks) -> LineDecision:
+    """Return a decision with all that it answers: each change of the proposal and, if it approves, proposed marks."""
+    remarks = answers_to_proposal(seen, text) if text else []
+    if status is Status.APPROVED:
+        remarks += [Remark(Action.MARK, mark=mark) for mark in proposed_marks(seen, text)]
+    return LineDecision(seen, text, status, remarks)
 
 
 def _has_unsettled_conflict(line: LineRecord) -> bool:
@@ -23,6 +43,12 @@ class ProjectState(ReviewPosition):
 
     A step that has to wait for the database is queued in `changes`, and is shown once it has been written.
     """
+
+    step_taken = Signal()
+    """The user has made a change that `undo` may take back."""
+    undone = Signal(object)
+    """This gives the `UndoneStep` whose first line is now on show. It is empty for a step that cannot be redone."""
+    redone = Signal(object)
 
     def __init__(self, jobs: ProjectJobs, parent: QObject) -> None:
         super().__init__(jobs, parent)
@@ -51,11 +77,10 @@ class ProjectState(ReviewPosition):
 
     def _update_line(self, record: LineRecord) -> None:
         """Take a newer state of the current line. Its advice stays, so that the same keys give the same choices."""
-        seen = self.lines[self.line_index]
-        if record.line.id != seen.line.id:
+        if record.line.id != self.lines[self.line_index].line.id:
             self.refresh()
             return
-        self._advise(record, seen)
+        self._put_current(record)
         self._recount(self.pages[self.page_index].id)
 
     def _reload_lines(self) -> None:
@@ -66,11 +91,9 @@ class ProjectState(ReviewPosition):
             if [record.line for record in lines] != [record.line for record in self.lines]:
                 self.refresh()
                 return
-            stored = lines[self.line_index]
-            # `_update_line` compares the stored line with the one that is shown.
-            lines[self.line_index] = seen
             self.lines = lines
-            self._update_line(stored)
+            self._advise_shown_lines()
+            self._recount(self.page.id)
         self.line_changed.emit()
 
     @user_step
@@ -93,6 +116,7 @@ class ProjectState(ReviewPosition):
     def rearrange(self, write: Callable[[], object]) -> None:
         """Change pages or lines, and go to the line whose id `write` returns, if it returns one."""
         self._make(Change(write), self._show_rearranged)
+        self.step_taken.emit()
 
     def _show_rearranged(self, result: object) -> None:
         """Go to the line whose id is `result`, or else to one with the old line's name, or else to the nearest."""
@@ -116,11 +140,13 @@ class ProjectState(ReviewPosition):
     def amend(self, write: Callable[[], object], line: LineRecord | None = None) -> None:
         """Make a change that leaves the lines where they are. `line` is the one that it was made on, if any."""
         self._make(Change(write, line), lambda _: self._reload_lines())
+        self.step_taken.emit()
 
     def _set_text(self, change: Change[LineRecord]) -> None:
         """Make a change that sets the current line's text, which is shown even if the change has to wait."""
         if not self.changes.make(change, self._update_line):
             self.lines[self.line_index] = self.changes.with_waiting_text(self.lines[self.line_index])
+        self.step_taken.emit()
 
     def _needs_no_decision(self, seen: LineRecord, text: str, status: Status) -> bool:
         """Say whether a decision would repeat the last one, or approve the blank of an illegible or unread line."""
@@ -138,7 +164,7 @@ class ProjectState(ReviewPosition):
         return False
 
     @user_step
-    def decide(self, status: Status) -> None:
+    def decide(self, status: Status, proposed_marks: ProposedMarks = _no_marks) -> None:
         """Give the current line this status, with the text that is shown, and go on to the next line."""
         seen = self.line
         if seen is None:
@@ -155,39 +181,93 @@ class ProjectState(ReviewPosition):
         is_guess = status is Status.ILLEGIBLE and seen.draft is None and not seen.decision
         text = "" if is_guess else seen.working_text
         if not self._needs_no_decision(seen, text, status):
-            review = self.review
-
-            def write() -> LineRecord:
-                return review.decide(review.latest_unless_decided_elsewhere(seen), text, status)
-
+            write = self._writer([_decision_on(seen, text, status, proposed_marks)])
             self._set_text(Change(write, seen, storable(text), status))
+            self._needs_new_choices = True
+        self._go_on(seen)
+
+    def _writer(self, decisions: Sequence[LineDecision]) -> Callable[[], LineRecord]:
+        """Return a function that records the decisions as one step, perhaps much later, and returns the first line."""
+        review = self.review
+
+        def write() -> LineRecord:
+            latest = [replace(each, seen=review.latest_unless_decided_elsewhere(each.seen)) for each in decisions]
+            return review.decide_all(latest)[0]
+
+        return write
+
+    def _go_on(self, seen: LineRecord) -> None:
         moved = self._go_to_waiting(seen) if self.doubtful_first else self._move(1)
         if not moved:
             self.line_changed.emit()
             self.remarked.emit(self.tr("That was the last line."))
 
+    def approvable_lines(self) -> list[int]:
+        """Return the indices of the page's unreviewed lines that have a text, no conflict and no unsaved decision."""
+        return [
+            index
+            for index, record in enumerate(self.lines)
+            if record.status is Status.UNREVIEWED
+            and record.working_text.strip()
+            and not record.rivals
+            and self._unsaved_status(record.line.id) is None
+        ]
+
+    @user_step
+    def approve_lines(self, indices: Sequence[int], proposed_marks: ProposedMarks = _no_marks) -> None:
+        """Approve these lines of the page with the texts that are shown, as one step, and go on."""
+        if self._has_page_just_changed():
+            self.remarked.emit(self.tr("This page's text has just changed. Look at it again, and then decide."))
+            return
+        lines = [self.lines[index] for index in indices]
+        write = self._writer([_decision_on(seen, seen.working_text, Status.APPROVED, proposed_marks) for seen in lines])
+
+        def go_on(_: LineRecord) -> None:
+            self._reload_lines()
+            left = [index for index, record in enumerate(self.lines) if record.waits_for_review]
+            self._select(left[0] if left else len(self.lines) - 1)
+            if not left:
+                self._go_on(self.lines[-1])
+            self.remarked.emit(self.tr("%n line(s) approved. Undo takes them all back.", "", len(lines)))
+
+        self._make(Change(write, lines[0]), go_on)
+        self.step_taken.emit()
+
     @user_step
     def accept(self, proposal: Proposal, text: str | None = None) -> None:
         """Accept a proposal for the current line. The line's new text is `text`, or else the proposal's."""
+        self._answer(self.review.accept, proposal, proposal.text if text is None else text)
+
+    def _answer(self, log: Callable[[LineRecord, Proposal, str], LineRecord], proposal: Proposal, text: str) -> None:
+        """Log the answer to a proposal, and give the current line the text that follows from it."""
         seen = self.line
         if seen is None:
             return
         review = self.review
 
         def write() -> LineRecord:
-            return review.accept(review.latest_unless_decided_elsewhere(seen), proposal, text)
+            return log(review.latest_unless_decided_elsewhere(seen), proposal, text)
 
-        new_text = proposal.text if text is None else text
-        self._set_text(Change(write, seen, storable(new_text)))
+        self._set_text(Change(write, seen, storable(text)))
         self.line_changed.emit()
 
-    def reject(self, proposal: Proposal) -> bool:
-        """Reject a proposal for the current line. Return False if there is no line, or if the step fails."""
+    def reject(self, proposal: Proposal, text: str | None = None) -> bool:
+        """Reject a proposal for the current line, which gets `text` if that is given. Return False if that fails."""
         seen = self.line
         if seen is None:
             return False
         review = self.review
-        return self.amend(lambda: review.reject(review.latest(seen), proposal), seen)
+        if text is None:
+            return self.amend(lambda: review.reject(review.latest(seen), proposal), seen)
+        return self.attempt(lambda: self._answer(review.reject, proposal, text))
+
+    @user_step
+    def drop_draft(self) -> None:
+        """Leave the current line with no draft, if its draft says no more than the line does without one."""
+        seen = self.line
+        if seen and seen.draft == seen.text:
+            review = self.review
+            self._make(Change(lambda: review.drop_draft(seen), seen), lambda _: self._reload_lines())
 
     def note_variant(self, variant: Proposal) -> None:
         """Record another text's wording of the current line as a variant for the apparatus."""
@@ -209,20 +289,38 @@ class ProjectState(ReviewPosition):
         withdrawn = self.changes.withdraw_last()
         if withdrawn:
             self._go_to(self.review.latest(withdrawn).line.id)
+            self.undone.emit(())
             self.remarked.emit(self.tr("The change that waited to be saved is taken back."))
             return
         review = self.review
-        self._make(Change(lambda: review.undo_layout() or review.undo()), self._show_undone)
+        self._make(Change(lambda: review.undo_layout() or review.undo_step()), self._show_undone)
 
-    def _show_undone(self, undone: str | LineRecord | None) -> None:
-        """Go to what was undone: the id of a page whose lines were put back, or a line whose entry was taken back."""
-        if undone is None:
+    @user_step
+    def redo(self, step: UndoneStep) -> None:
+        """Make a step again that `undone` announced."""
+        review = self.review
+
+        def show(_: LineRecord) -> None:
+            self._show_lines_of(step)
+            self.redone.emit(step)
+
+        self._make(Change(lambda: review.redo(step)), show)
+
+    def _show_lines_of(self, step: UndoneStep) -> None:
+        self._go_to(step[0].after.line.id)
+        if len(step) > 1:
+            self._read_pages()
+        self._reload_lines()
+
+    def _show_undone(self, undone: str | UndoneStep) -> None:
+        """Go to what was undone: the id of a page whose lines were put back, or the entries that were taken back."""
+        if not undone:
             self.remarked.emit(self.tr("There is nothing to undo."))
-        elif isinstance(undone, LineRecord):
-            self._go_to(undone.line.id)
-            self._reload_lines()
-            self.remarked.emit(self.tr("Undone; the line's history keeps both entries."))
+        elif not isinstance(undone, str):
+            self._show_lines_of(undone)
+            self.undone.emit(undone)
         else:
+            self.undone.emit(())
             self._read_pages()
             page_index = [page.id for page in self.pages].index(undone)
             self._load_page(page_index, lambda _: self.line_index)

@@ -1,19 +1,21 @@
 """This module has the text box in which the scholar edits the line under review."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QWidget
+from rapidfuzz.distance import Postfix, Prefix
 
 from athar.domain.word_correspondence import Span
-from athar.gui import theme
-from athar.gui.markup.marked_text_box import MarkedText
+from athar.gui.review.signed_text_box import SignedText
 from athar.gui.widgets.text_direction_and_highlights import from_qt, text_option
 from recognizer.direction import Direction
 
-_FONT_SIZE = 30
 
+class LineEditor(SignedText):
+    """This box edits one line, in one row. Its offsets count characters, as Python does.
 
-class LineEditor(MarkedText):
-    """This box edits one line, and grows to at most three rows. Its offsets count characters, as Python does."""
+    The view that holds it sets its font, its place and its spacing. `UndoHistory` undoes its typing.
+    """
 
     edited = Signal()
     """This is emitted when the scholar or `retype` changes the text, but not when `show_text` does."""
@@ -22,23 +24,40 @@ class LineEditor(MarkedText):
         super().__init__(panel)
         self.setObjectName("editor")
         self.setAccessibleName(self.tr("The line's text"))
-        self.setFont(theme.arabic(_FONT_SIZE))
-        self.document().setDocumentMargin(8)
-        self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+        self.setFrameShape(SignedText.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        self.setUndoRedoEnabled(False)
+        self.setCursorWidth(2)
+        self.document().setDocumentMargin(4)
         self.direction = Direction.RTL
+        self.before_edit: tuple[str, Span] = ("", (0, 0))
+        """These are the text and the selection from before the edit that `edited` announces."""
+        self.is_typing = True
+        """This says whether the edit that `edited` announces was typed, and not made by a command."""
         self._is_setting_text = False
+        self._settled: tuple[str, Span] = ("", (0, 0))
         self.textChanged.connect(self._emit_edited)
+        self.cursorPositionChanged.connect(self._settle_selection)
+        self.selectionChanged.connect(self._settle_selection)
+
+    @property
+    def is_changing(self) -> bool:
+        """Say whether the text is in the middle of a change. Qt moves the cursor before it announces the new text."""
+        settled_text, _ = self._settled
+        return self._is_setting_text or self.text != settled_text
+
+    def _settle_selection(self) -> None:
+        if not self.is_changing:
+            self._settled = (self.text, self.selection)
 
     def _emit_edited(self) -> None:
-        if not self._is_setting_text:
+        # Qt also sends its signal when only the spacing has changed.
+        if self.is_changing and not self._is_setting_text:
+            self.before_edit = self._settled
+            self._settled = (self.text, self.selection)
             self.edited.emit()
-
-    def _fit_height(self) -> None:
-        row_height = self.fontMetrics().height()
-        lowest = row_height + 16
-        highest = 3 * row_height + 16
-        height = min(max(self.document().size().height(), lowest), highest)
-        self.setFixedHeight(int(height) + 4)
 
     @property
     def text(self) -> str:
@@ -55,20 +74,37 @@ class LineEditor(MarkedText):
         cursor = self.textCursor()
         return from_qt(self.text, cursor.selectionStart()), from_qt(self.text, cursor.selectionEnd())
 
-    def show_text(self, text: str, direction: Direction, position: int = 0) -> None:
-        """Replace the text without counting that as an edit, and put the cursor at `position`."""
+    def show_text(self, text: str, direction: Direction, selection: Span = (0, 0)) -> None:
+        """Replace the text without counting that as an edit, and select a span of it."""
         self._is_setting_text = True
         self.direction = direction
         self.document().setDefaultTextOption(text_option(direction))
         self.setPlainText(text)
+        self.select(selection)
+        self._settled = (self.text, self.selection)
         self._is_setting_text = False
-        self.select((position, position))
 
-    def retype(self, text: str) -> None:
-        """Replace the text as if the scholar had typed it, so that it is saved and can be undone."""
-        cursor = self.cursor_at((0, len(self.text)))
-        cursor.insertText(text)
+    def retype(self, text: str, *, is_typing: bool = False) -> None:
+        """Replace the text as an edit, so that it is saved and can be undone. `is_typing` says that keys made it."""
+        old = self.text
+        start = Prefix.similarity(old, text)
+        shared_end = Postfix.similarity(old[start:], text[start:])
+        cursor = self.cursor_at((start, len(old) - shared_end))
+        self.is_typing = is_typing
+        cursor.beginEditBlock()
+        cursor.insertText(text[start : len(text) - shared_end])
+        self.setTextCursor(cursor)
+        cursor.endEditBlock()
+        self.is_typing = True
 
     def select(self, span: Span) -> None:
         """Select a span of the text. An empty span only places the cursor."""
         self.setTextCursor(self.cursor_at(span))
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        """Keep the text still. The view moves the whole box together with the ink."""
+        self.verticalScrollBar().setValue(0)
+        self.horizontalScrollBar().setValue(0)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

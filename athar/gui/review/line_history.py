@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTextBrowser
 
-from athar.domain import Action, Decision, Status
+from athar.domain import Action, Decision, Proposal, Status
 from athar.domain.join_decision_logs import MERGER
 from athar.gui import theme
 from athar.gui.markup.mark_labels_and_keys import MarkKinds
+from athar.gui.parallels.citation_text import cited
 from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import isolated
 from athar.gui.widgets.display_names import source_name
@@ -23,10 +24,20 @@ class _HistoryRow(NamedTuple):
     text: str
 
 
+def _origin_of(proposal: Proposal) -> str:
+    origin = cited(proposal.citation) if proposal.citation else proposal.origin
+    return f"{source_name(proposal.source)}, {isolated(origin)}"
+
+
 def _text_of(entry: Decision) -> str:
     """Return the wording to show for a log entry. A mark has none, because its caption quotes the marked words."""
-    if entry.proposal:
-        return entry.proposal.text
+    proposal = entry.proposal
+    if proposal and proposal.lemma:
+        # As in an apparatus, the words that stood in the line come before the bracket.
+        _, lemma, _ = proposal.lemma
+        return f"{lemma or '∅'} ] {proposal.text or '∅'}"
+    if proposal:
+        return proposal.text
     return "" if entry.mark else entry.text
 
 
@@ -54,7 +65,7 @@ class HistoryView(QTextBrowser):
             Status.ILLEGIBLE: self.tr("Marked illegible"),
             Status.UNREVIEWED: self.tr("Marked unreviewed"),
         }[entry.status]
-        evidence = f"{source_name(entry.proposal.source)}, {isolated(entry.proposal.origin)}" if entry.proposal else ""
+        evidence = _origin_of(entry.proposal) if entry.proposal else ""
         marked = self._kinds.describe(entry.mark) if entry.mark else ""
         return {
             Action.DECIDE: decided,

@@ -1,18 +1,21 @@
 """This module shows a whole page's text, for reading, editing and marking."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from athar.domain import LineRecord, Region, Status
+from athar.domain.markup import Mark
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
-from athar.gui.markup.marked_text_box import MarkedText
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
+from athar.gui.review.signed_text_box import SignedText
+from athar.gui.review.word_at_cursor import CurrentWord
+from athar.gui.review.word_signs import WordSigns
 from athar.gui.widgets.display_names import region_name
 from athar.gui.widgets.text_direction_and_highlights import from_qt, text_option
 
@@ -20,27 +23,39 @@ _FONT_SIZE = 24
 _MARGIN = 26
 
 
-class PageText(MarkedText):
+class PageText(SignedText):
     """This box has one row for each line of the page. The row that the cursor is in is the line under review.
 
     It saves nothing itself. What is typed here is passed to the line editor, and the editor's changes are shown here.
     """
 
-    def __init__(self, panel: QWidget, project_state: ProjectState, editor: LineEditor) -> None:
+    line_shown = Signal(object)
+    """This gives a `LineRecord` whose whole text has been drawn."""
+
+    def __init__(
+        self,
+        panel: QWidget,
+        project_state: ProjectState,
+        editor: LineEditor,
+        words: CurrentWord,
+        proposed_marks: Callable[[LineRecord, str], Sequence[Mark]],
+    ) -> None:
         super().__init__(panel)
+        self._words = words
+        self._proposed_marks = proposed_marks
+        self._row_signs: dict[int, tuple[LineRecord, WordSigns]] = {}
         self._project_state = project_state
         self._editor = editor
         self._is_synchronising = False
         self.setAccessibleName(self.tr("The page's text"))
         self.setFont(theme.arabic(_FONT_SIZE))
-        self.setFrameShape(MarkedText.Shape.NoFrame)
+        self.setFrameShape(SignedText.Shape.NoFrame)
         self.setUndoRedoEnabled(False)
         self.document().setDocumentMargin(_MARGIN)
         self.textChanged.connect(self._typed)
         self.cursorPositionChanged.connect(self._follow_cursor)
         self.selectionChanged.connect(self._follow_cursor)
-        for signal in (editor.edited, editor.cursorPositionChanged, editor.selectionChanged):
-            signal.connect(self.refresh)
+        words.refreshed.connect(self.refresh)
         project_state.draft_changed.connect(self.viewport().update)
 
     @contextmanager
@@ -64,9 +79,20 @@ class PageText(MarkedText):
     def _rows(self) -> list[str]:
         return self.toPlainText().split("\n")
 
+    def _signs_of(self, row: int, record: LineRecord) -> WordSigns:
+        """Return a row's word signs. Those of the other lines are kept, because this is asked at every key."""
+        if row == self._project_state.line_index:
+            return self._words.signs
+        if row not in self._row_signs or self._row_signs[row][0] is not record:
+            self._row_signs[row] = (record, WordSigns.of(self._words.words_of(record, record.working_text)))
+        _, signs = self._row_signs[row]
+        return signs
+
     def _show_marks(self) -> None:
-        lines = zip(self._project_state.lines, self._expected_rows(), strict=False)
-        self.show_marks(record.marks(text) for record, text in lines)
+        lines = list(zip(self._project_state.lines, self._expected_rows(), strict=False))
+        marks = [record.marks(text) for record, text in lines]
+        self.show_marks(marks, [self._proposed_marks(record, text) for record, text in lines])
+        self.show_signs([self._signs_of(row, record) for row, (record, _) in enumerate(lines)])
 
     def showEvent(self, event: QShowEvent) -> None:
         self._project_state.show_whole_page(True)
@@ -105,7 +131,7 @@ class PageText(MarkedText):
             self.refresh()
         elif rows != expected:
             with self._synchronising():
-                self._editor.retype(rows[index])
+                self._editor.retype(rows[index], is_typing=True)
                 self._show_marks()
             self._follow_cursor()
 
@@ -145,6 +171,15 @@ class PageText(MarkedText):
             painter.setFont(theme.interface())
             for row, record in enumerate(self._project_state.lines[: self.document().blockCount()]):
                 self._paint_margins(painter, row, record)
+                if self._is_in_view(row):
+                    self.line_shown.emit(record)
+
+    def _is_in_view(self, row: int) -> bool:
+        block = self.document().findBlockByNumber(row)
+        box = self.document().documentLayout().blockBoundingRect(block)
+        top = box.top() - self.verticalScrollBar().value()
+        # A row's box has empty room above and below its letters.
+        return top >= -_FONT_SIZE / 3 and top + box.height() <= self.viewport().height() + _FONT_SIZE / 3
 
     def _paint_margins(self, painter: QPainter, row: int, record: LineRecord) -> None:
         """Draw a line's status on the right and, unless it is in the running text, its region on the left."""

@@ -1,34 +1,35 @@
-"""This module puts together the panel for reviewing a line: its ink, its text directly below, and the evidence."""
+"""This module puts together the panel for reviewing: the line among its neighbours, its choices and its evidence."""
 
-from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
-from athar.domain import LineRecord, Proposal, Region, Status
+from athar.domain import LineRecord
 from athar.domain.word_correspondence import Span
-from athar.gui import theme
-from athar.gui.actions_with_shortcuts import action, button
+from athar.gui.actions_with_shortcuts import action, button, tool_button
 from athar.gui.markup.marked_text_box import MarkedText
 from athar.gui.markup.markup_commands import MarkupCommands
 from athar.gui.pages.page_image_loader import PageImageLoader
 from athar.gui.parallels.parallel_card import ParallelCard
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.character_picker import CharacterPicker
+from athar.gui.review.current_line_view import CurrentLineView
+from athar.gui.review.ink_strips import InkStrips
+from athar.gui.review.line_decisions import LineDecisions
 from athar.gui.review.line_editor import LineEditor
+from athar.gui.review.line_heading import LineHeading
 from athar.gui.review.line_history import HistoryView
-from athar.gui.review.line_image_view import LineView
+from athar.gui.review.neighbour_lines import NeighbourLines
+from athar.gui.review.other_readings import OtherReadings, has_wordings_from_elsewhere
 from athar.gui.review.page_text_editor import PageText
-from athar.gui.review.whole_line_wordings_list import EvidenceList
+from athar.gui.review.undo_history import UndoHistory
 from athar.gui.review.word_at_cursor import CurrentWord
-from athar.gui.widgets.display_names import region_name
-from athar.workflows.line_evidence import Channel, LineWording, line_wordings
 from recognizer.direction import Direction
 
-_EVIDENCE_TAB = 0
-_HISTORY_TAB = 1
-_PAGE_TEXT_TAB = 2
+_WHEEL_STEP = 120
+"""Qt counts this much for one notch of a mouse's wheel."""
 
 
 class ReviewPanel(QWidget):
@@ -42,19 +43,23 @@ class ReviewPanel(QWidget):
         super().__init__()
         self._project_state = project_state
         self._shown_line_id: str | None = None
-        self._shown_log_head: str | None = None
-        self._place = theme.label(kind="heading")
-        self.status = theme.label()
-        self.ink = LineView(project_state, image_loader)
+        self._wheel_turned = 0
+        strips = InkStrips(project_state, image_loader, self)
         self.editor = LineEditor(self)
-        self.evidence = EvidenceList()
-        self.history = HistoryView(project_state)
+        self.ink = CurrentLineView(project_state, strips, self.editor)
         self.words = CurrentWord(self, project_state, self.editor)
-        self.card = ParallelCard(self, project_state, self.editor)
-        self.page_text = PageText(self, project_state, self.editor)
-        self._tabs = QTabWidget()
+        self._undo_history = UndoHistory(project_state, self.editor, self.words)
         self.markup = MarkupCommands(self, project_state, self.editor, self._selection)
+        self.heading = LineHeading(project_state, self.markup)
+        self.decisions = LineDecisions(self, project_state, self.markup.proposed_marks)
+        self.line_before = NeighbourLines(project_state, strips, self.markup.proposed_marks, follows=False)
+        self.lines_after = NeighbourLines(project_state, strips, self.markup.proposed_marks, follows=True)
+        self.card = ParallelCard(self, project_state, self.editor)
+        self.readings = OtherReadings(self, project_state, self.editor, self.card)
+        self.history = HistoryView(project_state)
+        self.page_text = PageText(self, project_state, self.editor, self.words, self.markup.proposed_marks)
         self.letters = CharacterPicker(self._insert)
+        self._drawer = QStackedWidget()
         self._make_review_actions()
         self._make_view_and_go_actions()
         self._make_edit_actions()
@@ -63,154 +68,151 @@ class ReviewPanel(QWidget):
         for each in self.actions():
             self._all_actions.addAction(each)
         self._lay_out()
+        self._connect()
+        self._show_line()
+
+    def _connect(self) -> None:
+        project_state = self._project_state
         project_state.line_changed.connect(self._show_line)
         project_state.draft_changed.connect(self._show_status)
         project_state.cursor_moved.connect(self._put_cursor)
         self.editor.cursorPositionChanged.connect(self._note_cursor)
         self.editor.edited.connect(self._typed)
-        self.evidence.doubleClicked.connect(self.use.trigger)
-        self.evidence.selectionModel().currentChanged.connect(self._follow_selection)
         self.ink.clicked.connect(self.words.go_to_ink)
         self.words.outline_changed.connect(self.ink.highlight_word)
-        self._show_line()
+        self.words.refreshed.connect(self._place_choices)
+        self.readings.unfolding_wanted.connect(self.show_readings.trigger)
+        for view in (self.line_before, self.lines_after, self.page_text):
+            view.line_shown.connect(self.decisions.note_shown)
+        for view in (self.line_before, self.lines_after):
+            self.markup.proposals_arrived.connect(view.update)
+        self.markup.proposals_arrived.connect(self.page_text.refresh)
+
+    def _drawer_switch(self, text: str, pane: QWidget, key: str) -> QAction:
+        """Add a pane to the drawer, and return the checkable action that opens and closes it."""
+        switch = action(self, text, lambda: self._switch_drawer(switch), key)
+        switch.setCheckable(True)
+        self._drawer.addWidget(pane)
+        self._panes[switch] = pane
+        return switch
 
     def _make_review_actions(self) -> None:
-        project_state = self._project_state
-        self.approve = action(
-            self, self.tr("&Approve and go on"), lambda: project_state.decide(Status.APPROVED), "Return"
-        )
-        self.doubt = action(
-            self, self.tr("Mark &doubtful"), lambda: project_state.decide(Status.DOUBTFUL), "Ctrl+Return"
-        )
-        self.mark_illegible = action(
-            self, self.tr("Mark &illegible"), lambda: project_state.decide(Status.ILLEGIBLE), "Ctrl+Shift+Return"
-        )
-        self.use = action(self, self.tr("&Use the selected reading"), self._use, "Alt+Return")
-        self.reject = action(self, self.tr("&Reject the selected reading"), self._reject, "Alt+Delete")
-        self._select_next = action(
-            self, self.tr("Select the next reading"), lambda: self._select_evidence(1), "Alt+Down"
-        )
-        self._suggestion_actions = [
-            action(
-                self, self.tr("Accept the &suggestion"), lambda: self._answer_suggestion(project_state.accept), "F2"
-            ),
-            action(
-                self,
-                self.tr("Reject the suggestion"),
-                lambda: self._answer_suggestion(project_state.reject),
-                "Shift+F2",
-            ),
-        ]
         self.drop_edit = action(self, self.tr("Go back to the decided te&xt"), self._drop_edit)
         self.doubtful_first = action(self, self.tr("Most &doubtful first"), self._set_order)
         self.doubtful_first.setCheckable(True)
-        self.doubtful_first.setChecked(project_state.doubtful_first)
-        self._deciding = [self.approve, self.doubt, self.mark_illegible]
-        for each in self._deciding:
-            # A key held down must not approve lines that no one has looked at.
-            each.setAutoRepeat(False)
+        self.doubtful_first.setChecked(self._project_state.doubtful_first)
         self.review_actions: list[list[QAction]] = [
-            self._deciding,
+            self.decisions.commands,
             [self.drop_edit],
-            [*self.words.moves, *self.words.takes],
-            self._suggestion_actions,
+            self.words.moves,
+            [*self.words.switches, *self.words.takes],
             self.card.commands,
-            [
-                self._select_next,
-                action(self, self.tr("Select the previous reading"), lambda: self._select_evidence(-1), "Alt+Up"),
-                self.use,
-                self.reject,
-            ],
-            [action(self, self.tr("Show &history or evidence"), self._switch_history, "F6")],
+            self.readings.commands,
         ]
 
     def _make_view_and_go_actions(self) -> None:
-        project_state = self._project_state
-        self.view_actions = [
-            action(self, self.tr("The &page's text or the evidence"), self._switch_page_text, "Ctrl+P"),
-            action(self, self.tr("&Vowels and rare letters"), self._switch_character_picker, "Ctrl+K"),
-        ]
+        state = self._project_state
+        self._panes: dict[QAction, QWidget] = {}
+        self.show_readings = self._drawer_switch(self.tr("Other &readings"), self.readings, "Shift+F6")
+        self.show_history = self._drawer_switch(self.tr("&History"), self.history, "F6")
+        self.show_page_text = self._drawer_switch(self.tr("The &page's text"), self.page_text, "Ctrl+P")
+        self._show_letters = action(self, self.tr("&Vowels and rare letters"), self._switch_letters, "Ctrl+K")
+        self._show_letters.setCheckable(True)
+        self.view_actions = [*self._panes, self._show_letters]
         self.go_actions = [
-            action(self, self.tr("&Next line"), lambda: project_state.move(1), "Down"),
-            action(self, self.tr("&Previous line"), lambda: project_state.move(-1), "Up"),
-            action(self, self.tr("Next &unreviewed line"), project_state.next_waiting, "Ctrl+Down"),
-            action(self, self.tr("Next page"), lambda: project_state.open_page(project_state.page_index + 1), "PgDown"),
-            action(
-                self, self.tr("Previous page"), lambda: project_state.open_page(project_state.page_index - 1), "PgUp"
-            ),
+            action(self, self.tr("&Next line"), partial(state.move, 1), "Down"),
+            action(self, self.tr("&Previous line"), partial(state.move, -1), "Up"),
+            action(self, self.tr("Next &unreviewed line"), state.next_waiting, "Ctrl+Down"),
+            action(self, self.tr("Next page"), lambda: state.open_page(state.page_index + 1), "PgDown"),
+            action(self, self.tr("Previous page"), lambda: state.open_page(state.page_index - 1), "PgUp"),
         ]
 
     def _make_edit_actions(self) -> None:
-        undo = action(self, self.tr("&Undo"), self._undo, "Ctrl+Z")
-        redo = action(self, self.tr("&Redo typing"), self.editor.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+        undo = action(self, self.tr("&Undo"), self._undo_history.undo, "Ctrl+Z")
+        redo = action(self, self.tr("&Redo"), self._undo_history.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         cut = action(self, self.tr("Cu&t"), lambda: self._typing_box().cut(), "Ctrl+X")
         copy = action(self, self.tr("&Copy"), self._copy, "Ctrl+C")
         paste = action(self, self.tr("&Paste"), lambda: self._typing_box().paste(), "Ctrl+V")
         select_all = action(self, self.tr("Select &all"), lambda: self._typing_box().selectAll(), "Ctrl+A")
         self.edit_actions = [undo, redo, cut, copy, paste, select_all]
-        self.changing_actions = [*self._deciding, self.drop_edit, self.use, self.reject, undo, redo, cut, paste]
-        self.changing_actions += [*self._suggestion_actions, *self.words.takes, *self.card.commands]
+        self.changing_actions = [*self.decisions.commands, self.drop_edit, undo, redo, cut, paste]
+        self.changing_actions += [*self.words.switches, *self.words.takes, *self.card.commands]
+        self.changing_actions += [self.readings.use, self.readings.reject]
         for group in self.markup.groups:
             self.changing_actions += group
 
-    def _decision_buttons(self) -> QHBoxLayout:
-        row = QHBoxLayout()
+    def _footer(self) -> QWidget:
+        footer = QWidget()
+        footer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        row = QHBoxLayout(footer)
+        row.setContentsMargins(0, 2, 0, 0)
+        row.setSpacing(4)
+        for switch, icon_name in zip(self.view_actions, ("layers", "history", "file-text", "keyboard"), strict=True):
+            row.addWidget(tool_button(switch, icon_name))
         self._drop_edit_button = button(self.drop_edit, self.tr("Drop the edit"))
-        row.addWidget(self._drop_edit_button)
         row.addStretch()
-        row.addWidget(button(self.mark_illegible, self.tr("Illegible")))
-        row.addWidget(button(self.doubt, self.tr("Doubtful")))
-        row.addWidget(button(self.approve, self.tr("Approve"), primary=True))
-        return row
-
-    def _evidence_tab(self) -> QWidget:
-        buttons = QHBoxLayout()
-        buttons.setContentsMargins(8, 4, 8, 6)
-        buttons.setSpacing(6)
-        buttons.addStretch()
-        buttons.addWidget(button(self._select_next, self.tr("Select")))
-        buttons.addWidget(button(self.reject, self.tr("Reject")))
-        buttons.addWidget(button(self.use, self.tr("Use")))
-        evidence = QWidget()
-        stack = QVBoxLayout(evidence)
-        stack.setContentsMargins(0, 0, 0, 0)
-        stack.setSpacing(0)
-        stack.addWidget(self.card)
-        stack.addWidget(self.evidence, 1)
-        stack.addLayout(buttons)
-        return evidence
+        row.addWidget(self._drop_edit_button)
+        for command, text, icon_name in (
+            (self.decisions.mark_illegible, self.tr("Illegible"), "x"),
+            (self.decisions.doubt, self.tr("Doubtful"), "circle-question-mark"),
+            (self.decisions.approve_page, self.tr("Approve the page"), "check-check"),
+        ):
+            command.setIconText(text)
+            made: QToolButton = tool_button(command, icon_name)
+            made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            row.addWidget(made)
+        row.addWidget(button(self.decisions.approve, self.tr("Approve"), primary=True))
+        return footer
 
     def _lay_out(self) -> None:
-        heading = QHBoxLayout()
-        heading.addWidget(self._place, 1)
-        heading.addWidget(self.status)
-        self._place.setMinimumWidth(60)
-        self._tabs.addTab(self._evidence_tab(), self.tr("Evidence"))
-        self._tabs.addTab(self.history, self.tr("History"))
-        self._tabs.addTab(self.page_text, self.tr("The page's text"))
-        self._tabs.currentChanged.connect(self._follow_tab)
-        self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._drawer.setMinimumHeight(90)
+        self._drawer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumWidth(480)
         column = QVBoxLayout(self)
-        column.setContentsMargins(6, 8, 10, 4)
-        column.addLayout(heading)
+        column.setContentsMargins(4, 4, 8, 4)
+        column.setSpacing(4)
+        column.addWidget(self.heading)
+        column.addWidget(self.line_before)
         column.addWidget(self.ink)
-        column.addWidget(self.editor)
-        column.addWidget(self.markup)
-        column.addWidget(self.letters)
         column.addWidget(self.words.bar)
-        column.addLayout(self._decision_buttons())
-        column.addWidget(self._tabs, 1)
+        column.addWidget(self.letters)
+        column.addWidget(self.lines_after, 1)
+        column.addWidget(self._drawer, 1)
+        column.addWidget(self.card)
+        column.addWidget(self._footer())
 
-    def _shows_page_text(self) -> bool:
-        return self._tabs.currentWidget() is self.page_text
-
-    def _follow_tab(self) -> None:
-        box = self.page_text if self._shows_page_text() else self.editor
+    def _switch_drawer(self, chosen: QAction) -> None:
+        for switch in self._panes:
+            if switch is not chosen:
+                switch.setChecked(False)
+        self._arrange_drawer()
+        box = self.page_text if self.show_page_text.isChecked() else self.editor
         box.setFocus()
+
+    def _arrange_drawer(self) -> None:
+        """Show the pane that the scholar has opened. With none open, show wordings that came from elsewhere."""
+        opened = next((pane for switch, pane in self._panes.items() if switch.isChecked()), None)
+        pane = opened
+        if pane is None and any(map(has_wordings_from_elsewhere, self._project_state.lines)):
+            pane = self.readings
+        if pane:
+            self._drawer.setCurrentWidget(pane)
+        self._drawer.setVisible(pane is not None)
+        self.lines_after.setVisible(opened is None)
+        self.line_before.setVisible(opened is not self.page_text)
+        self.readings.is_unfolded = opened is self.readings
+        self._list_readings()
+
+    def _list_readings(self) -> None:
+        self.readings.refresh(in_view=not self._drawer.isHidden() and self._drawer.currentWidget() is self.readings)
+
+    def _switch_letters(self) -> None:
+        self.letters.setVisible(self._show_letters.isChecked())
 
     def _typing_box(self) -> MarkedText:
         """Return the box that typing goes to. It is the one that the scholar last chose, from line to line."""
-        return self.page_text if self._shows_page_text() and self.focusWidget() is not self.editor else self.editor
+        in_page_text = self.show_page_text.isChecked() and self.focusWidget() is not self.editor
+        return self.page_text if in_page_text else self.editor
 
     def _selection(self) -> list[tuple[int, Span]]:
         """Return the index of each line that the selection touches, with the span that is selected in it."""
@@ -222,12 +224,6 @@ class ReviewPanel(QWidget):
         if not self._typing_box().isReadOnly():
             self._typing_box().insertPlainText(text)
 
-    def _switch_page_text(self) -> None:
-        self._tabs.setCurrentIndex(_EVIDENCE_TAB if self._shows_page_text() else _PAGE_TEXT_TAB)
-
-    def _switch_character_picker(self) -> None:
-        self.letters.setVisible(self.letters.isHidden())
-
     def set_active(self, active: bool) -> None:
         """Allow or forbid typing and the panel's commands. An active panel takes the keyboard focus."""
         self._all_actions.setEnabled(active)
@@ -237,10 +233,10 @@ class ReviewPanel(QWidget):
             self._typing_box().setFocus()
 
     def _allow_typing(self) -> None:
-        project_state = self._project_state
-        self.editor.setReadOnly(
-            project_state.line is None or project_state.project.read_only or not self._all_actions.isEnabled()
-        )
+        state = self._project_state
+        is_locked = state.line is None or state.project.read_only or not self._all_actions.isEnabled()
+        if is_locked != self.editor.isReadOnly():
+            self.editor.setReadOnly(is_locked)
 
     def _drop_edit(self) -> None:
         """Put the decided text back. This counts as typing, so Ctrl+Z brings the edit back."""
@@ -248,86 +244,46 @@ class ReviewPanel(QWidget):
             self.editor.retype(self._project_state.line.text)
             self._project_state.flush()
 
-    def _unsaved_text(self, record: LineRecord) -> str:
-        """Say what waits to be saved for the line, if anything does."""
-        changes = self._project_state.changes.waiting_on(record.line.id)
-        if not changes:
-            return ""
-        if changes[-1].status is Status.APPROVED:
-            return self.tr("Your approval is not saved yet")
-        return self.tr("Your change is not saved yet")
-
-    def _status_text(self, record: LineRecord) -> str:
-        if record.rivals:
-            state = self.tr("In conflict: choose a wording, and approve")
-        elif record.edit_waits:
-            state = self.tr("Edited since {0} decided it")
-        else:
-            state = {
-                Status.UNREVIEWED: self.tr("Unreviewed") if record.reading else self.tr("Not read yet"),
-                Status.APPROVED: self.tr("Approved by {0}"),
-                Status.DOUBTFUL: self.tr("Marked doubtful by {0}"),
-                Status.ILLEGIBLE: self.tr("Marked illegible by {0}"),
-            }[record.status]
-        reviewer = record.decision.reviewer if record.decision else ""
-        parts = [state.format(reviewer)]
-        if record.second_look:
-            parts.append(self.tr("new outline: look again"))
-        if record.draft is not None:
-            parts.append(self.tr("edit saved, not approved"))
-        return f"{theme.sign(record)} {' · '.join(parts)}"
-
     def _show_status(self) -> None:
-        project_state = self._project_state
-        record = project_state.line
+        record = self._project_state.line
         edit_waits = record is not None and record.edit_waits
         self.drop_edit.setEnabled(edit_waits)
         self._drop_edit_button.setVisible(edit_waits)
-        if record is None:
-            self._place.setText(self.tr("No lines on this page. Read the pages (F5), or draw them (Ctrl+T)."))
-            self.status.clear()
-            return
-        place = self.tr("Line {0} of {1}").format(project_state.line_index + 1, len(project_state.lines))
-        if record.line.region is not Region.BODY:
-            place = f"{place} · {region_name(record.line.region)}"
-        self._place.setText(place)
-        unsaved = self._unsaved_text(record)
-        self.status.setText(f"{theme.UNSAVED} {unsaved}" if unsaved else self._status_text(record))
-        colour = theme.colours().of(Status.DOUBTFUL if unsaved else theme.shown_status(record))
-        style = f"color: {colour.name()}"
-        # Setting a style sheet is slow, even to the same value.
-        if style != self.status.styleSheet():
-            self.status.setStyleSheet(style)
+        self.heading.refresh()
+        if record:
+            self.decisions.note_shown(record)
 
-    def _show_text(self, record: LineRecord | None, *, same_line: bool) -> None:
-        """Put the line's text in the editor, unless the editor has it already."""
+    def _show_text(self, record: LineRecord | None) -> None:
+        """Put the line's text in the editor. A line that has just been opened has its first doubtful word selected."""
+        line_id = record.line.id if record else None
         text = record.working_text if record else ""
         direction = record.direction if record else Direction.RTL
-        has_new_entry = record is not None and record.head != self._shown_log_head
-        self._shown_log_head = record.head if record else None
-        if not same_line or text != self.editor.text:
-            self.editor.show_text(text, direction, self.editor.position if same_line else 0)
-        elif has_new_entry:
-            # Each new entry in the log ends the editor's own undo history, so that Undo takes things in order.
-            self.editor.document().clearUndoRedoStacks()
+        if line_id != self._shown_line_id:
+            doubtful = self.words.words_of(record, text).doubtful_spans() if record else []
+            self.editor.show_text(text, direction, doubtful[0] if doubtful else (0, 0))
+        elif text != self.editor.text:
+            self.editor.show_text(text, direction, (self.editor.position, self.editor.position))
+        self._shown_line_id = line_id
 
     def _show_line(self) -> None:
         record = self._project_state.line
-        line_id = record.line.id if record else None
-        same_line = line_id == self._shown_line_id
-        self._shown_line_id = line_id
-        self._show_text(record, same_line=same_line)
+        self._show_text(record)
+        self.ink.show_line()
         self._allow_typing()
-        for each in self._deciding:
+        for each in self.decisions.commands:
             each.setEnabled(record is not None)
         self.card.show_line(record)
-        self._show_offers(same_line=same_line)
+        self._arrange_drawer()
         self._show_status()
         self.words.refresh()
         self.markup.refresh()
         self.page_text.refresh()
         if self._all_actions.isEnabled():
             self._typing_box().setFocus()
+
+    def _place_choices(self) -> None:
+        start, _ = self.words.target
+        self.words.bar.stand_at(self.ink.cursor_x(start))
 
     def _note_cursor(self) -> None:
         self._project_state.cursor = self.editor.position
@@ -337,61 +293,23 @@ class ReviewPanel(QWidget):
 
     def _typed(self) -> None:
         self._project_state.note_typing(self.editor.text)
-        self._show_offers(same_line=True)
+        self._list_readings()
         self.markup.refresh()
-
-    def _show_offers(self, *, same_line: bool) -> None:
-        record = self._project_state.line
-        text = self.editor.text
-        wordings = line_wordings(record, text) if record else []
-        self.evidence.show_offers(wordings, self.editor.direction, text, same_line=same_line)
-        self._follow_selection()
-        for each in self._suggestion_actions:
-            each.setEnabled(self._suggestion() is not None)
-
-    def _suggestion(self) -> LineWording | None:
-        return next((offer for offer in self.evidence.offers if offer.channel is Channel.SUGGESTION), None)
-
-    def _answer_suggestion(self, answer: Callable[[Proposal], bool]) -> None:
-        offer = self._suggestion()
-        if offer:
-            answer(offer.proposal)
 
     def _set_order(self) -> None:
         self._project_state.set_order(doubtful_first=self.doubtful_first.isChecked())
-
-    def _follow_selection(self) -> None:
-        chosen = self.evidence.chosen
-        if chosen and chosen.match:
-            self.card.show_match(chosen.match)
-        self.use.setEnabled(chosen is not None)
-        self.reject.setEnabled(chosen is not None and chosen.channel is not Channel.VISUAL)
-
-    def _select_evidence(self, rows: int) -> None:
-        self._tabs.setCurrentIndex(_EVIDENCE_TAB)
-        self.evidence.step(rows)
-
-    def _use(self) -> None:
-        chosen = self.evidence.chosen
-        if chosen:
-            self._project_state.accept(chosen.proposal)
-
-    def _reject(self) -> None:
-        chosen = self.evidence.chosen
-        if chosen:
-            self._project_state.reject(chosen.proposal)
 
     def _copy(self) -> None:
         box = self.history if self.history.hasFocus() else self._typing_box()
         box.copy()
 
-    def _switch_history(self) -> None:
-        shows_history = self._tabs.currentIndex() == _HISTORY_TAB
-        self._tabs.setCurrentIndex(_EVIDENCE_TAB if shows_history else _HISTORY_TAB)
-
-    def _undo(self) -> None:
-        """Undo typing or, if there is none left to undo, the last change to the project."""
-        if self.editor.document().isUndoAvailable():
-            self.editor.undo()
-        else:
-            self._project_state.undo()
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Go one line on or back for each notch of the wheel, within the page, unless it is over the drawer."""
+        state = self._project_state
+        if self._drawer.isVisible() and self._drawer.geometry().contains(event.position().toPoint()):
+            return
+        self._wheel_turned += event.angleDelta().y()
+        lines = int(self._wheel_turned / _WHEEL_STEP)
+        self._wheel_turned -= lines * _WHEEL_STEP
+        if lines and 0 <= state.line_index - lines < len(state.lines):
+            state.open_line(state.line_index - lines)

@@ -39,7 +39,7 @@ class _Offers(QAbstractListModel):
         return self.offers[index.row()].proposal.text if role == Qt.ItemDataRole.DisplayRole else None
 
     def _title(self, offer: LineWording) -> str:
-        # A suggestion's origin is a message that names the language models. Other origins are plain names.
+        # A proposal's origin is a message that names the language models. Other origins are plain names.
         origin = isolated(translated(offer.proposal.origin))
         if offer.channel is Channel.RIVAL:
             return self.tr("In conflict: decided by {0}").format(isolated(offer.author))
@@ -47,11 +47,11 @@ class _Offers(QAbstractListModel):
             who = self.tr("a machine's text") if offer.by_machine else offer.author
             return " · ".join(filter(None, (self.tr("Imported"), origin, isolated(who or ""))))
         names = {
-            Channel.SUGGESTION: self.tr("Suggestion (F2 accepts, Shift+F2 rejects)"),
+            Channel.SUGGESTION: self.tr("With the proposal's changes"),
             Channel.PARALLEL: self.tr("The parallel's whole wording"),
             Channel.SECOND: self.tr("A second model's reading"),
-            Channel.VISUAL: self.tr("Visual reading"),
-            Channel.ALTERNATIVE: self.tr("Other readings of the ink"),
+            Channel.VISUAL: self.tr("Visual reading, with the expected share of right letters"),
+            Channel.ALTERNATIVE: self.tr("Other readings of the ink, each with its chance among the best 25"),
         }
         return f"{names[offer.channel]} · {cited(offer.match.citation) if offer.match else origin}"
 
@@ -146,7 +146,7 @@ class EvidenceList(QListView):
         self._model = _Offers()
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self, self._model))
-        self.setAccessibleName(self.tr("Evidence"))
+        self.setAccessibleName(self.tr("Other readings"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(40)
         self.setFrameShape(QListView.Shape.NoFrame)
@@ -183,12 +183,17 @@ class EvidenceList(QListView):
         else:
             self.scrollToTop()
 
-    def step(self, rows: int) -> None:
-        """Move the selection by some rows. If there is none, select the first wording that differs from the text."""
+    def step(self, rows: int) -> bool:
+        """Move the selection by some rows, and say whether it moved.
+
+        If there is no selection, select the first wording that differs from the text.
+        """
         if self.currentIndex().isValid():
             row = self.currentIndex().row() + rows
         else:
             texts = [offer.proposal.text for offer in self.offers]
             row = next((number for number, text in enumerate(texts) if text != self._model.line_text), 0)
-        if 0 <= row < len(self.offers):
-            self.setCurrentIndex(self._model.index(row))
+        if not 0 <= row < len(self.offers):
+            return False
+        self.setCurrentIndex(self._model.index(row))
+        return True

@@ -1,26 +1,30 @@
-"""This module follows the word that the cursor is in, and offers its choices, or completions while it is typed."""
+"""This module follows the word that the cursor is in, moves between words, and offers choices and completions."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from athar.domain import Proposal, Status
-from athar.domain.word_correspondence import Span
+from athar.domain import Action, LineRecord, Proposal
+from athar.domain.word_correspondence import Span, word_spans
 from athar.gui.actions_with_shortcuts import action, key_name
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.word_choice_bar import ChoiceBar
-from athar.workflows.line_evidence import MOST_CHOICES, LineWords, take_word_choice
+from athar.gui.review.word_signs import WordSigns
+from athar.workflows.line_evidence import MOST_CHOICES, LineWords, TakenChoice, take_word_choice
+from recognizer.direction import Direction
 
 
 class CurrentWord(QObject):
-    """This object keeps the editor's highlights and the bar of word choices in step with the cursor."""
+    """This object keeps the editor's signs and the bar of word choices in step with the text and the cursor."""
 
     outline_changed = Signal(object)
     """This gives the outline of the current word's ink, which is empty if the cursor is in no word."""
+    refreshed = Signal()
 
     def __init__(self, owner: QWidget, project_state: ProjectState, editor: LineEditor) -> None:
         super().__init__(owner)
@@ -28,97 +32,170 @@ class CurrentWord(QObject):
         self._editor = editor
         self._typed_at: tuple[str, int] | None = None
         """These are the text and the cursor after the last keystroke. Completions are offered until either changes."""
+        self._typed: dict[str, dict[int, str]] = defaultdict(dict)
+        """This holds, by a line's id and an entry's index, the wording that the scholar last typed for it."""
+        self._shown: tuple[object, ...] = ()
         self.target: Span = (0, 0)
         """A choice would replace this span of the text."""
+        self.signs = WordSigns()
+        self._next_doubt = action(owner, self.tr("Next doubtful &word"), partial(self.go_to_doubt, 1), "Tab")
+        self._leftward = action(owner, self.tr("Select the word to the left"), partial(self._step, 1), "Alt+Left")
         self.moves = [
-            action(owner, self.tr("Next doubtful &word"), partial(self.go_to_doubt, 1), "Tab"),
+            self._next_doubt,
             action(
-                owner, self.tr("Previous doubtful word"), partial(self.go_to_doubt, -1), "Shift+Backtab", "Shift+Tab"
+                owner, self.tr("Previous doubtful word"), partial(self.go_to_doubt, -1), "Shift+Tab", "Shift+Backtab"
             ),
+            self._leftward,
+            action(owner, self.tr("Select the word to the right"), partial(self._step, -1), "Alt+Right"),
+        ]
+        self.switches = [
+            action(owner, self.tr("The word: visual reading or proposal"), self._switch_word, "F2"),
+            action(owner, self.tr("The line: visual reading or proposal"), self._switch_line, "Shift+F2"),
         ]
         self.takes = [
             action(owner, self.tr("Take word choice {0}").format(n + 1), partial(self.take, n), f"Ctrl+{n + 1}")
             for n in range(MOST_CHOICES)
         ]
-        self.bar = ChoiceBar([key_name(take) for take in self.takes])
+        self.bar = ChoiceBar([key_name(take) for take in self.takes], key_name(self.switches[0]))
         self.bar.picked.connect(lambda number: self.takes[number].trigger())
-        editor.cursorPositionChanged.connect(self.refresh)
-        editor.edited.connect(self._typed)
+        editor.cursorPositionChanged.connect(self._follow_cursor)
+        editor.selectionChanged.connect(self._follow_cursor)
+        editor.edited.connect(self._note_typing)
 
-    def _typed(self) -> None:
-        self._typed_at = (self._editor.text, self._editor.position)
+    def words_of(self, record: LineRecord, text: str) -> LineWords:
+        """Return the words of a line's text. Those that stand as the scholar typed them count as passed."""
+        words = LineWords(record, text)
+        typed = self._typed.get(record.line.id, {})
+        words.typed = {index for index in typed if index < len(words.spans) and words.wording(index) == typed[index]}
+        return words
+
+    def _words(self) -> LineWords | None:
+        record = self._project_state.line
+        return self.words_of(record, self._editor.text) if record else None
+
+    def _note_typing(self) -> None:
+        words = self._words()
+        if words and self._editor.is_typing:
+            self._typed_at = (self._editor.text, self._editor.position)
+            word = words.word_at(self._editor.selection)
+            if word:
+                self._typed[words.record.line.id][word.index] = words.wording(word.index)
         self.refresh()
 
+    def forget_typing(self) -> None:
+        """Stop counting the current line's words as passed because they were typed, once that typing is undone."""
+        if self._project_state.line:
+            self._typed.pop(self._project_state.line.line.id, None)
+        self._typed_at = None
+
+    def _follow_cursor(self) -> None:
+        editor = self._editor
+        is_shown = self._shown == (editor.text, editor.selection)
+        if not (is_shown or editor.is_changing):
+            self.refresh()
+
     def refresh(self) -> None:
-        """Highlight the current word and the doubtful ones, and show the choices at the cursor."""
-        record = self._project_state.line
-        if record is None:
-            self._editor.highlight_words([], None)
-            self.outline_changed.emit(())
-            self._show_choices((), "")
-            return
-        text = self._editor.text
-        cursor = self._editor.position
-        words = LineWords(record, text)
-        word = words.word_at(cursor)
-        doubtful = [] if record.status is Status.APPROVED else words.doubtful_spans()
-        self._editor.highlight_words(doubtful, word.span if word else None)
+        """Mark the current word, the doubtful ones and the changed ones, and show the choices at the cursor."""
+        editor = self._editor
+        self._shown = (editor.text, editor.selection)
+        words = self._words()
+        word = words.word_at(editor.selection) if words else None
+        self.signs = WordSigns.of(words) if words else WordSigns()
+        editor.show_signs([self.signs])
+        editor.shade_word(word.span if word else None)
         choices: Sequence[Proposal] = ()
-        if word:
+        visual = None
+        if words and word:
             choices = word.choices
             self.target = word.span
-        if self._typed_at == (text, cursor):
-            start, completions = self._project_state.counsel.completions(record, text, cursor)
+            visual = words.record.advice.entries[word.index].text
+        if words and self._typed_at == (editor.text, editor.position):
+            start, completions = self._project_state.counsel.completions(words.record, editor.text, editor.position)
             if completions:
                 choices = completions
-                self.target = (start, cursor)
+                self.target = (start, editor.position)
         self.outline_changed.emit(word.outline if word else ())
-        hint = self.tr("Tab goes to the next doubtful word.") if doubtful else self.tr("No word is left in doubt.")
-        self._show_choices(choices, hint if words.spans else "")
-
-    def _show_choices(self, choices: Sequence[Proposal], hint: str) -> None:
-        self.bar.show_choices(choices, self._editor.direction, hint)
+        self.bar.show_choices(choices, editor.direction, self._hint() if words and words.spans else "", visual)
         for number, take in enumerate(self.takes):
             take.setEnabled(number < len(choices))
+        self.refreshed.emit()
+
+    def _hint(self) -> str:
+        if self.signs.doubtful:
+            hint = self.tr("{0} selects the next doubtful word, and {1} the next word of any kind.")
+            return hint.format(key_name(self._next_doubt), key_name(self._leftward))
+        return self.tr("No word is marked, but any may be wrong. {0} selects the next word.").format(
+            key_name(self._leftward)
+        )
+
+    def _select_next(self, spans: Sequence[Span], way: int) -> bool:
+        """Select the first of the spans that lies beyond the selection in this direction, and say if there was one."""
+        selection = self._editor.selection
+        selection_start, selection_end = selection
+        if way > 0:
+            ahead = [(start, end) for start, end in spans if start >= selection_end]
+        else:
+            ahead = [(start, end) for start, end in reversed(spans) if end <= selection_start]
+        ahead = [span for span in ahead if span != selection]
+        if ahead:
+            self._editor.select(ahead[0])
+        return bool(ahead)
 
     def go_to_doubt(self, way: int, *, round_again: bool = True) -> None:
         """Select the next doubtful word if `way` is 1, or the previous one if it is -1, so that typing replaces it.
 
         With `round_again`, the search goes on from the other end of the line.
         """
-        record = self._project_state.line
-        if record is None:
-            return
-        selection_start, selection_end = self._editor.selection
-        doubtful = LineWords(record, self._editor.text).doubtful_spans()
-        if way > 0:
-            ahead = [(start, end) for start, end in doubtful if start >= selection_end]
-        else:
-            doubtful.reverse()
-            ahead = [(start, end) for start, end in doubtful if end <= selection_start]
-        if ahead:
-            self._editor.select(ahead[0])
-        elif doubtful and round_again:
-            self._editor.select(doubtful[0])
+        doubtful = self.signs.doubtful
+        if not self._select_next(doubtful, way) and doubtful and round_again:
+            self._editor.select(doubtful[0] if way > 0 else doubtful[-1])
+
+    def _step(self, leftward: int) -> None:
+        """Select the word to the left if `leftward` is 1, or to the right if it is -1. At the end, go round."""
+        way = leftward if self._editor.direction is Direction.RTL else -leftward
+        spans = word_spans(self._editor.text)
+        if spans and not self._select_next(spans, way):
+            self._editor.select(spans[0] if way > 0 else spans[-1])
+
+    def _apply(self, taken: TakenChoice) -> bool:
+        """Log a wording and put it into the text, with the cursor at its end. Return False if that fails."""
+        self._typed_at = None
+        answer = self._project_state.reject if taken.action is Action.REJECT else self._project_state.accept
+        if not answer(taken.proposal, taken.text):
+            return False
+        self._editor.select((taken.cursor, taken.cursor))
+        return True
 
     def take(self, number: int) -> None:
         """Put the choice with this index into the text, and go on to the next doubtful word."""
         record = self._project_state.line
-        choice = self.bar.choices[number]
-        if record is None or record.reading is None:
-            return
-        taken = take_word_choice(record, self._editor.text, self.target, choice)
-        self._typed_at = None
-        if self._project_state.accept(taken.proposal, taken.text):
-            self._editor.select((taken.cursor, taken.cursor))
+        if record and self._apply(take_word_choice(record, self._editor.text, self.target, self.bar.choices[number])):
             self.go_to_doubt(1, round_again=False)
+
+    def _switch_word(self) -> None:
+        words = self._words()
+        word = words.word_at(self._editor.selection) if words else None
+        taken = words.switched_word(word.index) if words and word else None
+        if taken is None or word is None:
+            self._project_state.remarked.emit(self.tr("Here the proposal and the visual reading are the same."))
+        elif self._apply(taken):
+            switched = self._words()
+            if switched and word.index < len(switched.spans):
+                self._editor.select(switched.spans[word.index])
+
+    def _switch_line(self) -> None:
+        words = self._words()
+        taken = words.switched_line() if words else None
+        if taken is None:
+            self._project_state.remarked.emit(self.tr("Here the proposal and the visual reading are the same."))
+        elif self._apply(taken):
+            self.go_to_doubt(1)
 
     def go_to_ink(self, point: QPointF) -> None:
         """Select the word whose ink is at this point of the page."""
-        record = self._project_state.line
-        if record is None:
+        words = self._words()
+        if words is None:
             return
-        spans = LineWords(record, self._editor.text).spans
-        for entry, span in zip(record.advice.entries, spans, strict=True):
-            if polygon(record.outline(entry)).containsPoint(point, Qt.FillRule.WindingFill):
+        for entry, span in zip(words.record.advice.entries, words.spans, strict=True):
+            if polygon(words.record.outline(entry)).containsPoint(point, Qt.FillRule.WindingFill):
                 self._editor.select(span)

@@ -13,37 +13,51 @@ from athar.gui.widgets.text_direction_and_highlights import lay_out
 from recognizer.direction import Direction
 
 # These sizes are in pixels.
-_FONT_SIZES = (24, 21, 18, 15)
+_FONT_SIZES = (23, 20, 17, 14)
 _GAP = 6
 _PADDING = 20
-_CAPTION_HEIGHT = 17
+_CAPTION_HEIGHT = 15
 
 
 class ChoiceBar(QWidget):
-    """This bar draws the word choices side by side. `keys` names the shortcut for each place in it."""
+    """This bar draws the word choices side by side. They stand under the word that they are for.
+
+    `keys` names the shortcut for each place in it, and `visual_key` the one that restores the visual reading.
+    """
 
     picked = Signal(int)
     """This gives the index of the choice that was clicked."""
 
-    def __init__(self, keys: Sequence[str]) -> None:
+    def __init__(self, keys: Sequence[str], visual_key: str) -> None:
         super().__init__()
         self.choices: Sequence[Proposal] = ()
         self._keys = keys
+        self._visual_key = visual_key
+        self._visual: str | None = None
+        self._word_x = 0
         self._hint = ""
         self._direction = Direction.RTL
-        self.setFixedHeight(66)
+        self.setFixedHeight(58)
         self.setAccessibleName(self.tr("Word choices"))
 
-    def show_choices(self, choices: Sequence[Proposal], direction: Direction, hint: str) -> None:
-        """Show the choices, or the hint if there are none."""
+    def show_choices(self, choices: Sequence[Proposal], direction: Direction, hint: str, visual: str | None) -> None:
+        """Show the choices, or the hint if there are none. The one whose text is `visual` is named as that reading."""
+        self._visual = visual
         self.choices = choices
         self._direction = direction
         self._hint = hint
         self.setAccessibleDescription(" / ".join(choice.text for choice in choices) or hint)
         self.update()
 
+    def stand_at(self, word_x: int) -> None:
+        """Let the choices begin this far from the left edge, or as near to that as they fit."""
+        self._word_x = word_x
+
     def _caption(self, index: int) -> str:
-        return f"{self._keys[index]} {source_name(self.choices[index].source)}"
+        choice = self.choices[index]
+        if choice.text == self._visual:
+            return self.tr("{0} or {1} · as read").format(self._keys[index], self._visual_key)
+        return f"{self._keys[index]} · {source_name(choice.source)}"
 
     def _caption_font(self) -> QFont:
         font = QFont(self.font())
@@ -61,7 +75,9 @@ class ChoiceBar(QWidget):
             if sum(widths) + _GAP * len(widths) <= self.width():
                 break
         cells = []
-        used = 0.5
+        word_distance = self.width() - self._word_x if self._direction is Direction.RTL else self._word_x
+        spare = self.width() - sum(widths) - _GAP * (len(widths) - 1) - 1
+        used = int(max(min(word_distance - _PADDING / 2, spare), 0)) + 0.5
         for width in widths:
             left = self.width() - used - width if self._direction is Direction.RTL else used
             cells.append(QRectF(left, 0.5, width, self.height() - 1))

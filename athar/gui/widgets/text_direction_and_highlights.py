@@ -33,18 +33,21 @@ def text_option(direction: Direction) -> QTextOption:
     return option
 
 
+def format_range(text: str, span: Span, text_format: QTextCharFormat) -> QTextLayout.FormatRange:
+    """Return a format for a span of the text, in the form that a `QTextLayout` takes."""
+    start, end = span
+    formatted = QTextLayout.FormatRange()
+    formatted.start = to_qt(text, start)
+    formatted.length = to_qt(text[start:], end - start)
+    formatted.format = text_format
+    return formatted
+
+
 def _shaded_ranges(text: str, spans: Iterable[Span]) -> list[QTextLayout.FormatRange]:
     shading = QTextCharFormat()
     shading.setBackground(QColor(theme.colours().changed))
     shading.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
-    ranges = []
-    for start, end in spans:
-        shaded = QTextLayout.FormatRange()
-        shaded.start = to_qt(text, start)
-        shaded.length = to_qt(text[start:], end - start)
-        shaded.format = shading
-        ranges.append(shaded)
-    return ranges
+    return [format_range(text, span, shading) for span in spans]
 
 
 def lay_out(text: str, direction: Direction, pixels: int, width: float, changed: Iterable[Span] = ()) -> QTextLayout:

@@ -1,10 +1,10 @@
 """This module makes a known text out of a project's approved lines and the machine's text of its unreviewed ones."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from athar.domain import MACHINE_LABEL, LineRecord, Page, Region, Status, Work
 from athar.errors import InputError, UserError
+from athar.evidence.suggestions.rejected_changes import without_rejected_changes
 from athar.evidence.suggestions.suggester import Suggester
 from athar.formats.known_texts.work_builder import WorkBuilder
 from athar.workflows.models.build_and_choose_language_model import project_language_model
@@ -45,7 +45,7 @@ def _machine_text(record: LineRecord, suggester: Suggester, nearby: Sequence[Rea
     """
     if record.reading:
         advice = suggester.advise(record.line.id, record.reading, nearby=nearby)
-        return replace(record, advice=advice).standing_advice.text
+        return without_rejected_changes(advice, record.rejected).text
     imported = [transcript.text for transcript in record.transcripts if transcript.by_machine]
     return imported[-1] if imported else None
 

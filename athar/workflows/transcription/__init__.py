@@ -35,8 +35,8 @@ def _folder_of(read_page: _ReadPage) -> Path:
     return item.file.path.parent
 
 
-def _with_suggestions(read_pages: Iterable[_ReadPage], counsel: Counsel) -> Iterator[_ReadPage]:
-    """Add suggestions and parallels to each page. Pages in one folder are taken to follow each other."""
+def _with_advice(read_pages: Iterable[_ReadPage], counsel: Counsel) -> Iterator[_ReadPage]:
+    """Add proposals and parallels to each page. Pages in one folder are taken to follow each other."""
     for _, in_folder in groupby(read_pages, _folder_of):
         lines_before: Sequence[LineRecord] = ()
         for current, following in pairwise(chain(in_folder, [None])):
@@ -49,6 +49,13 @@ def _with_suggestions(read_pages: Iterable[_ReadPage], counsel: Counsel) -> Iter
             record = counsel.advised_page(page.record, (lines_before, lines_after))
             yield item, dataclasses.replace(page, record=record)
             lines_before = [*lines_before[-REACH:], *page.record.lines]
+
+
+def _with_proposed_text(read_page: _ReadPage) -> _ReadPage:
+    """Put each line's proposal in the place of its visual reading."""
+    item, page = read_page
+    lines = tuple(record.with_proposed_text() for record in page.record.lines)
+    return item, dataclasses.replace(page, record=dataclasses.replace(page.record, lines=lines))
 
 
 def _workers(reader: PageReader, jobs: int | None, scheduler: str | None) -> AbstractContextManager[Workers | None]:
@@ -122,6 +129,7 @@ def transcribe(
     scheduler: str | None = None,
     replace: bool = False,
     teach: float | None = None,
+    proposal: bool = False,
 ) -> list[Path]:
     """Read the pages among `inputs`, and write one file for each of them into `folder`.
 
@@ -134,8 +142,9 @@ def transcribe(
         kind: The output format: "page", "alto", "tei", "text" or "jsonl".
         model: The name or the file of a recognition model. By default each page is read with the shipped model that
             suits it, for manuscripts or for print.
-        language_model: The file of a language model, or "none". The default is the shipped one. Only "jsonl" uses it.
-        library: Known texts, or one project or library, in which to find parallels. Only "jsonl" uses it.
+        language_model: The file of a language model, or "none". The default is the shipped one.
+        library: Known texts, or one project or library, in which to find parallels. Only "jsonl" and `proposal` use
+            the library and the language model.
         lines: Take each image as a single line.
         pages: A range such as "3-10, 15" within each PDF, TIFF or manifest. The default is all pages.
         sections: Lay out every page as print, and divide "text" output into the page's sections.
@@ -145,6 +154,7 @@ def transcribe(
             and its page counts as failed.
         teach: First learn the hand from these pages themselves, for this many minutes. If that would not make the
             reading better, there is a warning, and the pages are read as without it.
+        proposal: Write each line's proposal in place of its visual reading. "jsonl" always holds both.
 
     Returns:
         The output file of each finished page, in the order of the inputs. Pages that were skipped are included.
@@ -167,22 +177,24 @@ def transcribe(
         raise InputError(Message("{0} is a file; give a folder for the output.", folder))
     if jobs is not None and not (isinstance(jobs, int) and jobs >= 0):
         raise InputError(Message("The number of jobs has to be a whole number, and not negative."))
-    reader = PageReader.of(model, alternatives=kind != "text", printed=sections)
+    reader = PageReader.of(model, alternatives=kind != "text" or bool(proposal and library), printed=sections)
     plan = None if teach is None else Plan(teach)
     if plan:
         check_plan(plan, reader.model)
     if sections and kind == "text":
         kind = "sections"
     ngram_model = load_language_model(language_model, reader.model.codec)
-    has_evidence = kind == "jsonl"
+    has_evidence = proposal or kind == "jsonl"
     evidence_files = [*library, Path(language_model or "none")] if has_evidence else []
     models = [(each.name, each.fingerprint) for each in reader.models]
-    settings = (kind, models, fingerprint(evidence_files), str(language_model), lines, teach)
+    settings = (kind, models, fingerprint(evidence_files), str(language_model), lines, teach, proposal)
     resume_log = ResumeLog(folder, settings)
 
     with given_or_raising(report) as report:
         if library and not has_evidence:
-            report.warn(Message("Only the jsonl format holds parallels, so the library is not used."))
+            report.warn(
+                Message("Only the jsonl format and the proposal take in parallels, so the library is not used.")
+            )
         with (
             page_inputs(inputs, report, lines=lines, pages=pages) as items,
             loose_matcher(library if has_evidence else (), report) as matcher,
@@ -199,7 +211,9 @@ def transcribe(
             threads = workers.count + 1 if workers else jobs
             read_pages = read_inputs(to_read, workers or reader, report, threads)
             if has_evidence:
-                read_pages = _with_suggestions(read_pages, Counsel(ngram_model, matcher=matcher))
+                read_pages = _with_advice(read_pages, Counsel(ngram_model, matcher=matcher))
+            if proposal:
+                read_pages = map(_with_proposed_text, read_pages)
             for item, page in read_pages:
                 # Any other error, such as a full disk, would happen for every later page too, so it ends the batch.
                 try:
