@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from athar.domain import Advice, LineRecord, PageRecord, Parallel, Proposal
-from athar.domain.word_correspondence import attach, span_at
+from athar.domain.word_correspondence import Span, attach, span_at
 from athar.errors import UserError
 from athar.evidence.parallels.match_line_to_passage import REACH, Matcher
+from athar.evidence.suggestions.letter_corrections import corrections
 from athar.evidence.suggestions.rejected_changes import without_rejected_changes
 from athar.evidence.suggestions.suggester import Suggester
+from athar.evidence.suggestions.word_candidates import MOST_CHOICES
 from athar.evidence.suggestions.word_completion import complete
 from athar.store import records
 from athar.workflows.library.find_parallels import matcher_for, neighbours, query_text
@@ -22,6 +24,8 @@ from recognizer.reading import Reading
 
 # This many log entries are learnt in one step, which is short enough for the window not to notice.
 _STEP = 20
+# After one typed letter, this many corrections of the old word come before the completions.
+_CORRECTIONS_FIRST = 3
 
 
 def _readings(lines: Sequence[LineRecord]) -> list[Reading]:
@@ -184,3 +188,24 @@ class Counsel:
         start, _ = spans[index]
         typed = text[start:cursor]
         return start, complete(record.reading.posteriors, frames, text[:start], typed, visual, self.suggester.mixture)
+
+    def after_typing_over(self, record: LineRecord, text: str, span: Span, typed: str) -> list[Proposal]:
+        """Return wordings for the whole words at `span` of the text, over which the scholar has typed some letters.
+
+        They are completions of those letters, and the old words with those letters put in at a likely place.
+        """
+        if record.reading is None:
+            return []
+        start, end = span
+        new_text = text[:start] + typed + text[end:]
+        word_start, completions = self.completions(record, new_text, start + len(typed))
+        # A completion may begin a word before the typed letters, or after a space among them.
+        from_start = [(new_text[:word_start] + each.text)[start:] for each in completions]
+        completed = [replace(each, text=wording) for each, wording in zip(completions, from_start, strict=True)]
+        corrected = corrections(record.reading, text, span, typed, self.suggester.mixture)
+        if len(typed) > 1:
+            ranked = [*completed, *corrected]
+        else:
+            ranked = [*corrected[:_CORRECTIONS_FIRST], *completed, *corrected[_CORRECTIONS_FIRST:]]
+        different = {each.text: each for each in ranked if each.text != text[start:end]}
+        return list(different.values())[:MOST_CHOICES]

@@ -5,34 +5,25 @@ It is supported only if the ink alone finds it nearly as likely. A language mode
 language model prefers an edition's standard spelling to the scribe's.
 """
 
-import math
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from athar.domain import Difference, Match, Verdict
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
+from athar.evidence.suggestions.wording_scores import LanguageScores, ink_scores
 from athar.evidence.text_comparison.word_alignment import align_words
-from recognizer.ctc.forced_alignment import likelihoods
 from recognizer.direction import reorder
 from recognizer.language.letter_folding import InkSpelling, ink_forms, letter_of, letters, spells
-from recognizer.language.model_mixture import Factors
 
 # The parallel may fall this many nats behind a rival that differs from it in one letter, and more for each further
 # letter. A scribe's variant is often one letter away, but a very different wording seldom fits the ink by chance.
 _ONE_LETTER = 4.5
 _EACH_FURTHER = 2.5
 _RIVALS = 3
-# A letter that a frame lacks is given this probability there.
-_UNSEEN = 5e-5
-# Scribes' spaces say little, so one can be added or dropped cheaply.
-_LOOSE_SPACE = 0.02
-# The language model sees this many letters of the parallel on each side of a wording.
-_CONTEXT = 6
 
 
 @dataclass(frozen=True)
@@ -80,27 +71,6 @@ def _tokens(text: str) -> list[str]:
     return tokens
 
 
-def _ink_scores(analysis: LineAnalysis, tests: Sequence[_Test]) -> list[float]:
-    """Score each test's wording and then its rivals by the ink alone, in nats."""
-    trials = [(test, wording) for test in tests for wording in (test.wording, *test.rivals)]
-    used_letters = dict.fromkeys(["", " ", *"".join(wording for _, wording in trials)])
-    column_of = {letter: column for column, letter in enumerate(used_letters)}
-    table = np.full((len(analysis.folded), len(column_of)), _UNSEEN)
-    for row, frame in zip(table, analysis.folded, strict=True):
-        for letter in frame.keys() & column_of.keys():
-            row[column_of[letter]] = frame[letter]
-    # The first two columns are the blank and the space, and each gets a little of the other's probability.
-    table[:, :2] += _LOOSE_SPACE * table[:, 1::-1]
-    spelt = [(test.frames, [column_of[letter] for letter in (wording + " ").lstrip()]) for test, wording in trials]
-    return likelihoods(table, spelt)
-
-
-def _language_score(factors: Factors, test: _Test, wording: str) -> float:
-    """Score a wording by the language model, between the parallel's words on each side, in nats."""
-    text = f" {test.before} {wording} {test.after}"
-    return sum(math.log(factors[text[:end]]) for end in range(2, len(text) + 1))
-
-
 def _unspaced(text: str) -> str:
     return text.replace(" ", "")
 
@@ -109,9 +79,9 @@ def _passed(analysis: LineAnalysis, tests: Sequence[_Test], slack: float, *, unr
     """Say for each test whether the parallel's wording holds its own against every rival."""
     if not tests:
         return []
-    scores = iter(_ink_scores(analysis, tests))
-    factors = Factors(analysis.mixture)
-    factors.root(" ")
+    trials = [(test.frames, wording) for test in tests for wording in (test.wording, *test.rivals)]
+    scores = iter(ink_scores(analysis.folded, trials))
+    language = LanguageScores(analysis.mixture)
     outcomes = []
     for test in tests:
         own_score = next(scores)
@@ -121,7 +91,8 @@ def _passed(analysis: LineAnalysis, tests: Sequence[_Test], slack: float, *, unr
             lead = next(scores) - own_score - _EACH_FURTHER * further_letters
             is_beaten |= lead > _ONE_LETTER + slack
             if unreviewed:
-                language_lead = _language_score(factors, test, rival) - _language_score(factors, test, test.wording)
+                own_language = language.of(test.before, test.wording, test.after)
+                language_lead = language.of(test.before, rival, test.after) - own_language
                 is_beaten |= lead + language_lead > 0
         outcomes.append(not is_beaten)
     return outcomes
@@ -160,8 +131,8 @@ def compare(
                 frames=frames,
                 wording=reorder(wanted, analysis.direction),
                 rivals=[rival for rival in likeliest if _unspaced(rival) != _unspaced(wanted)],
-                before=letters(bare_words(" ".join(tokens[: theirs.start])))[-_CONTEXT:],
-                after=letters(bare_words(" ".join(tokens[theirs.stop :])))[:_CONTEXT],
+                before=letters(bare_words(" ".join(tokens[: theirs.start]))),
+                after=letters(bare_words(" ".join(tokens[theirs.stop :]))),
             )
         found.append(Difference(ours.start, ours.stop, visual, edition, wording, verdict))
     outcomes = _passed(analysis, list(tests.values()), slack, unreviewed=unreviewed)

@@ -103,7 +103,7 @@ class WordsInText:
         """Return the spans of the words that are in doubt, in order. An empty span is a word that was left out."""
         if self.record.status is Status.APPROVED or not self.text:
             return []
-        found = []
+        found: list[Span] = []
         for index, entry in enumerate(self.record.advice.entries):
             if not self.is_chosen(index):
                 found += self._doubts_of(index, entry)

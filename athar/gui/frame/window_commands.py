@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
-from athar.gui.frame.menus import Menus
+from athar.gui.frame.menus import Groups, Menus, Submenu
 from athar.gui.jobs.background_threads import Job, Lane
 from athar.gui.translation import isolated
 from athar.workflows.local_files import preferences, recent_projects
@@ -19,6 +19,8 @@ from athar.workflows.report import Report
 from athar.workflows.review import Review, signature
 
 if TYPE_CHECKING:
+    from athar.gui.markup.markup_commands import MarkupCommands
+    from athar.gui.review.review_panel import ReviewPanel
     from athar.gui.window import MainWindow
 
 
@@ -48,7 +50,7 @@ class WindowCommands(QObject):
 
     def _colour_menu(self, owner: QWidget) -> QAction:
         """Return the entry that opens the choice of themes."""
-        menu = QMenu(self.tr("Colou&rs"), owner)
+        menu = QMenu(self.tr("Colo&urs"), owner)
         group = QActionGroup(menu)
         for choice, text in (("light", self.tr("&Light")), ("dark", self.tr("&Dark")), ("", self.tr("As the &system"))):
             entry = action(menu, text, partial(self.set_theme, choice))
@@ -79,14 +81,38 @@ class WindowCommands(QObject):
             self.tr("&Edit"): [review.edit_actions, [opened.description.ask], self._personal],
             self.tr("&View"): [opened.views, panels, manuscript.page.actions(), appearance],
             self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
-            self.tr("&Review"): [*review.review_actions, [opened.align_and_merge.approve]],
-            self.tr("&Markup"): review.markup.groups,
+            self.tr("&Review"): [*self._review_menu(review), [opened.align_and_merge.approve]],
+            self.tr("&Markup"): self._markup_menu(review.markup),
             self.tr("&Pages"): manuscript.page_commands.groups,
             self.tr("L&ines"): manuscript.lines.groups,
             self.tr("&Teach"): opened.teaching.groups,
             self.tr("&Language"): opened.language.groups,
             self.tr("&Help"): [[self._shortcuts]],
         }
+
+    def _review_menu(self, review: "ReviewPanel") -> Groups:
+        words = review.words
+        return [
+            [*review.decisions.commands, review.drop_edit],
+            [
+                *words.switches,
+                Submenu(self.tr("&Select a word"), [*words.keys.moves, *words.keys.by_number]),
+                Submenu(self.tr("Word &choices"), words.takes),
+            ],
+            review.card.commands,
+            [Submenu(self.tr("&Other readings"), review.readings.commands)],
+        ]
+
+    def _markup_menu(self, markup: "MarkupCommands") -> Groups:
+        damage, scribe, editor, structure, quotations, names, remarks, red_ink, at_cursor = markup.groups
+        kinds = [
+            Submenu(self.tr("&Damage and gaps"), damage),
+            Submenu(self.tr("The &scribe's work"), scribe),
+            Submenu(self.tr("The &editor's changes"), editor),
+            Submenu(self.tr("&Headings, paragraphs and verse"), structure),
+            Submenu(self.tr("&Quotations and names"), [*quotations, *names]),
+        ]
+        return [kinds, remarks, red_ink, at_cursor]
 
     def _list_recent(self) -> None:
         self.recent.clear()

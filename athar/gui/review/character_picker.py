@@ -9,22 +9,18 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from athar.gui import theme
 
-_ROWS = (
-    "\u064e\u064f\u0650\u064b\u064c\u064d\u0651\u0652\u0670\u0653\u0654\u0655ءٱآ،؛؟«»",
-    "ٮڡٯںڢڧڨڭپچژگکیۀڤڠڽݢ۝",
-)
 
-
-def _character_button(char: str) -> QToolButton:
+def _character_button(char: str, name: str) -> QToolButton:
     key = QToolButton(autoRaise=True)
+    key.setObjectName("character")
     # A vowel sign needs a stroke to stand on.
     key.setText(f"ـ{char}ـ" if unicodedata.combining(char) else char)
-    key.setFont(theme.arabic(26, scaled=False))
+    key.setFont(theme.arabic(23, scaled=False))
     key.setFixedHeight(44)
     key.setMinimumWidth(22)
     key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    key.setToolTip(unicodedata.name(char).removeprefix("ARABIC ").capitalize())
-    key.setAccessibleName(key.toolTip())
+    key.setToolTip(name)
+    key.setAccessibleName(name)
     return key
 
 
@@ -38,10 +34,58 @@ class CharacterPicker(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(1)
         self.keys: dict[str, QToolButton] = {}
-        for row, chars in enumerate(_ROWS):
-            for column, char in enumerate(chars):
-                key = _character_button(char)
+        for row, names in enumerate((self._signs(), self._rare_letters())):
+            for column, (char, name) in enumerate(names.items()):
+                key = _character_button(char, name)
                 self.keys[char] = key
                 key.clicked.connect(partial(lambda char, *_: insert(char), char))
                 grid.addWidget(key, row, column)
         self.hide()
+
+    def _signs(self) -> dict[str, str]:
+        return {
+            "\u064e": self.tr("Fatha"),
+            "\u064f": self.tr("Damma"),
+            "\u0650": self.tr("Kasra"),
+            "\u064b": self.tr("Fathatan"),
+            "\u064c": self.tr("Dammatan"),
+            "\u064d": self.tr("Kasratan"),
+            "\u0651": self.tr("Shadda"),
+            "\u0652": self.tr("Sukun"),
+            "\u0670": self.tr("Dagger alif"),
+            "\u0653": self.tr("Madda"),
+            "\u0654": self.tr("Hamza above"),
+            "\u0655": self.tr("Hamza below"),
+            "ء": self.tr("Hamza"),
+            "ٱ": self.tr("Alif wasla"),
+            "آ": self.tr("Alif with madda"),
+            "،": self.tr("Comma"),
+            "؛": self.tr("Semicolon"),
+            "؟": self.tr("Question mark"),
+            "«": self.tr("Opening quotation mark"),
+            "»": self.tr("Closing quotation mark"),
+        }
+
+    def _rare_letters(self) -> dict[str, str]:
+        return {
+            "ٮ": self.tr("Undotted ba"),
+            "ڡ": self.tr("Undotted fa"),
+            "ٯ": self.tr("Undotted qaf"),
+            "ں": self.tr("Undotted nun"),
+            "ڢ": self.tr("Maghribi fa"),
+            "ڧ": self.tr("Maghribi qaf"),
+            "ڨ": self.tr("Qaf with three dots"),
+            "ڭ": self.tr("Kaf with three dots"),
+            "پ": self.tr("Persian pe"),
+            "چ": self.tr("Persian che"),
+            "ژ": self.tr("Persian zhe"),
+            "گ": self.tr("Persian gaf"),
+            "ک": self.tr("Persian kaf"),
+            "ی": self.tr("Persian ye"),
+            "ۀ": self.tr("Persian he with ye above"),
+            "ڤ": self.tr("Fa with three dots"),
+            "ڠ": self.tr("Jawi nga"),
+            "ڽ": self.tr("Jawi nya"),
+            "ݢ": self.tr("Jawi ga"),
+            "۝": self.tr("End of a Qur'anic verse"),
+        }

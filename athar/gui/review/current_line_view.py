@@ -10,6 +10,7 @@ from athar.gui.pages.page_view import WORD_HIGHLIGHT, outline_pen
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.ink_strips import MARGIN, InkStrips, Strip, ink_height, largest_font, row_height
 from athar.gui.review.line_editor import LineEditor
+from athar.gui.review.word_keys import numbered_words
 from athar.gui.review.word_spacing import spacing
 from recognizer.direction import Direction
 from recognizer.geometry import Points
@@ -36,6 +37,7 @@ class CurrentLineView(QWidget):
         self._word_outline: Points = ()
         self._indent = 0.0
         self._text_end = 0.0
+        self._shows_numbers = False
         self._slide = 0
         """This many pixels of the line's beginning are out of view."""
         self.setAccessibleName(self.tr("The line's ink"))
@@ -44,6 +46,7 @@ class CurrentLineView(QWidget):
         editor.setParent(self._text_row)
         strips.changed.connect(self.update)
         editor.edited.connect(self._space_words)
+        editor.alt_held.connect(self._show_numbers)
         editor.cursorPositionChanged.connect(self._follow_cursor)
 
     def _ink_size(self) -> QSize:
@@ -114,6 +117,11 @@ class CurrentLineView(QWidget):
             self._place_editor()
             self.update()
 
+    def _show_numbers(self, shown: bool) -> None:
+        if shown != self._shows_numbers:
+            self._shows_numbers = shown
+            self.update()
+
     def highlight_word(self, outline: Points) -> None:
         """Highlight the word that has this outline on the page. An empty outline highlights nothing."""
         if outline != self._word_outline:
@@ -150,6 +158,8 @@ class CurrentLineView(QWidget):
             painter.fillRect(event.rect(), QColor(colours.base))
             if event.rect().top() < self._ink_size().height():
                 self._paint_ink(painter)
+            if self._shows_numbers:
+                self._paint_numbers(painter)
             painter.setPen(QPen(QColor(colours.accent), _BORDER, j=Qt.PenJoinStyle.MiterJoin))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(QRectF(self.rect()).adjusted(1, 1, -1, -1))
@@ -175,6 +185,17 @@ class CurrentLineView(QWidget):
         painter.setBrush(WORD_HIGHLIGHT)
         painter.drawPolygon(polygon(self._word_outline))
         painter.restore()
+
+    def _paint_numbers(self, painter: QPainter) -> None:
+        """Draw, above each word, the digit that selects it."""
+        colours = theme.colours()
+        side = self.fontMetrics().height()
+        top = self._ink_size().height() - side
+        for digit, (start, end) in numbered_words(self._editor.text, self._editor.position).items():
+            badge = QRect((self.cursor_x(start) + self.cursor_x(end) - side) // 2, top, side, side)
+            painter.fillRect(badge, QColor(colours.accent))
+            painter.setPen(QColor(colours.base))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, digit)
 
     def _paint_arrows(self, painter: QPainter, strip: Strip, area: QRect) -> None:
         """Draw an arrow at each edge beyond which the line goes on."""

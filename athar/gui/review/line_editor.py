@@ -1,7 +1,7 @@
 """This module has the text box in which the scholar edits the line under review."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -19,6 +19,8 @@ class LineEditor(SignedText):
 
     edited = Signal()
     """This is emitted when the scholar or `retype` changes the text, but not when `show_text` does."""
+    alt_held = Signal(bool)
+    """This says whether the Alt key is down."""
 
     def __init__(self, panel: QWidget) -> None:
         super().__init__(panel)
@@ -105,6 +107,19 @@ class LineEditor(SignedText):
         """Keep the text still. The view moves the whole box together with the ink."""
         self.verticalScrollBar().setValue(0)
         self.horizontalScrollBar().setValue(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.alt_held.emit(event.key() == Qt.Key.Key_Alt)
+        super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Alt:
+            self.alt_held.emit(False)
+        super().keyReleaseEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.alt_held.emit(False)
+        super().focusOutEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

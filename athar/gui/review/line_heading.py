@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 from athar.domain import LineRecord, Region, Status
 from athar.gui import theme
 from athar.gui.project.project_state import ProjectState
+from athar.gui.translation import isolated
 from athar.gui.widgets.display_names import region_name
 
 
@@ -49,7 +50,7 @@ class LineHeading(QWidget):
                 Status.ILLEGIBLE: self.tr("Marked illegible by {0}"),
             }[record.status]
         reviewer = record.decision.reviewer if record.decision else ""
-        parts = [state.format(reviewer)]
+        parts = [state.format(isolated(reviewer))]
         if record.second_look:
             parts.append(self.tr("new outline: look again"))
         if record.draft is not None:

@@ -7,16 +7,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTextBrowser
 
-from athar.domain import Action, Decision, Proposal, Status
+from athar.domain import Action, Decision, Proposal, Source, Status
 from athar.domain.join_decision_logs import MERGER
 from athar.gui import theme
 from athar.gui.markup.mark_labels_and_keys import MarkKinds
 from athar.gui.parallels.citation_text import cited
 from athar.gui.project.project_state import ProjectState
-from athar.gui.translation import isolated
+from athar.gui.translation import isolated, translated
 from athar.gui.widgets.display_names import source_name
+from recognizer.messages import Message
 
 _ACTIONS_THAT_SHOW_DRAFT = (Action.ACCEPT, Action.EDIT, Action.UNDO, Action.SUPERSEDE)
+_LOGGED_MODEL_NAMES = {str(name): name for name in (Message("this project's words"), Message("the parallel"))}
+"""The log keeps these names of language models as plain English, so each is mapped back to its message."""
 
 
 class _HistoryRow(NamedTuple):
@@ -25,8 +28,14 @@ class _HistoryRow(NamedTuple):
 
 
 def _origin_of(proposal: Proposal) -> str:
-    origin = cited(proposal.citation) if proposal.citation else proposal.origin
-    return f"{source_name(proposal.source)}, {isolated(origin)}"
+    if proposal.citation:
+        origin = cited(proposal.citation)
+    elif proposal.source is Source.LANGUAGE:
+        names = (_LOGGED_MODEL_NAMES.get(name, name) for name in proposal.origin.split(" + "))
+        origin = translated(Message.joined(names, " + "))
+    else:
+        origin = proposal.origin
+    return " · ".join(filter(None, (source_name(proposal.source), isolated(origin))))
 
 
 def _text_of(entry: Decision) -> str:
@@ -87,7 +96,9 @@ class HistoryView(QTextBrowser):
         """Return the rows for a line's readings and then for its log, in the reverse of the order shown."""
         readings, log = self._project_state.project.history(line_id)
         undone = {entry.undoes for entry in log}
-        rows = [_HistoryRow(self.tr("Read by {0}").format(reading.model), reading.visual) for reading in readings]
+        rows = [
+            _HistoryRow(self.tr("Read by {0}").format(isolated(reading.model)), reading.visual) for reading in readings
+        ]
         for entry in log:
             text = _text_of(entry)
             if entry.draft and entry.draft != text and entry.action in _ACTIONS_THAT_SHOW_DRAFT:

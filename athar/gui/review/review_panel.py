@@ -35,7 +35,7 @@ _WHEEL_STEP = 120
 class ReviewPanel(QWidget):
     """This panel shows the line under review, and owns the commands for editing it, deciding it and moving on.
 
-    The menus are built from `review_actions`, `view_actions`, `go_actions` and `edit_actions`. `changing_actions`
+    The menus hold its parts' commands, `view_actions`, `go_actions` and `edit_actions`. `changing_actions`
     lists the commands that change the project, which a read-only project does not allow.
     """
 
@@ -101,14 +101,6 @@ class ReviewPanel(QWidget):
         self.doubtful_first = action(self, self.tr("Most &doubtful first"), self._set_order)
         self.doubtful_first.setCheckable(True)
         self.doubtful_first.setChecked(self._project_state.doubtful_first)
-        self.review_actions: list[list[QAction]] = [
-            self.decisions.commands,
-            [self.drop_edit],
-            self.words.moves,
-            [*self.words.switches, *self.words.takes],
-            self.card.commands,
-            self.readings.commands,
-        ]
 
     def _make_view_and_go_actions(self) -> None:
         state = self._project_state

@@ -1,4 +1,4 @@
-"""This module follows the word that the cursor is in, moves between words, and offers choices and completions."""
+"""This module follows the word that the cursor is in, and offers its choices, completions and corrections."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,9 +14,9 @@ from athar.gui.pages.page_image_loader import polygon
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.word_choice_bar import ChoiceBar
+from athar.gui.review.word_keys import WordKeys
 from athar.gui.review.word_signs import WordSigns
 from athar.workflows.line_evidence import MOST_CHOICES, LineWords, TakenChoice, take_word_choice
-from recognizer.direction import Direction
 
 
 class CurrentWord(QObject):
@@ -34,20 +34,13 @@ class CurrentWord(QObject):
         """These are the text and the cursor after the last keystroke. Completions are offered until either changes."""
         self._typed: dict[str, dict[int, str]] = defaultdict(dict)
         """This holds, by a line's id and an entry's index, the wording that the scholar last typed for it."""
+        self._typed_over: tuple[str, Span] | None = None
+        """If the latest typing began on selected words, these are the text at that time and the span of those words."""
         self._shown: tuple[object, ...] = ()
         self.target: Span = (0, 0)
         """A choice would replace this span of the text."""
         self.signs = WordSigns()
-        self._next_doubt = action(owner, self.tr("Next doubtful &word"), partial(self.go_to_doubt, 1), "Tab")
-        self._leftward = action(owner, self.tr("Select the word to the left"), partial(self._step, 1), "Alt+Left")
-        self.moves = [
-            self._next_doubt,
-            action(
-                owner, self.tr("Previous doubtful word"), partial(self.go_to_doubt, -1), "Shift+Tab", "Shift+Backtab"
-            ),
-            self._leftward,
-            action(owner, self.tr("Select the word to the right"), partial(self._step, -1), "Alt+Right"),
-        ]
+        self.keys = WordKeys(owner, editor, lambda: self.signs.doubtful)
         self.switches = [
             action(owner, self.tr("The word: visual reading or proposal"), self._switch_word, "F2"),
             action(owner, self.tr("The line: visual reading or proposal"), self._switch_line, "Shift+F2"),
@@ -76,11 +69,31 @@ class CurrentWord(QObject):
     def _note_typing(self) -> None:
         words = self._words()
         if words and self._editor.is_typing:
-            self._typed_at = (self._editor.text, self._editor.position)
+            self._follow_typing()
             word = words.word_at(self._editor.selection)
             if word:
                 self._typed[words.record.line.id][word.index] = words.wording(word.index)
         self.refresh()
+
+    def _follow_typing(self) -> None:
+        text, (start, end) = self._editor.before_edit
+        if start < end:
+            starts, ends = zip(*word_spans(text) or [(0, 0)], strict=True)
+            self._typed_over = (text, (start, end)) if start in starts and end in ends else None
+        elif self._typed_at != (text, end):
+            self._typed_over = None
+        self._typed_at = (self._editor.text, self._editor.position)
+
+    def _offers_while_typing(self, record: LineRecord) -> tuple[int, Sequence[Proposal]]:
+        """Return where the typed word starts, and the wordings that may take the place of it up to the cursor."""
+        counsel = self._project_state.counsel
+        text = self._editor.text
+        cursor = self._editor.position
+        if self._typed_over:
+            old_text, (start, end) = self._typed_over
+            if start <= cursor and text[:start] + text[cursor:] == old_text[:start] + old_text[end:]:
+                return start, counsel.after_typing_over(record, old_text, (start, end), text[start:cursor])
+        return counsel.completions(record, text, cursor)
 
     def forget_typing(self) -> None:
         """Stop counting the current line's words as passed because they were typed, once that typing is undone."""
@@ -110,7 +123,7 @@ class CurrentWord(QObject):
             self.target = word.span
             visual = words.record.advice.entries[word.index].text
         if words and self._typed_at == (editor.text, editor.position):
-            start, completions = self._project_state.counsel.completions(words.record, editor.text, editor.position)
+            start, completions = self._offers_while_typing(words.record)
             if completions:
                 choices = completions
                 self.target = (start, editor.position)
@@ -121,41 +134,13 @@ class CurrentWord(QObject):
         self.refreshed.emit()
 
     def _hint(self) -> str:
+        start, end = self._editor.selection
+        if start < end:
+            return self.tr("Type the word, or only its right letter.")
         if self.signs.doubtful:
-            hint = self.tr("{0} selects the next doubtful word, and {1} the next word of any kind.")
-            return hint.format(key_name(self._next_doubt), key_name(self._leftward))
-        return self.tr("No word is marked, but any may be wrong. {0} selects the next word.").format(
-            key_name(self._leftward)
-        )
-
-    def _select_next(self, spans: Sequence[Span], way: int) -> bool:
-        """Select the first of the spans that lies beyond the selection in this direction, and say if there was one."""
-        selection = self._editor.selection
-        selection_start, selection_end = selection
-        if way > 0:
-            ahead = [(start, end) for start, end in spans if start >= selection_end]
-        else:
-            ahead = [(start, end) for start, end in reversed(spans) if end <= selection_start]
-        ahead = [span for span in ahead if span != selection]
-        if ahead:
-            self._editor.select(ahead[0])
-        return bool(ahead)
-
-    def go_to_doubt(self, way: int, *, round_again: bool = True) -> None:
-        """Select the next doubtful word if `way` is 1, or the previous one if it is -1, so that typing replaces it.
-
-        With `round_again`, the search goes on from the other end of the line.
-        """
-        doubtful = self.signs.doubtful
-        if not self._select_next(doubtful, way) and doubtful and round_again:
-            self._editor.select(doubtful[0] if way > 0 else doubtful[-1])
-
-    def _step(self, leftward: int) -> None:
-        """Select the word to the left if `leftward` is 1, or to the right if it is -1. At the end, go round."""
-        way = leftward if self._editor.direction is Direction.RTL else -leftward
-        spans = word_spans(self._editor.text)
-        if spans and not self._select_next(spans, way):
-            self._editor.select(spans[0] if way > 0 else spans[-1])
+            hint = self.tr("{0} selects the next doubtful word. Hold Alt to select any word by its number.")
+            return hint.format(key_name(self.keys.next_doubt))
+        return self.tr("No word is marked, but any may be wrong. Hold Alt to select one by its number.")
 
     def _apply(self, taken: TakenChoice) -> bool:
         """Log a wording and put it into the text, with the cursor at its end. Return False if that fails."""
@@ -170,7 +155,7 @@ class CurrentWord(QObject):
         """Put the choice with this index into the text, and go on to the next doubtful word."""
         record = self._project_state.line
         if record and self._apply(take_word_choice(record, self._editor.text, self.target, self.bar.choices[number])):
-            self.go_to_doubt(1, round_again=False)
+            self.keys.go_to_doubt(1, round_again=False)
 
     def _switch_word(self) -> None:
         words = self._words()
@@ -189,7 +174,7 @@ class CurrentWord(QObject):
         if taken is None:
             self._project_state.remarked.emit(self.tr("Here the proposal and the visual reading are the same."))
         elif self._apply(taken):
-            self.go_to_doubt(1)
+            self.keys.go_to_doubt(1)
 
     def go_to_ink(self, point: QPointF) -> None:
         """Select the word whose ink is at this point of the page."""

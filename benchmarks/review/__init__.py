@@ -1,0 +1,1 @@
+"""These benchmarks measure the work of reviewing."""
