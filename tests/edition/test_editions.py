@@ -95,7 +95,9 @@ def test_word_runs_from_the_right_with_real_footnotes_and_verse_in_two_columns(a
     written = {note.values()[0]: "".join(note.itertext()) for note in footnotes}
     assert [written[number].removeprefix(" ") for number in called] == read(edition)[1]
     assert ["".join(cell.itertext()).split()[0] for cell in document.iter("{*}tc")] == ["تعلم", "وليس"]
-    assert document.find(".//{*}bidiVisual") is not None and "8 approved, 1 doubtful" in "".join(document.itertext())
+    assert document.find(".//{*}bidiVisual") is not None
+    assert "المعتمد ٨، والمشكوك فيه ١" in "".join(document.itertext())
+    assert "reviewed" not in "".join(document.itertext())
 
 
 def pdf_text(path):

@@ -1,11 +1,13 @@
-"""This module puts citations into Arabic. Libraries and logs store their locations in English."""
+"""This module puts citations and folio numbers into Arabic. Libraries and logs store them in English."""
 
 import re
 
 from athar.domain.known_text_and_parallel_types import MACHINE_LABEL, Citation
 
+ARABIC_DIGITS = str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩")
 _MACHINE_LABEL_IN_ARABIC = "[قراءة آلية]"
-_SIDES = {"r": "و", "v": "ظ", "a": "أ", "b": "ب", "": ""}
+_SIDES = {"r": "و", "v": "ظ", "a": "أ", "b": "ب"}
+_REPEATS = {"bis": " مكرر ", "ter": " مكرر ثانٍ ", "quater": " مكرر ثالث ", "": ""}
 _SURA_NAMES = (
     "الفاتحة، البقرة، آل عمران، النساء، المائدة، الأنعام، الأعراف، الأنفال، التوبة، يونس، هود، يوسف، الرعد، إبراهيم، "
     "الحجر، النحل، الإسراء، الكهف، مريم، طه، الأنبياء، الحج، المؤمنون، النور، الفرقان، الشعراء، النمل، القصص، "
@@ -20,14 +22,25 @@ _SURA_NAMES = (
 _SURAS = _SURA_NAMES.split("، ")
 _COUNTED = {"vol.": "ج", "p.": "ص", "line": "س", "¶": "فقرة", "scan": "صورة"}
 _COUNTED_PART = re.compile(r"(vol\.|p\.|line|¶|scan) (.+)")
-_NUMBER_AND_SIDE = re.compile(r"(\d+)([rvab]?)")
+_FOLIO_SIDE = re.compile(r"(\d+)(bis|ter|quater)? ?([rvabوظأب]?)")
+_FOLIO_OR_OPENING = re.compile(rf"{_FOLIO_SIDE.pattern}([-–]{_FOLIO_SIDE.pattern})?")
 _NUMBERED_LINE = re.compile(r"l(\d+)")
 _VERSE = re.compile(r"(\d{1,3}):(\d+)")
 
 
-def _with_arabic_side(number: str) -> str:
-    found = _NUMBER_AND_SIDE.fullmatch(number)
-    return found[1] + _SIDES[found[2]] if found else number
+def _side_in_arabic(found: re.Match[str]) -> str:
+    number, repeat, side = found.groups("")
+    return (number + _REPEATS[repeat] + _SIDES.get(side, side)).strip()
+
+
+def folio_in_arabic(folio: str) -> str:
+    """Return the number of a folio or an opening as Arabic editions write it. Any other name stays as it is.
+
+    Example:
+        >>> [folio_in_arabic(name) for name in ("3r", "12bis v", "cover")]
+        ['3و', '12 مكرر ظ', 'cover']
+    """
+    return _FOLIO_SIDE.sub(_side_in_arabic, folio) if _FOLIO_OR_OPENING.fullmatch(folio) else folio
 
 
 def _part_in_arabic(part: str) -> str:
@@ -39,8 +52,8 @@ def _part_in_arabic(part: str) -> str:
     if counted:
         unit, number = counted.groups()
         line = _NUMBERED_LINE.fullmatch(number)
-        return f"{_COUNTED[unit]} {line[1] if line else _with_arabic_side(number)}"
-    folio = _with_arabic_side(part)
+        return f"{_COUNTED[unit]} {line[1] if line else folio_in_arabic(number)}"
+    folio = folio_in_arabic(part)
     return part if folio == part else f"ق {folio}"
 
 

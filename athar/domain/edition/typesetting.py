@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from itertools import groupby, pairwise
 
-from athar.domain.edition.arabic_citations import citation_in_arabic
+from athar.domain.edition.arabic_citations import ARABIC_DIGITS, citation_in_arabic, folio_in_arabic
 from athar.domain.edition.headings_paragraphs_verses import Block, Edition, LineSpan
+from athar.domain.edition.title_page import front_matter, notices
 from athar.domain.lines import LineRecord, Page, Region, Status
 from athar.domain.manuscript_description import Description
 from athar.domain.markup import REMARKS, REPLACEMENTS, Kind, Mark
@@ -54,15 +55,12 @@ class Book:
     editor: str
     front: Sequence[str]
     """These lines stand under the title."""
-    notices: Sequence[tuple[str, Direction]]
-    """These sentences say what the signs mean and how much has been reviewed. Each comes with its direction."""
+    notices: Sequence[str]
+    """These sentences say what the signs mean and how much has been reviewed."""
     direction: Direction
     paragraphs: Sequence[Paragraph]
 
 
-ARABIC_DIGITS = str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩")
-_LEGEND = "ما تحته نقط لم يُراجع، وما تحته خط متموج مشكوك فيه، و[…] ما لم يُقرأ، وما بين [ ] زيادة من المحقق."
-_LEGEND_IN_ENGLISH = "Dotted underline: not reviewed. Wavy underline: doubtful. […]: not read. [ ]: supplied."
 _STYLES = {Kind.RED: Style.RED, Kind.UNCLEAR: Style.UNCLEAR, Kind.DELETION: Style.STRUCK}
 _BY_STATUS = {Status.UNREVIEWED: Style.UNREVIEWED, Status.DOUBTFUL: Style.UNCLEAR, Status.ILLEGIBLE: Style.UNCLEAR}
 _BRACKETS = {Kind.QURAN: "﴿﴾", Kind.QUOTATION: "«»", Kind.ADDITION: "⟨⟩"}
@@ -81,7 +79,7 @@ def folio_sign(page: Page, latin: bool) -> str:
 
     sign, side_count = _SIDE.subn(respelt, page.folio or page.name)
     if side_count and not latin:
-        sign = sign.translate(ARABIC_DIGITS)
+        sign = folio_in_arabic(sign).translate(ARABIC_DIGITS)
     return f"/{sign}/"
 
 
@@ -302,7 +300,7 @@ class _Typesetter:
             self._set_words(stretch, start, end, active, style)
         if record.rivals:
             wordings = "؛ ".join(f"{rival.reviewer}: «{rival.text}»" for rival in record.rivals)
-            self._put("", footnote=f"خلاف لم يُحسم (in conflict). {wordings}.")
+            self._put("", footnote=f"خلاف لم يُحسم. {wordings}.")
 
     def _set_aside(self, region: Region, lines: Sequence[LineSpan]) -> None:
         """Set lines from outside the running text.
@@ -385,32 +383,20 @@ def _tidied(runs: Sequence[Run]) -> list[Run]:
     return found
 
 
-def _front(description: Description) -> list[str]:
-    """Return the lines that stand under the title, one for each fact that the description gives."""
-    location = "، ".join(filter(None, (description.repository, description.place, description.shelfmark)))
-    facts = (
-        ("", description.author),
-        ("تحقيق: ", description.editor),
-        (f"الأصل ({description.siglum}): " if description.siglum else "الأصل: ", location),
-        ("الناسخ: ", description.scribe),
-        ("تاريخ النسخ: ", description.date),
-        ("الخط: ", description.hands),
-        *((f"({siglum}): ", name) for siglum, name in description.witnesses),
-        ("", description.licence),
-    )
-    return [name + value for name, value in facts if value]
-
-
 def typeset(edition: Edition, title: str, description: Description, summary: str, *, diplomatic: bool = False) -> Book:
     """Set an edition as a book, in the direction that most of its lines have.
 
-    `title` is used if the description has none, and `summary` says how much has been reviewed. A diplomatic text
-    keeps the manuscript's own words and line breaks, and a reading text takes in the editor's changes.
+    `title` is used if the description has none, and `summary` says in English how much has been reviewed. A diplomatic
+    text keeps the manuscript's own words and line breaks, and a reading text takes in the editor's changes.
     """
     counts = Counter(record.direction for page in edition.pages for record in page.lines)
     direction = max(Direction, key=counts.__getitem__)
-    notices = [(_LEGEND_IN_ENGLISH, Direction.LTR), (summary, Direction.LTR)]
-    if direction is Direction.RTL:
-        notices.insert(0, (_LEGEND, Direction.RTL))
     paragraphs = list(_Typesetter(edition, description, diplomatic).paragraphs())
-    return Book(description.title or title, description.editor, _front(description), notices, direction, paragraphs)
+    return Book(
+        title=description.title or title,
+        editor=description.editor,
+        front=front_matter(description),
+        notices=notices(edition, direction, summary),
+        direction=direction,
+        paragraphs=paragraphs,
+    )

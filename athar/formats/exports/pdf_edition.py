@@ -12,7 +12,8 @@ from pathlib import Path
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 
-from athar.domain.edition.typesetting import ARABIC_DIGITS, Book, Paragraph, Run
+from athar.domain.edition.arabic_citations import ARABIC_DIGITS
+from athar.domain.edition.typesetting import Book, Paragraph, Run
 from athar.domain.markup import Kind
 from athar.formats.exports.pdf_text_rows import HiddenText, Letter, PdfFont
 from recognizer.direction import Direction
@@ -94,11 +95,9 @@ class _PageWriter:
                 notes += self.rows([Run(f"{label} {run.footnote}")], _NOTE_SIZE, _TEXT_WIDTH)
         yield word, notes
 
-    def rows(
-        self, runs: Sequence[Run], size: float, available: float, direction: Direction | None = None
-    ) -> list[_Row]:
+    def rows(self, runs: Sequence[Run], size: float, available: float) -> list[_Row]:
         """Break text into rows of the `available` width, and number its footnotes."""
-        direction = direction or self._direction
+        direction = self._direction
         rows = [_Row(size, direction)]
         space_width = size * self.font.width([Letter(" ")], direction)
         for word, notes in self._words(runs):
@@ -194,9 +193,9 @@ class _PageWriter:
             self._waiting_notes += notes
         self._y -= space_after
 
-    def put_centred(self, text: str, size: float, direction: Direction | None = None, space_after: float = 0) -> None:
+    def put_centred(self, text: str, size: float, space_after: float = 0) -> None:
         """Draw a plain text in the middle of the page's width."""
-        rows = self.rows([Run(text)], size, _TEXT_WIDTH, direction)
+        rows = self.rows([Run(text)], size, _TEXT_WIDTH)
         self.put([rows], centred=True, space_after=space_after)
 
     def put_paragraph(self, paragraph: Paragraph) -> None:
@@ -235,9 +234,9 @@ def write(book: Book, font: Path, warn: Callable[[Message], None], tick: Callabl
     pages.put_centred(book.title, _TITLE_SIZE, space_after=8)
     for text in book.front:
         pages.put_centred(text, _FRONT_MATTER_SIZE)
-    for number, (text, direction) in enumerate(book.notices, 1):
+    for number, text in enumerate(book.notices, 1):
         is_last = number == len(book.notices)
-        pages.put_centred(text, _NOTICE_SIZE, direction, space_after=16 if is_last else 0)
+        pages.put_centred(text, _NOTICE_SIZE, space_after=16 if is_last else 0)
     for paragraph in book.paragraphs:
         tick()
         pages.put_paragraph(paragraph)

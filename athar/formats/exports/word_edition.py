@@ -171,7 +171,7 @@ class _TextWriter:
             _add(properties, "rtl")
         return run
 
-    def _add_footnote(self, paragraph: Element, text: str, direction: Direction) -> None:
+    def _add_footnote(self, paragraph: Element, text: str) -> None:
         """Add a footnote. Its number in the paragraph stands in brackets, as is usual in Arabic editions."""
         self._footnote_count += 1
         _add(self._add_superscript_run(paragraph), "t").text = "("
@@ -180,34 +180,31 @@ class _TextWriter:
         footnote = _add(self.footnotes, "footnote", id=self._footnote_count)
         note = self.add_paragraph(footnote, "footnote text", [])
         _add(self._add_superscript_run(note), "footnoteRef")
-        self._add_runs(note, [Run(f" {text}")], direction)
+        self._add_runs(note, [Run(f" {text}")])
 
-    def _add_runs(self, paragraph: Element, runs: Iterable[Run], direction: Direction) -> None:
+    def _add_runs(self, paragraph: Element, runs: Iterable[Run]) -> None:
         for run in runs:
             # Word takes the direction of neutral characters from their run, not from their neighbours.
             # So each change of direction begins a new run.
-            against_line = runs_against(run.text, direction)
+            against_line = runs_against(run.text, self._direction)
             for is_against, pairs in groupby(zip(against_line, run.text, strict=True), itemgetter(0)):
                 text = "".join(char for _, char in pairs)
                 is_other_script = is_against and any(map(str.isalpha, text))
-                right_to_left = (direction is Direction.RTL) != is_other_script
+                right_to_left = (self._direction is Direction.RTL) != is_other_script
                 _add_run(paragraph, text, run.style, right_to_left)
             if run.footnote:
-                self._add_footnote(paragraph, run.footnote, direction)
+                self._add_footnote(paragraph, run.footnote)
 
-    def add_paragraph(
-        self, parent: Element, style: str, runs: Sequence[Run], direction: Direction | None = None
-    ) -> Element:
-        """Add a paragraph in the named style, and return it. Its direction is the book's unless one is given."""
-        direction = direction or self._direction
+    def add_paragraph(self, parent: Element, style: str, runs: Sequence[Run]) -> Element:
+        """Add a paragraph in the named style, and return it."""
         paragraph = _add(parent, "p")
         layout = _add(paragraph, "pPr")
         _add(layout, "pStyle", _style_id(style))
-        _add(layout, "bidi", int(direction is Direction.RTL))
+        _add(layout, "bidi", int(self._direction is Direction.RTL))
         # A justified line that ends in a break would be stretched across the page.
         if style == "Body Text" and any(run.text == "\n" for run in runs):
             _add(layout, "jc", "left")
-        self._add_runs(paragraph, runs, direction)
+        self._add_runs(paragraph, runs)
         return paragraph
 
     def add_verses(self, body: Element, verses: Iterable[Paragraph]) -> None:
@@ -237,8 +234,8 @@ def _body(book: Book, writer: _TextWriter) -> Element:
     writer.add_paragraph(body, "Title", [Run(book.title)])
     for text in book.front:
         writer.add_paragraph(body, "Subtitle", [Run(text)])
-    for text, direction in book.notices:
-        writer.add_paragraph(body, "footer", [Run(text)], direction)
+    for text in book.notices:
+        writer.add_paragraph(body, "footer", [Run(text)])
     writer.add_paragraph(body, "footer", [])
     for has_halves, paragraphs in groupby(book.paragraphs, lambda paragraph: len(paragraph.halves) > 1):
         if has_halves:
