@@ -1,8 +1,8 @@
-"""This script brings the Linguist file up to date with the source, and compiles it.
+"""This script brings the Linguist files up to date with the source, and compiles them.
 
     python packaging/translate.py
 
-Translate what it lists, in Qt Linguist or in resources/translations/athar_ar.ts itself, and run it again.
+Translate what it lists, in Qt Linguist or in the files under resources/translations, and run it again.
 """
 
 import ast
@@ -16,7 +16,9 @@ from pathlib import Path
 from lxml import etree
 
 ROOT = Path(__file__).resolve().parents[1]
-FILE = ROOT / "resources" / "translations" / "athar_ar.ts"
+ARABIC = ROOT / "resources" / "translations" / "athar_ar.ts"
+ENGLISH = ARABIC.with_name("athar_en.ts")
+"""This file holds only the sentences that count something with %n, each in the singular and the plural."""
 # These folders serve only the command line and the Python API, which speak English.
 _NOT_IN_THE_WINDOW = ("athar/api", "athar/cli", "athar/workflows/training", "athar/workflows/transcription")
 
@@ -51,24 +53,40 @@ def update(file: Path) -> None:
         messages = Path(folder, "messages.py")
         messages.write_text(_messages_as_qt_source(), "utf-8")
         window = sorted((ROOT / "athar" / "gui").rglob("*.py"))
-        _run_qt_tool("pyside6-lupdate", "-no-obsolete", "-locations", "none", *window, messages, "-ts", file)
+        options = ["-no-obsolete", "-locations", "none"]
+        if file.name == ENGLISH.name:
+            options.append("-pluralonly")
+        _run_qt_tool("pyside6-lupdate", *options, *window, messages, "-ts", file)
 
 
-def translations(file: Path) -> dict[tuple[str, str], str]:
-    """Return the translation for each context and English text. It is empty where there is none yet."""
+def _forms(translation: etree._Element) -> list[str]:
+    # lupdate fills a new string in from the same English elsewhere, but the sense may differ.
+    if translation.get("type") == "unfinished":
+        return []
+    forms = [form.text or "" for form in translation.findall("numerusform") or [translation]]
+    return forms if all(forms) else []
+
+
+def translations(file: Path) -> dict[tuple[str, str], list[str]]:
+    """Return the translation for each context and English text, as a list that is empty until it is finished.
+
+    A sentence with %n has one form for each of the language's plurals, and any other has a single form.
+    """
     return {
-        (context.findtext("name", ""), message.findtext("source", "")): message.findtext("translation", "")
+        (context.findtext("name", ""), message.findtext("source", "")): _forms(translation)
         for context in etree.parse(file).iterfind("context")
         for message in context.iterfind("message")
+        for translation in message.iterfind("translation")
     }
 
 
 def main() -> None:
-    update(FILE)
-    for (_, source), translation in translations(FILE).items():
-        if not translation:
-            print(source.replace("\n", "\\n"))
-    _run_qt_tool("pyside6-lrelease", FILE)
+    for file in (ARABIC, ENGLISH):
+        update(file)
+        for (context, source), forms in translations(file).items():
+            if not forms:
+                print(file.name, context, source.replace("\n", "\\n"), sep="\t")
+        _run_qt_tool("pyside6-lrelease", file)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,12 @@ def type_text(text):
         QApplication.sendEvent(_focus(), QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, char))
 
 
+def type_at_start(text):
+    """A line opens with its first doubtful word selected, which plain typing would replace."""
+    press("Home")
+    type_text(text)
+
+
 @contextmanager
 def answer(*texts):
     """Type each text, and Enter, into the dialogs that the block opens."""
@@ -85,13 +91,25 @@ def click(text):
     return lambda dialog: next(each for each in dialog.findChildren(QAbstractButton) if text in each.text()).click()
 
 
+def selected(box):
+    return box.textCursor().selectedText()
+
+
 def shown_text(widget):
     return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisibleTo(widget))
 
 
+def menu_entries(menu):
+    """Yield the entries of a menu or a menu bar, and those of every menu under it."""
+    for entry in menu.actions():
+        yield entry
+        if entry.menu():
+            yield from menu_entries(entry.menu())
+
+
 def command(window, text):
     """Find the menu entry whose text begins with these words."""
-    entries = (entry for title in window.menuBar().actions() for entry in title.menu().actions())
+    entries = (entry for entry in menu_entries(window.menuBar()) if not entry.menu())
     return next(entry for entry in entries if entry.text().replace("&", "").startswith(text))
 
 

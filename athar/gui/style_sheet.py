@@ -39,6 +39,7 @@ QToolButton:pressed, QToolButton:checked { background: $selected; border-color: 
 QToolButton:focus { border-color: $accent; }
 QToolBar { background: $window; border: none; border-bottom: 1px solid $rule; padding: 0 6px; spacing: 2px; }
 QToolBar::separator { background: $rule; width: 1px; margin: 8px 5px; }
+QToolButton#character { padding: 0; }
 QToolButton#view {
     border: none; border-radius: 0; border-bottom: 3px solid transparent; padding: 5px 6px 3px 6px; color: $muted;
 }

@@ -4,9 +4,10 @@ Those layers know nothing of Qt. Their messages carry a template, which is looke
 window's own strings.
 """
 
+import unicodedata
 from pathlib import PurePath
 
-from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, Qt, QTranslator
+from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication, QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtWidgets import QApplication
 
 from athar.domain.line_names import LineName
@@ -18,6 +19,14 @@ from recognizer.messages import Message
 LANGUAGES = {"en": "English", "ar": "العربية"}
 MESSAGES = "messages"
 FOLDER = RESOURCES / "translations"
+# Qt's own Arabic lacks some of these, and words the others unlike other programs. Naming them here brings them into
+# Athar's Linguist file, which takes precedence.
+QT_TRANSLATE_NOOP("QAbstractFileIconProvider", "Folder")
+QT_TRANSLATE_NOOP("QFileDialog", "&Look in:")
+QT_TRANSLATE_NOOP("QFileDialog", "Files of &type:")
+QT_TRANSLATE_NOOP("QPlatformTheme", "OK")
+QT_TRANSLATE_NOOP("QPlatformTheme", "Cancel")
+QT_TRANSLATE_NOOP("QPlatformTheme", "Close")
 
 
 def chosen() -> str:
@@ -36,6 +45,8 @@ def install(application: QApplication) -> None:
         _load(application, "athar_ar", str(FOLDER))
         application.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
     else:
+        # This file holds only the singular and the plural of the sentences that count something.
+        _load(application, "athar_en", str(FOLDER))
         application.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
 
 
@@ -46,9 +57,10 @@ def _load(application: QApplication, name: str, folder: str) -> None:
 
 
 def isolated(name: object) -> str:
-    """Keep the parts of a name or a path in their own order within a right-to-left sentence."""
+    """Keep the parts of a name or a path in their own order, wherever the sentence around it may reorder them."""
     text = str(name)
-    if not (text and QApplication.isRightToLeft()):
+    has_right_to_left_letter = any(unicodedata.bidirectional(char) in ("R", "AL") for char in text)
+    if not (text and (has_right_to_left_letter or QApplication.isRightToLeft())):
         return text
     # A path always runs from left to right. A name takes the direction of its first letter.
     opening = "\u2066" if isinstance(name, PurePath) else "\u2068"

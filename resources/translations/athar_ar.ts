@@ -5,27 +5,19 @@
     <name>AlignAndMerge</name>
     <message>
         <source>A synchronising program has left a second copy of this project&apos;s database, which may hold work done on another computer. Merge it into this one?</source>
-        <translation>ترك برنامج المزامنة نسخة ثانية من قاعدة بيانات هذا المشروع، وقد يكون فيها عمل أُنجز على حاسوب آخر. أتريد دمجها في هذه؟</translation>
+        <translation>ترك برنامج المزامنة نسخة ثانية من قاعدة بيانات هذا المشروع، وقد يكون فيها عمل أُنجز على حاسوب آخر. أتريد دمجها في هذا المشروع؟</translation>
     </message>
     <message>
         <source>The ticked lines are approved in your name, with this text. Undo takes them all back.</source>
         <translation>تُعتمد الأسطر المحددة باسمك بهذا النص. والتراجع يلغيها كلها.</translation>
     </message>
     <message>
-        <source>Approve this page&apos;s &amp;imported text…</source>
-        <translation>اعتماد النص المستورد لهذه الصفحة…</translation>
-    </message>
-    <message>
         <source>You have each decided these lines differently. They wait for review until you choose.</source>
-        <translation>اختلف قراراكما في هذه الأسطر. وستبقى في انتظار المراجعة حتى تختار.</translation>
+        <translation>اختلف قرارك وقرار زميلك في هذه الأسطر، فتبقى في انتظار المراجعة حتى ترجّح.</translation>
     </message>
     <message>
         <source>Approve the imported text</source>
         <translation>اعتماد النص المستورد</translation>
-    </message>
-    <message>
-        <source>Lay a typed transcription &amp;over the lines…</source>
-        <translation>توزيع نص منسوخ على الأسطر…</translation>
     </message>
     <message>
         <source>&amp;Merge a colleague&apos;s copy…</source>
@@ -41,7 +33,7 @@
     </message>
     <message>
         <source>What is left over</source>
-        <translation>ما بقي</translation>
+        <translation>ما لم يُوزَّع</translation>
     </message>
     <message>
         <source>Lines in conflict</source>
@@ -54,6 +46,14 @@
     <message>
         <source>Double-click a row to go to its line.</source>
         <translation>انقر صفًّا مرتين للانتقال إلى سطره.</translation>
+    </message>
+    <message>
+        <source>Approve this page&apos;s impor&amp;ted text…</source>
+        <translation>اعتماد النص المستورد لهذه الصفحة…</translation>
+    </message>
+    <message>
+        <source>Lay a t&amp;yped transcription over the lines…</source>
+        <translation>توزيع نص منسوخ على الأسطر…</translation>
     </message>
     <message>
         <source>found no line; it follows this one</source>
@@ -80,7 +80,7 @@
     </message>
     <message>
         <source>Restore as</source>
-        <translation>استعادة باسم</translation>
+        <translation>الاستعادة باسم</translation>
     </message>
     <message>
         <source>There are no backups on this computer yet.</source>
@@ -119,14 +119,181 @@
     </message>
 </context>
 <context>
+    <name>CharacterPicker</name>
+    <message>
+        <source>Fatha</source>
+        <translation>فتحة</translation>
+    </message>
+    <message>
+        <source>Damma</source>
+        <translation>ضمة</translation>
+    </message>
+    <message>
+        <source>Kasra</source>
+        <translation>كسرة</translation>
+    </message>
+    <message>
+        <source>Fathatan</source>
+        <translation>تنوين فتح</translation>
+    </message>
+    <message>
+        <source>Dammatan</source>
+        <translation>تنوين ضم</translation>
+    </message>
+    <message>
+        <source>Kasratan</source>
+        <translation>تنوين كسر</translation>
+    </message>
+    <message>
+        <source>Shadda</source>
+        <translation>شدة</translation>
+    </message>
+    <message>
+        <source>Sukun</source>
+        <translation>سكون</translation>
+    </message>
+    <message>
+        <source>Dagger alif</source>
+        <translation>ألف خنجرية</translation>
+    </message>
+    <message>
+        <source>Madda</source>
+        <translation>مدة</translation>
+    </message>
+    <message>
+        <source>Hamza above</source>
+        <translation>همزة فوق الحرف</translation>
+    </message>
+    <message>
+        <source>Hamza below</source>
+        <translation>همزة تحت الحرف</translation>
+    </message>
+    <message>
+        <source>Hamza</source>
+        <translation>همزة على السطر</translation>
+    </message>
+    <message>
+        <source>Alif wasla</source>
+        <translation>ألف وصل</translation>
+    </message>
+    <message>
+        <source>Alif with madda</source>
+        <translation>ألف عليها مدة</translation>
+    </message>
+    <message>
+        <source>Comma</source>
+        <translation>فاصلة</translation>
+    </message>
+    <message>
+        <source>Semicolon</source>
+        <translation>فاصلة منقوطة</translation>
+    </message>
+    <message>
+        <source>Question mark</source>
+        <translation>علامة استفهام</translation>
+    </message>
+    <message>
+        <source>Opening quotation mark</source>
+        <translation>فتح التنصيص</translation>
+    </message>
+    <message>
+        <source>Closing quotation mark</source>
+        <translation>إغلاق التنصيص</translation>
+    </message>
+    <message>
+        <source>Undotted ba</source>
+        <translation>باء غير منقوطة</translation>
+    </message>
+    <message>
+        <source>Undotted fa</source>
+        <translation>فاء غير منقوطة</translation>
+    </message>
+    <message>
+        <source>Undotted qaf</source>
+        <translation>قاف غير منقوطة</translation>
+    </message>
+    <message>
+        <source>Undotted nun</source>
+        <translation>نون غير منقوطة</translation>
+    </message>
+    <message>
+        <source>Maghribi fa</source>
+        <translation>فاء مغربية</translation>
+    </message>
+    <message>
+        <source>Maghribi qaf</source>
+        <translation>قاف مغربية</translation>
+    </message>
+    <message>
+        <source>Qaf with three dots</source>
+        <translation>قاف بثلاث نقط</translation>
+    </message>
+    <message>
+        <source>Kaf with three dots</source>
+        <translation>كاف بثلاث نقط</translation>
+    </message>
+    <message>
+        <source>Persian pe</source>
+        <translation>باء فارسية</translation>
+    </message>
+    <message>
+        <source>Persian che</source>
+        <translation>جيم فارسية</translation>
+    </message>
+    <message>
+        <source>Persian zhe</source>
+        <translation>زاي فارسية</translation>
+    </message>
+    <message>
+        <source>Persian gaf</source>
+        <translation>كاف فارسية مجهورة</translation>
+    </message>
+    <message>
+        <source>Persian kaf</source>
+        <translation>كاف بالرسم الفارسي</translation>
+    </message>
+    <message>
+        <source>Persian ye</source>
+        <translation>ياء فارسية</translation>
+    </message>
+    <message>
+        <source>Persian he with ye above</source>
+        <translation>هاء فوقها ياء الإضافة</translation>
+    </message>
+    <message>
+        <source>Fa with three dots</source>
+        <translation>فاء بثلاث نقط</translation>
+    </message>
+    <message>
+        <source>Jawi nga</source>
+        <translation>عين جاوية بثلاث نقط</translation>
+    </message>
+    <message>
+        <source>Jawi nya</source>
+        <translation>نون جاوية بثلاث نقط</translation>
+    </message>
+    <message>
+        <source>Jawi ga</source>
+        <translation>كاف جاوية منقوطة</translation>
+    </message>
+    <message>
+        <source>End of a Qur&apos;anic verse</source>
+        <translation>علامة رأس الآية</translation>
+    </message>
+</context>
+<context>
     <name>ChoiceBar</name>
     <message>
         <source>Word choices</source>
-        <translation>خيارات الكلمة</translation>
+        <translation>وجوه الكلمة</translation>
+    </message>
+    <message>
+        <source>{0} or {1} · as read</source>
+        <translation>{0} أو {1} · قراءة الرسم</translation>
     </message>
     <message>
         <source>leave out</source>
-        <translation>حذف</translation>
+        <translation>إسقاطها</translation>
     </message>
 </context>
 <context>
@@ -137,7 +304,7 @@
     </message>
     <message>
         <source>Close, and lose them</source>
-        <translation>إغلاق دون حفظها</translation>
+        <translation>إغلاق دون حفظ</translation>
     </message>
     <message>
         <source>Athar has not finished: {0}. Stop that, and close?</source>
@@ -156,11 +323,11 @@
     </message>
     <message>
         <source>Its variants that are in the apparatus already stay there.</source>
-        <translation>ما أُثبت من فروقها في الحواشي يبقى فيها.</translation>
+        <translation>ما قُيِّد من فروقها في الحواشي يبقى فيها.</translation>
     </message>
     <message>
         <source>other words</source>
-        <translation>لفظ آخر</translation>
+        <translation>اختلاف لفظ</translation>
     </message>
     <message>
         <source>omits</source>
@@ -176,7 +343,11 @@
     </message>
     <message>
         <source>spelling</source>
-        <translation>رسم</translation>
+        <translation>إملاء</translation>
+    </message>
+    <message>
+        <source>Kind of difference</source>
+        <translation>نوع الفرق</translation>
     </message>
     <message>
         <source>Tick all reviewed of this kind</source>
@@ -184,7 +355,7 @@
     </message>
     <message>
         <source>Put the ticked in the apparatus</source>
-        <translation>إثبات المحدد في الحواشي</translation>
+        <translation>تقييد المحدد في الحواشي</translation>
     </message>
     <message>
         <source>Remove a witness…</source>
@@ -195,8 +366,12 @@
         <translation>المقابلة</translation>
     </message>
     <message>
+        <source>There are no differences to show.</source>
+        <translation>لا فروق تُعرض.</translation>
+    </message>
+    <message>
         <source>Noting variants</source>
-        <translation>إثبات فروق النسخ</translation>
+        <translation>تقييد الفروق</translation>
     </message>
     <message>
         <source>Add a witness</source>
@@ -212,7 +387,7 @@
     </message>
     <message>
         <source>&amp;Hide differences of spelling</source>
-        <translation>إخفاء فروق الرسم</translation>
+        <translation>إخفاء الفروق الإملائية</translation>
     </message>
     <message>
         <source>Add a project…</source>
@@ -225,10 +400,6 @@
     <message>
         <source>Add a file…</source>
         <translation>إضافة ملف…</translation>
-    </message>
-    <message>
-        <source>Collation</source>
-        <translation>المقابلة</translation>
     </message>
     <message>
         <source>This manuscript</source>
@@ -252,7 +423,7 @@
     </message>
     <message>
         <source>not extant here</source>
-        <translation>ليس فيها هذا الموضع</translation>
+        <translation>الموضع مفقود منها</translation>
     </message>
     <message>
         <source>see the neighbouring row</source>
@@ -260,7 +431,7 @@
     </message>
     <message>
         <source>Variants put in the apparatus: {0}.</source>
-        <translation>الفروق المثبتة في الحواشي: {0}.</translation>
+        <translation>الفروق المقيَّدة في الحواشي: {0}.</translation>
     </message>
     <message>
         <source>machine text</source>
@@ -268,11 +439,11 @@
     </message>
     <message>
         <source>at a gap</source>
-        <translation>عند خرم</translation>
+        <translation>عند طمس أو خرم</translation>
     </message>
     <message>
         <source>noted</source>
-        <translation>مثبت</translation>
+        <translation>مقيَّد</translation>
     </message>
     <message>
         <source>Differences: {0}.</source>
@@ -280,26 +451,45 @@
     </message>
 </context>
 <context>
+    <name>CurrentLineView</name>
+    <message>
+        <source>The line&apos;s ink</source>
+        <translation>صورة السطر</translation>
+    </message>
+    <message>
+        <source>This line came without an outline, so its ink cannot be shown.</source>
+        <translation>جاء هذا السطر بلا حدود، فلا يمكن عرض صورته.</translation>
+    </message>
+</context>
+<context>
     <name>CurrentWord</name>
     <message>
-        <source>Tab goes to the next doubtful word.</source>
-        <translation>ينقلك Tab إلى الكلمة التالية المشكوك فيها.</translation>
+        <source>The word: visual reading or proposal</source>
+        <translation>الكلمة: قراءة الرسم أو المقترح</translation>
     </message>
     <message>
-        <source>No word is left in doubt.</source>
-        <translation>لم تبق كلمة مشكوك فيها.</translation>
-    </message>
-    <message>
-        <source>Next doubtful &amp;word</source>
-        <translation>الكلمة التالية المشكوك فيها</translation>
-    </message>
-    <message>
-        <source>Previous doubtful word</source>
-        <translation>الكلمة السابقة المشكوك فيها</translation>
+        <source>The line: visual reading or proposal</source>
+        <translation>السطر: قراءة الرسم أو المقترح</translation>
     </message>
     <message>
         <source>Take word choice {0}</source>
-        <translation>أخذ الخيار {0}</translation>
+        <translation>إثبات الوجه {0}</translation>
+    </message>
+    <message>
+        <source>Type the word, or only its right letter.</source>
+        <translation>اكتب الكلمة، أو الحرف الصحيح وحده.</translation>
+    </message>
+    <message>
+        <source>{0} selects the next doubtful word. Hold Alt to select any word by its number.</source>
+        <translation>اضغط {0} لتحديد الكلمة التالية المشكوك فيها، أو Alt مع رقم أي كلمة لتحديدها.</translation>
+    </message>
+    <message>
+        <source>No word is marked, but any may be wrong. Hold Alt to select one by its number.</source>
+        <translation>لا كلمة مشكوكًا فيها، والخطأ مع ذلك وارد. اضغط Alt مع رقم الكلمة لتحديدها.</translation>
+    </message>
+    <message>
+        <source>Here the proposal and the visual reading are the same.</source>
+        <translation>المقترح هنا موافق لقراءة الرسم.</translation>
     </message>
 </context>
 <context>
@@ -326,7 +516,7 @@
     </message>
     <message>
         <source>Its city:</source>
-        <translation>مدينتها:</translation>
+        <translation>المدينة:</translation>
     </message>
     <message>
         <source>Shelfmark:</source>
@@ -342,11 +532,11 @@
     </message>
     <message>
         <source>Hijri date:</source>
-        <translation>التاريخ الهجري:</translation>
+        <translation>تاريخ النسخ بالهجري:</translation>
     </message>
     <message>
         <source>Hands:</source>
-        <translation>الخطوط:</translation>
+        <translation>الخط:</translation>
     </message>
     <message>
         <source>Editor:</source>
@@ -358,7 +548,7 @@
     </message>
     <message>
         <source>Mark folios with r and v, rather than و and ظ</source>
-        <translation>ترقيم الأوراق بحرفي r وv بدل و وظ</translation>
+        <translation>ترقيم الأوراق بحرفي r وv بدل «و» و«ظ»</translation>
     </message>
     <message>
         <source>The manuscript</source>
@@ -373,7 +563,7 @@
     <name>EditedLinesDialog</name>
     <message>
         <source>Lines that were edited after they were decided: {0}. An edit is exported only once you have approved it.</source>
-        <translation>الأسطر التي عُدِّلت بعد تقريرها: {0}. ولا يُصدَّر التعديل حتى تعتمده.</translation>
+        <translation>الأسطر التي عُدِّلت بعد مراجعتها: {0}. ولا يُصدَّر التعديل حتى تعتمده.</translation>
     </message>
     <message>
         <source>Go to the first of them</source>
@@ -399,8 +589,8 @@
 <context>
     <name>EvidenceList</name>
     <message>
-        <source>Evidence</source>
-        <translation>القرائن</translation>
+        <source>Other readings</source>
+        <translation>القراءات الأخرى</translation>
     </message>
 </context>
 <context>
@@ -431,7 +621,7 @@
     </message>
     <message>
         <source>Replaced words in the decided text</source>
-        <translation>استُبدلت كلمات في النص المقرر</translation>
+        <translation>استُبدلت كلمات في النص المراجَع</translation>
     </message>
     <message>
         <source>Replaced words in the unapproved text</source>
@@ -443,7 +633,7 @@
     </message>
     <message>
         <source>Undid an entry</source>
-        <translation>تراجُع عن قيد</translation>
+        <translation>تراجُع عن إجراء</translation>
     </message>
     <message>
         <source>Nothing has happened to this line yet.</source>
@@ -467,7 +657,7 @@
     </message>
     <message>
         <source>Noted a variant ({0})</source>
-        <translation>أُثبت فرق ({0})</translation>
+        <translation>قُيِّد فرق ({0})</translation>
     </message>
     <message>
         <source>Marked: {0}</source>
@@ -479,7 +669,7 @@
     </message>
     <message>
         <source>Read by {0}</source>
-        <translation>قرأه {0}</translation>
+        <translation>قراءة النموذج {0}</translation>
     </message>
     <message>
         <source>Unapproved text at that time</source>
@@ -491,14 +681,25 @@
     </message>
 </context>
 <context>
+    <name>InkTable</name>
+    <message>
+        <source>Lines, with their ink</source>
+        <translation>الأسطر وصورها</translation>
+    </message>
+</context>
+<context>
     <name>JobBar</name>
+    <message>
+        <source>Progress</source>
+        <translation>سير العمل</translation>
+    </message>
     <message>
         <source>Cancel</source>
         <translation>إلغاء</translation>
     </message>
     <message>
         <source>{0}: stopping</source>
-        <translation>{0}: يتوقف</translation>
+        <translation>{0}: جارٍ الإيقاف</translation>
     </message>
     <message>
         <source>{0}: waiting</source>
@@ -569,22 +770,18 @@
     </message>
     <message>
         <source>{0} withheld: it did harm on the approved lines</source>
-        <translation>أُوقف {0}: فقد أضرّ بالأسطر المعتمدة</translation>
+        <translation>عُطِّل {0} لأنه زاد الخطأ في الأسطر المعتمدة</translation>
     </message>
 </context>
 <context>
     <name>LayoutBar</name>
     <message>
         <source>Undone.</source>
-        <translation>تم التراجع.</translation>
+        <translation>أُلغي التغيير.</translation>
     </message>
     <message>
         <source>This page&apos;s lines have no change to undo.</source>
         <translation>ليس في أسطر هذه الصفحة تغيير يُتراجع عنه.</translation>
-    </message>
-    <message>
-        <source>The lines were found again. Your text is kept, and Undo in Edit lines takes this back.</source>
-        <translation>أعيد كشف الأسطر. نصك محفوظ، والتراجع في «تحرير الأسطر» يلغي هذا.</translation>
     </message>
     <message>
         <source>Click a line to choose it. Drag it, or its handles. Its number marks its beginning.</source>
@@ -601,10 +798,6 @@
     <message>
         <source>Click the piece that belongs with the chosen line.</source>
         <translation>انقر القطعة التي تتمم السطر المختار.</translation>
-    </message>
-    <message>
-        <source>Edi&amp;t lines</source>
-        <translation>تحرير الأسطر</translation>
     </message>
     <message>
         <source>Body</source>
@@ -639,12 +832,12 @@
         <translation>إعادة كشف أسطر هذه الصفحة</translation>
     </message>
     <message>
-        <source>Find again</source>
-        <translation>إعادة الكشف</translation>
+        <source>Region</source>
+        <translation>المنطقة</translation>
     </message>
     <message>
-        <source>Region</source>
-        <translation>الموضع</translation>
+        <source>The lines were found again. Your text is kept, and Undo in the Layout view takes this back.</source>
+        <translation>أعيد كشف الأسطر. نصك محفوظ، ولك أن تتراجع عن ذلك من «التخطيط».</translation>
     </message>
     <message>
         <source>Finding lines</source>
@@ -652,7 +845,11 @@
     </message>
     <message>
         <source>&amp;Flip</source>
-        <translation>قلب</translation>
+        <translation>عكس الاتجاه</translation>
+    </message>
+    <message>
+        <source>Layou&amp;t</source>
+        <translation>التخطيط</translation>
     </message>
     <message>
         <source>De&amp;lete</source>
@@ -668,11 +865,11 @@
     </message>
     <message>
         <source>&amp;Draw</source>
-        <translation>رسم</translation>
+        <translation>رسم سطر</translation>
     </message>
     <message>
         <source>&amp;Split</source>
-        <translation>قسمة</translation>
+        <translation>تقسيم</translation>
     </message>
     <message>
         <source>&amp;Merge</source>
@@ -683,15 +880,11 @@
     <name>LessonCommands</name>
     <message>
         <source>Learn the hand &amp;automatically</source>
-        <translation>تعلّم خط الناسخ تلقائيًا</translation>
+        <translation>التدريب على خط الناسخ تلقائيًّا</translation>
     </message>
     <message>
         <source>&amp;Teach the hand…</source>
-        <translation>تعليم خط الناسخ…</translation>
-    </message>
-    <message>
-        <source>Teach</source>
-        <translation>تعليم</translation>
+        <translation>التدريب على خط الناسخ…</translation>
     </message>
     <message>
         <source>&amp;Pause</source>
@@ -699,11 +892,11 @@
     </message>
     <message>
         <source>&amp;Stop the lesson</source>
-        <translation>إيقاف الدرس</translation>
+        <translation>إنهاء التدريب</translation>
     </message>
     <message>
         <source>The last &amp;lesson…</source>
-        <translation>الدرس الأخير…</translation>
+        <translation>نتيجة آخر تدريب…</translation>
     </message>
     <message>
         <source>&amp;Go back to the earlier model</source>
@@ -711,7 +904,7 @@
     </message>
     <message>
         <source>Learn from the &amp;library too, wherever the ink supports its wording</source>
-        <translation>التعلم من المكتبة أيضًا، حيث يؤيد الحبر عبارتها</translation>
+        <translation>التدريب بنصوص المكتبة أيضًا، حيث يحتمل الرسم لفظها</translation>
     </message>
     <message>
         <source>Choose a folder of transcriptions…</source>
@@ -723,11 +916,11 @@
     </message>
     <message>
         <source>&amp;Minutes:</source>
-        <translation>الدقائق:</translation>
+        <translation>المدة بالدقائق:</translation>
     </message>
     <message>
         <source>&amp;Other hands to keep:</source>
-        <translation>خطوط أخرى لا ينساها:</translation>
+        <translation>خطوط يبقى قادرًا على قراءتها:</translation>
     </message>
     <message>
         <source>You can go on reviewing. The new model is used only if its tests find it better. Your decisions and your edits stay as they are, and you can go back.</source>
@@ -735,18 +928,18 @@
     </message>
     <message>
         <source>Teach the hand</source>
-        <translation>تعليم خط الناسخ</translation>
+        <translation>التدريب على خط الناسخ</translation>
     </message>
 </context>
 <context>
     <name>LessonDetails</name>
     <message>
         <source>The last lesson</source>
-        <translation>الدرس الأخير</translation>
+        <translation>نتيجة آخر تدريب</translation>
     </message>
     <message>
         <source>Lines that it learnt from: {0} approved, {1} with a parallel, and {2} of its own confident readings.</source>
-        <translation>الأسطر التي تعلّم منها: المعتمدة {0}، وذوات النظائر {1}، وما وثق به من قراءته {2}.</translation>
+        <translation>الأسطر التي دُرِّب عليها: المعتمدة {0}، والموجودة في المصادر {1}، وما وثق به من قراءته {2}.</translation>
     </message>
     <message>
         <source>New characters: {0}</source>
@@ -762,15 +955,15 @@
     </message>
     <message>
         <source>Letters wrong outside this manuscript</source>
-        <translation>الحروف الخاطئة خارج هذه المخطوطة</translation>
+        <translation>الخطأ في الحروف خارج هذا المخطوط</translation>
     </message>
     <message>
         <source>Letters in doubt are those that the language model would change. The model has two halves, and each line is read here by the half that did not learn from it. No one has checked these lines, so this is not an error rate.</source>
-        <translation>الحروف المشكوك فيها هي التي يغيّرها النموذج اللغوي. للنموذج شطران، وكل سطر يقرؤه هنا الشطر الذي لم يتعلم منه. لم يراجع أحد هذه الأسطر، فليست هذه نسبة خطأ.</translation>
+        <translation>الحروف المشكوك فيها هي التي يغيّرها النموذج اللغوي. ولنموذج القراءة نصفان، وكل سطر يقرؤه هنا النصف الذي لم يُدرَّب عليه. لم يراجع أحد هذه الأسطر، فليست هذه نسبة خطأ.</translation>
     </message>
     <message>
         <source>A model that learns one hand reads others a little worse. A lesson may cost them {0} points at most.</source>
-        <translation>النموذج الذي يتعلم خطًّا واحدًا تضعف قراءته لغيره قليلًا. أقصى ما يُقبل من ذلك في الدرس الواحد، بالنقاط: {0}.</translation>
+        <translation>النموذج الذي يُدرَّب على خط واحد تضعف قراءته لغيره قليلًا. وأقصى ما يُقبل من ذلك في التدريب الواحد، بالنقاط المئوية: {0}.</translation>
     </message>
     <message>
         <source>A test on few lines is rough: the true change lies in the last column&apos;s range 19 times in 20.</source>
@@ -794,26 +987,26 @@
     </message>
     <message>
         <source>… with vowels and spelling</source>
-        <translation>… مع الحركات والرسم</translation>
+        <translation>… مع الشكل والإملاء</translation>
     </message>
 </context>
 <context>
     <name>LessonScheduler</name>
     <message>
         <source>Teaching</source>
-        <translation>التعليم</translation>
+        <translation>التدريب</translation>
     </message>
     <message>
         <source>Athar has learnt this hand.</source>
-        <translation>تعلّم «أثر» خط هذا الناسخ.</translation>
+        <translation>تدرّب «أثر» على خط هذا الناسخ.</translation>
     </message>
     <message>
         <source>The last lesson changed nothing.</source>
-        <translation>لم يغيّر الدرس الأخير شيئًا.</translation>
+        <translation>لم يغيّر آخر تدريب شيئًا.</translation>
     </message>
     <message>
         <source>The last lesson could not be given.</source>
-        <translation>تعذّر إتمام الدرس الأخير.</translation>
+        <translation>تعذّر إتمام آخر تدريب.</translation>
     </message>
     <message>
         <source>The project reads with {0} again.</source>
@@ -844,19 +1037,19 @@
     </message>
     <message>
         <source>Learning this hand: stopping</source>
-        <translation>تعلّم الخط: جارٍ الإيقاف</translation>
+        <translation>التدريب على الخط: جارٍ الإيقاف</translation>
     </message>
     <message>
         <source>Learning this hand: paused</source>
-        <translation>تعلّم الخط: متوقف مؤقتًا</translation>
+        <translation>التدريب على الخط: متوقف مؤقتًا</translation>
     </message>
     <message>
         <source>Learning this hand: paused while on battery</source>
-        <translation>تعلّم الخط: متوقف ما دام الحاسوب على البطارية</translation>
+        <translation>التدريب على الخط: متوقف ما دام الحاسوب على البطارية</translation>
     </message>
     <message>
         <source>Learning this hand: {0}%</source>
-        <translation>تعلّم الخط: {0}%</translation>
+        <translation>التدريب على الخط: {0}%</translation>
     </message>
     <message>
         <source>Reading again: paused</source>
@@ -903,19 +1096,19 @@
     </message>
     <message>
         <source>Share another project&apos;s library…</source>
-        <translation>مشاركة مكتبة مشروع آخر…</translation>
-    </message>
-    <message>
-        <source>Library</source>
-        <translation>المكتبة</translation>
+        <translation>استعمال مكتبة مشروع آخر…</translation>
     </message>
     <message>
         <source>Add the texts that this manuscript may copy or quote, or drop them here: plain text, OpenITI mARkdown, TEI, Word, Tanzil&apos;s Qur&apos;an, scanned books, folders and zips of these, or another Athar project.</source>
         <translation>أضف النصوص التي قد يكون هذا المخطوط نسخة منها أو ناقلًا عنها، أو أفلتها هنا: نص عادي، أو mARkdown من OpenITI، أو TEI، أو Word، أو مصحف «تنزيل»، أو كتب مصورة، أو مجلدات وملفات مضغوطة منها، أو مشروع آخر من مشاريع «أثر».</translation>
     </message>
     <message>
+        <source>Texts of the library</source>
+        <translation>نصوص المكتبة</translation>
+    </message>
+    <message>
         <source>A project&apos;s unreviewed lines are machine text, which counts for less than an edition. Add the project again after more review.</source>
-        <translation>أسطر المشروع غير المراجَعة نص آلي، ووزنه أقل من وزن الطبعة. أضف المشروع من جديد بعد مزيد من المراجعة.</translation>
+        <translation>أسطر المشروع غير المراجَعة قراءة آلية، لا يُعوَّل عليها كما يُعوَّل على المطبوع. أضف المشروع من جديد بعد مزيد من المراجعة.</translation>
     </message>
     <message>
         <source>It is kept in {0}, and changes reach every project that uses it.</source>
@@ -935,11 +1128,45 @@
     </message>
     <message>
         <source>Choose the project whose library to share</source>
-        <translation>اختر المشروع الذي تريد مشاركة مكتبته</translation>
+        <translation>اختر المشروع الذي تريد استعمال مكتبته</translation>
     </message>
     <message>
         <source>Texts: {0}. Words: {1:,}.</source>
         <translation>النصوص: {0}. الكلمات: {1:,}.</translation>
+    </message>
+</context>
+<context>
+    <name>LineDecisions</name>
+    <message>
+        <source>&amp;Approve and go on</source>
+        <translation>اعتماد ومتابعة</translation>
+    </message>
+    <message>
+        <source>Mark &amp;doubtful</source>
+        <translation>عدّه مشكوكًا فيه</translation>
+    </message>
+    <message>
+        <source>Mark &amp;illegible</source>
+        <translation>عدّه غير مقروء</translation>
+    </message>
+    <message>
+        <source>Approve the whole pa&amp;ge</source>
+        <translation>اعتماد الصفحة كلها</translation>
+    </message>
+    <message>
+        <source>This page has no unreviewed text to approve.</source>
+        <translation>ليس في هذه الصفحة نص ينتظر الاعتماد.</translation>
+    </message>
+    <message numerus="yes">
+        <source>Nothing is approved, because %n line(s) had not been shown. Read on from here.</source>
+        <translation>
+            <numerusform>لم يُعتمد شيء. تابع القراءة من هنا.</numerusform>
+            <numerusform>لم يُعتمد شيء، لأن سطرًا واحدًا لم يُعرض عليك. تابع القراءة من هنا.</numerusform>
+            <numerusform>لم يُعتمد شيء، لأن سطرين لم يُعرضا عليك. تابع القراءة من هنا.</numerusform>
+            <numerusform>لم يُعتمد شيء، لأن %n أسطر لم تُعرض عليك. تابع القراءة من هنا.</numerusform>
+            <numerusform>لم يُعتمد شيء، لأن %n سطرًا لم تُعرض عليك. تابع القراءة من هنا.</numerusform>
+            <numerusform>لم يُعتمد شيء، لأن %n سطر لم تُعرض عليك. تابع القراءة من هنا.</numerusform>
+        </translation>
     </message>
 </context>
 <context>
@@ -950,68 +1177,62 @@
     </message>
 </context>
 <context>
-    <name>LineView</name>
+    <name>LineHeading</name>
     <message>
-        <source>The line&apos;s ink</source>
-        <translation>صورة السطر</translation>
+        <source>Your approval is not saved yet</source>
+        <translation>لم يُحفظ اعتمادك بعد</translation>
     </message>
     <message>
-        <source>This line came without an outline, so its ink cannot be shown.</source>
-        <translation>جاء هذا السطر بلا حدود، فلا يمكن عرض صورته.</translation>
+        <source>Your change is not saved yet</source>
+        <translation>لم يُحفظ تغييرك بعد</translation>
+    </message>
+    <message>
+        <source>In conflict: choose a wording, and approve</source>
+        <translation>مختلَف فيه: رجّح لفظًا ثم اعتمد</translation>
+    </message>
+    <message>
+        <source>Edited since {0} decided it</source>
+        <translation>عُدِّل بعد أن راجعه {0}</translation>
+    </message>
+    <message>
+        <source>Unreviewed</source>
+        <translation>لم يُراجع</translation>
+    </message>
+    <message>
+        <source>Not read yet</source>
+        <translation>لم يُقرأ بعد</translation>
+    </message>
+    <message>
+        <source>Approved by {0}</source>
+        <translation>اعتمده {0}</translation>
+    </message>
+    <message>
+        <source>Marked doubtful by {0}</source>
+        <translation>عدّه {0} مشكوكًا فيه</translation>
+    </message>
+    <message>
+        <source>Marked illegible by {0}</source>
+        <translation>عدّه {0} غير مقروء</translation>
+    </message>
+    <message>
+        <source>new outline: look again</source>
+        <translation>حدود جديدة: أعد النظر</translation>
+    </message>
+    <message>
+        <source>edit saved, not approved</source>
+        <translation>التعديل محفوظ غير معتمد</translation>
+    </message>
+    <message>
+        <source>No lines on this page. Read the pages (F5), or draw them (Ctrl+T).</source>
+        <translation>لا أسطر في هذه الصفحة. اقرأ الصفحات (F5) أو ارسم الأسطر (Ctrl+T).</translation>
+    </message>
+    <message>
+        <source>Line {0} of {1}</source>
+        <translation>السطر {0} من {1}</translation>
     </message>
 </context>
 <context>
     <name>MainWindow</name>
-    <message>
-        <source>The machine reads and shows why. You decide.
-Start a project, or drop your pages here.</source>
-        <translation>الآلة تقرأ وتبيّن حجتها، والقرار لك.
-ابدأ مشروعًا، أو أفلت صفحاتك هنا.</translation>
-    </message>
-    <message>
-        <source>&amp;New project…</source>
-        <translation>مشروع جديد…</translation>
-    </message>
-    <message>
-        <source>&amp;Open a project…</source>
-        <translation>فتح مشروع…</translation>
-    </message>
-    <message>
-        <source>Try the &amp;demo</source>
-        <translation>تجربة المثال</translation>
-    </message>
-    <message>
-        <source>&amp;Quit</source>
-        <translation>خروج</translation>
-    </message>
-    <message>
-        <source>Your &amp;name…</source>
-        <translation>اسمك…</translation>
-    </message>
-    <message>
-        <source>&amp;Settings…</source>
-        <translation>الإعدادات…</translation>
-    </message>
-    <message>
-        <source>&amp;Shortcuts</source>
-        <translation>الاختصارات</translation>
-    </message>
-    <message>
-        <source>Project</source>
-        <translation>المشروع</translation>
-    </message>
-    <message>
-        <source>&amp;File</source>
-        <translation>&amp;ملف</translation>
-    </message>
-    <message>
-        <source>&amp;Edit</source>
-        <translation>&amp;تحرير</translation>
-    </message>
-    <message>
-        <source>&amp;View</source>
-        <translation>&amp;عرض</translation>
-    </message>
     <message>
         <source>Your last step may not have been taken, but all that you typed is saved.</source>
         <translation>قد لا تكون خطوتك الأخيرة نُفِّذت، لكن كل ما كتبته محفوظ.</translation>
@@ -1019,66 +1240,6 @@ Start a project, or drop your pages here.</source>
     <message>
         <source>Some of what you typed or decided is not saved yet. Copy it before you close Athar.</source>
         <translation>بعض ما كتبته أو قررته لم يُحفظ بعد، فانسخه قبل أن تغلق «أثر».</translation>
-    </message>
-    <message>
-        <source>New project</source>
-        <translation>مشروع جديد</translation>
-    </message>
-    <message>
-        <source>Open a project (a folder whose name ends in .athar)</source>
-        <translation>فتح مشروع (مجلد ينتهي اسمه بـ ‎.athar)</translation>
-    </message>
-    <message>
-        <source>&amp;Light</source>
-        <translation>فاتح</translation>
-    </message>
-    <message>
-        <source>&amp;Dark</source>
-        <translation>داكن</translation>
-    </message>
-    <message>
-        <source>As the &amp;system</source>
-        <translation>بحسب النظام</translation>
-    </message>
-    <message>
-        <source>&amp;Markup</source>
-        <translation>ال&amp;وسم</translation>
-    </message>
-    <message>
-        <source>&amp;Pages</source>
-        <translation>ال&amp;صفحات</translation>
-    </message>
-    <message>
-        <source>L&amp;ines</source>
-        <translation>الأس&amp;طر</translation>
-    </message>
-    <message>
-        <source>&amp;Review</source>
-        <translation>الم&amp;راجعة</translation>
-    </message>
-    <message>
-        <source>&amp;Go</source>
-        <translation>انت&amp;قال</translation>
-    </message>
-    <message>
-        <source>&amp;Teach</source>
-        <translation>التعل&amp;يم</translation>
-    </message>
-    <message>
-        <source>&amp;Language</source>
-        <translation>الل&amp;غة</translation>
-    </message>
-    <message>
-        <source>&amp;Help</source>
-        <translation>م&amp;ساعدة</translation>
-    </message>
-    <message>
-        <source>Manuscript</source>
-        <translation>مخطوط</translation>
-    </message>
-    <message>
-        <source>Continue with {0}</source>
-        <translation>متابعة {0}</translation>
     </message>
     <message>
         <source>Something went wrong in Athar.</source>
@@ -1089,12 +1250,50 @@ Start a project, or drop your pages here.</source>
         <translation>{0} (للقراءة فقط)</translation>
     </message>
     <message>
-        <source>Preparing the demo</source>
-        <translation>إعداد المثال</translation>
-    </message>
-    <message>
         <source>If it happens again, send its makers this file: {0}</source>
         <translation>إن تكرر فأرسل إلى مطوريه هذا الملف: {0}</translation>
+    </message>
+</context>
+<context>
+    <name>ManuscriptScreen</name>
+    <message>
+        <source>Page &amp;list</source>
+        <translation>قائمة الصفحات</translation>
+    </message>
+    <message>
+        <source>Narrow page list</source>
+        <translation>تضييق قائمة الصفحات</translation>
+    </message>
+    <message>
+        <source>Page ima&amp;ge</source>
+        <translation>صورة الصفحة</translation>
+    </message>
+    <message>
+        <source>Narrow page image</source>
+        <translation>تضييق صورة الصفحة</translation>
+    </message>
+</context>
+<context>
+    <name>MarkChips</name>
+    <message>
+        <source>The line&apos;s marks</source>
+        <translation>وسوم السطر</translation>
+    </message>
+    <message>
+        <source>Dismiss: {0}</source>
+        <translation>رفض: {0}</translation>
+    </message>
+    <message>
+        <source>List all the line&apos;s marks</source>
+        <translation>عرض وسوم السطر كلها</translation>
+    </message>
+    <message>
+        <source>Click to change or remove it.</source>
+        <translation>انقره لتغييره أو إزالته.</translation>
+    </message>
+    <message>
+        <source>Approving the line takes this mark. Click to dismiss it.</source>
+        <translation>يُقبل هذا الوسم باعتماد السطر. انقره لرفضه.</translation>
     </message>
 </context>
 <context>
@@ -1114,6 +1313,10 @@ Start a project, or drop your pages here.</source>
     <message>
         <source>Read at its place in the text</source>
         <translation>يُقرأ في موضعه من المتن</translation>
+    </message>
+    <message>
+        <source>{0}?</source>
+        <translation>{0}؟</translation>
     </message>
     <message>
         <source>its words are gone</source>
@@ -1137,7 +1340,7 @@ Start a project, or drop your pages here.</source>
     </message>
     <message>
         <source>Blank space</source>
-        <translation>بياض</translation>
+        <translation>بياض في الأصل</translation>
     </message>
     <message>
         <source>Deleted by the scribe</source>
@@ -1149,7 +1352,7 @@ Start a project, or drop your pages here.</source>
     </message>
     <message>
         <source>A marginal line belongs here</source>
-        <translation>موضع لحق في الهامش</translation>
+        <translation>موضع لحق</translation>
     </message>
     <message>
         <source>Red ink</source>
@@ -1177,11 +1380,11 @@ Start a project, or drop your pages here.</source>
     </message>
     <message>
         <source>Normalised spelling</source>
-        <translation>رسم موحد</translation>
+        <translation>توحيد الإملاء</translation>
     </message>
     <message>
         <source>Spelling:</source>
-        <translation>الرسم:</translation>
+        <translation>الإملاء:</translation>
     </message>
     <message>
         <source>Editor&apos;s punctuation</source>
@@ -1213,7 +1416,7 @@ Start a project, or drop your pages here.</source>
     </message>
     <message>
         <source>Quotation</source>
-        <translation>اقتباس</translation>
+        <translation>نص منقول</translation>
     </message>
     <message>
         <source>Person</source>
@@ -1263,8 +1466,32 @@ Start a project, or drop your pages here.</source>
         <translation>تغيير الوسم الذي عند المؤشر…</translation>
     </message>
     <message>
-        <source>The line&apos;s marks</source>
-        <translation>وسوم السطر</translation>
+        <source>Mark this line&apos;s red ink</source>
+        <translation>وسم ما كُتب بالحمرة في هذا السطر</translation>
+    </message>
+    <message>
+        <source>Mark the red ink of this page&apos;s reviewed lines</source>
+        <translation>وسم ما كُتب بالحمرة في أسطر الصفحة المراجَعة</translation>
+    </message>
+    <message>
+        <source>Dismiss the proposed red ink</source>
+        <translation>رفض وسوم الحمرة المقترحة</translation>
+    </message>
+    <message>
+        <source>Athar is still looking for red ink on this page.</source>
+        <translation>ما زال «أثر» يبحث عن الحمرة في هذه الصفحة.</translation>
+    </message>
+    <message>
+        <source>No red ink was noticed that is not yet marked or dismissed.</source>
+        <translation>لم يبقَ موضع بالحمرة إلا وقد وُسم أو رُفض.</translation>
+    </message>
+    <message>
+        <source>Stretches marked as red ink: {0}</source>
+        <translation>المواضع التي وُسمت بالحمرة: {0}</translation>
+    </message>
+    <message>
+        <source>No red ink is proposed on this line.</source>
+        <translation>لا حمرة مقترحة في هذا السطر.</translation>
     </message>
     <message>
         <source>Go to where the selection ends, on any page, and choose its mark.</source>
@@ -1291,7 +1518,11 @@ Start a project, or drop your pages here.</source>
     </message>
     <message>
         <source>Read with this one</source>
-        <translation>القراءة بهذا</translation>
+        <translation>القراءة بهذا النموذج</translation>
+    </message>
+    <message>
+        <source>About the selected model</source>
+        <translation>عن النموذج المحدد</translation>
     </message>
     <message>
         <source>Show its reading too</source>
@@ -1415,10 +1646,29 @@ Start a project, or drop your pages here.</source>
     </message>
 </context>
 <context>
+    <name>NeighbourLines</name>
+    <message>
+        <source>The following lines</source>
+        <translation>الأسطر التالية</translation>
+    </message>
+    <message>
+        <source>The line before</source>
+        <translation>السطر السابق</translation>
+    </message>
+    <message>
+        <source>The end of the page</source>
+        <translation>آخر الصفحة</translation>
+    </message>
+    <message>
+        <source>The top of the page</source>
+        <translation>أول الصفحة</translation>
+    </message>
+</context>
+<context>
     <name>Notice</name>
     <message>
         <source>Messages</source>
-        <translation>الرسائل</translation>
+        <translation>التنبيهات</translation>
     </message>
     <message>
         <source>Dismiss</source>
@@ -1431,6 +1681,44 @@ Start a project, or drop your pages here.</source>
     <message>
         <source>Show all {0}</source>
         <translation>عرض الكل ({0})</translation>
+    </message>
+</context>
+<context>
+    <name>NoticeCorner</name>
+    <message>
+        <source>Dismiss the &amp;notice</source>
+        <translation>إخفاء التنبيه</translation>
+    </message>
+</context>
+<context>
+    <name>OtherReadings</name>
+    <message>
+        <source>&amp;Use the selected reading</source>
+        <translation>إثبات القراءة المحددة</translation>
+    </message>
+    <message>
+        <source>&amp;Reject the selected reading</source>
+        <translation>رفض القراءة المحددة</translation>
+    </message>
+    <message>
+        <source>Select the next reading</source>
+        <translation>تحديد القراءة التالية</translation>
+    </message>
+    <message>
+        <source>Select the previous reading</source>
+        <translation>تحديد القراءة السابقة</translation>
+    </message>
+    <message>
+        <source>Select</source>
+        <translation>تحديد</translation>
+    </message>
+    <message>
+        <source>Reject</source>
+        <translation>رفض</translation>
+    </message>
+    <message>
+        <source>Use</source>
+        <translation>إثبات</translation>
     </message>
 </context>
 <context>
@@ -1551,11 +1839,7 @@ Start a project, or drop your pages here.</source>
     </message>
     <message>
         <source>&amp;Fit the page</source>
-        <translation>ملاءمة الصفحة</translation>
-    </message>
-    <message>
-        <source>Fit</source>
-        <translation>ملاءمة</translation>
+        <translation>عرض الصفحة كاملة</translation>
     </message>
     <message>
         <source>Brightness</source>
@@ -1574,7 +1858,7 @@ Start a project, or drop your pages here.</source>
     </message>
     <message>
         <source>Each line keeps its own text: edit one line at a time.</source>
-        <translation>لكل سطر نصه: حرر سطرًا واحدًا في كل مرة.</translation>
+        <translation>لكل سطر نصه، فعدّل سطرًا واحدًا في كل مرة.</translation>
     </message>
 </context>
 <context>
@@ -1587,52 +1871,107 @@ Start a project, or drop your pages here.</source>
 <context>
     <name>ParallelCard</name>
     <message>
+        <source>Take the parallel&apos;s &amp;word at the cursor</source>
+        <translation>إثبات كلمة المصدر التي عند المؤشر</translation>
+    </message>
+    <message>
         <source>Take the &amp;parallel&apos;s supported words</source>
-        <translation>أخذ ما يؤيده الحبر من كلمات النظير</translation>
+        <translation>إثبات ما يحتمله الرسم من ألفاظ المصدر</translation>
     </message>
     <message>
         <source>Take them with its vowels and punctuation</source>
-        <translation>أخذها بشكله وترقيمه</translation>
+        <translation>إثباتها بشكل المصدر وترقيمه</translation>
     </message>
     <message>
         <source>Note a &amp;variant for the apparatus</source>
-        <translation>إثبات فرق في الحواشي</translation>
+        <translation>تقييد الفرق في الحاشية</translation>
     </message>
     <message>
-        <source>Unreviewed machine text</source>
-        <translation>نص آلي لم يُراجع</translation>
+        <source>Machine text</source>
+        <translation>قراءة آلية</translation>
     </message>
     <message>
-        <source>Parallel: unique.</source>
-        <translation>النظير: واحد.</translation>
+        <source>Take</source>
+        <translation>إثبات</translation>
     </message>
     <message>
-        <source>Parallel: ambiguous.</source>
-        <translation>النظير: متعدد.</translation>
+        <source>Supported</source>
+        <translation>ما يحتمله الرسم</translation>
     </message>
     <message>
-        <source>No parallel.</source>
-        <translation>لا نظير.</translation>
+        <source>Variant</source>
+        <translation>تقييد الفرق</translation>
     </message>
     <message>
-        <source>Note variant</source>
-        <translation>إثبات الفرق</translation>
+        <source>The line&apos;s parallel</source>
+        <translation>نص السطر في المصدر</translation>
     </message>
     <message>
-        <source>Take supported</source>
-        <translation>أخذ المؤيَّد</translation>
+        <source>Parallel: unique</source>
+        <translation>له موضع واحد</translation>
+    </message>
+    <message>
+        <source>Parallel: ambiguous</source>
+        <translation>له عدة مواضع</translation>
+    </message>
+    <message>
+        <source>No parallel</source>
+        <translation>لم يوجد في المصادر</translation>
+    </message>
+    <message>
+        <source>The parallel has no other word at the cursor.</source>
+        <translation>لا يخالف المصدر الكلمة التي عند المؤشر.</translation>
+    </message>
+    <message>
+        <source>The line already has all of the parallel that the ink supports.</source>
+        <translation>كل ما يحتمله الرسم من ألفاظ المصدر مثبت في السطر.</translation>
+    </message>
+    <message>
+        <source>No variant of this line is left to note.</source>
+        <translation>لم يبقَ في هذا السطر فرق يُقيَّد.</translation>
+    </message>
+    <message>
+        <source>Noted for the apparatus: ({0}) adds “{2}”.</source>
+        <translation>قُيِّد في الحاشية: في ({0}) زيادة «{2}».</translation>
+    </message>
+    <message>
+        <source>Noted for the apparatus: ({0}) lacks “{1}”.</source>
+        <translation>قُيِّد في الحاشية: «{1}» ليس في ({0}).</translation>
+    </message>
+    <message>
+        <source>Noted for the apparatus: ({0}) has “{2}” for “{1}”.</source>
+        <translation>قُيِّد في الحاشية: في ({0}) «{2}» بدل «{1}».</translation>
+    </message>
+</context>
+<context>
+    <name>PassageRow</name>
+    <message>
+        <source>The parallel&apos;s words</source>
+        <translation>ألفاظ المصدر</translation>
+    </message>
+    <message>
+        <source>Just outside this line&apos;s passage</source>
+        <translation>مما قبل نص السطر أو بعده</translation>
+    </message>
+    <message>
+        <source>Noted as a variant</source>
+        <translation>فرق مقيَّد في الحاشية</translation>
+    </message>
+    <message>
+        <source>Not in the parallel; taking drops it</source>
+        <translation>ليست في المصدر، وإثبات لفظه يسقطها</translation>
     </message>
     <message>
         <source>The ink supports this</source>
-        <translation>يؤيده الحبر</translation>
+        <translation>يحتملها الرسم</translation>
     </message>
     <message>
-        <source>The machine text differs</source>
-        <translation>النص الآلي يختلف</translation>
+        <source>The line differs</source>
+        <translation>في السطر غيرها</translation>
     </message>
     <message>
-        <source>The manuscript seems to differ</source>
-        <translation>يبدو أن المخطوط يخالفه</translation>
+        <source>Not in the line</source>
+        <translation>ليست في السطر</translation>
     </message>
 </context>
 <context>
@@ -1646,20 +1985,20 @@ Start a project, or drop your pages here.</source>
         <translation>الصفحات السابقة</translation>
     </message>
     <message>
+        <source>The edition</source>
+        <translation>النص المحقق</translation>
+    </message>
+    <message>
         <source>Later pages</source>
         <translation>الصفحات التالية</translation>
     </message>
     <message>
         <source>&amp;Reading text</source>
-        <translation>نص للقراءة</translation>
+        <translation>النص المحرَّر</translation>
     </message>
     <message>
         <source>&amp;Diplomatic</source>
         <translation>نص طبق الأصل</translation>
-    </message>
-    <message>
-        <source>Edition</source>
-        <translation>النص المحقق</translation>
     </message>
 </context>
 <context>
@@ -1667,14 +2006,6 @@ Start a project, or drop your pages here.</source>
     <message>
         <source>Exported to {0}. {1}</source>
         <translation>صُدِّر إلى {0}. {1}</translation>
-    </message>
-    <message>
-        <source>Only a part was exported to {0}; the notice above says what is missing.</source>
-        <translation>لم يُصدَّر إلى {0} إلا بعضه، والتنبيه أعلاه يبيّن الناقص.</translation>
-    </message>
-    <message>
-        <source>Nothing was exported to {0}; the notice above says why.</source>
-        <translation>لم يُصدَّر شيء إلى {0}؛ والسبب في التنبيه أعلاه.</translation>
     </message>
     <message>
         <source>The project is sound.</source>
@@ -1693,16 +2024,8 @@ Start a project, or drop your pages here.</source>
         <translation>إضافة من رابط IIIF…</translation>
     </message>
     <message>
-        <source>Add pa&amp;rt of a PDF…</source>
-        <translation>إضافة جزء من ملف PDF…</translation>
-    </message>
-    <message>
         <source>Add a folder of &amp;line images…</source>
         <translation>إضافة مجلد صور أسطر…</translation>
-    </message>
-    <message>
-        <source>Add a folder of finished &amp;transcriptions…</source>
-        <translation>إضافة مجلد نصوص مكتملة…</translation>
     </message>
     <message>
         <source>&amp;Read the pages</source>
@@ -1725,6 +2048,14 @@ Start a project, or drop your pages here.</source>
         <translation>إضافة مجلد</translation>
     </message>
     <message>
+        <source>Only a part was exported to {0}; the notice says what is missing.</source>
+        <translation>لم يُصدَّر إلى {0} إلا بعضه، وفي التنبيه بيان الناقص.</translation>
+    </message>
+    <message>
+        <source>Nothing was exported to {0}; the notice says why.</source>
+        <translation>لم يُصدَّر شيء إلى {0}، وفي التنبيه بيان السبب.</translation>
+    </message>
+    <message>
         <source>Exporting</source>
         <translation>التصدير</translation>
     </message>
@@ -1743,6 +2074,14 @@ Start a project, or drop your pages here.</source>
     <message>
         <source>Add images, PDFs, PAGE or ALTO files, or zips</source>
         <translation>إضافة صور أو ملفات PDF أو PAGE أو ALTO أو ملفات مضغوطة</translation>
+    </message>
+    <message>
+        <source>Add &amp;part of a PDF…</source>
+        <translation>إضافة جزء من ملف PDF…</translation>
+    </message>
+    <message>
+        <source>Add a folder of f&amp;inished transcriptions…</source>
+        <translation>إضافة مجلد نصوص مكتملة…</translation>
     </message>
     <message>
         <source>{0} copy</source>
@@ -1800,7 +2139,7 @@ Start a project, or drop your pages here.</source>
     <name>ProjectState</name>
     <message>
         <source>The variant is noted for the apparatus.</source>
-        <translation>أُثبت الفرق في الحواشي.</translation>
+        <translation>قُيِّد الفرق في الحاشية.</translation>
     </message>
     <message>
         <source>This change waits until the project is free.</source>
@@ -1812,11 +2151,26 @@ Start a project, or drop your pages here.</source>
     </message>
     <message>
         <source>This line is in conflict. Use one of the two wordings or type your own, then approve.</source>
-        <translation>هذا السطر مختلَف فيه. خذ إحدى العبارتين أو اكتب عبارتك، ثم اعتمد.</translation>
+        <translation>هذا السطر مختلَف فيه. أثبت أحد اللفظين أو اكتب ما تراه، ثم اعتمد.</translation>
     </message>
     <message>
         <source>That was the last line.</source>
         <translation>هذا آخر سطر.</translation>
+    </message>
+    <message>
+        <source>This page&apos;s text has just changed. Look at it again, and then decide.</source>
+        <translation>تغيّر نص هذه الصفحة الآن. أعد النظر فيه ثم قرر.</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n line(s) approved. Undo takes them all back.</source>
+        <translation>
+            <numerusform>لم يُعتمد أي سطر.</numerusform>
+            <numerusform>اعتُمد سطر واحد، والتراجع يلغي اعتماده.</numerusform>
+            <numerusform>اعتُمد سطران، والتراجع يلغي اعتمادهما معًا.</numerusform>
+            <numerusform>اعتُمدت %n أسطر، والتراجع يلغي اعتمادها كلها.</numerusform>
+            <numerusform>اعتُمد %n سطرًا، والتراجع يلغي اعتمادها كلها.</numerusform>
+            <numerusform>اعتُمد %n سطر، والتراجع يلغي اعتمادها كلها.</numerusform>
+        </translation>
     </message>
     <message>
         <source>The change that waited to be saved is taken back.</source>
@@ -1825,10 +2179,6 @@ Start a project, or drop your pages here.</source>
     <message>
         <source>There is nothing to undo.</source>
         <translation>لا شيء للتراجع عنه.</translation>
-    </message>
-    <message>
-        <source>Undone; the line&apos;s history keeps both entries.</source>
-        <translation>تم التراجع، ويحفظ سجل السطر القيدين كليهما.</translation>
     </message>
     <message>
         <source>The change to this page&apos;s lines is undone.</source>
@@ -1842,6 +2192,14 @@ Start a project, or drop your pages here.</source>
 PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>أفلت هنا صورًا أو ملف PDF، أو أعطِ رابط IIIF من إحدى المكتبات.
 وتُقبل أيضًا ملفات PAGE وALTO من eScriptorium أو Transkribus.</translation>
+    </message>
+    <message>
+        <source>M&amp;anuscript</source>
+        <translation>المخطوط</translation>
+    </message>
+    <message>
+        <source>Li&amp;brary</source>
+        <translation>المكتبة</translation>
     </message>
     <message>
         <source>You can view, search and export this project, but nothing in it can be changed.</source>
@@ -1860,10 +2218,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>المقابلة</translation>
     </message>
     <message>
-        <source>&amp;Library</source>
-        <translation>المكتبة</translation>
-    </message>
-    <message>
         <source>&amp;Models</source>
         <translation>النماذج</translation>
     </message>
@@ -1877,50 +2231,86 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
 </context>
 <context>
+    <name>QAbstractFileIconProvider</name>
+    <message>
+        <source>Folder</source>
+        <translation>مجلد</translation>
+    </message>
+</context>
+<context>
+    <name>QFileDialog</name>
+    <message>
+        <source>&amp;Look in:</source>
+        <translation>المجلد:</translation>
+    </message>
+    <message>
+        <source>Files of &amp;type:</source>
+        <translation>نوع الملفات:</translation>
+    </message>
+</context>
+<context>
+    <name>QPlatformTheme</name>
+    <message>
+        <source>OK</source>
+        <translation>موافق</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>إلغاء</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>إغلاق</translation>
+    </message>
+</context>
+<context>
+    <name>RecentProjectList</name>
+    <message>
+        <source>Recent projects</source>
+        <translation>المشاريع الأخيرة</translation>
+    </message>
+    <message>
+        <source>Today</source>
+        <translation>اليوم</translation>
+    </message>
+    <message>
+        <source>It is no longer here. Choose it to say where it is now.</source>
+        <translation>لم يعد في مكانه. اختره لتعيين مكانه الجديد.</translation>
+    </message>
+    <message>
+        <source>Its progress is shown once you have opened it.</source>
+        <translation>يظهر ما أُنجز منه بعد أن تفتحه.</translation>
+    </message>
+    <message>
+        <source>Pages: {0:,} · Lines reviewed: {1:,} of {2:,}</source>
+        <translation>الصفحات: {0:,} · الأسطر المراجَعة: {1:,} من {2:,}</translation>
+    </message>
+</context>
+<context>
     <name>ReviewPanel</name>
     <message>
-        <source>Your change is not saved yet</source>
-        <translation>لم يُحفظ تغييرك بعد</translation>
-    </message>
-    <message>
-        <source>&amp;Approve and go on</source>
-        <translation>اعتماد ومتابعة</translation>
-    </message>
-    <message>
-        <source>Mark &amp;doubtful</source>
-        <translation>عدّه مشكوكًا فيه</translation>
-    </message>
-    <message>
-        <source>Mark &amp;illegible</source>
-        <translation>عدّه غير مقروء</translation>
-    </message>
-    <message>
-        <source>&amp;Use the selected reading</source>
-        <translation>أخذ القراءة المحددة</translation>
-    </message>
-    <message>
-        <source>&amp;Reject the selected reading</source>
-        <translation>رفض القراءة المحددة</translation>
-    </message>
-    <message>
-        <source>Select the next reading</source>
-        <translation>تحديد القراءة التالية</translation>
-    </message>
-    <message>
         <source>Go back to the decided te&amp;xt</source>
-        <translation>الرجوع إلى النص المقرر</translation>
+        <translation>الرجوع إلى النص المراجَع</translation>
     </message>
     <message>
         <source>Most &amp;doubtful first</source>
         <translation>الأكثر شكًّا أولًا</translation>
     </message>
     <message>
-        <source>&amp;Undo</source>
-        <translation>تراجع</translation>
+        <source>Other &amp;readings</source>
+        <translation>القراءات الأخرى</translation>
     </message>
     <message>
-        <source>&amp;Redo typing</source>
-        <translation>إعادة الكتابة</translation>
+        <source>&amp;History</source>
+        <translation>السجل</translation>
+    </message>
+    <message>
+        <source>The &amp;page&apos;s text</source>
+        <translation>نص الصفحة</translation>
+    </message>
+    <message>
+        <source>&amp;Undo</source>
+        <translation>تراجع</translation>
     </message>
     <message>
         <source>Cu&amp;t</source>
@@ -1941,38 +2331,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Drop the edit</source>
         <translation>إلغاء التعديل</translation>
-    </message>
-    <message>
-        <source>Evidence</source>
-        <translation>القرائن</translation>
-    </message>
-    <message>
-        <source>History</source>
-        <translation>السجل</translation>
-    </message>
-    <message>
-        <source>The page&apos;s text</source>
-        <translation>نص الصفحة</translation>
-    </message>
-    <message>
-        <source>Your approval is not saved yet</source>
-        <translation>لم يُحفظ اعتمادك بعد</translation>
-    </message>
-    <message>
-        <source>In conflict: choose a wording, and approve</source>
-        <translation>مختلَف فيه: اختر عبارة ثم اعتمد</translation>
-    </message>
-    <message>
-        <source>Accept the &amp;suggestion</source>
-        <translation>قبول الاقتراح</translation>
-    </message>
-    <message>
-        <source>Reject the suggestion</source>
-        <translation>رفض الاقتراح</translation>
-    </message>
-    <message>
-        <source>The &amp;page&apos;s text or the evidence</source>
-        <translation>نص الصفحة أو القرائن</translation>
     </message>
     <message>
         <source>&amp;Vowels and rare letters</source>
@@ -1999,6 +2357,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>الصفحة السابقة</translation>
     </message>
     <message>
+        <source>&amp;Redo</source>
+        <translation>إعادة</translation>
+    </message>
+    <message>
         <source>Illegible</source>
         <translation>غير مقروء</translation>
     </message>
@@ -2007,68 +2369,12 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>مشكوك فيه</translation>
     </message>
     <message>
+        <source>Approve the page</source>
+        <translation>اعتماد الصفحة</translation>
+    </message>
+    <message>
         <source>Approve</source>
         <translation>اعتماد</translation>
-    </message>
-    <message>
-        <source>Select</source>
-        <translation>تحديد</translation>
-    </message>
-    <message>
-        <source>Reject</source>
-        <translation>رفض</translation>
-    </message>
-    <message>
-        <source>Use</source>
-        <translation>أخذ</translation>
-    </message>
-    <message>
-        <source>new outline: look again</source>
-        <translation>حدود جديدة: أعد النظر</translation>
-    </message>
-    <message>
-        <source>edit saved, not approved</source>
-        <translation>التعديل محفوظ غير معتمد</translation>
-    </message>
-    <message>
-        <source>No lines on this page. Read the pages (F5), or draw them (Ctrl+T).</source>
-        <translation>لا أسطر في هذه الصفحة. اقرأ الصفحات (F5) أو ارسم الأسطر (Ctrl+T).</translation>
-    </message>
-    <message>
-        <source>Line {0} of {1}</source>
-        <translation>السطر {0} من {1}</translation>
-    </message>
-    <message>
-        <source>Select the previous reading</source>
-        <translation>تحديد القراءة السابقة</translation>
-    </message>
-    <message>
-        <source>Show &amp;history or evidence</source>
-        <translation>عرض السجل أو القرائن</translation>
-    </message>
-    <message>
-        <source>Edited since {0} decided it</source>
-        <translation>عُدِّل بعد أن قرره {0}</translation>
-    </message>
-    <message>
-        <source>Approved by {0}</source>
-        <translation>اعتمده {0}</translation>
-    </message>
-    <message>
-        <source>Marked doubtful by {0}</source>
-        <translation>عدّه {0} مشكوكًا فيه</translation>
-    </message>
-    <message>
-        <source>Marked illegible by {0}</source>
-        <translation>عدّه {0} غير مقروء</translation>
-    </message>
-    <message>
-        <source>Unreviewed</source>
-        <translation>لم يُراجع</translation>
-    </message>
-    <message>
-        <source>Not read yet</source>
-        <translation>لم يُقرأ بعد</translation>
     </message>
 </context>
 <context>
@@ -2098,11 +2404,19 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Unreviewed lines are searched by their ink too.</source>
-        <translation>يُبحث في الأسطر غير المراجَعة بحبرها أيضًا.</translation>
+        <translation>يُبحث في صور الأسطر غير المراجَعة أيضًا.</translation>
     </message>
     <message>
         <source>Find</source>
         <translation>بحث</translation>
+    </message>
+    <message>
+        <source>Replace with</source>
+        <translation>النص البديل</translation>
+    </message>
+    <message>
+        <source>Type a word or a phrase, and press Enter. Each place is shown with its ink.</source>
+        <translation>اكتب كلمة أو عبارة ثم اضغط Enter، فيُعرض كل موضع مع صورته.</translation>
     </message>
     <message>
         <source>Replace the ticked</source>
@@ -2114,19 +2428,19 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Tick &amp;other spellings too</source>
-        <translation>تحديد الصور الإملائية ال&amp;أخرى أيضًا</translation>
+        <translation>تحديد ما اختلف إملاؤه أيضًا</translation>
+    </message>
+    <message>
+        <source>Nothing was found.</source>
+        <translation>لم يوجد شيء.</translation>
     </message>
     <message>
         <source>In the text: {0}. Only in the ink: {1}. Double-click one to go to it.</source>
-        <translation>في النص: {0}. في الحبر وحده: {1}. انقر نتيجة مرتين للانتقال إليها.</translation>
+        <translation>في النص: {0}. مما يحتمله الرسم فقط: {1}. انقر نتيجة مرتين للانتقال إليها.</translation>
     </message>
     <message>
         <source>Replacing</source>
         <translation>الاستبدال</translation>
-    </message>
-    <message>
-        <source>Search</source>
-        <translation>البحث</translation>
     </message>
     <message>
         <source>Searching</source>
@@ -2142,7 +2456,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>in the ink: {0:.0%}</source>
-        <translation>في الحبر: {0:.0%}</translation>
+        <translation>يحتمله الرسم: {0:.0%}</translation>
     </message>
     <message>
         <source>in conflict: {0}</source>
@@ -2157,15 +2471,27 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <name>Settings</name>
     <message>
         <source>Shortcuts</source>
-        <translation>الاختصارات</translation>
+        <translation>اختصارات المفاتيح</translation>
     </message>
     <message>
         <source>&amp;Font of the text:</source>
-        <translation>خط النص:</translation>
+        <translation>خط عرض النص:</translation>
+    </message>
+    <message>
+        <source>the proposal</source>
+        <translation>المقترح</translation>
+    </message>
+    <message>
+        <source>the visual reading</source>
+        <translation>قراءة الرسم</translation>
     </message>
     <message>
         <source>&amp;Size of the text:</source>
         <translation>حجم النص:</translation>
+    </message>
+    <message>
+        <source>&amp;Open unreviewed lines with:</source>
+        <translation>ما يُعرض في السطر غير المراجَع:</translation>
     </message>
     <message>
         <source>Under an Arabic layout, press the same keys.</source>
@@ -2174,6 +2500,37 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Settings</source>
         <translation>الإعدادات</translation>
+    </message>
+</context>
+<context>
+    <name>StartScreen</name>
+    <message>
+        <source>Remove from this list</source>
+        <translation>إزالة من هذه القائمة</translation>
+    </message>
+    <message>
+        <source>The projects that you open will be listed here.</source>
+        <translation>تظهر هنا المشاريع التي تفتحها.</translation>
+    </message>
+    <message>
+        <source>Recent projects</source>
+        <translation>المشاريع الأخيرة</translation>
+    </message>
+    <message>
+        <source>The machine reads and shows why. You decide.</source>
+        <translation>الآلة تقرأ وتبيّن حجتها، والقرار لك.</translation>
+    </message>
+    <message>
+        <source>Or drop photographs or a PDF on this window.</source>
+        <translation>أو أفلت في هذه النافذة صورًا أو ملف PDF.</translation>
+    </message>
+    <message>
+        <source>Version {0}</source>
+        <translation>الإصدار {0}</translation>
+    </message>
+    <message>
+        <source>Where is {0} now?</source>
+        <translation>أين {0} الآن؟</translation>
     </message>
 </context>
 <context>
@@ -2188,7 +2545,262 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>signing as {0}</source>
-        <translation>التوقيع باسم {0}</translation>
+        <translation>المراجِع: {0}</translation>
+    </message>
+</context>
+<context>
+    <name>TopBar</name>
+    <message>
+        <source>Views and actions</source>
+        <translation>الأقسام والأوامر</translation>
+    </message>
+</context>
+<context>
+    <name>UndoHistory</name>
+    <message>
+        <source>Undone: {0}</source>
+        <translation>تراجُع: {0}</translation>
+    </message>
+    <message>
+        <source>There is nothing to redo.</source>
+        <translation>لا شيء يُعاد.</translation>
+    </message>
+    <message>
+        <source>Redone: {0}</source>
+        <translation>إعادة: {0}</translation>
+    </message>
+    <message>
+        <source>That step cannot be redone, because its line has changed since.</source>
+        <translation>لا تمكن إعادة تلك الخطوة، لأن سطرها تغيّر بعدها.</translation>
+    </message>
+    <message>
+        <source>“{0}” is put in.</source>
+        <translation>زيدت «{0}».</translation>
+    </message>
+    <message>
+        <source>“{0}” is taken out.</source>
+        <translation>حُذفت «{0}».</translation>
+    </message>
+    <message>
+        <source>“{0}” takes the place of “{1}”.</source>
+        <translation>صارت «{0}» مكان «{1}».</translation>
+    </message>
+    <message numerus="yes">
+        <source>the approval of %n line(s).</source>
+        <translation>
+            <numerusform>اعتماد الأسطر.</numerusform>
+            <numerusform>اعتماد سطر واحد.</numerusform>
+            <numerusform>اعتماد سطرين.</numerusform>
+            <numerusform>اعتماد %n أسطر.</numerusform>
+            <numerusform>اعتماد %n سطرًا.</numerusform>
+            <numerusform>اعتماد %n سطر.</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>marking line {0} as doubtful.</source>
+        <translation>عدّ السطر {0} مشكوكًا فيه.</translation>
+    </message>
+    <message>
+        <source>marking line {0} as illegible.</source>
+        <translation>عدّ السطر {0} غير مقروء.</translation>
+    </message>
+    <message>
+        <source>the approval of line {0}.</source>
+        <translation>اعتماد السطر {0}.</translation>
+    </message>
+    <message>
+        <source>the mark {0}.</source>
+        <translation>الوسم {0}.</translation>
+    </message>
+    <message>
+        <source>removing the mark {0}.</source>
+        <translation>إزالة الوسم {0}.</translation>
+    </message>
+    <message>
+        <source>noting the variant “{0}”.</source>
+        <translation>تقييد الفرق «{0}».</translation>
+    </message>
+    <message>
+        <source>rejecting a reading.</source>
+        <translation>رفض قراءة.</translation>
+    </message>
+    <message>
+        <source>taking a reading.</source>
+        <translation>إثبات قراءة.</translation>
+    </message>
+</context>
+<context>
+    <name>WindowCommands</name>
+    <message>
+        <source>&amp;New project…</source>
+        <translation>مشروع جديد…</translation>
+    </message>
+    <message>
+        <source>&amp;Open a project…</source>
+        <translation>فتح مشروع…</translation>
+    </message>
+    <message>
+        <source>Try the &amp;demo</source>
+        <translation>تجربة المثال</translation>
+    </message>
+    <message>
+        <source>Open recen&amp;t</source>
+        <translation>فتح مشروع سابق</translation>
+    </message>
+    <message>
+        <source>Close the pro&amp;ject</source>
+        <translation>إغلاق المشروع</translation>
+    </message>
+    <message>
+        <source>&amp;Quit</source>
+        <translation>خروج</translation>
+    </message>
+    <message>
+        <source>Your &amp;name…</source>
+        <translation>اسمك…</translation>
+    </message>
+    <message>
+        <source>&amp;Settings…</source>
+        <translation>الإعدادات…</translation>
+    </message>
+    <message>
+        <source>&amp;Shortcuts</source>
+        <translation>اختصارات المفاتيح</translation>
+    </message>
+    <message>
+        <source>Colo&amp;urs</source>
+        <translation>الألوان</translation>
+    </message>
+    <message>
+        <source>&amp;Light</source>
+        <translation>فاتحة</translation>
+    </message>
+    <message>
+        <source>&amp;Dark</source>
+        <translation>داكنة</translation>
+    </message>
+    <message>
+        <source>As the &amp;system</source>
+        <translation>بحسب النظام</translation>
+    </message>
+    <message>
+        <source>&amp;File</source>
+        <translation>&amp;ملف</translation>
+    </message>
+    <message>
+        <source>&amp;Edit</source>
+        <translation>&amp;تحرير</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>&amp;عرض</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>م&amp;ساعدة</translation>
+    </message>
+    <message>
+        <source>&amp;Go</source>
+        <translation>انت&amp;قال</translation>
+    </message>
+    <message>
+        <source>&amp;Review</source>
+        <translation>الم&amp;راجعة</translation>
+    </message>
+    <message>
+        <source>&amp;Markup</source>
+        <translation>ال&amp;وسم</translation>
+    </message>
+    <message>
+        <source>&amp;Pages</source>
+        <translation>ال&amp;صفحات</translation>
+    </message>
+    <message>
+        <source>L&amp;ines</source>
+        <translation>الأس&amp;طر</translation>
+    </message>
+    <message>
+        <source>&amp;Teach</source>
+        <translation>الت&amp;دريب</translation>
+    </message>
+    <message>
+        <source>&amp;Language</source>
+        <translation>النموذج الل&amp;غوي</translation>
+    </message>
+    <message>
+        <source>&amp;Select a word</source>
+        <translation>تحديد كلمة</translation>
+    </message>
+    <message>
+        <source>Word &amp;choices</source>
+        <translation>وجوه الكلمة</translation>
+    </message>
+    <message>
+        <source>&amp;Other readings</source>
+        <translation>القراءات الأخرى</translation>
+    </message>
+    <message>
+        <source>&amp;Damage and gaps</source>
+        <translation>الطمس والسقط والبياض</translation>
+    </message>
+    <message>
+        <source>The &amp;scribe&apos;s work</source>
+        <translation>عمل الناسخ</translation>
+    </message>
+    <message>
+        <source>The &amp;editor&apos;s changes</source>
+        <translation>عمل المحقق</translation>
+    </message>
+    <message>
+        <source>&amp;Headings, paragraphs and verse</source>
+        <translation>العناوين والفقرات والشعر</translation>
+    </message>
+    <message>
+        <source>&amp;Quotations and names</source>
+        <translation>النقول والأعلام</translation>
+    </message>
+    <message>
+        <source>No project has been opened yet</source>
+        <translation>لم يُفتح مشروع بعد</translation>
+    </message>
+    <message>
+        <source>Manuscript</source>
+        <translation>مخطوط</translation>
+    </message>
+    <message>
+        <source>New project</source>
+        <translation>مشروع جديد</translation>
+    </message>
+    <message>
+        <source>Open a project (a folder whose name ends in .athar)</source>
+        <translation>فتح مشروع (مجلد ينتهي اسمه بـ ‎.athar)</translation>
+    </message>
+    <message>
+        <source>Preparing the demo</source>
+        <translation>إعداد المثال</translation>
+    </message>
+</context>
+<context>
+    <name>WordKeys</name>
+    <message>
+        <source>Next doubtful &amp;word</source>
+        <translation>الكلمة التالية المشكوك فيها</translation>
+    </message>
+    <message>
+        <source>Previous doubtful word</source>
+        <translation>الكلمة السابقة المشكوك فيها</translation>
+    </message>
+    <message>
+        <source>Select the word to the left</source>
+        <translation>تحديد الكلمة التي إلى اليسار</translation>
+    </message>
+    <message>
+        <source>Select the word to the right</source>
+        <translation>تحديد الكلمة التي إلى اليمين</translation>
+    </message>
+    <message>
+        <source>Select word {0}</source>
+        <translation>تحديد الكلمة {0}</translation>
     </message>
 </context>
 <context>
@@ -2205,40 +2817,36 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <source>{0} of {1}</source>
         <translation>{0} من {1}</translation>
     </message>
-    <message>
-        <source>, {0} doubtful</source>
-        <translation>، المشكوك فيه {0}</translation>
-    </message>
 </context>
 <context>
     <name>_Offers</name>
     <message>
-        <source>Suggestion (F2 accepts, Shift+F2 rejects)</source>
-        <translation>اقتراح (القبول F2، والرفض Shift+F2)</translation>
+        <source>With the proposal&apos;s changes</source>
+        <translation>بتغييرات المقترح</translation>
     </message>
     <message>
         <source>The parallel&apos;s whole wording</source>
-        <translation>عبارة النظير كاملة</translation>
+        <translation>لفظ المصدر كاملًا</translation>
     </message>
     <message>
         <source>A second model&apos;s reading</source>
         <translation>قراءة نموذج ثانٍ</translation>
     </message>
     <message>
-        <source>Visual reading</source>
-        <translation>القراءة البصرية</translation>
+        <source>Visual reading, with the expected share of right letters</source>
+        <translation>قراءة الرسم، مع النسبة المتوقعة لصحة حروفها</translation>
     </message>
     <message>
-        <source>Other readings of the ink</source>
-        <translation>قراءات أخرى يحتملها الحبر</translation>
+        <source>Other readings of the ink, each with its chance among the best 25</source>
+        <translation>وجوه أخرى يحتملها الرسم، مع احتمال كل منها بين أقوى 25 وجهًا</translation>
     </message>
     <message>
         <source>a machine&apos;s text</source>
-        <translation>نص آلي</translation>
+        <translation>قراءة آلية</translation>
     </message>
     <message>
         <source>In conflict: decided by {0}</source>
-        <translation>مختلَف فيه: قرره {0}</translation>
+        <translation>مختلَف فيه: هذا ما أثبته {0}</translation>
     </message>
     <message>
         <source>Imported</source>
@@ -2324,7 +2932,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Word: the reading text, with footnotes</source>
-        <translation>‏Word: نص للقراءة، بحواشيه</translation>
+        <translation>‏Word: النص المحرَّر، بحواشيه</translation>
     </message>
     <message>
         <source>Word: the diplomatic text, line by line</source>
@@ -2332,7 +2940,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>PDF: the reading text, with footnotes</source>
-        <translation>‏PDF: نص للقراءة، بحواشيه</translation>
+        <translation>‏PDF: النص المحرَّر، بحواشيه</translation>
     </message>
     <message>
         <source>PDF: the diplomatic text, line by line</source>
@@ -2366,6 +2974,18 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <source>Export to a folder</source>
         <translation>تصدير إلى مجلد</translation>
     </message>
+    <message>
+        <source>A siglum for this text</source>
+        <translation>رمز هذا المصدر</translation>
+    </message>
+    <message>
+        <source>&amp;Siglum:</source>
+        <translation>الرمز:</translation>
+    </message>
+    <message>
+        <source>The apparatus cites this text by its siglum. You can change it in the manuscript&apos;s description.</source>
+        <translation>يُشار إلى هذا المصدر في الحواشي برمزه، ولك أن تغيّره من وصف المخطوط.</translation>
+    </message>
 </context>
 <context>
     <name>messages</name>
@@ -2383,15 +3003,15 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>The new model was not adopted, because the text does not seem to belong to these lines&apos; ink.</source>
-        <translation>لم يُعتمد النموذج الجديد، إذ لا يبدو أن النص لهذه الأسطر.</translation>
+        <translation>لم يؤخذ بالنموذج الجديد، إذ لا يبدو أن النص لهذه الأسطر.</translation>
     </message>
     <message>
         <source>The new model was not adopted, because it lost more than {0} points on a guard set.</source>
-        <translation>لم يُعتمد النموذج الجديد، لأن خطأه زاد بأكثر من {0} بالمئة في إحدى مجموعات الوقاية.</translation>
+        <translation>لم يؤخذ بالنموذج الجديد، لأن خطأه في قراءة خطوط أخرى زاد بأكثر من {0} بالمئة.</translation>
     </message>
     <message>
         <source>The new model was not adopted, because it is not clearly better. More lines or more time may help.</source>
-        <translation>لم يُعتمد النموذج الجديد، لأنه ليس أحسن بوضوح. وقد تفيد زيادة الأسطر أو الوقت.</translation>
+        <translation>لم يؤخذ بالنموذج الجديد، لأنه ليس أحسن بوضوح. وقد تفيد زيادة الأسطر أو الوقت.</translation>
     </message>
     <message>
         <source>New characters: {0}</source>
@@ -2399,15 +3019,15 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>One passage matches this line clearly better than any other.</source>
-        <translation>موضع واحد يطابق هذا السطر أكثر من غيره بوضوح.</translation>
+        <translation>في المصادر موضع واحد ظاهر الموافقة لهذا السطر.</translation>
     </message>
     <message>
         <source>One passage matches this line together with its neighbours.</source>
-        <translation>موضع واحد يطابق هذا السطر مع ما حوله.</translation>
+        <translation>في المصادر موضع واحد يوافق هذا السطر وما حوله.</translation>
     </message>
     <message>
         <source>Several passages match about equally well.</source>
-        <translation>عدة مواضع تتقارب في مطابقته.</translation>
+        <translation>في المصادر عدة مواضع توافقه، ولا مرجّح بينها.</translation>
     </message>
     <message>
         <source>The wording is too common for all its passages to be compared.</source>
@@ -2778,12 +3398,20 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>المطلوب مسار، والمعطى {0}.</translation>
     </message>
     <message>
+        <source>Another witness has the siglum {0}.</source>
+        <translation>الرمز {0} مستعمل لنسخة أخرى.</translation>
+    </message>
+    <message>
         <source>Athar found too little to learn from safely, so the model stays as it is. It can learn from lines that you approve.</source>
-        <translation>لم يجد «أثر» ما يكفي ليتعلم منه بأمان، فبقي النموذج كما هو. ويمكنه التعلم من الأسطر التي تعتمدها.</translation>
+        <translation>لم يجد «أثر» ما يكفي لتدريب مأمون، فبقي النموذج كما هو. ويمكن تدريبه على الأسطر التي تعتمدها.</translation>
     </message>
     <message>
         <source>Collating</source>
         <translation>المقابلة</translation>
+    </message>
+    <message>
+        <source>Give a letter or a short word as the siglum.</source>
+        <translation>اجعل الرمز حرفًا أو كلمة قصيرة.</translation>
     </message>
     <message>
         <source>Give at least one witness, and each a siglum of its own.</source>
@@ -2795,19 +3423,19 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Learning the hand</source>
-        <translation>تعلّم الخط</translation>
+        <translation>التدريب على الخط</translation>
     </message>
     <message>
         <source>Learnt in {0} steps from {1} approved lines, {2} with a parallel and {3} of its own reading.</source>
-        <translation>خطوات التعلم: {0}. والأسطر التي تعلّم منها: المعتمدة {1}، وذوات النظائر {2}، وما قرأه بنفسه {3}.</translation>
+        <translation>خطوات التدريب: {0}. والأسطر التي دُرِّب عليها: المعتمدة {1}، والموجودة في المصادر {2}، وما قرأه بنفسه {3}.</translation>
     </message>
     <message>
         <source>Letters in doubt: {0}% before, {1}% after.</source>
-        <translation>الحروف المشكوك فيها: {0}% قبل الدرس، و{1}% بعده.</translation>
+        <translation>الحروف المشكوك فيها: {0}% قبل التدريب، و{1}% بعده.</translation>
     </message>
     <message>
         <source>Letters wrong in your approved lines: {0}% before, {1}% after.</source>
-        <translation>الخطأ في حروف أسطرك المعتمدة: {0}% قبل الدرس، و{1}% بعده.</translation>
+        <translation>الخطأ في حروف أسطرك المعتمدة: {0}% قبل التدريب، و{1}% بعده.</translation>
     </message>
     <message>
         <source>Line {0} does not belong to {1}.</source>
@@ -2831,11 +3459,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Nothing was learnt.</source>
-        <translation>لم يُتعلَّم شيء.</translation>
+        <translation>لم يُفد التدريب شيئًا.</translation>
     </message>
     <message>
         <source>Other hands, drawn by Athar</source>
-        <translation>خطوط أخرى رسمها أثر</translation>
+        <translation>خطوط أخرى ولّدها «أثر»</translation>
     </message>
     <message>
         <source>Page {0} of {1} is missing: {2}</source>
@@ -2856,6 +3484,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Taking the text of {0}</source>
         <translation>أخذ نص {0}</translation>
+    </message>
+    <message>
+        <source>That step cannot be redone, because its line has changed since.</source>
+        <translation>لا تمكن إعادة تلك الخطوة، لأن سطرها تغيّر بعدها.</translation>
     </message>
     <message>
         <source>The checkpoint is damaged or belongs to another network; delete it to start again.</source>
@@ -2919,11 +3551,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>The new model was not adopted, because it reads your approved lines worse.</source>
-        <translation>لم يُعتمد النموذج الجديد، لأنه أسوأ قراءة لأسطرك المعتمدة.</translation>
+        <translation>لم يؤخذ بالنموذج الجديد، لأنه أسوأ قراءة لأسطرك المعتمدة.</translation>
     </message>
     <message>
         <source>The project has no page images to learn from.</source>
-        <translation>ليس في المشروع صور صفحات يُتعلَّم منها.</translation>
+        <translation>ليس في المشروع صور صفحات يُدرَّب عليها.</translation>
     </message>
     <message>
         <source>The witness {0} has no passage in common with {1}.</source>
@@ -2935,7 +3567,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Unreviewed lines</source>
-        <translation>الأسطر غير المراجعة</translation>
+        <translation>الأسطر غير المراجَعة</translation>
     </message>
     <message>
         <source>a file stands where a folder is needed</source>
@@ -2999,11 +3631,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>the parallel</source>
-        <translation>النظير</translation>
+        <translation>المصدر</translation>
     </message>
     <message>
         <source>the server answered {0}</source>
-        <translation>أجاب الخادم بـ {0}</translation>
+        <translation>رد الخادم بـ {0}</translation>
     </message>
     <message>
         <source>this project&apos;s words</source>
@@ -3019,11 +3651,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>{0} Athar goes on without parallels.</source>
-        <translation>{0} ويتابع «أثر» بلا نظائر.</translation>
+        <translation>{0} ويتابع «أثر» بلا رجوع إلى المصادر.</translation>
     </message>
     <message>
         <source>Something went wrong in Athar; if it happens again, send its makers the file {0}.</source>
-        <translation>حدث خلل في «أثر». إن تكرر فأرسل إلى صانعيه الملف {0}.</translation>
+        <translation>حدث خلل في «أثر». إن تكرر فأرسل إلى مطوريه الملف {0}.</translation>
     </message>
     <message>
         <source>Something went wrong in Athar.</source>
@@ -3087,7 +3719,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Marks that no longer fit the text, or fit only a draft, are left out, in: {0}.</source>
-        <translation>أُغفلت العلامات التي لم تعد توافق النص، أو لا توافق إلا مسودة، في: {0}.</translation>
+        <translation>أُغفلت الوسوم التي لم تعد توافق النص، أو لا توافق إلا نصًّا غير معتمد، في: {0}.</translation>
     </message>
     <message>
         <source>These approved lines have an edit that is not yet approved, and the edit is left out: {0}.</source>
@@ -3107,7 +3739,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>{0} ({1} lines), {2}: {3}% before, {4}% after; the change is {5} to {6} points with 95% confidence.</source>
-        <translation>{0} (الأسطر: {1})، {2}: {3}% قبل الدرس، و{4}% بعده؛ والتغير من {5} إلى {6} نقطة بثقة 95%.</translation>
+        <translation>{0} (الأسطر: {1})، {2}: {3}% قبل التدريب، و{4}% بعده؛ والتغير من {5} إلى {6} نقطة بثقة 95%.</translation>
     </message>
     <message>
         <source>{0} has no page with the id {1}.</source>
@@ -3120,6 +3752,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>{0} has no text to add; read its pages or approve some lines first.</source>
         <translation>ليس في {0} نص يُضاف؛ اقرأ صفحاته أو اعتمد بعض أسطره أولًا.</translation>
+    </message>
+    <message>
+        <source>{0} has the siglum {1} here, where the other copy has {2}.</source>
+        <translation>رمز {0} هنا {1}، وهو عند زميلك {2}.</translation>
     </message>
     <message>
         <source>{0} has to be a string.</source>
@@ -3187,7 +3823,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>New pages: {0}. Already there: {1}. New lines: {2}. New texts: {3}. Recorded as decided: {4}. Conflicts: {5}.</source>
-        <translation>صفحات جديدة: {0}. موجودة من قبل: {1}. أسطر جديدة: {2}. نصوص جديدة: {3}. سُجِّل مقررًا: {4}. التعارضات: {5}.</translation>
+        <translation>صفحات جديدة: {0}. موجودة من قبل: {1}. أسطر جديدة: {2}. نصوص جديدة: {3}. ما سُجِّل مراجَعًا: {4}. المختلَف فيه: {5}.</translation>
     </message>
     <message>
         <source>Page {0}: {1}.</source>
@@ -3227,7 +3863,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Estimating the model</source>
-        <translation>تقدير النموذج</translation>
+        <translation>حساب النموذج</translation>
     </message>
     <message>
         <source>The language model {0} has no letter that the recognition model reads.</source>
@@ -3279,7 +3915,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Held out of {0}</source>
-        <translation>المحجوز من {0}</translation>
+        <translation>المحجوز للاختبار من {0}</translation>
     </message>
     <message>
         <source>There are no transcribed lines in {0}.</source>
@@ -3347,11 +3983,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>The other copy has its pages in another order. Yours stays.</source>
-        <translation>ترتيب الصفحات في النسخة الأخرى مختلف، وقد بقي ترتيبك.</translation>
+        <translation>ترتيب الصفحات عند زميلك مختلف، وقد بقي ترتيبك.</translation>
     </message>
     <message>
         <source>The other copy numbers these pages or sets them aside otherwise; yours stays: {0}.</source>
-        <translation>تخالفك النسخة الأخرى في ترقيم هذه الصفحات أو تنحيتها، وقد بقي ما عندك: {0}.</translation>
+        <translation>يخالفك زميلك في ترقيم هذه الصفحات أو تنحيتها، وقد بقي ما عندك: {0}.</translation>
     </message>
     <message>
         <source>The siglum {0} stands for more than one witness: {1}.</source>
@@ -3359,11 +3995,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>The description keeps your {0}, where the other copy has {1}.</source>
-        <translation>بقي في الوصف ما عندك، {0}، وفي النسخة الأخرى {1}.</translation>
+        <translation>بقي في الوصف ما عندك، {0}، والذي عند زميلك {1}.</translation>
     </message>
     <message>
         <source>Entries taken in: {0}. Pages that are new or have other lines: {1}. Lines in conflict: {2}.</source>
-        <translation>القيود المأخوذة: {0}. الصفحات الجديدة أو التي تغيرت أسطرها: {1}. الأسطر المختلَف فيها: {2}.</translation>
+        <translation>الإجراءات المدموجة: {0}. الصفحات الجديدة أو التي تغيرت أسطرها: {1}. الأسطر المختلَف فيها: {2}.</translation>
     </message>
     <message>
         <source>Merging</source>
@@ -3371,7 +4007,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Both copies changed the outlines of {0} on page {1}. The later change stands.</source>
-        <translation>غيّرت النسختان كلتاهما حدود {0} في الصفحة {1}، وأُخذ بالتغيير الأحدث.</translation>
+        <translation>غيّرت أنت وزميلك حدود {0} في الصفحة {1}، وأُخذ بالتغيير الأحدث.</translation>
     </message>
     <message>
         <source>Their work and your correction or unapproved edit now stand on the same words: {0}.</source>
@@ -3379,7 +4015,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>The other copy has unapproved edits, which are not taken in: {0}.</source>
-        <translation>في النسخة الأخرى تعديلات غير معتمدة، فلم تُدمج: {0}.</translation>
+        <translation>عند زميلك تعديلات غير معتمدة، فلم تُدمج: {0}.</translation>
     </message>
     <message>
         <source>{0} is this very project; choose your colleague&apos;s copy of it.</source>
@@ -3395,11 +4031,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Each copy has imported its own page {0}; theirs is now {1}.</source>
-        <translation>استوردت كل نسخة صفحتها {0}، فصار اسم صفحة الزميل {1}.</translation>
+        <translation>استورد كل منكما صفحة باسم {0}، فصار اسم صفحة زميلك {1}.</translation>
     </message>
     <message>
         <source>Comparing models needs {0} approved lines that none has learnt from; approve {1} more.</source>
-        <translation>تحتاج الموازنة بين النماذج إلى أسطر معتمدة لم يتعلم منها أي نموذج عددها {0}، وبقي عليك {1}.</translation>
+        <translation>تحتاج الموازنة بين النماذج إلى أسطر معتمدة لم يُدرَّب عليها أي نموذج عددها {0}، وبقي عليك {1}.</translation>
     </message>
     <message>
         <source>Comparing the models</source>
@@ -3407,7 +4043,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>There is no model called {0}; the installed models are: {1}.</source>
-        <translation>لا نموذج اسمه {0}، والنماذج المثبتة: {1}.</translation>
+        <translation>لا نموذج اسمه {0}، والنماذج الموجودة: {1}.</translation>
     </message>
     <message>
         <source>The model needs a name.</source>
@@ -3423,7 +4059,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Another model is installed as {0}; remove it, or give this one another name.</source>
-        <translation>هناك نموذج آخر مثبت باسم {0}، فأزله أو سمِّ هذا باسم آخر.</translation>
+        <translation>الاسم {0} لنموذج آخر، فأزله أو سمِّ هذا باسم آخر.</translation>
     </message>
     <message>
         <source>{0} was not written by Athar on this computer or has been edited since, and is left as it is; move it away or choose another place.</source>
@@ -3451,11 +4087,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>{0} describes a page of {1}, but its image is {2} × {3} pixels, so the lines would not lie on the ink.</source>
-        <translation>يصف {0} صفحة قياسها {1}، وصورته {2} × {3} بكسل، فلن تقع الأسطر على الحبر.</translation>
+        <translation>يصف {0} صفحة قياسها {1}، وصورته {2} × {3} بكسل، فلن تقع حدود الأسطر على الكتابة.</translation>
     </message>
     <message>
         <source>The lines of {0} may not lie on their ink, because an EXIF tag turns or mirrors the image; look at the page before you approve its text.</source>
-        <translation>قد لا تقع أسطر {0} على حبرها، لأن وسم EXIF يدير الصورة أو يعكسها. انظر في الصفحة قبل أن تعتمد نصها.</translation>
+        <translation>قد لا تقع حدود أسطر {0} على الكتابة، لأن بيانات EXIF تدير الصورة أو تعكسها. انظر في الصفحة قبل أن تعتمد نصها.</translation>
     </message>
     <message>
         <source>The server gives {0} only {1} pixels wide, of the {2} that it has.</source>
@@ -3463,7 +4099,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>you have edited this page&apos;s lines, so their outlines, regions and order stay as they are</source>
-        <translation>سبق أن حررت أسطر هذه الصفحة، فتبقى حدودها ومواضعها وترتيبها كما هي</translation>
+        <translation>سبق أن عدّلت أسطر هذه الصفحة، فتبقى حدودها ومناطقها وترتيبها كما هي</translation>
     </message>
     <message>
         <source>line {0} has a new outline; its text is kept and needs a second look</source>
@@ -3495,7 +4131,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>line {0} is not as you have edited the page, so its text {1}</source>
-        <translation>السطر {0} يخالف تحريرك للصفحة، فنصه {1}</translation>
+        <translation>السطر {0} يخالف تعديلك للصفحة، فنصه {1}</translation>
     </message>
     <message>
         <source>A path is empty; give the name of a file or a folder.</source>
@@ -3567,7 +4203,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>This line was decided in another window or in a colleague&apos;s copy; look at it again, then decide.</source>
-        <translation>قُرِّر هذا السطر في نافذة أخرى أو في نسخة زميل. أعد النظر فيه ثم قرر.</translation>
+        <translation>روجع هذا السطر في نافذة أخرى أو في نسخة زميل. أعد النظر فيه ثم قرر.</translation>
     </message>
     <message>
         <source>Your last decision cannot be undone: {0} has changed that line since.</source>
@@ -3619,11 +4255,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>A lesson takes more than 0 minutes and at most {0}.</source>
-        <translation>مدة الدرس بالدقائق أكثر من صفر، ولا تتجاوز {0}.</translation>
+        <translation>مدة التدريب بالدقائق أكثر من صفر، ولا تتجاوز {0}.</translation>
     </message>
     <message>
         <source>{0} is a PP-OCRv6 model, which Athar can read with and cannot teach.</source>
-        <translation>النموذج {0} من نوع PP-OCRv6، و«أثر» يقرأ به ولا يستطيع تعليمه.</translation>
+        <translation>النموذج {0} من نوع PP-OCRv6، و«أثر» يقرأ به ولا يستطيع تدريبه.</translation>
     </message>
     <message>
         <source>The project&apos;s library is empty; add an edition of this work to it first.</source>
@@ -3631,7 +4267,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Teaching needs torch: run pip install &quot;.[train]&quot; in Athar&apos;s folder.</source>
-        <translation>يحتاج التعليم إلى torch: نفّذ ⁦pip install &quot;.[train]&quot;⁩ في مجلد «أثر».</translation>
+        <translation>يحتاج التدريب إلى torch: نفّذ ⁦pip install &quot;.[train]&quot;⁩ في مجلد «أثر».</translation>
     </message>
     <message>
         <source>Gathering the lines</source>
@@ -3639,11 +4275,11 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>The project&apos;s model was changed during the lesson, and is left as it now is.</source>
-        <translation>تغيّر نموذج المشروع في أثناء الدرس، فتُرك على حاله الآن.</translation>
+        <translation>تغيّر نموذج المشروع في أثناء التدريب، فتُرك على حاله الآن.</translation>
     </message>
     <message>
         <source>The project&apos;s model has had no lesson to go back on.</source>
-        <translation>لم يأخذ نموذج المشروع درسًا يُرجع عنه.</translation>
+        <translation>لم يُدرَّب نموذج المشروع، فلا تدريب يُرجع عنه.</translation>
     </message>
     <message>
         <source>, perhaps for want of memory</source>
@@ -3651,7 +4287,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>Teaching stopped unexpectedly{0}. The project is as it was.</source>
-        <translation>توقف التعليم فجأة{0}. والمشروع كما كان.</translation>
+        <translation>توقف التدريب فجأة{0}. والمشروع كما كان.</translation>
     </message>
     <message>
         <source>Downloading the manifest</source>
@@ -3846,7 +4482,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>ink</source>
-        <translation>الحبر</translation>
+        <translation>الرسم</translation>
     </message>
     <message>
         <source>language</source>
@@ -3854,11 +4490,19 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>parallel</source>
-        <translation>النظير</translation>
+        <translation>المصدر</translation>
     </message>
     <message>
         <source>imported</source>
         <translation>مستورد</translation>
+    </message>
+    <message>
+        <source>line {0}</source>
+        <translation>السطر {0}</translation>
+    </message>
+    <message>
+        <source>{0} line {1}</source>
+        <translation>{0} السطر {1}</translation>
     </message>
 </context>
 </TS>

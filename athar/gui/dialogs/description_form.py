@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLineEdit, QPlainTextEdit, QStyle, QWidget
 
 from athar.domain.manuscript_description import Description
 from athar.gui import theme
@@ -73,6 +73,9 @@ class DescriptionForm(QObject):
         fields = {name: QLineEdit(getattr(old, name)) for name in labels}
         witnesses = QPlainTextEdit("\n".join(f"{siglum} = {name}" for siglum, name in old.witnesses))
         witnesses.setTabChangesFocus(True)
+        row_layout = witnesses.document().defaultTextOption()
+        row_layout.setAlignment(QStyle.visualAlignment(witnesses.layoutDirection(), Qt.AlignmentFlag.AlignLeading))
+        witnesses.document().setDefaultTextOption(row_layout)
         witnesses.setFixedHeight(4 * witnesses.fontMetrics().height() + 12)
         latin = QCheckBox(self.tr("Mark folios with r and v, rather than و and ظ"))
         latin.setChecked(old.latin_folios)

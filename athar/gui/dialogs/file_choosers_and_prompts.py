@@ -41,9 +41,6 @@ def _ok_and_cancel(dialog: QDialog, accept: Callable[[], None]) -> QDialogButton
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
     ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
     ok.setObjectName("primary")
-    # Qt's own Arabic for these two is not what other programs say.
-    ok.setText(QCoreApplication.translate("dialogs", "OK"))
-    buttons.button(QDialogButtonBox.StandardButton.Cancel).setText(QCoreApplication.translate("dialogs", "Cancel"))
     buttons.accepted.connect(accept)
     buttons.rejected.connect(dialog.reject)
     return buttons
@@ -106,7 +103,6 @@ def ask_form(
     """Show labelled widgets, and say whether the user accepted. OK is refused while `check` raises a `UserError`."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
-    dialog.setMinimumWidth(520)
     form = QFormLayout(dialog)
     form.setContentsMargins(18, 16, 18, 14)
     form.setHorizontalSpacing(14)
@@ -136,6 +132,7 @@ def ask_form(
             dialog.accept()
 
     form.addRow(_ok_and_cancel(dialog, accept))
+    dialog.setMinimumWidth(max(520, dialog.minimumSizeHint().width()))
     _, first_widget = rows[0]
     first_widget.setFocus()
     return bool(dialog.exec())

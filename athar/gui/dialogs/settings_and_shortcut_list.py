@@ -1,10 +1,7 @@
 """This module applies the user's language, font and colours, and shows the dialogs for settings and shortcuts."""
 
-from collections.abc import Mapping, Sequence
-from itertools import chain
-
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QFontDatabase
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -20,6 +17,7 @@ from PySide6.QtWidgets import (
 from athar.gui import theme, translation
 from athar.gui.actions_with_shortcuts import key_name, plain_text
 from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.frame.menus import Groups, Menus, actions_in
 from athar.workflows.local_files import preferences
 
 _SMALLEST_PERCENT = 60
@@ -38,9 +36,9 @@ def apply(application: QApplication) -> None:
     theme.apply(application, preferences.recall("theme"))
 
 
-def _list_shortcuts(sheet: QTreeWidget, menu_title: str, groups: Sequence[Sequence[QAction]]) -> None:
+def _list_shortcuts(sheet: QTreeWidget, menu_title: str, groups: Groups) -> None:
     """Add a menu's title and its shortcuts to the sheet, unless the menu has no shortcuts."""
-    with_keys = [each for each in chain.from_iterable(groups) if key_name(each)]
+    with_keys = [each for each in actions_in(groups) if key_name(each)]
     if not with_keys:
         return
     heading = QTreeWidgetItem(sheet, [menu_title.replace("&", "")])
@@ -97,7 +95,7 @@ class Settings(QObject):
             preferences.remember(key, value)
         return True
 
-    def show_keys(self, menus: Mapping[str, Sequence[Sequence[QAction]]]) -> None:
+    def show_keys(self, menus: Menus) -> None:
         """Show the shortcuts of the actions in these menus, under each menu's title."""
         dialog = QDialog(self._window)
         sheet = QTreeWidget(columnCount=2)

@@ -9,6 +9,7 @@ from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.jobs.background_threads import Lane
 from athar.gui.pages.page_list import PageList
 from athar.gui.project.project_state import ProjectState
+from athar.gui.widgets.display_names import folio_name
 from athar.workflows import arranging
 from athar.workflows.layout import LayoutEditor
 from athar.workflows.report import Report
@@ -97,7 +98,7 @@ class PageCommands(QObject):
     def _ask_folio(self) -> None:
         project_state = self._project_state
         page = self._pages.chosen()[0]
-        folio = QLineEdit(page.folio, placeholderText="12r")
+        folio = QLineEdit(page.folio, placeholderText=folio_name("12r"))
         folio.selectAll()
         onward = QCheckBox(self.tr("&Count on through the following pages"))
         onward.setChecked(True)

@@ -38,10 +38,10 @@ class AlignAndMerge(QObject):
         project_state.jobs.aligned.connect(self._list_left_over)
         project_state.jobs.conflicts_found.connect(self._list_conflicts)
         self.approve = action(
-            owner, self.tr("Approve this page's &imported text…"), partial(project_state.attempt, self._approve)
+            owner, self.tr("Approve this page's impor&ted text…"), partial(project_state.attempt, self._approve)
         )
         self.commands = [
-            action(owner, self.tr("Lay a typed transcription &over the lines…"), self._ask_transcription),
+            action(owner, self.tr("Lay a t&yped transcription over the lines…"), self._ask_transcription),
             action(owner, self.tr("&Merge a colleague's copy…"), self._ask_copy),
         ]
 

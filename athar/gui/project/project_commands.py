@@ -43,10 +43,10 @@ class ProjectCommands(QObject):
         self.add_files = action(owner, self.tr("&Add pages…"), self._ask_files, "Ctrl+I")
         self.add_folder = action(owner, self.tr("Add a &folder…"), self._ask_folder, "Ctrl+Shift+I")
         self.add_link = action(owner, self.tr("Add from a IIIF lin&k…"), self.ask_link)
-        add_part = action(owner, self.tr("Add pa&rt of a PDF…"), self._ask_part)
+        add_part = action(owner, self.tr("Add &part of a PDF…"), self._ask_part)
         add_lines = action(owner, self.tr("Add a folder of &line images…"), lambda: self._ask_folder(lines=True))
         add_approved = action(
-            owner, self.tr("Add a folder of finished &transcriptions…"), lambda: self._ask_folder(approved=True)
+            owner, self.tr("Add a folder of f&inished transcriptions…"), lambda: self._ask_folder(approved=True)
         )
         self.read = action(owner, self.tr("&Read the pages"), self._jobs.recognise_shown_lines_too, "F5")
         self.export = action(owner, self.tr("&Export…"), self._export, "Ctrl+E")

@@ -56,13 +56,13 @@ class ProjectViews(QStackedWidget):
         self.align_and_merge = AlignAndMerge(self, self.project_state)
         for source in (self.search.table, self.preview, self.collation.table, self.align_and_merge, self.commands):
             source.line_chosen.connect(self._open_line)
-        self.show_manuscript = self._add_view(self.manuscript, self.tr("Ma&nuscript"), "scroll-text", "Ctrl+Shift+H")
+        self.show_manuscript = self._add_view(self.manuscript, self.tr("M&anuscript"), "scroll-text", "Ctrl+Shift+H")
         self.show_manuscript.setChecked(True)
         self.show_layout = self._offer_view(self.manuscript, self.manuscript.lines.switch, "rows-3")
         self.show_search = self._add_view(self.search, self.tr("&Search"), "search", "Ctrl+F")
         self.show_preview = self._add_view(self.preview, self.tr("&Edition"), "book-open", "Ctrl+Shift+P")
         self.show_collation = self._add_view(self.collation, self.tr("&Collation"), "columns-2", "Ctrl+Shift+C")
-        self.show_library = self._add_view(self.library, self.tr("&Library"), "library", "Ctrl+L")
+        self.show_library = self._add_view(self.library, self.tr("Li&brary"), "library", "Ctrl+L")
         self.show_models = self._add_view(self.models, self.tr("&Models"), "cpu", "Ctrl+Shift+M")
         self.views = list(self._views)
         """One of these actions is always checked. A view's key, pressed again, goes back to the manuscript."""

@@ -41,7 +41,7 @@ class ManuscriptScreen(QSplitter):
         self._is_divided_by_user = False
         self.show_list = self._panel_switch(self.tr("Page &list"), "page list", "on", "F11")
         self.narrow_list = self._panel_switch(self.tr("Narrow page list"), "narrow page list", "off", "Shift+F11")
-        self.show_image = self._panel_switch(self.tr("Page &image"), "page image", "on", "F12")
+        self.show_image = self._panel_switch(self.tr("Page ima&ge"), "page image", "on", "F12")
         self.narrow_image = self._panel_switch(self.tr("Narrow page image"), "narrow page image", "off", "Shift+F12")
         self.panel_actions = [self.show_list, self.narrow_list, self.show_image, self.narrow_image]
         self.review.words.outline_changed.connect(self.page.view.highlight_word)

@@ -3,13 +3,13 @@
 import re
 
 from PySide6.QtCore import QCoreApplication
+from PySide6.QtGui import QGuiApplication
 
 from athar.domain import LineRecord, Page, Region, Source
+from athar.domain.edition.arabic_citations import folio_in_arabic
 from athar.domain.line_names import LineName
 from athar.gui import theme
 
-_FOLIO_SIDE = re.compile(r"(\d+)(bis )?([rv])")
-_FOLIO_OR_OPENING = re.compile(rf"{_FOLIO_SIDE.pattern}([-–]{_FOLIO_SIDE.pattern})?")
 _OWN_LINE_ID = re.compile(r"l\d+(-\w+)?")
 
 
@@ -35,19 +35,10 @@ def source_name(source: Source) -> str:
     }[source]
 
 
-def _side_name(found: re.Match[str]) -> str:
-    number, repeat, side = found.groups("")
-    if repeat:
-        number = QCoreApplication.translate("names", "{0}bis ", "a repeated folio number").format(number)
-    if side == "r":
-        return QCoreApplication.translate("names", "{0}r", "the recto of a folio").format(number)
-    return QCoreApplication.translate("names", "{0}v", "the verso of a folio").format(number)
-
-
 def folio_name(folio: str) -> str:
     """Return a folio number such as 3r as editors write it in the window's language. Other text stays as it is."""
-    if _FOLIO_OR_OPENING.fullmatch(folio):
-        folio = _FOLIO_SIDE.sub(_side_name, folio)
+    if QGuiApplication.isRightToLeft():
+        folio = folio_in_arabic(folio)
     # These marks keep the name's parts in their own order, whichever way the text around it runs.
     return f"\u2068{folio}\u2069"
 

@@ -20,7 +20,11 @@ class ElidedLabel(QLabel):
 
     def _shown_text(self) -> str:
         one_row = self.text().replace("\n", " ")
-        return self.fontMetrics().elidedText(one_row, Qt.TextElideMode.ElideRight, self.width() + 1)
+        metrics = self.fontMetrics()
+        if metrics.horizontalAdvance(one_row) <= self.width() + 1:
+            return one_row
+        # Qt measures the letters as they were joined before the cut, and the last may now be wider.
+        return metrics.elidedText(one_row, Qt.TextElideMode.ElideRight, self.width() - metrics.averageCharWidth())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         side = QStyle.visualAlignment(self.layoutDirection(), Qt.AlignmentFlag.AlignLeading)

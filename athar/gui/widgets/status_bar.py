@@ -8,6 +8,7 @@ from athar.gui.jobs.background_threads import Background
 from athar.gui.jobs.job_bar import JobBar
 from athar.gui.lessons.lesson_status import LessonStatus
 from athar.gui.project.screen_switcher import ProjectViews
+from athar.gui.translation import isolated
 from athar.gui.widgets.elided_label import ElidedLabel
 
 _REMARK_MILLISECONDS = 6000
@@ -90,7 +91,7 @@ class StatusBar(QStatusBar):
         total = sum(tally.lines for tally in tallies)
         self._facts = [
             self._opened.language.status_text(),
-            self.tr("signing as {0}").format(project_state.review.reviewer),
+            self.tr("signing as {0}").format(isolated(project_state.review.reviewer)),
             self.tr("{0} of {1} lines left to review").format(waiting, total),
         ]
         self._share_room()

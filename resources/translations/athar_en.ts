@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="en">
+<context>
+    <name>LineDecisions</name>
+    <message numerus="yes">
+        <source>Nothing is approved, because %n line(s) had not been shown. Read on from here.</source>
+        <translation>
+            <numerusform>Nothing is approved, because one line had not been shown. Read on from here.</numerusform>
+            <numerusform>Nothing is approved, because %n lines had not been shown. Read on from here.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>ProjectState</name>
+    <message numerus="yes">
+        <source>%n line(s) approved. Undo takes them all back.</source>
+        <translation>
+            <numerusform>One line approved. Undo takes it back.</numerusform>
+            <numerusform>%n lines approved. Undo takes them all back.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>UndoHistory</name>
+    <message numerus="yes">
+        <source>the approval of %n line(s).</source>
+        <translation>
+            <numerusform>the approval of one line.</numerusform>
+            <numerusform>the approval of %n lines.</numerusform>
+        </translation>
+    </message>
+</context>
+</TS>
