@@ -1,7 +1,7 @@
 """This module reads a project's pages and lines, with all that is known of them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from operator import itemgetter
@@ -88,6 +88,15 @@ class Tally:
     """These lines are unreviewed, need a second look, or have been edited since they were decided."""
     doubtful: int = 0
     approved: int = 0
+
+    @staticmethod
+    def sum(tallies: Iterable["Tally"]) -> "Tally":
+        """Return the tally of all these pages together."""
+        rows = [(tally.lines, tally.waiting, tally.doubtful, tally.approved) for tally in tallies]
+        return Tally(*map(sum, zip(*rows, strict=True)))
+
+    def __neg__(self) -> "Tally":
+        return Tally(-self.lines, -self.waiting, -self.doubtful, -self.approved)
 
 
 @cache
@@ -386,6 +395,11 @@ def merged_and_waiting(connection: Connection) -> dict[str, str]:
         query.where(decisions.c.joins.is_not(None), _CURRENT, lines.c.status == Status.UNREVIEWED)
     )
     return {row.id: row.page_id for row in rows}
+
+
+def log_ends(connection: Connection) -> list[int | None]:
+    """Return the numbers of the latest entry in any line's log and of the latest change of layout."""
+    return [connection.scalar(select(func.max(table.c.number))) for table in (decisions, layout_edits)]
 
 
 def work_state(connection: Connection, ignored_settings: Collection[str]) -> list[object]:

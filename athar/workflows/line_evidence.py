@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from athar.domain import Action, LineRecord, Proposal, Source, Status
 from athar.domain.word_correspondence import Span, attach, span_at
 from athar.evidence.parallels.variant_proposals import from_parallel
-from athar.evidence.suggestions.apply_to_edited_text import fitted, replaced, with_suggestion
+from athar.evidence.suggestions.apply_to_edited_text import fitted, replaced, with_changes
 from athar.evidence.suggestions.whole_line_wordings import Channel, LineWording, offers
 from athar.evidence.suggestions.word_candidates import MOST_CHOICES
 from athar.evidence.suggestions.words_in_text import WordsInText
@@ -121,6 +121,9 @@ class LineWords(WordsInText):
         rejected = _for_log(self.record, proposed.source, proposed.text, self.text, span, entry.text)
         return replace(taken, proposal=rejected, action=Action.REJECT)
 
+    def _is_scholars(self, index: int) -> bool:
+        return index in self.typed or self.is_chosen(index)
+
     def switched_line(self) -> TakenChoice | None:
         """Return the text with the visual reading in place of every proposed change or, if it has none, with them all.
 
@@ -129,12 +132,15 @@ class LineWords(WordsInText):
         advice = self.record.advice
         text = self.text
         for index, entry in reversed(list(enumerate(advice.entries))):
-            if self.wording(index) == entry.suggested and not self.is_chosen(index):
+            if self.wording(index) == entry.suggested and not self._is_scholars(index):
                 start, end = self.spans[index]
                 text = f"{text[:start]} {entry.text} {text[end:]}"
         if text != self.text and self.record.reading:
             return TakenChoice(Proposal(Source.VISUAL, tidy(text), self.record.reading.model), tidy(text), 0)
-        text = with_suggestion(advice, self.text)
+        changes: list[tuple[str, str]] = []
+        for index, entry in enumerate(advice.entries):
+            changes += [(entry.text, entry.text)] if self._is_scholars(index) else entry.changes
+        text = with_changes(self.text, changes)
         if text == tidy(self.text):
             return None
         return TakenChoice(Proposal(Source.LANGUAGE, text, advice.model, advice.citation), text, 0)

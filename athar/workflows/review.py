@@ -221,7 +221,7 @@ class Review:
             replacement = self._replacement(connection, seen)
             written = []
             for heir, part in zip(replacement.heirs, replacement.texts_with(text), strict=True):
-                if len(replacement.heirs) > 1 and part == heir.working_text:
+                if len(replacement.heirs) > 1 and heir.as_draft(part) == heir.draft:
                     continue
                 if records.page_of(connection, heir.line.id) is None:
                     restore_deleted_line(connection, heir.line.id)
@@ -239,6 +239,11 @@ class Review:
         with self.project.database.writing() as connection:
             if records.draft_of(connection, seen.line.id) == seen.draft:
                 changes.put_draft(connection, seen.line.id, None)
+
+    def log_ends(self) -> object:
+        """Return a value that changes with every step that can be undone, and with no change of a setting or a page."""
+        with self.project.database.reading() as connection:
+            return records.log_ends(connection)
 
     def undo_layout(self) -> str | None:
         """Undo this reviewer's last step if it was a change to a page's lines.

@@ -8,7 +8,7 @@ from athar.domain import Difference, Source, Verdict
 from athar.evidence.suggestions.word_candidates import MOST_WORDS, Candidate
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis, WordGroup
 from recognizer.direction import reorder
-from recognizer.language.letter_folding import InkSpelling, ink_forms, spells
+from recognizer.language.letter_folding import InkSpelling, ink_forms, letters, spells
 from recognizer.text import tidy
 
 # The gate lets a change through if the word is doubtful, the change is likely to help, and the ink allows it.
@@ -149,6 +149,12 @@ class _Chooser:
         is_doubtful = self._analysis.confidence(index, len(group.words)) < _SURE
         return is_doubtful and group.shortlist.gain > _LEAST_GAIN and group.candidates[0].ink > _LEAST_INK
 
+    def _without_refuted(self, index: int, group: WordGroup, wording: str) -> str:
+        """Return the wording, or the visual reading if the wording is the parallel's and the ink speaks against it."""
+        refuted = self._with_parallel(index, group, wording, (Verdict.DIFFERS,))
+        is_parallels = Verdict.DIFFERS in map(self._verdict, range(index, index + len(group.words)))
+        return group.visual if is_parallels and letters(refuted) == letters(wording) else wording
+
     def _wording(self, index: int, group: WordGroup) -> ProposedWording:
         analysis = self._analysis
         forms = ink_forms(analysis.frames[group.frames]) if group.shortlist.choices else {}
@@ -156,10 +162,12 @@ class _Chooser:
         by_language = group.visual
         if self._passes_gate(index, group):
             by_language = spelling.respell(reorder(group.candidates[0].letters, analysis.direction))
+        by_language = self._without_refuted(index, group, by_language)
+        verdicts = {self._verdict(place) for place in range(index, index + len(group.words))}
+        parallel_text = self._parallel_text(index, group)
         text = self._with_parallel(index, group, by_language, (Verdict.AGREES, Verdict.SUPPORTED))
         if len(text.split()) > MOST_WORDS:
             text = by_language
-        verdicts = {self._verdict(place) for place in range(index, index + len(group.words))}
         candidates = group.same
         source = Source.VISUAL
         if text != group.visual:
@@ -168,7 +176,6 @@ class _Chooser:
             source = Source.PARALLEL if Verdict.SUPPORTED in verdicts else Source.LANGUAGE
         least_favourable_first = (Verdict.DIFFERS, Verdict.SUPPORTED, Verdict.AGREES)
         verdict = next((each for each in least_favourable_first if each in verdicts), None)
-        parallel_text = self._parallel_text(index, group)
         return ProposedWording(index, group, text, source, spelling, candidates, parallel_text, verdict)
 
     def wordings(self) -> list[ProposedWording]:

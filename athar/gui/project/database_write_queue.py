@@ -39,6 +39,8 @@ class Change(Generic[Result]):
     """This is the line's status after the change, if the change is a decision."""
     is_typing: bool = False
     """This is true of a draft, which is never refused."""
+    parts: tuple["Change[Result]", ...] = ()
+    """If the change is made on several lines, these say what it does to each. They are never written by themselves."""
 
     def is_on(self, line_id: str) -> bool:
         """Say whether the change was made on this line."""
@@ -108,7 +110,7 @@ class ChangeQueue(QObject):
 
     def waiting_on(self, line_id: str) -> list[Change[Any]]:
         """Return the unsaved changes that were made on this line, oldest first."""
-        return [change for change in self.waiting if change.is_on(line_id)]
+        return [part for change in self.waiting for part in change.parts or (change,) if part.is_on(line_id)]
 
     def with_waiting_text(self, record: LineRecord) -> LineRecord:
         """Return a stored line with the text that waits to be saved for it. Its status stays the stored one."""

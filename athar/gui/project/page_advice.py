@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from athar.domain import Advice, LineRecord, PageRecord, Status
+from athar.domain import Advice, LineRecord, PageRecord, Proposal, Status
 from athar.workflows.counsel import Counsel
 from athar.workflows.local_files import preferences
 
@@ -26,10 +26,14 @@ class PageAdvice:
         self.counsel = counsel
         self._opens_with_proposal = preferences.recall(OPENING_TEXT) != "visual"
         self._known: dict[str, tuple[tuple[object, ...], Advice]] = {}
+        self._left_out: dict[str, list[Proposal]] = {}
+        """This holds, by the line's id, what had been rejected when its advice was worked out."""
 
     def has(self, record: LineRecord) -> bool:
-        """Say whether the line's advice is known."""
+        """Say whether the line's advice is known. It is not once a rejection that it took in has been undone."""
         known = self._known.get(record.line.id)
+        if any(proposal not in record.rejected for proposal in self._left_out.get(record.line.id, ())):
+            return False
         return known is not None and known[0] == _evidence(record)
 
     def has_text(self, record: LineRecord) -> bool:
@@ -48,8 +52,15 @@ class PageAdvice:
         """Work out a line's advice from the latest decisions. A line whose advice fails has none."""
         record = page.lines[index]
         self._known[record.line.id] = (_evidence(record), Advice())
+        self._left_out[record.line.id] = record.rejected
         self.counsel.learn()
         self._known[record.line.id] = (_evidence(record), self.counsel.advised(page, index).advice)
+
+    def work_out_ahead(self, page: PageRecord) -> None:
+        """Work out the advice of a page's first line before the page is opened. If that fails, nothing is kept."""
+        first = page.lines[0]
+        self._known[first.line.id] = (_evidence(first), self.counsel.advised(page, 0).advice)
+        self._left_out[first.line.id] = first.rejected
 
     def renew_choices(self, page: PageRecord, index: int) -> None:
         """Bring a line's advice up to the latest decisions, unless that would change its text, which may be on show."""
@@ -63,3 +74,4 @@ class PageAdvice:
         """Forget the advice of every line but these."""
         wanted = {record.line.id for record in lines}
         self._known = {line_id: known for line_id, known in self._known.items() if line_id in wanted}
+        self._left_out = {line_id: left_out for line_id, left_out in self._left_out.items() if line_id in wanted}

@@ -8,6 +8,8 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QVBoxLayout, QWidget
 
+from athar.domain import LineRecord
+from athar.domain.word_correspondence import Span, followed
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button, button_row
 from athar.gui.dialogs import file_choosers_and_prompts
@@ -133,7 +135,12 @@ class CollationScreen(QWidget):
         manuscript_cell = TableWording(*excerpt(record.working_text, span, 6))
         witness_cells = [self._cell(siglum, variants) for siglum in self.collation.titles]
         label = place_name(self.collation.pages[record.line.id], record)
-        return Row(label, record.line.id, lambda _: span, [manuscript_cell, *witness_cells])
+
+        def place_in(shown: LineRecord) -> Span:
+            # The editor may show the proposal, where the collation compared the visual reading.
+            return followed(record.working_text, span, shown.working_text)
+
+        return Row(label, record.line.id, place_in, [manuscript_cell, *witness_cells])
 
     def _summary_text(self, differences: int) -> str:
         count = self.tr("Differences: {0}.").format(differences)
