@@ -1,12 +1,17 @@
 """Small inputs, made on the spot."""
 
 import hashlib
+from dataclasses import replace
 from xml.sax.saxutils import escape
 
 import numpy as np
 from PIL import Image
 
+from athar.store import changes
+from athar.workflows.counsel import Counsel
 from athar.workflows.layout import LayoutEditor, band_of
+from athar.workflows.models.installed import load_model
+from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.calibration import UNCALIBRATED
 from recognizer.codec import Codec
@@ -16,6 +21,18 @@ from recognizer.posteriors import Posteriors
 from recognizer.reading import Reading
 
 DATED = "سنة ١٢٣٤ (ص 12)"
+# These are parts for `read_as`. The language model changes two words of the visual reading, and both stay doubtful.
+MISREAD = (
+    "صلى الله عل",
+    {"ب": 0.8, "ي": 0.2},
+    "ه وسلم انه قال في ال",
+    {"ك": 0.5, "ع": 0.45},
+    {"ت": 0.6, "ب": 0.4},
+    "ا",
+    {"د": 0.6, "ب": 0.4},
+)
+VISUAL = "صلى الله علبه وسلم انه قال في الكتاد"
+PROPOSED = "صلى الله عليه وسلم انه قال في الكتاب"
 
 
 def image(path, shade=230, size=(400, 300)):
@@ -49,6 +66,16 @@ def lines_of(project):
     return [record for page in project.pages() for record in project.record(page).lines]
 
 
+def proposals(project, page_index=0):
+    """The proposal of each line of a page, worked out without the window."""
+    record = project.record(project.pages()[page_index])
+    counsel = Counsel.of(project, Report())
+    counsel.learn()
+    texts = [counsel.advised(record, index).advice.text for index in range(len(record.lines))]
+    counsel.close()
+    return texts
+
+
 def editor(project, **given):
     return LayoutEditor(Review(project, "editor"), project.pages()[0], **given)
 
@@ -80,3 +107,17 @@ def spaced(frames):
 
 def reading(frames, alphabet=None):
     return Reading.decode("model", posteriors(frames, alphabet), Track(0, 0, 1), UNCALIBRATED)
+
+
+def frames_of(*parts):
+    """Each part is sure text, or one frame's {character: probability}."""
+    return spaced([frame for part in parts for frame in ([part] if isinstance(part, dict) else part)])
+
+
+def read_as(project, index, *parts):
+    """Give a line a reading whose posteriors are known. The parts are those of `frames_of`."""
+    read = reading(frames_of(*parts))
+    line_id = lines_of(project)[index].line.id
+    with project.database.writing() as connection:
+        model = replace(load_model(), codec=read.posteriors.codec, calibration=read.calibration)
+        changes.add_readings(connection, changes.add_run(connection, model), {line_id: read})

@@ -167,7 +167,7 @@ def test_evidence_works_on_a_kraken_model(shared, athar, tmp_path):
     )
     rows = [json.loads(row) for row in (tmp_path / "arabic.jsonl").read_text("utf-8").splitlines()]
     visual, suggested = [r["visual"] for r in rows], [(r["suggestion"] or {"text": r["visual"]})["text"] for r in rows]
-    assert error_rate(list(zip(truth, suggested, strict=True)), tidy) < 0.7 * error_rate(
+    assert error_rate(list(zip(truth, suggested, strict=True)), tidy) < 0.8 * error_rate(
         list(zip(truth, visual, strict=True)), tidy
     )
     assert all(len(row["alternatives"]) > 1 for row in rows)

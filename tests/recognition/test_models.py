@@ -98,7 +98,7 @@ def test_the_window_shows_a_second_reading_beside_the_first(qtbot, window, proje
     before = [record.reading for record in lines_of(project)]
     window.open_project(project.path)
     press("Ctrl+Shift+M")
-    page, evidence = window.opened.models, window.opened.manuscript.review.evidence
+    page, evidence = window.opened.models, window.opened.manuscript.review.readings.list
     page.add(other)
     settle(qtbot, window)
     page.table.setCurrentItem(page.table.topLevelItem(page.table.topLevelItemCount() - 1))

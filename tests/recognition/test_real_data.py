@@ -88,15 +88,30 @@ def test_evidence_on_a_real_manuscript(athar, shared, tmp_path):
     truth = shared / "data" / "milal"
     athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "alone")
     alone = score(shared, "effort.py", truth, tmp_path / "alone")
-    assert alone["cer_suggested"] <= 5.7
-    assert alone["word_auroc"] >= 0.895
-    assert alone["word_ece"] <= 0.037
+    assert alone["cer_suggested"] == alone["cer_opening"] <= 5.7
+    assert alone["work"] <= 5.1
+    assert alone["word_auroc"] >= 0.785
+    assert alone["word_ece"] <= 0.065
+    assert alone["caught"] >= 70
+    assert alone["marked"] <= 1.95 * alone["wrong"]
+    assert alone["overruled"] <= 0.1
+    # Where a line has no proposal, the scorer judges the words of the visual reading.
+    rows = [row for path in (tmp_path / "alone").iterdir() for row in path.read_text("utf-8").splitlines()]
+    without_proposals = [json.dumps(json.loads(row) | {"proposal": None}) for row in rows]
+    (tmp_path / "visual.jsonl").write_text("\n".join(without_proposals), "utf-8")
+    visual = score(shared, "effort.py", truth, tmp_path / "visual.jsonl")
+    assert visual["word_auroc"] >= 0.895
+    assert visual["word_ece"] <= 0.037
     editions = shared / "data" / "text" / "editions"
     athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "helped", "--library", editions)
     helped = score(shared, "effort.py", truth, tmp_path / "helped")
     assert helped["parallels"]["unique_right"] >= 0.97 * helped["lines"]
     assert helped["parallels"].get("unique_wrong", 0) == 0
-    assert helped["work"] <= 4.7
+    assert helped["cer_opening"] <= 3.9
+    assert helped["work"] <= 3.3
+    assert helped["word_ece"] <= 0.065
+    assert helped["caught"] >= 55
+    assert helped["overruled"] <= 0.3
 
 
 def test_a_model_of_another_language_does_no_harm(athar, shared, tmp_path):

@@ -2,18 +2,32 @@ import itertools
 import json
 import math
 import unicodedata
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
-from samples import DATED, lines_of, reading, spaced
+from samples import DATED, frames_of, lines_of, reading, spaced
 
-from athar.domain import Line, LineRecord, Proposal, Source
+from athar.domain import (
+    LibrarySource,
+    Line,
+    LineRecord,
+    Match,
+    Page,
+    PageRecord,
+    Parallel,
+    ParallelState,
+    Proposal,
+    Reason,
+    Source,
+)
 from athar.evidence.suggestions.apply_to_edited_text import with_suggestion
+from athar.evidence.suggestions.rejected_changes import without_rejected_changes
 from athar.evidence.suggestions.suggester import OWN_MODEL, Suggester
+from athar.evidence.suggestions.words_in_text import WordsInText
+from athar.formats.exports import json_lines
 from athar.store import changes
 from athar.workflows.counsel import Counsel
 from athar.workflows.demo import demo_text
@@ -36,10 +50,7 @@ def suggester():
 
 
 def advise(suggester, *parts):
-    """Parts are sure text, or one frame's {character: probability}."""
-    return suggester.advise(
-        "", reading(spaced([f for part in parts for f in ([part] if isinstance(part, dict) else part)]))
-    )
+    return suggester.advise("", reading(frames_of(*parts)))
 
 
 def built(tmp_path, text, **options):
@@ -162,8 +173,36 @@ def test_respelling_gives_the_wanted_letters_and_changes_nothing_else(visual, wa
         assert spelling.respell(letters(visual)) == visual
 
 
-@given(st.integers(0, 10**6), st.booleans())
-def test_any_posteriors_give_advice_that_keeps_the_contract(seed, with_model):
+def random_parallel(read, rng):
+    """One of the line's own alternatives, with some words left out, added or changed."""
+    words = []
+    for word in read.alternatives[rng.integers(len(read.alternatives))].text.split():
+        other = "".join(rng.choice(list("البيم"), rng.integers(1, 4)))
+        words += [[word], [word], [], [other], [word, other], [word + other[0]]][rng.integers(6)]
+    source = LibrarySource(1, "", "كتاب", "", "book", "origin", "", 1, 1)
+    return Parallel(ParallelState.UNIQUE, Reason.BY_ITSELF, (Match(source, "p. 1", " ".join(words), "", ""),))
+
+
+def assert_proposal_keeps_the_contract(row):
+    words = row["proposal"]["words"]
+    assert " ".join(word["text"] for word in words).split() == row["proposal"]["text"].split()
+    assert (
+        row["proposal"]["text"]
+        == tidy(row["proposal"]["text"])
+        == (row["suggestion"] or {"text": row["visual"]})["text"]
+    )
+    for word, visual in zip(words, row["words"], strict=True):
+        texts = [word["text"], *(choice["text"] for choice in word["alternatives"])]
+        assert len(set(texts)) == len(texts) <= 6
+        assert all(len(text.split()) <= 3 and text == tidy(text) for text in texts)
+        assert 0 <= word["confidence"] <= 1 and isinstance(word["doubtful"], bool)
+        assert {each["source"] for each in (word, *word["alternatives"])} <= {"visual", "language", "parallel"}
+        assert (word["source"] == "visual") == (word["text"] == visual["text"])
+        assert word["source"] == "visual" or {"text": visual["text"], "source": "visual"} in word["alternatives"]
+
+
+@given(st.integers(0, 10**6), st.booleans(), st.booleans())
+def test_any_posteriors_give_advice_that_keeps_the_contract(seed, with_model, with_parallel):
     symbols, rng = ["", " ", *"البٮم1،َ"], np.random.default_rng(seed)
     frames = [
         dict(zip(symbols, row, strict=True))
@@ -171,7 +210,15 @@ def test_any_posteriors_give_advice_that_keeps_the_contract(seed, with_model):
     ]
     read = reading(frames)
     counsel = Counsel(load_language_model(None) if with_model else None)
-    record = LineRecord(Line("l", ()), read, advice=counsel.suggester.advise("", read))
+    parallel = random_parallel(read, rng) if with_parallel else None
+    record = LineRecord(
+        Line("l", ((0, 0), (40, 0), (40, 9))), read, advice=counsel.suggester.advise("", read, parallel)
+    )
+    row = json.loads(json_lines.write(PageRecord(Page("p", 1, 1, None), (record,))))
+    assert_proposal_keeps_the_contract(row)
+    proposed = row["proposal"]
+    underlined = [proposed["text"][start:end] for start, end in WordsInText(record, proposed["text"]).doubtful_spans()]
+    assert not proposed["text"] or underlined == [word["text"] for word in proposed["words"] if word["doubtful"]]
     assert " ".join(entry.text for entry in record.advice.entries) == read.visual
     for entry in record.advice.entries:
         texts = [choice.text for choice in entry.choices]
@@ -245,7 +292,7 @@ def test_a_model_that_does_harm_on_approved_lines_is_withheld(project, scribe_is
 def test_a_rejected_change_does_not_come_back_in_another_suggestion(project, suggester):
     advice = advise(suggester, "صلى الله عل", {"ب": 0.8, "ي": 0.2}, "ه وسل", {"ح": 0.7, "م": 0.3})
     record = Review(project).reject(lines_of(project)[0], Proposal(Source.LANGUAGE, "صلى الله عليه وسلح", "model"))
-    assert replace(record, advice=advice).standing_advice.text == "صلى الله علبه وسلم"
+    assert without_rejected_changes(advice, record.rejected).text == "صلى الله علبه وسلم"
 
 
 def test_most_doubtful_first_visits_every_waiting_line_once(project):

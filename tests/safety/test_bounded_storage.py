@@ -113,7 +113,8 @@ def test_a_discarded_draft_keeps_its_readings_and_a_waiting_one_keeps_no_more(pr
     for name in ("waiting", "discarded"):
         read_again(project, name)
     drafted = lines_of(project)[0]
-    assert Review(project).save_draft(drafted, drafted.text).draft is None
+    Review(project).drop_draft(drafted)
+    assert lines_of(project)[0].draft is None
     read_again(project, "latest")
     assert readers(project, drafted) == [GENERAL, "typed", "discarded", "latest"]
 

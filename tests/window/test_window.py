@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from driving import answer, press, settle, type_text
+from driving import answer, press, settle, type_at_start, type_text
 from lxml import etree
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from samples import DATED, line, lines_of, page
+from samples import DATED, line, lines_of, page, proposals
 
 from athar.domain import Action, Status
 from athar.gui.pages.page_image_loader import polygon
@@ -27,14 +27,15 @@ def test_the_whole_job_by_keyboard(window, qtbot, demo_pages, tmp_path):
     settle(qtbot, window)
     project_state, review = window.opened.project_state, window.opened.manuscript.review
     visual = [record.reading.visual for record in project_state.lines]
-    assert review.editor.text == visual[0]
+    proposed = proposals(project_state.project)
+    assert review.editor.text == proposed[0]
 
     press("Return", "Ctrl+A")
     type_text(DATED)
-    press("Return", "Alt+Down")
-    rejected = review.evidence.chosen.proposal
+    press("Return", "Alt+Down", "Alt+Down")
+    rejected = review.readings.list.chosen.proposal
     press("Alt+Delete")
-    accepted = review.evidence.chosen.proposal
+    accepted = review.readings.list.chosen.proposal
     press("Alt+Return")
     assert review.editor.text == accepted.text != rejected.text
     press("Return", "Ctrl+Return", "Ctrl+Shift+Return", "Return", "Ctrl+Z")
@@ -51,41 +52,47 @@ def test_the_whole_job_by_keyboard(window, qtbot, demo_pages, tmp_path):
 
     lines = etree.parse(tmp_path / "edition.xml").findall(".//{*}body//{*}seg")[:6]
     assert [(seg.get("type"), "".join(seg.itertext())) for seg in lines] == [
-        ("approved", visual[0]),
+        ("approved", proposed[0]),
         ("approved", DATED),
         ("approved", accepted.text),
-        ("doubtful", visual[3]),
+        ("doubtful", proposed[3]),
         ("illegible", ""),
         ("unreviewed", visual[5]),
     ]
     assert not window.notice.messages
     with Project(tmp_path / "كتاب.athar") as project:
-        assert [entry.action for entry in lines_of(project)[2].log] == [Action.REJECT, Action.ACCEPT, Action.DECIDE]
+        *steps, decision = lines_of(project)[2].log
+    assert [(entry.action, entry.proposal) for entry in steps[:2]] == [
+        (Action.REJECT, rejected),
+        (Action.ACCEPT, accepted),
+    ]
+    assert decision.action is Action.DECIDE and all(entry.batch == decision.batch for entry in steps[2:])
 
 
 def test_typed_text_survives_moving_on_waiting_and_closing(window, space, project, qtbot):
-    first, second, third = lines_of(project)[:3]
-    type_text("أ")
+    first, second = lines_of(project)[:2]
+    proposed = proposals(project)
+    type_at_start("أ")
     press("Down")
-    type_text("ب")
-    qtbot.waitUntil(lambda: project.line(second.line.id).draft == "ب" + second.text)
+    type_at_start("ب")
+    qtbot.waitUntil(lambda: project.line(second.line.id).draft == "ب" + proposed[1])
     press("Down")
-    type_text("ج")
+    type_at_start("ج")
     window.open_project(project.path)
-    assert window.opened.manuscript.review.editor.text == "ج" + third.text
-    assert project.line(first.line.id).draft == "أ" + first.text
+    assert window.opened.manuscript.review.editor.text == "ج" + proposed[2]
+    assert project.line(first.line.id).draft == "أ" + proposed[0]
     assert {record.status for record in lines_of(project)} == {Status.UNREVIEWED}
 
 
-def test_undo_takes_back_typing_and_then_the_decision_under_an_arabic_layout(space):
-    visual = space.review.editor.text
-    type_text("زيادة")
+def test_undo_takes_back_typing_and_then_the_decision_under_an_arabic_layout(space, project):
+    proposed = proposals(project)
+    type_at_start("زيادة")
     press("Return")
     type_text("خطأ")
     press("Ctrl+ئ")
-    assert (space.project_state.line_index, space.review.editor.text) == (1, space.project_state.line.reading.visual)
+    assert (space.project_state.line_index, space.review.editor.text) == (1, proposed[1])
     press("Ctrl+ئ")
-    assert (space.project_state.line.status, space.review.editor.text) == (Status.UNREVIEWED, "زيادة" + visual)
+    assert (space.project_state.line.status, space.review.editor.text) == (Status.UNREVIEWED, "زيادة" + proposed[0])
 
 
 def test_a_decision_made_elsewhere_is_shown_and_not_overwritten(window, space, project):
@@ -103,7 +110,7 @@ def test_the_word_under_the_cursor_lights_up_in_the_ink(space):
     lit = []
     space.review.words.outline_changed.connect(lit.append)
     record = space.project_state.line
-    type_text("12 ")
+    type_at_start("12 ")
     press("End")
     assert lit[-1] == record.outline(record.advice.entries[-1])
 
@@ -152,7 +159,7 @@ def test_dropped_files_are_added_and_bad_ones_named(window, space, qtbot, tmp_pa
     settle(qtbot, window)
     assert "bad.xml is not well-formed" in window.notice.messages[0]
     space.project_state.open_page(3)
-    assert "<i>نص</i>" in [offer.proposal.text for offer in space.review.evidence.offers]
+    assert "<i>نص</i>" in [offer.proposal.text for offer in space.review.readings.list.offers]
 
 
 def test_a_missing_image_or_a_wrong_folder_is_explained(window, project, qtbot, tmp_path):
@@ -169,7 +176,7 @@ def test_enter_passes_over_an_illegible_line_and_undo_on_the_last_line_takes_the
     assert (space.project_state.lines[0].status, space.project_state.line_index) == (Status.ILLEGIBLE, 1)
     space.project_state.open_page(2)
     space.project_state.open_line(10)
-    type_text("زيادة")
+    type_at_start("زيادة")
     press("Return", "Ctrl+Z")
     assert (space.project_state.line.status, space.review.editor.text[:5]) == (Status.UNREVIEWED, "زيادة")
 

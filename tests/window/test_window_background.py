@@ -5,7 +5,7 @@ import threading
 import time
 
 import pytest
-from driving import click, command, on_dialog, press, settle, shown_text, type_text
+from driving import click, command, on_dialog, press, settle, shown_text, type_at_start, type_text
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QMessageBox, QSpinBox
 from samples import lines_of
 
@@ -89,7 +89,8 @@ def test_changing_the_settings_leaves_jobs_and_typing_alone(window, qtbot, qapp,
     new_page = shutil.copy(project.image_path(project.pages()[0]), tmp_path / "new.jpg")
     new_page.write_bytes(new_page.read_bytes() + b"another file")
     press("Down")
-    type_text("زيادة ")
+    type_at_start("زيادة ")
+    usual_size = opened.manuscript.review.editor.document().defaultFont().pixelSize()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("athar.gui.dialogs.file_choosers_and_prompts.ask_files", lambda *_: [new_page])
         press("Ctrl+I")
@@ -107,7 +108,8 @@ def test_changing_the_settings_leaves_jobs_and_typing_alone(window, qtbot, qapp,
         settle(qtbot, window)
         assert lines_of(project)[-1].reading and len(project.pages()) == 4
         editor = window.opened.manuscript.review.editor
-        assert (window.isRightToLeft(), editor.font().pixelSize(), editor.text[:5]) == (True, 45, "زيادة")
+        assert (window.isRightToLeft(), editor.text[:5]) == (True, "زيادة")
+        assert editor.document().defaultFont().pixelSize() == pytest.approx(1.5 * usual_size, rel=0.1)
         assert len(window.opened.project_state.pages) == 4
         press("Return")
         assert lines_of(project)[1].decision.text.startswith("زيادة")

@@ -4,9 +4,9 @@ import json
 from types import SimpleNamespace
 
 import pytest
-from driving import press, settle, type_text
+from driving import press, settle, type_at_start, type_text
 from PySide6.QtWidgets import QApplication
-from samples import editor, lines_of, point
+from samples import editor, lines_of, point, proposals
 from test_window_unsaved import merging, panel, theirs  # noqa: F401
 
 from athar.domain import Status
@@ -25,10 +25,10 @@ def texts(project):
     return [record.working_text for record in lines_of(project)]
 
 
-def approve(project, *numbers):
+def approve_proposals(project, *numbers):
+    proposed = proposals(project)
     for number in numbers:
-        record = lines_of(project)[number]
-        Review(project, "colleague").decide(record, record.text)
+        Review(project, "colleague").decide(lines_of(project)[number], proposed[number])
 
 
 @pytest.mark.parametrize(("change", "line", "heir"), [("split", 1, 2), ("join", 2, 1), ("join", 1, 1)])
@@ -39,8 +39,8 @@ def test_typing_follows_a_line_that_is_split_or_joined(
         editor(project).split(lines_of(project)[1].line.id, point(lines_of(project)[1]))
         merge(theirs, project.path, Report())
         window.opened.project_state.refresh()
-    before = texts(project)
-    approve(theirs, 1, 2)
+    approve_proposals(theirs, 1, 2)
+    before = texts(theirs)
     lines = lines_of(theirs)
     if change == "split":
         editor(theirs).split(lines[1].line.id, point(lines[1]))
@@ -74,16 +74,16 @@ def test_a_deleted_line_gives_way_to_the_nearest_with_a_notice(window, qtbot, pa
 def test_an_approval_lands_on_a_moved_line_unless_it_was_decided(
     window, qtbot, panel, project, theirs, merging, decided
 ):
-    before = texts(project)
+    shown = panel.editor.text
     editor(theirs).move(lines_of(theirs)[0].line.id, (3, 2))
     if decided:
         Review(theirs, "colleague").decide(lines_of(theirs)[0], "نص الزميل")
     with merging():
-        type_text("أول ")
+        type_at_start("أول ")
         press("Return")
     settle(qtbot, window)
     first = lines_of(project)[0]
-    assert (first.status, first.text) == (Status.APPROVED, "نص الزميل" if decided else f"أول {before[0]}")
+    assert (first.status, first.text) == (Status.APPROVED, "نص الزميل" if decided else f"أول {shown}")
 
 
 def test_a_conflict_shows_its_differences_whole_and_no_key_overrules_it(window, qtbot, panel, project, theirs, merging):
@@ -97,9 +97,10 @@ def test_a_conflict_shows_its_differences_whole_and_no_key_overrules_it(window, 
     table.grab()
     assert table.rowHeight(0) > 1.5 * table.verticalHeader().defaultSectionSize()
     assert [wording.disputed for wording in table.content.rows[0].wordings] == [[(0, 3)], [(0, 3)]]
-    assert [panel.evidence.model().shaded(offer) for offer in panel.evidence.offers[:2]] == [[(0, 3)], [(0, 3)]]
+    listed = panel.readings.list
+    assert listed.isVisible() and [listed.model().shaded(offer) for offer in listed.offers] == [[(0, 3)], [(0, 3)]]
     table.window().close()
-    for decide in (panel.approve, panel.doubt, panel.mark_illegible):
+    for decide in panel.decisions.commands:
         decide.trigger()
         assert len(lines_of(project)[0].rivals) == 2
 

@@ -40,7 +40,8 @@ def test_marking_by_key_under_either_layout_and_undoing(window, project, panel):
     assert marked(project) == both[1:]
     press("Ctrl+Z")
     assert marked(project) == both and panel.editor.text.startswith("هذا باب")
-    press("Ctrl+M", "U")
+    assert panel.editor.textCursor().selectedText() == "باب"
+    press("Home", "Ctrl+M", "U")
     assert window.notice.messages == ["Select the words to mark first."]
 
 
@@ -70,7 +71,7 @@ def test_the_page_s_text_is_edited_marked_and_approved_in_place(window, project,
 
 def test_a_long_selection_crosses_pages(window, project, panel):
     window.opened.project_state.open_line(len(window.opened.project_state.lines) - 1)
-    press("Ctrl+M", "Home", "Down", "Ctrl+End", "Ctrl+M", "R")
+    press("Home", "Ctrl+M", "Home", "Down", "Ctrl+End", "Ctrl+M", "R")
     last, first = (project.record(project.pages()[page]).lines[line] for page, line in ((0, -1), (1, 0)))
     assert marked(project) == [(Kind.RED, last.text, ""), (Kind.RED, first.text, "")]
 

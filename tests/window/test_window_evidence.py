@@ -1,47 +1,30 @@
-from dataclasses import replace
-
 import pytest
-from driving import press, settle, type_text
-from samples import lines_of, reading, spaced
+from driving import press, selected, settle, type_at_start, type_text
+from samples import MISREAD, PROPOSED, VISUAL, lines_of, read_as
 
 from athar.domain import Action, Source
 from athar.evidence.suggestions.whole_line_wordings import Channel
-from athar.store import changes
-from athar.workflows.models.installed import RESOURCES, load_model
-
-FRAMES = [
-    *"صلى الله عل",
-    {"ب": 0.8, "ي": 0.2},
-    *"ه وسلم انه قال في ال",
-    {"ك": 0.5, "ع": 0.45},
-    {"ت": 0.6, "ب": 0.4},
-    "ا",
-    {"د": 0.6, "ب": 0.4},
-]
-VISUAL = "صلى الله علبه وسلم انه قال في الكتاد"
+from athar.workflows.local_files import preferences
+from athar.workflows.models.installed import RESOURCES
 
 
 @pytest.fixture
 def review(window, project):
-    """The window, on a line whose posteriors are known."""
-    with project.database.writing() as connection:
-        read = reading(spaced(FRAMES))
-        run = changes.add_run(
-            connection, replace(load_model(), codec=read.posteriors.codec, calibration=read.calibration)
-        )
-        changes.add_readings(connection, run, {lines_of(project)[0].line.id: read})
+    """The window opens lines with the visual reading, and is on one whose posteriors are known."""
+    preferences.remember("opening text", "visual")
+    read_as(project, 0, *MISREAD)
     window.open_project(project.path)
     return window.opened.manuscript.review
 
 
 def test_one_key_goes_to_a_doubtful_word_and_one_takes_a_choice(review, project):
-    type_text("ثم ")
+    type_at_start("ثم ")
     press("Tab")
-    assert review.editor.textCursor().selectedText() == "علبه"
+    assert selected(review.editor) == "علبه"
     press("Ctrl+١")
-    assert review.editor.textCursor().selectedText() == "الكتاد"
+    assert selected(review.editor) == "الكتاد"
     press("Ctrl+1")
-    assert review.editor.text == "ثم صلى الله عليه وسلم انه قال في الكتاب"
+    assert review.editor.text == f"ثم {PROPOSED}"
     record = lines_of(project)[0]
     assert [(entry.action, entry.proposal.text) for entry in record.log] == [
         (Action.ACCEPT, "عليه"),
@@ -60,20 +43,35 @@ def test_typing_is_completed_from_the_ink(review):
     assert review.editor.text.endswith("قال في العباد")
 
 
-def test_one_key_accepts_the_suggestion(review, project):
-    press("F2")
-    assert review.editor.text == "صلى الله عليه وسلم انه قال في الكتاب"
+def test_one_key_takes_the_whole_proposal(review, project):
+    press("Shift+F2")
+    assert review.editor.text == PROPOSED
     proposal = lines_of(project)[0].log[0].proposal
     assert (proposal.source, proposal.origin) == (Source.LANGUAGE, "classical-arabic")
 
 
-def test_a_rejected_suggestion_stays_away_after_a_restart(window, review, project):
-    assert review.evidence.offers[0].channel is Channel.SUGGESTION
-    press("Shift+F2")
+def test_other_readings_are_folded_until_asked_for(review):
+    listed = review.readings.list
+    assert not listed.isVisible() and not listed.offers
+    press("Shift+F6")
+    assert listed.isVisible() and Channel.ALTERNATIVE in {offer.channel for offer in listed.offers}
+    press("Shift+F6")
+    assert not listed.isVisible()
+    press("Alt+Down")
+    assert listed.isVisible() and listed.chosen.proposal.text == PROPOSED
+
+
+def test_a_rejected_proposal_stays_away_after_a_restart(window, review, project):
+    press("Alt+Down")
+    assert review.readings.list.chosen.channel is Channel.SUGGESTION
+    press("Alt+Delete")
+    preferences.remember("opening text", "proposal")
     window.open_project(project.path)
     review = window.opened.manuscript.review
+    press("Shift+F6")
     assert review.editor.text == VISUAL
-    assert Channel.SUGGESTION not in {offer.channel for offer in review.evidence.offers}
+    channels = {offer.channel for offer in review.readings.list.offers}
+    assert Channel.VISUAL in channels and Channel.SUGGESTION not in channels
 
 
 def test_reviewing_most_doubtful_first(window, review, project):
@@ -104,9 +102,9 @@ def test_a_choice_keeps_the_vowel_and_the_colon_that_were_typed(review):
     assert review.editor.text.startswith("صلى الله عليهِ: وسلم")
 
 
-def test_if_the_advice_fails_the_editor_still_shows_the_right_line(window, review, monkeypatch):
+def test_if_the_advice_fails_the_editor_still_shows_the_right_line(window, review, project, monkeypatch):
     errors = []
     monkeypatch.setattr("sys.excepthook", lambda kind, *_: errors.append(kind))
     monkeypatch.setattr(window.opened.project_state.counsel, "advised", lambda *_: 1 / 0)
-    press("Return")
-    assert (errors, review.editor.text) == ([ZeroDivisionError], window.opened.project_state.lines[1].text)
+    press("PgDown")
+    assert (errors[0], review.editor.text) == (ZeroDivisionError, project.record(project.pages()[1]).lines[0].text)

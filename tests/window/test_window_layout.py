@@ -1,11 +1,11 @@
 """From bare photographs to edited lines, in the window."""
 
 import pytest
-from driving import answer, press, settle, type_text
+from driving import answer, press, settle, type_at_start
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from samples import lines_of
+from samples import lines_of, proposals
 
 from athar.domain import Region, Status
 from athar.workflows.demo import demo_text
@@ -40,7 +40,7 @@ def test_a_pdf_is_imported_found_and_read(qtbot, window, empty, demo_pages, tmp_
     settle(qtbot, window)
     assert not window.notice.messages
     assert len(lines_of(empty)) == sum(map(len, demo_text()[:2]))
-    assert window.opened.manuscript.review.editor.text == lines_of(empty)[0].reading.visual
+    assert window.opened.manuscript.review.editor.text == proposals(empty)[0]
 
 
 def test_opening_a_project_finishes_its_reading(qtbot, window, empty, demo_pages):
@@ -53,7 +53,7 @@ def test_opening_a_project_finishes_its_reading(qtbot, window, empty, demo_pages
 def test_typing_survives_editing_with_the_mouse_and_the_keys(qtbot, window, opened, project):
     project_state, count = opened.project_state, len(opened.project_state.lines)
     press("Down")
-    type_text("قال ")
+    type_at_start("قال ")
     typed = opened.manuscript.review.editor.text
     press("Ctrl+T", "S")
     click(opened, spot(opened, project_state.line, 0.5))

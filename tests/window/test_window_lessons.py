@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from driving import command, on_dialog, press, settle, shown_text, type_text
+from driving import command, on_dialog, press, settle, shown_text, type_at_start
 from PySide6.QtWidgets import QApplication, QDialog
-from samples import lines_of
+from samples import lines_of, proposals
 
 from athar.domain.lesson_results import Lesson, Trial
 from athar.errors import InputError
@@ -268,11 +268,11 @@ def test_without_torch_it_says_once_how_to_get_it(window, qtbot, project, teache
 def test_the_line_under_review_and_drafts_stay_and_the_pages_ahead_come_first(window, qtbot, opened, project, teacher):
     state = opened.project_state
     editor = opened.manuscript.review.editor
-    type_text("زيادة ")
+    type_at_start("زيادة ")
     press("Down", "Return", "PgDown")
     first_page_length = len(project.record(project.pages()[0]).lines)
     seen = state.line
-    old_next = state.lines[1]
+    old_next = proposals(project, 1)[1]
     order = []
     state.jobs.lessons.page_read_again.connect(lambda page: order.append(page.name))
     finish_lesson(qtbot, window, teacher)
@@ -282,7 +282,7 @@ def test_the_line_under_review_and_drafts_stay_and_the_pages_ahead_come_first(wi
     state.refresh()
     assert (state.line, editor.text) == (seen, seen.text)
     press("Down")
-    assert editor.text == lines_of(project)[first_page_length + 1].text != old_next.text
+    assert editor.text == proposals(project, 1)[1] != old_next
     rest(qtbot, window)
     assert not_read_again(project) == [0, 1]
     seen = state.line
@@ -299,7 +299,7 @@ def test_lines_that_are_reached_or_edited_while_their_page_is_being_read_stay(
     teacher.may_end.set()
     qtbot.waitUntil(gate.reached.is_set, timeout=20_000)
     press("Down")
-    type_text("زيادة ")
+    type_at_start("زيادة ")
     press("Down", "Return")
     seen = opened.project_state.line
     gate.opened.set()
@@ -328,7 +328,7 @@ def test_a_line_whose_text_waits_to_be_saved_stays(window, qtbot, opened, projec
     with closing(sqlite3.connect(project.database.path, isolation_level=None)) as connection:
         connection.execute("BEGIN IMMEDIATE")
         press("Down")
-        type_text("زيادة ")
+        type_at_start("زيادة ")
         press("Down")
     stored = threading.Event()
     store = recognition._store_read
@@ -356,7 +356,7 @@ def test_the_text_of_a_whole_page_stays_while_it_is_shown(window, qtbot, opened,
     rest(qtbot, window)
     assert not_read_again(project) == [2]
     press("Ctrl+P")
-    assert page_text.toPlainText().split("\n") == [record.text for record in project.record(project.pages()[0]).lines]
+    assert page_text.toPlainText().split("\n") == proposals(project) != before.split("\n")
 
 
 def test_the_next_opening_goes_on_reading(window, qtbot, opened, project, teacher, monkeypatch):
@@ -385,7 +385,8 @@ def test_an_import_after_a_lesson_leaves_the_line_under_review(window, qtbot, op
 
 def test_reading_the_undecided_lines_again_leaves_out_drafts(project, teacher):
     Review(project).save_draft(lines_of(project)[3], "مسودة")
+    Review(project).save_draft(lines_of(project)[4], lines_of(project)[4].reading.visual)
     teacher.may_end.set()
     teacher(project, Report(), teaching.Plan(), paused=lambda: False)
     recognition.recognise(project, decided=False)
-    assert not_read_again(project) == [3]
+    assert not_read_again(project) == [3, 4]

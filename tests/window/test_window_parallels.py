@@ -1,20 +1,21 @@
+import re
 import zipfile
-from dataclasses import replace
 
 import pytest
-from driving import answer, click, on_dialog, press, settle, type_text
+from driving import answer, click, on_dialog, press, selected, settle, type_text
 from lxml import etree
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit
-from samples import lines_of, reading, spaced
+from samples import lines_of, read_as
 
 from athar.evidence.suggestions.whole_line_wordings import Channel
 from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.dialogs.description_form import DescriptionForm
-from athar.store import changes
+from athar.workflows import collating
 from athar.workflows.library.compare_parallel import WordState
-from athar.workflows.models.installed import load_model
+from athar.workflows.library.known_texts import add_to_library
+from athar.workflows.report import Report
 
 EDITION = "وَهُوَ رُسُومٌ وَأَشْكَالٌ حَرْفِيَّةٌ تَدُلُّ عَلَى الْكَلِمَاتِ الْمَسْمُوعَةِ الدَّالَّةِ عَلَى مَا فِي النَّفْسِ"
 FRAMES = [*"وهو رسوم واش", {"ل": 0.8, "ك": 0.2}, *"ال حرفيه تدل على الكلمات المسموعه الداله علي ما في القلب"]
@@ -25,10 +26,7 @@ MISREAD = CORRECTED.replace("واشكال", "واشلال")
 @pytest.fixture
 def review(window, project, qtbot, tmp_path):
     """The window on a line whose posteriors are known, with its edition added through the library's page."""
-    with project.database.writing() as connection:
-        read = reading(spaced(FRAMES))
-        run = changes.add_run(connection, replace(load_model(), codec=read.posteriors.codec))
-        changes.add_readings(connection, run, {lines_of(project)[0].line.id: read})
+    read_as(project, 0, *FRAMES)
     (tmp_path / "edition.txt").write_text(f"<b>قبل</b>\n{EDITION}\nبعد", "utf-8")
     window.open_project(project.path)
     press("Ctrl+L", "Return")
@@ -127,7 +125,9 @@ def test_the_editions_vowels_come_only_when_asked_for(review):
 
 
 def test_a_word_choice_from_the_parallel_records_its_source(review, project):
-    press("Tab", "Ctrl+1")
+    retype(review, MISREAD)
+    review.editor.select((10, 10))
+    press("Ctrl+1")
     assert review.editor.text == CORRECTED
     assert [str(citation) for citation in lines_of(project)[0].citations] == ["edition, line 2"]
 
@@ -148,13 +148,78 @@ def test_ambiguous_passages_are_all_shown_and_sources_can_be_removed(window, rev
     monkeypatch.setattr(file_choosers_and_prompts, "confirm", lambda *_: True)
     page.remove.trigger()
     settle(qtbot, window)
-    assert Channel.PARALLEL not in {offer.channel for offer in review.evidence.offers}
+    press("Ctrl+L")
+    channels = {offer.channel for offer in review.readings.list.offers}
+    assert Channel.VISUAL in channels and Channel.PARALLEL not in channels
 
 
-def test_a_rejected_passage_has_no_more_say(review):
-    press("Alt+Down", "Alt+Down", "Alt+Down")
-    assert review.evidence.chosen.channel is Channel.PARALLEL
+def test_rejecting_one_word_does_not_reject_the_passage(window, review, project):
+    review.editor.select((10, 10))
+    press("F2")
+    assert review.editor.text == MISREAD
+    (entry,) = lines_of(project)[0].log
+    assert (entry.action, entry.proposal.text, str(entry.proposal.citation)) == ("reject", "واشكال", "edition, line 2")
+    window.open_project(project.path)
+    review = window.opened.manuscript.review
+    assert (review.editor.text, review.card.state.text()) == (MISREAD, "Parallel: unique")
+    review.editor.select((len(MISREAD), len(MISREAD)))
+    press("F3")
+    assert review.editor.text == MISREAD.replace("القلب", "النفس")
+
+
+def test_approving_the_proposal_cites_the_parallel(athar, review, project, tmp_path):
+    press("Return")
+    assert [str(citation) for citation in lines_of(project)[0].citations] == ["edition, line 2"]
+    athar("export", project.path, "--format", "tei", "-o", tmp_path / "e.xml")
+    assert [part.text for part in etree.parse(tmp_path / "e.xml").find(".//{*}listBibl/{*}bibl")] == [
+        "edition",
+        "line 2",
+    ]
+    press("Ctrl+Z")
+    assert not lines_of(project)[0].citations
+
+
+def test_the_scribe_s_clear_words_stay_and_reach_the_apparatus(window, project, tmp_path):
+    scribes = "فقال له الرجل ايش تريد من هذا الكتاب فاذ هو قد خرج من المدينه"
+    editions = "فقال له الرجل أي شي تريد من هذا الكتاب فإذا هو قد خرج من المدينة"
+    (tmp_path / "edition.txt").write_text(editions, "utf-8")
+    add_to_library(project, [tmp_path / "edition.txt"], Report())
+    start, middle, end = re.split("(?<=اي)(?=ش)|(?<=فاذ)", scribes)
+    space, ya, alif = ({"": 0.998, char: 0.002} for char in " يا")
+    read_as(project, 0, start, space, middle[0], ya, middle[1:], alif, end)
+    window.open_project(project.path)
+    review = window.opened.manuscript.review
+    assert (review.editor.text, review.card.state.text()) == (scribes, "Parallel: unique")
+    press("Ctrl+F3", "Home")
+    assert review.editor.text == scribes
+    with answer(""):
+        press("F4")
+    press("F4")
+    noted = [(variant.lemma[1], variant.text) for variant in lines_of(project)[0].variants]
+    assert noted == [("ايش", "أي شي"), ("فاذ", "فإذا")]
+
+
+def test_a_collation_hit_selects_its_word_in_a_line_that_shows_its_proposal(window, qtbot, project, tmp_path):
+    read_as(project, 0, "حدثنا محمد", {"": 0.7, " ": 0.3}, "بن اسماعيل عن ابيه قال سمعت رسول الله")
+    words = " ".join(record.text for record in lines_of(project)).replace("سمعت", "رايت").replace("محمدبن", "محمد بن")
+    (tmp_path / "witness.txt").write_text(words, "utf-8")
+    collating.keep_witnesses(project, [collating.Witness("ب", str(tmp_path / "witness.txt"))])
+    window.open_project(project.path)
+    editor = window.opened.manuscript.review.editor
+    assert "محمد بن" in editor.text
+    press("Ctrl+Shift+C")
+    settle(qtbot, window)
+    table = window.opened.collation.table
+    table.activated.emit(table.content.index(len(table.content.rows) - 1, 0))
+    assert selected(editor) == "سمعت"
+
+
+def test_a_rejected_passage_has_no_more_say(window, review):
+    assert review.editor.text == CORRECTED
+    press("Alt+Down", "Alt+Down")
+    assert review.readings.list.chosen.channel is Channel.PARALLEL
     press("Alt+Delete")
     assert "rejected" in review.card.passage.notice
     assert not review.card.take_word.isEnabled()
-    assert "parallel" not in review.evidence.offers[0].proposal.origin
+    advice = window.opened.project_state.line.advice
+    assert "parallel" not in advice.model and advice.citation is None

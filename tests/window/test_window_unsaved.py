@@ -6,9 +6,9 @@ import time
 from contextlib import closing, contextmanager
 
 import pytest
-from driving import answer, click, on_dialog, press, settle, shown_text, type_text
+from driving import answer, click, on_dialog, press, settle, shown_text, type_at_start
 from PySide6.QtWidgets import QMessageBox
-from samples import lines_of
+from samples import lines_of, proposals
 
 from athar.domain import Status
 from athar.domain.manuscript_description import Description
@@ -87,30 +87,32 @@ def refuse_drafts(patch):
 
 def test_typing_approving_and_marking_go_on_during_a_merge(window, qtbot, panel, project, theirs, merging):
     before = lines_of(project)
+    proposed = proposals(project)
     Marking(Review(theirs, "colleague")).add(Kind.UNCLEAR, [Selected(before[0], 0, 2)])
     Review(theirs, "colleague").decide(before[20], "نص الزميل")
     with merging():
-        type_text("أول ")
+        type_at_start("أول ")
         panel.editor.select((0, 3))
         press("Ctrl+M", "R", "Return", "Ctrl+Return", "Ctrl+Shift+Return")
-        type_text("رابع ")
+        type_at_start("رابع ")
         press("PgDown", "PgUp")
-        assert panel.editor.text == f"أول {before[0].text}"
+        assert panel.editor.text == f"أول {proposed[0]}"
         assert "approval is not saved yet" in shown_text(window)
         assert "✓" not in shown_text(window)
-        assert "33 of 33 lines left" in shown_text(window)
+        window.statusBar().clearMessage()
+        assert "33 of 33 lines left" in window.status.progress.text()
         assert lines_of(project) == before
     settle(qtbot, window)
     first, second, third, fourth, *_ = after = lines_of(project)
-    assert (first.status, first.text) == (Status.APPROVED, f"أول {before[0].text}")
+    assert (first.status, first.text) == (Status.APPROVED, f"أول {proposed[0]}")
     assert {(m.kind, first.text[m.start : m.end]) for m in first.marks(first.text)} == {
         (Kind.RED, "أول"),
         (Kind.UNCLEAR, before[0].text[:2]),
     }
     assert (second.status, third.status, third.text) == (Status.DOUBTFUL, Status.ILLEGIBLE, "")
-    assert (fourth.draft, after[20].text) == (f"رابع {before[3].text}", "نص الزميل")
+    assert (fourth.draft, after[20].text) == (f"رابع {proposed[3]}", "نص الزميل")
     assert "not saved" not in shown_text(window)
-    assert "29 of 33 lines left" in shown_text(window)
+    assert "29 of 33 lines left" in window.status.progress.text()
     assert not window.notice.messages
 
 
@@ -119,12 +121,12 @@ def test_an_approval_that_the_merge_overtakes_keeps_both_wordings(window, qtbot,
     first = lines_of(project)[0]
     Review(theirs, "colleague").decide(first, "نص الزميل")
     with merging():
-        type_text(typed)
+        type_at_start(typed)
         press("Return")
     settle(qtbot, window)
     now = lines_of(project)[0]
     assert (now.text, now.draft, now.waits_for_review) == ("نص الزميل", typed + first.text, True)
-    assert "line l1" in window.notice.messages[0]
+    assert "line 1." in window.notice.messages[0]
 
 
 def test_enter_does_not_approve_a_text_that_a_merge_has_just_put_there(window, qtbot, panel, project, theirs):
@@ -148,7 +150,7 @@ def test_an_export_behind_a_merge_has_what_was_approved_meanwhile(window, qtbot,
     monkeypatch.setattr(file_choosers_and_prompts, "ask_export", lambda *_: choice)
     with merging():
         for _ in range(8):
-            type_text("زيادة ")
+            type_at_start("زيادة ")
             press("Return")
         press("Ctrl+E")
     settle(qtbot, window)
@@ -158,7 +160,7 @@ def test_an_export_behind_a_merge_has_what_was_approved_meanwhile(window, qtbot,
 def test_a_line_is_decided_twice_undone_and_passed_over_while_waiting(window, qtbot, panel, project):
     with locked(project):
         press("Ctrl+Return", "Up")
-        type_text("زيادة ")
+        type_at_start("زيادة ")
         press("Return", "Ctrl+Shift+Return", "Up", "Return", "Return", "Ctrl+Z")
         assert window.opened.project_state.line_index == 2
         press("PgDown", "PgDown")
@@ -189,7 +191,7 @@ def test_pages_lines_and_the_description_are_changed_once_the_project_is_free(wi
 
 def test_closing_waits_for_unsaved_changes_unless_told_otherwise(window, panel, project):
     with locked(project) as connection:
-        type_text("زيادة ")
+        type_at_start("زيادة ")
         press("Return")
         with on_dialog(click("Cancel")):
             assert not window.close()
@@ -201,7 +203,7 @@ def test_closing_waits_for_unsaved_changes_unless_told_otherwise(window, panel, 
 def test_typing_that_cannot_be_saved_is_kept_until_it_can(window, qtbot, panel, project, monkeypatch):
     with monkeypatch.context() as patch:
         refuse_drafts(patch)
-        type_text("زيادة ")
+        type_at_start("زيادة ")
         press("Return")
         assert (window.opened.project_state.line_index, panel.editor.text[:5]) == (0, "زيادة")
         assert "disk is full" in window.notice.messages[0]
@@ -215,7 +217,7 @@ def test_the_crash_dialog_says_saved_only_of_what_is(window, qtbot, panel, proje
         window.apologise(ZeroDivisionError())
         return window.findChild(QMessageBox).text()
 
-    type_text("أ")
+    type_at_start("أ")
     assert "not saved" not in said()
     with monkeypatch.context() as patch:
         refuse_drafts(patch)

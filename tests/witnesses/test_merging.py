@@ -196,7 +196,7 @@ def test_the_window_shows_both_wordings_and_the_choice_is_one_more_decision(qtbo
     table.window().close()
     with qtbot.waitActive(window):
         window.activateWindow()
-    offers = window.opened.manuscript.review.evidence.offers
+    offers = window.opened.manuscript.review.readings.list.offers
     press("Return")
     assert lines_of(project)[2].rivals and {offer.author for offer in offers[:2]} == {"me", "you"}
     press("Alt+Down", "Alt+Return", "Return")
