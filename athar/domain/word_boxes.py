@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -9,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from athar.domain.lines import LineRecord
 from athar.domain.word_correspondence import word_spans
 from recognizer.array_types import Floats
+from recognizer.ctc.decoding import Word
 from recognizer.geometry import Points
 from recognizer.reading import Reading
 from recognizer.text import fold_character
@@ -25,12 +27,12 @@ class WordBox:
     """The confidence is None for a word that a person decided on, or that the recognizer did not read."""
 
 
-def _character_frames(reading: Reading) -> Floats:
-    """Estimate the frame at which each character of the reading begins, by spreading each word's frames evenly."""
-    frame_count = len(reading.posteriors)
-    if not reading.words:
+@lru_cache(64)
+def _character_frames(words: tuple[Word, ...], frame_count: int) -> Floats:
+    """Estimate the frame at which each character of a reading begins, by spreading each word's frames evenly."""
+    if not words:
         return np.array([0, frame_count])
-    starts = [np.linspace(word.first_frame, word.end_frame, len(word.text) + 2)[:-1] for word in reading.words]
+    starts = [np.linspace(word.first_frame, word.end_frame, len(word.text) + 2)[:-1] for word in words]
     return np.concatenate([*starts, [frame_count]])
 
 
@@ -49,10 +51,10 @@ def word_frames(reading: Reading, text: str) -> list[tuple[float, float]]:
     pairs += [(block.dest_end - 0.001, block.src_end - 0.001) for block in blocks]
     in_text, in_reading = np.array(sorted(pairs)).T
     read_offsets = np.interp(np.arange(len(text) + 2), in_text, in_reading)
-    character_frames = _character_frames(reading)
-    frames = np.interp(read_offsets, np.arange(len(character_frames)), character_frames)
+    character_frames = _character_frames(reading.words, len(reading.posteriors))
+    frames = np.interp(read_offsets, np.arange(len(character_frames)), character_frames).tolist()
     by_word = [frames[start : end + 2] for start, end in word_spans(text)]
-    return [(own.min(), own.max()) for own in by_word]
+    return [(min(own), max(own)) for own in by_word]
 
 
 def _confidences(record: LineRecord, reading: Reading) -> Sequence[float | None]:

@@ -168,7 +168,7 @@ class MainWindow(QMainWindow):
         project_state = opened.project_state
         pages = [page for page in project_state.pages if not page.aside]
         with suppress(UserError, OSError):
-            recent_projects.remember(project_state.project, pages, project_state.tallies_in_use())
+            recent_projects.remember(project_state.project, pages, project_state.total)
 
     def _show_project(self, jobs: ProjectJobs, line_id: str | None = None) -> ProjectViews:
         self.opened = ProjectViews(jobs)

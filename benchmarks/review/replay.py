@@ -28,7 +28,7 @@ from benchmarks.review.flawless_reviewer import FlawlessReviewer
 from benchmarks.scratch import idle_window, press, rest, type_character
 
 # The reviewer looks at each line for this long before the first key, and the window works ahead meanwhile.
-_READING_SECONDS = 0.06
+_READING_SECONDS = 0.1
 
 
 class ReviewWindow:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from athar.errors import UserError
@@ -21,6 +21,8 @@ from athar.workflows.report import CancelledError, Report
 from recognizer.messages import Message
 
 Result = TypeVar("Result")
+
+_DRAWING_MILLISECONDS = 60
 
 
 class Lane(Enum):
@@ -125,6 +127,12 @@ class Background(QObject):
         self._start_next(job.lane)
         if job.title:
             self.changed.emit()
+        return job
+
+    def start_after_drawing(self, job: Job[Result]) -> Job[Result]:
+        """Run a job that only works ahead, once the window has had a moment to itself to draw the user's last step."""
+        self._queued[job.lane].append(job)
+        QTimer.singleShot(_DRAWING_MILLISECONDS, self, lambda: self._start_next(job.lane))
         return job
 
     def cancel(self, job: Job[Any]) -> None:

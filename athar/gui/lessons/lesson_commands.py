@@ -48,10 +48,8 @@ class LessonCommands(QObject):
         self.go_back.setEnabled(is_free and teaching.can_go_back(self._project_state.project))
 
     def _pass_on_counts(self) -> None:
-        tallies = self._project_state.tallies_in_use()
-        lines = sum(tally.lines for tally in tallies)
-        approved = sum(tally.approved for tally in tallies)
-        self.lessons.note_counts(Counts(lines, approved))
+        total = self._project_state.total
+        self.lessons.note_counts(Counts(total.lines, total.approved))
 
     def _set_automatic(self) -> None:
         self._project_state.attempt(lambda: self.lessons.set_automatic(self.automatic.isChecked()))

@@ -85,7 +85,7 @@ class RedInkLoader(QObject):
         done = partial(self._keep, page.id)
         stopped = partial(self._jobs.pop, page.id)
         job = Job(Lane.RED_INK, self, work, done, stopped, expendable=True, quiet=True)
-        self._jobs[page.id] = self._background.start(job)
+        self._jobs[page.id] = self._background.start_after_drawing(job)
 
     def _keep(self, page_id: str, red_ink: PageRedInk | None) -> None:
         del self._jobs[page_id]

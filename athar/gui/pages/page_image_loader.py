@@ -120,7 +120,8 @@ class PageImageLoader(QObject):
                 work = partial(_load, self._project, each)
                 stopped = partial(self._loading.pop, each)
                 job = Job(Lane.PAGE_IMAGES, self, work, partial(self._keep_loaded, each), stopped, expendable=True)
-                self._loading[each] = self._background.start(job)
+                start = self._background.start if each == self._page else self._background.start_after_drawing
+                self._loading[each] = start(job)
         self.picture = self._pictures.get(self._page)
         self.trouble = ""
         self.changed.emit()

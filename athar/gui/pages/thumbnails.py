@@ -100,12 +100,12 @@ class ThumbnailLoader(QObject):
         """Return the page's thumbnail. If it has not been loaded, return None and start loading those in view."""
         key = _key(page)
         if key not in self.images:
-            self._load_next()
+            self._load_next(self._background.start_after_drawing)
             return None
         self.images.move_to_end(key)
         return self.images[key]
 
-    def _load_next(self) -> None:
+    def _load_next(self, start: Callable[[Job[QImage | None]], object]) -> None:
         if self._is_loading:
             return
         page = next((page for page in self._in_view() if _key(page) not in self.images), None)
@@ -121,7 +121,7 @@ class ThumbnailLoader(QObject):
                 self._keep(page, None)
 
         job = Job(Lane.THUMBNAILS, self, work, partial(self._keep, page), stopped, expendable=True, quiet=True)
-        self._background.start(job)
+        start(job)
 
     def _keep(self, page: Page, image: QImage | None) -> None:
         self._is_loading = False
@@ -129,4 +129,4 @@ class ThumbnailLoader(QObject):
         while len(self.images) > MOST_KEPT:
             self.images.popitem(last=False)
         self.arrived.emit(page.id)
-        self._load_next()
+        self._load_next(self._background.start)

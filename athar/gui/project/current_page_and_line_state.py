@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from athar.domain import LineRecord, Page, PageRecord, Status
 from athar.errors import ProjectError, StaleDecisionError, UserError, explain
 from athar.gui.jobs.project_jobs import ProjectJobs
+from athar.gui.project.advice_ahead import AdviceAhead
 from athar.gui.project.database_write_queue import Change
 from athar.gui.project.page_advice import PageAdvice
 from athar.gui.translation import translated
@@ -26,9 +27,6 @@ P = ParamSpec("P")
 Position = TypeVar("Position", bound="ReviewPosition")
 
 _DRAFT_MILLISECONDS = 250
-_PAUSE_MILLISECONDS = 600
-# The neighbours get their text after this delay, in which the line under review is drawn.
-_NEIGHBOUR_MILLISECONDS = 15
 # A key that comes this soon after a line's text has changed was meant for the earlier text.
 _REACTION_SECONDS = 1.0
 _ORDER_SETTING = "review order"
@@ -75,8 +73,6 @@ class ReviewPosition(QObject):
     draft_changed = Signal()
     progress_changed = Signal()
     counsel_changed = Signal()
-    studied = Signal()
-    """The language models have learnt from every decision so far."""
     troubled = Signal(str)
     """This gives translated text for the notice, which stays until it is dismissed."""
     remarked = Signal(str)
@@ -90,6 +86,9 @@ class ReviewPosition(QObject):
         self.pages: list[Page] = []
         self.tallies: dict[str, Tally] = {}
         """These are the counts of each page's lines, by the page's id. A page without lines has no entry."""
+        self.total = Tally()
+        """This counts the lines of all the pages that are not set aside."""
+        self._ids_in_use: set[str] = set()
         self.lines: list[LineRecord] = []
         """These are the page's lines as stored, but with any text that still waits to be saved."""
         self.page_index = 0
@@ -104,13 +103,9 @@ class ReviewPosition(QObject):
         self._draft_timer = QTimer(self, singleShot=True, interval=_DRAFT_MILLISECONDS)
         self._draft_timer.timeout.connect(self._save_draft)
         self.advice = PageAdvice(Counsel(None))
-        self._wanted_line_ids: set[str] = set()
-        self._needs_new_choices = False
-        self._advice_timer = QTimer(self, singleShot=True)
-        self._advice_timer.timeout.connect(self._advise_neighbour)
+        self.ahead = AdviceAhead(self, self)
+        self.ahead.advised.connect(self.neighbours_changed)
         self.doubtful_first = self.project.setting(_ORDER_SETTING) == "doubt"
-        self._study_timer = QTimer(self, singleShot=True)
-        self._study_timer.timeout.connect(self._study)
         jobs.starting.connect(self._save_draft)
         jobs.project_changed.connect(self.refresh)
         jobs.lessons.page_read_again.connect(self._take_new_readings)
@@ -136,10 +131,6 @@ class ReviewPosition(QObject):
         """Return the current line, or None if the page has no lines."""
         return self.lines[self.line_index] if self.lines else None
 
-    def tallies_in_use(self) -> list[Tally]:
-        """Return the line counts of the pages that are not set aside."""
-        return [self.tallies[page.id] for page in self.pages if self._has_lines_to_review(page)]
-
     def _has_lines_to_review(self, page: Page) -> bool:
         return page.id in self.tallies and not page.aside
 
@@ -154,8 +145,7 @@ class ReviewPosition(QObject):
     @user_step
     def end(self) -> None:
         """Remember the current line if that can be done at once, and stop using the project."""
-        self._study_timer.stop()
-        self._advice_timer.stop()
+        self.ahead.stop()
         self.counsel.close()
         if self.line:
             with suppress(ProjectError):
@@ -165,7 +155,7 @@ class ReviewPosition(QObject):
         """Take the editor's text for the current line, to be saved as a draft in a moment."""
         self._typed = text
         self._hold_shown_lines()
-        self._study_timer.start(_PAUSE_MILLISECONDS)
+        self.ahead.note_activity()
         # A key does not restart this timer, so that steady typing is saved too.
         if not self._draft_timer.isActive():
             self._draft_timer.start()
@@ -205,24 +195,26 @@ class ReviewPosition(QObject):
         self._load_counsel()
         self._refresh()
 
-    def _study(self) -> None:
-        """Do one short step of preparing the next lines or of learning, while the user is reading and not typing."""
-        with suppress(ProjectError):
-            prepared = bool(self.pages and self.lines) and self.counsel.prepare(self._page_record(), self.line_index)
-            if prepared or self.counsel.study():
-                self._study_timer.start(0)
-            else:
-                self.studied.emit()
-
-    def _page_record(self) -> PageRecord:
+    def page_record(self) -> PageRecord:
+        """Return the current page with its lines as they are shown."""
         return PageRecord(self.pages[self.page_index], tuple(self.lines))
 
-    def _advise(self, index: int) -> None:
+    def _page_beyond(self, by: int) -> int | None:
+        """Return the index of the nearest page with lines to review: the next if `by` is 1, or else the previous."""
+        indices = range(self.page_index + by, len(self.pages) if by > 0 else -1, by)
+        return next((index for index in indices if self._has_lines_to_review(self.pages[index])), None)
+
+    def next_page_record(self) -> PageRecord | None:
+        """Return the page that reviewing goes on to after this one, with its lines, if there is one."""
+        index = self._page_beyond(1)
+        return None if index is None else self.project.record(self.pages[index])
+
+    def advise(self, index: int) -> None:
         """Give a line of the page its advice, which is worked out now unless it is known."""
         if not self.advice.has(self.lines[index]):
             # Nothing is raised from here, because the widgets have to show this line even if it has no advice.
             try:
-                self.advice.work_out(self._page_record(), index)
+                self.advice.work_out(self.page_record(), index)
             except (UserError, OSError) as error:
                 self.troubled.emit(translated(explain(error)))
             except Exception as error:
@@ -232,42 +224,25 @@ class ReviewPosition(QObject):
     def _put_current(self, record: LineRecord) -> None:
         """Put this record in the current line's place, with its advice."""
         self.lines[self.line_index] = record
-        self._advise(self.line_index)
-        self._study_timer.start(_PAUSE_MILLISECONDS)
-
-    def advise_soon(self, indices: Iterable[int]) -> None:
-        """Have the advice worked out, between keys, that these lines of the page need before they can be shown."""
-        lines = [self.lines[index] for index in indices]
-        self._wanted_line_ids |= {record.line.id for record in lines if not self.advice.has_text(record)}
-        if (self._wanted_line_ids or self._needs_new_choices) and not self._advice_timer.isActive():
-            self._advice_timer.start(_NEIGHBOUR_MILLISECONDS)
-
-    def _advise_neighbour(self) -> None:
-        """Work out the advice of one line that is wanted, or else bring the next line's choices up to date."""
-        wanted = [index for index, record in enumerate(self.lines) if record.line.id in self._wanted_line_ids]
-        following = self.line_index + 1
-        self._wanted_line_ids = {self.lines[index].line.id for index in wanted[1:]}
-        if wanted:
-            self._advise(wanted[0])
-            self._needs_new_choices &= wanted[0] != following
-            self._advice_timer.start(0)
-            self.neighbours_changed.emit()
-        elif self._needs_new_choices and following < len(self.lines):
-            self._needs_new_choices = False
-            with suppress(UserError, OSError):
-                self.advice.renew_choices(self._page_record(), following)
+        self.advise(self.line_index)
+        self.ahead.note_activity()
 
     def _read_pages(self) -> None:
         """Read the list of pages and their line counts again, and stay on the same page."""
         shown_id = self.page.id if self.page else None
         self.pages = self.project.pages()
         self.tallies = self.project.tallies()
+        self._ids_in_use = {page.id for page in self.pages if not page.aside}
+        self.total = Tally.sum(tally for page_id, tally in self.tallies.items() if page_id in self._ids_in_use)
         self.page_index = _first_true(page.id == shown_id for page in self.pages)
         self.pages_changed.emit()
         self.progress_changed.emit()
 
     def _recount(self, page_id: str) -> None:
+        before = self.tallies.get(page_id, Tally())
         self.tallies |= self.project.tallies(page_id)
+        if page_id in self._ids_in_use:
+            self.total = Tally.sum([self.total, self.tallies.get(page_id, Tally()), -before])
         self.progress_changed.emit()
 
     def _lines_of(self, page: Page) -> list[LineRecord]:
@@ -279,8 +254,8 @@ class ReviewPosition(QObject):
         """Give the current line its advice and, if the whole page's text is in view, every line that needs it."""
         for index, record in enumerate(self.lines):
             if index == self.line_index or (self._shows_whole_page and not self.advice.has_text(record)):
-                self._advise(index)
-        self._study_timer.start(_PAUSE_MILLISECONDS)
+                self.advise(index)
+        self.ahead.note_activity()
 
     def _hold_shown_lines(self) -> None:
         """Keep the lines that the user can edit now from being read again."""
@@ -320,6 +295,7 @@ class ReviewPosition(QObject):
             self.page_index = page_index
             self.line_index = max(0, min(choose(self.lines), len(self.lines) - 1))
             self._hold_shown_lines()
+        self.ahead.note_new_page()
         self._advise_shown_lines()
         self.page_changed.emit()
         self.line_changed.emit()
@@ -381,12 +357,10 @@ class ReviewPosition(QObject):
         if 0 <= self.line_index + by < len(self.lines):
             self._select(self.line_index + by)
             return True
-        end = len(self.pages) if by > 0 else -1
-        for index in range(self.page_index + by, end, by):
-            if self._has_lines_to_review(self.pages[index]):
-                self._load_page(index, lambda lines: 0 if by > 0 else len(lines))
-                return True
-        return False
+        index = self._page_beyond(by)
+        if index is not None:
+            self._load_page(index, lambda lines: 0 if by > 0 else len(lines))
+        return index is not None
 
     @user_step
     def set_order(self, *, doubtful_first: bool) -> None:

@@ -112,11 +112,17 @@ class ProjectState(ReviewPosition):
             self.remarked.emit(self.tr("This change waits until the project is free."))
             self.line_changed.emit()
 
+    def _make_step(self, change: Change[Any], then: Callable[[Any], object]) -> None:
+        """Make a change and announce it as a step, unless it logs nothing, as a new folio number or siglum does."""
+        before = self.review.log_ends()
+        self._make(change, then)
+        if self.changes.waiting or self.review.log_ends() != before:
+            self.step_taken.emit()
+
     @user_step
     def rearrange(self, write: Callable[[], object]) -> None:
         """Change pages or lines, and go to the line whose id `write` returns, if it returns one."""
-        self._make(Change(write), self._show_rearranged)
-        self.step_taken.emit()
+        self._make_step(Change(write), self._show_rearranged)
 
     def _show_rearranged(self, result: object) -> None:
         """Go to the line whose id is `result`, or else to one with the old line's name, or else to the nearest."""
@@ -139,8 +145,7 @@ class ProjectState(ReviewPosition):
     @user_step
     def amend(self, write: Callable[[], object], line: LineRecord | None = None) -> None:
         """Make a change that leaves the lines where they are. `line` is the one that it was made on, if any."""
-        self._make(Change(write, line), lambda _: self._reload_lines())
-        self.step_taken.emit()
+        self._make_step(Change(write, line), lambda _: self._reload_lines())
 
     def _set_text(self, change: Change[LineRecord]) -> None:
         """Make a change that sets the current line's text, which is shown even if the change has to wait."""
@@ -183,7 +188,7 @@ class ProjectState(ReviewPosition):
         if not self._needs_no_decision(seen, text, status):
             write = self._writer([_decision_on(seen, text, status, proposed_marks)])
             self._set_text(Change(write, seen, storable(text), status))
-            self._needs_new_choices = True
+            self.ahead.note_decision()
         self._go_on(seen)
 
     def _writer(self, decisions: Sequence[LineDecision]) -> Callable[[], LineRecord]:
@@ -230,8 +235,8 @@ class ProjectState(ReviewPosition):
                 self._go_on(self.lines[-1])
             self.remarked.emit(self.tr("%n line(s) approved. Undo takes them all back.", "", len(lines)))
 
-        self._make(Change(write, lines[0]), go_on)
-        self.step_taken.emit()
+        parts = tuple(Change(write, seen, storable(seen.working_text), Status.APPROVED) for seen in lines)
+        self._make_step(Change(write, lines[0], parts=parts), go_on)
 
     @user_step
     def accept(self, proposal: Proposal, text: str | None = None) -> None:

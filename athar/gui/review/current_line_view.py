@@ -8,7 +8,7 @@ from athar.gui import theme
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.pages.page_view import WORD_HIGHLIGHT, outline_pen
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.ink_strips import MARGIN, InkStrips, Strip, ink_height, largest_font, row_height
+from athar.gui.review.ink_strips import BASELINE, MARGIN, InkStrips, Strip, row_height
 from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.word_keys import numbered_words
 from athar.gui.review.word_spacing import spacing
@@ -45,23 +45,24 @@ class CurrentLineView(QWidget):
         self._text_row = QWidget(self)
         editor.setParent(self._text_row)
         strips.changed.connect(self.update)
+        strips.resized.connect(self._fit_sizes)
         editor.edited.connect(self._space_words)
         editor.alt_held.connect(self._show_numbers)
         editor.cursorPositionChanged.connect(self._follow_cursor)
 
     def _ink_size(self) -> QSize:
-        return QSize(self.width(), ink_height(self.width()))
+        return QSize(self.width(), self._strips.ink_height)
 
     def show_line(self) -> None:
         """Place the current line's ink, and set the editor's text under it."""
         record = self._project_state.line
         strip = None
         if record:
-            strip = self._strips.strip(record, self._ink_size(), largest_font(self.width()), may_run_on=True)
+            strip = self._strips.strip(record, self._ink_size(), self._strips.largest_font, may_run_on=True)
         if strip != self._strip:
             self._slide = 0
         self._strip = strip
-        font = theme.arabic(strip.font_size if strip else largest_font(self.width()))
+        font = theme.arabic(strip.font_size if strip else self._strips.largest_font)
         if font != self._editor.document().defaultFont():
             self._editor.document().setDefaultFont(font)
         self._space_words()
@@ -90,7 +91,7 @@ class CurrentLineView(QWidget):
         width = (int(max(self._text_end, self.width())) // _SPARE_WIDTH + 2) * _SPARE_WIDTH
         left = self._text_row.width() - start - width if self._is_right_to_left() else start
         font_size = editor.document().defaultFont().pixelSize()
-        top = round(0.62 * self._text_row.height() - 1.12 * font_size - padding)
+        top = round(BASELINE * self._text_row.height() - 1.12 * font_size - padding)
         editor.setGeometry(left, top, width, 2 * self._text_row.height())
 
     def cursor_x(self, offset: int) -> int:
@@ -129,8 +130,11 @@ class CurrentLineView(QWidget):
             self.update(QRect(0, 0, self.width(), self._ink_size().height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_sizes()
+
+    def _fit_sizes(self) -> None:
         top = self._ink_size().height()
-        height = row_height(largest_font(self.width()))
+        height = row_height(self._strips.largest_font)
         self.setFixedHeight(top + height + _BORDER)
         self._text_row.setGeometry(_BORDER, top, self.width() - 2 * _BORDER, height)
         self.show_line()

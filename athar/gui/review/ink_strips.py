@@ -26,18 +26,12 @@ _LARGEST_FONT = 38
 # A character of the text, with the room that it needs to stand under its ink, is this wide for each pixel of the font.
 _CHARACTER_WIDTH = 0.41
 # The tallest letters of the font need a row this many times as high as its size.
-_ROW_HEIGHTS = 1.7
+_ROW_HEIGHTS = 1.75
 _MOST_PIXMAPS = 16
-
-
-def ink_height(view_width: int) -> int:
-    """Return the height of the current line's ink. It depends on the view alone, so no line makes the others move."""
-    return min(max(view_width // 8, 64), 140)
-
-
-def largest_font(view_width: int) -> int:
-    """Return the largest size that a line's text has in a view of this width, before the user's own scaling."""
-    return min(max(view_width // 24, _SMALLEST_FONT), _LARGEST_FONT)
+# A panel that is wider than this many times its height shows its lines no larger, or their neighbours would not fit.
+_WIDEST_SHAPE = 1.16
+BASELINE = 0.58
+"""A row of text has its baseline this share of its height below its top."""
 
 
 def row_height(font_size: int) -> int:
@@ -94,16 +88,29 @@ class InkStrips(QObject):
 
     changed = Signal()
     """The pictures have to be drawn again."""
+    resized = Signal()
+    """`ink_height` or `largest_font` has changed."""
 
     def __init__(self, project_state: ProjectState, image_loader: PageImageLoader, parent: QObject) -> None:
         super().__init__(parent)
         self._project_state = project_state
         self.image_loader = image_loader
+        self.ink_height = 64
+        """This is the height of the current line's ink. It depends on the panel alone, so no line makes others move."""
+        self.largest_font = _SMALLEST_FONT
+        """This is the largest size of the current line's text, before the user's own scaling."""
         self._boxes: dict[tuple[str, float], QRectF] = {}
         self._usual_widths: dict[Region, float] = {}
         self._pixmaps: dict[tuple[Strip, float, str], QPixmap] = {}
         image_loader.changed.connect(self._forget)
         project_state.page_changed.connect(self._forget)
+
+    def fit_panel(self, size: QSize) -> None:
+        """Choose the sizes of ink and text for a review panel of this size."""
+        width = min(size.width(), round(_WIDEST_SHAPE * size.height()))
+        self.ink_height = min(max(width // 8, 64), 140)
+        self.largest_font = min(max(width // 24, _SMALLEST_FONT), _LARGEST_FONT)
+        self.resized.emit()
 
     def _forget(self) -> None:
         self._boxes.clear()
@@ -173,7 +180,8 @@ class InkStrips(QObject):
         pixmap = QPixmap(round(strip.length * pixel_ratio), round(strip.height * pixel_ratio))
         pixmap.setDevicePixelRatio(pixel_ratio)
         pixmap.fill(QColor(theme.colours().base))
-        if not record.line.polygon:
+        page = self._project_state.page
+        if page is None or not record.line.polygon:
             return pixmap
         to_page, _ = strip.transform().inverted()
         visible = to_page.mapRect(QRectF(0, 0, strip.length, strip.height))
@@ -182,10 +190,11 @@ class InkStrips(QObject):
         surroundings.setFillRule(Qt.FillRule.OddEvenFill)
         surroundings.addRect(visible)
         surroundings.addPolygon(polygon(record.line.polygon))
-        translucent = QColor(theme.colours().base)
-        translucent.setAlpha(110)
+        translucent = QColor(theme.LIGHT.window)
+        translucent.setAlpha(100)
         with QPainter(pixmap) as painter:
             painter.setTransform(strip.transform())
+            painter.setClipRect(0, 0, page.width, page.height)
             self.image_loader.paint(painter, visible)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillPath(surroundings, translucent)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from athar.domain import LineRecord, Region
@@ -12,7 +12,7 @@ from athar.domain.markup import Kind, Mark
 from athar.gui import theme
 from athar.gui.markup.mark_looks import mark_format
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.ink_strips import MARGIN, InkStrips, Strip, ink_height, largest_font, row_height
+from athar.gui.review.ink_strips import BASELINE, MARGIN, InkStrips, Strip, row_height
 from athar.gui.review.word_signs import WordSigns
 from athar.gui.review.word_spacing import spacing
 from athar.gui.widgets.display_names import region_name
@@ -21,8 +21,10 @@ from athar.workflows.line_evidence import LineWords
 from recognizer.direction import Direction
 
 # A neighbour's ink and text have these shares of the current line's height and font size.
-_INK_SHARE = 0.82
-_FONT_SHARE = 0.8
+_INK_SHARE = 0.75
+_FONT_SHARE = 0.76
+# A neighbour's ink is a little fainter, so that the eye finds the current line at once.
+_INK_OPACITY = 0.75
 _GAP = 4
 _MOST_ROWS = 24
 
@@ -65,14 +67,15 @@ class NeighbourLines(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         strips.changed.connect(self.update)
+        strips.resized.connect(self._fit_sizes)
         project_state.line_changed.connect(self.update)
         project_state.neighbours_changed.connect(self.update)
 
     def _ink_size(self) -> QSize:
-        return QSize(self.width(), round(_INK_SHARE * ink_height(self.width())))
+        return QSize(self.width(), round(_INK_SHARE * self._strips.ink_height))
 
     def _font_size(self) -> int:
-        return round(_FONT_SHARE * largest_font(self.width()))
+        return round(_FONT_SHARE * self._strips.largest_font)
 
     def _pair_height(self) -> int:
         return self._ink_size().height() + row_height(self._font_size()) + _GAP
@@ -85,9 +88,10 @@ class NeighbourLines(QWidget):
         count = -(-self.height() // self._pair_height())
         return range(current + 1, min(current + 1 + count, len(self._project_state.lines)))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def _fit_sizes(self) -> None:
         if not self._follows:
             self.setFixedHeight(self._pair_height() - _GAP)
+        self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         indices = self.indices()
@@ -145,17 +149,19 @@ class NeighbourLines(QWidget):
                 edge = self.tr("The end of the page") if self._follows else self.tr("The top of the page")
                 painter.setPen(QColor(theme.colours().muted))
                 painter.drawText(area.intersected(self.rect()), Qt.AlignmentFlag.AlignCenter, edge)
-        state.advise_soon(indices)
+        state.ahead.want(indices)
 
     def _paint_pair(self, painter: QPainter, record: LineRecord, top: int) -> None:
         colours = theme.colours()
         strip = self._strips.strip(record, self._ink_size(), self._font_size())
+        painter.setOpacity(_INK_OPACITY)
         painter.drawPixmap(0, top, self._strips.picture(record, strip, self.devicePixelRatioF()))
+        painter.setOpacity(1)
         area = QRect(0, top + strip.height, self.width(), row_height(self._font_size()))
         painter.fillRect(area, QColor(colours.base))
         if self._project_state.advice.has_text(record):
             row = self._text_row(record, strip)
-            origin = QPointF(row.left, area.top() + 0.62 * area.height() - row.layout.lineAt(0).ascent())
+            origin = QPointF(row.left, area.top() + BASELINE * area.height() - row.layout.lineAt(0).ascent())
             painter.setPen(QColor(colours.text))
             row.layout.draw(painter, origin)
             row.signs.paint(painter, row.layout, record.working_text, origin)

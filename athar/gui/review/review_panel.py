@@ -2,13 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QWheelEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from athar.domain import LineRecord
 from athar.domain.word_correspondence import Span
-from athar.gui.actions_with_shortcuts import action, button, tool_button
+from athar.gui.actions_with_shortcuts import action
 from athar.gui.markup.marked_text_box import MarkedText
 from athar.gui.markup.markup_commands import MarkupCommands
 from athar.gui.pages.page_image_loader import PageImageLoader
@@ -24,10 +23,12 @@ from athar.gui.review.line_history import HistoryView
 from athar.gui.review.neighbour_lines import NeighbourLines
 from athar.gui.review.other_readings import OtherReadings, has_wordings_from_elsewhere
 from athar.gui.review.page_text_editor import PageText
+from athar.gui.review.review_footer import ReviewFooter
 from athar.gui.review.undo_history import UndoHistory
 from athar.gui.review.word_at_cursor import CurrentWord
 from recognizer.direction import Direction
 
+_ROOMY_HEIGHT = 800
 _WHEEL_STEP = 120
 """Qt counts this much for one notch of a mouse's wheel."""
 
@@ -45,6 +46,7 @@ class ReviewPanel(QWidget):
         self._shown_line_id: str | None = None
         self._wheel_turned = 0
         strips = InkStrips(project_state, image_loader, self)
+        self._strips = strips
         self.editor = LineEditor(self)
         self.ink = CurrentLineView(project_state, strips, self.editor)
         self.words = CurrentWord(self, project_state, self.editor)
@@ -67,6 +69,7 @@ class ReviewPanel(QWidget):
         self._all_actions.setExclusive(False)
         for each in self.actions():
             self._all_actions.addAction(each)
+        self._footer = ReviewFooter(self.view_actions, self.drop_edit, self.decisions)
         self._lay_out()
         self._connect()
         self._show_line()
@@ -133,33 +136,9 @@ class ReviewPanel(QWidget):
         for group in self.markup.groups:
             self.changing_actions += group
 
-    def _footer(self) -> QWidget:
-        footer = QWidget()
-        footer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        row = QHBoxLayout(footer)
-        row.setContentsMargins(0, 2, 0, 0)
-        row.setSpacing(4)
-        for switch, icon_name in zip(self.view_actions, ("layers", "history", "file-text", "keyboard"), strict=True):
-            row.addWidget(tool_button(switch, icon_name))
-        self._drop_edit_button = button(self.drop_edit, self.tr("Drop the edit"))
-        row.addStretch()
-        row.addWidget(self._drop_edit_button)
-        for command, text, icon_name in (
-            (self.decisions.mark_illegible, self.tr("Illegible"), "x"),
-            (self.decisions.doubt, self.tr("Doubtful"), "circle-question-mark"),
-            (self.decisions.approve_page, self.tr("Approve the page"), "check-check"),
-        ):
-            command.setIconText(text)
-            made: QToolButton = tool_button(command, icon_name)
-            made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            row.addWidget(made)
-        row.addWidget(button(self.decisions.approve, self.tr("Approve"), primary=True))
-        return footer
-
     def _lay_out(self) -> None:
-        self._drawer.setMinimumHeight(90)
         self._drawer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setMinimumWidth(480)
+        self.setMinimumSize(480, 440)
         column = QVBoxLayout(self)
         column.setContentsMargins(4, 4, 8, 4)
         column.setSpacing(4)
@@ -171,7 +150,7 @@ class ReviewPanel(QWidget):
         column.addWidget(self.lines_after, 1)
         column.addWidget(self._drawer, 1)
         column.addWidget(self.card)
-        column.addWidget(self._footer())
+        column.addWidget(self._footer)
 
     def _switch_drawer(self, chosen: QAction) -> None:
         for switch in self._panes:
@@ -191,7 +170,9 @@ class ReviewPanel(QWidget):
             self._drawer.setCurrentWidget(pane)
         self._drawer.setVisible(pane is not None)
         self.lines_after.setVisible(opened is None)
-        self.line_before.setVisible(opened is not self.page_text)
+        # In a low window, the line before gives its room to what the scholar has opened.
+        is_crowded = (opened is not None or self._show_letters.isChecked()) and self.height() < _ROOMY_HEIGHT
+        self.line_before.setVisible(opened is not self.page_text and not is_crowded)
         self.readings.is_unfolded = opened is self.readings
         self._list_readings()
 
@@ -200,6 +181,7 @@ class ReviewPanel(QWidget):
 
     def _switch_letters(self) -> None:
         self.letters.setVisible(self._show_letters.isChecked())
+        self._arrange_drawer()
 
     def _typing_box(self) -> MarkedText:
         """Return the box that typing goes to. It is the one that the scholar last chose, from line to line."""
@@ -240,7 +222,7 @@ class ReviewPanel(QWidget):
         record = self._project_state.line
         edit_waits = record is not None and record.edit_waits
         self.drop_edit.setEnabled(edit_waits)
-        self._drop_edit_button.setVisible(edit_waits)
+        self._footer.show_drop_edit(edit_waits)
         self.heading.refresh()
         if record:
             self.decisions.note_shown(record)
@@ -294,6 +276,10 @@ class ReviewPanel(QWidget):
     def _copy(self) -> None:
         box = self.history if self.history.hasFocus() else self._typing_box()
         box.copy()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._strips.fit_panel(self.size())
+        self._arrange_drawer()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Go one line on or back for each notch of the wheel, within the page, unless it is over the drawer."""

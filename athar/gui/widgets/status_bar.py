@@ -65,7 +65,7 @@ class StatusBar(QStatusBar):
         self._opened = opened
         if opened:
             opened.project_state.progress_changed.connect(self.show_progress)
-            opened.project_state.studied.connect(self.show_progress)
+            opened.project_state.ahead.studied.connect(self.show_progress)
             opened.project_state.changes.waiting_changed.connect(self._show_unsaved)
         self.lesson.follow(opened.teaching if opened else None)
         self._show_unsaved()
@@ -86,13 +86,11 @@ class StatusBar(QStatusBar):
         if self._opened is None:
             return
         project_state = self._opened.project_state
-        tallies = project_state.tallies_in_use()
-        waiting = sum(tally.waiting for tally in tallies)
-        total = sum(tally.lines for tally in tallies)
+        total = project_state.total
         self._facts = [
             self._opened.language.status_text(),
             self.tr("signing as {0}").format(isolated(project_state.review.reviewer)),
-            self.tr("{0} of {1} lines left to review").format(waiting, total),
+            self.tr("{0} of {1} lines left to review").format(total.waiting, total.lines),
         ]
         self._share_room()
 

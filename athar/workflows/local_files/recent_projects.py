@@ -5,7 +5,6 @@ The list is kept beside the preferences, so showing it opens no project and cann
 
 import json
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
@@ -90,11 +89,10 @@ def _save(projects: list[RecentProject]) -> None:
     write_atomically(_file(), json.dumps(entries, indent=1).encode())
 
 
-def remember(project: Project, pages: list[Page], tallies: Iterable[Tally]) -> None:
-    """Put the project at the head of the list. The pages and their counts are those that are not set aside."""
-    counted = list(tallies)
-    lines = sum(tally.lines for tally in counted)
-    reviewed = lines - sum(tally.waiting for tally in counted)
+def remember(project: Project, pages: list[Page], total: Tally) -> None:
+    """Put the project at the head of the list. The pages and their total are those that are not set aside."""
+    lines = total.lines
+    reviewed = lines - total.waiting
     cover = ""
     cover_turns = 0
     if pages:
