@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QApplication
 from athar.domain.word_correspondence import Span, word_spans
 from athar.evidence.suggestions.apply_to_edited_text import replaced
 from athar.gui.application import prepare
-from athar.gui.review.word_keys import numbered_words
+from athar.gui.interlinear.word_keys import numbered_words
 from athar.gui.screens.manuscript_screen import ManuscriptScreen
 from benchmarks.review.flawless_reviewer import FlawlessReviewer
 from benchmarks.scratch import idle_window, press, rest, type_character

@@ -14,8 +14,8 @@ from athar.domain import Status
 from athar.domain.markup import Kind
 from athar.domain.word_boxes import word_boxes
 from athar.domain.word_correspondence import word_spans
+from athar.gui.interlinear.word_spacing import nearest_in_order
 from athar.gui.pages.page_image_loader import polygon
-from athar.gui.review.word_spacing import nearest_in_order
 from athar.workflows.review import Review
 
 

@@ -15,11 +15,11 @@ from athar.errors import InputError
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.interlinear.line_editor import LineEditor
 from athar.gui.markup.mark_chips import Chip, MarkChips
 from athar.gui.markup.mark_looks import mark_icon
 from athar.gui.markup.red_ink_loader import RedInkLoader
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.line_editor import LineEditor
 from athar.gui.widgets.display_names import line_name
 from athar.workflows.describing import description_of
 from athar.workflows.marking import Marking, Selected, checked, pieces, stretch_between

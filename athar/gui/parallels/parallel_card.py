@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 from athar.domain import LineRecord, Match, Parallel, ParallelState, Proposal, Reason
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, button
+from athar.gui.interlinear.line_editor import LineEditor
 from athar.gui.parallels.citation_text import cited
 from athar.gui.parallels.passage_row import PassageRow
 from athar.gui.parallels.siglum_form import ask_siglum
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.line_editor import LineEditor
 from athar.gui.translation import translated
 from athar.gui.widgets.elided_label import ElidedLabel
 from athar.workflows.library.compare_parallel import (

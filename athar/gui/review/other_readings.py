@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from athar.domain import LineRecord
 from athar.gui.actions_with_shortcuts import action, button
+from athar.gui.interlinear.line_editor import LineEditor
 from athar.gui.parallels.parallel_card import ParallelCard
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.whole_line_wordings_list import EvidenceList
 from athar.workflows.line_evidence import Channel, line_wordings
 

@@ -11,11 +11,11 @@ from athar.domain import LineRecord, Region, Status
 from athar.domain.markup import Mark
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
+from athar.gui.interlinear.line_editor import LineEditor
+from athar.gui.interlinear.signed_text_box import SignedText
+from athar.gui.interlinear.word_signs import WordSigns
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.line_editor import LineEditor
-from athar.gui.review.signed_text_box import SignedText
 from athar.gui.review.word_at_cursor import CurrentWord
-from athar.gui.review.word_signs import WordSigns
 from athar.gui.widgets.display_names import region_name
 from athar.gui.widgets.text_direction_and_highlights import from_qt, text_option
 

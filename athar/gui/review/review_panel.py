@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 from athar.domain import LineRecord
 from athar.domain.word_correspondence import Span
 from athar.gui.actions_with_shortcuts import action
+from athar.gui.interlinear.current_line_view import CurrentLineView
+from athar.gui.interlinear.ink_strips import InkStrips
+from athar.gui.interlinear.line_editor import LineEditor
+from athar.gui.interlinear.neighbour_lines import NeighbourLines
 from athar.gui.markup.marked_text_box import MarkedText
 from athar.gui.markup.markup_commands import MarkupCommands
 from athar.gui.pages.page_image_loader import PageImageLoader
 from athar.gui.parallels.parallel_card import ParallelCard
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.character_picker import CharacterPicker
-from athar.gui.review.current_line_view import CurrentLineView
-from athar.gui.review.ink_strips import InkStrips
 from athar.gui.review.line_decisions import LineDecisions
-from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.line_heading import LineHeading
 from athar.gui.review.line_history import HistoryView
-from athar.gui.review.neighbour_lines import NeighbourLines
 from athar.gui.review.other_readings import OtherReadings, has_wordings_from_elsewhere
 from athar.gui.review.page_text_editor import PageText
 from athar.gui.review.review_footer import ReviewFooter

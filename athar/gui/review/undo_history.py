@@ -6,9 +6,9 @@ from PySide6.QtCore import QObject
 
 from athar.domain import Action, Status
 from athar.domain.word_correspondence import Span, differing_words
+from athar.gui.interlinear.line_editor import LineEditor
 from athar.gui.markup.mark_labels_and_keys import MarkKinds
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.word_at_cursor import CurrentWord
 from athar.gui.translation import isolated
 from athar.workflows.undo_and_redo import UndoneLine, UndoneStep

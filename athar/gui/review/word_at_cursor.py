@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QWidget
 from athar.domain import Action, LineRecord, Proposal
 from athar.domain.word_correspondence import Span, word_spans
 from athar.gui.actions_with_shortcuts import action, key_name
+from athar.gui.interlinear.line_editor import LineEditor
+from athar.gui.interlinear.word_keys import WordKeys
+from athar.gui.interlinear.word_signs import WordSigns
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.line_editor import LineEditor
 from athar.gui.review.word_choice_bar import ChoiceBar
-from athar.gui.review.word_keys import WordKeys
-from athar.gui.review.word_signs import WordSigns
 from athar.workflows.line_evidence import MOST_CHOICES, LineWords, TakenChoice, take_word_choice
 
 

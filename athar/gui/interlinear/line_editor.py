@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from rapidfuzz.distance import Postfix, Prefix
 
 from athar.domain.word_correspondence import Span
-from athar.gui.review.signed_text_box import SignedText
+from athar.gui.interlinear.signed_text_box import SignedText
 from athar.gui.widgets.text_direction_and_highlights import from_qt, text_option
 from recognizer.direction import Direction
 

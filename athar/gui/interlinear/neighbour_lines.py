@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from athar.domain import LineRecord, Region
 from athar.domain.markup import Kind, Mark
 from athar.gui import theme
+from athar.gui.interlinear.ink_strips import BASELINE, MARGIN, InkStrips, Strip, row_height
+from athar.gui.interlinear.word_signs import WordSigns
+from athar.gui.interlinear.word_spacing import spacing
 from athar.gui.markup.mark_looks import mark_format
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.ink_strips import BASELINE, MARGIN, InkStrips, Strip, row_height
-from athar.gui.review.word_signs import WordSigns
-from athar.gui.review.word_spacing import spacing
 from athar.gui.widgets.display_names import region_name
 from athar.gui.widgets.text_direction_and_highlights import format_range, text_option
 from athar.workflows.line_evidence import LineWords

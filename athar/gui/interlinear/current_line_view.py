@@ -5,13 +5,13 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRes
 from PySide6.QtWidgets import QWidget
 
 from athar.gui import theme
+from athar.gui.interlinear.ink_strips import BASELINE, MARGIN, InkStrips, Strip, row_height
+from athar.gui.interlinear.line_editor import LineEditor
+from athar.gui.interlinear.word_keys import numbered_words
+from athar.gui.interlinear.word_spacing import spacing
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.pages.page_view import WORD_HIGHLIGHT, outline_pen
 from athar.gui.project.project_state import ProjectState
-from athar.gui.review.ink_strips import BASELINE, MARGIN, InkStrips, Strip, row_height
-from athar.gui.review.line_editor import LineEditor
-from athar.gui.review.word_keys import numbered_words
-from athar.gui.review.word_spacing import spacing
 from recognizer.direction import Direction
 from recognizer.geometry import Points
 

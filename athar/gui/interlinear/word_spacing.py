@@ -7,7 +7,7 @@ from functools import lru_cache
 from PySide6.QtGui import QFont, QFontMetricsF, QTextCharFormat, QTextLayout
 
 from athar.domain.word_correspondence import Span, word_spans
-from athar.gui.review.ink_strips import MARGIN
+from athar.gui.interlinear.ink_strips import MARGIN
 from athar.gui.widgets.text_direction_and_highlights import format_range
 
 # A word that is narrower than its ink moves towards the middle of it, by at most this share of the font's size.

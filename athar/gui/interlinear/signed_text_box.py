@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import QWidget
 
+from athar.gui.interlinear.word_signs import WordSigns
 from athar.gui.markup.marked_text_box import MarkedText
-from athar.gui.review.word_signs import WordSigns
 
 
 class SignedText(MarkedText):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from athar.domain.word_correspondence import Span, word_spans
 from athar.gui.actions_with_shortcuts import action
-from athar.gui.review.line_editor import LineEditor
+from athar.gui.interlinear.line_editor import LineEditor
 from recognizer.direction import Direction
 
 _DIGITS = "1234567890"

@@ -1,0 +1,1 @@
+"""This package draws lines of the manuscript with each word of their text under its own ink."""
