@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable
 from itertools import product
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QShortcutEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QToolButton, QWidget
 
 from athar.gui.icons import icon
@@ -64,9 +64,23 @@ def sequences(*shortcuts: str) -> list[QKeySequence]:
     return found
 
 
+class _Action(QAction):
+    """This action also answers a key that matches two of its own shortcuts.
+
+    Where a Latin and an Arabic layout are both installed, Qt reads one key as both letters. It then calls the key
+    ambiguous, and an ordinary action does nothing.
+    """
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QShortcutEvent) and event.isAmbiguous():
+            self.trigger()
+            return True
+        return super().event(event)
+
+
 def action(owner: QWidget, text: str, run: Callable[[], object], *shortcuts: str) -> QAction:
     """Add to `owner` an action that calls `run` without arguments, and return the action."""
-    made = QAction(text, owner)
+    made = _Action(text, owner)
     made.setShortcuts(sequences(*shortcuts))
     made.triggered.connect(lambda: run())
     owner.addAction(made)

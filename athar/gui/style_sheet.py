@@ -87,7 +87,7 @@ QHeaderView::section {
     background: $base; color: $muted; border: none; border-bottom: 1px solid $rule; padding: 5px 8px;
 }
 QListView#plain { background: transparent; border: none; }
-QTextEdit#editor { border: none; background: $base; selection-background-color: $changed; selection-color: $text; }
+QTextEdit#editor { border: none; background: $base; }
 
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 12px; }

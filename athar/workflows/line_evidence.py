@@ -147,11 +147,9 @@ class LineWords(WordsInText):
 
 
 def _began_with_proposal(record: LineRecord) -> bool:
-    """Say whether the line's text has grown out of its proposal, and not out of an import or a replacement."""
-    for entry in record.standing:
-        is_imported = entry.proposal is not None and entry.proposal.source is Source.IMPORTED
-        if is_imported or entry.action is Action.EDIT:
-            return False
+    """Say whether the line's text has grown out of its proposal, and not out of an imported text."""
+    if any(entry.proposal and entry.proposal.source is Source.IMPORTED for entry in record.standing):
+        return False
     return record.status is Status.UNREVIEWED and record.proposed_text is not None
 
 
@@ -164,6 +162,8 @@ def answers_to_proposal(record: LineRecord, text: str) -> list[Remark]:
         return []
     words = WordsInText(record, text)
     logged = {entry.proposal.text for entry in record.remarks if entry.proposal and entry.proposal.lemma}
+    # A search and replace may have made the draft without a change, which the scholar has then never seen.
+    was_replaced = any(entry.action is Action.EDIT for entry in record.standing)
     answers = []
     for index, entry in enumerate(record.advice.entries):
         if entry.suggested is None or entry.suggested in logged:
@@ -176,7 +176,8 @@ def answers_to_proposal(record: LineRecord, text: str) -> list[Remark]:
                 continue
             is_kept = letters(present[start:end]) == letters(new) if new else not present
             change = _for_log(record, entry.proposed.source, new, text, (offset + start, offset + end), old)
-            answers.append(Remark(Action.ACCEPT if is_kept else Action.REJECT, change))
+            if is_kept or not was_replaced:
+                answers.append(Remark(Action.ACCEPT if is_kept else Action.REJECT, change))
     return answers
 
 

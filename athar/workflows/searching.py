@@ -13,9 +13,11 @@ from athar.domain.word_correspondence import Span, attach, followed
 from athar.errors import InputError, StaleDecisionError
 from athar.evidence.search.ink_search import Slots
 from athar.evidence.search.spelling_tolerant_pattern import BROKEN, pattern
+from athar.evidence.suggestions.apply_to_edited_text import with_suggestion
 from athar.store import changes, line_texts_for_search, records
 from athar.store.database import Connection
 from athar.store.line_texts_for_search import LineText
+from athar.workflows.lines.proposals_of_lines import untouched_with_advice
 from athar.workflows.project import Project
 from athar.workflows.report import Report
 from athar.workflows.review import Review
@@ -27,6 +29,11 @@ LONGEST_QUERY = 300
 """A query may have at most this many characters."""
 _LINES_AT_ONCE = 2000
 """The posteriors of this many lines are loaded at a time."""
+# A proposal may have a word that the ink alone makes unlikely. It is looked for in this many of the nearest misses,
+# which cost at most so many nats more than a hit.
+_NEAR_MISSES = 60
+_NEAR_MISS_SLACK = 8.0
+_EVEN_CHANCE = 0.5
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,8 @@ class Hit:
     """This names the reviewer whose wording has the query, if the line is in conflict and its working text lacks it."""
     edit_waits: bool = False
     """This is true if the line was decided and its text has been edited since."""
+    in_proposal: bool = False
+    """This is true of a hit in the ink whose `text` is the line's proposal, which has the query."""
 
     @property
     def replaceable(self) -> bool:
@@ -183,18 +192,37 @@ class Searcher:
             for by_number in by_codec.values():
                 self._batches.append(_InkBatch(list(by_number), Slots(list(by_number.values()))))
 
-    def _in_ink(self, connection: Connection, rows: dict[int, LineText], query: str, report: Report) -> Iterator[Hit]:
+    def _in_ink(
+        self, connection: Connection, rows: dict[int, LineText], query: str, slack: float, report: Report
+    ) -> Iterator[Hit]:
         """Yield the hits in the ink of these lines, which are given by the number of their reading."""
         self._update_batches(connection, rows.keys(), report)
         for batch in self._batches:
             report.stop_if_cancelled()
-            for found in batch.slots.find(query):
+            for found in batch.slots.find(query, slack):
                 row = rows.get(batch.reading_numbers[found.line])
                 if row:
                     yield _hit(row, None, found.chance, (found.first_frame, found.end_frame))
 
+    def _in_proposals(self, misses: Sequence[Hit], query: str, whole: bool, report: Report) -> list[Hit]:
+        """Return those of the nearest misses in the ink whose line's proposal has the query."""
+        nearest = {hit.line_id: hit for hit in misses[:_NEAR_MISSES]}
+        found = {}
+        for record in untouched_with_advice(self._project, nearest, report):
+            text = record.advice.text
+            if pattern(query, set(text), exact=False, whole=whole).search(text):
+                found[record.line.id] = replace(nearest[record.line.id], text=text, in_proposal=True)
+        return [found[line_id] for line_id in nearest if line_id in found]
+
     def search(
-        self, query: str, *, exact: bool = False, whole: bool = False, ink: bool = True, report: Report | None = None
+        self,
+        query: str,
+        *,
+        exact: bool = False,
+        whole: bool = False,
+        ink: bool = True,
+        proposals: bool = False,
+        report: Report | None = None,
     ) -> list[Hit]:
         """Find the query in the text of all lines, and in the ink of unreviewed lines.
 
@@ -203,6 +231,7 @@ class Searcher:
             exact: Whether to tell vowels and hamza forms apart. An exact search leaves the ink out.
             whole: Whether hits in the text must be whole words.
             ink: Whether to search the ink too. It is never searched for a query with digits.
+            proposals: Whether to add the lines whose ink narrowly misses the query, but whose proposal has it.
             report: Cancelling it stops the search.
 
         Returns:
@@ -223,9 +252,14 @@ class Searcher:
             all_text_hits = text.find(query) if whole else hits
             lines_with_text_hits = {hit.line_id for hit in all_text_hits}
             unreviewed = {row.reading: row for row in text.rows if row.reading and row.status == Status.UNREVIEWED}
-            in_ink = self._in_ink(connection, unreviewed, query, report or Report())
+            report = report or Report()
+            in_ink = self._in_ink(connection, unreviewed, query, _NEAR_MISS_SLACK if proposals else 0, report)
             only_in_ink = [hit for hit in in_ink if hit.line_id not in lines_with_text_hits]
-        return hits + sorted(only_in_ink, key=lambda hit: (-hit.score, text.order[hit.line_id]))
+        only_in_ink.sort(key=lambda hit: (-hit.score, text.order[hit.line_id]))
+        if not proposals:
+            return hits + only_in_ink
+        likely = [hit for hit in only_in_ink if hit.score >= _EVEN_CHANCE]
+        return hits + likely + self._in_proposals(only_in_ink[len(likely) :], query, whole, report)
 
 
 def _replaced_text(record: LineRecord, hits: Iterable[Hit], wording: str) -> str:
@@ -241,7 +275,9 @@ def _replaced_text(record: LineRecord, hits: Iterable[Hit], wording: str) -> str
     return storable(text)
 
 
-def replace_hits(review: Review, hits: Sequence[Hit], wording: str) -> int:
+def replace_hits(
+    review: Review, hits: Sequence[Hit], wording: str, *, proposals: bool = False, report: Report | None = None
+) -> int:
     """Replace the hits as one step that can be undone. If one line fails, no line is changed.
 
     A decided line gets the new text and keeps its status. In an undecided line, and in one with an unapproved edit,
@@ -251,6 +287,8 @@ def replace_hits(review: Review, hits: Sequence[Hit], wording: str) -> int:
         review: Names the project and the reviewer.
         hits: Hits from `Searcher.search`. Those that are not `replaceable` are skipped.
         wording: The text to put in the place of each hit.
+        proposals: Whether a line that would open with its proposal keeps the proposal's other words in its new draft.
+        report: Cancelling it stops the work on the proposals, and then nothing is changed.
 
     Returns:
         The number of lines that changed.
@@ -264,12 +302,17 @@ def replace_hits(review: Review, hits: Sequence[Hit], wording: str) -> int:
     changed = 0
     replaceable = [hit for hit in hits if hit.replaceable]
     replaceable.sort(key=lambda hit: (hit.line_id, hit.span), reverse=True)
+    unreviewed = {hit.line_id for hit in replaceable if proposals and hit.status is Status.UNREVIEWED}
+    advised = untouched_with_advice(review.project, unreviewed, report or Report())
+    advice = {record.line.id: record.advice for record in advised}
     with review.project.database.writing() as connection:
         for line_id, line_hits in groupby(replaceable, lambda hit: hit.line_id):
             record = records.line_record(connection, line_id)
             text = _replaced_text(record, line_hits, wording)
             if text == record.working_text:
                 continue
+            if line_id in advice:
+                text = with_suggestion(advice[line_id], text)
             entry = replace(review.remark(record, Action.EDIT), batch=batch)
             if record.decision and record.draft is None:
                 entry = replace(entry, action=Action.REPLACE, text=text)

@@ -23,6 +23,8 @@ class Window(Protocol):
     places_letters: bool
     """This is true if typing only the right letter over a word brings the corrected word among the choices."""
 
+    def line(self) -> object: ...
+    def is_approved(self) -> bool: ...
     def text(self) -> str: ...
     def selection(self) -> Span: ...
     def press(self, key: str) -> None: ...
@@ -231,4 +233,6 @@ class FlawlessReviewer:
                 self._type(self._truth, completing=False)
             else:
                 self._correct(error)
-        self._press("approving", "Return")
+        line = self._window.line()
+        while self._window.line() == line and not self._window.is_approved():
+            self._press("approving", "Return")

@@ -19,6 +19,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from athar.domain import Status
 from athar.domain.word_correspondence import Span, word_spans
 from athar.evidence.suggestions.apply_to_edited_text import replaced
 from athar.gui.application import prepare
@@ -40,6 +41,13 @@ class ReviewWindow:
         self._editor = screen.review.editor
         self._words = screen.review.words
         self._project_state = screen.project_state
+
+    def line(self) -> object:
+        return self._project_state.page_index, self._project_state.line_index
+
+    def is_approved(self) -> bool:
+        record = self._project_state.line
+        return record is not None and record.status is Status.APPROVED
 
     def text(self) -> str:
         return self._editor.text

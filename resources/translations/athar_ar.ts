@@ -288,10 +288,6 @@
         <translation>وجوه الكلمة</translation>
     </message>
     <message>
-        <source>{0} or {1} · as read</source>
-        <translation>{0} أو {1} · قراءة الرسم</translation>
-    </message>
-    <message>
         <source>leave out</source>
         <translation>إسقاطها</translation>
     </message>
@@ -476,8 +472,16 @@
         <translation>إثبات الوجه {0}</translation>
     </message>
     <message>
-        <source>Type the word, or only its right letter.</source>
-        <translation>اكتب الكلمة، أو الحرف الصحيح وحده.</translation>
+        <source>{0} or {1}</source>
+        <translation>{0} أو {1}</translation>
+    </message>
+    <message>
+        <source>{0} or {1} · visual reading</source>
+        <translation>{0} أو {1} · قراءة الرسم</translation>
+    </message>
+    <message>
+        <source>Type the word, or type only its right letter and press Tab.</source>
+        <translation>اكتب الكلمة، أو اكتب حرفها الصحيح وحده ثم اضغط Tab.</translation>
     </message>
     <message>
         <source>{0} selects the next doubtful word. Hold Alt to select any word by its number.</source>
@@ -616,6 +620,18 @@
         <translation>عُدَّ غير مراجَع</translation>
     </message>
     <message>
+        <source>for “{0}”</source>
+        <translation>بدل «{0}»</translation>
+    </message>
+    <message>
+        <source>Took a reading ({0})</source>
+        <translation>إثبات قراءة ({0})</translation>
+    </message>
+    <message>
+        <source>Rejected a reading ({0})</source>
+        <translation>ردّ قراءة ({0})</translation>
+    </message>
+    <message>
         <source>Typed over an edit made in another window</source>
         <translation>كُتب فوق تعديل جرى في نافذة أخرى</translation>
     </message>
@@ -646,14 +662,6 @@
     <message>
         <source>{0} with an earlier outline</source>
         <translation>{0} بحدود سابقة</translation>
-    </message>
-    <message>
-        <source>Accepted evidence ({0})</source>
-        <translation>قُبلت قرينة ({0})</translation>
-    </message>
-    <message>
-        <source>Rejected evidence ({0})</source>
-        <translation>رُفضت قرينة ({0})</translation>
     </message>
     <message>
         <source>Noted a variant ({0})</source>
@@ -874,6 +882,33 @@
     <message>
         <source>&amp;Merge</source>
         <translation>ضم</translation>
+    </message>
+</context>
+<context>
+    <name>Legend</name>
+    <message>
+        <source>How to review</source>
+        <translation>طريقة المراجعة</translation>
+    </message>
+    <message>
+        <source>A wave marks a doubtful word. Tab selects the next one. Other words can be wrong too.</source>
+        <translation>الخط المتموج علامة الكلمة المشكوك فيها، ومفتاح Tab يحدد التي تليها. وقد يقع الخطأ في غيرها أيضًا.</translation>
+    </message>
+    <message>
+        <source>A ring marks a word that a language model or a parallel has changed. F2 puts back the visual reading, which is what Athar read from the ink alone.</source>
+        <translation>الدائرة علامة الكلمة التي غيّرها النموذج اللغوي أو المصدر. ومفتاح F2 يعيد قراءة الرسم، وهي ما قرأه «أثر» من صورة السطر وحدها.</translation>
+    </message>
+    <message>
+        <source>To correct the selected word, take a choice with Ctrl and its number, or type the word. If only one letter is wrong, type the right one and press Tab. Enter approves the line.</source>
+        <translation>لتصحيح الكلمة المحددة اختر أحد وجوهها بمفتاح Ctrl مع رقمه، أو اكتبها. فإن كان الخطأ في حرف واحد فاكتب صوابه واضغط Tab. ومفتاح Enter يعتمد السطر.</translation>
+    </message>
+    <message>
+        <source>In the parallel, a boxed word differs from the line, and a dashed box means that the ink does not support it. A word that is struck through is missing from the parallel, and grey words belong to other lines. Click a word to take it.</source>
+        <translation>الكلمة المؤطرة في المصدر تخالف السطر، فإن كان إطارها متقطعًا فالرسم لا يحتملها. والكلمة المشطوبة ليست في المصدر، والكلمات الرمادية من أسطر أخرى. انقر كلمة لإثباتها.</translation>
+    </message>
+    <message>
+        <source>Red words in a dashed outline seem to be in red ink. Approving the line marks them so.</source>
+        <translation>الكلمات الحمراء ذات الإطار المتقطع يظهر أنها كُتبت بالحمرة، واعتماد السطر يَسِمها بذلك.</translation>
     </message>
 </context>
 <context>
@@ -1152,6 +1187,14 @@
     <message>
         <source>Approve the whole pa&amp;ge</source>
         <translation>اعتماد الصفحة كلها</translation>
+    </message>
+    <message>
+        <source>The letter has been put into its word. Look at it, and then decide.</source>
+        <translation>وُضع الحرف في كلمته. انظر فيها ثم احكم على السطر.</translation>
+    </message>
+    <message>
+        <source>This part of the line had not been shown. Read it, and then approve.</source>
+        <translation>لم يُعرض هذا الجزء من السطر من قبل. اقرأه ثم اعتمد.</translation>
     </message>
     <message>
         <source>This page has no unreviewed text to approve.</source>
@@ -1895,7 +1938,7 @@
         <translation>إثبات</translation>
     </message>
     <message>
-        <source>Supported</source>
+        <source>All supported</source>
         <translation>ما يحتمله الرسم</translation>
     </message>
     <message>
@@ -2154,6 +2197,10 @@
         <translation>هذا السطر مختلَف فيه. أثبت أحد اللفظين أو اكتب ما تراه، ثم اعتمد.</translation>
     </message>
     <message>
+        <source>Line {0} is approved with no text.</source>
+        <translation>اعتُمد السطر {0} بلا نص.</translation>
+    </message>
+    <message>
         <source>That was the last line.</source>
         <translation>هذا آخر سطر.</translation>
     </message>
@@ -2287,6 +2334,29 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
 </context>
 <context>
+    <name>ReviewFooter</name>
+    <message>
+        <source>Drop the edit</source>
+        <translation>إلغاء التعديل</translation>
+    </message>
+    <message>
+        <source>Illegible</source>
+        <translation>غير مقروء</translation>
+    </message>
+    <message>
+        <source>Doubtful</source>
+        <translation>مشكوك فيه</translation>
+    </message>
+    <message>
+        <source>Approve the page</source>
+        <translation>اعتماد الصفحة</translation>
+    </message>
+    <message>
+        <source>Approve</source>
+        <translation>اعتماد</translation>
+    </message>
+</context>
+<context>
     <name>ReviewPanel</name>
     <message>
         <source>Go back to the decided te&amp;xt</source>
@@ -2329,10 +2399,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>تحديد الكل</translation>
     </message>
     <message>
-        <source>Drop the edit</source>
-        <translation>إلغاء التعديل</translation>
-    </message>
-    <message>
         <source>&amp;Vowels and rare letters</source>
         <translation>الحركات والحروف النادرة</translation>
     </message>
@@ -2359,22 +2425,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>&amp;Redo</source>
         <translation>إعادة</translation>
-    </message>
-    <message>
-        <source>Illegible</source>
-        <translation>غير مقروء</translation>
-    </message>
-    <message>
-        <source>Doubtful</source>
-        <translation>مشكوك فيه</translation>
-    </message>
-    <message>
-        <source>Approve the page</source>
-        <translation>اعتماد الصفحة</translation>
-    </message>
-    <message>
-        <source>Approve</source>
-        <translation>اعتماد</translation>
     </message>
 </context>
 <context>
@@ -2437,6 +2487,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>In the text: {0}. Only in the ink: {1}. Double-click one to go to it.</source>
         <translation>في النص: {0}. مما يحتمله الرسم فقط: {1}. انقر نتيجة مرتين للانتقال إليها.</translation>
+    </message>
+    <message>
+        <source>in the proposal</source>
+        <translation>في المقترح</translation>
     </message>
     <message>
         <source>Replacing</source>
@@ -2666,6 +2720,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>&amp;Shortcuts</source>
         <translation>اختصارات المفاتيح</translation>
+    </message>
+    <message>
+        <source>&amp;How to review</source>
+        <translation>طريقة المراجعة</translation>
     </message>
     <message>
         <source>Colo&amp;urs</source>

@@ -3,11 +3,13 @@
 import pytest
 from driving import command, on_dialog, press, selected, settle, type_at_start, type_text
 from lxml import etree
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtGui import QShortcutEvent
+from PySide6.QtWidgets import QApplication, QComboBox
 from samples import MISREAD, PROPOSED, VISUAL, lines_of, read_as
 
 from athar.domain import Action, Status
 from athar.workflows.local_files import preferences
+from athar.workflows.review import Review
 from athar.workflows.searching import Searcher, replace_hits
 
 HALF_RESTORED = PROPOSED.replace("عليه", "علبه")
@@ -162,6 +164,47 @@ def test_alt_and_an_arrow_select_any_word_and_go_round(review):
     assert seen == ["وسلم", "انه", "وسلم", "عليه", "الله", "صلى", "الكتاب", "صلى"]
     type_text("وصلى")
     assert review.editor.text == f"و{PROPOSED}"
+
+
+@pytest.mark.parametrize(("typed", "corrected"), [("ة", "الكتابة"), ("ٮ", "الكتاٮ"), (" ", "ال كتاب"), ("", "الكتب")])
+def test_typing_only_the_right_letter_offers_the_corrected_word(window, project, typed, corrected):
+    read_as(project, 0, "ثم ذكر الكتاب كله")
+    review = reopened(window, project)
+    press("Alt+3")
+    assert selected(review.editor) == "الكتاب"
+    type_text(typed) if typed else press("Backspace")
+    offered = [choice.text for choice in review.words.bar.choices]
+    press(f"Ctrl+{offered.index(corrected) + 1}")
+    assert review.editor.text == f"ثم ذكر {corrected} كله"
+
+
+@pytest.mark.parametrize("key", ["Tab", "Return"])
+def test_a_lone_letter_never_takes_the_place_of_its_word_unnoticed(window, project, key):
+    read_as(project, 0, "ثم ذكر الكناب كله")
+    review = reopened(window, project)
+    press("Alt+3")
+    type_text("ت")
+    assert doubtful(review) == ["ت"]
+    press(key)
+    assert (review.editor.text, lines_of(project)[0].status) == ("ثم ذكر الكتاب كله", Status.UNREVIEWED)
+
+
+def test_a_key_that_two_keyboard_layouts_make_ambiguous_still_works(window, review):
+    type_text("ق")
+    undo = command(window, "Undo")
+    QApplication.sendEvent(undo, QShortcutEvent(undo.shortcut(), 0, True))
+    assert review.editor.text == PROPOSED
+
+
+def test_search_finds_a_word_that_only_the_proposal_has_and_replacing_keeps_it(project):
+    read_as(project, 0, "صلى الله عل", {"ب": 0.97, "ي": 0.03}, "ه وسلم قال زيد")
+    line = lines_of(project)[0]
+    searcher = Searcher(project)
+    assert line.line.id not in [hit.line_id for hit in searcher.search("عليه")]
+    (hit,) = [hit for hit in searcher.search("عليه", proposals=True) if hit.line_id == line.line.id]
+    assert hit.in_proposal and "عليه" in hit.text
+    replace_hits(Review(project), searcher.search("قال زيد"), "قال عمر", proposals=True)
+    assert lines_of(project)[0].draft == "صلى الله عليه وسلم قال عمر"
 
 
 def test_typing_the_visual_reading_is_kept_through_a_restart(window, review, project):

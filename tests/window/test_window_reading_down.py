@@ -125,10 +125,23 @@ def test_no_widget_moves_between_a_short_line_and_a_very_long_one(window, qtbot,
         return [(part.mapToGlobal(part.rect().topLeft()), part.size()) for part in parts if part.isVisible()]
 
     before = places()
-    for keys in (["Down"], ["Down"], ["End"], ["Return"]):
+    for keys in (["Down"], ["Down"], ["End"], ["Down"]):
         press(*keys)
         assert places() == before
         assert 0 <= review.ink.cursor_x(review.editor.position) <= review.ink.width()
+
+
+def test_a_long_line_is_approved_only_once_all_of_it_has_been_in_view(window, qtbot, project):
+    read_as(project, 0, " ".join(["قال الشيخ رحمه الله"] * 15))
+    review = opened(window, qtbot, project)
+    press("Home", "Return")
+    assert "had not been shown" in window.statusBar().currentMessage()
+    while review.ink.first_unseen() is not None:
+        press("Return")
+    assert 0 <= review.ink.cursor_x(len(review.editor.text)) <= review.ink.width()
+    assert lines_of(project)[0].status is Status.UNREVIEWED
+    press("Return")
+    assert lines_of(project)[0].status is Status.APPROVED
 
 
 @given(st.lists(st.integers(-50, 50), max_size=8), st.data())

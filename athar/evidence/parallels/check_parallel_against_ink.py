@@ -10,20 +10,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rapidfuzz.distance import Levenshtein
-
 from athar.domain import Difference, Match, Verdict
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
-from athar.evidence.suggestions.wording_scores import LanguageScores, ink_scores
+from athar.evidence.suggestions.wording_scores import LanguageScores, allowance, ink_scores
 from athar.evidence.text_comparison.word_alignment import align_words
 from recognizer.direction import reorder
 from recognizer.language.letter_folding import InkSpelling, ink_forms, letter_of, letters, spells
 
-# The parallel may fall this many nats behind a rival that differs from it in one letter, and more for each further
-# letter. A scribe's variant is often one letter away, but a very different wording seldom fits the ink by chance.
-_ONE_LETTER = 4.5
-_EACH_FURTHER = 2.5
 _RIVALS = 3
+# With the language model's vote, an unreviewed parallel has this many nats less allowance.
+_UNREVIEWED_HANDICAP = 4.5
 
 
 @dataclass(frozen=True)
@@ -87,13 +83,12 @@ def _passed(analysis: LineAnalysis, tests: Sequence[_Test], slack: float, *, unr
         own_score = next(scores)
         is_beaten = False
         for rival in test.rivals:
-            further_letters = Levenshtein.distance(_unspaced(rival), _unspaced(test.wording)) - 1
-            lead = next(scores) - own_score - _EACH_FURTHER * further_letters
-            is_beaten |= lead > _ONE_LETTER + slack
+            lead = next(scores) - own_score
+            is_beaten |= lead > allowance(test.wording, rival) + slack
             if unreviewed:
                 own_language = language.of(test.before, test.wording, test.after)
                 language_lead = language.of(test.before, rival, test.after) - own_language
-                is_beaten |= lead + language_lead > 0
+                is_beaten |= lead + language_lead > allowance(test.wording, rival) - _UNREVIEWED_HANDICAP
         outcomes.append(not is_beaten)
     return outcomes
 

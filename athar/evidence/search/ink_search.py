@@ -145,15 +145,18 @@ class Slots:
             letters_left -= min(1, 3 * self._presence[slot])
         return slot
 
-    def find(self, word: str) -> list[InkHit]:
-        """Return the word's best place in each line where it is likelier than not to be."""
+    def find(self, word: str, slack: float = 0.0) -> list[InkHit]:
+        """Return the word's best place in each line where it is likelier than not to be.
+
+        With `slack`, places that cost that many nats more are returned too.
+        """
         letters = codes(word).tolist()
         if len(letters) < _FEWEST_LETTERS:
             return []
         limit = _EVEN_ODDS + _FOR_EACH_LETTER * len(letters)
         costs = self._word_costs(letters)
         found = []
-        for line, ends in groupby(np.flatnonzero(costs <= limit).tolist(), self._lines.__getitem__):
+        for line, ends in groupby(np.flatnonzero(costs <= limit + slack).tolist(), self._lines.__getitem__):
             last_slot = min(ends, key=costs.__getitem__)
             first_slot = self._first_slot(last_slot, len(letters))
             first_frame = int(self._frames[first_slot] - self._line_starts[line])

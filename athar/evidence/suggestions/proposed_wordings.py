@@ -1,5 +1,6 @@
 """This module chooses the wording to propose for each word of a line, from the ink, a language model and a parallel."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -7,6 +8,7 @@ from enum import Enum, auto
 from athar.domain import Difference, Source, Verdict
 from athar.evidence.suggestions.word_candidates import MOST_WORDS, Candidate
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis, WordGroup
+from athar.evidence.suggestions.wording_scores import allowance
 from recognizer.direction import reorder
 from recognizer.language.letter_folding import InkSpelling, ink_forms, letters, spells
 from recognizer.text import tidy
@@ -14,7 +16,6 @@ from recognizer.text import tidy
 # The gate lets a change through if the word is doubtful, the change is likely to help, and the ink allows it.
 _SURE = 0.9
 _LEAST_GAIN = 0.05
-_LEAST_INK = 1e-5
 # Two words become one group if that saves this many keys, or if they are this likely to be one word.
 _WORTH_PAIRING = 0.1
 _LIKELY_JOINED = 0.25
@@ -147,7 +148,10 @@ class _Chooser:
         if self._gate is not Gate.BY_WORD:
             return self._gate is Gate.OPEN
         is_doubtful = self._analysis.confidence(index, len(group.words)) < _SURE
-        return is_doubtful and group.shortlist.gain > _LEAST_GAIN and group.candidates[0].ink > _LEAST_INK
+        likeliest = group.candidates[0]
+        visual_ink = sum(candidate.ink for candidate in group.same)
+        ink_allows = visual_ink * math.exp(-allowance(likeliest.letters, group.letters)) <= likeliest.ink
+        return is_doubtful and group.shortlist.gain > _LEAST_GAIN and ink_allows
 
     def _without_refuted(self, index: int, group: WordGroup, wording: str) -> str:
         """Return the wording, or the visual reading if the wording is the parallel's and the ink speaks against it."""
@@ -167,7 +171,7 @@ class _Chooser:
         parallel_text = self._parallel_text(index, group)
         text = self._with_parallel(index, group, by_language, (Verdict.AGREES, Verdict.SUPPORTED))
         if len(text.split()) > MOST_WORDS:
-            text = by_language
+            text = group.visual
         candidates = group.same
         source = Source.VISUAL
         if text != group.visual:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from recognizer.ctc.beam_search import Frame
 from recognizer.ctc.forced_alignment import likelihoods
@@ -15,6 +16,16 @@ CONTEXT = 6
 _UNSEEN = 5e-5
 # Scribes' spaces say little, so one can be added or dropped cheaply.
 _LOOSE_SPACE = 0.02
+# A wording may fall this many nats behind a rival that differs from it in one letter, and more for each further
+# letter. A scribe's variant is often one letter away, but a very different wording seldom fits the ink by chance.
+_ONE_LETTER = 4.5
+_EACH_FURTHER = 2.5
+
+
+def allowance(wording: str, rival: str) -> float:
+    """Return how many nats a wording may fall behind a rival, by the ink alone, and still be proposed in its place."""
+    edits = Levenshtein.distance(wording.replace(" ", ""), rival.replace(" ", ""))
+    return _ONE_LETTER + _EACH_FURTHER * (edits - 1) if edits else math.inf
 
 
 def ink_scores(folded: Sequence[Frame], trials: Sequence[tuple[slice, str]]) -> list[float]:

@@ -91,7 +91,9 @@ class WordsInText:
             return
         is_offered = present == entry.text or any(present == choice.text for choice in proposed.choices)
         is_taken = bool(present) and self._taken_wholesale.issuperset(present.split())
-        if (is_offered or is_taken) and index not in self.typed:
+        # One letter that was typed over a longer word is mostly a correction that was left unfinished.
+        is_lone_letter = len(present) == 1 and len(proposed.text) > 2
+        if is_lone_letter or ((is_offered or is_taken) and index not in self.typed):
             yield span
         elif proposed.doubtful:
             offset, _ = span

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.dialogs import file_choosers_and_prompts
+from athar.gui.dialogs.legend_of_signs import Legend
 from athar.gui.frame.menus import Groups, Menus, Submenu
 from athar.gui.jobs.background_threads import Job, Lane
 from athar.gui.translation import isolated
@@ -46,6 +47,7 @@ class WindowCommands(QObject):
             action(owner, self.tr("&Settings…"), window.ask_settings),
         ]
         self._shortcuts = action(owner, self.tr("&Shortcuts"), lambda: window.settings.show_keys(self.menus()), "F1")
+        self._legend = action(owner, self.tr("&How to review"), lambda: Legend(window).show(), "Shift+F1")
         self._colours = self._colour_menu(owner)
 
     def _colour_menu(self, owner: QWidget) -> QAction:
@@ -70,7 +72,7 @@ class WindowCommands(QObject):
                 self.tr("&File"): [opening, [self._quit]],
                 self.tr("&Edit"): [self._personal],
                 self.tr("&View"): [appearance],
-                self.tr("&Help"): [[self._shortcuts]],
+                self.tr("&Help"): [[self._legend, self._shortcuts]],
             }
         manuscript = opened.manuscript
         review = manuscript.review
@@ -87,7 +89,7 @@ class WindowCommands(QObject):
             self.tr("L&ines"): manuscript.lines.groups,
             self.tr("&Teach"): opened.teaching.groups,
             self.tr("&Language"): opened.language.groups,
-            self.tr("&Help"): [[self._shortcuts]],
+            self.tr("&Help"): [[self._legend, self._shortcuts]],
         }
 
     def _review_menu(self, review: "ReviewPanel") -> Groups:

@@ -4,8 +4,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
+from athar.domain.word_correspondence import Span
 from athar.gui import theme
-from athar.gui.interlinear.ink_strips import BASELINE, MARGIN, InkStrips, Strip, row_height
+from athar.gui.interlinear.ink_strips import BASELINE, InkStrips, Strip, row_height
 from athar.gui.interlinear.line_editor import LineEditor
 from athar.gui.interlinear.word_keys import numbered_words
 from athar.gui.interlinear.word_spacing import spacing
@@ -27,6 +28,8 @@ class CurrentLineView(QWidget):
 
     clicked = Signal(QPointF)
     """This gives the point of the ink that was clicked, in page coordinates."""
+    moved = Signal()
+    """The text has slid, or has been set anew."""
 
     def __init__(self, project_state: ProjectState, strips: InkStrips, editor: LineEditor) -> None:
         super().__init__()
@@ -40,6 +43,8 @@ class CurrentLineView(QWidget):
         self._shows_numbers = False
         self._slide = 0
         """This many pixels of the line's beginning are out of view."""
+        self._seen: list[Span] = []
+        """These stretches of the line have been in view, as distances from its beginning."""
         self.setAccessibleName(self.tr("The line's ink"))
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._text_row = QWidget(self)
@@ -61,12 +66,15 @@ class CurrentLineView(QWidget):
             strip = self._strips.strip(record, self._ink_size(), self._strips.largest_font, may_run_on=True)
         if strip != self._strip:
             self._slide = 0
+            self._seen = []
         self._strip = strip
-        font = theme.arabic(strip.font_size if strip else self._strips.largest_font)
+        self._text_row.setVisible(record is not None)
+        font = theme.arabic(strip.font_size, scaled=False) if strip else theme.arabic(self._strips.largest_font)
         if font != self._editor.document().defaultFont():
             self._editor.document().setDefaultFont(font)
         self._space_words()
         self.update()
+        self.moved.emit()
 
     def _space_words(self) -> None:
         record = self._project_state.line
@@ -99,24 +107,51 @@ class CurrentLineView(QWidget):
         place = self._editor.cursorRect(self._editor.cursor_at((offset, offset)))
         return self._editor.viewport().mapTo(self, place.topLeft()).x()
 
+    def _length(self) -> int:
+        """Return the length of the line's ink or of its text, whichever is longer."""
+        return max(self._strip.length if self._strip else 0, round(self._text_end) + _BORDER)
+
+    def _slide_to(self, slide: int) -> None:
+        slide = min(max(slide, 0), max(self._length() - self.width(), 0))
+        if (slide, slide + self.width()) not in self._seen:
+            self._seen.append((slide, slide + self.width()))
+        if slide != self._slide:
+            self._slide = slide
+            self._place_editor()
+            self.update()
+            self.moved.emit()
+
+    def first_unseen(self) -> int | None:
+        """Return the distance at which the line has first not been in view, or None if all of it has."""
+        reached = 0
+        for start, end in sorted(self._seen):
+            if start <= reached:
+                reached = max(reached, end)
+        # Text that the scholar has typed or pasted beyond the ink needs no showing.
+        record = self._project_state.line
+        length = self._strip.length if self._strip and record and record.draft is not None else self._length()
+        return reached if reached < length else None
+
+    def show_unseen(self) -> bool:
+        """Slide to the first part of a long line that has not been in view, and say whether there was one."""
+        unseen = self.first_unseen()
+        if unseen is not None:
+            self._slide_to(unseen - min(_LOOK_AHEAD, self.width() // 4))
+        return unseen is not None
+
     def _follow_cursor(self) -> None:
         """Slide a line that is longer than the view, if the cursor has come near an edge."""
         if self._editor.is_changing:
             return
-        length = max(self._strip.length if self._strip else 0, round(self._text_end) + MARGIN)
-        most = max(length - self.width(), 0)
-        if not (most or self._slide):
+        if self._length() <= self.width():
+            self._slide_to(0)
             return
         x = self.cursor_x(self._editor.position)
         seen_at = self.width() - x if self._is_right_to_left() else x
         slide = self._slide
         if not _LOOK_AHEAD <= seen_at <= self.width() - _LOOK_AHEAD:
             slide += seen_at - self.width() // 2
-        slide = min(max(slide, 0), most)
-        if slide != self._slide:
-            self._slide = slide
-            self._place_editor()
-            self.update()
+        self._slide_to(slide)
 
     def _show_numbers(self, shown: bool) -> None:
         if shown != self._shows_numbers:
@@ -159,6 +194,9 @@ class CurrentLineView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours()
         with QPainter(self) as painter:
+            if self._project_state.line is None:
+                painter.fillRect(event.rect(), QColor(colours.window))
+                return
             painter.fillRect(event.rect(), QColor(colours.base))
             if event.rect().top() < self._ink_size().height():
                 self._paint_ink(painter)
@@ -182,10 +220,12 @@ class CurrentLineView(QWidget):
         painter.drawPixmap(self._picture_left(strip), 0, self._strips.picture(record, strip, self.devicePixelRatioF()))
         painter.save()
         painter.setClipRect(area)
-        self._paint_arrows(painter, strip, area)
+        self._paint_arrows(painter, area)
         painter.setTransform(self.to_view())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(outline_pen(QColor(theme.LIGHT.doubtful), 1))
+        # Multiplying tints the paper and leaves the ink as dark as it was.
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
         painter.setBrush(WORD_HIGHLIGHT)
         painter.drawPolygon(polygon(self._word_outline))
         painter.restore()
@@ -201,13 +241,15 @@ class CurrentLineView(QWidget):
             painter.setPen(QColor(colours.base))
             painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, digit)
 
-    def _paint_arrows(self, painter: QPainter, strip: Strip, area: QRect) -> None:
+    def _paint_arrows(self, painter: QPainter, area: QRect) -> None:
         """Draw an arrow at each edge beyond which the line goes on."""
-        left = self._picture_left(strip)
+        hides_start = self._slide > 0
+        hides_end = self._slide + self.width() < self._length()
+        hides_left, hides_right = (hides_end, hides_start) if self._is_right_to_left() else (hides_start, hides_end)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QColor(theme.colours().base))
         painter.setBrush(QColor(theme.colours().accent))
-        middle = area.center().y()
-        for goes_on, tip, back in ((left < 0, 3, 12), (left + strip.length > area.width(), area.width() - 3, -12)):
+        middle = area.bottom() - 10
+        for goes_on, tip, back in ((hides_left, 3, 12), (hides_right, area.width() - 3, -12)):
             if goes_on:
                 painter.drawPolygon(polygon(((tip, middle), (tip + back, middle - 10), (tip + back, middle + 10))))

@@ -14,14 +14,15 @@ from athar.gui import theme
 from athar.gui.pages.page_image_loader import PageImageLoader, polygon
 from athar.gui.project.project_state import ProjectState
 from recognizer.direction import Direction
+from recognizer.text import unvowelled
 
 MARGIN = 12
 """This many pixels are left at each end of a line."""
 # A line is not shrunk below this height to make it fit. It runs on beyond the view instead.
-_LEAST_INK_HEIGHT = 30
+_LEAST_INK_HEIGHT = 22
 # An outline may be this many times as high as the view, since the corners of a tall one seldom hold its own ink.
 _MOST_OVERHANG = 1.1
-_SMALLEST_FONT = 19
+_SMALLEST_FONT = 16
 _LARGEST_FONT = 38
 # A character of the text, with the room that it needs to stand under its ink, is this wide for each pixel of the font.
 _CHARACTER_WIDTH = 0.41
@@ -58,6 +59,7 @@ class Strip:
     """This is the strip's width, which is the view's unless the line is too long for that."""
     height: int
     font_size: int = field(compare=False)
+    """This size includes the user's own scaling."""
 
     def distance(self, along: float) -> float:
         """Return how far into the strip a position along the line's axis lies."""
@@ -108,7 +110,7 @@ class InkStrips(QObject):
     def fit_panel(self, size: QSize) -> None:
         """Choose the sizes of ink and text for a review panel of this size."""
         width = min(size.width(), round(_WIDEST_SHAPE * size.height()))
-        self.ink_height = min(max(width // 8, 64), 140)
+        self.ink_height = min(max(width // 8, 64), 140) * max(theme.face.percent, 100) // 100
         self.largest_font = min(max(width // 24, _SMALLEST_FONT), _LARGEST_FONT)
         self.resized.emit()
 
@@ -145,15 +147,20 @@ class InkStrips(QObject):
         room = view.width() - 2 * MARGIN
         highest_scale = _MOST_OVERHANG * view.height() / height
         scale = min(room / max(width, self._usual_width(record.line.region)), highest_scale)
-        characters = len(record.reading.visual) if record.reading else 0
+        characters = len(unvowelled(record.reading.visual)) if record.reading else 0
         text_width = _CHARACTER_WIDTH * characters
+        enlargement = theme.face.percent / 100
+        smallest = round(_SMALLEST_FONT * enlargement)
+        font_size = round(largest * enlargement)
+        length = view.width()
         if may_run_on:
-            smallest_font = _SMALLEST_FONT * theme.face.percent / 100
-            scale = min(max(scale, _LEAST_INK_HEIGHT / height, smallest_font * text_width / width), highest_scale)
-        font_size = largest
+            # A user who has asked for larger text gets larger ink with it, although the line then has to slide.
+            wanted_scales = (scale * max(enlargement, 1), _LEAST_INK_HEIGHT / height, smallest * text_width / width)
+            scale = min(max(wanted_scales), highest_scale)
+            length = max(length, round(scale * width) + 2 * MARGIN)
         if characters and record.line.polygon:
-            fitting = scale * width / text_width
-            font_size = min(max(int(fitting), _SMALLEST_FONT), largest)
+            fitting = int(scale * width / text_width * min(enlargement, 1))
+            font_size = min(max(fitting, smallest), font_size)
         direction = record.direction
         return Strip(
             line_id=record.line.id,
@@ -162,7 +169,7 @@ class InkStrips(QObject):
             scale=scale,
             start=box.right() if direction is Direction.RTL else box.left(),
             middle=box.center().y(),
-            length=max(view.width(), round(scale * width) + 2 * MARGIN),
+            length=length,
             height=view.height(),
             font_size=font_size,
         )

@@ -1,6 +1,6 @@
 """This module has the text box in which the scholar edits the line under review."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 from rapidfuzz.distance import Postfix, Prefix
@@ -107,6 +107,14 @@ class LineEditor(SignedText):
         """Keep the text still. The view moves the whole box together with the ink."""
         self.verticalScrollBar().setValue(0)
         self.horizontalScrollBar().setValue(0)
+
+    def event(self, event: QEvent) -> bool:
+        # Alt alone shows the words' numbers here, so it must not hand the keyboard to the menu bar.
+        is_alt = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Alt
+        if is_alt and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.alt_held.emit(event.key() == Qt.Key.Key_Alt)

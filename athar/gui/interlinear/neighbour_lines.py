@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from athar.domain import LineRecord, Region
@@ -38,6 +38,16 @@ class _TextRow:
     signs: WordSigns
     is_whole: bool
     """This is false if the text is too long for the view."""
+
+
+def _places(marks: Sequence[Mark]) -> tuple[tuple[Kind, int, int], ...]:
+    return tuple((mark.kind, mark.start, mark.end) for mark in marks if mark.kind is not Kind.ANCHORED)
+
+
+def _proposed_format(kind: Kind) -> QTextCharFormat:
+    text_format = mark_format(kind)
+    text_format.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DashUnderline)
+    return text_format
 
 
 class NeighbourLines(QWidget):
@@ -85,7 +95,8 @@ class NeighbourLines(QWidget):
         current = self._project_state.line_index
         if not self._follows:
             return range(max(current - 1, 0), current)
-        count = -(-self.height() // self._pair_height())
+        # A last line is left out if not even its ink would fit.
+        count = (self.height() - self._ink_size().height()) // self._pair_height() + 1
         return range(current + 1, min(current + 1 + count, len(self._project_state.lines)))
 
     def _fit_sizes(self) -> None:
@@ -101,15 +112,16 @@ class NeighbourLines(QWidget):
 
     def _text_row(self, record: LineRecord, strip: Strip) -> _TextRow:
         text = record.working_text
-        marks = [*record.marks(text), *self._proposed_marks(record, text)]
-        marked = tuple((mark.kind, mark.start, mark.end) for mark in marks if mark.kind is not Kind.ANCHORED)
+        marked = _places(record.marks(text))
+        proposed = _places(self._proposed_marks(record, text))
         signs = WordSigns.of(LineWords(record, text))
-        key = (strip, text, marked, tuple(signs.doubtful), tuple(signs.changed), theme.colours())
+        key = (strip, text, marked, proposed, tuple(signs.doubtful), tuple(signs.changed), theme.colours())
         if key not in self._rows:
             if len(self._rows) >= _MOST_ROWS:
                 self._rows.clear()
             formats = signs.formats(text)
             formats += [format_range(text, (start, end), mark_format(kind)) for kind, start, end in marked]
+            formats += [format_range(text, (start, end), _proposed_format(kind)) for kind, start, end in proposed]
             self._rows[key] = self._laid_out(record, strip, formats, signs)
         return self._rows[key]
 
@@ -118,7 +130,7 @@ class NeighbourLines(QWidget):
     ) -> _TextRow:
         text = record.working_text
         extents = strip.word_extents(record, text)
-        font = theme.arabic(strip.font_size)
+        font = theme.arabic(strip.font_size, scaled=False)
         spaced = spacing(text, extents, font, strip.length)
         if spaced.end > strip.length:
             font.setPixelSize(max(int(font.pixelSize() * (strip.length - 2 * MARGIN) / spaced.end), 12))

@@ -12,26 +12,36 @@ from athar.gui.interlinear.line_editor import LineEditor
 from recognizer.direction import Direction
 
 _DIGITS = "1234567890"
-# In a line with more words than there are digits, the numbers begin this many words before the cursor.
-_NUMBERED_BEHIND = 3
+# The numbers stay on the first ten words until the cursor has passed this many, and then move on by as many.
+_NUMBERS_STEP = 7
 
 
 def numbered_words(text: str, cursor: int) -> dict[str, Span]:
     """Return the words that Alt and a digit select, by that digit."""
     spans = word_spans(text)
     words_before = sum(end < cursor for _, end in spans)
-    first = max(min(words_before - _NUMBERED_BEHIND, len(spans) - len(_DIGITS)), 0)
+    first = max(min(words_before // _NUMBERS_STEP * _NUMBERS_STEP, len(spans) - len(_DIGITS)), 0)
     return dict(zip(_DIGITS, spans[first:], strict=False))
 
 
 class WordKeys(QObject):
-    """Each of these commands selects a word, so that typing replaces it. `doubtful` gives the words in doubt."""
+    """Each of these commands selects a word, so that typing replaces it.
 
-    def __init__(self, owner: QWidget, editor: LineEditor, doubtful: Callable[[], Sequence[Span]]) -> None:
+    `doubtful` gives the words in doubt. `finish_word` puts a lone typed letter into its word, if there is one.
+    """
+
+    def __init__(
+        self,
+        owner: QWidget,
+        editor: LineEditor,
+        doubtful: Callable[[], Sequence[Span]],
+        finish_word: Callable[[], bool],
+    ) -> None:
         super().__init__(owner)
+        self._finish_word = finish_word
         self._editor = editor
         self._doubtful = doubtful
-        self.next_doubt = action(owner, self.tr("Next doubtful &word"), partial(self.go_to_doubt, 1), "Tab")
+        self.next_doubt = action(owner, self.tr("Next doubtful &word"), self._go_on, "Tab")
         previous_doubt = action(
             owner, self.tr("Previous doubtful word"), partial(self.go_to_doubt, -1), "Shift+Tab", "Shift+Backtab"
         )
@@ -42,6 +52,10 @@ class WordKeys(QObject):
             action(owner, self.tr("Select word {0}").format(digit), partial(self._select_number, digit), f"Alt+{digit}")
             for digit in _DIGITS
         ]
+
+    def _go_on(self) -> None:
+        has_finished = self._finish_word()
+        self.go_to_doubt(1, round_again=not has_finished)
 
     def _select_number(self, digit: str) -> None:
         span = numbered_words(self._editor.text, self._editor.position).get(digit)

@@ -72,7 +72,7 @@ class ParallelCard(QFrame):
         footer.addWidget(self.machine_notice)
         footer.addWidget(self.citation, 1)
         footer.addWidget(self._small_button(self.take_word, self.tr("Take")))
-        footer.addWidget(self._small_button(self.take_supported, self.tr("Supported")))
+        footer.addWidget(self._small_button(self.take_supported, self.tr("All supported")))
         footer.addWidget(self._small_button(self.note, self.tr("Variant")))
         stack = QVBoxLayout(self)
         stack.setContentsMargins(10, 6, 10, 6)

@@ -24,7 +24,7 @@ class PageAdvice:
 
     def __init__(self, counsel: Counsel) -> None:
         self.counsel = counsel
-        self._opens_with_proposal = preferences.recall(OPENING_TEXT) != "visual"
+        self.opens_with_proposal = preferences.recall(OPENING_TEXT) != "visual"
         self._known: dict[str, tuple[tuple[object, ...], Advice]] = {}
         self._left_out: dict[str, list[Proposal]] = {}
         """This holds, by the line's id, what had been rejected when its advice was worked out."""
@@ -46,7 +46,7 @@ class PageAdvice:
             return replace(record, advice=Advice(), proposed_text=None)
         _, advice = self._known[record.line.id]
         advised = replace(record, advice=advice)
-        return advised.with_proposed_text() if self._opens_with_proposal and not record.rivals else advised
+        return advised.with_proposed_text() if self.opens_with_proposal and not record.rivals else advised
 
     def work_out(self, page: PageRecord, index: int) -> None:
         """Work out a line's advice from the latest decisions. A line whose advice fails has none."""

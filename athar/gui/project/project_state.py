@@ -189,6 +189,8 @@ class ProjectState(ReviewPosition):
             write = self._writer([_decision_on(seen, text, status, proposed_marks)])
             self._set_text(Change(write, seen, storable(text), status))
             self.ahead.note_decision()
+            if status is Status.APPROVED and not text.strip():
+                self.remarked.emit(self.tr("Line {0} is approved with no text.").format(self.line_index + 1))
         self._go_on(seen)
 
     def _writer(self, decisions: Sequence[LineDecision]) -> Callable[[], LineRecord]:

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QWidget
 from athar.domain import LineRecord, Status
 from athar.domain.markup import Mark
 from athar.gui.actions_with_shortcuts import action
+from athar.gui.interlinear.current_line_view import CurrentLineView
 from athar.gui.project.project_state import ProjectState
+from athar.gui.review.word_at_cursor import CurrentWord
 
 
 class LineDecisions(QObject):
@@ -19,10 +21,14 @@ class LineDecisions(QObject):
         self,
         owner: QWidget,
         project_state: ProjectState,
+        view: CurrentLineView,
+        words: CurrentWord,
         proposed_marks: Callable[[LineRecord, str], Sequence[Mark]],
     ) -> None:
         super().__init__(owner)
         self._project_state = project_state
+        self._view = view
+        self._words = words
         self._proposed_marks = proposed_marks
         self._shown: dict[str, tuple[str, int]] = {}
         """This holds, by the line's id, the text with which a line was last shown and its number of proposed marks."""
@@ -38,7 +44,14 @@ class LineDecisions(QObject):
             each.setAutoRepeat(False)
 
     def _decide(self, status: Status) -> None:
-        self._project_state.decide(status, self._proposed_marks)
+        """Decide the line, unless the scholar has yet to see the text that would be decided."""
+        state = self._project_state
+        if self._words.finish_word():
+            state.remarked.emit(self.tr("The letter has been put into its word. Look at it, and then decide."))
+        elif status is Status.APPROVED and state.line and state.line.waits_for_review and self._view.show_unseen():
+            state.remarked.emit(self.tr("This part of the line had not been shown. Read it, and then approve."))
+        else:
+            state.decide(status, self._proposed_marks)
 
     def _appearance(self, record: LineRecord) -> tuple[str, int]:
         return record.working_text, len(self._proposed_marks(record, record.working_text))
@@ -48,6 +61,11 @@ class LineDecisions(QObject):
         if record.status is Status.UNREVIEWED:
             self._shown[record.line.id] = self._appearance(record)
 
+    def note_current_line(self) -> None:
+        """Take note that the current line is shown, if all of it has been in view."""
+        if self._project_state.line and self._view.first_unseen() is None:
+            self.note_shown(self._project_state.line)
+
     def _was_shown(self, record: LineRecord) -> bool:
         if not self._project_state.advice.has_text(record):
             return False
@@ -56,15 +74,18 @@ class LineDecisions(QObject):
     def _approve_page(self) -> None:
         """Approve the page's unreviewed lines, unless some have not been shown. Then go to the first of those."""
         state = self._project_state
-        if not state.flush() or state.line is None:
+        if self._words.finish_word() or not state.flush() or state.line is None:
             return
-        self.note_shown(state.line)
+        self.note_current_line()
         waiting = state.approvable_lines()
         unseen = [index for index in waiting if not self._was_shown(state.lines[index])]
         if not waiting:
             state.remarked.emit(self.tr("This page has no unreviewed text to approve."))
         elif unseen:
-            state.open_line(unseen[0])
+            if unseen[0] == state.line_index:
+                self._view.show_unseen()
+            else:
+                state.open_line(unseen[0])
             state.remarked.emit(
                 self.tr(
                     "Nothing is approved, because %n line(s) had not been shown. Read on from here.", "", len(unseen)

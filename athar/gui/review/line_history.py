@@ -40,13 +40,8 @@ def _origin_of(proposal: Proposal) -> str:
 
 def _text_of(entry: Decision) -> str:
     """Return the wording to show for a log entry. A mark has none, because its caption quotes the marked words."""
-    proposal = entry.proposal
-    if proposal and proposal.lemma:
-        # As in an apparatus, the words that stood in the line come before the bracket.
-        _, lemma, _ = proposal.lemma
-        return f"{lemma or '∅'} ] {proposal.text or '∅'}"
-    if proposal:
-        return proposal.text
+    if entry.proposal:
+        return entry.proposal.text
     return "" if entry.mark else entry.text
 
 
@@ -75,13 +70,16 @@ class HistoryView(QTextBrowser):
             Status.UNREVIEWED: self.tr("Marked unreviewed"),
         }[entry.status]
         evidence = _origin_of(entry.proposal) if entry.proposal else ""
+        if entry.proposal and entry.proposal.lemma and entry.proposal.lemma[1]:
+            _, lemma, _ = entry.proposal.lemma
+            evidence = self.tr("for “{0}”").format(isolated(lemma)) + f" · {evidence}"
         marked = self._kinds.describe(entry.mark) if entry.mark else ""
         return {
             Action.DECIDE: decided,
             Action.IMPORT: self.tr("{0} in an imported file").format(decided),
             Action.INHERIT: self.tr("{0} with an earlier outline").format(decided),
-            Action.ACCEPT: self.tr("Accepted evidence ({0})").format(evidence),
-            Action.REJECT: self.tr("Rejected evidence ({0})").format(evidence),
+            Action.ACCEPT: self.tr("Took a reading ({0})").format(evidence),
+            Action.REJECT: self.tr("Rejected a reading ({0})").format(evidence),
             Action.NOTE: self.tr("Noted a variant ({0})").format(evidence),
             Action.SUPERSEDE: self.tr("Typed over an edit made in another window"),
             Action.MARK: self.tr("Marked: {0}").format(marked),

@@ -39,6 +39,7 @@ class OtherReadings(QWidget):
         select_previous = action(owner, self.tr("Select the previous reading"), lambda: self._select(-1), "Alt+Up")
         self.commands = [select_next, select_previous, self.use, self.reject]
         buttons = QHBoxLayout()
+        self._buttons = buttons
         buttons.addStretch()
         for command, text in (
             (select_next, self.tr("Select")),
@@ -68,6 +69,11 @@ class OtherReadings(QWidget):
             self.list.show_offers(wordings, self._editor.direction, text, same_line=line_id == self._listed_line_id)
         self._listed_line_id = line_id
         self._follow_selection()
+
+    def folded_height(self) -> int:
+        """Return the height in which the listed wordings and the buttons all show."""
+        rows = sum(map(self.list.sizeHintForRow, range(len(self.list.offers))))
+        return rows + self._buttons.sizeHint().height() + 3
 
     def _follow_selection(self) -> None:
         chosen = self.list.chosen

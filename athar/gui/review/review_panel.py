@@ -28,7 +28,10 @@ from athar.gui.review.undo_history import UndoHistory
 from athar.gui.review.word_at_cursor import CurrentWord
 from recognizer.direction import Direction
 
-_ROOMY_HEIGHT = 800
+# These sizes are in pixels.
+_SPACING = 4
+_LEAST_DRAWER = 96
+_LEAST_OPEN_DRAWER = 190
 _WHEEL_STEP = 120
 """Qt counts this much for one notch of a mouse's wheel."""
 
@@ -53,7 +56,7 @@ class ReviewPanel(QWidget):
         self._undo_history = UndoHistory(project_state, self.editor, self.words)
         self.markup = MarkupCommands(self, project_state, self.editor, self._selection)
         self.heading = LineHeading(project_state, self.markup)
-        self.decisions = LineDecisions(self, project_state, self.markup.proposed_marks)
+        self.decisions = LineDecisions(self, project_state, self.ink, self.words, self.markup.proposed_marks)
         self.line_before = NeighbourLines(project_state, strips, self.markup.proposed_marks, follows=False)
         self.lines_after = NeighbourLines(project_state, strips, self.markup.proposed_marks, follows=True)
         self.card = ParallelCard(self, project_state, self.editor)
@@ -84,6 +87,8 @@ class ReviewPanel(QWidget):
         self.ink.clicked.connect(self.words.go_to_ink)
         self.words.outline_changed.connect(self.ink.highlight_word)
         self.words.refreshed.connect(self._place_choices)
+        self.ink.moved.connect(self._place_choices)
+        self.ink.moved.connect(self.decisions.note_current_line)
         self.readings.unfolding_wanted.connect(self.show_readings.trigger)
         for view in (self.line_before, self.lines_after, self.page_text):
             view.line_shown.connect(self.decisions.note_shown)
@@ -141,7 +146,7 @@ class ReviewPanel(QWidget):
         self.setMinimumSize(480, 440)
         column = QVBoxLayout(self)
         column.setContentsMargins(4, 4, 8, 4)
-        column.setSpacing(4)
+        column.setSpacing(_SPACING)
         column.addWidget(self.heading)
         column.addWidget(self.line_before)
         column.addWidget(self.ink)
@@ -163,18 +168,33 @@ class ReviewPanel(QWidget):
     def _arrange_drawer(self) -> None:
         """Show the pane that the scholar has opened. With none open, show wordings that came from elsewhere."""
         opened = next((pane for switch, pane in self._panes.items() if switch.isChecked()), None)
-        pane = opened
-        if pane is None and any(map(has_wordings_from_elsewhere, self._project_state.lines)):
-            pane = self.readings
-        if pane:
-            self._drawer.setCurrentWidget(pane)
-        self._drawer.setVisible(pane is not None)
+        state = self._project_state
+        is_folded = opened is None and state.line is not None and has_wordings_from_elsewhere(state.line)
+        if opened or is_folded:
+            self._drawer.setCurrentWidget(opened or self.readings)
+        self._drawer.setVisible(opened is not None or is_folded)
         self.lines_after.setVisible(opened is None)
-        # In a low window, the line before gives its room to what the scholar has opened.
-        is_crowded = (opened is not None or self._show_letters.isChecked()) and self.height() < _ROOMY_HEIGHT
-        self.line_before.setVisible(opened is not self.page_text and not is_crowded)
         self.readings.is_unfolded = opened is self.readings
         self._list_readings()
+        # The line before gives way to a drawer that has too little room, but never from one line to the next.
+        wanted = _LEAST_OPEN_DRAWER if opened else _LEAST_DRAWER * any(map(has_wordings_from_elsewhere, state.lines))
+        has_room = self._room_below() - self.line_before.height() >= wanted
+        self.line_before.setVisible(has_room and opened is not self.page_text)
+        if is_folded:
+            before = 0 if self.line_before.isHidden() else self.line_before.height()
+            self._drawer.setFixedHeight(
+                max(min(self.readings.folded_height(), self._room_below() - before), _LEAST_DRAWER)
+            )
+        else:
+            self._drawer.setMinimumHeight(0)
+            self._drawer.setMaximumHeight(self.height())
+
+    def _room_below(self) -> int:
+        """Return the height that the line before, the following lines and the drawer have to share."""
+        fixed = (self.heading, self.ink, self.words.bar, self.letters, self.card, self._footer)
+        shown = [widget for widget in fixed if not widget.isHidden()]
+        heights = [max(widget.minimumHeight(), widget.sizeHint().height()) for widget in shown]
+        return self.height() - sum(heights) - _SPACING * (len(shown) + 4)
 
     def _list_readings(self) -> None:
         self.readings.refresh(in_view=not self._drawer.isHidden() and self._drawer.currentWidget() is self.readings)
@@ -224,8 +244,7 @@ class ReviewPanel(QWidget):
         self.drop_edit.setEnabled(edit_waits)
         self._footer.show_drop_edit(edit_waits)
         self.heading.refresh()
-        if record:
-            self.decisions.note_shown(record)
+        self.decisions.note_current_line()
 
     def _show_text(self, record: LineRecord | None) -> None:
         """Put the line's text in the editor. A line that has just been opened has its first doubtful word selected."""

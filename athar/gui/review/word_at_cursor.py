@@ -16,6 +16,7 @@ from athar.gui.interlinear.word_signs import WordSigns
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.project.project_state import ProjectState
 from athar.gui.review.word_choice_bar import ChoiceBar
+from athar.gui.widgets.display_names import source_name
 from athar.workflows.line_evidence import MOST_CHOICES, LineWords, TakenChoice, take_word_choice
 
 
@@ -40,7 +41,9 @@ class CurrentWord(QObject):
         self.target: Span = (0, 0)
         """A choice would replace this span of the text."""
         self.signs = WordSigns()
-        self.keys = WordKeys(owner, editor, lambda: self.signs.doubtful)
+        self._has_lone_letter = False
+        """This is true while one letter, or a space, has just been typed over a longer word."""
+        self.keys = WordKeys(owner, editor, lambda: self.signs.doubtful, self.finish_word)
         self.switches = [
             action(owner, self.tr("The word: visual reading or proposal"), self._switch_word, "F2"),
             action(owner, self.tr("The line: visual reading or proposal"), self._switch_line, "Shift+F2"),
@@ -49,7 +52,7 @@ class CurrentWord(QObject):
             action(owner, self.tr("Take word choice {0}").format(n + 1), partial(self.take, n), f"Ctrl+{n + 1}")
             for n in range(MOST_CHOICES)
         ]
-        self.bar = ChoiceBar([key_name(take) for take in self.takes], key_name(self.switches[0]))
+        self.bar = ChoiceBar()
         self.bar.picked.connect(lambda number: self.takes[number].trigger())
         editor.cursorPositionChanged.connect(self._follow_cursor)
         editor.selectionChanged.connect(self._follow_cursor)
@@ -122,21 +125,54 @@ class CurrentWord(QObject):
             choices = word.choices
             self.target = word.span
             visual = words.record.advice.entries[word.index].text
+        is_typing = False
         if words and self._typed_at == (editor.text, editor.position):
             start, completions = self._offers_while_typing(words.record)
             if completions:
+                is_typing = True
                 choices = completions
                 self.target = (start, editor.position)
         self.outline_changed.emit(word.outline if word else ())
-        self.bar.show_choices(choices, editor.direction, self._hint() if words and words.spans else "", visual)
+        self._has_lone_letter = is_typing and self._is_lone_letter()
+        hint = self._hint() if words and words.spans else ""
+        self.bar.show_choices(choices, self._captions(choices, visual, is_typing=is_typing), editor.direction, hint)
         for number, take in enumerate(self.takes):
             take.setEnabled(number < len(choices))
         self.refreshed.emit()
 
+    def _is_lone_letter(self) -> bool:
+        if self._typed_over is None:
+            return False
+        _, (old_start, old_end) = self._typed_over
+        return self.target == (old_start, old_start + 1) and old_end - old_start > 1
+
+    def finish_word(self) -> bool:
+        """Take the first correction if a lone letter has just been typed over a word, and say whether one had."""
+        record = self._project_state.line
+        if not (record and self._has_lone_letter):
+            return False
+        self._apply(take_word_choice(record, self._editor.text, self.target, self.bar.choices[0]))
+        return True
+
+    def _captions(self, choices: Sequence[Proposal], visual: str | None, *, is_typing: bool) -> list[str]:
+        """Return each choice's keys and, unless it was made from typed letters, where it comes from."""
+        captions: list[str] = []
+        for choice, take in zip(choices, self.takes, strict=False):
+            key = key_name(take)
+            if self._has_lone_letter and not captions:
+                captions.append(self.tr("{0} or {1}").format(key, key_name(self.keys.next_doubt)))
+            elif is_typing:
+                captions.append(key)
+            elif choice.text == visual:
+                captions.append(self.tr("{0} or {1} · visual reading").format(key, key_name(self.switches[0])))
+            else:
+                captions.append(f"{key} · {source_name(choice.source)}")
+        return captions
+
     def _hint(self) -> str:
         start, end = self._editor.selection
         if start < end:
-            return self.tr("Type the word, or only its right letter.")
+            return self.tr("Type the word, or type only its right letter and press Tab.")
         if self.signs.doubtful:
             hint = self.tr("{0} selects the next doubtful word. Hold Alt to select any word by its number.")
             return hint.format(key_name(self.keys.next_doubt))

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from athar.domain import Proposal
 from athar.gui import theme
-from athar.gui.widgets.display_names import source_name
 from athar.gui.widgets.text_direction_and_highlights import lay_out
 from recognizer.direction import Direction
 
@@ -20,29 +19,26 @@ _CAPTION_HEIGHT = 15
 
 
 class ChoiceBar(QWidget):
-    """This bar draws the word choices side by side. They stand under the word that they are for.
-
-    `keys` names the shortcut for each place in it, and `visual_key` the one that restores the visual reading.
-    """
+    """This bar draws the word choices side by side. They stand under the word that they are for."""
 
     picked = Signal(int)
     """This gives the index of the choice that was clicked."""
 
-    def __init__(self, keys: Sequence[str], visual_key: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.choices: Sequence[Proposal] = ()
-        self._keys = keys
-        self._visual_key = visual_key
-        self._visual: str | None = None
+        self._captions: Sequence[str] = ()
         self._word_x = 0
         self._hint = ""
         self._direction = Direction.RTL
         self.setFixedHeight(58)
         self.setAccessibleName(self.tr("Word choices"))
 
-    def show_choices(self, choices: Sequence[Proposal], direction: Direction, hint: str, visual: str | None) -> None:
-        """Show the choices, or the hint if there are none. The one whose text is `visual` is named as that reading."""
-        self._visual = visual
+    def show_choices(
+        self, choices: Sequence[Proposal], captions: Sequence[str], direction: Direction, hint: str
+    ) -> None:
+        """Show the choices, each above its caption, or the hint if there are none."""
+        self._captions = captions
         self.choices = choices
         self._direction = direction
         self._hint = hint
@@ -52,12 +48,7 @@ class ChoiceBar(QWidget):
     def stand_at(self, word_x: int) -> None:
         """Let the choices begin this far from the left edge, or as near to that as they fit."""
         self._word_x = word_x
-
-    def _caption(self, index: int) -> str:
-        choice = self.choices[index]
-        if choice.text == self._visual:
-            return self.tr("{0} or {1} · as read").format(self._keys[index], self._visual_key)
-        return f"{self._keys[index]} · {source_name(choice.source)}"
+        self.update()
 
     def _caption_font(self) -> QFont:
         font = QFont(self.font())
@@ -67,7 +58,7 @@ class ChoiceBar(QWidget):
     def _cells(self) -> tuple[int, list[QRectF]]:
         """Return the largest font size in which all choices fit, and their cells, in reading order."""
         caption_metrics = QFontMetricsF(self._caption_font())
-        caption_widths = [caption_metrics.horizontalAdvance(self._caption(i)) for i in range(len(self.choices))]
+        caption_widths = [caption_metrics.horizontalAdvance(caption) for caption in self._captions]
         for size in _FONT_SIZES:
             word_metrics = QFontMetricsF(theme.arabic(size))
             word_widths = [word_metrics.horizontalAdvance(choice.text) for choice in self.choices]
@@ -109,7 +100,7 @@ class ChoiceBar(QWidget):
         painter.setFont(self._caption_font())
         painter.setPen(QColor(colours.muted))
         caption_box = cell.adjusted(0, cell.height() - _CAPTION_HEIGHT - 2, 0, 0)
-        painter.drawText(caption_box, Qt.AlignmentFlag.AlignCenter, self._caption(index))
+        painter.drawText(caption_box, Qt.AlignmentFlag.AlignCenter, self._captions[index])
         word_box = cell.adjusted(0, 0, 0, -_CAPTION_HEIGHT)
         text = self.choices[index].text
         if not text:

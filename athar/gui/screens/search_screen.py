@@ -80,9 +80,10 @@ class SearchScreen(QWidget):
         query = self.query.text()
         exact = self.exact.isChecked()
         whole = self.whole.isChecked()
+        proposals = self._project_state.advice.opens_with_proposal
 
         def work(report: Report) -> list[Hit]:
-            return self._searcher.search(query, exact=exact, whole=whole, report=report)
+            return self._searcher.search(query, exact=exact, whole=whole, proposals=proposals, report=report)
 
         def show(hits: list[Hit]) -> None:
             self.hits = hits
@@ -121,6 +122,8 @@ class SearchScreen(QWidget):
             text, shaded = excerpt(hit.text, hit.span)
             remark = "" if hit.rival is None else self.tr("in conflict: {0}").format(hit.rival)
             wording = TableWording(text, shaded, remark=remark, choice=number if hit.replaceable else None)
+        elif hit.in_proposal:
+            wording = TableWording(hit.text, remark=self.tr("in the proposal"))
         else:
             wording = TableWording(hit.text, remark=self.tr("in the ink: {0:.0%}").format(hit.score))
         return Row(label, hit.line_id, hit.place_in, [wording])
@@ -129,12 +132,15 @@ class SearchScreen(QWidget):
         chosen = [hit for number, hit in enumerate(self.hits) if number in self.table.content.ticked]
         wording = self.wording.text()
         review = self._project_state.review
+        proposals = self._project_state.advice.opens_with_proposal
 
         def work(report: Report) -> int:
-            return replace_hits(review, chosen, wording)
+            return replace_hits(review, chosen, wording, proposals=proposals, report=report)
 
         def show(changed: int) -> None:
             self.undo.setEnabled(changed > 0)
+            if changed:
+                self._project_state.step_taken.emit()
             self.search(self.tr("Lines changed: {0}. Unreviewed ones still wait for your approval.").format(changed))
 
         self.replace.setEnabled(False)

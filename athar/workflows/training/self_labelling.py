@@ -25,8 +25,8 @@ _SHORTEST_LINE = 9
 _LEAST_CONFIDENCE = 0.7
 # A transcript belongs to a line if this percentage of their letters is the same.
 _LEAST_SIMILARITY = 58
-# An edition's wording may score this many nats further below the ink's reading than a suggestion may.
-_EDITION_SLACK = 4.0
+# An edition's wording may score this many nats further below the ink's reading than a proposal may.
+_EDITION_SLACK = 2.0
 
 
 @dataclass(frozen=True)
