@@ -111,7 +111,7 @@ def test_changing_the_settings_leaves_jobs_and_typing_alone(window, qtbot, qapp,
         assert (window.isRightToLeft(), editor.text[:5]) == (True, "زيادة")
         assert editor.document().defaultFont().pixelSize() == pytest.approx(1.5 * usual_size, rel=0.1)
         assert len(window.opened.project_state.pages) == 4
-    # The enlarged line is longer than the view, and has to be seen to its end.
+        # The enlarged line is longer than the view, and has to be seen to its end.
         press("End", "Return")
         assert lines_of(project)[1].decision.text.startswith("زيادة")
     finally:

@@ -1,6 +1,7 @@
 """This module says how likely each word of a proposal is to be right, and which ones a person should look at."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
@@ -10,24 +11,25 @@ from athar.evidence.suggestions.proposed_wordings import ProposedWording
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
 from recognizer.calibration import Features, logit, predict
 from recognizer.language.letter_folding import UNDOTTED, letters
+from recognizer.reading import Reading
 
 DOUBTFUL_BELOW = 0.82
 """A word whose confidence is below this is doubtful."""
 
 COEFFICIENTS: Features = {
-    "bias": 0.0412,
-    "lattice": 0.1154,
-    "neighbours": 0.0565,
-    "unchanged": 0.8102,
-    "changed": 0.4952,
-    "changed letters": -0.5929,
-    "changed and undotted": -1.3502,
-    "peaks": 0.0707,
-    "length": 0.1816,
-    "width": -0.2306,
-    "fluency": 0.3484,
-    "in context": 0.0141,
-    "oddest letter": 0.1629,
+    "bias": -0.1735,
+    "lattice": 0.112,
+    "neighbours": 0.0398,
+    "unchanged": 0.8576,
+    "changed": 0.838,
+    "changed letters": -0.7015,
+    "changed and undotted": -1.4865,
+    "peaks": 0.0422,
+    "length": 0.0622,
+    "width": -0.2292,
+    "fluency": 0.2386,
+    "in context": 0.0124,
+    "oddest letter": 0.0522,
 }
 """These coefficients predict whether a proposed word is right. `benchmarks/teaching/fit_confidence.py` fits them.
 
@@ -43,6 +45,9 @@ _UNREVIEWED_SHARE = 0.35
 # A parallel's supported wording starts from at least this chance, since the language model may not know the word.
 _LEAST_SUPPORTED = 0.45
 _USUAL_WORD_LENGTH = 5
+_DOTTED = frozenset("بتثنيفقجخذزشضظغ")
+# The network sees dots that the scribe left out about this often, for each time that it rightly sees none.
+_UNSEEN_OMISSIONS = 0.5
 
 
 def _letters_of(wording: ProposedWording) -> str:
@@ -93,6 +98,19 @@ def proposal_features(analysis: LineAnalysis, wordings: Sequence[ProposedWording
             }
         )
     return found
+
+
+def undotted_share(readings: Sequence[Reading]) -> float:
+    """Return how often these readings have a letter without its dots, among the letters that should have some."""
+    counts = Counter("".join(reading.visual for reading in readings))
+    undotted = sum(counts[char] for char in UNDOTTED)
+    return undotted / max(undotted + sum(counts[char] for char in _DOTTED), 1)
+
+
+def chance_of_dots(text: str, undotted: float) -> float:
+    """Return the chance that the ink has all the dots of this text, in a hand with this `undotted_share`."""
+    dotted_letters = sum(char in _DOTTED for char in text)
+    return (1 - _UNSEEN_OMISSIONS * undotted) ** dotted_letters
 
 
 def with_witness(confidence: float, verdict: Verdict | None, *, unreviewed: bool) -> float:

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from athar.domain import Advice, Difference, Match, Parallel, ParallelState, Verdict
 from athar.domain.word_correspondence import attach
 from athar.evidence.parallels.check_parallel_against_ink import compare_match
+from athar.evidence.suggestions.proposal_confidence import undotted_share
 from athar.evidence.suggestions.proposed_wordings import Gate
 from athar.evidence.suggestions.word_confidence_and_choices import Corrections, entries
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis
@@ -184,7 +185,10 @@ class Suggester:
         differences = compare_match(analysis, match) if match else ()
         is_unreviewed = bool(match and match.is_unreviewed_copy)
         gate = self._gate(analysis, nearby) if gated else Gate.OPEN
-        found = entries(analysis, self._corrections(reading), differences, gate=gate, unreviewed=is_unreviewed)
+        undotted = undotted_share(nearby or [reading])
+        found = entries(
+            analysis, self._corrections(reading), differences, gate=gate, unreviewed=is_unreviewed, undotted=undotted
+        )
         return Advice(found, _model_names(analysis.mixture, differences), parallel, differences)
 
     def advise(

@@ -4,7 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 
 from athar.domain import Difference, Entry, Proposal, ProposedWord, Source, Verdict
-from athar.evidence.suggestions.proposal_confidence import is_doubtful, proposal_confidences, with_witness
+from athar.evidence.suggestions.proposal_confidence import (
+    chance_of_dots,
+    is_doubtful,
+    proposal_confidences,
+    with_witness,
+)
 from athar.evidence.suggestions.proposed_wordings import Gate, ProposedWording, proposed_wordings
 from athar.evidence.suggestions.word_candidates import MOST_CHOICES, MOST_WORDS, Candidate
 from athar.evidence.suggestions.word_lattice_analysis import LineAnalysis, WordGroup
@@ -105,10 +110,12 @@ def entries(
     *,
     gate: Gate = Gate.BY_WORD,
     unreviewed: bool = False,
+    undotted: float = 0.0,
 ) -> tuple[Entry, ...]:
     """Return the line's entries in logical order.
 
     `differences` compare the reading with a unique parallel, which is `unreviewed` if it is a project's machine text.
+    `undotted` is the hand's `undotted_share`.
     """
     wordings = proposed_wordings(analysis, differences, gate)
     confidences = proposal_confidences(analysis, wordings, suits_text=gate is not Gate.SHUT)
@@ -117,6 +124,7 @@ def entries(
         group = wording.group
         ranked = _ranked_choices(analysis, wording, corrections or {})
         confidence = with_witness(own_confidence, wording.verdict, unreviewed=unreviewed)
+        confidence *= chance_of_dots(wording.text, undotted)
         proposed = ProposedWord(
             text=wording.text,
             source=wording.source,
