@@ -122,3 +122,17 @@ def test_an_approval_with_its_answers_is_undone_after_a_split_is(project):
     assert sum(len(half.remarks) for half in lines_of(project)[1:3]) == len(line.remarks)
     review.undo_layout()
     assert review.undo().standing == ()
+
+
+def test_dotted_words_are_less_sure_in_a_hand_that_leaves_out_dots():
+    suggester = Suggester(load_language_model(None))
+    line = reading(frames_of("قال الشيخ له"))
+
+    def confidences(neighbour):
+        advice = suggester.advise("", line, nearby=[line, reading(frames_of(neighbour))])
+        return [entry.proposed.confidence for entry in advice.entries]
+
+    _, dotted, plain = confidences("ثم نظر في كتاب")
+    _, doubted, still_plain = confidences("ٮم ٮظر ڡي كٮاٮ")
+    assert doubted < 0.8 * dotted
+    assert still_plain == pytest.approx(plain)
