@@ -22,9 +22,10 @@ from athar.workflows.report import Report
 from athar.workflows.training.cut_real_training_lines import marked_pages
 from athar.workflows.training.train_recogniser import LineSet
 from recognizer.geometry import likely_angles, overlap, rounded
-from recognizer.layout.finder import FoundLine, LineFinder
+from recognizer.layout.finder import LineFinder
 from recognizer.layout.line_band import Band
 from recognizer.layout.region_kinds import Region
+from recognizer.layout.survey import FoundLine
 from recognizer.synthesis.filler_writing import InkSupply, strip_of
 from recognizer.synthesis.manuscript_layout import WrittenLine
 from recognizer.synthesis.manuscript_photographs import Photograph, photograph_page

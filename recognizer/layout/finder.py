@@ -1,7 +1,6 @@
 """This module finds a page's lines by running the line-finding network through ONNX Runtime."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -9,14 +8,13 @@ import numpy as np
 from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import Points
 from recognizer.layout.blocks import right_way_up
+from recognizer.layout.body_by_geometry import regions_by_geometry
 from recognizer.layout.join_pieces import mend
 from recognizer.layout.line_band import Band
 from recognizer.layout.line_polygons import outlines
 from recognizer.layout.model_file import LayoutModel
 from recognizer.layout.network import MULTIPLE, prepare, wire
-from recognizer.layout.print_rows import TypeArea, type_areas
-from recognizer.layout.reading_order import in_reading_order
-from recognizer.layout.region_kinds import Region
+from recognizer.layout.survey import Survey
 from recognizer.layout.trace_lines import Trace, trace_lines
 from recognizer.onnx_graph import Builder, session
 
@@ -27,55 +25,6 @@ _MOST_PIXELS = 2_400_000
 _THINNEST = 22
 _THICKEST = 56
 _LONGEST_SIDE = 16_000
-
-
-@dataclass(frozen=True)
-class FoundLine:
-    """A found line has its outline in the page's pixels, its region, and the number of its block."""
-
-    polygon: Points
-    baseline: Points
-    """The baseline runs from left to right when the line stands upright."""
-    region: Region
-    block: int
-
-
-@dataclass(frozen=True)
-class Survey:
-    """A survey holds the lines that the network found on a page, before they have regions, an order or outlines."""
-
-    bands: Sequence[Band]
-    """The bands are measured in the pixels of `darkness`."""
-    darkness: Floats
-    """This is the network's input, which shows the page at `scale` times its size."""
-    scale: float
-    size: tuple[int, int]
-    """These are the width and the height of the page itself."""
-
-    def outlined(self, placed: Sequence[tuple[Band, Region, int]]) -> list[FoundLine]:
-        """Return lines in the page's pixels, for bands that each come with a region and a block number."""
-        # The shift keeps the centres of the pixels aligned.
-        shift = 0.5 - 0.5 * self.scale
-        to_page = np.array([[1, 0, shift], [0, 1, shift]]) / self.scale
-        bands = [band.transformed(to_page) for band, _, _ in placed]
-        polygons = outlines(bands, self.darkness, self.scale)
-        lines = []
-        for band, polygon, (_, region, block) in zip(bands, polygons, placed, strict=True):
-            baseline = tuple((x, y) for x, y in np.clip(band.baseline, 0, self.size).tolist())
-            lines.append(FoundLine(polygon, baseline, region, block))
-        return lines
-
-    def as_manuscript(self) -> list[FoundLine]:
-        """Return the lines in reading order, taking the page for a manuscript with text, catchword and margins."""
-        height, width = self.darkness.shape
-        placed = []
-        for number, block in enumerate(in_reading_order(self.bands, width, height), 1):
-            placed += [(band, block.region, number) for band in block.bands]
-        return self.outlined(placed)
-
-    def type_areas(self) -> list[TypeArea]:
-        """Return the rows of each page in the image, taking it for a printed book."""
-        return type_areas(self.bands, self.darkness) if self.bands else []
 
 
 class _OnnxLayers(Builder):
@@ -166,4 +115,6 @@ class LineFinder:
                 darkness = _darkness(page, scale)
                 traces = self._trace(darkness)
         bands = right_way_up(traces) if traces else []
-        return Survey(bands, darkness, scale, (page.shape[1], page.shape[0]))
+        return Survey(
+            bands, regions_by_geometry(bands, *darkness.shape[::-1]), darkness, scale, (page.shape[1], page.shape[0])
+        )

@@ -12,6 +12,8 @@ from recognizer.geometry import Points, axes, likely_angles, rounded
 
 # The line on which the letters sit lies this share of the thickness below the middle.
 _BASELINE = 0.1
+# A long line turns a corner if it leaves its chord by more than this many thicknesses.
+_BENT = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,17 @@ class Band:
         weights = np.minimum(heights / y_scale, thickness) ** 2
         curve = np.polynomial.Polynomial.fit(xs, middles, degree, w=weights)
         spine = np.column_stack([xs, curve(xs)])[::16] + origin
+        if np.ptp(curve(xs)) > _BENT * thickness and span[0] > 8 * thickness:
+            return Band._along_bend(np.column_stack([xs, middles])[heights > 0] + origin, polygon, line_axes)
         return Band(spine @ line_axes, thickness)
+
+    @staticmethod
+    def _along_bend(middles: Floats, polygon: Points, line_axes: Floats) -> "Band":
+        """Return the band through the middles of a polygon's columns, for a line that turns a corner."""
+        unsmoothed = Band(middles @ line_axes, 1).resampled(96).spine
+        spine = np.vstack([unsmoothed[0], unsmoothed.reshape(-1, 4, 2).mean(1)[1:-1], unsmoothed[-1]])
+        area = cv2.contourArea(np.array(polygon, np.float32))
+        return Band(spine, 1.1 * area / Band(spine, 1).length)
 
     @cached_property
     def angle(self) -> float:

@@ -1,4 +1,4 @@
-"""This module fills a synthetic manuscript page with prose, verse, a catchword, and glosses at any angle."""
+"""This module fills a synthetic manuscript page with its main text, as prose, verse or columns, and a catchword."""
 
 import math
 from collections.abc import Sequence
@@ -13,8 +13,6 @@ from recognizer.geometry import axes
 from recognizer.layout.line_band import Band
 from recognizer.layout.region_kinds import Region
 from recognizer.synthesis.filler_writing import InkSupply
-
-_GLOSS_ANGLES = np.radians([-45, -45, -45, 45, 135, -135, 90, -90, 0, 0, 0, 180, -20, 160])
 
 
 @dataclass(frozen=True)
@@ -68,22 +66,26 @@ class Leaf:
         self._taken = np.pad(np.zeros((height - 16, width - 16), np.uint8), 8, constant_values=1)
         self._supplies = supplies
         self._rng = rng
-        self.supply = self._any_supply()
-        inner, outer = rng.permutation([rng.uniform(0.04, 0.16), rng.uniform(0.06, 0.36)])
+        self.supply = self.any_supply()
+        inner, outer = rng.permutation([rng.uniform(0.02, 0.18), rng.uniform(0.05, 0.36)])
         self.left = width * inner
         self.right = width * (1 - outer)
-        self.top = height * rng.uniform(0.05, 0.2)
-        self.bottom = height * rng.uniform(0.76, 0.91)
+        self.top = height * rng.uniform(0.05, 0.22)
+        self.bottom = height * rng.uniform(0.76, 0.93)
         self.rows = round(math.exp(rng.uniform(math.log(7), math.log(36))))
         self.pitch = (self.bottom - self.top) / self.rows
         spacing = rng.uniform(0.72, 1.3) if rng.random() < 0.88 else rng.uniform(1.4, 2.2)
         self.size = float(np.clip(self.pitch / spacing, 17, (self.right - self.left) / 6))
         self.gutters: list[float] = []
+        self.panels: list[Floats] = []
+        """Each panel is the left, top, right and bottom of a row that holds a heading."""
+        self._is_ruled = False
 
-    def _any_supply(self) -> InkSupply:
+    def any_supply(self) -> InkSupply:
+        """Return the writing of a random hand."""
         return self._supplies[int(self._rng.integers(len(self._supplies)))]
 
-    def _write(
+    def write(
         self, strip: Pixels, centre: Floats, angle: float, pitch: float, region: Region, block: int, sag: float = 0.0
     ) -> None:
         """Add a strip to the page, bent into a parabola by `sag` pixels, and record it as a line."""
@@ -98,11 +100,16 @@ class Leaf:
         thickness = float(np.clip(1.05 * pitch, 0.85 * size, 1.15 * size))
         self.lines.append(WrittenLine(Band(spine, thickness), region, block))
 
-    def _reserve(self, lines: Sequence[WrittenLine], gap: float) -> None:
+    def reserve(self, lines: Sequence[WrittenLine], gap: float) -> None:
         """Keep later glosses at least `gap` pixels away from these lines."""
         for line in lines:
             ring = line.band.lengthened(gap).ring(0.9 + 2 * gap / line.band.thickness)
             cv2.fillPoly(self._taken, [ring.astype(np.int32)], (1,))
+
+    def is_taken(self, points: Floats) -> Floats:
+        """Say for each point whether it is too near to some writing, or to the leaf's edge, for a gloss."""
+        inside = np.clip(points, 0, np.array(self._taken.shape[::-1]) - 1).astype(int)
+        return np.asarray(self._taken[inside[..., 1], inside[..., 0]] > 0)
 
     def _row_strips(self, kind: str, taper: float, gutter: float) -> list[tuple[Pixels, float]]:
         """Return the strips of one row from right to left, each with the x of its centre.
@@ -118,11 +125,13 @@ class Leaf:
             right = self.supply.cut(half, size, rng)
             left = self.supply.cut(half, size, rng)
             # Editors mark the halves of a verse as one line if they stand close, and as two if they are far apart.
-            if gutter > 3 * size:
+            if gutter > 3 * size or self._is_ruled:
                 return [(right, middle + (half + gutter) / 2), (left, middle - (half + gutter) / 2)]
             return [(np.hstack([left, np.zeros((len(left), round(gutter)), np.float32), right]), middle)]
         if kind == "heading":
-            strip = self.supply.cut(max(1.5 * size, measure * rng.uniform(0.15, 0.8)), size * rng.uniform(1, 1.25), rng)
+            heading_size = max(size, min(size * rng.uniform(1, 1.6), 1.2 * self.pitch))
+            supply = self.supply if rng.random() < 0.6 else self.any_supply()
+            strip = supply.cut(max(1.5 * size, measure * rng.uniform(0.15, 0.8)), heading_size, rng)
             if rng.random() < 0.4:
                 strip = _with_long_stroke(strip, rng)
             return [(strip * rng.uniform(0.4, 1), middle)]
@@ -147,11 +156,14 @@ class Leaf:
         measure = self.right - self.left
         gutter = self.size * (rng.uniform(0.4, 2) if rng.random() < 0.8 or measure < 13 * self.size else 4)
         # With 0 the page is all prose, with 1 it is all verse, and with 0.25 it changes between the two.
-        verse = rng.choice([0, 0.25, 1], p=[0.55, 0.3, 0.15])
-        if verse == 1:
-            self.gutters = [(self.left + self.right + side * 0.5 * gutter) / 2 for side in (-1, 1)]
+        verse = rng.choice([0, 0.25, 1], p=[0.6, 0.2, 0.2])
+        # Two columns with a rule between them are two sets of lines, whether they hold verse or prose.
+        self._is_ruled = verse == 1 and rng.random() < 0.4
+        if self._is_ruled:
+            offsets = np.array([-0.25, 0.25]) * gutter * rng.integers(2)
+            self.gutters = ((self.left + self.right) / 2 + offsets).tolist()
         rows = self.rows if rng.random() < 0.85 else int(rng.integers(max(4, self.rows // 3), self.rows + 1))
-        first_colophon_row = rows - rng.integers(3, 8) if rng.random() < 0.1 and rows > 10 else rows
+        first_colophon_row = rows - rng.integers(3, 8) if rng.random() < 0.14 and rows > 10 else rows
         looseness = rng.random() ** 2 * min(1, self.pitch / self.size)
         sag = rng.normal(0, 0.25 * looseness) * self.size
         fan = rng.normal(0, 0.05 * looseness)
@@ -163,17 +175,21 @@ class Leaf:
             if row >= first_colophon_row:
                 taper = 1 - (row - first_colophon_row + 1) / (rows - first_colophon_row + 0.7)
                 strips = self._row_strips("colophon", taper, gutter)
+            elif rng.random() < (0.15 if row < 2 else 0.04):
+                strips = self._row_strips("heading", inset, gutter)
+                row_top = self.top + row * self.pitch
+                self.panels.append(np.array([self.left, row_top, self.right, row_top + self.pitch]))
             else:
-                strips = self._row_strips("heading" if rng.random() < 0.04 else kind, inset, gutter)
+                strips = self._row_strips(kind, inset, gutter)
             slope = fan * (row / rows - 0.3) + rng.normal(0, 0.2 * looseness * self.pitch / measure)
             y = self.top + (row + 0.5 + rng.normal(0, 0.05 * looseness)) * self.pitch
             for strip, x in strips:
                 centre = np.array([x, y + slope * (x - (self.left + self.right) / 2)])
                 bend = (sag + rng.normal(0, 0.06 * looseness * self.size)) * (strip.shape[1] / measure) ** 2
-                self._write(strip, centre, slope, self.pitch, Region.BODY, 0, bend)
+                self.write(strip, centre, slope, self.pitch, Region.BODY, 0, bend)
         self.bottom = self.top + rows * self.pitch
-        gap = self.size * rng.uniform(0.15, 0.7)
-        self._reserve(self.lines, 0.1 * self.size)
+        gap = self.size * rng.uniform(0.05, 0.7)
+        self.reserve(self.lines, 0.1 * self.size)
         self.keep_clear(self.left - gap, self.top - gap / 2, self.right + gap, self.bottom + gap / 2)
 
     def keep_clear(self, left: float, top: float, right: float, bottom: float) -> None:
@@ -191,56 +207,5 @@ class Leaf:
         drop = size * rng.uniform(0.55, 1.6) + length / 2 * math.sin(-angle)
         centre = np.array([max(self.left + length * rng.uniform(-0.3, 0.7), length * 0.6), self.bottom + drop])
         if centre[1] + size < len(self.ink):
-            self._write(self.supply.cut(length, size, rng), centre, angle, size, Region.CATCHWORD, -1)
-            self._reserve(self.lines[-1:], size)
-
-    def _free_span(self, centre: Floats, angle: float, size: float, reach: float) -> tuple[float, float]:
-        """Return how far a line through `centre` can run backwards (a negative number) and forwards."""
-        steps = np.arange(-round(reach / 3), round(reach / 3) + 1) * 3.0
-        grid = np.stack(np.meshgrid(steps, np.array([-0.35, 0, 0.35]) * size), -1) @ axes(angle) + centre
-        x, y = np.clip(grid, 0, np.array(self._taken.shape[::-1]) - 1).astype(int).transpose(2, 0, 1)
-        blocked = steps[self._taken[y, x].any(0)]
-        back = blocked[blocked <= 0].max(initial=-reach)
-        ahead = blocked[blocked >= 0].min(initial=reach)
-        return float(back), float(ahead)
-
-    def write_gloss(self, size: float, reach: float) -> None:
-        """Write a gloss of one or more lines in a random free place, as far as there is room for it.
-
-        The writing is `size` pixels high, and each line extends at most `reach` times that height to either side.
-        """
-        rng = self._rng
-        places = rng.random((20, 2)) * self.ink.shape[::-1]
-        free = places[self._taken[places[:, 1].astype(int), places[:, 0].astype(int)] == 0]
-        if not len(free):
-            return
-        centre = free[0]
-        angle = rng.choice(_GLOSS_ANGLES) + rng.normal(0, rng.choice([0.02, 0.2]))
-        supply = self.supply if rng.random() < 0.4 else self._any_supply()
-        pitch = size * rng.uniform(0.7, 1.1)
-        tone = rng.uniform(0.55, 1)
-        first = len(self.lines)
-        for _ in range(rng.choice([1, 2, 3, 5, 8, 14])):
-            back, ahead = self._free_span(centre, angle, size, reach * size)
-            length = (ahead - back) * rng.uniform(0.9, 1) - 0.2 * size
-            if length < 1.3 * size:
-                break
-            centre = centre + axes(angle)[0] * (back + ahead) / 2
-            strip = supply.cut(length, size, rng) * tone
-            self._write(strip, centre, angle + rng.normal(0, 0.01), pitch, Region.MARGIN, first + 1)
-            centre = centre + axes(angle)[1] * pitch
-        self._reserve(self.lines[first:], size * rng.uniform(0.3, 1.2))
-
-    def write_between_lines(self) -> None:
-        """Write short glosses above words of the main text, if its lines stand far enough apart."""
-        rng = self._rng
-        size = max(11, self.size * 0.5)
-        if self.pitch < 0.9 * self.size + 0.8 * size:
-            return
-        glossed = [line for line in self.lines if line.region is Region.BODY and rng.random() < 0.5]
-        for line in glossed:
-            length = min(size * rng.uniform(1.5, 6), line.band.length)
-            centre = line.band.at(np.array([rng.uniform(length / 2, line.band.length - length / 2)]))[0]
-            centre[1] -= 0.45 * self.size + 0.4 * size
-            strip = self.supply.cut(length, size, rng) * rng.uniform(0.5, 1)
-            self._write(strip, centre, rng.normal(0, 0.04), size, Region.MARGIN, len(self.lines) + 1)
+            self.write(self.supply.cut(length, size, rng), centre, angle, size, Region.CATCHWORD, -1)
+            self.reserve(self.lines[-1:], size)

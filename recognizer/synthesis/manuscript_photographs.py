@@ -10,6 +10,13 @@ from numpy.random import Generator
 from recognizer.array_types import Pixels
 from recognizer.synthesis import stains_and_stamps
 from recognizer.synthesis.filler_writing import InkSupply
+from recognizer.synthesis.manuscript_glosses import (
+    GlossStyle,
+    write_between_lines,
+    write_gloss,
+    write_head_or_foot,
+    write_round_corner,
+)
 from recognizer.synthesis.manuscript_layout import Leaf, WrittenLine
 
 _HEIGHT = 1000
@@ -25,24 +32,43 @@ class Photograph:
     """This holds the lines of each page in the image, beginning with the right-hand page."""
 
 
+def _crowd_margins(leaf: Leaf, rng: Generator) -> None:
+    """Fill the margins with long glosses, which may be nearly as large as the main text and touch it."""
+    size = float(np.clip(leaf.size * rng.uniform(0.5, 0.95), 13, 36))
+    if rng.random() < 0.3:
+        write_round_corner(leaf, size, rng)
+    for _ in range(rng.integers(4)):
+        write_head_or_foot(leaf, size, rng)
+    for _ in range(rng.choice([4, 12, 40])):
+        style = GlossStyle(size * rng.uniform(0.9, 1.1), rng.uniform(2, 10), rng.uniform(0, 0.5), 25)
+        write_gloss(leaf, style, rng)
+
+
 def _write_usual_page(leaf: Leaf, rng: Generator) -> None:
     """Write a main text, and sometimes a frame, a catchword and glosses."""
     leaf.write_body()
-    if rng.random() < 0.4:
+    if leaf.gutters or rng.random() < 0.3:
         stains_and_stamps.rule(leaf, rng)
     if rng.random() < 0.55:
         leaf.write_catchword()
     if rng.random() < 0.5:
-        leaf.write_between_lines()
-    size = np.clip(leaf.size * rng.uniform(0.45, 0.8), 13, 40)
-    for _ in range(rng.choice([0, 2, 5, 12, 40], p=[0.25, 0.2, 0.2, 0.2, 0.15])):
-        leaf.write_gloss(size * rng.uniform(0.9, 1.1), rng.uniform(1.5, 9))
+        write_between_lines(leaf, rng)
+    if rng.random() < 0.35:
+        _crowd_margins(leaf, rng)
+    size = float(np.clip(leaf.size * rng.uniform(0.45, 0.85), 13, 40))
+    for _ in range(rng.choice([0, 2, 5, 12, 30], p=[0.35, 0.25, 0.2, 0.12, 0.08])):
+        line_count = int(rng.choice([1, 1, 2, 3, 5, 8, 14]))
+        style = GlossStyle(size * rng.uniform(0.9, 1.1), rng.uniform(1, 8), rng.uniform(0.2, 1.2), line_count)
+        write_gloss(leaf, style, rng)
 
 
 def _write_scattered_notes(leaf: Leaf, rng: Generator) -> None:
     """Fill the page with notes, and no main text."""
-    for _ in range(rng.integers(3, 40)):
-        leaf.write_gloss(leaf.size * rng.uniform(0.7, 1.1), rng.uniform(1, 8))
+    gap = rng.uniform(0, 0.8)
+    size = min(leaf.size, rng.uniform(16, 60))
+    for _ in range(rng.integers(3, 90)):
+        line_count = int(rng.choice([1, 2, 3, 5, 8, 14]))
+        write_gloss(leaf, GlossStyle(size * rng.uniform(0.8, 1.2), rng.uniform(1, 7), gap, line_count), rng)
 
 
 def photograph_page(supplies: Sequence[InkSupply], rng: Generator, *, odd: float = 0.0) -> Photograph:
@@ -59,7 +85,7 @@ def photograph_page(supplies: Sequence[InkSupply], rng: Generator, *, odd: float
     for leaf in leaves:
         if kind >= odd:
             _write_usual_page(leaf, rng)
-        elif kind >= odd * 0.3:
+        elif kind >= odd * 0.2:
             _write_scattered_notes(leaf, rng)
         stains_and_stamps.mark(leaf, rng)
     ink = np.hstack([leaf.ink for leaf in reversed(leaves)])

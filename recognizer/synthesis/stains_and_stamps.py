@@ -48,7 +48,7 @@ def _ornament(height: int, width: int, rng: Generator) -> Pixels:
 
 
 def rule(leaf: Leaf, rng: Generator) -> None:
-    """Draw a frame round the main text and between the halves of verse, and sometimes ruling or a headpiece."""
+    """Draw a frame round the main text, its columns and its headings, and sometimes ruling or a headpiece."""
     tone = rng.uniform(0.3, 0.9)
     gap = leaf.size * rng.uniform(0.1, 0.4)
     for _ in range(rng.integers(1, 5)):
@@ -58,6 +58,11 @@ def rule(leaf: Leaf, rng: Generator) -> None:
         gap += rng.uniform(2, 7)
     for x in leaf.gutters:
         cv2.line(leaf.ink, (int(x), near[1]), (int(x), far[1]), (tone,), int(rng.integers(1, 3)))
+    for left, top, right, bottom in (panel.astype(int).tolist() for panel in leaf.panels):
+        cv2.rectangle(leaf.ink, (left, top), (right, bottom), (tone,), int(rng.integers(1, 4)))
+        side = (right - left) // 11
+        for x in (left + side / 2, right - side / 2):
+            stamp(leaf.ink, _ornament(bottom - top, side, rng), np.array([x, (top + bottom) / 2]), 0)
     if rng.random() < 0.15:
         for y in np.arange(leaf.top, leaf.bottom, leaf.pitch):
             cv2.line(leaf.ink, (near[0], int(y)), (far[0], int(y)), (tone * 0.6,), 1)
@@ -70,11 +75,12 @@ def rule(leaf: Leaf, rng: Generator) -> None:
 
 def _seal(leaf: Leaf, rng: Generator) -> Pixels:
     """Return the ink of an oval seal, with Arabic or Latin writing in it."""
-    width, height = rng.integers(30, 130, 2).tolist()
+    width = int(rng.integers(30, 160))
+    height = round(width * rng.uniform(0.6, 1.1))
     inside = np.zeros((height, width), np.float32)
     oval = ((width / 2, height / 2), (width - 4, height - 4), 0)
     cv2.ellipse(inside, oval, (1,), -1)
-    if rng.random() < 0.5:
+    if rng.random() < 0.35:
         face = np.vstack([leaf.supply.cut(70, 24, rng)[4:20] for _ in range(4)])
         if rng.random() < 0.6:
             face = 1 - face
@@ -95,7 +101,7 @@ def _distances_from_ends(count: int) -> Pixels:
 def _missing_paper(shape: tuple[int, ...], rng: Generator) -> Pixels:
     """Return a mask that is 1 where worm holes and ragged edges have removed the paper."""
     gone = np.zeros(shape, np.float32)
-    nests = rng.integers(1, 9) if rng.random() < 0.35 else 0
+    nests = rng.integers(1, 9) if rng.random() < 0.45 else 0
     for _ in range(nests):
         nest = rng.beta(0.5, 0.5, 2) * shape[::-1]
         width = int(rng.integers(1, 6))
@@ -128,9 +134,9 @@ def _banner(length: int, rng: Generator) -> Pixels:
 
 
 def mark(leaf: Leaf, rng: Generator) -> None:
-    """Add seals, blots, stray strokes and a librarian's pencilled number to the leaf."""
+    """Add seals, blots, stray strokes and a librarian's pencilled numbers to the leaf."""
     ink = leaf.ink
-    for _ in range(rng.poisson(0.5)):
+    for _ in range(rng.poisson(0.8)):
         stamp(ink, _seal(leaf, rng), _random_point(ink, rng), rng.uniform(-3, 3))
     for _ in range(rng.poisson(5)):
         centre = _random_point(ink, rng).tolist()
@@ -139,8 +145,8 @@ def mark(leaf: Leaf, rng: Generator) -> None:
     for _ in range(rng.poisson(0.5)):
         trail = _random_point(ink, rng) + rng.normal(rng.normal(0, 3, 2), 4, (rng.integers(4, 25), 2)).cumsum(0)
         cv2.polylines(ink, [trail.astype(np.int32)], False, (rng.uniform(0.15, 0.8),), int(rng.integers(1, 4)))
-    if rng.random() < 0.45:
-        corner = np.array([rng.choice([0.08, 0.9]), rng.choice([0.03, 0.03, 0.97])]) * ink.shape[::-1]
+    for _ in range(rng.poisson(0.8)):
+        corner = np.array([rng.choice([0.08, 0.9, rng.random()]), rng.choice([0.03, 0.03, 0.94])]) * ink.shape[::-1]
         text = str(rng.integers(1, 300)) if rng.random() < 0.7 else _latin_word(rng)
         number = _latin_strip(text, rng.uniform(20, 50), rng)
         rows, columns = np.indices(number.shape, np.float32)

@@ -10,7 +10,7 @@ from torch.nn import functional
 from recognizer.array_types import Floats
 from recognizer.layout.model_file import LayoutModel
 from recognizer.layout.network import AXIS, CORES, MULTIPLE, THICKNESS, WAY, wire
-from recognizer.training.network import TrainableNetwork
+from recognizer.training.network import TrainableNetwork, convolve_and_normalise
 from recognizer.training.page_samples import Pages, Piece, cut_piece
 from recognizer.training.schedule import ROUND, Schedule
 from recognizer.training.training_run import TrainingRun
@@ -31,7 +31,7 @@ class PageNetwork(TrainableNetwork):
         if name not in self.convolutions:
             self.convolutions[name] = nn.Conv2d(*channels, kernel, stride, kernel // 2, bias=False)
             self.norms[name] = nn.BatchNorm2d(channels[1], momentum=0.02)
-        return torch.as_tensor(self.norms[name](self.convolutions[name](x)))
+        return convolve_and_normalise(self.convolutions[name], self.norms[name], x)
 
     def add(self, x: Tensor, y: Tensor) -> Tensor:
         return x + y
@@ -67,7 +67,7 @@ class PageTrainer(TrainingRun):
         if base:
             self.network.adopt(base.weights)
         super().__init__(self.network, schedule, device)
-        self._fixed_statistics_after = 0 if base else schedule.steps // 3
+        self._fixed_statistics_after = 0 if base else schedule.steps // 5
 
     def _stack(self, arrays: list[Floats]) -> Tensor:
         return torch.from_numpy(np.stack(arrays)).to(self.device)

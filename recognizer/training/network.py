@@ -15,6 +15,19 @@ from recognizer.array_types import Floats
 from recognizer.model import Architecture
 
 
+def convolve_and_normalise(convolution_layer: nn.Module, norm_layer: nn.Module, x: Tensor) -> Tensor:
+    """Apply a convolution and its batch normalisation."""
+    convolution = cast(nn.Conv2d, convolution_layer)
+    norm = cast(nn.BatchNorm2d, norm_layer)
+    if norm.training:
+        return torch.as_tensor(norm(convolution(x)))
+    # With fixed statistics the normalisation can scale the small kernel in place of the large output.
+    gain = norm.weight / (norm.get_buffer("running_var") + norm.eps).sqrt()
+    kernel = convolution.weight * gain[:, None, None, None]
+    bias = norm.bias - norm.get_buffer("running_mean") * gain
+    return nn.functional.conv2d(x, kernel, bias, convolution.stride, convolution.padding)
+
+
 class TrainableNetwork(nn.Module):
     """This base class converts a network's weights to and from the arrays that a model file holds."""
 
@@ -61,18 +74,6 @@ class Network(TrainableNetwork):
         # This output bypasses the LSTMs. Its loss teaches the convolutions to read long before the LSTMs could.
         self.shortcut = nn.Linear(width, labels * architecture.frames)
 
-    def _convolve(self, index: int, x: Tensor) -> Tensor:
-        """Apply convolution `index` and its batch normalisation."""
-        convolution = cast(nn.Conv2d, self.convolutions[index])
-        norm = cast(nn.BatchNorm2d, self.norms[index])
-        if norm.training:
-            return torch.as_tensor(norm(convolution(x)))
-        # With fixed statistics the normalisation can scale the small kernel in place of the large output.
-        gain = norm.weight / (norm.get_buffer("running_var") + norm.eps).sqrt()
-        kernel = convolution.weight * gain[:, None, None, None]
-        bias = norm.bias - norm.get_buffer("running_mean") * gain
-        return nn.functional.conv2d(x, kernel, bias, convolution.stride, convolution.padding)
-
     def forward(self, ink: Tensor) -> tuple[Tensor, Tensor]:
         """Return the log-probabilities of the main output and of the shortcut.
 
@@ -80,7 +81,7 @@ class Network(TrainableNetwork):
         """
         x = ink.contiguous(memory_format=torch.channels_last)
         for index in range(len(self.convolutions)):
-            y = self._convolve(index, x)
+            y = convolve_and_normalise(self.convolutions[index], self.norms[index], x)
             x = torch.relu_(y + x if self.architecture.is_residual(index) else y)
         x = self.projection(x.permute(3, 0, 2, 1).flatten(2))
         early = self.shortcut(torch.relu(x))

@@ -20,14 +20,14 @@ from recognizer.synthesis.photograph_ink import clouds
 
 SIDE = 352
 """A piece is a square with sides of this many pixels."""
-STORED_SIDE = 1300
+STORED_SIDE = 1900
 """Real pages are reduced until their longer side has at most this many pixels."""
 
 # A piece is scaled so that a line chosen from the page has a thickness in this range, in pixels.
-_THICKNESSES = (11, 75)
+_THICKNESSES = (14, 70)
 # The background counts only this much on a page where some lines may not be marked.
 _UNMARKED_WEIGHT = 0.4
-_SYNTHETIC_PAGES = 1800
+_SYNTHETIC_PAGES = 2200
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,11 @@ class MarkedPage:
     def cores(self) -> list[Band]:
         """Return the bands shortened at both ends, to the length that the network should mark."""
         return [band.lengthened(-min(CORE_INSET * band.thickness, 0.35 * band.length)) for band in self.bands]
+
+    @cached_property
+    def spines(self) -> Floats:
+        """Return five points of each band's spine, in one array."""
+        return np.reshape([band.resampled(5).spine for band in self.bands], (-1, 5, 2))
 
 
 @dataclass(frozen=True)
@@ -99,7 +104,7 @@ class SyntheticPages:
 def _random_view(page: MarkedPage, rng: Generator) -> Floats:
     """Return an affine matrix from the page to a random piece, which often lies around the end of a line."""
     centre = (0.08 + 0.84 * rng.beta(0.6, 0.6, 2)) * page.pixels.shape[::-1]
-    scale = 1050 / max(page.pixels.shape) * math.exp(rng.normal(0, 0.22))
+    scale = 1050 / max(page.pixels.shape) * math.exp(rng.normal(0.12, 0.25))
     if page.bands:
         candidates = [page.bands[int(index)] for index in rng.integers(len(page.bands), size=2)]
         band = min(candidates, key=lambda candidate: candidate.length)
@@ -108,11 +113,14 @@ def _random_view(page: MarkedPage, rng: Generator) -> Floats:
             centre = band.spine[rng.choice([0, -1])] + rng.normal(0, 0.2 * SIDE / scale, 2)
     angle = rng.normal(0, 0.04) if rng.random() < 0.72 else rng.uniform(-math.pi, math.pi)
     linear = axes(angle) @ np.array([[math.exp(rng.normal(0, 0.1)), rng.normal(0, 0.05)], [0, 1]]) * scale
+    # Where no way up is taught, a mirror image is one more layout to learn from.
+    if not page.upright and rng.random() < 0.3:
+        linear = linear * (-1, 1)
     return np.column_stack([linear, SIDE / 2 - linear @ centre])
 
 
 def _augmented_image(page: Pixels, view: Floats, rng: Generator) -> Floats:
-    """Return the network's input for a view of the page, with random changes of pen, blur, tone and noise."""
+    """Return the network's input for a view of the page, with random changes of pen, blur, light and noise."""
     # The page is sampled twice as finely and then averaged, as a whole page is when it is reduced.
     fine = view * 2 + [[0, 0, 0.5], [0, 0, 0.5]]
     grey = cv2.warpAffine(page, fine, (2 * SIDE, 2 * SIDE), borderMode=cv2.BORDER_REPLICATE)
@@ -124,7 +132,12 @@ def _augmented_image(page: Pixels, view: Floats, rng: Generator) -> Floats:
     tone: Pixels = cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
     if rng.random() < 0.25:
         tone = cv2.GaussianBlur(tone, (0, 0), rng.uniform(0.4, 1))
+    if rng.random() < 0.3:
+        tone += (float(tone.mean()) - tone) * rng.uniform(0, 0.6)
     tone = tone ** math.exp(rng.normal(0, 0.3)) * rng.uniform(0.5, 1)
+    if rng.random() < 0.08:
+        shadow = np.clip(clouds(tone.shape, 400, rng) * rng.uniform(3, 30), 0, 1)
+        tone *= 1 - rng.uniform(0.2, 0.6) * shadow
     tone += 0.03 * rng.random() ** 2 * clouds(tone.shape, rng.uniform(1, 3), rng)
     return prepare(cv2.convertScaleAbs(np.maximum(tone, 0), alpha=255))
 
@@ -145,6 +158,13 @@ def _cell_values(page: MarkedPage, whole: Band, core: Band) -> Floats:
     return np.array([thickness, *axis, *way, 1, is_axis_known, page.upright])
 
 
+def _straight_parts(core: Band) -> list[Band]:
+    """Return the band itself or, if it turns a corner, each of its segments."""
+    if core.length < 1.02 * math.dist(core.spine[0], core.spine[-1]):
+        return [core]
+    return [Band(core.spine[index : index + 2], core.thickness) for index in range(len(core.spine) - 1)]
+
+
 def cut_piece(page: MarkedPage, rng: Generator) -> Piece:
     """Return a random piece of the page, with the outputs that the network should give for it."""
     view = _random_view(page, rng)
@@ -153,19 +173,20 @@ def cut_piece(page: MarkedPage, rng: Generator) -> Piece:
     # Each cell of `owners` holds the row of `table` that describes its line. Row 0 stands for no line.
     table: list[Floats] = [np.zeros(8)]
     ends: list[tuple[Floats, float]] = []
-    for whole, shortened in zip(page.bands, page.cores, strict=True):
-        spine = whole.spine @ view[:, :2].T + view[:, 2]
-        if (spine.max(0) < -50).any() or (spine.min(0) > SIDE + 50).any():
-            continue
-        core = shortened.transformed(view)
+    spines = page.spines @ view[:, :2].T + view[:, 2]
+    in_view = (spines.max(1) > -50).all(1) & (spines.min(1) < SIDE + 50).all(1)
+    for index in np.flatnonzero(in_view):
+        whole = page.bands[index]
+        core = page.cores[index].transformed(view)
         # Filling takes in the pixels on the outline too, which would thicken a thin core by a third.
         _fill(cores, core.ring(max(0.1, CORE_SHARE - 1 / core.thickness)), 1)
         # Short lines and line ends get more weight: a catchword has a twentieth of a line's pixels but matters as much.
         weight = min(3, 1 + 4 * whole.thickness / whole.length)
         _fill(emphasis, core.lengthened(0.8 * core.thickness).ring(1.3), weight)
         ends.extend((end, core.thickness) for end in core.lengthened(0.5 * core.thickness).spine[[0, -1]])
-        _fill(owners, core.ring(0.5), len(table))
-        table.append(_cell_values(page, whole, core))
+        for part in _straight_parts(core):
+            _fill(owners, part.ring(0.5), len(table))
+            table.append(_cell_values(page, whole, part))
     for end, thickness in ends:
         cv2.circle(emphasis, np.rint(end).astype(int).tolist(), round(0.4 * thickness), (2.5,), -1)
     half = (SIDE // 2, SIDE // 2)

@@ -47,6 +47,8 @@ class LineSet:
     """This tells the line finder that every line stands the way up that its outline suggests."""
     complete: bool = True
     """This tells the line finder that every line on the pages is marked, those in the margins too."""
+    regions: bool = False
+    """This tells the line finder that the lines of the main text, and only those, are marked as body."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from athar.workflows.importing import import_pages
 from athar.workflows.recognition import recognise
 from athar.workflows.report import Report
 from athar.workflows.transcription import transcribe
-from recognizer.layout.finder import LineFinder, Survey
+from recognizer.layout.finder import LineFinder
+from recognizer.layout.survey import Survey
 from recognizer.scoring.error_rates import error_rate
 from recognizer.synthesis.photograph_ink import photograph
 from recognizer.text import fold
@@ -145,7 +146,7 @@ def test_text_is_not_approved_where_the_ink_cannot_tell(empty, tmp_path):
 
 def test_a_page_with_writing_and_no_line_is_named_and_a_blank_one_is_not(empty, demo_pages, tmp_path, monkeypatch):
     def see_nothing(finder, page):
-        return Survey([], np.zeros(page.shape, np.float32), 1, page.shape[::-1])
+        return Survey([], {}, np.zeros(page.shape, np.float32), 1, page.shape[::-1])
 
     monkeypatch.setattr(LineFinder, "survey", see_nothing)
     folder = tmp_path / "pages"

@@ -42,7 +42,7 @@ def assert_valid_exports(athar, page_schema, tei_schema, tmp_path):
 
 
 # The limits in this file lie just beyond the figures of docs/figures.md. Change the two together.
-@pytest.mark.parametrize(("name", "published"), [("manuscripts/dev", 12.9), ("milal", 8.1)])
+@pytest.mark.parametrize(("name", "published"), [("manuscripts/dev", 12.0), ("milal", 7.7)])
 def test_accuracy(athar, shared, page_schema, tmp_path, name, published):
     truth = shared / "data" / name
     athar("transcribe", truth, "-o", tmp_path)
@@ -88,12 +88,12 @@ def test_evidence_on_a_real_manuscript(athar, shared, tmp_path):
     truth = shared / "data" / "milal"
     athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "alone")
     alone = score(shared, "effort.py", truth, tmp_path / "alone")
-    assert alone["cer_suggested"] == alone["cer_opening"] <= 5.7
-    assert alone["work"] <= 5.1
+    assert alone["cer_suggested"] == alone["cer_opening"] <= 5.2
+    assert alone["work"] <= 4.8
     assert alone["word_auroc"] >= 0.785
-    assert alone["word_ece"] <= 0.065
-    assert alone["caught"] >= 70
-    assert alone["marked"] <= 1.95 * alone["wrong"]
+    assert alone["word_ece"] <= 0.055
+    assert alone["caught"] >= 63
+    assert alone["marked"] <= 1.75 * alone["wrong"]
     assert alone["overruled"] <= 0.1
     # Where a line has no proposal, the scorer judges the words of the visual reading.
     rows = [row for path in (tmp_path / "alone").iterdir() for row in path.read_text("utf-8").splitlines()]
@@ -107,10 +107,10 @@ def test_evidence_on_a_real_manuscript(athar, shared, tmp_path):
     helped = score(shared, "effort.py", truth, tmp_path / "helped")
     assert helped["parallels"]["unique_right"] >= 0.97 * helped["lines"]
     assert helped["parallels"].get("unique_wrong", 0) == 0
-    assert helped["cer_opening"] <= 3.9
-    assert helped["work"] <= 3.3
-    assert helped["word_ece"] <= 0.065
-    assert helped["caught"] >= 55
+    assert helped["cer_opening"] <= 3.8
+    assert helped["work"] <= 3.2
+    assert helped["word_ece"] <= 0.05
+    assert helped["caught"] >= 53
     assert helped["overruled"] <= 0.3
 
 

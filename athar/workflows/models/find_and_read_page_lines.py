@@ -18,8 +18,9 @@ from recognizer.ctc.decoding import mean_peak
 from recognizer.direction import Direction
 from recognizer.geometry import area
 from recognizer.language.model_mixture import Mixture
-from recognizer.layout.finder import FoundLine, LineFinder, Survey
+from recognizer.layout.finder import LineFinder
 from recognizer.layout.running_head_and_footnotes import sections
+from recognizer.layout.survey import FoundLine, Survey
 from recognizer.model import Model
 from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.reading import Reading

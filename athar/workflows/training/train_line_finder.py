@@ -5,6 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from athar.domain import Region
 from athar.errors import InputError
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.report import Report
@@ -36,7 +37,8 @@ def _real_pages(line_set: LineSet, strips: dict[str, list[Pixels]], report: Repo
             if not line.polygon:
                 continue
             band = Band.within(line.polygon, line.baseline)
-            if line_set.upright and band.length > 5 * band.thickness:
+            is_upright = line_set.upright or (line_set.regions and line.region is Region.BODY)
+            if is_upright and band.length > 5 * band.thickness:
                 strips.setdefault(document, []).append(strip_of(pixels, line.polygon, band.angle))
             bands.append(band.transformed(np.eye(2, 3) * scale))
         small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
