@@ -1,5 +1,6 @@
 """This module groups lines that lie one under another into blocks, and decides which way up they stand."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +11,18 @@ from recognizer.layout.trace_lines import Trace
 
 # An upright line gets this much extra evidence for each thickness of its length, and an upside-down one loses as much.
 _UPRIGHT_BIAS = 0.12
+
+
+def prominence(band: Band) -> float:
+    """Return a weight that favours long and large lines, since glosses may have more words than the main text."""
+    return float(band.length**1.3 * band.thickness**2)
+
+
+def quarter_turns(bands: Sequence[Band]) -> int:
+    """Return by how many quarter turns the text is rotated in the image. Upright lines count three times."""
+    turns = [round(band.angle / (math.pi / 2)) % 4 for band in bands]
+    votes = np.bincount(turns, [prominence(band) for band in bands], 4)
+    return int((votes * (3, 1, 1, 1)).argmax())
 
 
 def _stacking(bands: Sequence[Band]) -> tuple[Floats, Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from recognizer.array_types import Floats
 from recognizer.geometry import axes
-from recognizer.layout.blocks import blocks
+from recognizer.layout.blocks import blocks, prominence, quarter_turns
 from recognizer.layout.line_band import Band
 from recognizer.layout.region_kinds import Region
 
@@ -32,24 +32,12 @@ def _angle_difference(angles: Floats | float, origin: Floats | float) -> Floats:
     return np.asarray((np.subtract(angles, origin) + math.pi) % math.tau - math.pi)
 
 
-def _prominence(band: Band) -> float:
-    """Return a weight that favours long and large lines, since glosses may have more words than the main text."""
-    return float(band.length**1.3 * band.thickness**2)
-
-
-def _quarter_turns(bands: Sequence[Band]) -> int:
-    """Return by how many quarter turns the text is rotated in the image. Upright lines count three times."""
-    turns = [round(band.angle / (math.pi / 2)) % 4 for band in bands]
-    votes = np.bincount(turns, [_prominence(band) for band in bands], 4)
-    return int((votes * (3, 1, 1, 1)).argmax())
-
-
 def sides(bands: Sequence[Band], width: int, height: int) -> list[list[Band]]:
     """Return the lines of an opening's right page and then those of its left page, or those of a single page.
 
     The image, whose `width` and `height` are given, may be turned by any number of quarter turns.
     """
-    turns = _quarter_turns(bands)
+    turns = quarter_turns(bands)
     forward, _ = axes(turns * math.pi / 2)
     middle = np.array([width, height]) / 2
     if turns % 2:
@@ -99,7 +87,7 @@ class _Page:
         self._bands = bands
         self._lengths = np.array([band.length for band in bands])
         self._thicknesses = np.array([band.thickness for band in bands])
-        self._prominences = np.array([_prominence(band) for band in bands])
+        self._prominences = np.array([prominence(band) for band in bands])
         angles = np.array([band.angle for band in bands])
         angle = _main_angle(angles, self._prominences)
         text_axes = axes(angle)

@@ -1,6 +1,6 @@
 """Regions, way up and reading order on synthetic pages in hands that the line finder has not seen.
 
-    python -m benchmarks.layout FOLDER... [--pages 60] [--seed 0]
+    python -m benchmarks.layout.synthetic_pages FOLDER... [--pages 60] [--seed 0]
 
 The pages are composed of the real lines in the folders, one hand to a subfolder. A true line is paired with the
 found line that covers most of it, at an IoU of 0.5 or more; one without a pair counts as wrong in every figure.
