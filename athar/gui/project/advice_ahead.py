@@ -14,7 +14,7 @@ from athar.gui.project.page_advice import PageAdvice
 _DRAWING_MILLISECONDS = 35
 # Learning from decisions begins only after a pause of this length.
 _PAUSE_MILLISECONDS = 600
-# The next page is prepared once no more than this many lines are left on the present one.
+# The next page's first line gets its advice once this many lines are left, so that it learns from the rest.
 _LINES_LEFT = 3
 
 
@@ -112,9 +112,8 @@ class AdviceAhead(QObject):
         return needs_new_choices
 
     def _prepare_next_page(self) -> bool:
+        """Work out what the next page needs whatever is decided meanwhile, and at last its first line's advice."""
         position = self._position
-        if len(position.lines) - position.line_index > _LINES_LEFT:
-            return False
         if not self._has_loaded_next_page:
             self._has_loaded_next_page = True
             self._next_page = position.next_page_record()
@@ -122,9 +121,12 @@ class AdviceAhead(QObject):
         page = self._next_page
         if page is None or not page.lines or position.advice.has(page.lines[0]):
             return False
-        if not position.advice.counsel.prepare(page, -1):
-            self._next_page = None
-            position.advice.work_out_ahead(page)
+        if position.advice.counsel.prepare(page, -1):
+            return True
+        if len(position.lines) - position.line_index > _LINES_LEFT:
+            return False
+        self._next_page = None
+        position.advice.work_out_ahead(page)
         return True
 
     def _study(self) -> None:
