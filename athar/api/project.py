@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from athar.api.arguments import Pages, chosen_format, page_range
-from athar.api.page_and_line_results import TextLine
+from athar.api.page_and_line_results import TextLine, TextRegion
 from athar.domain import Page, Status
 from athar.domain.lesson_results import Lesson
 from athar.errors import InputError, explaining_file_errors
-from athar.workflows import exporting, importing, merging, project, recognition, teaching
+from athar.workflows import doubtful_layouts, exporting, importing, merging, project, recognition, teaching
 from athar.workflows.library.known_texts import add_to_library
 from athar.workflows.local_files.path_arguments import AnyPath, Paths
 from athar.workflows.models import project_models
@@ -104,6 +104,19 @@ class Project(project.Project):
                 project_models.use_model(self, model)
             return recognition.recognise(self, used)
 
+    def doubtful_pages(self) -> list[doubtful_layouts.LayoutCheck]:
+        """Return the pages whose layout is doubtful, except those that a person has marked as right.
+
+        Returns:
+            For each such page, its `page`, its `reasons` as text, and its `doubts` with the outlines in question.
+
+        Example:
+            >>> [(check.page.name, check.reasons) for check in project.doubtful_pages()]
+            []
+        """
+        with explaining_file_errors():
+            return list(doubtful_layouts.doubtful_pages(self))
+
     def lines(self, page: Page | str | None = None) -> list[TextLine]:
         """Return lines in reading order.
 
@@ -122,6 +135,21 @@ class Project(project.Project):
         else:
             pages = [self.page(page.id if isinstance(page, Page) else page)]
         return [TextLine.of(each.name, record) for each in pages for record in self.record(each).lines]
+
+    def regions(self, page: Page | str) -> list[TextRegion]:
+        """Return a page's regions in reading order, each with its type, its outline and its lines.
+
+        Args:
+            page: A page, or its name.
+
+        Raises:
+            UserError: The project has no page of that name.
+
+        Example:
+            >>> print(project.regions("1r")[0].type)
+            body
+        """
+        return TextRegion.all_of(self.record(page.id if isinstance(page, Page) else page))
 
     def decide(
         self, line: TextLine, text: str, *, status: Status | str = Status.APPROVED, reviewer: str | None = None

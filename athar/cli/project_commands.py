@@ -91,9 +91,11 @@ def import_pages(
 def recognize(project: Path, model: str | None, second_model: str | None) -> None:
     """Find the lines of pages that have none, and read those that the project's model has not."""
     from athar.cli.progress_output import reporting
-    from athar.workflows import recognition
+    from athar.domain import Page
+    from athar.workflows import doubtful_layouts, recognition
     from athar.workflows.models import project_models
     from athar.workflows.project import Project
+    from recognizer.messages import Message
 
     with reporting() as report, Project(project) as opened:
         opened.database.require_writable()
@@ -101,7 +103,13 @@ def recognize(project: Path, model: str | None, second_model: str | None) -> Non
             project_models.use_model(opened, model)
         if second_model:
             project_models.use_second_model(opened, None if second_model == "none" else second_model)
-        click.echo(f"Lines read: {recognition.recognise(opened, report)}.")
+        pages_read: list[Page] = []
+        click.echo(f"Lines read: {recognition.recognise(opened, report, page_done=pages_read.append)}.")
+        # Reading has warned of the pages on which it found no lines.
+        tallies = opened.tallies()
+        with_lines = [page for page in dict.fromkeys(pages_read) if page.id in tallies]
+        for found in doubtful_layouts.doubtful_pages(opened, report, with_lines):
+            report.warn(Message("The layout of page {0} is doubtful. {1}", found.page.name, found.reasons))
 
 
 @click.command()

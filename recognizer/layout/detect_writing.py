@@ -17,6 +17,8 @@ _LEAST_CONTRAST = 24
 # Ink also differs from the paper by at least this many times the paper's own grain.
 _TIMES_THE_GRAIN = 6
 _FEWEST_STROKES = 12
+# The tooling of a cover resembles its mirror image by a correlation of more than this, and writing by far less.
+_MOST_SYMMETRY = 0.3
 
 
 def _count_strokes(ink: Pixels) -> int:
@@ -36,6 +38,17 @@ def _count_strokes(ink: Pixels) -> int:
     return strokes
 
 
+def _symmetry(page: Pixels) -> float:
+    """Return how well the page's detail matches its mirror image, about the best upright axis near its middle."""
+    detail = cv2.resize(page, (180, 240), interpolation=cv2.INTER_AREA).astype(np.float32)
+    cv2.GaussianBlur(detail, (0, 0), 1, dst=detail)
+    # Rows of writing and the sides of a frame are symmetric too, so all that is level or upright is taken away.
+    detail -= cv2.blur(detail, (15, 1))
+    detail -= cv2.blur(detail, (1, 15))
+    mirrored_middle = cv2.flip(detail[30:-30, 30:-30], 1)
+    return float(cv2.matchTemplate(detail[27:-27], mirrored_middle, cv2.TM_CCOEFF_NORMED).max())
+
+
 def has_writing(page: Pixels) -> bool:
     """Say whether a grey page has a few words' worth of pen strokes, dark on light or light on dark."""
     scale = min(1, (_PIXELS / page.size) ** 0.5)
@@ -46,4 +59,5 @@ def has_writing(page: Pixels) -> bool:
     threshold = max(_LEAST_CONTRAST, _TIMES_THE_GRAIN * grain)
     darker = (contrast < -threshold).astype(np.uint8)
     lighter = (contrast > threshold).astype(np.uint8)
-    return max(_count_strokes(darker), _count_strokes(lighter)) >= _FEWEST_STROKES
+    has_strokes = max(_count_strokes(darker), _count_strokes(lighter)) >= _FEWEST_STROKES
+    return has_strokes and _symmetry(small) <= _MOST_SYMMETRY

@@ -885,6 +885,44 @@
     </message>
 </context>
 <context>
+    <name>LayoutChecker</name>
+    <message>
+        <source>Looking for a doubtful layout</source>
+        <translation>البحث عن تخطيط مشكوك فيه</translation>
+    </message>
+</context>
+<context>
+    <name>LayoutDoubtsOverlay</name>
+    <message>
+        <source>Next page with a doubtful layout</source>
+        <translation>الصفحة التالية المشكوك في تخطيطها</translation>
+    </message>
+    <message>
+        <source>This page&apos;s layout is right</source>
+        <translation>تخطيط هذه الصفحة صحيح</translation>
+    </message>
+    <message>
+        <source>It is right</source>
+        <translation>التخطيط صحيح</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>إخفاء</translation>
+    </message>
+    <message>
+        <source>This page will not be flagged, unless its lines change.</source>
+        <translation>لن يُنبَّه على هذه الصفحة ما لم تتغير أسطرها.</translation>
+    </message>
+    <message>
+        <source>This page&apos;s layout is no longer marked as right.</source>
+        <translation>أُلغي الحكم بصحة تخطيط هذه الصفحة.</translation>
+    </message>
+    <message>
+        <source>No page is flagged for its layout.</source>
+        <translation>ليس على تخطيط أي صفحة تنبيه.</translation>
+    </message>
+</context>
+<context>
     <name>Legend</name>
     <message>
         <source>How to review</source>
@@ -2912,6 +2950,17 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
 </context>
 <context>
+    <name>_Pages</name>
+    <message>
+        <source>The layout is doubtful.</source>
+        <translation>التخطيط مشكوك فيه.</translation>
+    </message>
+    <message>
+        <source>The layout is marked as right.</source>
+        <translation>حُكم بصحة التخطيط.</translation>
+    </message>
+</context>
+<context>
     <name>_Sources</name>
     <message>
         <source>Title</source>
@@ -3464,6 +3513,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>لم يجد «أثر» ما يكفي لتدريب مأمون، فبقي النموذج كما هو. ويمكن تدريبه على الأسطر التي تعتمدها.</translation>
     </message>
     <message>
+        <source>Checking the layout</source>
+        <translation>فحص التخطيط</translation>
+    </message>
+    <message>
         <source>Collating</source>
         <translation>المقابلة</translation>
     </message>
@@ -3504,8 +3557,24 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>ليس للسطر {0} نص مستورد يُعتمد.</translation>
     </message>
     <message>
+        <source>Lines of the running text lie at an odd angle.</source>
+        <translation>في المتن أسطر مائلة ميلًا غير معتاد.</translation>
+    </message>
+    <message>
+        <source>Lines of the running text overlap.</source>
+        <translation>في المتن أسطر متداخلة.</translation>
+    </message>
+    <message>
+        <source>Lines of the running text reach far into the margin.</source>
+        <translation>في المتن أسطر تمتد بعيدًا في الهامش.</translation>
+    </message>
+    <message>
         <source>Lines of {0} that are neither read nor approved are left out: {1}.</source>
         <translation>أسطر {0} التي تُركت لأنها لم تُقرأ ولم تُعتمد: {1}.</translation>
+    </message>
+    <message>
+        <source>Lines that look like running text are not in the body.</source>
+        <translation>أسطر تشبه المتن جُعلت خارجه.</translation>
     </message>
     <message>
         <source>No file or folder was given.</source>
@@ -3540,12 +3609,32 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>قراءة الأسطر المعتمدة في {0}</translation>
     </message>
     <message>
+        <source>Some writing is in no line.</source>
+        <translation>بعض الكتابة لا يشمله أي سطر.</translation>
+    </message>
+    <message>
         <source>Taking the text of {0}</source>
         <translation>أخذ نص {0}</translation>
     </message>
     <message>
+        <source>That change of layout cannot be redone, because other lines have come in since.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>That region is no longer on the page; look at the page again.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>That region is too small, or off the page.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>That step cannot be redone, because its line has changed since.</source>
         <translation>لا تمكن إعادة تلك الخطوة، لأن سطرها تغيّر بعدها.</translation>
+    </message>
+    <message>
+        <source>That stroke neither crosses a line nor runs between two columns.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>The checkpoint is damaged or belongs to another network; delete it to start again.</source>
@@ -3612,8 +3701,16 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>لم يؤخذ بالنموذج الجديد، لأنه أسوأ قراءة لأسطرك المعتمدة.</translation>
     </message>
     <message>
+        <source>The page seems to have writing, but has no lines.</source>
+        <translation>يبدو أن في الصفحة كتابة، ولا أسطر لها.</translation>
+    </message>
+    <message>
         <source>The project has no page images to learn from.</source>
         <translation>ليس في المشروع صور صفحات يُدرَّب عليها.</translation>
+    </message>
+    <message>
+        <source>The running text jumps back up or across the page.</source>
+        <translation>ترتيب المتن يرجع إلى أعلى الصفحة أو إلى جانبها.</translation>
     </message>
     <message>
         <source>The witness {0} has no passage in common with {1}.</source>

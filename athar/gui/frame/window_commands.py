@@ -82,7 +82,7 @@ class WindowCommands(QObject):
             self.tr("&File"): [opening, *opened.commands.groups, opened.align_and_merge.commands, leaving],
             self.tr("&Edit"): [review.edit_actions, [opened.description.ask], self._personal],
             self.tr("&View"): [opened.views, panels, manuscript.page.actions(), appearance],
-            self.tr("&Go"): [review.go_actions, [review.doubtful_first]],
+            self.tr("&Go"): [review.go_actions, [manuscript.layout_doubts.go_to_next], [review.doubtful_first]],
             self.tr("&Review"): [*self._review_menu(review), [opened.align_and_merge.approve]],
             self.tr("&Markup"): self._markup_menu(review.markup),
             self.tr("&Pages"): manuscript.page_commands.groups,

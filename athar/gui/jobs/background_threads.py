@@ -42,6 +42,8 @@ class Lane(Enum):
     """These load the images of pages."""
     RED_INK = auto()
     """These look for red ink on a page, and must not keep its image waiting."""
+    LAYOUT_CHECKS = auto()
+    """These look for pages whose layout is doubtful."""
     THUMBNAILS = auto()
     """These load the small pictures in the lists of pages and of recent projects."""
     WORD_IMAGES = auto()

@@ -1,7 +1,7 @@
 """This module has the commands that move, turn, number and set aside the chosen pages."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QActionGroup
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
 
 from athar.gui.actions_with_shortcuts import action
@@ -41,6 +41,13 @@ class PageCommands(QObject):
         for each in pages.actions():
             self.group.addAction(each)
         pages.dropped.connect(self.move_before)
+
+    def add_group(self, commands: list[QAction]) -> None:
+        """Offer further commands that change a page, in the menu and on a right click."""
+        self.groups.append(commands)
+        self._pages.addActions(commands)
+        for each in commands:
+            self.group.addAction(each)
 
     def move_before(self, row: int) -> None:
         """Move the chosen pages to stand before this row, or to the end if there is no such row."""

@@ -1,4 +1,4 @@
-"""This module lists the project's pages, and shows how much of each is reviewed."""
+"""This module lists the project's pages, and shows how much of each is reviewed and which are flagged."""
 
 from html import escape
 
@@ -18,6 +18,8 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from athar.domain import Page, Status
 from athar.gui import theme
+from athar.gui.icons import icon
+from athar.gui.pages.layout_checker import LayoutChecker, reasons_of
 from athar.gui.pages.thumbnails import ThumbnailLoader, paint_progress_bar, paint_text, paint_thumbnail
 from athar.gui.project.project_state import ProjectState
 from athar.gui.translation import isolated
@@ -30,13 +32,15 @@ _WIDTH = 176
 _NARROW_WIDTH = 72
 _THUMBNAIL = QSize(44, 60)
 _PADDING = 8
+_FLAG_SIDE = 14
 
 
 class _Pages(QAbstractListModel):
     """This model has one row for each page."""
 
-    def __init__(self, project_state: ProjectState) -> None:
+    def __init__(self, project_state: ProjectState, layout_checker: LayoutChecker) -> None:
         super().__init__(project_state)
+        self._layout_checker = layout_checker
         self._project_state = project_state
         project_state.pages_changed.connect(self._reset)
 
@@ -55,11 +59,19 @@ class _Pages(QAbstractListModel):
     def supportedDropActions(self) -> Qt.DropAction:
         return Qt.DropAction.MoveAction
 
+    def _layout_remarks(self, page: Page) -> list[str]:
+        check = self._layout_checker.result(page)
+        if check and check.is_flagged:
+            return [self.tr("The layout is doubtful."), *reasons_of(check)]
+        return [self.tr("The layout is marked as right.")] if check and check.is_confirmed else []
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         page = self._project_state.pages[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            label = f"<p>{escape(page.label)}</p>" if page.label else ""
-            return f"<p>{escape(page.name)}</p>{label}"
+            paragraphs = [page.name, page.label, " ".join(self._layout_remarks(page))]
+            return "".join(f"<p>{escape(text)}</p>" for text in paragraphs if text)
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return " ".join([page_name(page), *self._layout_remarks(page)])
         return page_name(page) if role == Qt.ItemDataRole.DisplayRole else None
 
 
@@ -108,6 +120,16 @@ class _Delegate(QStyledItemDelegate):
             return f"{progress} · {theme.SIGNS[Status.DOUBTFUL]} {tally.doubtful}"
         return progress if tally.waiting else f"{progress} {theme.SIGNS[Status.APPROVED]}"
 
+    def _paint_flag(self, painter: QPainter, row: QRect, page: Page) -> QRect:
+        """Draw a flag at the end of the row if the page's layout is doubtful, and return the rest of the row."""
+        check = self._view.layout_checker.result(page)
+        if not (check and check.is_flagged):
+            return row
+        direction = self._view.layoutDirection()
+        end = Qt.AlignmentFlag.AlignTrailing | Qt.AlignmentFlag.AlignVCenter
+        icon("flag", "doubtful").paint(painter, QStyle.alignedRect(direction, end, QSize(_FLAG_SIDE, _FLAG_SIDE), row))
+        return QStyle.visualRect(direction, row, row.adjusted(0, 0, -_FLAG_SIDE, 0))
+
     def _paint_text(self, painter: QPainter, font: QFont, area: QRect, page: Page) -> None:
         colours = theme.colours()
         tally = self._project_state.tallies.get(page.id, Tally())
@@ -119,7 +141,8 @@ class _Delegate(QStyledItemDelegate):
         row = QRect(area.left(), area.top(), area.width(), painter.fontMetrics().height())
         # The end of a page's name is what tells it from its neighbours.
         keep_end = Qt.TextElideMode.ElideLeft
-        paint_text(painter, row, page_name(page), colours.muted if page.aside else colours.text, elide=keep_end)
+        name_area = self._paint_flag(painter, row, page)
+        paint_text(painter, name_area, page_name(page), colours.muted if page.aside else colours.text, elide=keep_end)
         if tally.lines and not page.aside:
             paint_progress_bar(painter, area, 1 - tally.waiting / tally.lines)
         if self._view.is_narrow:
@@ -147,7 +170,9 @@ class PageList(QListView):
         background = project_state.jobs.background
         self.thumbnails = ThumbnailLoader(project_state.project, background, self._pages_in_view, side, self)
         self.thumbnails.arrived.connect(self._redraw_page)
-        self.setModel(_Pages(project_state))
+        self.layout_checker = LayoutChecker(project_state, self._pages_in_view, self)
+        self.layout_checker.changed.connect(self._redraw_page)
+        self.setModel(_Pages(project_state, self.layout_checker))
         self.setItemDelegate(_Delegate(self, project_state))
         self.setObjectName("plain")
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter
 from athar.gui.actions_with_shortcuts import action
 from athar.gui.jobs.project_jobs import ProjectJobs
 from athar.gui.layout.layout_toolbar import LayoutBar
+from athar.gui.pages.layout_doubts_overlay import LayoutDoubtsOverlay
 from athar.gui.pages.page_commands import PageCommands
 from athar.gui.pages.page_image_loader import PageImageLoader
 from athar.gui.pages.page_list import PageList
@@ -38,6 +39,9 @@ class ManuscriptScreen(QSplitter):
         self.lines = LayoutBar(self.project_state, self.image_loader, self.page.view)
         self.page.column.insertWidget(0, self.lines)
         self.lines.switch.toggled.connect(self._set_editing_lines)
+        checker = self.pages.layout_checker
+        self.layout_doubts = LayoutDoubtsOverlay(self, self.project_state, checker, self.page.view, self.lines.switch)
+        self.page_commands.add_group([self.layout_doubts.confirm])
         self._is_divided_by_user = False
         self.show_list = self._panel_switch(self.tr("Page &list"), "page list", "on", "F11")
         self.narrow_list = self._panel_switch(self.tr("Narrow page list"), "narrow page list", "off", "Shift+F11")
