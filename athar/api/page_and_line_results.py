@@ -1,10 +1,11 @@
-"""This module holds the pages and lines that the short Python API returns."""
+"""This module holds the pages, regions and lines that the short Python API returns."""
 
 from dataclasses import dataclass, field
 
 from athar.api.arguments import chosen_format
 from athar.api.notebook_view import page_html
-from athar.domain import LineRecord, Region, Status
+from athar.domain import LineRecord, PageRecord, Region, Status
+from athar.domain.regions.page_regions import page_regions
 from athar.errors import explaining_file_errors
 from athar.workflows.inputs.page_input import LoadedPage
 from athar.workflows.local_files.path_arguments import AnyPath
@@ -44,6 +45,35 @@ class TextLine:
         return TextLine(page_name, line.name, record.text, record.status, confidence, line.polygon, line.region, record)
 
 
+@dataclass(frozen=True)
+class TextRegion:
+    """This is one region of a page, such as a column or a gloss.
+
+    Attributes:
+        page: The name of the region's page.
+        id: The region's id, which is unique on its page.
+        type: The part of the page that it is, such as `body` or `margin`.
+        polygon: Its outline as a file gave it or a person drew it, or else a tight outline around its lines.
+        lines: Its lines in reading order. There may be none.
+    """
+
+    page: str
+    id: str
+    type: Region
+    polygon: Points = field(repr=False)
+    lines: list[TextLine] = field(repr=False)
+
+    @staticmethod
+    def all_of(record: PageRecord) -> list["TextRegion"]:
+        """Return a page's regions in reading order."""
+        page_name = record.page.name
+        regions = []
+        for region in page_regions(record):
+            lines = [TextLine.of(page_name, line) for line in region.lines]
+            regions.append(TextRegion(page_name, region.name, region.kind, region.polygon, lines))
+        return regions
+
+
 class ReadPage:
     """This is a page that `athar.read` has read. In a notebook it shows each line's ink above its text.
 
@@ -57,6 +87,11 @@ class ReadPage:
         self._image = image
         self.name = loaded.record.page.name
         self.lines = [TextLine.of(self.name, record) for record in loaded.record.lines]
+
+    @property
+    def regions(self) -> list[TextRegion]:
+        """Return the page's regions in reading order, each with its type, its outline and its lines."""
+        return TextRegion.all_of(self._loaded.record)
 
     @property
     def text(self) -> str:

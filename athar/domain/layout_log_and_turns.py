@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 
 from athar.domain.lines import Line, LineRecord, Page, Region, new_id, now
+from athar.domain.regions.stored_outlines import Outlines, changed_names, moved_outlines
 from recognizer.geometry import Points, Track, axes
 
 
@@ -29,7 +30,7 @@ class Place:
 
 @dataclass(frozen=True)
 class LayoutEdit:
-    """A layout edit records a page's lines, in reading order, before and after one change."""
+    """A layout edit records a page's lines, in reading order, and its regions' outlines before and after one change."""
 
     kind: str
     reviewer: str
@@ -40,6 +41,15 @@ class LayoutEdit:
     undoes: str | None = None
     time: datetime = field(default_factory=now)
     id: str = field(default_factory=new_id)
+    earlier_outlines: Outlines = ()
+    later_outlines: Outlines = ()
+    redoes: str | None = None
+    """This is the id of the undone edit that this one makes again."""
+
+    @property
+    def changed_outlines(self) -> set[str]:
+        """Return the names of the regions that the edit drew, changed or removed. Turning the page changes none."""
+        return set() if self.turns else changed_names(self.earlier_outlines, self.later_outlines)
 
     @cached_property
     def added_or_removed(self) -> set[str]:
@@ -49,8 +59,9 @@ class LayoutEdit:
     @cached_property
     def moved_to_another_region(self) -> set[str]:
         """Return the ids of the lines whose region the edit changed."""
-        regions = {place.line_id: place.region for place in self.earlier}
-        return {place.line_id for place in self.later if regions.get(place.line_id, place.region) is not place.region}
+        earlier = {place.line_id: (place.region, place.block) for place in self.earlier}
+        later = {place.line_id: (place.region, place.block) for place in self.later}
+        return {line_id for line_id in earlier.keys() & later.keys() if earlier[line_id] != later[line_id]}
 
     @property
     def reorders(self) -> bool:
@@ -66,17 +77,24 @@ def turned_page(page: Page, turns: int) -> Page:
     return replace(page, width=width, height=height, turns=(page.turns + turns) % 4)
 
 
+def _turned_points(points: Points, page: Page, turns: int) -> Points:
+    height, width = page.height, page.width
+    for _ in range(turns % 4):
+        points = tuple((max(height - y, 0), x) for x, y in points)
+        height, width = width, height
+    return points
+
+
 def turned(line: Line, page: Page, turns: int) -> Line:
     """Return the line as it lies once its page has been turned by so many quarters clockwise."""
+    polygon = _turned_points(line.polygon, page, turns)
+    baseline = _turned_points(line.baseline, page, turns)
+    return replace(line, polygon=polygon, baseline=baseline)
 
-    def moved(points: Points) -> Points:
-        height, width = page.height, page.width
-        for _ in range(turns % 4):
-            points = tuple((max(height - y, 0), x) for x, y in points)
-            height, width = width, height
-        return points
 
-    return replace(line, polygon=moved(line.polygon), baseline=moved(line.baseline))
+def turned_outlines(outlines: Outlines, page: Page, turns: int) -> Outlines:
+    """Return the regions' outlines as they lie once their page has been turned by so many quarters clockwise."""
+    return moved_outlines(outlines, lambda points: _turned_points(points, page, turns))
 
 
 def turned_track(track: Track, page: Page, turns: int) -> Track:

@@ -10,6 +10,7 @@ from functools import cached_property
 from athar.domain.current_text import current_text
 from athar.domain.known_text_and_parallel_types import Citation
 from athar.domain.markup import POINTS, Kind, Mark
+from athar.domain.regions.stored_outlines import Outlines
 from athar.domain.suggestion_types import Advice, Entry, Proposal, Source
 from athar.errors import InputError
 from recognizer.direction import Direction
@@ -152,7 +153,7 @@ class Line:
     region: Region = Region.BODY
     """The region says whether the line belongs to the body of the text, the margin or some other part of the page."""
     block: str = ""
-    """This is the id of the text region that held the line in its file."""
+    """This is the name of the text region that holds the line. An imported one has the id that its file gave it."""
     direction: Direction = Direction.RTL
     id: str = field(default_factory=new_id)
     oriented: bool = False
@@ -432,3 +433,5 @@ class PageRecord:
     page: Page
     lines: tuple[LineRecord, ...]
     """The lines are in reading order."""
+    outlines: Outlines = ()
+    """These outlines of regions came in a file or were drawn. `page_regions` gives every region, with its lines."""

@@ -23,6 +23,7 @@ from athar.store.tables import (
     settings,
     transcripts,
 )
+from recognizer.ctc.digit_sets import with_persian_digits
 from recognizer.messages import Message
 from recognizer.model import Model
 from recognizer.reading import Reading
@@ -59,16 +60,26 @@ def add_line(connection: Connection, page_id: str, line: Line, position: int, *,
     )
 
 
+def place_lines(connection: Connection, by_position: Mapping[int, Line]) -> None:
+    """Store each line's name, region, block, direction and place in the reading order. Its outline never changes."""
+    rows = [
+        {
+            "line": line.id,
+            "name": line.name,
+            "position": position,
+            "region": line.region,
+            "block": line.block,
+            "direction": line.direction,
+        }
+        for position, line in by_position.items()
+    ]
+    if rows:
+        connection.execute(update(lines).where(lines.c.id == bindparam("line")), rows)
+
+
 def place_line(connection: Connection, line: Line, position: int) -> None:
-    """Store a line's name, region, block, direction and place in the reading order. Its outline never changes."""
-    values = {
-        "name": line.name,
-        "position": position,
-        "region": line.region,
-        "block": line.block,
-        "direction": line.direction,
-    }
-    connection.execute(update(lines).where(lines.c.id == line.id), values)
+    """Store one line as `place_lines` does."""
+    place_lines(connection, {position: line})
 
 
 def retire_line(connection: Connection, line_id: str) -> None:
@@ -98,7 +109,7 @@ def add_run(connection: Connection, model: Model) -> int:
     values = {
         "model": model.name,
         "digest": model.digest,
-        "alphabet": model.codec.alphabet,
+        "alphabet": with_persian_digits(model.codec).alphabet,
         "direction": model.codec.direction,
         "calibration": model.calibration,
         "time": now(),

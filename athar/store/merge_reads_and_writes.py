@@ -88,14 +88,14 @@ def copy_readings(
     source: Connection, target: Connection, numbers: Sequence[int], stop_if_cancelled: Callable[[], None]
 ) -> None:
     """Copy these readings, each into a run with the same weights and calibration as its own."""
-    known = {(run.digest, repr(run.calibration)): run.number for run in target.execute(select(runs))}
+    known = {(run.digest, run.alphabet, repr(run.calibration)): run.number for run in target.execute(select(runs))}
     their_runs = {run.number: run for run in source.execute(select(runs))}
     for start in range(0, len(numbers), _AT_ONCE):
         stop_if_cancelled()
         copies = []
         for row in source.execute(select(readings).where(readings.c.number.in_(numbers[start : start + _AT_ONCE]))):
             run = their_runs[row.run]
-            key = (run.digest, repr(run.calibration))
+            key = (run.digest, run.alphabet, repr(run.calibration))
             if key not in known:
                 known[key] = target.execute(insert(runs), run._asdict() | {"number": None}).lastrowid
             copies.append(row._asdict() | {"number": None, "run": known[key]})

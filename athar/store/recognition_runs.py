@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, or_, select
 from athar.domain import Status
 from athar.store import changes
 from athar.store.tables import decisions, drafts, lines, readings, runs
+from recognizer.ctc.digit_sets import with_persian_digits
 from recognizer.model import Model
 
 
@@ -22,7 +23,10 @@ def _runs_by(connection: Connection, model: Model) -> list[int]:
 def run_for(connection: Connection, model: Model) -> int:
     """Give the latest run if this model made it, and otherwise add a run."""
     latest = connection.scalar(select(func.max(runs.c.number)))
-    if latest is not None and latest in _runs_by(connection, model):
+    # The same model's earlier run may have a shorter alphabet, which could not spell the new readings.
+    alphabet = connection.scalar(select(runs.c.alphabet).where(runs.c.number == latest))
+    has_same_alphabet = alphabet == with_persian_digits(model.codec).alphabet
+    if latest is not None and latest in _runs_by(connection, model) and has_same_alphabet:
         return int(latest)
     return changes.add_run(connection, model)
 

@@ -20,6 +20,7 @@ from athar.store.tables import (
     lines,
     pages,
     readings,
+    region_outlines,
     runs,
     second_readings,
     settings,
@@ -240,6 +241,22 @@ def last_layout_edit(connection: Connection, page_id: str) -> LayoutEdit | None:
     return build(LayoutEdit, row) if row else None
 
 
+def last_undone_layout_edit(connection: Connection, page_id: str) -> LayoutEdit | None:
+    """Return the page's change of layout that was undone last, unless it was redone or another was made since."""
+    query = select(*layout_edits.c["undoes", "redoes"]).where(layout_edits.c.page_id == page_id)
+    undone: list[str] = []
+    for edit in connection.execute(query.order_by(layout_edits.c.number)):
+        if edit.undoes:
+            undone.append(edit.undoes)
+        elif edit.redoes in undone:
+            undone.remove(edit.redoes)
+        else:
+            undone.clear()
+    if not undone:
+        return None
+    return build(LayoutEdit, connection.execute(select(layout_edits).where(layout_edits.c.id == undone[-1])).one())
+
+
 def page_of(connection: Connection, line_id: str) -> str | None:
     """Return the id of the line's page, or None if the line has been replaced or deleted."""
     return _text(connection, select(lines.c.page_id).where(lines.c.id == line_id, _CURRENT))
@@ -404,7 +421,7 @@ def log_ends(connection: Connection) -> list[int | None]:
 
 def work_state(connection: Connection, ignored_settings: Collection[str]) -> list[object]:
     """Return values that change whenever someone's work does. The settings given do not count as work."""
-    logs = (decisions, readings, transcripts, layout_edits)
+    logs = (decisions, readings, transcripts, layout_edits, region_outlines)
     found: list[object] = [connection.scalar(select(func.max(table.c.number))) for table in logs]
     kept = select(settings).where(settings.c.key.not_in(ignored_settings))
     return [*found, *(connection.execute(query).all() for query in (select(pages), select(drafts), kept))]

@@ -14,6 +14,7 @@ from sqlalchemy import Boolean, Column, Dialect, Float, Integer, LargeBinary, Me
 from athar.domain import Action, Citation, Proposal, Region, Source, Status
 from athar.domain.layout_log_and_turns import Place
 from athar.domain.markup import Kind, Mark
+from athar.domain.regions.stored_outlines import Outlines, RegionOutline
 from recognizer.calibration import Calibration
 from recognizer.ctc.decoding import Alternative
 from recognizer.direction import Direction
@@ -68,6 +69,19 @@ def _places(stored: str) -> tuple[Place, ...]:
     )
 
 
+def _dumped_outlines(outlines: Outlines) -> str:
+    return json.dumps([vars(outline) for outline in outlines], ensure_ascii=False, separators=(",", ":"))
+
+
+def _outlines(stored: str) -> Outlines:
+    outlines = []
+    for values in json.loads(stored):
+        polygon = tuple((x, y) for x, y in values["polygon"])
+        outlines.append(RegionOutline(**values | {"kind": Region(values["kind"]), "polygon": polygon}))
+    return tuple(outlines)
+
+
+_OUTLINES = _stored(Text, _dumped_outlines, _outlines)
 _MARK = _stored(Text, lambda mark: json.dumps(asdict(mark), ensure_ascii=False), _mark)
 _POINTS = _stored(
     LargeBinary,
@@ -148,7 +162,11 @@ layout_edits = _table(
     later=_PLACES,
     undoes=Text,
     last_decision=Integer,
+    earlier_outlines=_OUTLINES,
+    later_outlines=_OUTLINES,
+    redoes=Text,
 )
+region_outlines = _table("region_outlines", number=Integer, page_id=Text, outlines=_OUTLINES)
 lineage = _table("lineage", number=Integer, line_id=Text, parent_id=Text)
 runs = _table(
     "runs",

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Self
 
 from athar.domain import Decision, LineRecord, Page, PageRecord, new_id, storable_name
+from athar.domain.regions.stored_outlines import Outlines
 from athar.errors import InputError, ProjectError, system_cause
 from athar.formats.files import file_digest, replacing, write_atomically
 from athar.formats.images.decode_and_encode_pages import read_image, read_thumbnail, upright_copy
-from athar.store import changes, records
+from athar.store import changes, page_outlines, records
 from athar.store.database import LIBRARY, PROJECT, Database, DatabaseOwner, waiting_until_cancelled, without_waiting
 from athar.store.records import Tally
 from athar.workflows.local_files import partial_files
@@ -187,7 +188,13 @@ class Project(DatabaseOwner):
         if isinstance(page, str):
             page = self.page(page)
         with self.database.reading() as connection:
-            return PageRecord(page, records.page_lines(connection, page.id))
+            lines = records.page_lines(connection, page.id)
+            return PageRecord(page, lines, page_outlines.outlines_of(connection, page.id))
+
+    def outlines(self, page: Page) -> Outlines:
+        """Return the outlines that a file gave the page's regions, or that a person drew."""
+        with self.database.reading() as connection:
+            return page_outlines.outlines_of(connection, page.id)
 
     def line(self, line_id: str) -> LineRecord:
         """Return the line with this internal id. A line that has been replaced raises `ProjectError`."""
@@ -252,17 +259,17 @@ class Project(DatabaseOwner):
 
     def image(self, page: Page, *, colour: bool = False) -> Pixels:
         """Return the page's pixels, in grey or in RGB, turned as its lines lie."""
-        return read_image(
-            self.image_path(page), Message("The image of page {0}", page.name), colour=colour, turns=page.turns
-        )
+        name = Message("The image of page {0}", page.name)
+        return read_image(self.image_path(page), name, colour=colour, turns=page.turns, size=(page.width, page.height))
 
     def thumbnail(self, page: Page, side: int) -> Pixels:
         """Return the page in colour, reduced to at most `side` pixels each way."""
-        return read_thumbnail(self.image_path(page), side, page.turns)
+        return read_thumbnail(self.image_path(page), side, page.turns, (page.width, page.height))
 
     def upright_image(self, page: Page) -> bytes | None:
         """Return an image file that shows the page as its lines lie, or None if the project's own copy does so."""
-        return upright_copy(self.image_path(page), Message("The image of page {0}", page.name), page.turns)
+        name = Message("The image of page {0}", page.name)
+        return upright_copy(self.image_path(page), name, page.turns, (page.width, page.height))
 
     def keep_image(self, source: Path | bytes, digest: str, suffix: str) -> str:
         """Copy an image into the project, unless a sound copy is there, and return the copy's name."""

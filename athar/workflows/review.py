@@ -10,7 +10,8 @@ from athar.domain.typing_on_replaced_lines import Replacement
 from athar.errors import InputError, ProjectError, StaleDecisionError
 from athar.store import changes, line_successors, records
 from athar.store.database import Connection
-from athar.workflows.lines.replace_lines import restore_deleted_line, undo_layout
+from athar.workflows.lines.replace_lines import restore_deleted_line
+from athar.workflows.lines.undo_and_redo_layout import undo_layout
 from athar.workflows.local_files import preferences
 from athar.workflows.project import Project
 from athar.workflows.undo_and_redo import UndoneStep, redo_step, undo_last_step

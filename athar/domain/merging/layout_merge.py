@@ -12,6 +12,7 @@ from athar.domain.join_decision_logs import derived_id
 from athar.domain.layout_log_and_turns import LayoutEdit, turned
 from athar.domain.lines import Line, LineRecord
 from athar.domain.merging.page_copy_with_history import PageCopy
+from athar.domain.merging.region_merge import merged_outlines
 from recognizer.geometry import same_ink
 
 Change = tuple[datetime, str] | tuple[()]
@@ -53,13 +54,13 @@ def _rank(copy: PageCopy, other: PageCopy) -> tuple[object, ...]:
     has_new_lines = not all(other.knows(record.line.id) for record in copy.lines)
     places = [(record.line.id, record.line.name, record.line.region, record.line.block) for record in copy.lines]
     last_edit = max(((edit.time, edit.id) for edit in copy.unseen_edits(other)), default=())
-    return last_edit, has_new_lines, places
+    return last_edit, has_new_lines, places, repr(copy.outlines)
 
 
 class PageMerge:
     """This class merges the layouts of two copies of a page.
 
-    After construction `groups` covers every line of both copies, and `lines` is the page's joint layout.
+    After construction `groups` covers every line of both copies, and `lines` and `outlines` are the joint layout.
     """
 
     def __init__(self, one: PageCopy, other: PageCopy) -> None:
@@ -70,6 +71,7 @@ class PageMerge:
         """Both copies changed these lines, and the earlier change gave way."""
         self.groups = [self._chosen(*pair) for pair in self._same_ink()]
         self.lines = _with_unique_names(self._ordered())
+        self.outlines = merged_outlines(*self._copies, self.turns)
 
     def _by_last_change(self, counts: Callable[[LayoutEdit], bool]) -> tuple[PageCopy, PageCopy]:
         """Return both copies, starting with the one that last made such an edit."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from athar.domain.layout_log_and_turns import LayoutEdit
 from athar.domain.lines import Action, Decision, LineRecord, Page
+from athar.domain.regions.stored_outlines import Outlines
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class PageCopy:
     parents: Mapping[str, Collection[str]]
     """This maps each line's id to the ids of the lines whose place it took."""
     edits: Sequence[LayoutEdit]
+    outlines: Outlines = ()
 
     def knows(self, line_id: str) -> bool:
         """Say whether this copy's page has the line, or once had it."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from athar.domain import Line
+from athar.domain.regions.stored_outlines import moved_outlines
 from athar.formats.layout_xml.shared_by_alto_and_page_xml import Layout
 from recognizer.array_types import Pixels
 from recognizer.geometry import Points
@@ -37,7 +38,7 @@ class Orientation:
         return np.ascontiguousarray(pixels)
 
     def displayed_layout(self, stored: Layout, width: int, height: int) -> Layout:
-        """Move lines that lie on the stored pixels on to the displayed image, which has this width and height."""
+        """Move a layout that lies on the stored pixels on to the displayed image, which has this width and height."""
 
         def moved(points: Points) -> Points:
             if self.swaps_axes:
@@ -52,7 +53,7 @@ class Orientation:
             return replace(line, polygon=moved(line.polygon), baseline=moved(line.baseline))
 
         lines = tuple(replace(record, line=moved_line(record.line)) for record in stored.lines)
-        return replace(stored, size=(width, height), lines=lines)
+        return replace(stored, size=(width, height), lines=lines, outlines=moved_outlines(stored.outlines, moved))
 
 
 AS_STORED = Orientation()

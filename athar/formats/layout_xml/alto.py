@@ -6,17 +6,20 @@ ALTO has no attribute for a line's status and reviewer, so Athar writes them in 
 from lxml import etree
 
 from athar import __version__
-from athar.domain import Line, LineRecord, PageRecord, Status, Transcript, storable
+from athar.domain import Line, LineRecord, PageRecord, Region, Status, Transcript, storable
+from athar.domain.regions.page_regions import PageRegion, page_regions
+from athar.domain.regions.stored_outlines import PAGE_TYPES, TEXT_REGION, RegionOutline
 from athar.domain.word_boxes import WordBox, word_boxes
 from athar.errors import InputError
 from athar.formats.layout_xml.shared_by_alto_and_page_xml import (
+    REGIONS_WITHOUT_TEXT,
     Layout,
     has_machine_confidence,
+    imported_outline,
     numbers,
     page_size,
     points,
-    region_named,
-    text_regions,
+    region_names,
     word_confidence,
 )
 from athar.formats.xml import Element, Ids, add, local_name, serialise
@@ -29,15 +32,18 @@ NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 
 _STATUS_TYPE = "athar-status"
 _MACHINE_LABEL = "machine"
+_SEPARATOR = "SeparatorRegion"
+_PAGE_TYPE = "PAGE type "
+"""The description of a region's tag begins so if it goes on to give the type that the region has in PAGE-XML."""
 
 
-def _outline(line: Element) -> Points:
-    """Return a line's polygon, or failing that its rectangle, or else no points."""
-    shape = line.find("{*}Shape/{*}Polygon")
+def _outline(element: Element) -> Points:
+    """Return a line's or a block's polygon, or failing that its rectangle, or else no points."""
+    shape = element.find("{*}Shape/{*}Polygon")
     polygon = () if shape is None else points(shape.get("POINTS"))
     if polygon:
         return polygon
-    rectangle = numbers(line.get(key) for key in ("HPOS", "VPOS", "WIDTH", "HEIGHT"))
+    rectangle = numbers(element.get(key) for key in ("HPOS", "VPOS", "WIDTH", "HEIGHT"))
     if not rectangle:
         return ()
     left, top, width, height = rectangle
@@ -73,23 +79,55 @@ def _transcripts(
 
 
 def _blocks(root: Element, page: Element) -> list[Element]:
-    """Return the text blocks in reading order. Those that the order leaves out come last."""
+    """Return the text blocks, pictures and rules in reading order. Those that the order leaves out come last."""
     references = root.iterfind("{*}ReadingOrder//{*}ElementRef")
     order = {reference.get("REF"): index for index, reference in enumerate(references)}
-    return sorted(page.iter("{*}TextBlock"), key=lambda block: order.get(block.get("ID"), len(order)))
+    blocks = page.iter("{*}TextBlock", "{*}Illustration", "{*}GraphicalElement")
+    return sorted(blocks, key=lambda block: order.get(block.get("ID"), len(order)))
+
+
+def _page_element(block: Element) -> str:
+    """Return the element of PAGE-XML that stands for a block."""
+    if local_name(block) == "TextBlock":
+        return TEXT_REGION
+    if local_name(block) == "GraphicalElement":
+        return _SEPARATOR
+    stated = block.get("TYPE", "")
+    return stated if stated in REGIONS_WITHOUT_TEXT else "ImageRegion"
+
+
+def _region(block: Element, name: str, tags: dict[str | None, Element]) -> RegionOutline:
+    """Return a block's outline, with the type that its tags give it."""
+    own_tags = [tags[reference] for reference in block.get("TAGREFS", "").split() if reference in tags]
+    label = " ".join(tag.get("LABEL", "") for tag in own_tags).strip()
+    if not label and block.get("TYPE") not in REGIONS_WITHOUT_TEXT:
+        label = block.get("TYPE", "")
+    description = own_tags[0].get("DESCRIPTION", "") if own_tags else ""
+    page_type = ""
+    if description.startswith(_PAGE_TYPE):
+        page_type = description.removeprefix(_PAGE_TYPE)
+    elif label in PAGE_TYPES:
+        page_type = PAGE_TYPES[Region(label)]
+        label = ""
+    if label == page_type:
+        label = ""
+    return imported_outline(name, _outline(block), page_type, label, _page_element(block))
 
 
 def read(root: Element, name: str, origin: str) -> Layout:
-    """Return the lines of an ALTO file. Errors call the file `name`, and its texts record `origin` as their source."""
+    """Return the layout of an ALTO file. Errors call the file `name`, and its texts record `origin` as their source."""
     pages = root.findall("{*}Layout/{*}Page")
     if len(pages) != 1:
         raise InputError(Message("{0} describes {1} pages; export one ALTO file for each page.", name, len(pages)))
     page = pages[0]
-    labels = {tag.get("ID"): tag.get("LABEL", "") for tag in root.iterfind("{*}Tags/*")}
+    tags = {tag.get("ID"): tag for tag in root.iterfind("{*}Tags/*")}
     status_tags = {tag.get("ID"): tag for tag in root.iterfind(f"{{*}}Tags/*[@TYPE='{_STATUS_TYPE}']")}
     lines = []
-    for block in _blocks(root, page):
-        label = " ".join(labels.get(reference, "") for reference in block.get("TAGREFS", "").split())
+    outlines = []
+    blocks = _blocks(root, page)
+    for block, region_name in zip(blocks, region_names([block.get("ID", "") for block in blocks]), strict=True):
+        outline = _region(block, region_name, tags)
+        outlines.append(outline)
         for element in block.iter("{*}TextLine"):
             direction = element.get("BASEDIRECTION") or block.get("BASEDIRECTION")
             line = Line(
@@ -97,8 +135,8 @@ def read(root: Element, name: str, origin: str) -> Layout:
                 polygon=_outline(element),
                 # Before ALTO 4.2 a baseline is a single height, which gives no points.
                 baseline=points(element.get("BASELINE")),
-                region=region_named(label),
-                block=block.get("ID", ""),
+                region=outline.kind,
+                block=outline.name,
                 direction=Direction.LTR if direction == "ltr" else Direction.RTL,
             )
             lines.append(LineRecord(line, transcripts=_transcripts(element, status_tags, name, origin)))
@@ -109,7 +147,7 @@ def read(root: Element, name: str, origin: str) -> Layout:
             Message("{0} measures in {1} but gives no page size, so its lines cannot be placed.", name, unit)
         )
     image = root.findtext("{*}Description/{*}sourceImageInformation/{*}fileName", "")
-    return Layout(image.strip(), size, tuple(lines))
+    return Layout(image.strip(), size, tuple(lines), outlines=tuple(outlines))
 
 
 class _Tags:
@@ -120,13 +158,23 @@ class _Tags:
         self._ids = ids
         self._known: dict[tuple[str, str, str | None], str] = {}
 
-    def id_of(self, kind: str, label: str, reviewer: str | None = None) -> str:
+    def id_of(self, kind: str, label: str, description: str | None = None) -> str:
         """Return the id of a tag, adding the tag if it is new."""
-        key = (kind, label, reviewer)
+        key = (kind, label, description)
         if key not in self._known:
             self._known[key] = self._ids.take(label)
-            add(self._element, "OtherTag", ID=self._known[key], TYPE=kind, LABEL=label, DESCRIPTION=reviewer)
+            add(self._element, "OtherTag", ID=self._known[key], TYPE=kind, LABEL=label, DESCRIPTION=description)
         return self._known[key]
+
+    def id_for_region(self, region: PageRegion) -> str | None:
+        """Return the id of the tag that gives a region's type, or None if the region came without a type."""
+        stored = region.stored
+        if stored is None or (stored.page_type == PAGE_TYPES[region.kind] and not stored.label):
+            return self.id_of("region", region.kind)
+        if not (stored.label or stored.page_type):
+            return None
+        description = _PAGE_TYPE + stored.page_type if stored.page_type else None
+        return self.id_of("region", stored.label or stored.page_type, description)
 
     def ids_for_line(self, record: LineRecord) -> list[str]:
         """Return the ids of the tags that give a line's status and any cautions about its text."""
@@ -185,6 +233,22 @@ def _add_line(block: Element, record: LineRecord, tags: _Tags, ids: Ids) -> None
     _add_words(element, record)
 
 
+def _add_block(parent: Element, region_id: str, region: PageRegion, tags: _Tags) -> Element:
+    """Add a region with its type and its outline, and return its element."""
+    element = region.stored.element if region.stored else TEXT_REGION
+    tag = {TEXT_REGION: "TextBlock", _SEPARATOR: "GraphicalElement"}.get(element, "Illustration")
+    block = add(
+        parent,
+        tag,
+        ID=region_id,
+        TAGREFS=tags.id_for_region(region),
+        TYPE=element if tag == "Illustration" else None,
+        **_rectangle_attributes(region.polygon),
+    )
+    _add_shape(block, region.polygon)
+    return block
+
+
 def _add_description(root: Element, image: str, summary: str, ids: Ids) -> None:
     description = add(root, "Description")
     add(description, "MeasurementUnit", "pixel")
@@ -200,20 +264,15 @@ def write(record: PageRecord, image: str, summary: str) -> bytes:
     """Return a page as an ALTO file. `image` is its image's file name, and `summary` says how much is reviewed."""
     root = etree.Element(f"{{{NAMESPACE}}}{ROOT}", nsmap={None: NAMESPACE}, SCHEMAVERSION="4.4")
     ids = Ids(line_record.line.name for line_record in record.lines)
+    regions = {ids.take(region.name): region for region in page_regions(record)}
     _add_description(root, image, summary, ids)
     tags = _Tags(root, ids)
     size = {"WIDTH": record.page.width, "HEIGHT": record.page.height}
     layout = add(root, "Layout")
     page = add(layout, "Page", ID=ids.take("page"), PHYSICAL_IMG_NR=1, PRINTED_IMG_NR=record.page.folio or None, **size)
     print_space = add(page, "PrintSpace", HPOS=0, VPOS=0, **size)
-    for region in text_regions(record.lines):
-        block = add(
-            print_space,
-            "TextBlock",
-            ID=ids.take(region.name or "block"),
-            TAGREFS=tags.id_of("region", region.kind),
-            **_rectangle_attributes(region.corners),
-        )
+    for region_id, region in regions.items():
+        block = _add_block(print_space, region_id, region, tags)
         for line_record in region.lines:
             _add_line(block, line_record, tags, ids)
     etree.indent(root)

@@ -5,7 +5,6 @@ A line has a TextEquiv element for each of its texts. Athar writes each text's p
 """
 
 import json
-import re
 import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -14,91 +13,37 @@ from typing import NamedTuple
 from lxml import etree
 
 from athar import __version__
-from athar.domain import Line, LineRecord, PageRecord, Region, Status, Transcript, now, storable
+from athar.domain import Line, LineRecord, PageRecord, Status, Transcript, now, storable
+from athar.domain.regions.page_regions import page_regions
+from athar.domain.regions.stored_outlines import RegionOutline
 from athar.domain.word_boxes import word_boxes
 from athar.errors import InputError
+from athar.formats.layout_xml.page_xml_regions import (
+    add_points,
+    add_reading_order,
+    add_region,
+    by_index,
+    read_regions,
+    shape_of,
+)
 from athar.formats.layout_xml.shared_by_alto_and_page_xml import (
     Layout,
     has_machine_confidence,
     numbers,
     page_size,
-    points,
-    region_named,
-    text_regions,
     word_confidence,
 )
 from athar.formats.xml import Element, Ids, add, serialise
 from recognizer.direction import Direction
-from recognizer.geometry import Points, bounds, box
 from recognizer.messages import Message
 
 ROOT = "PcGts"
 NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 
 _DIRECTIONS = {Direction.RTL: "right-to-left", Direction.LTR: "left-to-right"}
-_REGION_TYPES = {
-    Region.BODY: "paragraph",
-    Region.MARGIN: "marginalia",
-    Region.HEADER: "header",
-    Region.FOOTNOTES: "footnote",
-    Region.CATCHWORD: "catch-word",
-    Region.OTHER: "other",
-}
 _PROVENANCE_START = '{"athar"'
 # A line whose name is not a valid XML id keeps that name in a UserAttribute of this name.
 _LINE_NAME_ATTRIBUTE = "athar-id"
-
-
-def _custom(element: Element, group: str, key: str) -> str | None:
-    """Return a value from the `custom` attribute, which looks like `readingOrder {index:3;}`."""
-    found = re.search(rf"{group}\s*{{[^{{}}]*?\b{key}:([^;}}]*)", element.get("custom", ""))
-    return found[1].strip() if found else None
-
-
-def _by_index(elements: list[Element]) -> list[Element]:
-    """Sort the elements by their indices if all have one. Otherwise leave them in the file's order."""
-    indices = numbers(element.get("index") or _custom(element, "readingOrder", "index") for element in elements)
-    if not indices:
-        return elements
-    positions = sorted(range(len(elements)), key=lambda position: indices[position])
-    return [elements[position] for position in positions]
-
-
-def _ordered_ids(group: Element) -> Iterator[str]:
-    """Yield the ids of the regions that a reading order, or a group within it, refers to."""
-    reference = group.get("regionRef")
-    if reference:
-        yield reference
-    members = [child for child in group if "Group" in str(child.tag) or "RegionRef" in str(child.tag)]
-    for member in _by_index(members):
-        yield from _ordered_ids(member)
-
-
-def _regions(page: Element) -> list[Element]:
-    """Return the regions that hold lines, in reading order.
-
-    A region that the order leaves out goes with the listed region around it, or else comes last.
-    """
-    listed: list[str] = []
-    for order in page.iterfind("{*}ReadingOrder"):
-        listed += _ordered_ids(order)
-    ranks = {region_id: index for index, region_id in enumerate(listed)}
-    parents = dict.fromkeys(line.getparent() for line in page.iter("{*}TextLine"))
-    regions = [parent for parent in parents if parent is not None]
-
-    def rank(region: Element) -> int:
-        for element in (region, *region.iterancestors()):
-            region_id = element.get("id", "")
-            if region_id in ranks:
-                return ranks[region_id]
-        return len(listed)
-
-    return sorted(_by_index(regions), key=rank)
-
-
-def _shape(line: Element, tag: str) -> Points:
-    element = line.find(f"{{*}}{tag}")
-    return () if element is None else points(element.get("points"))
 
 
 def _text_of(equiv: Element) -> str:
@@ -200,14 +145,14 @@ def _direction(line: Element) -> Direction:
     return Direction.RTL
 
 
-def _line(element: Element, region: Element) -> Line:
+def _line(element: Element, region: RegionOutline) -> Line:
     kept_name = element.find(f"{{*}}UserDefined/{{*}}UserAttribute[@name='{_LINE_NAME_ATTRIBUTE}']")
     return Line(
         name=element.get("id", "") if kept_name is None else kept_name.get("value", ""),
-        polygon=_shape(element, "Coords"),
-        baseline=_shape(element, "Baseline"),
-        region=region_named(_custom(region, "structure", "type") or region.get("type", "")),
-        block=region.get("id", ""),
+        polygon=shape_of(element, "Coords"),
+        baseline=shape_of(element, "Baseline"),
+        region=region.kind,
+        block=region.name,
         direction=_direction(element),
     )
 
@@ -221,16 +166,18 @@ def _warnings(page: Element) -> Iterator[Message]:
 
 
 def read(root: Element, name: str, origin: str) -> Layout:
-    """Return the lines of a PAGE file. Errors call the file `name`, and its texts record `origin` as their source."""
+    """Return the layout of a PAGE file. Errors call the file `name`, and its texts record `origin` as their source."""
     page = root.find("{*}Page")
     if page is None:
         raise InputError(Message("{0} is PAGE-XML without a Page element.", name))
     lines = []
-    for region in _regions(page):
-        for element in _by_index(region.findall("{*}TextLine")):
-            lines.append(LineRecord(_line(element, region), transcripts=_transcripts(element, name, origin)))
+    regions = read_regions(page)
+    for region, outline in regions.items():
+        for element in by_index(region.findall("{*}TextLine")):
+            lines.append(LineRecord(_line(element, outline), transcripts=_transcripts(element, name, origin)))
     size = page_size(page.get("imageWidth"), page.get("imageHeight"))
-    return Layout(page.get("imageFilename", "").strip(), size, tuple(lines), tuple(_warnings(page)))
+    image = page.get("imageFilename", "").strip()
+    return Layout(image, size, tuple(lines), tuple(_warnings(page)), tuple(regions.values()))
 
 
 class _ExportedText(NamedTuple):
@@ -282,17 +229,11 @@ def _status_comment(record: LineRecord) -> str:
     return record.status
 
 
-def _add_points(parent: Element, tag: str, shape: Points) -> None:
-    # The schema requires at least two points.
-    shape = shape or ((0, 0), (0, 0))
-    add(parent, tag, points=" ".join(f"{x},{y}" for x, y in shape))
-
-
 def _add_words(line: Element, record: LineRecord, line_id: str, ids: Ids) -> None:
     for word in word_boxes(record):
         if word.outline:
             element = add(line, "Word", id=ids.take(f"{line_id}_w"))
-            _add_points(element, "Coords", word.outline)
+            add_points(element, "Coords", word.outline)
             equiv = add(element, "TextEquiv", conf=word_confidence(word.confidence))
             add(equiv, "Unicode", word.text)
 
@@ -316,34 +257,27 @@ def _add_line(region: Element, record: LineRecord, index: int, ids: Ids) -> None
         readingDirection=_DIRECTIONS[record.direction],
         comments=_status_comment(record),
     )
-    _add_points(element, "Coords", line.polygon)
+    add_points(element, "Coords", line.polygon)
     if line.baseline:
-        _add_points(element, "Baseline", line.baseline)
+        add_points(element, "Baseline", line.baseline)
     _add_words(element, record, xml_id, ids)
     _add_texts(element, record)
     if xml_id != line.name:
         add(add(element, "UserDefined"), "UserAttribute", name=_LINE_NAME_ATTRIBUTE, value=line.name)
 
 
-def _add_regions(page: Element, lines: tuple[LineRecord, ...]) -> None:
-    """Add the reading order, and the text regions with their lines."""
-    ids = Ids(record.line.name for record in lines)
-    order = add(add(page, "ReadingOrder"), "OrderedGroup", id=ids.take("reading_order"))
-    for number, region in enumerate(text_regions(lines)):
-        region_id = ids.take(region.name or "region")
-        add(order, "RegionRefIndexed", index=number, regionRef=region_id)
-        element = add(
-            page,
-            "TextRegion",
-            id=region_id,
-            type=_REGION_TYPES[region.kind],
-            readingDirection=_DIRECTIONS[region.lines[0].direction],
-            textLineOrder="top-to-bottom",
-        )
-        corners = region.corners
-        _add_points(element, "Coords", box(*bounds(corners)) if corners else ())
-        for index, record in enumerate(region.lines):
-            _add_line(element, record, index, ids)
+def _add_regions(page: Element, record: PageRecord) -> None:
+    """Add the reading order, and the regions with their lines."""
+    ids = Ids(item.line.name for item in record.lines)
+    regions = {ids.take(region.name): region for region in page_regions(record)}
+    add_reading_order(page, regions, ids)
+    for region_id, region in regions.items():
+        element = add_region(page, region_id, region)
+        if region.lines:
+            element.set("readingDirection", _DIRECTIONS[region.lines[0].direction])
+            element.set("textLineOrder", "top-to-bottom")
+        for index, line_record in enumerate(region.lines):
+            _add_line(element, line_record, index, ids)
 
 
 def write(record: PageRecord, image: str, summary: str) -> bytes:
@@ -357,7 +291,6 @@ def write(record: PageRecord, image: str, summary: str) -> bytes:
     if record.page.folio:
         add(metadata, "MetadataItem", type="other", name="folio", value=record.page.folio)
     page = add(root, "Page", imageFilename=image, imageWidth=record.page.width, imageHeight=record.page.height)
-    if record.lines:
-        _add_regions(page, record.lines)
+    _add_regions(page, record)
     etree.indent(root)
     return serialise(root)

@@ -1,13 +1,14 @@
-"""This module holds what PAGE-XML and ALTO have in common: a page's lines, as a file describes them."""
+"""This module holds what PAGE-XML and ALTO have in common: a page's lines and regions, as a file describes them."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from athar.domain import Line, LineRecord, Region
+from athar.domain.regions.stored_outlines import TEXT_REGION, Outlines, RegionOutline, moved_outlines
 from recognizer.geometry import Points, area, around_baseline, axes, bounds, likely_angles, rounded
 from recognizer.messages import Message
 
@@ -24,6 +25,15 @@ _REGION_PATTERNS = (
     (Region.OTHER, "number|footer|signature|quire|stamp|seal|digitization|floating|credit|^other$"),
 )
 
+REGIONS_WITHOUT_TEXT = frozenset(
+    f"{name}Region"
+    for name in (
+        *("Advert", "Chart", "Chem", "Custom", "Graphic", "Image", "LineDrawing"),
+        *("Map", "Maths", "Music", "Noise", "Separator", "Table", "Unknown"),
+    )
+)
+"""These are PAGE-XML's elements for regions that hold no lines of their own."""
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -36,26 +46,7 @@ class Layout:
     lines: tuple[LineRecord, ...]
     warnings: tuple[Message, ...] = ()
     """These tell the user what was left out or repaired. Each is a clause that is meant to follow the file's name."""
-
-
-@dataclass(frozen=True)
-class TextRegion:
-    """A text region is a run of consecutive lines that have the same block id and the same kind of region."""
-
-    name: str
-    kind: Region
-    lines: tuple[LineRecord, ...]
-
-    @property
-    def corners(self) -> Points:
-        """Return the points of all its lines' outlines."""
-        return tuple(point for record in self.lines for point in record.line.polygon)
-
-
-def text_regions(lines: Iterable[LineRecord]) -> list[TextRegion]:
-    """Divide a page's lines into text regions, keeping their order."""
-    groups = groupby(lines, lambda record: (record.line.block, record.line.region))
-    return [TextRegion(name, kind, tuple(records)) for (name, kind), records in groups]
+    outlines: Outlines = ()
 
 
 def region_named(label: str) -> Region:
@@ -64,6 +55,28 @@ def region_named(label: str) -> Region:
         if re.search(pattern, label.lower()):
             return region
     return Region.BODY
+
+
+def imported_outline(
+    name: str, polygon: Points, page_type: str, label: str, element: str = TEXT_REGION
+) -> RegionOutline:
+    """Return the outline of a region of a file, with the kind that its label or else its type stands for."""
+    kind = region_named(label or page_type) if element == TEXT_REGION else Region.OTHER
+    # Athar itself writes one point twice for a region that has no place on the page.
+    return RegionOutline(name, kind, polygon if len(set(polygon)) > 1 else (), page_type, label, element)
+
+
+def region_names(ids: Sequence[str]) -> list[str]:
+    """Return a name for each region of a file, which is its id unless that is missing or was used before."""
+    names: list[str] = []
+    for number, region_id in enumerate(ids, 1):
+        name = region_id
+        if not name or name in names:
+            name = f"{name or 'r'}_{number}"
+            while name in ids:
+                name += "_"
+        names.append(name)
+    return names
 
 
 def numbers(values: Iterable[str | None]) -> list[float]:
@@ -104,14 +117,14 @@ def points(text: str | None) -> Points:
     return () if len(values) % 2 else rounded(np.reshape(values, (-1, 2)))
 
 
-def scale_to(layout: Layout, width: int, height: int) -> Layout | None:
+def scale_to(layout: Layout, width: int, height: int, tolerance: float = _PROPORTION_TOLERANCE) -> Layout | None:
     """Return the layout scaled to an image of this size, or None if their proportions differ."""
     if layout.size is None or layout.size == (width, height):
         return layout
     factors = np.array([width, height]) / layout.size
     x_factor, y_factor = factors
     one_pixel = 1 / min(width, height)
-    if abs(x_factor / y_factor - 1) > _PROPORTION_TOLERANCE + one_pixel:
+    if abs(x_factor / y_factor - 1) > tolerance + one_pixel:
         return None
 
     def scaled(shape: Points) -> Points:
@@ -121,7 +134,7 @@ def scale_to(layout: Layout, width: int, height: int) -> Layout | None:
     for record in layout.lines:
         line = replace(record.line, polygon=scaled(record.line.polygon), baseline=scaled(record.line.baseline))
         lines.append(replace(record, line=line))
-    return replace(layout, size=(width, height), lines=tuple(lines))
+    return replace(layout, size=(width, height), lines=tuple(lines), outlines=moved_outlines(layout.outlines, scaled))
 
 
 def _has_length(baseline: Points) -> bool:
@@ -186,4 +199,6 @@ def completed(layout: Layout, width: int, height: int) -> Layout:
                 Message("line {0} has no usable outline on the page, so it is kept but cannot be read", name)
             )
         lines.append(replace(record, line=line))
-    return replace(layout, lines=tuple(lines), warnings=tuple(warnings))
+    described = [outline for outline in layout.outlines if outline.polygon or outline.page_type or outline.label]
+    outlines = moved_outlines(described, _without_negatives)
+    return replace(layout, lines=tuple(lines), warnings=tuple(warnings), outlines=outlines)

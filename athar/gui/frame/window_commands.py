@@ -86,7 +86,7 @@ class WindowCommands(QObject):
             self.tr("&Review"): [*self._review_menu(review), [opened.align_and_merge.approve]],
             self.tr("&Markup"): self._markup_menu(review.markup),
             self.tr("&Pages"): manuscript.page_commands.groups,
-            self.tr("L&ines"): manuscript.lines.groups,
+            self.tr("L&ines"): manuscript.lines.menu,
             self.tr("&Teach"): opened.teaching.groups,
             self.tr("&Language"): opened.language.groups,
             self.tr("&Help"): [[self._legend, self._shortcuts]],

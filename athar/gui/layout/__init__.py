@@ -1,1 +1,1 @@
-"""These modules make up the editor for a page's lines."""
+"""These modules make up the editor for a page's lines and regions."""

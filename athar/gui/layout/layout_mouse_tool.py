@@ -1,216 +1,261 @@
-"""This module handles the mouse on the page while lines are being edited, and draws the lines meanwhile."""
+"""This module turns clicks and drags on the page into selections and changes, while the layout is being edited."""
 
 from collections.abc import Callable
-from enum import Enum, IntEnum, auto
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter
 
 from athar.domain import Region
+from athar.domain.regions.page_regions import PageRegion
+from athar.gui.layout import drag_handles
+from athar.gui.layout.layout_changes import LayoutChanges
+from athar.gui.layout.layout_drawing import LayoutDrawing
+from athar.gui.layout.selection import Selection
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.pages.page_view import PageView, outline_pen
 from athar.gui.project.project_state import ProjectState
-from athar.workflows.layout import LayoutEditor, band_of
+from athar.workflows.layout import band_of
 from recognizer.array_types import Floats
-from recognizer.geometry import Point, rounded
-from recognizer.layout.line_band import Band
+from recognizer.geometry import Point, Points, bounds, box, rounded
 
-_COLOURS = {Region.BODY: "#1658c4", Region.MARGIN: "#0b7a3e", Region.CATCHWORD: "#b3261e"}
-_OTHER_COLOUR = "#7b3fb0"
+# These distances are in screen pixels.
 _HANDLE_RADIUS = 5
-"""This radius is in screen pixels."""
+_CORNER_RADIUS = 3
+_WITHIN_REACH = 8
 
-Change = Callable[[LayoutEditor], object]
-"""A change is a function that edits one page's lines with the editor that it is given."""
+_CONTROL = Qt.KeyboardModifier.ControlModifier
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 class Mode(Enum):
-    """The mode decides what a click on the page does."""
+    """The mode decides what a click or a drag on the page does."""
 
     SELECT = auto()
     DRAW = auto()
     SPLIT = auto()
     MERGE = auto()
+    REGION = auto()
 
 
-class _Handle(IntEnum):
-    """These points of the chosen line can be dragged. They are named as they are when the line stands upright."""
+@dataclass(frozen=True)
+class _Drag:
+    """A drag has begun. Both functions take the point that the mouse has reached."""
 
-    LEFT = 0
-    RIGHT = 1
-    TOP = 2
-    BOTTOM = 3
-
-
-def _handle_points(band: Band) -> Floats:
-    """Return the two ends and the middles of the top and bottom edges, in the order of `_Handle`."""
-    three_points = band.resampled(3)
-    top = three_points.edge(-0.5)[1]
-    bottom = three_points.edge(0.5)[1]
-    return np.array([band.spine[0], band.spine[-1], top, bottom])
+    shape: Callable[[Point], Points]
+    """This gives the outline to show meanwhile."""
+    finish: Callable[[Point], object]
 
 
-def _whole_pixels(point: Floats) -> Point:
-    return rounded(point[None])[0]
+def _whole_pixels(point: QPointF) -> Point:
+    return round(point.x()), round(point.y())
 
 
-def _qt_polygon(points: Floats) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+def _rectangle(start: Point, end: Point) -> Points:
+    return box(*bounds([start, end]))
+
+
+def _editable_outline(region: PageRegion) -> Points:
+    """Return the stored outline, which the shown one may be wider than, or else the shown one."""
+    return region.stored.polygon if region.stored and region.stored.polygon else region.polygon
 
 
 class LayoutTool:
-    """This tool for the page view turns clicks and drags into changes to the lines, and passes them to `apply`."""
+    """This tool for the page view selects lines and regions, and passes changes to `changes`."""
 
-    def __init__(self, project_state: ProjectState, view: PageView, apply: Callable[[Change], None]) -> None:
+    def __init__(
+        self,
+        project_state: ProjectState,
+        view: PageView,
+        selection: Selection,
+        drawing: LayoutDrawing,
+        changes: LayoutChanges,
+    ) -> None:
         self._project_state = project_state
         self._view = view
-        self._apply = apply
+        self._selection = selection
+        self._drawing = drawing
+        self._changes = changes
         self.mode = Mode.SELECT
-        self._start: Floats | None = None
-        """A drag began here, or a new line's first end is here."""
-        self._mouse: Floats = np.zeros(2)
-        self._handle: _Handle | None = None
-        """This handle is being dragged. Without one, a drag moves the whole line."""
-        self._bands: dict[str, Band] = {}
+        self.kind_to_draw = Region.BODY
+        self._clicked: list[Point] = []
+        """These are the first end of a new line, or the corners of a new region so far."""
+        self._drag: _Drag | None = None
+        self._mouse: Point = (0, 0)
+        self._modifiers = Qt.KeyboardModifier.NoModifier
 
     def cancel_gesture(self) -> bool:
-        """Drop a line that is half drawn or dragged, and say whether there was one."""
-        had_begun = self._start is not None
-        self._start = None
+        """Drop what is half drawn or dragged, and say whether there was any."""
+        had_begun = bool(self._clicked or self._drag)
+        self._clicked = []
+        self._drag = None
         self._view.viewport().update()
         return had_begun
 
-    def _band(self, index: int) -> Band | None:
-        """Return the band of the line at this index, or None if there is no such line or it has no outline."""
-        if index >= len(self._project_state.lines):
-            return None
-        record = self._project_state.lines[index]
-        if not record.line.polygon:
-            return None
-        if record.line.id not in self._bands:
-            self._bands[record.line.id] = band_of(record)
-        return self._bands[record.line.id]
+    def _nearest_in_reach(self, points: Floats | Points, place: Point) -> int | None:
+        screen_distances = np.hypot(*np.subtract(points, place).T) * self._view.transform().m11()
+        return int(screen_distances.argmin()) if screen_distances.min() < _WITHIN_REACH else None
 
-    def _dragged(self, band: Band, by: Floats) -> Band:
-        """Return the band as it is after the handle, or the whole line, has been dragged by this vector."""
-        if self._handle is None:
-            return Band(band.spine + by, band.thickness)
-        if self._handle in (_Handle.LEFT, _Handle.RIGHT):
-            return band.with_end_moved(self._handle is _Handle.RIGHT, by)
-        down = band.resampled(3).downs[1]
-        outward = 1 if self._handle is _Handle.BOTTOM else -1
-        growth = max(float(by @ down) * outward, -0.8 * band.thickness)
-        # The spine moves half as far as the dragged edge, so that the other edge stays where it is.
-        return Band(band.spine + down * growth / 2 * outward, band.thickness + growth)
+    def _edge_in_reach(self, outline: Points, place: Point) -> int | None:
+        edge, distance = drag_handles.nearest_edge(outline, np.array(place))
+        return edge if distance * self._view.transform().m11() < _WITHIN_REACH else None
 
-    def _handle_at(self, band: Band, place: Floats) -> _Handle | None:
-        offsets = _handle_points(band) - place
-        screen_distances = np.hypot(*offsets.T) * self._view.transform().m11()
-        if screen_distances.min() < 1.6 * _HANDLE_RADIUS:
-            return _Handle(int(screen_distances.argmin()))
+    def _drag_of_region(self, start: Point) -> _Drag | None:
+        """Return the drag of the selected region's corner or edge at this point, if there is one."""
+        region = self._selection.region
+        if region is None or not region.polygon:
+            return None
+        outline = _editable_outline(region)
+        corner = self._nearest_in_reach(outline, start)
+        edge = self._edge_in_reach(outline, start)
+        if edge is None:
+            return None
+
+        def shape(end: Point) -> Points:
+            if corner is None:
+                return drag_handles.dragged_edge(outline, edge, np.subtract(end, start))
+            return drag_handles.dragged_corner(outline, corner, np.subtract(end, start))
+
+        return _Drag(shape, lambda end: self._changes.reshape_region(region.name, shape(end)))
+
+    def _drag_of_line(self, start: Point) -> _Drag | None:
+        """Return the drag of the current line or of one of its handles, if it is at this point and selected alone."""
+        record = self._project_state.line
+        if not (record and record.line.polygon and self._selection.is_one_line):
+            return None
+        band = band_of(record)
+        handle = self._nearest_in_reach(drag_handles.line_handles(band), start)
+        if handle is None and self._view.line_at(QPointF(*start)) != self._project_state.line_index:
+            return None
+        dragged = partial(drag_handles.dragged_line, band, handle)
+
+        def finish(end: Point) -> None:
+            by = (end[0] - start[0], end[1] - start[1])
+            if handle is None:
+                self._changes.make(lambda editor: editor.move(record.line.id, by))
+            else:
+                self._changes.make(lambda editor: editor.reshape(record.line.id, dragged(np.array(by))))
+
+        return _Drag(lambda end: rounded(dragged(np.subtract(end, start)).ring()), finish)
+
+    def _select_in_rectangle(self, start: Point, end: Point) -> None:
+        touched = self._drawing.lines_touching(QRectF(QPointF(*start), QPointF(*end)).normalized())
+        kept = self._selection.line_ids if self._modifiers & (_CONTROL | _SHIFT) else []
+        self._selection.select([*kept, *touched])
+
+    def _drag_from(self, start: Point) -> _Drag | None:
+        rectangle = partial(_rectangle, start)
+        if self.mode is Mode.SELECT:
+            of_shape = None if self._modifiers else self._drag_of_region(start) or self._drag_of_line(start)
+            return of_shape or _Drag(rectangle, partial(self._select_in_rectangle, start))
+        if self.mode is Mode.SPLIT:
+            return _Drag(lambda end: (start, end), partial(self._changes.cut, start))
+        if self.mode is Mode.DRAW and not self._clicked:
+            return _Drag(lambda end: (start, end), partial(self._draw_line, start))
+        if self.mode is Mode.REGION and not self._clicked:
+            return _Drag(rectangle, lambda end: self._changes.draw_region(rectangle(end), self.kind_to_draw))
         return None
 
-    def press(self, point: QPointF) -> bool:
-        """Say whether the tool takes this press. In the select mode it takes only one on the chosen line."""
-        place = np.array([point.x(), point.y()])
-        self._mouse = place
-        if self.mode is not Mode.SELECT:
-            return True
-        band = self._band(self._project_state.line_index)
-        if band is None:
-            return False
-        self._handle = self._handle_at(band, place)
-        if self._handle is not None or self._view.line_at(point) == self._project_state.line_index:
-            self._start = place
-        return self._start is not None
+    def press(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        """Begin what a drag from this point would do."""
+        self._mouse = _whole_pixels(point)
+        self._modifiers = modifiers
+        self._drag = self._drag_from(self._mouse)
 
     def hover(self, point: QPointF) -> None:
-        """Let the line that is being drawn or dragged follow the mouse."""
-        self._mouse = np.array([point.x(), point.y()])
-        if self._start is not None:
+        """Let what is being drawn or dragged follow the mouse."""
+        self._mouse = _whole_pixels(point)
+        if self._drag or self._clicked:
             self._view.viewport().update()
 
     def release(self, point: QPointF, *, dragged: bool) -> None:
-        """Make the change that this click or drag asks for. Drawing a line takes two clicks."""
-        place = np.array([point.x(), point.y()])
-        start = self._start
+        """Make the selection or the change that this click or drag asks for."""
+        drag = self._drag
+        self._drag = None
+        self._view.viewport().update()
+        if dragged and drag:
+            drag.finish(_whole_pixels(point))
+        elif not dragged or self._clicked:
+            self._click(point)
+
+    def _draw_line(self, start: Point, end: Point) -> None:
+        self._changes.make(lambda editor: editor.draw(start, end))
+
+    def close_polygon(self) -> None:
+        """Make a region of the corners that have been clicked, if there are at least three."""
+        corners = tuple(self._clicked)
+        if self.mode is Mode.REGION and len(corners) > 2:
+            self.cancel_gesture()
+            self._changes.draw_region(corners, self.kind_to_draw)
+
+    def _click(self, point: QPointF) -> None:
+        place = _whole_pixels(point)
         current = self._project_state.line
         under = self._view.line_at(point)
-        self.cancel_gesture()
-        if self.mode is Mode.DRAW:
-            if start is None:
-                self._start = self._mouse
-            else:
-                self._apply(lambda editor: editor.draw(_whole_pixels(start), _whole_pixels(place)))
-        elif self.mode is Mode.SPLIT and under is not None:
-            clicked = self._project_state.lines[under].line.id
-            self._apply(lambda editor: editor.split(clicked, _whole_pixels(place)))
-        elif self.mode is Mode.MERGE and current and under is not None and under != self._project_state.line_index:
-            clicked = self._project_state.lines[under].line.id
-            self._apply(lambda editor: editor.merge(current.line.id, clicked))
-        elif dragged and start is not None and current:
-            self._finish_drag(current.line.id, place - start)
+        if self.mode is Mode.SELECT:
+            self._click_to_select(point, under)
+        elif self.mode is Mode.DRAW and self._clicked:
+            self._draw_line(self._clicked.pop(), place)
+        elif self._clicked and self._nearest_in_reach((self._clicked[0], self._clicked[-1]), place) is not None:
+            self.close_polygon()
+        elif self.mode in (Mode.DRAW, Mode.REGION):
+            self._clicked.append(place)
+        elif under is not None:
+            clicked_id = self._project_state.lines[under].line.id
+            if self.mode is Mode.SPLIT:
+                self._changes.make(lambda editor: editor.split(clicked_id, place))
+            elif current and clicked_id != current.line.id:
+                self._changes.make(lambda editor: editor.merge(current.line.id, clicked_id))
 
-    def _finish_drag(self, line_id: str, by: Floats) -> None:
-        band = self._band(self._project_state.line_index)
-        if band is None:
-            return
-        if self._handle is None:
-            self._apply(lambda editor: editor.move(line_id, _whole_pixels(by)))
+    def _region_outlined_at(self, place: Point) -> PageRegion | None:
+        outlined = (region for region in self._selection.regions if region.polygon)
+        return next((region for region in outlined if self._edge_in_reach(region.polygon, place) is not None), None)
+
+    def _click_to_select(self, point: QPointF, under: int | None) -> None:
+        selection = self._selection
+        region = self._drawing.region_labelled_at(point)
+        if region is None and under is None:
+            region = self._region_outlined_at(_whole_pixels(point))
+        if region and self._modifiers & (_CONTROL | _SHIFT):
+            selection.select([*selection.line_ids, *(record.line.id for record in region.lines)])
+        elif region:
+            selection.select_region(region.name)
+        elif under is None:
+            selection.select(selection.line_ids if self._modifiers else ())
+        elif self._modifiers & _CONTROL:
+            selection.toggle(under)
+        elif self._modifiers & _SHIFT:
+            selection.extend_to(under)
         else:
-            reshaped = self._dragged(band, by)
-            self._apply(lambda editor: editor.reshape(line_id, reshaped))
+            selection.select([self._project_state.lines[under].line.id])
 
-    def _paint_number(self, painter: QPainter, index: int, band: Band, colour: QColor) -> None:
-        """Draw the line's number at its beginning, in the same size whatever the zoom.
-
-        Outside the running text the region's initial is added, so that regions differ by more than their colour.
-        """
-        line = self._project_state.lines[index].line
-        text = str(index + 1)
-        if line.region is not Region.BODY:
-            text += f" {line.region[0].upper()}"
-        to_screen = painter.transform()
-        spine = band.lengthened(17 / to_screen.m11()).spine
-        beginning = spine[-1] if line.direction == "rtl" else spine[0]
-        box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 6, painter.fontMetrics().ascent() + 2)
-        box.moveCenter(to_screen.map(QPointF(*beginning.tolist())))
-        painter.resetTransform()
-        painter.fillRect(box, colour)
-        painter.setPen(QColor("white"))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-        painter.setTransform(to_screen)
-
-    def _paint_lines(self, painter: QPainter) -> None:
-        font = painter.font()
-        font.setPixelSize(11)
-        painter.setFont(font)
-        for index, record in enumerate(self._project_state.lines):
-            band = self._band(index)
-            if band is None:
-                continue
-            colour = QColor(_COLOURS.get(record.line.region, _OTHER_COLOUR))
-            chosen = index == self._project_state.line_index
-            painter.setPen(outline_pen(colour, 2.2 if chosen else 1))
-            painter.setBrush(QColor(colour.red(), colour.green(), colour.blue(), 45 if chosen else 12))
-            painter.drawPolygon(polygon(record.line.polygon))
-            self._paint_number(painter, index, band, colour)
+    def _paint_handles(self, painter: QPainter) -> None:
+        region = self._selection.region
+        record = self._project_state.line
+        if region:
+            points = _editable_outline(region)
+        elif record and record.line.polygon and self._selection.is_one_line:
+            points = rounded(drag_handles.line_handles(band_of(record)))
+        else:
+            return
+        radius = (_HANDLE_RADIUS if len(points) < 9 else _CORNER_RADIUS) / painter.transform().m11()
+        painter.setPen(outline_pen(QColor("black"), 1))
+        painter.setBrush(QColor("white"))
+        for x, y in points:
+            painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def paint(self, painter: QPainter) -> None:
-        """Draw every line, and then the line that is being drawn or dragged, or else the chosen line's handles."""
-        self._paint_lines(painter)
+        """Draw the layout, and then what is being drawn or dragged, or else the selection's handles."""
+        self._drawing.paint(painter)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(outline_pen(QColor("#d9480f"), 2, Qt.PenStyle.DashLine))
-        band = self._band(self._project_state.line_index)
-        if self._start is not None and self.mode is Mode.DRAW:
-            painter.drawPolyline(_qt_polygon(np.array([self._start, self._mouse])))
-        elif self._start is not None and band:
-            dragged = self._dragged(band, self._mouse - self._start)
-            painter.drawPolygon(_qt_polygon(dragged.ring()))
-        elif band and self.mode is Mode.SELECT:
-            radius = _HANDLE_RADIUS / painter.transform().m11()
-            painter.setPen(outline_pen(QColor("black"), 1))
-            painter.setBrush(QColor("white"))
-            for x, y in _handle_points(band).tolist():
-                painter.drawEllipse(QPointF(x, y), radius, radius)
+        shape = self._drag.shape(self._mouse) if self._drag else (*self._clicked, self._mouse)
+        if len(shape) > 2:
+            painter.drawPolygon(polygon(shape))
+        elif len(shape) == 2:
+            painter.drawPolyline(polygon(shape))
+        elif self.mode is Mode.SELECT:
+            self._paint_handles(painter)

@@ -9,121 +9,158 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from athar.domain import Region
 from athar.gui.actions_with_shortcuts import action, tool_button
-from athar.gui.jobs.background_threads import Lane
-from athar.gui.layout.layout_mouse_tool import Change, LayoutTool, Mode
+from athar.gui.frame.menus import Groups, Submenu, actions_in
+from athar.gui.layout.layout_changes import LayoutChanges
+from athar.gui.layout.layout_drawing import LayoutDrawing
+from athar.gui.layout.layout_mouse_tool import LayoutTool, Mode
+from athar.gui.layout.selection import Selection
 from athar.gui.pages.page_image_loader import PageImageLoader
 from athar.gui.pages.page_view import PageView
 from athar.gui.project.project_state import ProjectState
 from athar.gui.widgets.elided_label import ElidedLabel
 from athar.workflows.layout import LayoutEditor
-from athar.workflows.models.find_and_read_page_lines import PageReader
-from athar.workflows.models.project_models import reader_for_page
-from athar.workflows.report import Report
 
-_ICON_NAMES = (
-    "pen-line",
-    "scissors",
-    "merge",
-    "rotate-cw-square",
-    "trash-2",
-    "arrow-up",
-    "arrow-down",
-    "undo-2",
-    "scan-line",
-)
+LinesChange = Callable[[LayoutEditor, list[str]], object]
+"""This is a function that changes the lines with these ids."""
 
 
 class LayoutBar(QWidget):
-    """This toolbar edits the page's lines. It is shown, and its keys work, only while `switch` is checked."""
+    """This toolbar edits the page's layout. It is shown, and its keys work, only while `switch` is checked."""
 
     def __init__(self, project_state: ProjectState, image_loader: PageImageLoader, view: PageView) -> None:
         super().__init__()
         self._project_state = project_state
-        self._image_loader = image_loader
         self._view = view
-        self._tool = LayoutTool(project_state, view, self._apply)
-        self._readers: dict[tuple[str | None, frozenset[str]], PageReader] = {}
-        self._hint = ElidedLabel("muted")
-        self._region = QComboBox()
-        self._hints = {
-            Mode.SELECT: self.tr("Click a line to choose it. Drag it, or its handles. Its number marks its beginning."),
-            Mode.DRAW: self.tr("Click at one end of the writing, and then at the other."),
-            Mode.SPLIT: self.tr("Click where a line is to be divided."),
-            Mode.MERGE: self.tr("Click the piece that belongs with the chosen line."),
+        self._type_names = {
+            Region.BODY: self.tr("Body"),
+            Region.MARGIN: self.tr("Margin"),
+            Region.HEADER: self.tr("Header"),
+            Region.FOOTNOTES: self.tr("Footnotes"),
+            Region.CATCHWORD: self.tr("Catchword"),
+            Region.OTHER: self.tr("Other"),
         }
+        self.selection = Selection(project_state, self)
+        self.drawing = LayoutDrawing(project_state, self.selection, view, image_loader, self._type_names)
+        self._changes = LayoutChanges(project_state, image_loader, self.selection, self)
+        self._tool = LayoutTool(project_state, view, self.selection, self.drawing, self._changes)
+        self._hint = ElidedLabel("muted")
+        self._type_box = QComboBox()
+        self._buttons: list[QWidget] = []
         self.switch = action(self, self.tr("Layou&t"), lambda: None, "Ctrl+T")
         self.switch.setCheckable(True)
         self.switch.toggled.connect(self._set_editing)
         self._make_actions()
         self._lay_out()
-        project_state.line_changed.connect(self._show_line)
+        self.selection.changed.connect(self._show_selection)
+        self._changes.asked.connect(self._leave_single_use_mode)
         project_state.page_changed.connect(self._tool.cancel_gesture)
         self._set_editing(False)
 
-    def _make_actions(self) -> None:
-        def on_line(text: str, change: Callable[[LayoutEditor, str], object], key: str) -> QAction:
-            return action(self, text, partial(self._change_line, change), key)
+    def _with_button(self, icon_name: str, text: str, run: Callable[[], object], *keys: str) -> QAction:
+        """Make an action that has a button in the toolbar too."""
+        made = action(self, text, run, *keys)
+        self._buttons.append(tool_button(made, icon_name))
+        return made
 
-        project_state = self._project_state
+    def _make_shaping_actions(self) -> list[QAction]:
         self._modes = {
-            mode: action(self, text, partial(self._set_mode, mode), key)
-            for mode, text, key in (
-                (Mode.DRAW, self.tr("&Draw"), "D"),
-                (Mode.SPLIT, self.tr("&Split"), "S"),
-                (Mode.MERGE, self.tr("&Merge"), "M"),
+            mode: self._with_button(icon_name, text, partial(self._set_mode, mode), key)
+            for mode, icon_name, text, key in (
+                (Mode.REGION, "vector-square", self.tr("Draw a re&gion"), "R"),
+                (Mode.DRAW, "pen-line", self.tr("&Draw"), "D"),
+                (Mode.SPLIT, "scissors", self.tr("&Split"), "S"),
+                (Mode.MERGE, "merge", self.tr("&Merge"), "M"),
             )
         }
         for each in self._modes.values():
             each.setCheckable(True)
-        self._changes = [
-            on_line(self.tr("&Flip"), LayoutEditor.flip, "F"),
-            on_line(self.tr("De&lete"), LayoutEditor.delete, "Delete"),
-            action(self, self.tr("&Earlier"), partial(self._reorder, -1), "Ctrl+Up"),
-            action(self, self.tr("L&ater"), partial(self._reorder, 1), "Ctrl+Down"),
+        flip = self._with_button("rotate-cw-square", self.tr("&Flip"), self._flip, "F")
+        delete = self._with_button("trash-2", self.tr("De&lete"), self._delete, "Delete")
+        return [*self._modes.values(), flip, delete]
+
+    def _make_type_actions(self) -> list[QAction]:
+        names = enumerate(self._type_names.items(), 1)
+        types = [action(self, name, partial(self._set_type, kind), str(number)) for number, (kind, name) in names]
+        self._type_box.addItems(list(self._type_names.values()))
+        self._type_box.activated.connect(lambda index: types[index].trigger())
+        self._type_box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._type_box.setAccessibleName(self.tr("Region"))
+        self._buttons.append(self._type_box)
+        return types
+
+    def _make_order_actions(self) -> list[QAction]:
+        def on_lines(change: LinesChange) -> Callable[[], None]:
+            return partial(self._change_lines, change)
+
+        def move_last() -> None:
+            self._change_lines(partial(LayoutEditor.reorder, position=len(self._project_state.lines)))
+
+        earlier = on_lines(partial(LayoutEditor.step, later=False))
+        later = on_lines(partial(LayoutEditor.step, later=True))
+        by_columns = partial(self._order, LayoutEditor.order_by_columns)
+        by_rows = partial(self._order, LayoutEditor.order_by_rows)
+        return [
+            self._with_button("arrow-up", self.tr("&Earlier"), earlier, "Ctrl+Up"),
+            self._with_button("arrow-down", self.tr("L&ater"), later, "Ctrl+Down"),
+            action(self, self.tr("&First"), on_lines(partial(LayoutEditor.reorder, position=0)), "Ctrl+Home"),
+            action(self, self.tr("&Last"), move_last, "Ctrl+End"),
+            self._with_button("columns-2", self.tr("Read by &columns"), by_columns, "C"),
+            self._with_button("rows-2", self.tr("Read across, as &verse"), by_rows, "V"),
         ]
-        names = (
-            self.tr("Body"),
-            self.tr("Margin"),
-            self.tr("Header"),
-            self.tr("Footnotes"),
-            self.tr("Catchword"),
-            self.tr("Other"),
-        )
-        self._region.addItems(names)
-        self._regions = [
-            on_line(name, partial(LayoutEditor.set_region, region=region), str(number))
-            for number, (name, region) in enumerate(zip(names, Region, strict=True), 1)
-        ]
-        self._region.activated.connect(lambda index: self._regions[index].trigger())
-        self._undo = action(self, self.tr("&Undo"), self._undo_change, "Ctrl+Z")
+
+    def _make_selecting_actions(self) -> list[QAction]:
+        state = self._project_state
+        selection = self.selection
+
+        def select_all() -> None:
+            selection.select([record.line.id for record in state.lines])
+
+        def extend(by: int) -> None:
+            selection.extend_to(state.line_index + by)
+
+        def move(by: int) -> None:
+            selection.clear()
+            state.move(by)
+
         # The review panel's keys are off while lines are edited, so the keys for moving about are repeated here.
-        action(self, "", lambda: project_state.move(1), "Down")
-        action(self, "", lambda: project_state.move(-1), "Up")
-        action(self, "", lambda: project_state.open_page(project_state.page_index + 1), "PgDown")
-        action(self, "", lambda: project_state.open_page(project_state.page_index - 1), "PgUp")
+        action(self, "", partial(move, 1), "Down")
+        action(self, "", partial(move, -1), "Up")
+        action(self, "", lambda: state.open_page(state.page_index + 1), "PgDown")
+        action(self, "", lambda: state.open_page(state.page_index - 1), "PgUp")
+        return [
+            action(self, self.tr("&All lines"), select_all, "Ctrl+A"),
+            action(self, self.tr("The &next line too"), partial(extend, 1), "Shift+Down"),
+            action(self, self.tr("The &previous line too"), partial(extend, -1), "Shift+Up"),
+            action(self, self.tr("This &region, or the next"), selection.select_next_region, "G"),
+        ]
+
+    def _make_actions(self) -> None:
+        shaping = self._make_shaping_actions()
+        submenus = [
+            Submenu(self.tr("T&ype"), self._make_type_actions()),
+            Submenu(self.tr("Reading &order"), self._make_order_actions()),
+            Submenu(self.tr("Sele&ct"), self._make_selecting_actions()),
+        ]
+        undo = self._with_button("undo-2", self.tr("&Undo"), self._changes.undo, "Ctrl+Z")
+        redo = self._with_button("redo-2", self.tr("&Redo"), self._changes.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         action(self, "", self._escape, "Escape")
+        action(self, "", self._tool.close_polygon, "Return")
         self._editing_actions = QActionGroup(self)
         self._editing_actions.setExclusive(False)
         for each in self.actions():
             if each is not self.switch:
                 self._editing_actions.addAction(each)
-        self.find_again = action(self, self.tr("Find this page's lines a&gain"), self._find_again)
-        self.groups = [
-            [self.switch, self.find_again],
-            [*self._modes.values(), *self._changes],
-            self._regions,
-            [self._undo],
-        ]
+        self.find_again = self._with_button(
+            "scan-line", self.tr("Find this page's lines ag&ain"), self._changes.find_again
+        )
+        self.menu: Groups = [[self.switch, self.find_again], shaping, submenus, [undo, redo]]
+        self.groups = [list(actions_in(self.menu))]
 
     def _lay_out(self) -> None:
         row = QHBoxLayout()
         row.setSpacing(2)
-        sources = (*self._modes.values(), *self._changes, self._undo, self.find_again)
-        for source, icon_name in zip(sources, _ICON_NAMES, strict=True):
-            row.addWidget(tool_button(source, icon_name))
-        self._region.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._region.setAccessibleName(self.tr("Region"))
-        row.insertWidget(len(self._modes) + len(self._changes), self._region)
+        for widget in self._buttons:
+            row.addWidget(widget)
         row.addStretch()
         column = QVBoxLayout(self)
         column.setContentsMargins(4, 6, 4, 0)
@@ -134,11 +171,11 @@ class LayoutBar(QWidget):
     def _set_editing(self, editing: bool) -> None:
         self._editing_actions.setEnabled(editing)
         self.setVisible(editing)
-        self._view.tool = self._tool if editing else None
+        self._view.set_tool(self._tool if editing else None)
+        self.selection.clear()
         self._set_mode(Mode.SELECT)
         if editing:
             self._view.setFocus()
-            self._show_line()
 
     def _set_mode(self, mode: Mode) -> None:
         """Change to this mode or, if it is already on, back to the select mode."""
@@ -148,74 +185,85 @@ class LayoutBar(QWidget):
         self._tool.cancel_gesture()
         for each, source in self._modes.items():
             source.setChecked(each is mode)
-        self._hint.setText(self._hints[mode])
-        self._view.setDragMode(PageView.DragMode.ScrollHandDrag if mode is Mode.SELECT else PageView.DragMode.NoDrag)
-        if mode is not Mode.SELECT:
-            self._view.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        if self.switch.isChecked():
+            cursor = Qt.CursorShape.ArrowCursor if mode is Mode.SELECT else Qt.CursorShape.CrossCursor
+            self._view.viewport().setCursor(cursor)
+        self._show_selection()
+
+    def _leave_single_use_mode(self) -> None:
+        if self._tool.mode is not Mode.DRAW:
+            self._set_mode(Mode.SELECT)
+        self._show_selection()
 
     def _escape(self) -> None:
-        """Cancel the line being drawn or dragged. Failing that, leave the mode, or else the layout editor."""
+        """Cancel what is being drawn or dragged. Failing that, leave the mode, the selection or the layout editor."""
         if self._tool.cancel_gesture():
             return
-        if self._tool.mode is Mode.SELECT:
-            self.switch.setChecked(False)
-        self._set_mode(Mode.SELECT)
-
-    def _show_line(self) -> None:
-        self._region.setEnabled(self._project_state.line is not None)
-        if self._project_state.line:
-            self._region.setCurrentIndex(list(Region).index(self._project_state.line.line.region))
-
-    def _reader(self) -> PageReader:
-        """Return a reader for new lines. If the project chooses a model for each page, it has this page's model."""
-        project = self._project_state.project
-        lines = self._project_state.lines
-        key = (project.setting("model"), frozenset(record.reading.model for record in lines if record.reading))
-        if key not in self._readers:
-            self._readers = {key: reader_for_page(project, lines)}
-        return self._readers[key]
-
-    def _rearrange(self, change: Change) -> None:
-        project_state = self._project_state
-        pixels = self._image_loader.picture.grey if self._image_loader.picture else None
-        # The change may have to wait, and belongs to this page whichever one is shown by then.
-        page = project_state.pages[project_state.page_index]
-        make_editor = partial(LayoutEditor, project_state.review, page, pixels, self._reader())
-        project_state.rearrange(lambda: change(make_editor()))
-
-    def _apply(self, change: Change) -> None:
-        self._project_state.attempt(partial(self._rearrange, change))
-        self._show_line()
-        if self._tool.mode in (Mode.SPLIT, Mode.MERGE):
+        if self._tool.mode is not Mode.SELECT:
             self._set_mode(Mode.SELECT)
+        elif not self.selection.clear():
+            self.switch.setChecked(False)
 
-    def _change_line(self, change: Callable[[LayoutEditor, str], object]) -> None:
+    def _hint_text(self) -> str:
+        of_modes = {
+            Mode.REGION: self.tr("Choose its type. Drag a rectangle, or click its corners and press Enter."),
+            Mode.DRAW: self.tr("Click at one end of the writing, and then at the other."),
+            Mode.SPLIT: self.tr("Click where a line is to be divided, or drag a stroke down through many."),
+            Mode.MERGE: self.tr("Click the piece that belongs with the chosen line."),
+        }
+        if self._tool.mode in of_modes:
+            return of_modes[self._tool.mode]
+        if self.selection.region:
+            return self.tr("A region is selected. Drag its corners or edges, change its type, or delete it.")
+        if len(self.selection.lines) > 1:
+            return self.tr("Lines selected: {0}. Change their type or their order.").format(len(self.selection.lines))
+        return self.tr("Click a line or a region's label, or drag around many lines. The right button moves the page.")
+
+    def _show_selection(self) -> None:
+        if not self.switch.isChecked():
+            return
+        if self._tool.mode is Mode.REGION:
+            kinds = {self._tool.kind_to_draw}
+        elif self.selection.region:
+            kinds = {self.selection.region.kind}
+        else:
+            kinds = {record.line.region for record in self.selection.lines}
+        self._type_box.setEnabled(bool(kinds))
+        self._type_box.setCurrentIndex(list(self._type_names).index(kinds.pop()) if len(kinds) == 1 else -1)
+        self._hint.setText(self._hint_text())
+        self._view.viewport().update()
+
+    def _change_lines(self, change: LinesChange) -> None:
+        line_ids = self.selection.line_ids
+        if line_ids:
+            self._changes.make(lambda editor: change(editor, line_ids))
+
+    def _order(self, change: LinesChange) -> None:
+        """Order the selected lines or, if only one is selected, all the running text."""
+        line_ids = self.selection.line_ids
+        if len(line_ids) < 2:
+            line_ids = [record.line.id for record in self._project_state.lines if record.line.region is Region.BODY]
+        self._changes.make(lambda editor: change(editor, line_ids))
+
+    def _flip(self) -> None:
         record = self._project_state.line
         if record:
-            self._apply(lambda editor: change(editor, record.line.id))
+            self._changes.make(lambda editor: editor.flip(record.line.id))
 
-    def _reorder(self, by: int) -> None:
-        self._change_line(partial(LayoutEditor.reorder, position=self._project_state.line_index + by))
+    def _set_type(self, kind: Region) -> None:
+        region = self.selection.region
+        if self._tool.mode is Mode.REGION:
+            self._tool.kind_to_draw = kind
+            self._show_selection()
+        elif region:
+            self._changes.make(lambda editor: editor.retype_region(region.name, kind))
+        else:
+            self._change_lines(partial(LayoutEditor.set_region, region=kind))
 
-    def _undo_change(self) -> None:
-        undone = self.tr("Undone.")
-        nothing = self.tr("This page's lines have no change to undo.")
-
-        def undo(editor: LayoutEditor) -> None:
-            was_undone = editor.undo()
-            self._project_state.changes.remarked.emit(undone if was_undone else nothing)
-
-        self._apply(undo)
-
-    def _find_again(self) -> None:
-        review = self._project_state.review
-        jobs = self._project_state.jobs
-        page = self._project_state.page
-        if not (page and self._project_state.flush()):
-            return
-        message = self.tr("The lines were found again. Your text is kept, and Undo in the Layout view takes this back.")
-
-        def work(report: Report) -> None:
-            LayoutEditor(review, review.project.page(page.id)).find_again()
-
-        jobs.start(self.tr("Finding lines"), work, lambda _: jobs.announced.emit(message), lane=Lane.VIEW_JOBS)
+    def _delete(self) -> None:
+        """Remove the selected region's own outline if it has one, and otherwise the selected lines."""
+        region = self.selection.region
+        if region and region.stored:
+            self._changes.make(lambda editor: editor.remove_region(region.name))
+        else:
+            self._change_lines(LayoutEditor.delete)

@@ -36,14 +36,14 @@ def outline_pen(colour: QColor, width: float, style: Qt.PenStyle = Qt.PenStyle.S
 class Tool(Protocol):
     """A tool takes over the mouse on the page, and draws over the page. Points are in page coordinates."""
 
-    def press(self, point: QPointF) -> bool:
-        """Say whether the tool takes this press and the drag that follows, which otherwise pans the page."""
+    def press(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        """Begin a click or a drag with the left button. The other buttons pan the page."""
 
     def hover(self, point: QPointF) -> None:
         """Follow the mouse, whether or not a button is down."""
 
     def release(self, point: QPointF, *, dragged: bool) -> None:
-        """Finish a click or a drag that the tool has taken."""
+        """Finish a click or a drag."""
 
     def paint(self, painter: QPainter) -> None:
         """Draw over the page, instead of the view's own outlines."""
@@ -62,8 +62,8 @@ class PageView(QGraphicsView):
         self._word_outline: Points = ()
         self._fitted = True
         self._pressed_at = QPoint()
-        self.tool: Tool | None = None
-        self._tool_has_mouse = False
+        self._tool: Tool | None = None
+        self._panned_from: QPoint | None = None
         self.setMouseTracking(True)
         self.setScene(QGraphicsScene(self))
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
@@ -76,6 +76,12 @@ class PageView(QGraphicsView):
         project_state.page_changed.connect(self._show_page)
         project_state.line_changed.connect(self._follow_line)
         project_state.progress_changed.connect(self.viewport().update)
+
+    def set_tool(self, tool: Tool | None) -> None:
+        """Hand the left button and the drawing of outlines to a tool, or take them back."""
+        self._tool = tool
+        self.setDragMode(QGraphicsView.DragMode.NoDrag if tool else QGraphicsView.DragMode.ScrollHandDrag)
+        self.viewport().update()
 
     def _redraw_picture(self) -> None:
         self.resetCachedContent()
@@ -158,23 +164,38 @@ class PageView(QGraphicsView):
         return min(hits, key=lambda index: band_of(lines[index]).distance_to(place), default=None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed_at = event.position().toPoint()
-        left = event.button() is Qt.MouseButton.LeftButton
-        self._tool_has_mouse = bool(self.tool and left and self.tool.press(self.mapToScene(self._pressed_at)))
-        if not self._tool_has_mouse:
+        place = event.position().toPoint()
+        if self._tool and event.button() is not Qt.MouseButton.LeftButton:
+            self._panned_from = place
+            return
+        self._pressed_at = place
+        if self._tool:
+            self._tool.press(self.mapToScene(place), event.modifiers())
+        else:
             super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        if self.tool:
-            self.tool.hover(self.mapToScene(event.position().toPoint()))
+        place = event.position().toPoint()
+        if self._panned_from is not None:
+            by = place - self._panned_from
+            self._panned_from = place
+            sideways = self.horizontalScrollBar()
+            sideways.setValue(sideways.value() + (by.x() if self.isRightToLeft() else -by.x()))
+            self.verticalScrollBar().setValue(self.verticalScrollBar().value() - by.y())
+        if self._tool:
+            self._tool.hover(self.mapToScene(place))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         place = event.position().toPoint()
         dragged = (place - self._pressed_at).manhattanLength() > 4
-        if self.tool and self._tool_has_mouse:
-            self._tool_has_mouse = False
-            self.tool.release(self.mapToScene(place), dragged=dragged)
+        self._panned_from = None
+        if self._tool:
+            if event.button() is Qt.MouseButton.LeftButton:
+                self._tool.release(self.mapToScene(place), dragged=dragged)
             return
         super().mouseReleaseEvent(event)
         if dragged:
@@ -191,8 +212,8 @@ class PageView(QGraphicsView):
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self.tool:
-            self.tool.paint(painter)
+        if self._tool:
+            self._tool.paint(painter)
             return
         # The outlines take the light theme's colours, because paper is light in either theme.
         for record in self._project_state.lines:

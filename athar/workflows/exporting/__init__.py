@@ -115,7 +115,7 @@ class _ExportedPages:
             self._report.progress(number, len(self._pages), Message("Exporting"))
             record = self._project.record(page)
             if self._audit:
-                record = PageRecord(page, tuple(map(self._with_ancestry, record.lines)))
+                record = replace(record, lines=tuple(map(self._with_ancestry, record.lines)))
             self.counts.update(statuses([record]))
             for place, line in enumerate(record.lines, 1):
                 self._note_omissions(LineName.of(line.line.name, number=place, page=page.name, folio=page.folio), line)

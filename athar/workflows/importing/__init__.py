@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from athar.domain import Page
+from athar.domain import Page, PageRecord
 from athar.formats.files import file_digest
 from athar.formats.images import decode_and_encode_pages
 from athar.store import changes, records
 from athar.store.records import StoredPage
-from athar.workflows.importing.match_existing_pages import KnownPages, image_copy, lines_fitted_to
+from athar.workflows.importing.match_existing_pages import KnownPages, image_copy, layout_fitted_to
 from athar.workflows.importing.update_page import PageUpdate
 from athar.workflows.inputs.expand_folders_and_archives import InputFile
 from athar.workflows.inputs.list_pages import page_inputs
@@ -68,12 +68,31 @@ class Imported:
 def _on_stored_image(
     project: Project, stored: StoredPage, item: PageInput, loaded: LoadedPage, report: Report
 ) -> LoadedPage:
-    """Put the lines of an XML file that came without its image on the project's copy, if an EXIF tag turns that."""
+    """Put the lines of an XML file that came without its image on the project's copy, if that is turned or stretched."""
     copy = image_copy(project, stored)
-    if stored.page.turns or copy is None or not decode_and_encode_pages.is_turned_by_tag(copy, stored.page.name):
+    if stored.page.turns or copy is None:
+        return loaded
+    is_stretched = decode_and_encode_pages.is_stretched(copy, stored.page.name, (stored.page.width, stored.page.height))
+    if not is_stretched and not decode_and_encode_pages.is_turned_by_tag(copy, stored.page.name):
         return loaded
     with_image = replace(item, image=InputFile(copy, copy, named=False))
-    return with_image.load(report, may_ignore_tag=False)
+    return with_image.load(report, may_ignore_tag=False, stretch=is_stretched, for_project=True)
+
+
+def _in_known_proportions(
+    item: PageInput, loaded: LoadedPage, known: StoredPage | None, known_pages: KnownPages, digest: str | None
+) -> tuple[LoadedPage, StoredPage | None]:
+    """Load an image of unequal resolutions again, unstretched, if the project has its page in those proportions.
+
+    Such a page came from an earlier release, or from an XML file without its image. Return the input and that page.
+    """
+    unstretched = item.load(Report(), may_ignore_tag=False, stretch=False, for_project=True)
+    known = known or known_pages.claim(item, unstretched.record, digest)
+    if known is None:
+        return loaded, None
+    as_photographed = known.image_file is not None
+    fits = layout_fitted_to(known.page, unstretched.record, as_photographed=as_photographed) is not None
+    return (unstretched if fits else loaded), known
 
 
 def _with_image(stored: StoredPage, incoming: Page, image_file: str | None) -> StoredPage:
@@ -100,15 +119,17 @@ def _import_page(
         image = item.image.path
         digest = file_digest(image)
     # If a page has this very file already, a copy without the EXIF tag would come in as a second page.
-    loaded = item.load(report, may_ignore_tag=digest not in known_pages.image_digests)
+    loaded = item.load(report, may_ignore_tag=digest not in known_pages.image_digests, for_project=True)
     if loaded.encoded:
         image = loaded.encoded
         digest = hashlib.sha256(image).hexdigest()
     known = known_pages.claim(item, loaded.record, digest)
+    if loaded.has_unequal_resolutions:
+        loaded, known = _in_known_proportions(item, loaded, known, known_pages, digest)
     if known and not image:
         loaded = _on_stored_image(project, known, item, loaded, report)
     page = loaded.record.page
-    lines = loaded.record.lines
+    incoming: PageRecord | None = loaded.record
 
     # A page keeps its original image when an export's upright copy of it comes back.
     keeps_other_image = known and known.image_file is not None and Path(known.image_file).stem != digest
@@ -125,11 +146,11 @@ def _import_page(
             stored = records.stored_pages(connection, known.page.id)[0]
             stored = _with_image(stored, page, image_file)
             as_photographed = bool(image_file) or _is_landscape(page) != _is_landscape(stored.page)
-            lines = lines_fitted_to(stored.page, loaded.record, as_photographed=as_photographed) or ()
+            incoming = layout_fitted_to(stored.page, loaded.record, as_photographed=as_photographed)
         changes.put_page(connection, stored)
         update = PageUpdate(connection, stored.page, approver if loaded.lies_on_ink else None)
-        if lines:
-            update.merge(lines)
+        if incoming and (incoming.lines or incoming.outlines):
+            update.merge(incoming.lines, incoming.outlines)
 
     for warning in update.warnings:
         report.warn(Message("Page {0}: {1}.", stored.page.name, warning))

@@ -7,10 +7,11 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
-from athar.domain import LineRecord, Page, PageRecord, storable_name
-from athar.domain.layout_log_and_turns import turned
+from athar.domain import Page, PageRecord, storable_name
+from athar.domain.layout_log_and_turns import turned, turned_outlines
 from athar.errors import UserError
 from athar.formats.files import file_digest
+from athar.formats.images.decode_and_encode_pages import is_stretched
 from athar.formats.layout_xml.shared_by_alto_and_page_xml import Layout, scale_to
 from athar.store import records
 from athar.store.records import StoredPage
@@ -20,19 +21,21 @@ from athar.workflows.inputs.pdf_tiff_and_iiif_pages import Part, PartSource
 from athar.workflows.project import Project
 
 
-def lines_fitted_to(page: Page, record: PageRecord, *, as_photographed: bool = False) -> tuple[LineRecord, ...] | None:
-    """Return the record's lines scaled to the size of `page`, or None if the two have different proportions.
+def layout_fitted_to(page: Page, record: PageRecord, *, as_photographed: bool = False) -> PageRecord | None:
+    """Return the record's lines and regions scaled to the size of `page`, or None if their proportions differ.
 
     With `as_photographed`, the lines were drawn on the original image, and are first turned as the user turned `page`.
     """
     width, height = record.page.width, record.page.height
     lines = record.lines
+    outlines = record.outlines
     if as_photographed:
         lines = tuple(replace(item, line=turned(item.line, record.page, page.turns)) for item in lines)
+        outlines = turned_outlines(outlines, record.page, page.turns)
         if page.turns % 2:
             width, height = height, width
-    scaled = scale_to(Layout("", (width, height), lines), page.width, page.height)
-    return scaled.lines if scaled else None
+    scaled = scale_to(Layout("", (width, height), lines, outlines=outlines), page.width, page.height)
+    return PageRecord(page, scaled.lines, scaled.outlines) if scaled else None
 
 
 def image_copy(project: Project, stored: StoredPage) -> Path | None:
@@ -125,16 +128,23 @@ class KnownPages:
         if digest:
             return [stored for stored in found if self._is_same_page(stored, record, digest)]
         # With no image to compare, the name has to be unambiguous and the proportions have to agree.
-        if len(found) == 1 and lines_fitted_to(found[0].page, record) is not None:
+        if len(found) == 1 and (layout_fitted_to(found[0].page, record) is not None or self._is_stretched(found[0])):
             return found
         return []
+
+    def _is_stretched(self, stored: StoredPage) -> bool:
+        """Say whether a page has other proportions than its image file, in which an XML file may describe it."""
+        page = stored.page
+        copy = image_copy(self._project, stored)
+        return copy is not None and not page.turns and is_stretched(copy, page.name, (page.width, page.height))
 
     def _is_same_page(self, stored: StoredPage, record: PageRecord, digest: str | None) -> bool:
         """Compare the images or, if one is missing, say whether at least half of the input's outlines are stored."""
         if digest and stored.image_file:
             return Path(stored.image_file).stem == digest or self._is_exported_image(stored.page, record, digest)
         outlines = {item.line.polygon for item in self._project.record(stored.page).lines}
-        incoming = lines_fitted_to(stored.page, record) or ()
+        fitted = layout_fitted_to(stored.page, record)
+        incoming = fitted.lines if fitted else ()
         shared = sum(item.line.polygon in outlines for item in incoming)
         return bool(record.lines) and 2 * shared >= len(record.lines)
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from athar.domain import Action, Decision, Line, LineRecord, Page, Status, Transcript, now
 from athar.domain.carry_work_to_new_lines import CarriedWork
 from athar.domain.line_names import LineName
-from athar.store import changes, records
+from athar.domain.regions.stored_outlines import Outlines
+from athar.store import changes, page_outlines, records
 from athar.store.database import Connection
 from athar.workflows.lines.replace_lines import carry_work_over
 from recognizer.geometry import overlap, same_ink
@@ -136,13 +137,15 @@ class PageUpdate:
         self.counts: Counter[str] = Counter()
         self.warnings: list[Message] = []
 
-    def merge(self, incoming: tuple[LineRecord, ...]) -> None:
-        """Add the file's lines and texts to the page. A layout that the user has edited is kept."""
+    def merge(self, incoming: tuple[LineRecord, ...], outlines: Outlines) -> None:
+        """Add the file's lines, regions and texts to the page. A layout that the user has edited is kept."""
         present = records.page_lines(self._connection, self._page.id)
         if records.is_edited(self._connection, self._page.id):
             self._merge_into_edited(incoming, present)
         else:
-            self._merge_layout(incoming, present)
+            if incoming:
+                self._merge_layout(incoming, present)
+            self._merge_outlines(outlines)
         if self._unapproved_machine_texts:
             self.warnings.append(
                 Message(
@@ -150,6 +153,17 @@ class PageUpdate:
                     self._unapproved_machine_texts,
                 )
             )
+
+    def _merge_outlines(self, incoming: Outlines) -> None:
+        """Give the page the file's regions. A region that the file lacks stays if it still has lines."""
+        in_file = {outline.name for outline in incoming}
+        others = [
+            each for each in page_outlines.outlines_of(self._connection, self._page.id) if each.name not in in_file
+        ]
+        if others:
+            in_use = {record.line.block for record in records.page_lines(self._connection, self._page.id)}
+            others = [outline for outline in others if outline.name in in_use]
+        page_outlines.put_outlines(self._connection, self._page.id, (*incoming, *others))
 
     def _replace_line(self, old: LineRecord, line: Line, position: int) -> LineRecord:
         """Put a new line in place of `old`. It takes over the texts, decision and draft, but not the readings."""

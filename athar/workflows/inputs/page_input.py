@@ -10,11 +10,12 @@ from athar.errors import InputError
 from athar.formats import xml
 from athar.formats.files import decode
 from athar.formats.images import decode_and_encode_pages
-from athar.formats.images.exif_orientation import Orientation
+from athar.formats.images.decode_and_encode_pages import DecodedPage
 from athar.formats.layout_xml import alto, page_xml
 from athar.formats.layout_xml.shared_by_alto_and_page_xml import Layout, completed
 from athar.workflows.inputs.expand_folders_and_archives import InputFile
 from athar.workflows.inputs.fit_lines_to_exif_rotation import OrientedPage, place
+from athar.workflows.inputs.fit_lines_to_stretched_image import in_proportions_of
 from athar.workflows.inputs.pdf_tiff_and_iiif_pages import Part
 from athar.workflows.report import Report
 from recognizer.array_types import Pixels
@@ -37,9 +38,10 @@ class LoadedPage:
     pixels: Pixels | None
     """This is the image in grey. It is None if the image is missing or is no longer needed."""
     encoded: bytes | None = None
-    """This is the image file's content, if the page came out of a volume or a wrong EXIF tag was removed from it."""
+    """This is the image file's content, if the page came out of a volume or its file had to be corrected."""
     lies_on_ink: bool = True
     """This is false if an EXIF tag leaves it in doubt which way up the lines were drawn."""
+    has_unequal_resolutions: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,27 +116,31 @@ class PageInput:
         points: list[tuple[int, int]] = [(1, 1)]
         for record in layout.lines:
             points += record.line.polygon + record.line.baseline
+        for outline in layout.outlines:
+            points += outline.polygon
         _, _, right, bottom = bounds(points)
         width, height = (max(1, round(side)) for side in layout.size or (right, bottom))
-        lines = self._usable_lines(layout, width, height, report)
-        return LoadedPage(PageRecord(Page(self.name, width, height, None), lines), pixels=None)
+        layout = self._usable_layout(layout, width, height, report)
+        page = Page(self.name, width, height, None)
+        return LoadedPage(PageRecord(page, layout.lines, layout.outlines), pixels=None)
 
-    def _usable_lines(self, layout: Layout, width: int, height: int, report: Report) -> tuple[LineRecord, ...]:
-        """Return the layout's lines, completed for a page of this size, and report the layout's warnings."""
+    def _usable_layout(self, layout: Layout, width: int, height: int, report: Report) -> Layout:
+        """Return the layout, completed for a page of this size, and report its warnings."""
         layout = completed(layout, width, height)
         for warning in layout.warnings:
             report.warn(Message("{0}: {1}.", self.file.shown, warning))
-        return layout.lines
+        return layout
 
-    def _placed(
-        self, pixels: Pixels, orientation: Orientation, report: Report, *, may_ignore_tag: bool
-    ) -> OrientedPage:
+    def _placed(self, decoded: DecodedPage, report: Report, *, may_ignore_tag: bool) -> OrientedPage:
         """Put the lines on the image. Raise `InputError` if the XML file describes a page of other proportions."""
+        pixels = decoded.pixels
         height, width = pixels.shape
         layout = self._layout(width, height)
         if self.file == self.image:
             return OrientedPage(layout, pixels)
-        placement = place(layout, pixels, orientation, may_ignore_tag=may_ignore_tag)
+        placement = place(
+            in_proportions_of(layout, decoded), pixels, decoded.orientation, may_ignore_tag=may_ignore_tag
+        )
         if placement is None:
             stated = " × ".join(f"{side:g}" for side in layout.size or ())
             raise InputError(
@@ -157,27 +163,34 @@ class PageInput:
             )
         return placement
 
-    def load(self, report: Report, *, may_ignore_tag: bool = True) -> LoadedPage:
+    def load(
+        self, report: Report, *, may_ignore_tag: bool = True, stretch: bool = True, for_project: bool = False
+    ) -> LoadedPage:
         """Read the image, and put the lines on it.
 
         If the lines show that the image's EXIF tag is out of date, and `may_ignore_tag` is set, the image is replaced
-        by a copy without the tag.
+        by a copy without the tag. An image of unequal resolutions gets its true proportions if `stretch` is set. It is
+        then replaced by a copy too, except `for_project`, which keeps the original and stretches it when it is read.
         """
         if self.image is None:
             return self._without_image(report)
         encoded = self.part.fetch() if self.part else None
         shown = self.part.shown if self.part else str(self.image.shown)
-        pixels, orientation = decode_and_encode_pages.read_with_orientation(encoded or self.image.path, shown)
-        placement = self._placed(pixels, orientation, report, may_ignore_tag=may_ignore_tag)
+        decoded = decode_and_encode_pages.decode_page(encoded or self.image.path, shown, stretch=stretch)
+        is_unequal = decoded.other_size is not None
+        if is_unequal and stretch and not for_project:
+            encoded = decode_and_encode_pages.upright_copy(encoded or self.image.path, shown)
+        placement = self._placed(decoded, report, may_ignore_tag=may_ignore_tag)
         height, width = placement.pixels.shape
-        lines = self._usable_lines(placement.layout, width, height, report)
+        layout = self._usable_layout(placement.layout, width, height, report)
         image = storable_name(self.image.path.name)
         label = ""
         if placement.ignores_tag:
             encoded = decode_and_encode_pages.untagged_copy(self.image.path, shown)
-            image = storable_name(self.image.path.stem) + decode_and_encode_pages.suffix_of(encoded, shown)
-        elif self.part and encoded:
-            image = self.stem + decode_and_encode_pages.suffix_of(encoded, shown)
+        if encoded:
+            stem = self.stem if self.part else storable_name(self.image.path.stem)
+            image = stem + decode_and_encode_pages.suffix_of(encoded, shown)
+        if self.part:
             label = tidy(UNWRITABLE.sub("", self.part.label))[:_LONGEST_LABEL]
             if max(width, height) < _FULL_WIDTH_SHARE * self.part.width:
                 report.warn(
@@ -189,7 +202,8 @@ class PageInput:
                     )
                 )
         page = Page(self.name, width, height, image, folio=folio_in(label), label=label)
-        return LoadedPage(PageRecord(page, lines), placement.pixels, encoded, placement.is_certain)
+        record = PageRecord(page, layout.lines, layout.outlines)
+        return LoadedPage(record, placement.pixels, encoded, placement.is_certain, is_unequal)
 
     def missing_image(self) -> InputError:
         """Return the error to raise when the page's image is needed and was not found."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
@@ -20,14 +20,20 @@ def _is_edited(record: LineRecord) -> bool:
     return (record.line.oriented and not record.line.found) or bool(record.rivals)
 
 
-def _lines_to_keep(present: Sequence[LineRecord], touching: Sequence[Sequence[int]]) -> tuple[list[int], set[int]]:
+def _lines_to_keep(
+    present: Sequence[LineRecord], touching: Sequence[Sequence[int]], staying: Collection[str]
+) -> tuple[list[int], set[int]]:
     """Return the indices of the present lines that are kept, and of the found lines that give way to them.
 
     For each present line, `touching` lists the indices of the found lines on the same ink.
     """
     kept: list[int] = []
     displaced: set[int] = set()
-    more = [index for index, record in enumerate(present) if _is_edited(record) or not CarriedWork.of(record).is_empty]
+    more = [
+        index
+        for index, record in enumerate(present)
+        if record.line.id in staying or _is_edited(record) or not CarriedWork.of(record).is_empty
+    ]
     while more:
         kept += more
         for index in more:
@@ -52,25 +58,32 @@ def _successor(old: LineRecord, candidates: Sequence[LineRecord]) -> NextLine:
         return NextLine(old)
     new = candidates[0]
     line = replace(new.line, name=old.line.name, region=old.line.region)
+    if new.line.region is not old.line.region:
+        line = replace(line, block=old.line.block)
     return NextLine(replace(new, line=line), parents=(old.line.id,))
 
 
-def fit_found_lines(present: Sequence[LineRecord], found: Sequence[LineRecord]) -> list[NextLine]:
+def fit_found_lines(
+    present: Sequence[LineRecord], found: Sequence[LineRecord], staying: Collection[str] = ()
+) -> list[NextLine]:
     """Return a page's lines after the line finder has run on it again, in reading order.
 
     A present line that holds work passes it to a found line on the same ink, or stays if no single one matches it.
-    A line that a person has shaped always stays. The found lines take the place of the rest.
+    A line that a person has shaped always stays, as do those whose ids are in `staying`. The found lines take the
+    place of the rest.
     """
     touching = []
     for old in present:
         touching.append([index for index, new in enumerate(found) if same_ink(old.line.polygon, new.line.polygon)])
-    kept, displaced = _lines_to_keep(present, touching)
+    kept, displaced = _lines_to_keep(present, touching, staying)
     kept_lines_touched = Counter(chain.from_iterable(touching[index] for index in kept))
 
     successors = []
     for index in kept:
         is_shared = any(kept_lines_touched[other] > 1 for other in touching[index])
-        candidates = [] if is_shared else [found[other] for other in touching[index]]
+        candidates = (
+            [] if is_shared or present[index].line.id in staying else [found[other] for other in touching[index]]
+        )
         successors.append(_successor(present[index], candidates))
 
     # The positions are sorted, so the kept lines keep their order even if the finder orders the page differently.

@@ -1,21 +1,19 @@
-"""This module replaces a page's lines, carries people's work over to the new ones, and undoes such changes."""
+"""This module replaces a page's lines, and carries people's work over to the new ones."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import chain
 
 from athar.domain import LineRecord
 from athar.domain.carry_work_to_new_lines import CarriedWork, shares
 from athar.domain.layout_log_and_turns import LayoutEdit, Place, turned_page
 from athar.domain.line_names import LineName
-from athar.domain.reconcile_decision_log import claims, remark_key, with_claims, with_remarks, wordings
+from athar.domain.reconcile_decision_log import claims, with_claims, with_remarks, wordings
 from athar.errors import ProjectError, StaleDecisionError
-from athar.store import changes, merge_reads_and_writes, recognition_runs, records
+from athar.store import changes, merge_reads_and_writes, page_outlines, recognition_runs, records
 from athar.store.database import Connection
 from recognizer.messages import Message
 from recognizer.model import Model
-from recognizer.text import tidy
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ def store_readings(connection: Connection, models: Iterable[Model], read: Sequen
             changes.add_readings(connection, recognition_runs.run_for(connection, model), readings)
 
 
-def _put_work(connection: Connection, record: LineRecord, work: CarriedWork) -> None:
+def put_work(connection: Connection, record: LineRecord, work: CarriedWork) -> None:
     """Give the line this decision, these remarks and this draft. What it held before stays in its log."""
     line_id = record.line.id
     new_transcripts = [text for text in work.transcripts if text not in record.transcripts]
@@ -57,10 +55,10 @@ def carry_work_over(connection: Connection, heir: LineRecord, work: CarriedWork,
     """Copy the decision, the draft and the remarks of the parents to a new line."""
     for parent in parents:
         changes.add_lineage(connection, heir.line.id, parent)
-    _put_work(connection, heir, work)
+    put_work(connection, heir, work)
 
 
-def _refuse_loss(connection: Connection, record: LineRecord) -> None:
+def refuse_loss(connection: Connection, record: LineRecord) -> None:
     """Raise if removing the line would lose decided text, typed text, markup or rival decisions."""
     decided_text = record.decision.text if record.decision else ""
     typed_text = (record.draft or "").strip()
@@ -74,7 +72,7 @@ def _refuse_loss(connection: Connection, record: LineRecord) -> None:
         )
 
 
-def _retire_others(connection: Connection, present: Iterable[LineRecord], staying: set[str]) -> None:
+def retire_others(connection: Connection, present: Iterable[LineRecord], staying: set[str]) -> None:
     """Take every line that is not staying off its page. Raise if one of them is in conflict."""
     for number, record in enumerate(present, 1):
         if record.line.id in staying:
@@ -85,18 +83,15 @@ def _retire_others(connection: Connection, present: Iterable[LineRecord], stayin
         changes.retire_line(connection, record.line.id)
 
 
-def _log_edit(connection: Connection, page_id: str, edit: LayoutEdit, parents: dict[str, tuple[str, ...]]) -> None:
-    """Log an edit with the page's lines as they now are, and turn the page if the edit does so.
-
-    `parents` gives, for the id of each new line, the ids of the lines that it replaces.
-    """
+def log_edit(connection: Connection, page_id: str, edit: LayoutEdit) -> None:
+    """Log an edit whose lines are in place. Give the page the edit's later outlines, and turn it if the edit does."""
     stored = records.stored_pages(connection, page_id)[0]
-    lines = records.page_lines(connection, page_id)
-    later = tuple(Place.of(record, parents.get(record.line.id, ())) for record in lines)
     # A page that is turned while it has no lines is searched for lines again.
-    searched = bool(later or edit.earlier or (stored.searched and not edit.turns))
+    searched = bool(edit.later or edit.earlier or (stored.searched and not edit.turns))
     changes.put_page(connection, replace(stored, page=turned_page(stored.page, edit.turns), searched=searched))
-    changes.add_layout_edit(connection, page_id, replace(edit, later=later))
+    earlier_outlines = page_outlines.outlines_of(connection, page_id)
+    page_outlines.put_outlines(connection, page_id, edit.later_outlines)
+    changes.add_layout_edit(connection, page_id, replace(edit, earlier_outlines=earlier_outlines))
 
 
 def _inherited_work(item: NextLine, new: Sequence[NextLine], present: dict[str, LineRecord]) -> CarriedWork:
@@ -118,32 +113,34 @@ def rearrange(
 ) -> None:
     """Make `later` the page's lines, save the new lines' readings by `model`, and log the change as `edit`.
 
-    This raises `StaleDecisionError` if the page's lines are no longer the ones in `seen`, and `ProjectError` if work
-    would be lost.
+    This raises `StaleDecisionError` if the page's lines are no longer the ones in `seen`, or its outlines no longer the
+    edit's earlier ones. It raises `ProjectError` if work would be lost.
     """
     present = {record.line.id: record for record in records.page_lines(connection, page_id)}
-    if [record.line for record in present.values()] != [record.line for record in seen]:
+    has_same_lines = [record.line for record in present.values()] == [record.line for record in seen]
+    if not has_same_lines or page_outlines.outlines_of(connection, page_id) != edit.earlier_outlines:
         raise StaleDecisionError(
             Message("This page's lines were changed by another window or command; look at them again.")
         )
     staying = {item.record.line.id for item in later}
     replaced = set(chain.from_iterable(item.parents for item in later))
     for line_id in present.keys() - staying - replaced:
-        _refuse_loss(connection, present[line_id])
-    _retire_others(connection, present.values(), staying)
+        refuse_loss(connection, present[line_id])
+    retire_others(connection, present.values(), staying)
     new = [item for item in later if item.record.line.id not in present]
+    kept = {position: item.record.line for position, item in enumerate(later) if item.record.line.id in present}
+    changes.place_lines(connection, kept)
     for position, item in enumerate(later):
-        line = item.record.line
-        if line.id in present:
-            changes.place_line(connection, line, position)
+        if position in kept:
             continue
+        line = item.record.line
         work = _inherited_work(item, new, present)
         changes.add_line(connection, page_id, line, position, second_look=work.worked_on)
         carry_work_over(connection, LineRecord(line), work, item.parents)
     store_readings(connection, [model], [item.record for item in new])
     earlier = tuple(map(Place.of, present.values()))
-    parents = {item.record.line.id: item.parents for item in new}
-    _log_edit(connection, page_id, replace(edit, earlier=earlier), parents)
+    places = tuple(Place.of(item.record, item.parents) for item in later)
+    log_edit(connection, page_id, replace(edit, earlier=earlier, later=places))
 
 
 def restore_deleted_line(connection: Connection, line_id: str) -> None:
@@ -157,84 +154,3 @@ def restore_deleted_line(connection: Connection, line_id: str) -> None:
     changes.restore_line(connection, line, 0, second_look=True)
     for position, other in enumerate(lines):
         changes.place_line(connection, other, position)
-
-
-def _signed_wording(work: CarriedWork) -> object:
-    """Return a value that is equal for two decisions only if they say the same, with the same reviewer and time."""
-    decision = work.decision
-    if decision is None:
-        return None
-    return decision.status, decision.text, decision.reviewer, decision.time
-
-
-def _latest_transcript(work: CarriedWork) -> str | None:
-    return work.transcripts[-1].text if work.transcripts else None
-
-
-def _restore_work(connection: Connection, parents: Sequence[LineRecord], heirs: Sequence[LineRecord]) -> set[str]:
-    """Give the parents what their heirs now hold, and return the ids of those that need a second look.
-
-    A parent keeps its own decision, or its lack of one, if the heirs' decisions still say the same.
-    """
-    before = CarriedWork.joined([CarriedWork.of(parent) for parent in parents])
-    after = CarriedWork.joined([CarriedWork.of(heir) for heir in heirs])
-    is_decided_anew = _signed_wording(before) != _signed_wording(after) or any(parent.rivals for parent in parents)
-    has_draft = any(heir.draft is not None for heir in heirs)
-    has_same_draft = has_draft and tidy(before.text) == tidy(after.text)
-    has_same_remarks = set(map(remark_key, before.remarks)) == set(map(remark_key, after.remarks))
-    has_same_transcript = _latest_transcript(before) == _latest_transcript(after)
-    taken = shares([CarriedWork.of(heir) for heir in heirs], parents)
-    second_looks = set()
-    for parent, share in zip(parents, taken, strict=True):
-        if is_decided_anew:
-            needs_second_look = share.worked_on
-        else:
-            needs_second_look = parent.second_look
-            draft = parent.as_draft(share.text) if has_draft else None
-            share = replace(share, decision=parent.decision, draft=parent.draft if has_same_draft else draft)
-        if has_same_remarks:
-            share = replace(share, remarks=parent.remarks)
-        if has_same_transcript:
-            share = replace(share, transcripts=())
-        _put_work(connection, parent, share)
-        if needs_second_look:
-            second_looks.add(parent.line.id)
-    return second_looks
-
-
-def undo_layout(connection: Connection, page_id: str, reviewer: str) -> bool:
-    """Undo the page's last change of layout, and say whether there was one.
-
-    The earlier lines come back, and take over any work that was done on their replacements since.
-    """
-    edit = records.last_layout_edit(connection, page_id)
-    if edit is None:
-        return False
-    present = {record.line.id: record for record in records.page_lines(connection, page_id)}
-    if present.keys() != {place.line_id for place in edit.later}:
-        raise ProjectError(
-            Message("The last change of layout cannot be undone, because other lines have come in since.")
-        )
-    earlier = {place.line_id for place in edit.earlier}
-    heirs_of: dict[tuple[str, ...], list[LineRecord]] = defaultdict(list)
-    for place in edit.later:
-        if place.parents:
-            heirs_of[place.parents].append(present[place.line_id])
-        elif place.line_id not in earlier:
-            _refuse_loss(connection, present[place.line_id])
-    gone = {line_id: records.retired_record(connection, line_id) for line_id in earlier - present.keys()}
-    _retire_others(connection, present.values(), earlier)
-    second_looks = {line_id for line_id, record in (present | gone).items() if record.second_look}
-    for parent_ids, heirs in heirs_of.items():
-        second_looks -= set(parent_ids)
-        second_looks |= _restore_work(connection, [gone[line_id] for line_id in parent_ids], heirs)
-        for parent_id, heir in product(parent_ids, heirs):
-            changes.add_lineage(connection, parent_id, heir.line.id)
-    for position, place in enumerate(edit.earlier):
-        record = present.get(place.line_id) or gone[place.line_id]
-        line = replace(record.line, name=place.name, region=place.region, block=place.block)
-        changes.restore_line(connection, line, position, second_look=line.id in second_looks)
-    before_undoing = tuple(map(Place.of, present.values()))
-    undoing = LayoutEdit("undo", reviewer, before_undoing, (), turns=-edit.turns, undoes=edit.id)
-    _log_edit(connection, page_id, undoing, parents={})
-    return True

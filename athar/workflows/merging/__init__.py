@@ -15,7 +15,7 @@ from athar.domain.merging.layout_merge import Group, PageMerge
 from athar.domain.merging.merge_decisions_and_drafts import merged_lines, merged_log
 from athar.domain.merging.page_copy_with_history import PageCopy
 from athar.errors import InputError
-from athar.store import changes, merge_reads_and_writes, records
+from athar.store import changes, merge_reads_and_writes, page_outlines, records
 from athar.store.database import Connection
 from athar.store.merge_reads_and_writes import StoredLine
 from athar.workflows.local_files.path_arguments import AnyPath, as_path
@@ -92,7 +92,8 @@ class _Side:
         if not with_drafts:
             lines = tuple(replace(record, draft=None) for record in lines)
         logs = {held.line.id: self.held.logs[held.line.id] for held in self._on_page[page_id]}
-        return PageCopy(self.held.pages[page_id].page, lines, logs, self._parents, self.held.edits[page_id])
+        outlines = page_outlines.outlines_of(self._connection, page_id)
+        return PageCopy(self.held.pages[page_id].page, lines, logs, self._parents, self.held.edits[page_id], outlines)
 
 
 class _Merge:
@@ -214,6 +215,7 @@ class _Merge:
             if not {record.line.id for record in group.kept} <= shared:
                 self._carry_work(group, page_id, ours)
         merge_reads_and_writes.lay_out(self._connection, page_id, merged.lines)
+        page_outlines.put_outlines(self._connection, page_id, merged.outlines)
         stored = self._ours.pages[page_id]
         page = turned_page(stored.page, merged.turns - stored.page.turns)
         changes.put_page(self._connection, replace(stored, page=page, searched=stored.searched or bool(merged.lines)))
@@ -224,7 +226,7 @@ class _Merge:
                     "Both copies changed the outlines of {0} on page {1}. The later change stands.", names, page.name
                 )
             )
-        return merged.lines != self._our_side.layout(page_id)
+        return merged.lines != self._our_side.layout(page_id) or set(merged.outlines) != set(ours.outlines)
 
     def _merge_page(self, page_id: str) -> bool:
         """Merge one page's layout, and say whether the page is new or its lines have changed."""
@@ -233,12 +235,15 @@ class _Merge:
             if edit.id not in known:
                 changes.add_layout_edit(self._connection, page_id, edit)
         their_layout = self._their_side.layout(page_id)
+        their_outlines = page_outlines.outlines_of(self._source, page_id)
         if page_id not in self._ours.pages:
+            page_outlines.put_outlines(self._connection, page_id, their_outlines)
             merge_reads_and_writes.lay_out(self._connection, page_id, their_layout)
             self._second_looks |= {line.id: self._theirs.lines[line.id].second_look for line in their_layout}
             return True
         is_turned_alike = self._ours.pages[page_id].page.turns == self._theirs.pages[page_id].page.turns
-        if is_turned_alike and self._our_side.layout(page_id) == their_layout:
+        has_same_outlines = page_outlines.outlines_of(self._connection, page_id) == their_outlines
+        if is_turned_alike and has_same_outlines and self._our_side.layout(page_id) == their_layout:
             return False
         return self._merge_layout(page_id)
 

@@ -1,0 +1,69 @@
+"""This module finds room on a page for numbers and labels, where they cover neither writing nor each other."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from athar.domain import LineRecord, Page
+from recognizer.array_types import Floats, Pixels
+from recognizer.direction import Direction
+from recognizer.geometry import axes
+
+_LONGEST_SIDE = 1000
+"""Room is measured on a copy of the page that has this many pixels on its longer side."""
+_INK_CONTRAST = 60
+"""Grey values that differ by more than this within a few pixels show ink."""
+
+
+def line_ends(record: LineRecord) -> tuple[Floats, Floats]:
+    """Return the points at which an outlined line begins and ends. This is much quicker than fitting a band."""
+    line_axes = axes(record.angles[0])
+    corners = np.array(record.line.polygon) @ line_axes.T
+    along, across = corners.T
+    reach = max(0.15 * np.ptp(along), 1)
+    ends = []
+    for extreme in (along.min(), along.max()):
+        heights = across[np.abs(along - extreme) <= reach]
+        ends.append(np.array([extreme, (heights.min() + heights.max()) / 2]) @ line_axes)
+    left, right = ends
+    return (right, left) if record.direction is Direction.RTL else (left, right)
+
+
+class FreeRoom:
+    """This holds which parts of a page are covered by lines, by other ink and by the labels placed so far."""
+
+    def __init__(self, page: Page, lines: Iterable[LineRecord], grey: Pixels | None) -> None:
+        self._scale = _LONGEST_SIDE / max(page.width, page.height)
+        size = (round(page.width * self._scale) + 1, round(page.height * self._scale) + 1)
+        self._writing = np.zeros(size[::-1], np.uint8)
+        if grey is not None:
+            small = cv2.resize(grey, size, interpolation=cv2.INTER_LINEAR)
+            contrast = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+            self._writing[contrast > _INK_CONTRAST] = 1
+        for record in lines:
+            if record.line.polygon:
+                corners = np.rint(np.multiply(record.line.polygon, self._scale)).astype(np.int32)
+                cv2.fillPoly(self._writing, [corners], (1,))
+        self._labels = np.zeros_like(self._writing)
+
+    def forget_labels(self) -> None:
+        """Make the room of all labels free again."""
+        self._labels[:] = 0
+
+    def take(self, centres: Iterable[Floats], width: float, height: float) -> QRectF | None:
+        """Take the first free box of this size around one of these points. Return None if none is free."""
+        rows, columns = self._writing.shape
+        for x, y in centres:
+            box = QRectF(x - width / 2, y - height / 2, width, height)
+            left, top, right, bottom = (round(side * self._scale) for side in box.getCoords())
+            if left < 0 or top < 0 or right > columns or bottom > rows:
+                continue
+            place = np.s_[top:bottom, left:right]
+            writing = self._writing[place]
+            # A few specks, or the corner of an outline, hide nothing.
+            if np.count_nonzero(writing) <= 0.06 * writing.size and not self._labels[place].any():
+                self._labels[place] = 1
+                return box
+        return None

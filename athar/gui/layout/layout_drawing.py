@@ -1,0 +1,242 @@
+"""This module draws a page's regions, lines and reading order over its image, and keeps off the writing."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QPolygonF
+
+from athar.domain import Region
+from athar.domain.regions.page_regions import PageRegion
+from athar.gui.layout.label_places import FreeRoom, line_ends
+from athar.gui.layout.selection import Selection
+from athar.gui.pages.page_image_loader import PageImageLoader, polygon
+from athar.gui.pages.page_view import PageView, outline_pen
+from athar.gui.project.project_state import ProjectState
+from recognizer.array_types import Floats
+from recognizer.geometry import bounds
+
+# Each kind of region has a colour and a pattern of dashes and gaps.
+_LOOKS: dict[Region, tuple[str, list[float]]] = {
+    Region.BODY: ("#1658c4", []),
+    Region.MARGIN: ("#0b7a3e", [4, 2]),
+    Region.HEADER: ("#7b3fb0", [7, 2, 1, 2]),
+    Region.FOOTNOTES: ("#8a5a00", [7, 2, 1, 2, 1, 2]),
+    Region.CATCHWORD: ("#b3261e", [1, 1.5]),
+    Region.OTHER: ("#555555", [2, 5]),
+}
+_PAPER = QColor(255, 255, 255, 200)
+_FONT_PIXELS = 11
+
+
+def _colour(kind: Region, alpha: int = 255) -> QColor:
+    colour = QColor(_LOOKS[kind][0])
+    colour.setAlpha(alpha)
+    return colour
+
+
+def _region_pen(kind: Region, width: float) -> QPen:
+    pen = outline_pen(_colour(kind), width)
+    _, dashes = _LOOKS[kind]
+    if dashes:
+        pen.setDashPattern(dashes)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    return pen
+
+
+@dataclass(frozen=True)
+class _ShownLine:
+    """This is an outlined line as it is drawn."""
+
+    number: int
+    region: PageRegion
+    shape: QPolygonF
+    beginning: Floats
+    outward: Floats
+    """This unit vector points away from the line at its beginning."""
+
+
+@dataclass(frozen=True)
+class Label:
+    """A label is a line's number or a region's type, in a box that is measured in the page's pixels."""
+
+    text: str
+    box: QRectF
+    region: PageRegion
+    names_region: bool
+
+
+class LayoutDrawing:
+    """This class paints the layout. All but the selection is kept as a picture until the page or the view changes."""
+
+    def __init__(
+        self,
+        project_state: ProjectState,
+        selection: Selection,
+        view: PageView,
+        image_loader: PageImageLoader,
+        type_names: Mapping[Region, str],
+    ) -> None:
+        self._project_state = project_state
+        self._selection = selection
+        self._view = view
+        self._image_loader = image_loader
+        self._type_names = type_names
+        self._font = QFont(view.font())
+        self._font.setPixelSize(_FONT_PIXELS)
+        self._regions: list[PageRegion] | None = None
+        self._lines: dict[str, _ShownLine] = {}
+        self._room: FreeRoom | None = None
+        self._room_has_ink = False
+        self.labels: list[Label] = []
+        self._scale_of_labels = 0.0
+        self._picture = QPixmap()
+        self._view_of_picture: object = None
+
+    def _take_in_page(self) -> None:
+        """Measure the page's lines again if they have changed, or if the page's image has come."""
+        picture = self._image_loader.picture
+        page = self._project_state.page
+        if page is None or (self._regions is self._selection.regions and self._room_has_ink == bool(picture)):
+            return
+        self._regions = self._selection.regions
+        self._lines = {}
+        in_order = ((region, record) for region in self._regions for record in region.lines)
+        for number, (region, record) in enumerate(in_order, 1):
+            if record.line.polygon:
+                beginning, end = line_ends(record)
+                outward = (beginning - end) / max(float(np.hypot(*(beginning - end))), 1)
+                shape = polygon(record.line.polygon)
+                self._lines[record.line.id] = _ShownLine(number, region, shape, beginning, outward)
+        self._room = FreeRoom(page, self._project_state.lines, picture.grey if picture else None)
+        self._room_has_ink = bool(picture)
+        self._scale_of_labels = 0.0
+
+    def _place_labels(self, scale: float) -> None:
+        """Give each line its number and each region its label, if there is room at this zoom."""
+        room = self._room
+        if room is None:
+            return
+        metrics = QFontMetricsF(self._font)
+        room.forget_labels()
+        self.labels = []
+        self._scale_of_labels = scale
+        self._view_of_picture = None
+        height = (_FONT_PIXELS - 1) / scale
+        # The running text has the first choice of room.
+        for line in sorted(self._lines.values(), key=lambda line: line.region.kind is not Region.BODY):
+            width = (metrics.horizontalAdvance(str(line.number)) + 1) / scale
+            clearance = np.abs(line.outward) @ (width, height) / 2
+            centres = (line.beginning + line.outward * (clearance + gap / scale) for gap in (4, 1, 9))
+            box = room.take(centres, width, height)
+            if box:
+                self.labels.append(Label(str(line.number), box, line.region, names_region=False))
+        for region in self._regions or ():
+            # A gloss of a line or two is told by its dashes, and its label would only crowd the page.
+            if region.polygon and (region.stored or region.kind is not Region.MARGIN or len(region.lines) > 2):
+                text = self._type_names[region.kind]
+                width = (metrics.horizontalAdvance(text) + 8) / scale
+                height = (_FONT_PIXELS + 4) / scale
+                box = room.take(_around(region, width, height), width, height)
+                if box:
+                    self.labels.append(Label(text, box, region, names_region=True))
+
+    def _paint_layout(self, painter: QPainter, shown: QRectF) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for line in self._lines.values():
+            if shown.intersects(line.shape.boundingRect()):
+                painter.setPen(outline_pen(_colour(line.region.kind, 110), 1))
+                painter.drawPolygon(line.shape)
+        for region in self._regions or ():
+            painter.setPen(_region_pen(region.kind, 1.5 if region.kind is Region.BODY else 1))
+            painter.drawPolygon(polygon(region.polygon))
+        for line, following in pairwise(self._lines.values()):
+            is_in_body = line.region.kind is Region.BODY and following.region.kind is Region.BODY
+            if is_in_body or line.region is following.region:
+                self._paint_step(painter, line, following)
+
+    def _paint_step(self, painter: QPainter, line: _ShownLine, following: _ShownLine) -> None:
+        """Draw the way from one line's beginning to the next one's. It is faint where it crosses the writing."""
+        step = following.beginning - line.beginning
+        crosses_writing = abs(step @ line.outward) > 0.3 * np.hypot(*step)
+        painter.setPen(outline_pen(QColor(217, 72, 15, 110 if crosses_writing else 230), 1))
+        painter.drawLine(QLineF(*line.beginning.tolist(), *following.beginning.tolist()))
+        radius = 1.5 / self._scale_of_labels
+        for end in (line, following):
+            painter.drawEllipse(QPointF(*end.beginning.tolist()), radius, radius)
+
+    def _paint_labels(self, painter: QPainter) -> None:
+        to_screen = painter.transform()
+        painter.resetTransform()
+        painter.setFont(self._font)
+        for label in self.labels:
+            box = to_screen.mapRect(label.box)
+            painter.setPen(_region_pen(label.region.kind, 1) if label.names_region else Qt.PenStyle.NoPen)
+            painter.setBrush(_PAPER)
+            painter.drawRoundedRect(box, 2, 2)
+            painter.setPen(_colour(label.region.kind))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.text)
+
+    def _update_picture(self) -> None:
+        self._take_in_page()
+        to_screen = self._view.viewportTransform()
+        if self._scale_of_labels != to_screen.m11():
+            self._place_labels(to_screen.m11())
+        viewport = self._view.viewport()
+        ratio = viewport.devicePixelRatioF()
+        if self._view_of_picture == (to_screen, viewport.size(), ratio):
+            return
+        self._view_of_picture = (to_screen, viewport.size(), ratio)
+        self._picture = QPixmap(viewport.size() * ratio)
+        self._picture.setDevicePixelRatio(ratio)
+        self._picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(self._picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(to_screen)
+            self._paint_layout(painter, self._view.mapToScene(viewport.rect()).boundingRect())
+            self._paint_labels(painter)
+
+    def paint(self, painter: QPainter) -> None:
+        """Draw the layout, and then the selection with the ways that lead to the current line and on from it."""
+        self._update_picture()
+        painter.save()
+        painter.resetTransform()
+        painter.drawPixmap(0, 0, self._picture)
+        painter.restore()
+        selected = [self._lines[line_id] for line_id in self._selection.line_ids if line_id in self._lines]
+        for line in selected:
+            # A pen that is wider than one pixel is several times slower.
+            painter.setPen(outline_pen(_colour(line.region.kind), 2.2 if len(selected) < 8 else 1))
+            painter.setBrush(_colour(line.region.kind, 50))
+            painter.drawPolygon(line.shape)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        region = self._selection.region
+        if region:
+            painter.setPen(_region_pen(region.kind, 2.5))
+            painter.drawPolygon(polygon(region.polygon))
+        for line, following in pairwise(self._lines.values()):
+            if self._project_state.line_index + 1 in (line.number, following.number):
+                self._paint_step(painter, line, following)
+
+    def lines_touching(self, area: QRectF) -> list[str]:
+        """Return the ids of the lines that lie at least partly in a rectangle of the page."""
+        self._update_picture()
+        return [line_id for line_id, line in self._lines.items() if line.shape.intersects(QPolygonF(area))]
+
+    def region_labelled_at(self, point: QPointF) -> PageRegion | None:
+        """Return the region whose label is at this point of the page."""
+        self._update_picture()
+        return next((label.region for label in self.labels if label.names_region and label.box.contains(point)), None)
+
+
+def _around(region: PageRegion, width: float, height: float) -> Iterator[Floats]:
+    """Yield places for a region's label: above its top, below its bottom, and then beside those."""
+    left, _, right, _ = bounds(region.polygon)
+    top = np.array(min(region.polygon, key=lambda point: point[1]), float)
+    bottom = np.array(max(region.polygon, key=lambda point: point[1]), float)
+    middle = (left + right) / 2
+    for x, y in (top - (0, 0.6 * height), bottom + np.array((0, 0.6 * height))):
+        for place in (middle, x, x - width / 2, x + width / 2):
+            yield np.array([place, y])
