@@ -12,6 +12,7 @@ from athar.domain import LineRecord, Page
 from athar.store import changes, recognition_runs, records
 from athar.store.database import Connection
 from athar.workflows.inputs.page_input import LoadedPage, PageInput
+from athar.workflows.lines.column_habits import column_habits
 from athar.workflows.lines.replace_lines import store_readings
 from athar.workflows.models.find_and_read_page_lines import AnyPageReader, PageReader
 from athar.workflows.models.project_models import (
@@ -30,6 +31,8 @@ Result = TypeVar("Result")
 
 # More threads than this would only wait, because part of the decoding runs in Python.
 _MOST_THREADS = 4
+# A run learns the manuscript's habits afresh after this many pages.
+_STAGES = (4, 16, 64)
 
 
 class ReviewInProgress(Protocol):
@@ -46,12 +49,17 @@ class ReviewInProgress(Protocol):
 
 
 def _in_parallel(
-    work: Callable[[Item], Result], items: Sequence[Item], threads: int | None, report: Report
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    threads: int | None,
+    report: Report,
+    begin_stage: Callable[[], None] | None = None,
 ) -> Iterator[tuple[Item, Result]]:
     """Run `work` on the items in threads, and yield each item with its result, in order.
 
     Only two items for each thread are started ahead, so few pages are in memory. An item that fails is reported and
-    skipped.
+    skipped. With `begin_stage`, the items are taken in stages. It is called before each stage, once all earlier
+    results have been used and while no work is running, so what it sees does not depend on the threads.
     """
     threads = threads or min(_MOST_THREADS, os.cpu_count() or 1)
     pool = ThreadPoolExecutor(threads)
@@ -59,7 +67,12 @@ def _in_parallel(
     try:
         for number, item in enumerate(items):
             report.progress(number, len(items), Message("Reading pages"))
-            for upcoming in items[number + len(started) : number + 2 * threads]:
+            ahead = number + 2 * threads
+            if begin_stage:
+                if number in (0, *_STAGES):
+                    begin_stage()
+                ahead = min([ahead, *(stage for stage in _STAGES if stage > number)])
+            for upcoming in items[number + len(started) : ahead]:
                 started.append(pool.submit(work, upcoming))
             with report.surviving():
                 yield item, started.popleft().result()
@@ -275,8 +288,13 @@ def recognise(
             return _find_lines(reader, project.image(page), page.name, report)
         return _read_lines_of(project, page, unread, reader)
 
+    def learn_habits() -> None:
+        habits = column_habits(project)
+        reader.habits = lambda: habits
+
+    finds_lines = None in to_do.values()
     total = 0
-    for page, read_lines in _in_parallel(read, pages, threads, report):
+    for page, read_lines in _in_parallel(read, pages, threads, report, learn_habits if finds_lines else None):
         if to_do[page] is None:
             with project.database.writing() as connection:
                 if _store_found(connection, page, read_lines):

@@ -3,9 +3,10 @@
 import re
 import statistics
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
-from recognizer.layout.print_rows import TypeArea
+from recognizer.layout.line_band import Band
 from recognizer.layout.region_kinds import Region
 from recognizer.text import unvowelled
 
@@ -13,6 +14,18 @@ from recognizer.text import unvowelled
 _NOTE_MARKER = re.compile(r"[(\[]\s?(\d{1,3}|\*+|\w)\s?[)\]]|\d{1,3}\s?[-)]|=")
 # A page number is read as up to four digits or up to two letters, with any punctuation around them.
 _PAGE_NUMBER = re.compile(r"\W*(\d{1,4}|\w{0,2})\W*")
+
+
+@dataclass(frozen=True)
+class TypeArea:
+    """A type area holds the rows of a printed page or column. Heights are shares of the image's, from its top down."""
+
+    rows: Sequence[Sequence[Band]]
+    """The rows run from the top down."""
+    heights: Sequence[float]
+    """These are the heights at which the rows lie."""
+    rules: Sequence[float]
+    """These are the heights at which horizontal rules lie."""
 
 
 class _Rows:
@@ -84,6 +97,12 @@ class _Rows:
             key=lambda row: (not self._has_rule_above(row), self._gap_above(row) < self._wide_gap),
             default=end,
         )
+
+
+def sections_of_column(area: TypeArea, texts: Sequence[str]) -> list[Region]:
+    """Return the region of each row of one column, which may have footnotes of its own but no running head."""
+    notes_start = _Rows(area, texts).first_footnote(0, len(texts))
+    return [Region.BODY] * notes_start + [Region.FOOTNOTES] * (len(texts) - notes_start)
 
 
 def sections(area: TypeArea, texts: Sequence[str]) -> list[Region]:

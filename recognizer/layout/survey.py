@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from recognizer.array_types import Floats
+from recognizer.columns.habits import Habits
 from recognizer.geometry import Points
 from recognizer.layout.line_band import Band
 from recognizer.layout.line_polygons import outlines
-from recognizer.layout.print_rows import TypeArea, type_areas
-from recognizer.layout.reading_order import in_reading_order
+from recognizer.layout.reading_order import LineBlock, ManuscriptLayout
 from recognizer.layout.region_kinds import Region
 
 
@@ -52,14 +52,12 @@ class Survey:
             lines.append(FoundLine(polygon, baseline, region, block))
         return lines
 
-    def as_manuscript(self) -> list[FoundLine]:
-        """Return the lines in reading order, taking the page for a manuscript with text, catchword and margins."""
-        height, width = self.darkness.shape
-        placed = []
-        for number, block in enumerate(in_reading_order(self.bands, width, height), 1):
-            placed += [(band, block.region, number) for band in block.bands]
-        return self.outlined(placed)
+    def outlined_blocks(self, blocks: Sequence[LineBlock]) -> list[FoundLine]:
+        """Return the lines of these blocks in the page's pixels. The blocks are numbered from 1."""
+        numbered = enumerate(blocks, 1)
+        return self.outlined([(band, block.region, number) for number, block in numbered for band in block.bands])
 
-    def type_areas(self) -> list[TypeArea]:
-        """Return the rows of each page in the image, taking it for a printed book."""
-        return type_areas(self.bands, self.darkness) if self.bands else []
+    def as_manuscript(self) -> list[FoundLine]:
+        """Return a manuscript's lines in the order that their shapes suggest. `PageReader.find` asks the text too."""
+        layout = ManuscriptLayout(self.regions, self.darkness)
+        return self.outlined_blocks(layout.blocks(layout.text.guess(Habits())))

@@ -26,7 +26,8 @@ from athar.workflows.training import train_line_finder, train_recogniser
 from recognizer.direction import Direction
 from recognizer.layout.finder import LineFinder
 from recognizer.layout.line_band import Band
-from recognizer.layout.reading_order import in_reading_order
+from recognizer.layout.network import LINE_NETWORK
+from recognizer.layout.reading_order import ManuscriptLayout
 from recognizer.scoring.error_rates import error_rates
 from recognizer.synthesis.handwriting import Hand, write
 from recognizer.synthesis.manuscript_layout import stamp
@@ -80,7 +81,8 @@ def test_a_catchword_and_a_gloss_upside_down_stay_out_of_the_text_and_are_read(r
 def test_the_halves_of_a_verse_stay_together_however_far_apart():
     near = [half for row in (100, 140, 180) for half in (band(700, 420, row), band(380, 100, row))]
     far = [half for row in (220, 260) for half in (band(700, 480, row), band(320, 100, row))]
-    (body,) = in_reading_order([*far, *near][::-1], 800, 1100)
+    layout = ManuscriptLayout(dict.fromkeys([*far, *near][::-1], Region.BODY), np.zeros((1100, 800), np.float32))
+    (body,) = layout.blocks([])
     assert [round(line.length) for line in body.bands[:3]] == [600] * 3
     assert list(body.bands[3:]) == far
 
@@ -106,8 +108,8 @@ def test_a_stopped_run_goes_on_and_a_blank_page_is_searched_once(empty, demo_pag
 
 
 def test_onnx_runtime_finds_what_torch_does():
-    network = PageNetwork().eval()
-    network.adopt(layout_model().weights)
+    network = PageNetwork(LINE_NETWORK).eval()
+    network.adopt(layout_model().line_weights)
     darkness = np.random.default_rng(0).normal(0, 0.5, (96, 160)).astype(np.float32)
     with torch.no_grad():
         expected = network(torch.from_numpy(darkness)[None, None])[0].numpy()

@@ -2,25 +2,25 @@
 
 import math
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from athar.domain import Line, LineRecord, Region
 from athar.evidence.suggestions.language_fit import is_other_language
 from athar.workflows.models.installed import PRINT, layout_model, load_model, shipped_language_model
+from athar.workflows.models.read_found_lines_in_order import FoundPage
 from athar.workflows.report import Report
 from recognizer.array_types import Pixels
+from recognizer.columns.habits import Habits
 from recognizer.ctc.decoding import mean_peak
-from recognizer.direction import Direction
-from recognizer.geometry import area
+from recognizer.geometry import Points, area
 from recognizer.language.model_mixture import Mixture
 from recognizer.layout.finder import LineFinder
-from recognizer.layout.running_head_and_footnotes import sections
-from recognizer.layout.survey import FoundLine, Survey
+from recognizer.layout.print_order import PrintLayout
+from recognizer.layout.reading_order import ManuscriptLayout
 from recognizer.model import Model
 from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.reading import Reading
@@ -53,11 +53,11 @@ class _SampleReadings(NamedTuple):
     """This holds what one recogniser has read of a page's sample lines."""
 
     recognizer: Recognizer
-    by_line_id: Mapping[str, Reading]
+    by_outline: Mapping[Points, Reading]
 
     def doubt(self) -> float:
         """Return 1 minus the mean peak probability of the readings."""
-        return 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in self.by_line_id.values())
+        return 1 - statistics.fmean(mean_peak(reading.posteriors) for reading in self.by_outline.values())
 
 
 def _sample_of(lines: Sequence[Line]) -> list[Line]:
@@ -90,6 +90,8 @@ class PageReader:
         self.model = model
         self.models = [each for each in (model, for_print, for_other_languages) if each]
         self.options = {"alternatives": alternatives, "printed": printed}
+        self.habits: Callable[[], Habits] = Habits
+        """This gives what the manuscript's other pages say about columns. It is called only for a page with a gutter."""
         self._alternatives = alternatives
         self._report = report or Report()
         self._recognizer = Recognizer(model, alternatives=alternatives)
@@ -144,7 +146,11 @@ class PageReader:
     def read_all(self, pixels: Pixels, lines: Sequence[Line]) -> list[LineRecord]:
         """Read lines of one page with the model that suits them. Every line must have an outline."""
         chosen = self._choose_recognizer(pixels, lines)
-        return self._read_lines(pixels, lines, chosen.recognizer, chosen.by_line_id)
+        readings = [
+            chosen.by_outline.get(line.polygon) or self._read_by(chosen.recognizer, pixels, line) for line in lines
+        ]
+        records = [LineRecord(line, reading) for line, reading in zip(lines, readings, strict=True)]
+        return self._in_their_language(pixels, records, chosen.recognizer)
 
     def model_for(self, pixels: Pixels, lines: Sequence[Line]) -> Model:
         """Return the model that suits these lines of one page."""
@@ -152,16 +158,19 @@ class PageReader:
 
     def find(self, pixels: Pixels) -> tuple[LineRecord, ...]:
         """Find the lines of a grey page, and return them in reading order, each with its reading."""
+        direction = self.model.codec.direction
         survey = self._finder.survey(pixels)
-        lines = self._named_lines(survey.as_manuscript())
-        chosen = self._choose_recognizer(pixels, lines)
-        is_print = self._printed or chosen.recognizer is not self._recognizer
-        if lines and is_print:
-            return tuple(self._read_as_print(pixels, survey, chosen.recognizer))
-        return tuple(self._read_lines(pixels, lines, chosen.recognizer, chosen.by_line_id))
+        page = FoundPage(survey, direction, cache(self.habits))
+        layout: ManuscriptLayout | PrintLayout = ManuscriptLayout(survey.regions, survey.darkness, direction)
+        lines = page.lines(layout.blocks(page.guess(layout)))
+        chosen = self._choose_recognizer(pixels, [line for line in lines if line.region is not Region.OTHER])
+        if self._printed or chosen.recognizer is not self._recognizer:
+            layout = PrintLayout(survey.regions, survey.darkness, direction)
+        records = page.read_in_order(layout, partial(self._read_by, chosen.recognizer, pixels), chosen.by_outline)
+        return tuple(self._in_their_language(pixels, records, chosen.recognizer))
 
     def _read_sample(self, recognizer: Recognizer, pixels: Pixels, sample: Sequence[Line]) -> _SampleReadings:
-        return _SampleReadings(recognizer, {line.id: self._read_by(recognizer, pixels, line) for line in sample})
+        return _SampleReadings(recognizer, {line.polygon: self._read_by(recognizer, pixels, line) for line in sample})
 
     def _choose_recognizer(self, pixels: Pixels, lines: Sequence[Line]) -> _SampleReadings:
         """Return the recogniser that suits these lines, with the readings that it made while being chosen."""
@@ -178,54 +187,12 @@ class PageReader:
             return as_print
         return as_manuscript
 
-    def _read_lines(
-        self, pixels: Pixels, lines: Sequence[Line], recognizer: Recognizer, already_read: Mapping[str, Reading]
-    ) -> list[LineRecord]:
-        """Return each line with its reading. A line whose id is in `already_read` is not read again."""
-        readings = [already_read.get(line.id) or self._read_by(recognizer, pixels, line) for line in lines]
-        may_hand_over = len(self.models) > 2 and recognizer is self._recognizer
-        if may_hand_over and is_other_language(readings, Mixture(shipped_language_model())):
-            readings = [self._read_by(self._other_languages_recognizer, pixels, line) for line in lines]
-        return [LineRecord(line, reading) for line, reading in zip(lines, readings, strict=True)]
-
-    def _named_lines(self, found: Sequence[FoundLine], lines_before: int = 0) -> list[Line]:
-        """Turn the line finder's results into lines, whose names count on from `lines_before`."""
-        direction = self.model.codec.direction
-        lines = []
-        for number, each in enumerate(found, lines_before + 1):
-            name = f"l{number}"
-            block = f"r{each.block}"
-            lines.append(
-                Line(name, each.polygon, each.baseline, each.region, block, direction, oriented=True, found=True)
-            )
-        return lines
-
-    def _in_rows(self, records: Sequence[LineRecord], row_lengths: Sequence[int]) -> list[list[LineRecord]]:
-        """Divide lines that run from right to left into rows of these lengths, each in the model's reading order."""
-        rows = []
-        start = 0
-        for length in row_lengths:
-            row = list(records[start : start + length])
-            if self.model.codec.direction is not Direction.RTL:
-                row.reverse()
-            rows.append(row)
-            start += length
-        return rows
-
-    def _read_as_print(self, pixels: Pixels, survey: Survey, recognizer: Recognizer) -> Iterator[LineRecord]:
-        """Yield the lines that have text, each with its section as its region. The image may show two facing pages."""
-        line_count = 0
-        for side, type_area in enumerate(survey.type_areas(), 1):
-            bands = chain.from_iterable(type_area.rows)
-            found = survey.outlined([(band, Region.BODY, 0) for band in bands])
-            lines = self._named_lines(found, line_count)
-            line_count += len(lines)
-            records = self._read_lines(pixels, lines, recognizer, {})
-            rows = self._in_rows(records, [len(row) for row in type_area.rows])
-            row_texts = [" ".join(record.text for record in row) for row in rows]
-            regions = sections(type_area, row_texts)
-            # The header comes first, and the other rows keep their order.
-            for region, row in sorted(zip(regions, rows, strict=True), key=lambda pair: pair[0] is not Region.HEADER):
-                for record in row:
-                    if record.text:
-                        yield replace(record, line=replace(record.line, region=region, block=f"{region}{side}"))
+    def _in_their_language(self, pixels: Pixels, records: list[LineRecord], read_by: Recognizer) -> list[LineRecord]:
+        """Return the lines as they are, or read again if they are not Arabic and there is a model for such lines."""
+        if len(self.models) < 3 or read_by is not self._recognizer:
+            return records
+        readings = [record.reading for record in records if record.reading and record.line.region is not Region.OTHER]
+        if not is_other_language(readings, Mixture(shipped_language_model())):
+            return records
+        recognizer = self._other_languages_recognizer
+        return [replace(record, reading=self._read_by(recognizer, pixels, record.line)) for record in records]

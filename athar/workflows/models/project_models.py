@@ -1,11 +1,13 @@
 """This module loads and changes the recognition models that a project reads with."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from athar.domain import LineRecord
 from athar.formats.files import write_atomically
 from athar.store import records
+from athar.workflows.lines.column_habits import column_habits
 from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.installed import PRINT, load_model, shipped_models
 from athar.workflows.models.project_model_files import model_in_use
@@ -33,22 +35,28 @@ def project_reader(project: Project, report: Report | None = None, *, alternativ
     """Return a reader with the project's model.
 
     Unless the user has chosen a model, each page is read with the model for manuscripts or with that for print,
-    whichever suits it. A lesson replaces only the one that it taught.
+    whichever suits it. A lesson replaces only the one that it taught. When it finds lines, the reader takes the
+    order of the project's other pages as evidence.
     """
     name = model_in_use(project, report)
-    if not name:
-        return PageReader.of(None, alternatives=alternatives, report=report)
-    model = project_model(project)
-    if model.teaching.chosen_by_page:
-        return PageReader.with_taught(model, alternatives=alternatives, report=report)
-    return PageReader(model, alternatives=alternatives, report=report)
+    model = project_model(project) if name else None
+    if model is None:
+        reader = PageReader.of(None, alternatives=alternatives, report=report)
+    elif model.teaching.chosen_by_page:
+        reader = PageReader.with_taught(model, alternatives=alternatives, report=report)
+    else:
+        reader = PageReader(model, alternatives=alternatives, report=report)
+    reader.habits = partial(column_habits, project)
+    return reader
 
 
 def reader_for_page(project: Project, lines: Sequence[LineRecord]) -> PageReader:
     """Return a reader for new lines on a page. If the project has a model for print too, it has this page's model."""
     models = project_reader(project).models
     names = {record.reading.model for record in lines if record.reading}
-    return PageReader(next((model for model in models if model.name in names), None) or project_model(project))
+    reader = PageReader(next((model for model in models if model.name in names), None) or project_model(project))
+    reader.habits = partial(column_habits, project)
+    return reader
 
 
 def _copy_into_project(project: Project, model: Model, stem: str) -> None:
