@@ -1,22 +1,28 @@
-"""This module finds a page's lines by running the line-finding network through ONNX Runtime."""
+"""This module finds a page's lines and their regions, by running two networks through ONNX Runtime."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
 from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import Points
-from recognizer.layout.blocks import right_way_up
-from recognizer.layout.body_by_geometry import regions_by_geometry
+from recognizer.layout.blocks import quarter_turns, right_way_up
 from recognizer.layout.join_pieces import mend
 from recognizer.layout.line_band import Band
 from recognizer.layout.line_polygons import outlines
 from recognizer.layout.model_file import LayoutModel
-from recognizer.layout.network import MULTIPLE, prepare, wire
+from recognizer.layout.network import LINE_NETWORK, MULTIPLE, Design, prepare, wire
+from recognizer.layout.region_borders import PageMaps, divide_by_region
+from recognizer.layout.region_maps import GRID, REGION_NETWORK, region_maps
 from recognizer.layout.survey import Survey
 from recognizer.layout.trace_lines import Trace, trace_lines
 from recognizer.onnx_graph import Builder, session
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 # A page is scaled to about this many pixels for the first pass, and to no more than this many for the second.
 _FIRST_PASS_PIXELS = 800_000
@@ -46,7 +52,13 @@ class _OnnxLayers(Builder):
         return self.node("Conv", x, self.weights["outputs.0.weight"], self.weights["outputs.0.bias"])
 
 
-def _darkness(page: Pixels, scale: float) -> Floats:
+def _session(design: Design, weights: Mapping[str, Floats]) -> "InferenceSession":
+    layers = _OnnxLayers(weights)
+    output = wire(design, layers, "ink")
+    return session(layers.finish([1, design.inputs, "rows", "columns"], output))
+
+
+def darkness_at(page: Pixels, scale: float) -> Floats:
     """Return the network's input for a grey page at `scale` times its size."""
     width, height = (max(1, round(side * scale)) for side in page.shape[::-1])
     # Halving is far quicker than any other reduction that averages.
@@ -80,7 +92,7 @@ def outline_on(page: Pixels, band: Band) -> Points:
     left, top = top_left.tolist()
     right, bottom = bottom_right.tolist()
     scale = min(1, 40 / band.thickness)
-    darkness = _darkness(page[top:bottom, left:right], scale)
+    darkness = darkness_at(page[top:bottom, left:right], scale)
     (polygon,) = outlines([Band(band.spine - top_left, band.thickness)], darkness, scale)
     return tuple((x + left, y + top) for x, y in polygon)
 
@@ -89,32 +101,42 @@ class LineFinder:
     """A line finder runs one layout model. It is safe to share between threads, and each call uses one core."""
 
     def __init__(self, model: LayoutModel) -> None:
-        layers = _OnnxLayers(model.weights)
-        output = wire(layers, "ink")
-        self._session = session(layers.finish([1, 1, "rows", "columns"], output))
+        self._model = model
+        self._line_session = _session(LINE_NETWORK, model.line_weights)
+
+    @cached_property
+    def _region_session(self) -> "InferenceSession":
+        return _session(REGION_NETWORK, self._model.region_weights)
 
     def run(self, darkness: Floats) -> Floats:
-        """Return the network's outputs by channel, row and column, for a page as `prepare` gives it."""
+        """Return the line network's outputs by channel, row and column, for a page as `prepare` gives it."""
         padded = np.pad(darkness, [(0, -side % MULTIPLE) for side in darkness.shape])
-        batch = self._session.run(None, {"ink": padded[None, None]})[0]
+        batch = self._line_session.run(None, {"ink": padded[None, None]})[0]
         return np.asarray(batch[0])
 
-    def _trace(self, darkness: Floats) -> list[Trace]:
-        return mend(trace_lines(self.run(darkness)))
+    def _region_odds(self, page: Pixels, darkness: Floats, outputs: Floats, turns: int) -> Floats:
+        """Return the region network's outputs by row, column and region, for a page whose text has these turns."""
+        maps = region_maps(outputs, page, darkness, GRID, turns)
+        batch = self._region_session.run(None, {"ink": maps.transpose(2, 0, 1)[None]})[0]
+        return np.ascontiguousarray(np.rot90(batch[0].transpose(1, 2, 0), -turns))
 
     def survey(self, page: Pixels) -> Survey:
         """Find the lines of a grey page. If they are too thin or too thick, find them again at a better scale."""
         largest_scale = min((_MOST_PIXELS / page.size) ** 0.5, _LONGEST_SIDE / max(page.shape), 4)
         scale = min((_FIRST_PASS_PIXELS / page.size) ** 0.5, largest_scale, 2)
-        darkness = _darkness(page, scale)
-        traces = self._trace(darkness)
+        darkness = darkness_at(page, scale)
+        outputs = self.run(darkness)
+        traces = mend(trace_lines(outputs))
         if traces:
             better_scale = min(scale * _rescaling_factor(traces), largest_scale)
             if not 0.87 < better_scale / scale < 1.15:
                 scale = better_scale
-                darkness = _darkness(page, scale)
-                traces = self._trace(darkness)
-        bands = right_way_up(traces) if traces else []
-        return Survey(
-            bands, regions_by_geometry(bands, *darkness.shape[::-1]), darkness, scale, (page.shape[1], page.shape[0])
-        )
+                darkness = darkness_at(page, scale)
+                outputs = self.run(darkness)
+                traces = mend(trace_lines(outputs))
+        regions = {}
+        if traces:
+            bands = right_way_up(traces)
+            region_odds = self._region_odds(page, darkness, outputs, quarter_turns(bands))
+            regions = divide_by_region(bands, PageMaps(darkness, outputs, region_odds))
+        return Survey(list(regions), regions, darkness, scale, (page.shape[1], page.shape[0]))

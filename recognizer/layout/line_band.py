@@ -96,18 +96,18 @@ class Band:
         """Return the points at the given distances along the spine."""
         return np.column_stack([np.interp(distances, self.distances, self.spine[:, axis]) for axis in (0, 1)])
 
-    def _part(self, start: float, end: float, count: int) -> "Band":
+    def part(self, start: float, end: float, count: int) -> "Band":
         """Return the band between two distances along the spine, with `count` evenly spaced points."""
         return replace(self, spine=self.at(np.linspace(start, end, count)))
 
     def resampled(self, count: int) -> "Band":
         """Return the same band with `count` evenly spaced points."""
-        return self._part(0, self.length, count)
+        return self.part(0, self.length, count)
 
     def lengthened(self, by: float) -> "Band":
         """Return the band with each end extended by a distance, or shortened if that is negative."""
         if by < 0:
-            return self._part(-by, self.length + by, len(self.spine))
+            return self.part(-by, self.length + by, len(self.spine))
         spine = self.spine.copy()
         # A quarter turn takes the downward vector at each end to the outward one.
         spine[[0, -1]] += self.downs[[0, -1], ::-1] * [(-by, by), (by, -by)]
@@ -129,7 +129,7 @@ class Band:
         """Return the parts to the left and to the right of the place that is nearest to a point."""
         thousandths = float(self._distances_to(point, 1001).argmin())
         cut = self.length * thousandths / 1000
-        return self._part(0.0, cut, 7), self._part(cut, self.length, 7)
+        return self.part(0.0, cut, 7), self.part(cut, self.length, 7)
 
     def with_end_moved(self, right: bool, by: Floats) -> "Band":
         """Return the band with its right or its left end moved by a vector.

@@ -15,15 +15,35 @@ from recognizer.messages import Message
 
 # The file's metadata holds the model's name and card under this key.
 _KEY = "athar-layout"
+_REGION_PREFIX = "regions."
 
 
 @dataclass(frozen=True)
 class LayoutModel:
-    """A layout model holds the weights of the line-finding network, and a card that describes their training."""
+    """A layout model holds the weights of the line network and of the region network, and a card about them."""
 
     name: str
     weights: Mapping[str, Floats] = field(repr=False)
     card: Mapping[str, Any]
+
+    @property
+    def line_weights(self) -> dict[str, Floats]:
+        """Return the weights of the line network."""
+        return {name: values for name, values in self.weights.items() if not name.startswith(_REGION_PREFIX)}
+
+    @property
+    def region_weights(self) -> dict[str, Floats]:
+        """Return the weights of the region network. There are none until it has been trained."""
+        names = [name for name in self.weights if name.startswith(_REGION_PREFIX)]
+        return {name.removeprefix(_REGION_PREFIX): self.weights[name] for name in names}
+
+    @staticmethod
+    def of(
+        name: str, line_weights: Mapping[str, Floats], region_weights: Mapping[str, Floats], card: Mapping[str, Any]
+    ) -> "LayoutModel":
+        """Return the model that has these two networks."""
+        prefixed = {_REGION_PREFIX + key: values for key, values in region_weights.items()}
+        return LayoutModel(name, {**line_weights, **prefixed}, card)
 
     def to_bytes(self) -> bytes:
         """Return the contents of the model's file."""

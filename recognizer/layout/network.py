@@ -1,5 +1,6 @@
-"""This module defines the line-finding network, a small U-Net, once for both torch and ONNX Runtime."""
+"""This module defines the line finder's U-Nets once for both torch and ONNX Runtime, and the line network's outputs."""
 
+from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 import cv2
@@ -22,7 +23,6 @@ AXIS = slice(5, 7)
 """These outputs are the cosine and sine of twice the line's angle, which are the same whichever way up it stands."""
 WAY = slice(7, 9)
 """These outputs are the cosine and sine of the line's angle itself, which tell which way up it stands."""
-OUTPUTS = 9
 USUAL_THICKNESS = 28.0
 
 CORE_SHARE = 0.36
@@ -30,8 +30,21 @@ CORE_SHARE = 0.36
 CORE_INSET = 0.3
 """A core stops this share of the thickness short of each end of its line."""
 
-# Each level halves the image. This table gives its number of channels and its number of residual convolutions.
-_LEVELS = ((16, 0), (32, 1), (48, 2), (64, 2), (96, 2))
+
+@dataclass(frozen=True)
+class Design:
+    """A design gives the sizes of a U-Net."""
+
+    inputs: int
+    levels: tuple[tuple[int, int], ...]
+    """Each level halves the image, and has this number of channels and this number of residual convolutions."""
+    last_level: int
+    """The way back up stops at this level, counted from 0."""
+    outputs: int
+    first_kernel: int = 3
+
+
+LINE_NETWORK = Design(1, ((16, 0), (32, 1), (48, 2), (64, 2), (96, 2)), last_level=1, outputs=9, first_kernel=5)
 
 
 class Layers(Protocol[Value]):
@@ -53,7 +66,7 @@ class Layers(Protocol[Value]):
         """Apply the last convolution, which has no normalisation."""
 
 
-def wire(layers: Layers[Value], x: Value) -> Value:
+def wire(design: Design, layers: Layers[Value], x: Value) -> Value:
     """Pass the input `x` through the whole network, using the operations of `layers`, and return the output."""
 
     def residual(name: str, x: Value, channels: int) -> Value:
@@ -61,23 +74,22 @@ def wire(layers: Layers[Value], x: Value) -> Value:
         return layers.rectify(layers.add(x, change))
 
     skips = []
-    input_channels = 1
-    for level, (channels, repeats) in enumerate(_LEVELS):
-        kernel = 5 if level == 0 else 3
+    input_channels = design.inputs
+    for level, (channels, repeats) in enumerate(design.levels):
+        kernel = design.first_kernel if level == 0 else 3
         x = layers.convolve(f"down{level}", x, (input_channels, channels), kernel, 2)
         x = layers.rectify(x)
         for repeat in range(repeats):
             x = residual(f"level{level}_{repeat}", x, channels)
         skips.append(x)
         input_channels = channels
-    # The way back up stops at level 1, which has one position for each cell.
-    for level in range(len(_LEVELS) - 2, 0, -1):
-        channels, _ = _LEVELS[level]
+    for level in range(len(design.levels) - 2, design.last_level - 1, -1):
+        channels, _ = design.levels[level]
         x = layers.convolve(f"up{level}", x, (input_channels, channels), 1, 1)
         x = layers.add(skips[level], layers.enlarge(x))
         x = residual(f"merge{level}", layers.rectify(x), channels)
         input_channels = channels
-    return layers.output(x, (input_channels, OUTPUTS))
+    return layers.output(x, (input_channels, design.outputs))
 
 
 def prepare(grey: Pixels) -> Floats:

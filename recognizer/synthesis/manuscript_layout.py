@@ -150,11 +150,26 @@ class Leaf:
                 strip[:, start : start + round(size * rng.uniform(0.5, 1.6))] = 0
         return [(strip, self.right - strip.shape[1] / 2 + rng.normal(0, 0.04 * size))]
 
+    def _place_figure(self, rows: int) -> tuple[range, Floats]:
+        """Return the rows that a figure or a blank space interrupts, if any, and its left and right edges."""
+        rng = self._rng
+        count = int(rng.integers(1, 2 + rows // 2)) if rng.random() < 0.22 else 0
+        first = int(rng.integers(1, rows))
+        shares = [(0, 1), (0, rng.uniform(0.3, 0.75)), (rng.uniform(0.25, 0.7), 1), (0.3, 0.7)][rng.integers(4)]
+        return range(first, first + count), self.left + np.array(shares) * (self.right - self.left)
+
+    def _beside_figure(self, figure_left: float, figure_right: float) -> list[tuple[Pixels, float]]:
+        """Return the strips that fill a row to the right and to the left of a figure, as `_row_strips` does."""
+        spaces = [(figure_right, self.right), (self.left, figure_left)]
+        usable = [(left, right) for left, right in spaces if right - left > 1.5 * self.size]
+        return [(self.supply.cut(right - left, self.size, self._rng), (left + right) / 2) for left, right in usable]
+
     def write_body(self) -> None:
         """Write the main text as prose, verse or a mixture of them, sometimes with headings and a colophon."""
         rng = self._rng
         measure = self.right - self.left
-        gutter = self.size * (rng.uniform(0.4, 2) if rng.random() < 0.8 or measure < 13 * self.size else 4)
+        is_narrow = rng.random() < 0.7 or measure < 13 * self.size
+        gutter = self.size * (rng.uniform(0.4, 2) if is_narrow else rng.uniform(3, 5))
         # With 0 the page is all prose, with 1 it is all verse, and with 0.25 it changes between the two.
         verse = rng.choice([0, 0.25, 1], p=[0.6, 0.2, 0.2])
         # Two columns with a rule between them are two sets of lines, whether they hold verse or prose.
@@ -169,6 +184,7 @@ class Leaf:
         fan = rng.normal(0, 0.05 * looseness)
         kind = "verse" if verse == 1 else "prose"
         inset = rng.uniform(0.8, 1) if verse < 1 else 1
+        figure_rows, figure_edges = self._place_figure(rows)
         for row in range(rows):
             if verse == 0.25 and rng.random() < 0.25:
                 kind = "verse" if kind == "prose" else "prose"
@@ -181,6 +197,8 @@ class Leaf:
                 self.panels.append(np.array([self.left, row_top, self.right, row_top + self.pitch]))
             else:
                 strips = self._row_strips(kind, inset, gutter)
+            if row in figure_rows:
+                strips = self._beside_figure(*figure_edges)
             slope = fan * (row / rows - 0.3) + rng.normal(0, 0.2 * looseness * self.pitch / measure)
             y = self.top + (row + 0.5 + rng.normal(0, 0.05 * looseness)) * self.pitch
             for strip, x in strips:

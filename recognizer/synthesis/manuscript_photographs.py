@@ -30,6 +30,8 @@ class Photograph:
     """The image is grey."""
     leaves: tuple[tuple[WrittenLine, ...], ...]
     """This holds the lines of each page in the image, beginning with the right-hand page."""
+    fold: float | None
+    """The fold between two pages lies at this share of the image's width."""
 
 
 def _crowd_margins(leaf: Leaf, rng: Generator) -> None:
@@ -72,13 +74,13 @@ def _write_scattered_notes(leaf: Leaf, rng: Generator) -> None:
 
 
 def photograph_page(supplies: Sequence[InkSupply], rng: Generator, *, odd: float = 0.0) -> Photograph:
-    """Return a photograph of one page or, one time in eight, of two facing pages.
+    """Return a photograph of one page or, one time in six, of two facing pages.
 
     The share `odd` of the photographs are blank or have nothing but scattered notes.
     """
     width = round(_HEIGHT * rng.uniform(0.58, 0.8))
     kind = rng.random()
-    page_count = 2 if rng.random() < 1 / 8 else 1
+    page_count = 2 if rng.random() < 1 / 6 else 1
     leaves = [Leaf(_HEIGHT, width, supplies, rng) for _ in range(page_count)]
     verso = Leaf(_HEIGHT, width, supplies, rng)
     verso.write_body()
@@ -102,4 +104,5 @@ def photograph_page(supplies: Sequence[InkSupply], rng: Generator, *, odd: float
     for leaf, shift in zip(leaves, range(width * (len(leaves) - 1), -1, -width), strict=True):
         matrix = skew @ np.array([[1, 0, left + shift], [0, 1, top], [0, 0, 1]])
         lines.append(tuple(replace(line, band=line.band.transformed(matrix)) for line in leaf.lines))
-    return Photograph(pixels, tuple(lines))
+    fold = (left + width) / pixels.shape[1] if page_count == 2 else None
+    return Photograph(pixels, tuple(lines), fold)

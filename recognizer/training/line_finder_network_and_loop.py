@@ -7,9 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from recognizer.array_types import Floats
 from recognizer.layout.model_file import LayoutModel
-from recognizer.layout.network import AXIS, CORES, MULTIPLE, THICKNESS, WAY, wire
+from recognizer.layout.network import AXIS, CORES, LINE_NETWORK, MULTIPLE, THICKNESS, WAY, Design, wire
 from recognizer.training.network import TrainableNetwork, convolve_and_normalise
 from recognizer.training.page_samples import Pages, Piece, cut_piece
 from recognizer.training.schedule import ROUND, Schedule
@@ -19,13 +18,14 @@ from recognizer.training.training_run import TrainingRun
 class PageNetwork(TrainableNetwork):
     """This network implements `recognizer.layout.network.Layers`. It makes each layer when that is first used."""
 
-    def __init__(self) -> None:
+    def __init__(self, design: Design) -> None:
         super().__init__()
+        self._design = design
         self.convolutions = nn.ModuleDict()
         self.norms = nn.ModuleDict()
         self.outputs = nn.ModuleList()
         # One pass over a blank input makes all the layers.
-        self(torch.zeros(2, 1, MULTIPLE, MULTIPLE))
+        self(torch.zeros(2, design.inputs, MULTIPLE, MULTIPLE))
 
     def convolve(self, name: str, x: Tensor, channels: tuple[int, int], kernel: int, stride: int) -> Tensor:
         if name not in self.convolutions:
@@ -48,7 +48,7 @@ class PageNetwork(TrainableNetwork):
         return torch.as_tensor(self.outputs[0](x))
 
     def forward(self, pages: Tensor) -> Tensor:
-        return wire(self, pages.contiguous(memory_format=torch.channels_last))
+        return wire(self._design, self, pages.contiguous(memory_format=torch.channels_last))
 
 
 class PageTrainer(TrainingRun):
@@ -62,22 +62,19 @@ class PageTrainer(TrainingRun):
         base: LayoutModel | None = None,
     ) -> None:
         torch.manual_seed(schedule.seed)
-        self.network = PageNetwork()
+        self.network = PageNetwork(LINE_NETWORK)
         self._sources = sources
         if base:
-            self.network.adopt(base.weights)
+            self.network.adopt(base.line_weights)
         super().__init__(self.network, schedule, device)
         self._fixed_statistics_after = 0 if base else schedule.steps // 5
 
-    def _stack(self, arrays: list[Floats]) -> Tensor:
-        return torch.from_numpy(np.stack(arrays)).to(self.device)
-
     def _learn(self, pieces: Sequence[Piece]) -> float:
         """Take one step on a batch, and return its loss."""
-        image = self._stack([piece.image for piece in pieces])
-        cores = self._stack([piece.cores for piece in pieces])
-        weights = self._stack([piece.weights for piece in pieces])
-        cells = self._stack([piece.cells for piece in pieces])
+        image = self.stack([piece.image for piece in pieces])
+        cores = self.stack([piece.cores for piece in pieces])
+        weights = self.stack([piece.weights for piece in pieces])
+        cells = self.stack([piece.cells for piece in pieces])
         # A few pieces say little of a whole page's statistics, so most of a run uses the fixed ones that reading uses.
         self.network.norms.train(self.step < self._fixed_statistics_after)
         output = self.network(image[:, None])

@@ -14,6 +14,7 @@ from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import axes
 from recognizer.layout.line_band import Band
 from recognizer.layout.network import CELL, CORE_INSET, CORE_SHARE, USUAL_THICKNESS, prepare
+from recognizer.layout.region_kinds import Region
 from recognizer.synthesis.filler_writing import InkSupply
 from recognizer.synthesis.manuscript_photographs import photograph_page
 from recognizer.synthesis.photograph_ink import clouds
@@ -40,6 +41,10 @@ class MarkedPage:
     """Each band's angle shows which way up its line stands."""
     complete: bool = True
     """Every line is marked, those in the margins too."""
+    regions: Sequence[Region] = ()
+    """This is the region of each band, if that is known."""
+    fold: float | None = None
+    """If the image shows an opening, its fold lies at this share of the width."""
 
     @cached_property
     def cores(self) -> list[Band]:
@@ -97,7 +102,10 @@ class SyntheticPages:
         number = int(rng.integers(_SYNTHETIC_PAGES))
         if number not in self._made:
             made = photograph_page(self._supplies, np.random.default_rng([self._seed, number]), odd=0.15)
-            self._made[number] = MarkedPage(made.pixels, [line.band for leaf in made.leaves for line in leaf])
+            lines = [line for leaf in made.leaves for line in leaf]
+            bands = [line.band for line in lines]
+            regions = [line.region for line in lines]
+            self._made[number] = MarkedPage(made.pixels, bands, regions=regions, fold=made.fold)
         return self._made[number]
 
 

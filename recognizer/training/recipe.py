@@ -78,6 +78,8 @@ class Recipe:
     """These entries are copied into the model's card."""
     finds_lines: bool = False
     """The run trains the line finder on the pages of `lines`, and not a recogniser."""
+    finds_regions: bool = False
+    """With `finds_lines`, the run trains the region network, and keeps the line network of its base."""
 
     @staticmethod
     def load(path: Path) -> "Recipe":

@@ -2,6 +2,7 @@
 
 import copy
 
+import numpy as np
 import safetensors.torch
 import torch
 from torch import Tensor
@@ -58,6 +59,10 @@ class TrainingRun:
     def done(self) -> float:
         """Return the share of the run that has passed."""
         return self.step / self.schedule.steps
+
+    def stack(self, arrays: list[Floats]) -> Tensor:
+        """Return arrays of one shape as a batch on the run's device."""
+        return torch.from_numpy(np.stack(arrays)).to(self.device)
 
     def descend(self, loss: Tensor) -> None:
         """Take one step of gradient descent on this loss."""

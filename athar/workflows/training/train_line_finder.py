@@ -20,6 +20,7 @@ from recognizer.synthesis.filler_writing import InkSupply, strip_of
 from recognizer.training.line_finder_network_and_loop import PageTrainer
 from recognizer.training.page_samples import STORED_SIDE, MarkedPage, Pages, RealPages, SyntheticPages
 from recognizer.training.recipe import LineSet, Recipe
+from recognizer.training.region_loop import RegionTrainer
 
 _SYNTHETIC_HANDS = 160
 # Real hands are fewer than synthetic ones, and this makes them fill about half of the synthetic pages.
@@ -32,6 +33,7 @@ def _real_pages(line_set: LineSet, strips: dict[str, list[Pixels]], report: Repo
     for pixels, page, document in marked_pages(line_set, report):
         scale = min(1, STORED_SIDE / max(pixels.shape))
         bands = []
+        regions = []
         for record in page.lines:
             line = record.line
             if not line.polygon:
@@ -41,16 +43,18 @@ def _real_pages(line_set: LineSet, strips: dict[str, list[Pixels]], report: Repo
             if is_upright and band.length > 5 * band.thickness:
                 strips.setdefault(document, []).append(strip_of(pixels, line.polygon, band.angle))
             bands.append(band.transformed(np.eye(2, 3) * scale))
+            regions.append(line.region)
         small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        pages.append(MarkedPage(small, bands, line_set.upright, line_set.complete))
+        pages.append(MarkedPage(small, bands, line_set.upright, line_set.complete, regions))
     if not any(page.bands for page in pages):
         where = ", ".join(map(str, line_set.paths))
         raise InputError(Message("There are no marked lines to learn from in {0}.", where))
     return RealPages(pages)
 
 
-def _sources(recipe: Recipe, report: Report) -> list[tuple[Pages, float]]:
-    """Return the recipe's sources of pages with their weights. Synthetic pages reuse the ink of the real ones."""
+def _sources(recipe: Recipe, report: Report) -> tuple[list[tuple[Pages, float]], list[InkSupply]]:
+    """Return the recipe's sources of pages with their weights, and the synthetic and real hands of synthetic pages."""
+    supplies: list[InkSupply] = []
     sources: list[tuple[Pages, float]] = []
     strips: dict[str, list[Pixels]] = {}
     for line_set in recipe.lines:
@@ -62,7 +66,7 @@ def _sources(recipe: Recipe, report: Report) -> list[tuple[Pages, float]]:
         supplies = [generator.ink_supply(6, rng) for _ in range(_SYNTHETIC_HANDS)]
         supplies += [InkSupply(hand) for hand in strips.values()] * _REAL_HAND_WEIGHT
         sources.append((SyntheticPages(supplies, recipe.schedule.seed), recipe.synthetic))
-    return sources
+    return sources, supplies
 
 
 def train(
@@ -78,9 +82,19 @@ def train(
     files = OutputFiles(report)
     files.check(output)
     start = LayoutModel.load(base) if base else None
-    trainer = PageTrainer(_sources(recipe, report), recipe.schedule, device, start)
-    run_training(trainer, trainer.rounds(), output, report, minutes)
-    model = LayoutModel(recipe.name, trainer.weights(), {**recipe.card, "steps": trainer.step})
+    if recipe.finds_regions and start is None:
+        raise InputError(Message("Regions are learnt from what a line network sees; give one with --base."))
+    sources, supplies = _sources(recipe, report)
+    if start and recipe.finds_regions:
+        region_trainer = RegionTrainer(sources, supplies, recipe.schedule, device, start)
+        run_training(region_trainer, region_trainer.rounds(), output, report, minutes)
+        card = {**start.card, **recipe.card, "region_steps": region_trainer.step}
+        model = LayoutModel.of(recipe.name, start.line_weights, region_trainer.weights(), card)
+    else:
+        trainer = PageTrainer(sources, recipe.schedule, device, start)
+        run_training(trainer, trainer.rounds(), output, report, minutes)
+        card = {**recipe.card, "steps": trainer.step}
+        model = LayoutModel.of(recipe.name, trainer.weights(), start.region_weights if start else {}, card)
     files.write(output, model.to_bytes())
     checkpoint_path(output).unlink(missing_ok=True)
     return model
