@@ -9,6 +9,7 @@ from recognizer import onnx_graph
 from recognizer.array_types import Floats, Pixels
 from recognizer.ctc.averaging import average
 from recognizer.ctc.decoding import greedy_words, legibility, mean_peak
+from recognizer.ctc.digit_sets import posteriors_in_one_digit_set
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
 from recognizer.geometry import Points, Track, likely_angles
@@ -92,14 +93,17 @@ class Recognizer:
         else:
             columns_per_frame = architecture.stride
         track = replace(line.track, step=line.track.step * columns_per_frame)
-        return _Attempt(Posteriors.prune(table, self.model.codec), track)
+        return _Attempt(posteriors_in_one_digit_set(table, self.model.codec), track)
 
     def _decode(self, attempt: _Attempt) -> Reading:
         model = self.model
         return Reading.decode(model.name, attempt.posteriors, attempt.track, model.calibration, self._alternatives)
 
     def decode(self, table: Floats) -> Reading:
-        """Return the reading of a table that `run` gave, or of a mean of such tables. It has no place on a page."""
+        """Return the reading of a table that `run` gave, or of a mean of such tables.
+
+        It has no place on a page, and keeps the network's own labels for digits, so that it can be trained on.
+        """
         return self._decode(_Attempt(Posteriors.prune(table, self.model.codec), Track(0, 0, 1)))
 
     def read_strip(self, strip: Pixels) -> Reading:

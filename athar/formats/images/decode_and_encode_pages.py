@@ -1,12 +1,13 @@
 """This module decodes and encodes page images.
 
-Everything that shows or reads a page decodes it here, so all agree on its size and orientation.
+Everything that shows or reads a page decodes it here, so all agree on its size, its orientation and its grey.
 Wherever a function takes a `name`, that is what its errors call the file.
 """
 
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -20,9 +21,11 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from athar.errors import InputError
 from athar.formats.images import tiff_pages as tiff
 from athar.formats.images.exif_orientation import AS_STORED, Orientation
+from athar.formats.images.pale_coloured_ink import with_pale_ink_darkened
+from athar.formats.images.unequal_resolution import Size, pixel_height, true_size
 from recognizer.array_types import Pixels
 from recognizer.messages import Message
-from recognizer.negative_images import positive
+from recognizer.negative_images import is_negative, positive
 
 SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp", ".bmp", ".heic", ".heif"}
@@ -108,45 +111,110 @@ def _eight_bits(image: Image.Image, mode: str) -> Image.Image:
     return image if image.mode == mode else image.convert(mode)
 
 
+def _own_mode(image: Image.Image) -> str:
+    """Return "L" for a grey image, and "RGB" for one that may have colour."""
+    return "L" if Image.getmodebase(image.mode) == "L" else "RGB"
+
+
 def _orientation(image: Image.Image) -> Orientation:
     return Orientation.of_tag(image.getexif().get(ExifTags.Base.Orientation))
 
 
-def read_with_orientation(source: Path | bytes, name: str, *, colour: bool = False) -> tuple[Pixels, Orientation]:
-    """Return 8-bit grey or RGB pixels, turned as the camera's EXIF tag says, and how they were turned.
+def _displayed_size(image: Image.Image) -> Size:
+    """Return the size of an image that is not yet loaded, once it is turned as its EXIF tag says."""
+    # Pillow gives a TIFF's size as if it were turned already.
+    is_swapped = _orientation(image).swaps_axes and image.format != "TIFF"
+    return (image.height, image.width) if is_swapped else image.size
 
-    Grey pixels are for recognition, so a negative is inverted to give dark writing on a light ground.
+
+def _true_size(image: Image.Image, recorded_size: Size | None = None, turns: int = 0) -> Size:
+    """Return the size of an image that is not yet loaded, once it is turned by its tag and has square pixels.
+
+    A project's page, which has `recorded_size` after `turns`, may have its lines on the pixels as they are stored.
+    It keeps those proportions.
     """
-    mode = "RGB" if colour else "L"
+    size = _displayed_size(image)
+    if recorded_size == (size[::-1] if turns % 2 else size):
+        return size
+    height_of_pixel = pixel_height(image)
+    if _orientation(image).swaps_axes:
+        height_of_pixel = 1 / height_of_pixel
+    return true_size(size, height_of_pixel, MOST_PIXELS)
+
+
+def _upright(image: Image.Image, mode: str, size: Size) -> Image.Image:
+    """Return the image in this mode and size, turned as its EXIF tag says."""
+    ImageOps.exif_transpose(image, in_place=True)
+    converted = _eight_bits(image, mode)
+    return converted if converted.size == size else converted.resize(size, Image.Resampling.BICUBIC)
+
+
+def _turned(pixels: Pixels, turns: int) -> Pixels:
+    return cv2.rotate(pixels, _ROTATIONS[turns % 4]) if turns % 4 else pixels
+
+
+def grey_for_reading(pixels: Pixels) -> Pixels:
+    """Return grey or RGB pixels as they are read: dark writing on a light ground, with pale coloured ink darkened."""
+    if pixels.ndim == 2:
+        return positive(pixels)
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    return cv2.bitwise_not(grey) if is_negative(grey) else with_pale_ink_darkened(grey, pixels)
+
+
+@dataclass(frozen=True)
+class DecodedPage:
+    """This holds the grey pixels that are read, and says how they differ from those that the file stores."""
+
+    pixels: Pixels
+    orientation: Orientation
+    other_size: Size | None
+    """An image of unequal resolutions has a stored size and a true size. This is the one that `pixels` do not have."""
+
+
+def decode_page(source: Path | bytes, name: str, *, stretch: bool = True) -> DecodedPage:
+    """Return the grey pixels that `read_image` gives. Without `stretch`, they keep their stored proportions."""
     with _opened(source, name) as image:
-        # A JPEG can be decoded straight to grey, which is much quicker.
-        image.draft(mode, None)
         orientation = _orientation(image)
-        ImageOps.exif_transpose(image, in_place=True)
-        pixels = np.asarray(_eight_bits(image, mode))
-    if not colour:
-        pixels = positive(pixels)
-    return pixels, orientation
+        size = _true_size(image)
+        other_size = _displayed_size(image)
+        if not stretch:
+            size, other_size = other_size, size
+        pixels = np.asarray(_upright(image, _own_mode(image), size))
+    return DecodedPage(grey_for_reading(pixels), orientation, None if size == other_size else other_size)
 
 
-def read_image(source: Path | bytes, name: str | None = None, *, colour: bool = False, turns: int = 0) -> Pixels:
-    """Return the pixels as `read_with_orientation` does, turned clockwise by a further `turns` quarter turns."""
-    pixels, _ = read_with_orientation(source, name or str(source), colour=colour)
-    if turns % 4 == 0:
-        return pixels
-    return cv2.rotate(pixels, _ROTATIONS[turns % 4])
+def read_image(
+    source: Path | bytes, name: str | None = None, *, colour: bool = False, turns: int = 0, size: Size | None = None
+) -> Pixels:
+    """Return 8-bit RGB pixels, or the grey ones of `grey_for_reading`, in the page's true proportions.
+
+    They are turned as the camera's EXIF tag says, and then clockwise by `turns` quarter turns. `size` is the size that
+    a project has recorded for the page.
+    """
+    with _opened(source, name or str(source)) as image:
+        mode = "RGB" if colour else _own_mode(image)
+        pixels = np.asarray(_upright(image, mode, _true_size(image, size, turns)))
+    pixels = _turned(pixels, turns)
+    return pixels if colour else grey_for_reading(pixels)
 
 
-def read_thumbnail(path: Path, side: int, turns: int = 0) -> Pixels:
-    """Return RGB pixels, turned as `read_image` turns them, that measure at most `side` each way."""
+def read_thumbnail(path: Path, side: int, turns: int = 0, size: Size | None = None) -> Pixels:
+    """Return RGB pixels, turned and stretched as by `read_image`, that measure at most `side` each way."""
     with _opened(path, path.name) as image:
+        width, height = _true_size(image, size, turns)
+        reduction = min(1, side / max(width, height))
+        small_size = (max(1, round(width * reduction)), max(1, round(height * reduction)))
         # A JPEG can be decoded at an eighth of its size, which is much quicker.
         image.draft("RGB", (2 * side, 2 * side))
         ImageOps.exif_transpose(image, in_place=True)
-        small = _eight_bits(image, "RGB")
-        small.thumbnail((side, side))
-        pixels = np.asarray(small)
-    return cv2.rotate(pixels, _ROTATIONS[turns % 4]) if turns % 4 else pixels
+        pixels = np.asarray(_eight_bits(image, "RGB").resize(small_size, reducing_gap=2))
+    return _turned(pixels, turns)
+
+
+def is_stretched(path: Path, name: str, size: Size, turns: int = 0) -> bool:
+    """Return whether `read_image` stretches the image for a page of this size."""
+    with _opened(path, name) as image:
+        return _true_size(image, size, turns) != _displayed_size(image)
 
 
 def is_turned_by_tag(path: Path, name: str) -> bool:
@@ -180,41 +248,39 @@ def tiff_pages(path: Path, name: str, most: int) -> list[int]:
 
 
 def tiff_page_image(path: Path, page_offset: int, name: str) -> bytes:
-    """Return one page of a TIFF as a PNG file."""
+    """Return one page of a TIFF as a PNG file, upright and in its true proportions."""
     with _opened(path, name, page_offset) as image:
-        ImageOps.exif_transpose(image, in_place=True)
-        if image.mode in ("1", "L", "RGB"):
+        size = _true_size(image)
+        if image.mode == "1" and size == _displayed_size(image):
+            ImageOps.exif_transpose(image, in_place=True)
             return encode(image, lossless=True)
-        mode = "L" if _is_deep_grey(image) else "RGB"
-        return encode(_eight_bits(image, mode), lossless=True)
-
-
-def _has_colour(image: Image.Image) -> bool:
-    return Image.getmodebase(image.mode) != "L"
+        return encode(_upright(image, _own_mode(image), size), lossless=True)
 
 
 def _is_lossless(image: Image.Image) -> bool:
     return image.format in ("PNG", "TIFF", "BMP")
 
 
-def upright_copy(path: Path, name: str, turns: int) -> bytes | None:
+def upright_copy(source: Path | bytes, name: str, turns: int = 0, size: Size | None = None) -> bytes | None:
     """Return a file of the image as Athar shows it, or None if the original file will do for other programs.
 
-    The original will not do if the user or an EXIF tag has turned it, or if it is HEIF, which few programs open.
+    The original will not do if it has been turned or stretched, or if it is HEIF, which few programs open.
     """
-    with _opened(path, name) as image:
-        if not turns and image.format != "HEIF" and _orientation(image) == AS_STORED:
+    with _opened(source, name) as image:
+        is_as_stored = _orientation(image) == AS_STORED and _true_size(image, size, turns) == image.size
+        if not turns and image.format != "HEIF" and is_as_stored:
             return None
-        colour = _has_colour(image)
+        colour = _own_mode(image) == "RGB"
         lossless = _is_lossless(image)
-    pixels = read_image(path, name, colour=colour, turns=turns)
+    pixels = read_image(source, name, colour=colour, turns=turns, size=size)
     return encode(Image.fromarray(pixels), lossless=lossless)
 
 
 def untagged_copy(path: Path, name: str) -> bytes:
-    """Return the pixels as the file stores them, in a file that has no EXIF tag to turn them."""
+    """Return the pixels the way up that the file stores them, in a file that has no EXIF tag to turn them."""
     with _opened(path, name) as image:
-        colour = _has_colour(image)
+        colour = _own_mode(image) == "RGB"
         lossless = _is_lossless(image)
-    displayed, orientation = read_with_orientation(path, name, colour=colour)
+        orientation = _orientation(image)
+    displayed = read_image(path, name, colour=colour)
     return encode(Image.fromarray(orientation.stored_pixels(displayed)), lossless=lossless)

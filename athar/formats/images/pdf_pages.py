@@ -18,18 +18,14 @@ from PIL import ExifTags, Image
 
 from athar.errors import InputError
 from athar.formats.images.decode_and_encode_pages import MOST_PIXELS, encode, too_large
+from athar.formats.images.pdf_resolution import SCAN_SHARE, pieces_of, scale_for, with_masks
+from athar.formats.images.unequal_resolution import pixel_height
 from recognizer.messages import Message
 
 SUFFIX = ".pdf"
 
-# A scale is a number of pixels for each point. A page without a scan is rendered at 300 dots per inch.
-_TYPESET_SCALE = 300 / 72
-# Images that together cover less of the page than this are illustrations or logos, and do not set the resolution.
-_SCAN_SHARE = 0.25
 # A rough look at an image needs only this many pixels on a side.
 _THUMBNAIL_SIDE = 128
-# A page with fewer pixels than this is too coarse for typeset text.
-_COARSE_PAGE_PIXELS = 1_500_000
 # A file is opened afresh after this many pages, or about this many bytes, have been read from it.
 _MOST_PAGES_HELD = 500
 _MOST_BYTES_HELD = 30_000_000
@@ -62,20 +58,6 @@ def _explaining_damage(name: str) -> Iterator[None]:
         yield
     except (OSError, SyntaxError, ValueError, zlib.error) as error:
         raise InputError(Message("The scan on {0} is damaged; copy or download the file again.", name)) from error
-
-
-def _size_on_page(image: pdfium.PdfImage) -> tuple[float, float]:
-    """Return the lengths of an image's two sides on the page, in points."""
-    matrix = image.get_matrix()
-    container = image.container
-    while container is not None:
-        matrix = matrix.multiply(container.get_matrix())
-        container = container.container
-    return math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
-
-
-def _area_on_page(image: pdfium.PdfImage) -> float:
-    return math.prod(_size_on_page(image))
 
 
 def _render(page: pdfium.PdfPage, scale: float) -> Image.Image:
@@ -115,7 +97,8 @@ def _embedded_jpeg(page: pdfium.PdfPage, scan: pdfium.PdfImage) -> bytes | None:
     data = bytes(scan.get_data(decode_simple=True))
     with Image.open(BytesIO(data), formats=["JPEG"]) as image:
         is_stretched = np.ptp(np.log(image.size / page_size)) > 0.01
-        if is_stretched or image.getexif().get(ExifTags.Base.Orientation, 1) > 1:
+        # A PDF ignores what the JPEG's own tags say of its proportions and its orientation.
+        if is_stretched or pixel_height(image) != 1 or image.getexif().get(ExifTags.Base.Orientation, 1) > 1:
             return None
         image.draft("L", (_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
         # PDFium does not report masks and inverted colours, but they show in the tones of the rendered page.
@@ -153,56 +136,34 @@ def _check_scan(scan: pdfium.PdfImage, rendered: Image.Image) -> None:
             image.load()
 
 
-def _scans(images: list[pdfium.PdfImage], page_area: float) -> list[pdfium.PdfImage]:
-    """Return the images that make up a page's scan, or none if the page is not a scan.
-
-    There may be several, because some scanners cut a page into strips, and others lay sharp ink over blurred paper.
-    """
-    covered = sum(_area_on_page(image) for image in images)
-    if covered > _SCAN_SHARE * page_area:
-        return [image for image in images if _area_on_page(image) > 0.02 * covered]
-    return []
-
-
-def _scale(scans: list[pdfium.PdfImage], page_area: float, *, has_text: bool) -> float:
-    """Return the scale at which to render a page, which is that of its finest scan if it has any."""
-    scales = []
-    for scan in scans:
-        for pixels, points in zip(scan.get_px_size(), _size_on_page(scan), strict=True):
-            scales.append(pixels / points)
-    scale: float = max(scales, default=_TYPESET_SCALE)
-    # A coarse picture behind typeset text must not make that text coarse too.
-    if has_text and page_area * scale**2 < _COARSE_PAGE_PIXELS:
-        text_scale = min(_TYPESET_SCALE, (9 * _COARSE_PAGE_PIXELS / page_area) ** 0.5)
-        scale = max(scale, text_scale)
-    return scale
-
-
-def _picture(page: pdfium.PdfPage, name: str) -> bytes | _Rendered:
+def _picture(document: pdfium.PdfDocument, index: int, page: pdfium.PdfPage, name: str) -> bytes | _Rendered:
     """Return the page's own JPEG where that will do, and otherwise render the page."""
     page_area = math.prod(page.get_size())
     visible = [item for item in page.get_objects() if _is_visible(item)]
-    images = [item for item in visible if item.type == pdfium.raw.FPDF_PAGEOBJ_IMAGE]
-    if any(math.prod(image.get_px_size()) > MOST_PIXELS for image in images):
+    pieces = pieces_of([item for item in visible if item.type == pdfium.raw.FPDF_PAGEOBJ_IMAGE])
+    if any(math.prod(piece.pixels) > MOST_PIXELS for piece in pieces):
         raise too_large(name)
-    scans = _scans(images, page_area)
-    if len(visible) == len(scans) == 1:
+    if len(visible) == len(pieces) == 1:
         with _explaining_damage(name):
-            jpeg = _embedded_jpeg(page, scans[0])
+            jpeg = _embedded_jpeg(page, pieces[0].image)
         if jpeg:
             return jpeg
 
-    largest_area = max(map(_area_on_page, scans), default=0)
-    main_scans = [scan for scan in scans if _area_on_page(scan) > 0.2 * largest_area]
+    pieces = with_masks(pieces, document, index)
     has_text = any(item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT for item in visible)
-    scale = _scale(main_scans, page_area, has_text=has_text)
+    scale = scale_for(pieces, page_area, has_text=has_text)
     if page_area * scale**2 > MOST_PIXELS:
         raise too_large(name)
-    is_lossy = any({"DCTDecode", "JPXDecode"} & set(scan.get_filters()) for scan in scans)
+    covered = sum(piece.area for piece in pieces)
+    is_scan = covered > SCAN_SHARE * page_area
+    scans = [piece for piece in pieces if is_scan and piece.area > 0.02 * covered]
+    is_lossy = any({"DCTDecode", "JPXDecode"} & set(scan.image.get_filters()) for scan in scans)
     rendered = _render(page, scale)
+    largest_area = max((scan.area for scan in scans), default=0)
     with _explaining_damage(name):
-        for scan in main_scans:
-            _check_scan(scan, rendered)
+        for scan in scans:
+            if scan.area > 0.2 * largest_area:
+                _check_scan(scan.image, rendered)
     return _Rendered(rendered, is_lossy)
 
 
@@ -255,7 +216,7 @@ class PdfReader:
     def page_image(self, path: Path, index: int, name: str) -> bytes:
         """Return a page, counted from 0, as a JPEG or PNG file. Errors call the page `name`."""
         with self._opened(path, name) as document, closing(document[index]) as page:
-            picture = _picture(page, name)
+            picture = _picture(document, index, page, name)
         if isinstance(picture, bytes):
             return picture
         red, green, blue = picture.image.split()

@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from athar.domain import Page
 from athar.errors import UserError, explain
+from athar.formats.images.decode_and_encode_pages import grey_for_reading
 from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.translation import translated
 from athar.workflows.project import Project
@@ -18,7 +19,6 @@ from athar.workflows.report import Report
 from recognizer.array_types import Pixels
 from recognizer.geometry import Points
 from recognizer.messages import Message
-from recognizer.negative_images import positive
 
 _SMALLEST_LEVEL = 400
 """An image is halved until its longer side has at most this many pixels."""
@@ -39,7 +39,7 @@ class Picture:
 
     def __init__(self, pixels: Pixels) -> None:
         self._levels = [pixels]
-        self.grey = positive(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
+        self.grey = grey_for_reading(pixels)
         """This is the full image in grey, with dark ink on light paper, for the layout editor."""
         while _can_be_halved(self._levels[-1]):
             self._levels.append(cv2.resize(self._levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))

@@ -14,6 +14,7 @@ from athar.domain import PageRecord
 from athar.errors import InputError
 from athar.formats.images import cut_line_as_png
 from athar.formats.images.decode_and_encode_pages import read_image
+from athar.formats.images.unequal_resolution import pixel_height
 from athar.workflows.counsel import Counsel
 from athar.workflows.inputs.list_pages import page_inputs
 from athar.workflows.inputs.page_input import LoadedPage
@@ -42,7 +43,9 @@ def _as_tiff(source: Image.Image | Pixels) -> bytes:
     file = BytesIO()
     try:
         image = source if isinstance(source, Image.Image) else Image.fromarray(np.asarray(source))
-        ImageOps.exif_transpose(image).save(file, "TIFF", compression="raw")
+        upright = ImageOps.exif_transpose(image)
+        height_of_pixel = pixel_height(image) if upright.size == image.size else 1 / pixel_height(image)
+        upright.save(file, "TIFF", compression="raw", dpi=(300 * height_of_pixel, 300))
     except (TypeError, ValueError, IndexError, OSError, SystemError) as error:
         raise InputError(Message("Give a page as a path, a PIL image, or an array of rows of pixels.")) from error
     return file.getvalue()
