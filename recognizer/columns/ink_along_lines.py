@@ -62,7 +62,7 @@ def ink_along(lines: Sequence[Placed], darkness: Floats, text_angle: float) -> l
     text_axes = axes(text_angle)
     points = np.vstack([line.band.spine for line in lines]) @ text_axes.T
     origin = np.floor(points.min(0) - (1, 2 * thickness))
-    width, height = np.ceil(points.max(0) + (2, 2 * thickness) - origin).astype(int).tolist()
+    width, height = np.ceil(np.add(points.max(0), (2, 2 * thickness)) - origin).astype(int).tolist()
     upright = cv2.warpAffine(darkness, np.column_stack([text_axes, -origin]), (width, height))
 
     all_columns = np.arange(width)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from recognizer.array_types import Floats
 from recognizer.columns.cells import Cells, ReadLine, cells_beside
-from recognizer.columns.gutters import Gutter, find_gutters
+from recognizer.columns.find_gutters import find_gutters
+from recognizer.columns.gutters import Gutter
 from recognizer.columns.habits import Habits
 from recognizer.columns.rows import JOINED_GAP, Placed, in_rows, joined_lines, main_angle
 from recognizer.columns.verse_or_columns import odds_from_shape, odds_of_reading_down

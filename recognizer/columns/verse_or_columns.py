@@ -26,11 +26,13 @@ _IF_FEW_ROWS = -2.0
 _IF_ROWS_DO_NOT_MATCH = 9.0
 _IF_ROWS_STEP = 1.0
 _IF_LIKE_A_FOLD = 7.0
-_IF_TOO_LONG_FOR_VERSE = 1.0
+_IF_UNLIKE_VERSE = 1.0
 # A rhyme is read as the same last letter this often. Words of prose end in these letters this often, or else rarely.
 _RHYME_IS_SEEN = 0.6
 _LAST_LETTERS = {"ا": 0.17, "ه": 0.19, "ن": 0.14, "ي": 0.12, "ل": 0.09, "م": 0.08, "ر": 0.07, "د": 0.06}
 _RARE_LAST_LETTER = 0.04
+# Rows surely do not rhyme if the log-odds that they do are below this.
+_NO_RHYME = -4.0
 
 
 def odds_from_shape(gutter: Gutter, gutters: Sequence[Gutter], habits: Habits) -> float:
@@ -40,7 +42,8 @@ def odds_from_shape(gutter: Gutter, gutters: Sequence[Gutter], habits: Habits) -
         odds += _IF_FEW_ROWS
     if not gutter.is_ruled:
         odds += float(np.interp(gutter.width, (0.5, 1.0), (_IF_NARROW, 0)))
-    odds += float(np.interp(gutter.unmatched, (0.2, 0.7), (0, _IF_ROWS_DO_NOT_MATCH)))
+    if gutter.row_count >= 5 or gutter.runs_from_top_to_bottom:
+        odds += float(np.interp(gutter.unmatched, (0.2, 0.7), (0, _IF_ROWS_DO_NOT_MATCH)))
     odds += float(np.interp(abs(gutter.step) / gutter.thickness, (0.2, 0.5), (0, _IF_ROWS_STEP)))
     # Four halves to a row have three gutters of one width, whereas a fold is wider than the gutters of its pages.
     twins = [other for other in gutters if 0.75 < other.width / gutter.width < 1.33 and other.row_count > 4]
@@ -74,7 +77,9 @@ def odds_from_text(cells: Cells, model: NgramModel) -> float:
         return 0.0
     odds = odds_from_fluency(cells, model)
     if statistics.median(len(cell.text) for cell in (*cells.right, *cells.left)) > LONGEST_HALF_VERSE:
-        return odds + _IF_TOO_LONG_FOR_VERSE
+        return odds + _IF_UNLIKE_VERSE
+    if rhyme(cells) < _NO_RHYME:
+        return odds + _IF_UNLIKE_VERSE
     # If the right cells rhyme too, they may be whole verses, and then the left ones may be on the facing page.
     if _rhyme_of(pairwise(cells.right)) > max(3, _rhyme_of(cells.rows) / 2):
         return odds

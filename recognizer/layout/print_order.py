@@ -23,9 +23,7 @@ _SECTIONS = (Region.HEADER, Region.BODY, Region.FOOTNOTES)
 class PrintLayout:
     """This class orders the lines of a printed page, or of an opening. Of the regions, it heeds only `OTHER`."""
 
-    def __init__(
-        self, regions: Mapping[Band, Region], darkness: Floats, direction: Direction = Direction.RTL
-    ) -> None:
+    def __init__(self, regions: Mapping[Band, Region], darkness: Floats, direction: Direction = Direction.RTL) -> None:
         """The bands are measured in the pixels of `darkness`, which is the line finder's input."""
         self._other = [band for band, region in regions.items() if region is Region.OTHER]
         own = [band for band, region in regions.items() if region is not Region.OTHER]

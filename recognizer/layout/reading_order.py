@@ -54,9 +54,7 @@ def _catchword(body: Sequence[Placed], margin: Sequence[Placed]) -> Placed | Non
 class ManuscriptLayout:
     """This class orders the lines of a handwritten page, or of an opening. It trusts the regions that it is given."""
 
-    def __init__(
-        self, regions: Mapping[Band, Region], darkness: Floats, direction: Direction = Direction.RTL
-    ) -> None:
+    def __init__(self, regions: Mapping[Band, Region], darkness: Floats, direction: Direction = Direction.RTL) -> None:
         """The bands are measured in the pixels of `darkness`, which is the line finder's input."""
         body = [band for band, region in regions.items() if region is Region.BODY]
         margin = [band for band, region in regions.items() if region is Region.MARGIN]

@@ -784,24 +784,8 @@
 <context>
     <name>LayoutBar</name>
     <message>
-        <source>Undone.</source>
-        <translation>أُلغي التغيير.</translation>
-    </message>
-    <message>
-        <source>This page&apos;s lines have no change to undo.</source>
-        <translation>ليس في أسطر هذه الصفحة تغيير يُتراجع عنه.</translation>
-    </message>
-    <message>
-        <source>Click a line to choose it. Drag it, or its handles. Its number marks its beginning.</source>
-        <translation>انقر سطرًا لاختياره، واسحبه أو اسحب مقابضه. رقمه عند أوله.</translation>
-    </message>
-    <message>
         <source>Click at one end of the writing, and then at the other.</source>
         <translation>انقر أحد طرفي الكتابة، ثم الطرف الآخر.</translation>
-    </message>
-    <message>
-        <source>Click where a line is to be divided.</source>
-        <translation>انقر الموضع الذي يُقسم عنده السطر.</translation>
     </message>
     <message>
         <source>Click the piece that belongs with the chosen line.</source>
@@ -832,24 +816,88 @@
         <translation>غير ذلك</translation>
     </message>
     <message>
+        <source>Draw a re&amp;gion</source>
+        <translation>تحديد منطقة</translation>
+    </message>
+    <message>
+        <source>&amp;First</source>
+        <translation>إلى الأول</translation>
+    </message>
+    <message>
+        <source>&amp;Last</source>
+        <translation>إلى الآخر</translation>
+    </message>
+    <message>
+        <source>Read by &amp;columns</source>
+        <translation>القراءة عمودًا عمودًا</translation>
+    </message>
+    <message>
+        <source>Read across, as &amp;verse</source>
+        <translation>القراءة عرضًا كالشعر</translation>
+    </message>
+    <message>
+        <source>&amp;All lines</source>
+        <translation>كل الأسطر</translation>
+    </message>
+    <message>
+        <source>The &amp;next line too</source>
+        <translation>والسطر التالي معه</translation>
+    </message>
+    <message>
+        <source>The &amp;previous line too</source>
+        <translation>والسطر السابق معه</translation>
+    </message>
+    <message>
+        <source>This &amp;region, or the next</source>
+        <translation>هذه المنطقة أو التي تليها</translation>
+    </message>
+    <message>
+        <source>T&amp;ype</source>
+        <translation>النوع</translation>
+    </message>
+    <message>
+        <source>Reading &amp;order</source>
+        <translation>ترتيب القراءة</translation>
+    </message>
+    <message>
+        <source>Sele&amp;ct</source>
+        <translation>اختيار</translation>
+    </message>
+    <message>
         <source>&amp;Undo</source>
         <translation>تراجع</translation>
     </message>
     <message>
-        <source>Find this page&apos;s lines a&amp;gain</source>
+        <source>&amp;Redo</source>
+        <translation>إعادة</translation>
+    </message>
+    <message>
+        <source>Find this page&apos;s lines ag&amp;ain</source>
         <translation>إعادة كشف أسطر هذه الصفحة</translation>
+    </message>
+    <message>
+        <source>Choose its type. Drag a rectangle, or click its corners and press Enter.</source>
+        <translation>اختر نوعها، ثم اسحب مستطيلًا أو انقر زواياها واضغط Enter.</translation>
+    </message>
+    <message>
+        <source>Click where a line is to be divided, or drag a stroke down through many.</source>
+        <translation>انقر حيث يُقسم السطر، أو اسحب خطًا يقطع عدة أسطر.</translation>
+    </message>
+    <message>
+        <source>A region is selected. Drag its corners or edges, change its type, or delete it.</source>
+        <translation>اخترت منطقة. اسحب زواياها أو أضلاعها، أو غيّر نوعها، أو احذفها.</translation>
+    </message>
+    <message>
+        <source>Lines selected: {0}. Change their type or their order.</source>
+        <translation>الأسطر المختارة: {0}. غيّر نوعها أو ترتيبها.</translation>
+    </message>
+    <message>
+        <source>Click a line or a region&apos;s label, or drag around many lines. The right button moves the page.</source>
+        <translation>انقر سطرًا أو اسم منطقة، أو اسحب حول عدة أسطر. الزر الأيمن يحرّك الصفحة.</translation>
     </message>
     <message>
         <source>Region</source>
         <translation>المنطقة</translation>
-    </message>
-    <message>
-        <source>The lines were found again. Your text is kept, and Undo in the Layout view takes this back.</source>
-        <translation>أعيد كشف الأسطر. نصك محفوظ، ولك أن تتراجع عن ذلك من «التخطيط».</translation>
-    </message>
-    <message>
-        <source>Finding lines</source>
-        <translation>كشف الأسطر</translation>
     </message>
     <message>
         <source>&amp;Flip</source>
@@ -882,6 +930,41 @@
     <message>
         <source>&amp;Merge</source>
         <translation>ضم</translation>
+    </message>
+</context>
+<context>
+    <name>LayoutChanges</name>
+    <message>
+        <source>The last change is still being made; try again in a moment.</source>
+        <translation>لم يتم التغيير الأخير بعد؛ أعد المحاولة بعد لحظة.</translation>
+    </message>
+    <message>
+        <source>Cutting lines</source>
+        <translation>تقسيم الأسطر</translation>
+    </message>
+    <message>
+        <source>Finding lines</source>
+        <translation>كشف الأسطر</translation>
+    </message>
+    <message>
+        <source>The lines were found again. Your text is kept, and Undo in the Layout view takes this back.</source>
+        <translation>أعيد كشف الأسطر. نصك محفوظ، ولك أن تتراجع عن ذلك من «التخطيط».</translation>
+    </message>
+    <message>
+        <source>Undone.</source>
+        <translation>أُلغي التغيير.</translation>
+    </message>
+    <message>
+        <source>This page&apos;s lines have no change to undo.</source>
+        <translation>ليس في أسطر هذه الصفحة تغيير يُتراجع عنه.</translation>
+    </message>
+    <message>
+        <source>Redone.</source>
+        <translation>أُعيد التغيير.</translation>
+    </message>
+    <message>
+        <source>There is nothing to redo.</source>
+        <translation>لا شيء يُعاد.</translation>
     </message>
 </context>
 <context>
@@ -947,6 +1030,10 @@
     <message>
         <source>Red words in a dashed outline seem to be in red ink. Approving the line marks them so.</source>
         <translation>الكلمات الحمراء ذات الإطار المتقطع يظهر أنها كُتبت بالحمرة، واعتماد السطر يَسِمها بذلك.</translation>
+    </message>
+    <message>
+        <source>A violet dashed outline proposes a verse, and ‖ the place between its halves.</source>
+        <translation>الإطار البنفسجي المتقطع يقترح بيت شعر، والعلامة ‖ موضع الفصل بين شطريه.</translation>
     </message>
 </context>
 <context>
@@ -1547,32 +1634,32 @@
         <translation>تغيير الوسم الذي عند المؤشر…</translation>
     </message>
     <message>
-        <source>Mark this line&apos;s red ink</source>
-        <translation>وسم ما كُتب بالحمرة في هذا السطر</translation>
+        <source>Take this line&apos;s proposed marks</source>
+        <translation>إثبات الوسوم المقترحة لهذا السطر</translation>
     </message>
     <message>
-        <source>Mark the red ink of this page&apos;s reviewed lines</source>
-        <translation>وسم ما كُتب بالحمرة في أسطر الصفحة المراجَعة</translation>
+        <source>Mark red ink and verse in this page&apos;s reviewed lines</source>
+        <translation>وسم الحمرة والشعر في السطور المراجَعة من هذه الصفحة</translation>
     </message>
     <message>
-        <source>Dismiss the proposed red ink</source>
-        <translation>رفض وسوم الحمرة المقترحة</translation>
+        <source>Dismiss the proposed marks</source>
+        <translation>رفض الوسوم المقترحة</translation>
     </message>
     <message>
-        <source>Athar is still looking for red ink on this page.</source>
-        <translation>ما زال «أثر» يبحث عن الحمرة في هذه الصفحة.</translation>
+        <source>Athar is still looking for red ink and verse on this page.</source>
+        <translation>ما زال البحث عن الحمرة والشعر في هذه الصفحة جاريًا.</translation>
     </message>
     <message>
-        <source>No red ink was noticed that is not yet marked or dismissed.</source>
-        <translation>لم يبقَ موضع بالحمرة إلا وقد وُسم أو رُفض.</translation>
+        <source>No red ink or verse was noticed that is not yet marked or dismissed.</source>
+        <translation>لم يُلحظ من الحمرة أو الشعر إلا ما وُسم أو رُفض.</translation>
     </message>
     <message>
-        <source>Stretches marked as red ink: {0}</source>
-        <translation>المواضع التي وُسمت بالحمرة: {0}</translation>
+        <source>Marks added: {0}</source>
+        <translation>الوسوم المضافة: {0}</translation>
     </message>
     <message>
-        <source>No red ink is proposed on this line.</source>
-        <translation>لا حمرة مقترحة في هذا السطر.</translation>
+        <source>No mark is proposed on this line.</source>
+        <translation>لا وسم مقترح في هذا السطر.</translation>
     </message>
     <message>
         <source>Go to where the selection ends, on any page, and choose its mark.</source>
@@ -3618,15 +3705,15 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>That change of layout cannot be redone, because other lines have come in since.</source>
-        <translation type="unfinished"></translation>
+        <translation>لا يمكن إعادة ذلك التغيير في الأسطر، لأن أسطرًا أخرى دخلت بعده.</translation>
     </message>
     <message>
         <source>That region is no longer on the page; look at the page again.</source>
-        <translation type="unfinished"></translation>
+        <translation>لم تعد تلك المنطقة في الصفحة؛ انظر في الصفحة من جديد.</translation>
     </message>
     <message>
         <source>That region is too small, or off the page.</source>
-        <translation type="unfinished"></translation>
+        <translation>تلك المنطقة صغيرة جدًا أو خارج الصفحة.</translation>
     </message>
     <message>
         <source>That step cannot be redone, because its line has changed since.</source>
@@ -3634,7 +3721,7 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     </message>
     <message>
         <source>That stroke neither crosses a line nor runs between two columns.</source>
-        <translation type="unfinished"></translation>
+        <translation>ذلك الخط لا يقطع سطرًا ولا يمر بين عمودين.</translation>
     </message>
     <message>
         <source>The checkpoint is damaged or belongs to another network; delete it to start again.</source>

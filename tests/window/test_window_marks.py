@@ -55,7 +55,7 @@ def test_lines_reviewed_earlier_get_their_red_ink_only_when_asked(window, projec
         Review(project, "other").decide(line, line.text)
     markup = open_rubricated()
     assert shown(markup) == []
-    command(window, "Mark the red ink of this page").trigger()
+    command(window, "Mark red ink and verse in this page").trigger()
     assert red_marks(project) == [0, 2, 1] and shown(markup) == [False, False]
     press("Ctrl+Z")
     assert red_marks(project) == [0, 0, 0]

@@ -52,6 +52,7 @@ class Legend(QDialog):
             "lines. Click a word to take it."
         )
         red_ink = self.tr("Red words in a dashed outline seem to be in red ink. Approving the line marks them so.")
+        verse = self.tr("A violet dashed outline proposes a verse, and ‖ the place between its halves.")
         grid = QGridLayout(self)
         grid.setContentsMargins(18, 18, 18, 18)
         grid.setSpacing(12)
@@ -59,6 +60,6 @@ class Legend(QDialog):
         grid.addWidget(theme.label(doubtful, wrap=True), 0, 1)
         grid.addWidget(_Sample(WordSigns(changed=_WHOLE_WORD)), 1, 0)
         grid.addWidget(theme.label(changed, wrap=True), 1, 1)
-        for row, text in enumerate((correcting, parallel, red_ink), 2):
+        for row, text in enumerate((correcting, parallel, red_ink, verse), 2):
             grid.addWidget(theme.label(text, wrap=True), row, 0, 1, 2)
         self.resize(560, self.heightForWidth(560))

@@ -40,8 +40,8 @@ class Lane(Enum):
     """These are backups, checkpoints and the closing of a project. They are never cancelled."""
     PAGE_IMAGES = auto()
     """These load the images of pages."""
-    RED_INK = auto()
-    """These look for red ink on a page, and must not keep its image waiting."""
+    MARK_PROPOSALS = auto()
+    """These look for red ink and verse on a page, and must not keep its image waiting."""
     LAYOUT_CHECKS = auto()
     """These look for pages whose layout is doubtful."""
     THUMBNAILS = auto()

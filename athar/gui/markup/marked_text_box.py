@@ -77,12 +77,14 @@ class MarkedText(QTextEdit):
             marks = [mark for mark in (*row_marks, *row_proposals) if mark.kind is not Kind.ANCHORED]
             cursors = self._cursors([(mark.start, mark.end) for mark in marks], row)
             for mark, cursor in zip(marks, cursors, strict=True):
-                if mark in row_proposals:
+                if mark in row_proposals and mark.start < mark.end:
                     self._proposals.append((cursor, mark.kind))
                 elif mark.start < mark.end:
                     self._stretches.append((cursor, mark.kind))
                 elif mark.kind is Kind.PUNCTUATION:
                     self._points.append((cursor, mark.kind, mark.value[:1]))
+                elif mark in row_proposals:
+                    self._points.append((cursor, mark.kind, self._kinds.of[mark.kind].sign + "?"))
                 else:
                     self._points.append((cursor, mark.kind, self._kinds.of[mark.kind].sign))
         self._format_marks()

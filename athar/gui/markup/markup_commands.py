@@ -1,4 +1,4 @@
-"""This module has the commands that add, change and remove marks, and that take or dismiss proposed red ink."""
+"""This module has the commands that add, change and remove marks, and that take or dismiss proposed ones."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from athar.gui.dialogs import file_choosers_and_prompts
 from athar.gui.interlinear.line_editor import LineEditor
 from athar.gui.markup.mark_chips import Chip, MarkChips
 from athar.gui.markup.mark_looks import mark_icon
-from athar.gui.markup.red_ink_loader import RedInkLoader
+from athar.gui.markup.mark_proposal_loader import MarkProposalLoader
 from athar.gui.project.project_state import ProjectState
 from athar.gui.widgets.display_names import line_name
 from athar.workflows.describing import description_of
@@ -42,7 +42,7 @@ class MarkupCommands(MarkChips):
     """
 
     proposals_arrived = Signal()
-    """The page's red ink has been found, so `proposed_marks` may give more for any of its lines."""
+    """The page has been measured, so `proposed_marks` may give more for any of its lines."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class MarkupCommands(MarkChips):
         self._project_state = project_state
         self._editor = editor
         self._selection = selection
-        self._red_ink = RedInkLoader(project_state, self)
+        self._proposals = MarkProposalLoader(project_state, self)
         self._long_selection_start: Selected | None = None
         """A long selection, which may run over several pages, begins here."""
         self.commands: dict[Kind, QAction] = {}
@@ -68,18 +68,20 @@ class MarkupCommands(MarkChips):
         self.remove = action(owner, self.tr("Remove the mark at the cursor"), self._remove_at_cursor, "Ctrl+M, Delete")
         change = action(owner, self.tr("Change the mark at the cursor…"), self._change_at_cursor, "Ctrl+M, Return")
         self.groups: list[list[QAction]] = [[self.commands[kind] for kind in group] for group in self.kinds.groups]
-        self.groups.append(self._red_ink_actions(owner))
+        self.groups.append(self._proposal_actions(owner))
         self.groups.append([self.begin, change, self.remove])
         self._set_icons()
         self.chosen.connect(self._open_chip)
-        self._red_ink.arrived.connect(self.refresh)
-        self._red_ink.arrived.connect(self.proposals_arrived)
+        self._proposals.arrived.connect(self.refresh)
+        self._proposals.arrived.connect(self.proposals_arrived)
 
-    def _red_ink_actions(self, owner: QWidget) -> list[QAction]:
+    def _proposal_actions(self, owner: QWidget) -> list[QAction]:
         return [
-            action(owner, self.tr("Mark this line's red ink"), self._take_red_ink_of_line, "Ctrl+M, Space"),
-            action(owner, self.tr("Mark the red ink of this page's reviewed lines"), self._take_red_ink_of_page),
-            action(owner, self.tr("Dismiss the proposed red ink"), self._dismiss_all, "Ctrl+M, X"),
+            action(owner, self.tr("Take this line's proposed marks"), self._take_proposals_of_line, "Ctrl+M, Space"),
+            action(
+                owner, self.tr("Mark red ink and verse in this page's reviewed lines"), self._take_proposals_of_page
+            ),
+            action(owner, self.tr("Dismiss the proposed marks"), self._dismiss_all, "Ctrl+M, X"),
         ]
 
     def _set_icons(self) -> None:
@@ -93,13 +95,13 @@ class MarkupCommands(MarkChips):
             self._set_icons()
 
     def proposed_marks(self, record: LineRecord, text: str) -> list[Mark]:
-        """Return new marks for the red ink that is proposed on this wording of a line of the current page.
+        """Return the marks that are proposed on this wording of a line of the current page.
 
         There are none for a decided line, and none until the page's image has been measured.
         """
         if record.status is not Status.UNREVIEWED or self._project_state.project.read_only:
             return []
-        return self._red_ink.marks(record, text)
+        return self._proposals.marks(record, text)
 
     def refresh(self) -> None:
         """Draw the current line's marks and proposed marks in the editor, and list them."""
@@ -107,7 +109,7 @@ class MarkupCommands(MarkChips):
         text = self._editor.text
         marks = record.marks(text) if record else []
         proposed = self.proposed_marks(record, text) if record else []
-        # Each proposal has a new id. The ones on show stay if they say the same, so the chips are not made again.
+        # A proposal may have a new id. The ones on show stay if they say the same, so the chips are not made again.
         if [replace(mark, id="") for mark in proposed] == [replace(mark, id="") for mark in self._proposed_on_show()]:
             proposed = self._proposed_on_show()
         if marks or proposed or self.chips:
@@ -117,37 +119,46 @@ class MarkupCommands(MarkChips):
     def _proposed_on_show(self) -> list[Mark]:
         return [chip.mark for chip in self.chips if chip.is_proposed]
 
-    def _take_red_ink(self, lines: Sequence[tuple[LineRecord, str]]) -> None:
-        """Mark the red ink of these lines, each with its wording, as one step."""
-        marks = [(record, mark) for record, text in lines for mark in self._red_ink.marks(record, text)]
+    def _take_proposals(self, lines: Sequence[tuple[LineRecord, str]]) -> None:
+        """Take the proposed marks of these lines, each with its wording, as one step."""
+        marks = [(record, mark) for record, text in lines for mark in self._proposals.marks(record, text)]
         review = self._project_state.review
 
         def write() -> None:
             Marking(review).add_all([(review.latest(record), mark) for record, mark in marks])
 
-        if self._red_ink.is_busy:
-            self._project_state.remarked.emit(self.tr("Athar is still looking for red ink on this page."))
+        if self._proposals.is_busy:
+            self._project_state.remarked.emit(self.tr("Athar is still looking for red ink and verse on this page."))
         elif not marks:
-            self._project_state.remarked.emit(self.tr("No red ink was noticed that is not yet marked or dismissed."))
+            self._project_state.remarked.emit(
+                self.tr("No red ink or verse was noticed that is not yet marked or dismissed.")
+            )
         elif self._project_state.amend(write, self._project_state.line):
-            self._project_state.remarked.emit(self.tr("Stretches marked as red ink: {0}").format(len(marks)))
+            self._project_state.remarked.emit(self.tr("Marks added: {0}").format(len(marks)))
 
-    def _take_red_ink_of_line(self) -> None:
+    def _take_proposals_of_line(self) -> None:
         if self._project_state.line:
-            self._take_red_ink([(self._project_state.line, self._editor.text)])
+            self._take_proposals([(self._project_state.line, self._editor.text)])
 
-    def _take_red_ink_of_page(self) -> None:
+    def _take_proposals_of_page(self) -> None:
         reviewed = [record for record in self._project_state.lines if record.decision]
-        self._take_red_ink([(record, record.text) for record in reviewed])
+        self._take_proposals([(record, record.text) for record in reviewed])
 
     def _dismiss(self, marks: Sequence[Mark]) -> None:
         record = self._project_state.line
         if record is None:
             return
         review = self._project_state.review
+        dismissed = [(record, mark) for mark in marks]
+        # A verse whose halves are two lines is dismissed on both.
+        verse_ids = {mark.id for mark in marks if mark.kind is Kind.VERSE}
+        for other in self._project_state.lines if verse_ids else ():
+            if other.line.id != record.line.id:
+                proposed = self.proposed_marks(other, other.working_text)
+                dismissed += [(other, mark) for mark in proposed if mark.id in verse_ids]
 
         def write() -> None:
-            Marking(review).dismiss([(review.latest(record), mark) for mark in marks])
+            Marking(review).dismiss([(review.latest(line), mark) for line, mark in dismissed])
 
         self._project_state.amend(write, record)
 
@@ -156,7 +167,7 @@ class MarkupCommands(MarkChips):
         if proposed:
             self._dismiss(proposed)
         else:
-            self._project_state.remarked.emit(self.tr("No red ink is proposed on this line."))
+            self._project_state.remarked.emit(self.tr("No mark is proposed on this line."))
 
     def _open_chip(self, chip: Chip) -> None:
         if chip.is_proposed:

@@ -91,7 +91,7 @@ class PageReader:
         self.models = [each for each in (model, for_print, for_other_languages) if each]
         self.options = {"alternatives": alternatives, "printed": printed}
         self.habits: Callable[[], Habits] = Habits
-        """This gives what the manuscript's other pages say about columns. It is called only for a page with a gutter."""
+        """This gives what the manuscript's other pages say about columns. Only a page with a gutter calls it."""
         self._alternatives = alternatives
         self._report = report or Report()
         self._recognizer = Recognizer(model, alternatives=alternatives)
