@@ -32,7 +32,7 @@ _WIDTH = 176
 _NARROW_WIDTH = 72
 _THUMBNAIL = QSize(44, 60)
 _PADDING = 8
-_FLAG_SIDE = 14
+_FLAG_SIDE = 13
 
 
 class _Pages(QAbstractListModel):
@@ -127,8 +127,11 @@ class _Delegate(QStyledItemDelegate):
             return row
         direction = self._view.layoutDirection()
         end = Qt.AlignmentFlag.AlignTrailing | Qt.AlignmentFlag.AlignVCenter
-        icon("flag", "doubtful").paint(painter, QStyle.alignedRect(direction, end, QSize(_FLAG_SIDE, _FLAG_SIDE), row))
-        return QStyle.visualRect(direction, row, row.adjusted(0, 0, -_FLAG_SIDE, 0))
+        # The flag reaches into the padding, so that the narrow list keeps room for a folio number.
+        with_padding = row.adjusted(1 - _PADDING, 0, _PADDING - 1, 0)
+        flag = QStyle.alignedRect(direction, end, QSize(_FLAG_SIDE, _FLAG_SIDE), with_padding)
+        icon("flag", "doubtful").paint(painter, flag)
+        return QStyle.visualRect(direction, row, row.adjusted(0, 0, _PADDING - 1 - _FLAG_SIDE, 0))
 
     def _paint_text(self, painter: QPainter, font: QFont, area: QRect, page: Page) -> None:
         colours = theme.colours()
