@@ -43,7 +43,7 @@ def written(paper=PAPER, middle=(50, 40, 35)):
 
 
 def plain_grey(pixels):
-    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    return np.asarray(Image.fromarray(pixels).convert("L"))
 
 
 @pytest.mark.parametrize("number", range(4))

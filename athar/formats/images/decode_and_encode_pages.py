@@ -42,7 +42,7 @@ _FORMATS = {
     "BMP": ".bmp",
     "HEIF": ".heic",
 }
-_ROTATIONS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
+_ROTATIONS = {1: Image.Transpose.ROTATE_270, 2: Image.Transpose.ROTATE_180, 3: Image.Transpose.ROTATE_90}
 
 pi_heif.register_heif_opener(thumbnails=False)
 # Pillow's warning of large images is not needed, because one with more than MOST_PIXELS is refused with an error.
@@ -149,16 +149,17 @@ def _upright(image: Image.Image, mode: str, size: Size) -> Image.Image:
     return converted if converted.size == size else converted.resize(size, Image.Resampling.BICUBIC)
 
 
-def _turned(pixels: Pixels, turns: int) -> Pixels:
-    return cv2.rotate(pixels, _ROTATIONS[turns % 4]) if turns % 4 else pixels
+def _turned(image: Image.Image, turns: int) -> Image.Image:
+    return image.transpose(_ROTATIONS[turns % 4]) if turns % 4 else image
 
 
-def grey_for_reading(pixels: Pixels) -> Pixels:
-    """Return grey or RGB pixels as they are read: dark writing on a light ground, with pale coloured ink darkened."""
-    if pixels.ndim == 2:
-        return positive(pixels)
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    return cv2.bitwise_not(grey) if is_negative(grey) else with_pale_ink_darkened(grey, pixels)
+def grey_for_reading(picture: Image.Image | Pixels) -> Pixels:
+    """Return a grey or RGB image as it is read: dark writing on a light ground, with pale coloured ink darkened."""
+    image = picture if isinstance(picture, Image.Image) else Image.fromarray(picture)
+    if image.mode == "L":
+        return positive(np.asarray(image))
+    grey = np.asarray(image.convert("L"))
+    return cv2.bitwise_not(grey) if is_negative(grey) else with_pale_ink_darkened(grey, image)
 
 
 @dataclass(frozen=True)
@@ -179,8 +180,8 @@ def decode_page(source: Path | bytes, name: str, *, stretch: bool = True) -> Dec
         other_size = _displayed_size(image)
         if not stretch:
             size, other_size = other_size, size
-        pixels = np.asarray(_upright(image, _own_mode(image), size))
-    return DecodedPage(grey_for_reading(pixels), orientation, None if size == other_size else other_size)
+        pixels = grey_for_reading(_upright(image, _own_mode(image), size))
+    return DecodedPage(pixels, orientation, None if size == other_size else other_size)
 
 
 def read_image(
@@ -193,9 +194,8 @@ def read_image(
     """
     with _opened(source, name or str(source)) as image:
         mode = "RGB" if colour else _own_mode(image)
-        pixels = np.asarray(_upright(image, mode, _true_size(image, size, turns)))
-    pixels = _turned(pixels, turns)
-    return pixels if colour else grey_for_reading(pixels)
+        page = _turned(_upright(image, mode, _true_size(image, size, turns)), turns)
+        return np.asarray(page) if colour else grey_for_reading(page)
 
 
 def read_thumbnail(path: Path, side: int, turns: int = 0, size: Size | None = None) -> Pixels:
@@ -207,8 +207,8 @@ def read_thumbnail(path: Path, side: int, turns: int = 0, size: Size | None = No
         # A JPEG can be decoded at an eighth of its size, which is much quicker.
         image.draft("RGB", (2 * side, 2 * side))
         ImageOps.exif_transpose(image, in_place=True)
-        pixels = np.asarray(_eight_bits(image, "RGB").resize(small_size, reducing_gap=2))
-    return _turned(pixels, turns)
+        small = _eight_bits(image, "RGB").resize(small_size, reducing_gap=2)
+    return np.asarray(_turned(small, turns))
 
 
 def is_stretched(path: Path, name: str, size: Size, turns: int = 0) -> bool:

@@ -9,6 +9,7 @@ A "loss" is the share of the paper's light that a pixel lacks, from 0 to 255.
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from recognizer.array_types import Floats, Pixels
 
@@ -91,12 +92,24 @@ def _quantile(values: Pixels, share: float, least: int = 0) -> int:
     return least + int(np.searchsorted(counts, share * counts[-1]))
 
 
-def with_pale_ink_darkened(grey: Pixels, colour: Pixels) -> Pixels:
+def _darkened(grey: Pixels, paper: Pixels, gains: Floats, dark_loss: int) -> Pixels:
+    """Multiply each pixel's loss by its gain, up to the dark ink's loss. `paper` and `gains` are reduced copies."""
+    size = grey.shape[::-1]
+    dark_ink = cv2.resize(cv2.convertScaleAbs(paper, alpha=1 - dark_loss / 255), size)
+    sixteenths = cv2.resize(cv2.convertScaleAbs(gains - 1, alpha=16), size)
+    depth = cv2.subtract(cv2.resize(paper, size), grey)
+    added = cv2.multiply(depth, sixteenths, scale=1 / 16)
+    return cv2.min(grey, cv2.max(cv2.subtract(grey, added), dark_ink))
+
+
+def with_pale_ink_darkened(grey: Pixels, colour: Image.Image) -> Pixels:
     """Return the grey image with its pale coloured words as dark as its other ink. `colour` is the same in RGB."""
     height, width = grey.shape
     reduction = max(1.0, (grey.size / _SAMPLE_PIXELS) ** 0.5)
     sample_size = (max(1, round(width / reduction)), max(1, round(height / reduction)))
-    sample = cv2.resize(colour, sample_size, interpolation=cv2.INTER_LINEAR)
+    # Each pixel of the sample is the mean of only four, because averaging them all would take several times as long.
+    picked = colour.resize((2 * sample_size[0], 2 * sample_size[1]), Image.Resampling.NEAREST)
+    sample = np.asarray(picked.reduce(2))
     grey_sample = cv2.cvtColor(sample, cv2.COLOR_RGB2GRAY)
     # Removing the strokes leaves the lightest of the grain, so the paper itself is a little darker than that.
     lightest = _paper(grey_sample)
@@ -108,9 +121,15 @@ def with_pale_ink_darkened(grey: Pixels, colour: Pixels) -> Pixels:
     if gains is None:
         return grey
 
-    # Nothing becomes darker than the dark ink.
-    dark_ink = cv2.resize(cv2.convertScaleAbs(paper, alpha=1 - dark_loss / 255), (width, height))
-    sixteenths = cv2.resize(cv2.convertScaleAbs(gains - 1, alpha=16), (width, height))
-    depth = cv2.subtract(cv2.resize(paper, (width, height)), grey)
-    added = cv2.multiply(depth, sixteenths, scale=1 / 16)
-    return cv2.min(grey, cv2.max(cv2.subtract(grey, added), dark_ink))
+    # Only the part of the page that has pale words is worked on at full size.
+    left, top, columns, rows = cv2.boundingRect((gains > 1.05).astype(np.uint8))
+    in_sample = np.s_[top : top + rows, left : left + columns]
+    x_scale = width / sample_size[0]
+    y_scale = height / sample_size[1]
+    in_page = np.s_[
+        round(top * y_scale) : round((top + rows) * y_scale), round(left * x_scale) : round((left + columns) * x_scale)
+    ]
+    result = grey.copy()
+    if rows:
+        result[in_page] = _darkened(grey[in_page], paper[in_sample], gains[in_sample], dark_loss)
+    return result

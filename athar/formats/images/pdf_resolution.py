@@ -80,18 +80,18 @@ def with_masks(pieces: list[Piece], document: pdfium.PdfDocument, index: int) ->
     largest = max(pieces, key=lambda piece: piece.area, default=None)
     if largest is None or math.prod(largest.pixels) > _FINE_PAGE_PIXELS:
         return pieces
-    masked = [is_masked(piece.image) for piece in pieces]
+    bilevel = [piece.image.get_metadata().bits_per_pixel == 1 for piece in pieces]
+    masked = [not is_bilevel and is_masked(piece.image) for piece, is_bilevel in zip(pieces, bilevel, strict=True)]
     sizes = mask_sizes(document, index) if any(masked) else {}
     result = []
-    for piece, has_mask in zip(pieces, masked, strict=True):
+    for piece, is_bilevel, has_mask in zip(pieces, bilevel, masked, strict=True):
         pixels = piece.pixels
         if has_mask:
             mask = sizes.get(pixels, pixels)
             if pdfium.raw.FPDFPageObj_HasTransparency(piece.image):
                 mask = max(mask, sizes.get(None, mask))
             pixels = max(pixels, mask, key=math.prod)
-        is_ink = has_mask or piece.image.get_metadata().bits_per_pixel == 1
-        result.append(Piece(piece.image, piece.points, pixels, is_ink))
+        result.append(Piece(piece.image, piece.points, pixels, is_ink=has_mask or is_bilevel))
     return result
 
 
