@@ -13,7 +13,7 @@ from samples import line, page
 import athar
 from athar.formats.images import decode_and_encode_pages as images
 from athar.formats.images import pdf_resolution
-from athar.formats.images.decode_and_encode_pages import grey_for_reading, read_image
+from athar.formats.images.decode_and_encode_pages import read_image
 from athar.store import recognition_runs, tables
 from athar.workflows.exporting import export
 from athar.workflows.importing import import_pages
@@ -27,6 +27,7 @@ from recognizer.ctc.digit_sets import posteriors_in_one_digit_set
 from recognizer.direction import Direction
 from recognizer.geometry import Track, bounds
 from recognizer.negative_images import is_negative
+from recognizer.page_in_grey import grey_for_reading
 from recognizer.reading import Reading
 
 PAPER = (228, 208, 172)

@@ -21,11 +21,10 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from athar.errors import InputError
 from athar.formats.images import tiff_pages as tiff
 from athar.formats.images.exif_orientation import AS_STORED, Orientation
-from athar.formats.images.pale_coloured_ink import with_pale_ink_darkened
 from athar.formats.images.unequal_resolution import Size, pixel_height, true_size
 from recognizer.array_types import Pixels
 from recognizer.messages import Message
-from recognizer.negative_images import is_negative, positive
+from recognizer.page_in_grey import grey_for_reading
 
 SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp", ".bmp", ".heic", ".heif"}
@@ -151,15 +150,6 @@ def _upright(image: Image.Image, mode: str, size: Size) -> Image.Image:
 
 def _turned(image: Image.Image, turns: int) -> Image.Image:
     return image.transpose(_ROTATIONS[turns % 4]) if turns % 4 else image
-
-
-def grey_for_reading(picture: Image.Image | Pixels) -> Pixels:
-    """Return a grey or RGB image as it is read: dark writing on a light ground, with pale coloured ink darkened."""
-    image = picture if isinstance(picture, Image.Image) else Image.fromarray(picture)
-    if image.mode == "L":
-        return positive(np.asarray(image))
-    grey = np.asarray(image.convert("L"))
-    return cv2.bitwise_not(grey) if is_negative(grey) else with_pale_ink_darkened(grey, image)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from athar.domain import Page
 from athar.errors import UserError, explain
-from athar.formats.images.decode_and_encode_pages import grey_for_reading
 from athar.gui.jobs.background_threads import Background, Job, Lane
 from athar.gui.translation import translated
 from athar.workflows.project import Project
@@ -19,6 +18,7 @@ from athar.workflows.report import Report
 from recognizer.array_types import Pixels
 from recognizer.geometry import Points
 from recognizer.messages import Message
+from recognizer.page_in_grey import grey_for_reading
 
 _SMALLEST_LEVEL = 400
 """An image is halved until its longer side has at most this many pixels."""

@@ -68,7 +68,7 @@ class Imported:
 def _on_stored_image(
     project: Project, stored: StoredPage, item: PageInput, loaded: LoadedPage, report: Report
 ) -> LoadedPage:
-    """Put the lines of an XML file that came without its image on the project's copy, if that is turned or stretched."""
+    """Put the lines of an XML file that came without its image on the project's turned or stretched copy."""
     copy = image_copy(project, stored)
     if stored.page.turns or copy is None:
         return loaded

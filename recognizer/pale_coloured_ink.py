@@ -26,6 +26,8 @@ _FAINTEST_WORD = 14
 _MOST_LOSS_IN_OWN_COLOUR = 0.65
 # Ink is pale if its loss is less than this share of the dark ink's.
 _PALE_SHARE = 0.5
+# A word whose loss is this share of the dark ink's reads well as it is.
+_LEGIBLE_SHARE = 0.38
 # Writing covers at least this share of its surroundings.
 _LEAST_COVER = 0.08
 # A straight stroke of this length is a rule.
@@ -79,7 +81,8 @@ def _gains(colour: Pixels, loss: Pixels, dark_loss: int, grain: int) -> Floats |
     dark_cover = cv2.blur(is_dark * np.uint8(255), _SURROUNDINGS)
     in_words = (cover > 255 * _LEAST_COVER) & (cover > dark_cover)
     word_loss = cv2.dilate(loss * coloured_ink * in_words, np.ones(_WORD_WINDOW, np.uint8))
-    is_raised = (word_loss > _FAINTEST_WORD + grain // 2) & is_clear_of_dark_ink
+    is_pale_word = (word_loss > _FAINTEST_WORD + grain // 2) & (word_loss < _LEGIBLE_SHARE * dark_loss)
+    is_raised = is_pale_word & is_clear_of_dark_ink
     if not is_raised.any():
         return None
     gains = np.minimum(np.float32(dark_loss) / np.maximum(word_loss, 1), _MOST_GAIN)
