@@ -239,7 +239,7 @@ def test_folios_stop_at_a_given_number_move_with_their_pages_and_reach_the_expor
     assert project.page_of(Review(project).next_waiting(last)) == second
 
 
-@pytest.mark.parametrize("version", ["0001", "0002", "0003", "0004"])
+@pytest.mark.parametrize("version", ["0001", "0002", "0003", "0004", "0005"])
 def test_a_project_of_each_release_opens_whole_and_can_be_edited(tmp_path, version):
     with Project(
         shutil.copytree(Path(__file__).parents[1] / "released" / f"{version}.athar", tmp_path / "old.athar")

@@ -164,14 +164,14 @@ def test_the_database_itself_refuses_to_delete_a_first_an_acted_on_or_a_latest_r
         connection.execute(statement)
 
 
-@pytest.mark.parametrize("version", ["0001", "0002", "0003", "0004"])
+@pytest.mark.parametrize("version", ["0001", "0002", "0003", "0004", "0005"])
 def test_lessons_keep_the_readings_of_each_released_format(tmp_path, version):
     with Project(shutil.copytree(RELEASED / f"{version}.athar", tmp_path / "Old.athar")) as project:
         before = [readers(project, record) for record in lines_of(project)]
         for name in ("replaced", "latest"):
             read_again(project, name)
         after = [readers(project, record) for record in lines_of(project)]
-    # Only the project of format 0004 has a replaceable reading.
+    # Only the projects from format 0004 on have a replaceable reading.
     assert after == [[*(name for name in names if name != "taught-unseen"), "latest"] for names in before]
 
 

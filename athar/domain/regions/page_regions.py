@@ -61,10 +61,12 @@ def _free_name(name: str, taken: set[str]) -> str:
 
 
 def _with_empty_regions(regions: list[PageRegion], outlines: Sequence[RegionOutline]) -> list[PageRegion]:
-    """Add the stored regions that have no lines, each behind the one that it was stored behind."""
+    """Add the stored regions that have no lines, each behind the one that it was stored behind. Pictures go last."""
     position = 0
-    for outline in outlines:
+    for outline in sorted(outlines, key=lambda outline: outline.element != TEXT_REGION):
         names = [region.name for region in regions]
+        if outline.element != TEXT_REGION:
+            position = len(regions)
         if outline.name in names:
             position = names.index(outline.name)
         else:

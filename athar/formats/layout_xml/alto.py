@@ -33,6 +33,7 @@ NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 _STATUS_TYPE = "athar-status"
 _MACHINE_LABEL = "machine"
 _SEPARATOR = "SeparatorRegion"
+_PAGE_TYPE_TAG = "page-type"
 _PAGE_TYPE = "PAGE type "
 """The description of a region's tag begins so if it goes on to give the type that the region has in PAGE-XML."""
 
@@ -109,7 +110,8 @@ def _region(block: Element, name: str, tags: dict[str | None, Element]) -> Regio
     elif label in PAGE_TYPES:
         page_type = PAGE_TYPES[Region(label)]
         label = ""
-    if label == page_type:
+    elif own_tags and own_tags[0].get("TYPE") == _PAGE_TYPE_TAG:
+        page_type = label
         label = ""
     return imported_outline(name, _outline(block), page_type, label, _page_element(block))
 
@@ -171,10 +173,11 @@ class _Tags:
         stored = region.stored
         if stored is None or (stored.page_type == PAGE_TYPES[region.kind] and not stored.label):
             return self.id_of("region", region.kind)
-        if not (stored.label or stored.page_type):
-            return None
-        description = _PAGE_TYPE + stored.page_type if stored.page_type else None
-        return self.id_of("region", stored.label or stored.page_type, description)
+        if not stored.label:
+            return self.id_of(_PAGE_TYPE_TAG, stored.page_type) if stored.page_type else None
+        # A label that is also one of Athar's own kinds needs a description, or it would be read as that kind alone.
+        page_type = stored.page_type or (PAGE_TYPES[stored.kind] if stored.label in PAGE_TYPES else "")
+        return self.id_of("region", stored.label, _PAGE_TYPE + page_type if page_type else None)
 
     def ids_for_line(self, record: LineRecord) -> list[str]:
         """Return the ids of the tags that give a line's status and any cautions about its text."""

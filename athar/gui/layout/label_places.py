@@ -1,6 +1,7 @@
 """This module finds room on a page for numbers and labels, where they cover neither writing nor each other."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -9,18 +10,21 @@ from PySide6.QtCore import QRectF
 from athar.domain import LineRecord, Page
 from recognizer.array_types import Floats, Pixels
 from recognizer.direction import Direction
-from recognizer.geometry import axes
+from recognizer.geometry import Points, axes
 
 _LONGEST_SIDE = 1000
 """Room is measured on a copy of the page that has this many pixels on its longer side."""
+_BORDER = 80
+"""Labels may stand beside the page too, as far as this many of those pixels."""
 _INK_CONTRAST = 60
 """Grey values that differ by more than this within a few pixels show ink."""
 
 
-def line_ends(record: LineRecord) -> tuple[Floats, Floats]:
-    """Return the points at which an outlined line begins and ends. This is much quicker than fitting a band."""
-    line_axes = axes(record.angles[0])
-    corners = np.array(record.line.polygon) @ line_axes.T
+@lru_cache(maxsize=2048)
+def line_ends(outline: Points, angle: float, direction: Direction) -> tuple[Floats, Floats]:
+    """Return the points at which a line at this angle begins and ends. This is much quicker than fitting a band."""
+    line_axes = axes(angle)
+    corners = np.array(outline) @ line_axes.T
     along, across = corners.T
     reach = max(0.15 * np.ptp(along), 1)
     ends = []
@@ -28,7 +32,7 @@ def line_ends(record: LineRecord) -> tuple[Floats, Floats]:
         heights = across[np.abs(along - extreme) <= reach]
         ends.append(np.array([extreme, (heights.min() + heights.max()) / 2]) @ line_axes)
     left, right = ends
-    return (right, left) if record.direction is Direction.RTL else (left, right)
+    return (right, left) if direction is Direction.RTL else (left, right)
 
 
 class FreeRoom:
@@ -46,19 +50,20 @@ class FreeRoom:
             if record.line.polygon:
                 corners = np.rint(np.multiply(record.line.polygon, self._scale)).astype(np.int32)
                 cv2.fillPoly(self._writing, [corners], (1,))
+        self._writing = np.pad(self._writing, _BORDER)
         self._labels = np.zeros_like(self._writing)
 
     def forget_labels(self) -> None:
         """Make the room of all labels free again."""
         self._labels[:] = 0
 
-    def take(self, centres: Iterable[Floats], width: float, height: float) -> QRectF | None:
-        """Take the first free box of this size around one of these points. Return None if none is free."""
-        rows, columns = self._writing.shape
+    def take(self, centres: Iterable[Floats], width: float, height: float, shown: QRectF) -> QRectF | None:
+        """Take the first free box of this size that is around one of these points and within `shown`, if any is."""
         for x, y in centres:
             box = QRectF(x - width / 2, y - height / 2, width, height)
-            left, top, right, bottom = (round(side * self._scale) for side in box.getCoords())
-            if left < 0 or top < 0 or right > columns or bottom > rows:
+            sides = (box.left(), box.top(), box.right(), box.bottom())
+            left, top, right, bottom = (round(side * self._scale) + _BORDER for side in sides)
+            if min(left, top) < 0 or not shown.contains(box):
                 continue
             place = np.s_[top:bottom, left:right]
             writing = self._writing[place]

@@ -54,8 +54,15 @@ class _ShownLine:
     region: PageRegion
     shape: QPolygonF
     beginning: Floats
+    end: Floats
     outward: Floats
     """This unit vector points away from the line at its beginning."""
+
+
+def _crosses_writing(line: _ShownLine, following: _ShownLine) -> bool:
+    """Say whether the way from one line's beginning to the next one's runs along the lines, and not down their edge."""
+    step = following.beginning - line.beginning
+    return bool(abs(step @ line.outward) > 0.6 * np.hypot(*step))
 
 
 @dataclass(frozen=True)
@@ -106,10 +113,10 @@ class LayoutDrawing:
         in_order = ((region, record) for region in self._regions for record in region.lines)
         for number, (region, record) in enumerate(in_order, 1):
             if record.line.polygon:
-                beginning, end = line_ends(record)
+                beginning, end = line_ends(record.line.polygon, record.angles[0], record.direction)
                 outward = (beginning - end) / max(float(np.hypot(*(beginning - end))), 1)
                 shape = polygon(record.line.polygon)
-                self._lines[record.line.id] = _ShownLine(number, region, shape, beginning, outward)
+                self._lines[record.line.id] = _ShownLine(number, region, shape, beginning, end, outward)
         self._room = FreeRoom(page, self._project_state.lines, picture.grey if picture else None)
         self._room_has_ink = bool(picture)
         self._scale_of_labels = 0.0
@@ -125,12 +132,14 @@ class LayoutDrawing:
         self._scale_of_labels = scale
         self._view_of_picture = None
         height = (_FONT_PIXELS - 1) / scale
+        reachable = self._view.sceneRect() | self._view.mapToScene(self._view.viewport().rect()).boundingRect()
         # The running text has the first choice of room.
         for line in sorted(self._lines.values(), key=lambda line: line.region.kind is not Region.BODY):
             width = (metrics.horizontalAdvance(str(line.number)) + 1) / scale
             clearance = np.abs(line.outward) @ (width, height) / 2
-            centres = (line.beginning + line.outward * (clearance + gap / scale) for gap in (4, 1, 9))
-            box = room.take(centres, width, height)
+            steps = [line.outward * (clearance + gap / scale) for gap in (4, 1, 9)]
+            centres = [line.beginning + step for step in steps] + [line.end - step for step in steps]
+            box = room.take(centres, width, height, reachable)
             if box:
                 self.labels.append(Label(str(line.number), box, line.region, names_region=False))
         for region in self._regions or ():
@@ -139,7 +148,7 @@ class LayoutDrawing:
                 text = self._type_names[region.kind]
                 width = (metrics.horizontalAdvance(text) + 8) / scale
                 height = (_FONT_PIXELS + 4) / scale
-                box = room.take(_around(region, width, height), width, height)
+                box = room.take(_around(region, width, height), width, height, reachable)
                 if box:
                     self.labels.append(Label(text, box, region, names_region=True))
 
@@ -154,14 +163,12 @@ class LayoutDrawing:
             painter.drawPolygon(polygon(region.polygon))
         for line, following in pairwise(self._lines.values()):
             is_in_body = line.region.kind is Region.BODY and following.region.kind is Region.BODY
-            if is_in_body or line.region is following.region:
+            if is_in_body or (line.region is following.region and not _crosses_writing(line, following)):
                 self._paint_step(painter, line, following)
 
     def _paint_step(self, painter: QPainter, line: _ShownLine, following: _ShownLine) -> None:
         """Draw the way from one line's beginning to the next one's. It is faint where it crosses the writing."""
-        step = following.beginning - line.beginning
-        crosses_writing = abs(step @ line.outward) > 0.3 * np.hypot(*step)
-        painter.setPen(outline_pen(QColor(217, 72, 15, 110 if crosses_writing else 230), 1))
+        painter.setPen(outline_pen(QColor(217, 72, 15, 110 if _crosses_writing(line, following) else 230), 1))
         painter.drawLine(QLineF(*line.beginning.tolist(), *following.beginning.tolist()))
         radius = 1.5 / self._scale_of_labels
         for end in (line, following):
@@ -207,8 +214,7 @@ class LayoutDrawing:
         painter.restore()
         selected = [self._lines[line_id] for line_id in self._selection.line_ids if line_id in self._lines]
         for line in selected:
-            # A pen that is wider than one pixel is several times slower.
-            painter.setPen(outline_pen(_colour(line.region.kind), 2.2 if len(selected) < 8 else 1))
+            painter.setPen(outline_pen(_colour(line.region.kind), 2 if len(selected) == 1 else 1))
             painter.setBrush(_colour(line.region.kind, 50))
             painter.drawPolygon(line.shape)
         painter.setBrush(Qt.BrushStyle.NoBrush)

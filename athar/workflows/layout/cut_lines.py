@@ -12,7 +12,8 @@ from athar.workflows.layout.line_geometry import band_of, crossings, extent, rea
 from athar.workflows.layout.new_lines import THINNEST, LineMaker
 from athar.workflows.layout.order_lines import put_in_columns
 from athar.workflows.layout.planned_layout import PlannedLayout, ids_of
-from recognizer.array_types import Floats
+from athar.workflows.layout.trim_cut_ends import trimmed, writing_along
+from recognizer.array_types import Floats, Pixels
 from recognizer.direction import Direction
 from recognizer.geometry import Point, Points
 from recognizer.layout.line_band import Band
@@ -22,15 +23,18 @@ _SHORTEST_PIECE = 0.7
 """A line is not cut where that would leave a piece of fewer thicknesses than this, which would hold no word."""
 
 
-def _pieces(band: Band, path: Points) -> list[Band]:
+def _pieces(pixels: Pixels, band: Band, path: Points) -> list[Band]:
     """Return the pieces into which a path divides a band, from left to right."""
     shortest = _SHORTEST_PIECE * band.thickness
     cuts = [0.0]
     for distance in crossings(band, path):
         if cuts[-1] + shortest < distance < band.length - shortest:
             cuts.append(distance)
-    spines = [band.at(np.linspace(start, end, 7)) for start, end in pairwise([*cuts, band.length])]
-    return [Band(spine, band.thickness) for spine in spines]
+    if len(cuts) == 1:
+        return [band]
+    writing = writing_along(pixels, band)
+    stretches = [trimmed(band, start, end, writing) for start, end in pairwise([*cuts, band.length])]
+    return [Band(band.at(np.linspace(start, end, 7)), band.thickness) for start, end in stretches]
 
 
 def cut_along(plan: PlannedLayout, maker: LineMaker, path: Points, lines: Sequence[LineRecord]) -> list[LineRecord]:
@@ -39,7 +43,7 @@ def cut_along(plan: PlannedLayout, maker: LineMaker, path: Points, lines: Sequen
     for record in lines:
         if not record.line.polygon or band_of(record).thickness < THINNEST:
             continue
-        bands = _pieces(band_of(record), path)
+        bands = _pieces(maker.pixels, band_of(record), path)
         if len(bands) == 1:
             continue
         first, *others = bands[::-1] if record.direction is Direction.RTL else bands

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
-from athar.domain import LineRecord, Page, Region, new_id
+from athar.domain import LineRecord, Page, PageRecord, Region, new_id
 from athar.domain.layout_log_and_turns import LayoutEdit, turned, turned_outlines, turned_page
 from athar.errors import InputError, StaleDecisionError
 from athar.store import records
@@ -64,7 +64,15 @@ class LayoutEditor:
         with self._project.database.reading() as connection:
             if not records.stored_pages(connection, page.id):
                 raise InputError(Message("{0} has no page with the id {1}.", self._project.title, page.id))
-        self._record = self._project.record(page)
+        self._page = page
+        self._loaded: PageRecord | None = self._project.record(page)
+
+    @property
+    def _record(self) -> PageRecord:
+        """Return the page with its lines. After a change they are loaded again only when they are needed."""
+        if self._loaded is None:
+            self._loaded = self._project.record(self._page)
+        return self._loaded
 
     @cached_property
     def _reader(self) -> PageReader:
@@ -73,8 +81,8 @@ class LayoutEditor:
     @property
     def _maker(self) -> LineMaker:
         if self._pixels is None:
-            self._pixels = self._project.image(self._record.page)
-        return LineMaker(self._record.page, self._pixels, self._reader)
+            self._pixels = self._project.image(self._page)
+        return LineMaker(self._page, self._pixels, self._reader)
 
     @contextmanager
     def _change(self, kind: str, turns: int = 0) -> Iterator[PlannedLayout]:
@@ -96,10 +104,11 @@ class LayoutEditor:
         self._reload()
 
     def _reload(self) -> None:
-        page = self._project.page(self._record.page.id)
-        if page.turns != self._record.page.turns:
+        page = self._project.page(self._page.id)
+        if page.turns != self._page.turns:
             self._pixels = None
-        self._record = self._project.record(page)
+        self._page = page
+        self._loaded = None
 
     def draw(self, start: Point, end: Point) -> str:
         """Add a line between its two ends, and return its id.
@@ -215,7 +224,7 @@ class LayoutEditor:
 
     def turn(self, quarters: int) -> None:
         """Turn the page with its lines and regions clockwise by this many quarter turns, and read the lines again."""
-        page = self._record.page
+        page = self._page
         pixels = self._project.image(turned_page(page, quarters))
         with self._change("turn", quarters) as plan:
             for record in self._record.lines:
@@ -232,7 +241,7 @@ class LayoutEditor:
 
     def _replay(self, replay: Callable[[Connection, str, str], bool]) -> bool:
         with self._project.database.writing() as connection:
-            was_done = replay(connection, self._record.page.id, self._review.reviewer)
+            was_done = replay(connection, self._page.id, self._review.reviewer)
         self._reload()
         return was_done
 

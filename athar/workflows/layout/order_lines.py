@@ -65,7 +65,9 @@ def columns(lines: Sequence[LineRecord]) -> list[list[LineRecord]]:
     if all(len(row) == 1 for row in by_rows) and len(lines) < 4:
         return [list(chain.from_iterable(by_rows))]
     onward, _ = reading_axes(lines)
-    gutter = _gutter(lines, onward)
+    # Where several rows have lines side by side, those show the gutter, however many other lines run across it.
+    divided = [row for row in by_rows if len(row) > 1]
+    gutter = _gutter(list(chain.from_iterable(divided)) if len(divided) > 1 else lines, onward)
     if gutter is None:
         return [list(chain.from_iterable(by_rows))]
     found: list[list[LineRecord]] = []

@@ -114,6 +114,6 @@ class PlannedLayout:
         for name, outline in self.outlines.items():
             if outline.polygon and joined.get(name):
                 outlines.append(replace(outline, polygon=widened(outline.polygon, joined[name], self.page)))
-            elif name in joined or name not in left:
+            elif name in joined or name not in left or outline not in self.present.outlines:
                 outlines.append(outline)
         return tuple(outlines)

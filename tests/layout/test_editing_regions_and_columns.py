@@ -1,0 +1,282 @@
+"""A page of two columns is mended in a few actions, and no work is lost on the way."""
+
+import contextlib
+import shutil
+from dataclasses import replace
+
+import pytest
+from driving import press, settle
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
+from samples import editor, lines_of
+
+from athar.domain import Line, LineRecord, Page, PageRecord, Region, Status
+from athar.domain.regions.page_regions import page_regions
+from athar.errors import InputError, ProjectError
+from athar.formats.layout_xml import page_xml
+from athar.gui.pages.page_image_loader import polygon
+from athar.workflows.importing import import_pages
+from athar.workflows.layout.order_lines import order_by_columns
+from athar.workflows.layout.planned_layout import PlannedLayout
+from athar.workflows.layout.set_line_types import set_line_types
+from athar.workflows.models.find_and_read_page_lines import PageReader
+from athar.workflows.models.installed import naskh_font
+from athar.workflows.models.project_models import project_model
+from athar.workflows.project import Project
+from athar.workflows.recognition import recognise
+from athar.workflows.report import Report
+from athar.workflows.review import Review
+from recognizer.direction import Direction
+from recognizer.geometry import box
+from recognizer.synthesis.render_type import TypeRenderer
+from recognizer.synthesis.shape_text_to_outlines import Font
+
+RIGHT = ["قال الشيخ الامام العالم", "الحمد لله رب العالمين", "والصلاة على رسوله محمد", "وعلى اله وصحبه اجمعين"]
+LEFT = ["اما بعد فهذا كتاب", "جمعت فيه من الاخبار", "ما يحتاج اليه الطالب", "والله ولي التوفيق"]
+VERSES = [half for verse in zip(RIGHT, LEFT, strict=True) for half in verse]
+GLOSS = "هذه حاشية على الكتاب"
+GUTTER = ((500, 60), (500, 420))
+RIGHT_COLUMN = box(510, 70, 960, 410)
+LEFT_COLUMN = box(40, 70, 490, 410)
+LEFT_BUTTON = Qt.MouseButton.LeftButton
+
+
+def write(picture, text, right, top, size):
+    ink, baseline = TypeRenderer(Font(naskh_font()), Direction.RTL).set(text, size)
+    picture.paste(20, (right - ink.shape[1], top + size - baseline), Image.fromarray(ink))
+
+
+@pytest.fixture(scope="module")
+def read_across(tmp_path_factory):
+    """A ruled page whose approved lines run across both columns, with a small gloss that has no line."""
+    folder = tmp_path_factory.mktemp("columns")
+    picture = Image.new("L", (1000, 700), 240)
+    pen = ImageDraw.Draw(picture)
+    pen.line(GUTTER, 20, 3)
+    places = [(right, 100 + 72 * row) for right in (930, 450) for row in range(4)]
+    for text, (right, top) in zip([*RIGHT, *LEFT], places, strict=True):
+        write(picture, text, right, top, 40)
+    write(picture, GLOSS, 400, 560, 24)
+    picture.save(folder / "p.png")
+    lines = [Line(f"l{row}", box(110, 98 + 72 * row, 940, 164 + 72 * row), block="r") for row in range(4)]
+    record = PageRecord(Page("p", 1000, 700, None), tuple(map(LineRecord, lines)))
+    (folder / "p.xml").write_bytes(page_xml.write(record, "p.png", ""))
+    with Project.create(folder / "P.athar") as project:
+        import_pages(project, [folder / "p.xml"], Report())
+        recognise(project, Report())
+        editor(project).remove_region("r")
+        for seen, right, left in zip(lines_of(project), RIGHT, LEFT, strict=True):
+            Review(project, "editor").decide(seen, f"{right} {left}")
+    return folder / "P.athar"
+
+
+@pytest.fixture
+def columns(read_across, tmp_path):
+    with Project(shutil.copytree(read_across, tmp_path / "P.athar")) as project:
+        yield project
+
+
+def texts(project):
+    return [record.text for record in lines_of(project)]
+
+
+def regions(project):
+    return page_regions(project.record(project.pages()[0]))
+
+
+class ActionCounter(QObject):
+    """This counts the keys and the mouse buttons that go down."""
+
+    count = 0
+
+    def eventFilter(self, watched, event):
+        self.count += event.type() in (QEvent.Type.Shortcut, QEvent.Type.MouseButtonPress)
+        return False
+
+
+@pytest.fixture
+def screen(window, columns):
+    window.resize(1280, 720)
+    assert window.open_project(columns.path)
+    return window.opened.manuscript
+
+
+def drag(screen, start, end):
+    view = screen.page.view
+    start, end = (view.mapFromScene(QPointF(*point)) for point in (start, end))
+    QTest.mousePress(view.viewport(), LEFT_BUTTON, pos=start)
+    QTest.mouseMove(view.viewport(), end)
+    QTest.mouseRelease(view.viewport(), LEFT_BUTTON, pos=end)
+
+
+def click(screen, point, modifier=Qt.KeyboardModifier.NoModifier):
+    view = screen.page.view
+    QTest.mouseClick(view.viewport(), LEFT_BUTTON, modifier, view.mapFromScene(QPointF(*point)))
+
+
+@pytest.mark.parametrize(("key", "gesture"), [("S", GUTTER), ("R", RIGHT_COLUMN[::2]), ("R", LEFT_COLUMN[::2])])
+def test_a_page_that_was_read_across_is_mended_in_three_actions(qtbot, qapp, window, screen, columns, key, gesture):
+    before = texts(columns)
+    counter = ActionCounter()
+    for watched in (screen.page.view.viewport(), *screen.lines.actions()):
+        watched.installEventFilter(counter)
+    press("Ctrl+T", key)
+    drag(screen, *gesture)
+    settle(qtbot, window)
+    assert (texts(columns), counter.count, window.notice.messages) == ([*RIGHT, *LEFT], 3, [])
+    assert {record.status for record in lines_of(columns)} == {Status.APPROVED}
+    assert [len(region.lines) for region in regions(columns)] == [4, 4]
+    press("Escape", "V")
+    assert (texts(columns), len(regions(columns))) == (VERSES, 1)
+    press("C")
+    assert texts(columns) == [*RIGHT, *LEFT]
+    press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert texts(columns) == before
+    press("Ctrl+Y", "Ctrl+Shift+Z")
+    assert texts(columns) == VERSES
+
+
+def test_many_lines_are_selected_and_changed_in_one_step(window, screen, columns):
+    editor(columns).cut(*GUTTER)
+    screen.project_state.refresh()
+    selection = screen.lines.selection
+
+    def selected():
+        return [record.text for record in selection.lines]
+
+    press("Ctrl+T")
+    drag(screen, (20, 40), (400, 200))
+    assert selected() == LEFT[:2]
+    click(screen, (800, 350), Qt.KeyboardModifier.ControlModifier)
+    press("2")
+    assert [record.text for record in lines_of(columns) if record.line.region is Region.MARGIN] == selected()
+    assert sorted(selected()) == sorted([RIGHT[3], *LEFT[:2]])
+    press("Ctrl+Z")
+    assert texts(columns) == [*RIGHT, *LEFT]
+    click(screen, (800, 130))
+    press("Shift+Down", "Ctrl+Down")
+    assert texts(columns)[:4] == [RIGHT[2], *RIGHT[:2], RIGHT[3]]
+    press("Ctrl+End", "Ctrl+Home")
+    assert texts(columns) == [*RIGHT, *LEFT]
+    click(screen, (800, 280), Qt.KeyboardModifier.ShiftModifier)
+    assert selected() == RIGHT[:3]
+    labels = screen.lines.drawing.labels
+    click(screen, [label for label in labels if label.names_region][1].box.center().toTuple())
+    assert selected() == LEFT
+    press("G")
+    assert selected() == RIGHT
+    press("Ctrl+A", "Delete")
+    assert (len(texts(columns)), "holds your work" in window.notice.messages[0]) == (8, True)
+    assert len(labels) == 10
+    shapes = [polygon(record.line.polygon) for record in lines_of(columns)]
+    assert not any(
+        shape.containsPoint(label.box.center(), Qt.FillRule.WindingFill) for shape in shapes for label in labels
+    )
+    assert screen.lines.sizeHint().width() <= screen.page.width()
+    assert all(button.accessibleName() for button in screen.lines.findChildren(QToolButton))
+
+
+def test_a_region_is_clicked_reshaped_retyped_and_removed(qtbot, window, screen, columns):
+    press("Ctrl+T", "R", "2")
+    for corner in ((150, 530), (440, 530), (440, 630), (150, 630)):
+        click(screen, corner)
+    press("Return")
+    settle(qtbot, window)
+    gloss = regions(columns)[-1]
+    assert (gloss.kind, len(gloss.lines), "الكتاب" in gloss.lines[0].text) == (Region.MARGIN, 1, True)
+    drag(screen, (300, 630), (300, 680))
+    settle(qtbot, window)
+    assert [y for _, y in regions(columns)[-1].polygon] == pytest.approx([530, 530, 680, 680], abs=3)
+    press("3")
+    assert (regions(columns)[0].name, regions(columns)[0].kind) == (gloss.name, Region.HEADER)
+    press("Delete")
+    assert (regions(columns)[0].stored, len(texts(columns))) == (None, 5)
+    press("Delete")
+    assert len(texts(columns)) == 4
+
+
+def test_finding_the_page_again_leaves_a_drawn_region_and_bad_shapes_are_refused(columns):
+    name = editor(columns).draw_region(box(150, 530, 440, 630), Region.FOOTNOTES)
+    before = regions(columns)[-1]
+    editor(columns).find_again()
+    assert [region for region in regions(columns) if region.name == name] == [before]
+    with pytest.raises(InputError, match="too small"):
+        editor(columns).draw_region(box(2000, 10, 2400, 300), Region.BODY)
+    with pytest.raises(InputError, match="neither crosses"):
+        editor(columns).cut((20, 500), (20, 600))
+
+
+def test_no_run_of_changes_loses_a_word_and_undo_and_redo_retrace_it(columns):
+    Review(columns, "editor").save_draft(lines_of(columns)[0], f"{RIGHT[0]} {LEFT[0]} زائد")
+    edit = editor(columns, reader=PageReader(project_model(columns), alternatives=False))
+
+    def state():
+        record = columns.record(columns.pages()[0])
+        return [(item.line, item.text, item.draft, item.status) for item in record.lines], record.outlines
+
+    def words():
+        return sorted(" ".join(record.working_text for record in lines_of(columns)).split())
+
+    start, all_words = state(), words()
+    steps = {
+        "cut": lambda ids: edit.cut(*GUTTER),
+        "rows": edit.order_by_rows,
+        "columns": edit.order_by_columns,
+        "margin": lambda ids: edit.set_region(ids, Region.MARGIN),
+        "body": lambda ids: edit.set_region(ids, Region.BODY),
+        "later": lambda ids: edit.step(ids, later=True),
+        "merge": lambda ids: edit.merge(ids[0], ids[-1]),
+        "delete": edit.delete,
+    }
+
+    @settings(max_examples=6)
+    @given(st.lists(st.tuples(st.sampled_from(list(steps)), st.sets(st.integers(0, 7), min_size=1)), max_size=4))
+    def run(chosen):
+        states = [start]
+        for name, indices in [("cut", {0}), *chosen]:
+            lines = lines_of(columns)
+            with contextlib.suppress(InputError, ProjectError):
+                steps[name]([lines[index % len(lines)].line.id for index in sorted(indices)])
+            assert words() == all_words
+            if state() != states[-1]:
+                states.append(state())
+        for replay, expected in ((edit.undo, states[-2::-1]), (edit.redo, states[1:]), (edit.undo, states[-2::-1])):
+            for wanted in expected:
+                assert replay()
+                assert state() == wanted
+
+    run()
+
+
+def planned(direction, **shapes):
+    lines = [Line(name, box(*shape), block="r", direction=direction) for name, shape in shapes.items()]
+    return PlannedLayout(PageRecord(Page("p", 1000, 1000, None), tuple(map(LineRecord, lines))))
+
+
+def names(plan):
+    return " ".join(record.line.name for record in plan.lines)
+
+
+@pytest.mark.parametrize(("direction", "order"), [(Direction.RTL, "cba"), (Direction.LTR, "abc")])
+def test_three_columns_between_a_heading_and_prose_are_ordered_in_their_direction(direction, order):
+    shapes = {
+        f"{column}{row}": (left, 100 + 50 * row, left + 280 - 30 * row, 140 + 50 * row)
+        for row in range(3)
+        for column, left in zip("abc", (20, 340, 660), strict=True)
+    }
+    prose = {f"prose{row}": (20, 300 + 50 * row, 940, 340 + 50 * row) for row in range(5)}
+    plan = planned(direction, **shapes, title=(100, 30, 900, 70), **prose)
+    order_by_columns(plan, plan.lines)
+    assert names(plan) == " ".join(["title", *(f"{column}{row}" for column in order for row in range(3)), *prose])
+
+
+@pytest.mark.parametrize(("direction", "order"), [(Direction.RTL, "right left"), (Direction.LTR, "left right")])
+def test_a_line_enters_the_body_on_the_side_that_its_direction_gives(direction, order):
+    plan = planned(direction, left=(20, 100, 400, 140), right=(500, 100, 900, 140))
+    plan.lines[1] = replace(plan.lines[1], line=replace(plan.lines[1].line, region=Region.MARGIN))
+    set_line_types(plan, plan.lines[1:], Region.BODY)
+    assert names(plan) == order
