@@ -13,6 +13,7 @@ from recognizer.columns.gutters import Gutter
 from recognizer.columns.habits import Habits
 from recognizer.columns.running_text import RunningText
 from recognizer.columns.verse_or_columns import LONGEST_HALF_VERSE, odds_of_reading_down, rhyme
+from recognizer.geometry import area
 from recognizer.language.ngram import NgramModel
 from recognizer.layout.line_band import Band
 from recognizer.layout.network import prepare
@@ -20,6 +21,8 @@ from recognizer.reading import Reading
 
 # The page is measured at a size at which its lines are at most this many pixels thick.
 _THICKNESS = 32
+# An outline of fewer pixels than this cannot be measured.
+_SMALLEST_LINE = 100
 # A half has at least this many characters, and neither half has more than this many times as many as the other.
 _SHORTEST_HALF = 8
 _MOST_UNEQUAL = 1.9
@@ -96,8 +99,9 @@ def _overlap(one: Half, other: Half) -> bool:
 
 def find_verses(records: Sequence[LineRecord], page: Pixels, model: NgramModel) -> list[Verse]:
     """Return the verses of a grey page, whose lines are given in reading order. Only the body can have any."""
-    body = [record for record in records if record.line.region is Region.BODY and len(record.line.polygon) > 2]
-    lines = [(record, record.reading) for record in body if record.reading]
+    body = [record for record in records if record.line.region is Region.BODY and record.text]
+    outlined = [record for record in body if area(record.line.polygon) >= _SMALLEST_LINE]
+    lines = [(record, record.reading) for record in outlined if record.reading]
     if len(lines) < 2:
         return []
     text = _StoredText(lines, page)

@@ -156,7 +156,7 @@ def is_in_order(page: ComposedPage, found: Sequence[LineRecord]) -> bool:
     places = []
     for x, y in page.centres.tolist():
         depths = [cv2.pointPolygonTest(outline, (x, y), True) for outline in outlines]
-        if max(depths, default=-ROW) < -ROW / 2 or found[np.argmax(depths)].line.region is not Region.BODY:
+        if max(depths, default=-ROW) < -ROW / 2 or found[int(np.argmax(depths))].line.region is not Region.BODY:
             return False
         places.append((np.argmax(depths), -x))
     return places == sorted(places)

@@ -64,7 +64,8 @@ def _best_channel(lines: Sequence[InkedLine]) -> Gutter | None:
         if scores[row, column] > best_score:
             best_score = scores[row, column]
             slope = float(_SLOPES[row, 0])
-            best = Gutter(places[column] - slope * middle, slope, float(tops[row, column]), each.line.y, thickness)
+            x = float(places[column] - slope * middle)
+            best = Gutter(x, slope, float(tops[row, column]), each.line.y, thickness)
     return best
 
 

@@ -50,8 +50,8 @@ def _votes(page: OrderedPage) -> tuple[int, int]:
     heights = bottoms - tops
     is_long = rights - lefts > 2.5 * heights
     corners = image_corners(*page.size, page.angle)
-    at_fold = []
-    within_page = []
+    at_fold: list[int] = []
+    within_page: list[int] = []
     for index in np.flatnonzero(is_long):
         facing = is_long & (np.abs(ys - ys[index]) < heights[index] / 2) & (rights < lefts[index] + heights[index])
         if facing.any():

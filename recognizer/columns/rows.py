@@ -86,11 +86,14 @@ class Placed:
 
 
 def drop_between(right: Placed, left: Placed) -> float:
-    """Return how far apart in height two lines are where they would meet, in thicknesses.
+    """Return how far apart in height two lines are where they overlap or would meet, in thicknesses.
 
     Lines that converge, as in a photograph taken at an angle, are followed along their own slope.
     """
     gap = right.left - left.right
+    if gap < -left.thickness:
+        shared = np.linspace(max(right.left, left.left), left.right, 3)
+        return float(np.abs(left.ys_at(shared) - right.ys_at(shared)).max()) / min(right.thickness, left.thickness)
     drop = left.y_at(left.right) - right.y_at(left.right)
     slant = (right.slant * right.width + left.slant * left.width) / max(right.width + left.width, 1)
     followed = drop + max(gap, 0) * math.tan(np.clip(slant, -PARALLEL, PARALLEL))

@@ -132,6 +132,25 @@ def test_a_notice_comes_last_and_a_page_of_notes_gets_a_body(kind):
     assert [(block.region, len(block.bands)) for block in layout.blocks([])] == [(Region.BODY, 3), (Region.OTHER, 1)]
 
 
+def test_printed_columns_share_a_header_and_have_their_own_footnotes():
+    texts = {band(700, 600, 40): "كتاب الملل", band(140, 100, 40): "12"}
+    for right, left in ((700, 420), (380, 100)):
+        texts |= {band(right, left, y): "ا" * 30 for y in range(120, 500, 40)}
+    texts[band(700, 420, 560)] = "(1) " + "ا" * 40
+    texts |= {band(380, 100, y): "ا" * 30 for y in (520, 560)}
+    layout = PrintLayout(dict.fromkeys(texts, Region.BODY), inked(texts))
+    down = layout.text.gutters
+    found = [each for block in layout.blocks(down) for each in block.bands]
+    read = {each: texts[min(texts, key=lambda given: np.hypot(*(given.centre - each.centre)))] for each in found}
+    assert [(block.region, len(block.bands)) for block in layout.sections(down, read)] == [
+        (Region.HEADER, 1),
+        (Region.HEADER, 1),
+        (Region.BODY, 10),
+        (Region.BODY, 12),
+        (Region.FOOTNOTES, 1),
+    ]
+
+
 def test_one_corrected_page_outweighs_many_found_ones():
     right, left = ([box(x, y, x + 300, y + 30) for y in range(100, 400, 40)] for x in (420, 80))
     across = OrderedPage([line for row in zip(right, left, strict=True) for line in row], 0, (800, 1100), False)
