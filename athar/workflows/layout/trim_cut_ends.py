@@ -28,7 +28,7 @@ def writing_along(pixels: Pixels, band: Band) -> Floats:
     widened = cv2.dilate(ink, np.ones((1, 5), np.uint8))
     length = round(_RULE_LENGTH * samples)
     is_rule = widened[:length].all(0) | widened[-length:].all(0)
-    near_rule = cv2.dilate(is_rule[None].astype(np.uint8), np.ones((1, 7), np.uint8))[0] > 0
+    near_rule = cv2.dilate(np.array([is_rule], np.uint8), np.ones((1, 7), np.uint8))[0] > 0
     middle = ink[round(0.65 * samples) : round(1.35 * samples)]
     return np.asarray(fine.distances[(middle.sum(0) > 1) & ~near_rule])
 
