@@ -168,16 +168,26 @@ def is_in_order(page: ComposedPage, found: Sequence[LineRecord]) -> bool:
 @click.option("--font", required=True, type=Path)
 @click.option("--pages", default=10, help="Pages of each kind, in handwriting and in type together.")
 @click.option("--seed", default=0)
+@click.option("--kinds", default="", help="A pattern that chooses among the kinds of page.")
 @click.option("--all-body", is_flag=True)
 @click.option("--keep", type=Path, help="A folder for the pages that come out wrong.")
 def main(
-    folders: tuple[Path, ...], verse: tuple[Path, ...], font: Path, pages: int, seed: int, all_body: bool, keep: Path
+    folders: tuple[Path, ...],
+    verse: tuple[Path, ...],
+    font: Path,
+    pages: int,
+    seed: int,
+    kinds: str,
+    all_body: bool,
+    keep: Path,
 ) -> None:
     hands = real_hands(folders)
     verses = verses_of(verse)
     words = [word for _, text in max(hands, key=len) for word in re.findall("[ء-ي]+", text)]
     reader = (AllBodyReader if all_body else PageReader)(load_model(), load_model(PRINT), alternatives=False)
     for kind_number, kind in enumerate((*PROSE_KINDS, *VERSE_KINDS)):
+        if not re.search(kinds, kind):
+            continue
         counts = Counter(pages=pages, in_order=0, verses=0, verses_proposed=0)
         for number in range(pages):
             rng = np.random.default_rng([seed, kind_number, number])

@@ -95,6 +95,12 @@ class Cells:
     rows: Sequence[tuple[Cell, Cell]]
     """These right and left cells face each other."""
 
+    @property
+    def fill_their_rows(self) -> bool:
+        """Say whether most of the rows have no further cells."""
+        whole = sum(math.isinf(right.right) and math.isinf(left.left) for right, left in self.rows)
+        return 2 * whole >= len(self.rows)
+
 
 def _side(gutter: Gutter, others: Sequence[Gutter], lines: Sequence[ReadLine], *, is_right: bool) -> list[Cell]:
     cells: list[Cell] = []

@@ -72,14 +72,15 @@ def _best_channel(lines: Sequence[InkedLine]) -> Gutter | None:
 class _Sides:
     """This class sorts lines to the sides of a channel, and follows the channel as far up and down as it goes."""
 
-    def __init__(self, channel: Gutter, lines: Sequence[InkedLine], corners: Floats) -> None:
+    def __init__(self, channel: Gutter, lines: Sequence[InkedLine], corners: Floats, text_width: float) -> None:
+        """The `corners` are those of the image, and `text_width` is that of all its text."""
         self._channel = channel
         inside = [each for each in lines if channel.top - 1 <= each.line.y <= channel.bottom + 1]
         offsets = [each.xs - self._x_beside(each) for each in inside]
         # Lines of other columns stand further off, so the nearer lines give the gutter's edges.
         self._right_edge = float(np.quantile([xs[xs > 0][0] for xs in offsets if xs[-1] > 0] or [0], 0.3))
         self._left_edge = float(np.quantile([xs[xs < 0][-1] for xs in offsets if xs[0] < 0] or [0], 0.7))
-        self._text_width = max(each.xs[-1] for each in lines) - min(each.xs[0] for each in lines)
+        self._text_width = text_width
         middle = (channel.top + channel.bottom) / 2
         self._fold_likeness = fold_likeness(channel.x_at(middle), self._text_width, corners)
 
@@ -170,7 +171,7 @@ class _Sides:
         left_ys = np.sort([self._channel.height_of(each.line) for each in left])
         drops = left_ys - right_ys[:, None]
         step = float(np.median(drops[np.arange(len(right)), np.abs(drops).argmin(1)]))
-        if len(right) == len(left) and abs(np.median(drops.diagonal())) < thickness:
+        if len(right) == len(left) and abs(np.median(drops.diagonal())) < 0.7 * thickness:
             step = float(np.median(drops.diagonal()))
         if abs(step) > thickness:
             return 0.0, 1.0
@@ -207,6 +208,7 @@ def find_gutters(lines: Sequence[Placed], darkness: Floats, text_angle: float) -
         return []
     height, width = darkness.shape
     corners = image_corners(width, height, text_angle)
+    text_width = max(line.right for line in level) - min(line.left for line in level)
     gutters: list[Gutter] = []
     parts = [(ink_along(level, darkness, text_angle), -math.inf, math.inf)]
     while parts and len(gutters) < _MOST_GUTTERS:
@@ -214,7 +216,7 @@ def find_gutters(lines: Sequence[Placed], darkness: Floats, text_angle: float) -
         channel = _best_channel(part) if len(part) > 1 else None
         if channel is None:
             continue
-        sides = _Sides(channel, part, corners)
+        sides = _Sides(channel, part, corners, text_width)
         gutter = sides.gutter()
         if gutter:
             gutter = replace(gutter, top=max(top, gutter.top), bottom=min(bottom, gutter.bottom))

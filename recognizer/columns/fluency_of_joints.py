@@ -81,7 +81,9 @@ class _Joints:
 def odds_from_fluency(cells: Cells, model: NgramModel) -> float:
     """Return the log-odds that the text runs on from each cell to the one below, and not along the rows."""
     down = [*pairwise(cells.right), *pairwise(cells.left)]
-    across = [*cells.rows, *((upper, lower) for (_, upper), (lower, _) in pairwise(cells.rows))]
+    across = list(cells.rows)
+    if cells.fill_their_rows:
+        across += [(upper, lower) for (_, upper), (lower, _) in pairwise(cells.rows)]
     if not (down and across):
         return 0.0
     joints = _Joints([*cells.right, *cells.left], model)

@@ -35,6 +35,12 @@ _RARE_LAST_LETTER = 0.04
 _NO_RHYME = -4.0
 
 
+def _twins(gutter: Gutter, gutters: Sequence[Gutter]) -> list[Gutter]:
+    """Return the other gutters that are about as wide as this one, and run through many rows."""
+    others = [other for other in gutters if other is not gutter and other.row_count > 4]
+    return [other for other in others if 0.8 * gutter.width < other.width < 1.25 * gutter.width]
+
+
 def odds_from_shape(gutter: Gutter, gutters: Sequence[Gutter], habits: Habits) -> float:
     """Return the evidence that needs no reading: the look of one of a text's gutters, and the other pages."""
     odds = _AT_FIRST
@@ -46,8 +52,7 @@ def odds_from_shape(gutter: Gutter, gutters: Sequence[Gutter], habits: Habits) -
         odds += float(np.interp(gutter.unmatched, (0.2, 0.7), (0, _IF_ROWS_DO_NOT_MATCH)))
     odds += float(np.interp(abs(gutter.step) / gutter.thickness, (0.2, 0.5), (0, _IF_ROWS_STEP)))
     # Four halves to a row have three gutters of one width, whereas a fold is wider than the gutters of its pages.
-    twins = [other for other in gutters if 0.75 < other.width / gutter.width < 1.33 and other.row_count > 4]
-    odds += _IF_LIKE_A_FOLD * gutter.fold_likeness * (0.2 if len(twins) > 2 else 1)
+    odds += _IF_LIKE_A_FOLD * gutter.fold_likeness * (0.4 if len(_twins(gutter, gutters)) > 1 else 1)
     # Other pages say nothing about a few verses that are quoted in prose, or about a river of spaces.
     if gutter.row_count >= 5 and (gutter.is_ruled or gutter.width > 0.7):
         odds += habits.at_fold if gutter.fold_likeness else habits.within_page
@@ -71,7 +76,7 @@ def rhyme(cells: Cells) -> float:
     return max(_rhyme_of(pairwise(cells.left)), _rhyme_of(cells.rows))
 
 
-def odds_from_text(cells: Cells, model: NgramModel) -> float:
+def odds_from_text(gutter: Gutter, cells: Cells, model: NgramModel) -> float:
     """Return the evidence of the readings beside a gutter: their fluency, their rhyme and their length."""
     if not (cells.right and cells.left):
         return 0.0
@@ -81,19 +86,25 @@ def odds_from_text(cells: Cells, model: NgramModel) -> float:
     if rhyme(cells) < _NO_RHYME:
         return odds + _IF_UNLIKE_VERSE
     # If the right cells rhyme too, they may be whole verses, and then the left ones may be on the facing page.
-    if _rhyme_of(pairwise(cells.right)) > max(3, _rhyme_of(cells.rows) / 2):
+    if gutter.fold_likeness and _rhyme_of(pairwise(cells.right)) > max(3, _rhyme_of(cells.rows) / 2):
         return odds
     return odds - 1.5 * max(0, rhyme(cells))
 
 
 def odds_of_reading_down(cells: Mapping[Gutter, Cells], model: NgramModel, habits: Habits) -> dict[Gutter, float]:
-    """Return all the evidence for each gutter of a text. A gutter that a heading interrupts is judged with its rest."""
+    """Return all the evidence for each gutter of a text. Gutters of one kind lend each other their evidence."""
     gutters = list(cells)
-    from_text = {gutter: odds_from_text(cells[gutter], model) for gutter in gutters}
+    from_text = {gutter: odds_from_text(gutter, cells[gutter], model) for gutter in gutters}
+    for gutter in gutters:
+        # Any verse seems to follow on any other, so the text cannot show that a fold between verses is read across.
+        if gutter.fold_likeness and not cells[gutter].fill_their_rows and len(_twins(gutter, gutters)) < 2:
+            from_text[gutter] = max(0, from_text[gutter])
     odds = {}
     for gutter in gutters:
         y = statistics.fmean([cell.y for cell in cells[gutter].right] or [0])
         in_line = [other for other in gutters if abs(other.x_at(y) - gutter.x_at(y)) < gutter.thickness]
-        from_rest = sum(from_text[other] for other in in_line if other is not gutter)
+        # A gutter goes on under a heading. Its twins are read as it is, unless one of them could be a fold.
+        alike = {*in_line, *(_twins(gutter, gutters) if not any(each.fold_likeness for each in gutters) else ())}
+        from_rest = sum(from_text[other] for other in gutters if other in alike and other is not gutter)
         odds[gutter] = odds_from_shape(gutter, gutters, habits) + from_text[gutter] + 0.7 * from_rest
     return odds
