@@ -113,6 +113,15 @@ class Band:
         spine[[0, -1]] += self.downs[[0, -1], ::-1] * [(-by, by), (by, -by)]
         return replace(self, spine=spine)
 
+    def widened_to(self, polygon: Points) -> "Band":
+        """Return the band centred on a polygon that hugs the ink, and as thick as its tall letters need."""
+        fine = self.resampled(60)
+        corners = np.array(polygon, float)
+        nearest = np.linalg.norm(corners[:, None] - fine.spine, axis=2).argmin(1)
+        offsets = ((corners - fine.spine[nearest]) * fine.downs[nearest]).sum(1)
+        top, bottom = np.quantile(offsets, [0.04, 0.96])
+        return Band(self.spine + self.downs * (top + bottom) / 2, 1.08 * float(bottom - top))
+
     def flipped(self) -> "Band":
         """Return the band in the same place, but standing the other way up."""
         return replace(self, spine=self.spine[::-1])

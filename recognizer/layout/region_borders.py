@@ -18,6 +18,8 @@ from recognizer.layout.region_maps import SEEN_REGIONS
 _SAMPLES = 4
 # No sample counts against a region by more than this, in nats.
 _STRONGEST_EVIDENCE = 3.0
+# These are added to the log-odds of body, margin and other. Losing a gloss is worse than keeping a seal's words.
+_PRIOR_ODDS = np.array([0, 0, -1.0], np.float32)
 # A change of region within a line has to gain this much evidence, in nats times thicknesses.
 _COST_OF_CHANGE = 2.0
 # A cut moves to the least ink within this many thicknesses.
@@ -41,7 +43,7 @@ class PageMaps:
     def region_costs(self, points: Floats) -> Floats:
         """Return the evidence against each region at each point, which is 0 for the likeliest."""
         scale = np.divide(self.region_odds.shape[1::-1], self.darkness.shape[::-1])
-        odds = _sampled(self.region_odds, (points + 0.5) * scale - 0.5)
+        odds = _sampled(self.region_odds, (points + 0.5) * scale - 0.5) + _PRIOR_ODDS
         return np.asarray(np.minimum(odds.max(1, keepdims=True) - odds, _STRONGEST_EVIDENCE))
 
     def thickness(self, band: Band) -> float:

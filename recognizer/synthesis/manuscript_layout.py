@@ -150,6 +150,15 @@ class Leaf:
                 strip[:, start : start + round(size * rng.uniform(0.5, 1.6))] = 0
         return [(strip, self.right - strip.shape[1] / 2 + rng.normal(0, 0.04 * size))]
 
+    def _place_colophon(self, rows: int) -> range:
+        """Return the rows that taper, if any. They end the page, or another text follows them."""
+        rng = self._rng
+        if rows <= 10 or rng.random() >= 0.18:
+            return range(0)
+        count = int(rng.integers(3, 9))
+        end = rows if rng.random() < 0.55 else int(rng.integers(count + 1, rows))
+        return range(end - count, end)
+
     def _place_figure(self, rows: int) -> tuple[range, Floats]:
         """Return the rows that a figure or a blank space interrupts, if any, and its left and right edges."""
         rng = self._rng
@@ -178,7 +187,7 @@ class Leaf:
             offsets = np.array([-0.25, 0.25]) * gutter * rng.integers(2)
             self.gutters = ((self.left + self.right) / 2 + offsets).tolist()
         rows = self.rows if rng.random() < 0.85 else int(rng.integers(max(4, self.rows // 3), self.rows + 1))
-        first_colophon_row = rows - rng.integers(3, 8) if rng.random() < 0.14 and rows > 10 else rows
+        colophon_rows = self._place_colophon(rows)
         looseness = rng.random() ** 2 * min(1, self.pitch / self.size)
         sag = rng.normal(0, 0.25 * looseness) * self.size
         fan = rng.normal(0, 0.05 * looseness)
@@ -188,8 +197,8 @@ class Leaf:
         for row in range(rows):
             if verse == 0.25 and rng.random() < 0.25:
                 kind = "verse" if kind == "prose" else "prose"
-            if row >= first_colophon_row:
-                taper = 1 - (row - first_colophon_row + 1) / (rows - first_colophon_row + 0.7)
+            if row in colophon_rows:
+                taper = 1 - (colophon_rows.index(row) + 1) / (len(colophon_rows) + 0.7)
                 strips = self._row_strips("colophon", taper, gutter)
             elif rng.random() < (0.15 if row < 2 else 0.04):
                 strips = self._row_strips("heading", inset, gutter)
@@ -208,7 +217,10 @@ class Leaf:
         self.bottom = self.top + rows * self.pitch
         gap = self.size * rng.uniform(0.05, 0.7)
         self.reserve(self.lines, 0.1 * self.size)
-        self.keep_clear(self.left - gap, self.top - gap / 2, self.right + gap, self.bottom + gap / 2)
+        # Notes are often written in the corners that a colophon leaves empty.
+        clear_rows = colophon_rows.start if colophon_rows and rng.random() < 0.5 else rows
+        clear_bottom = self.top + clear_rows * self.pitch
+        self.keep_clear(self.left - gap, self.top - gap / 2, self.right + gap, clear_bottom + gap / 2)
 
     def keep_clear(self, left: float, top: float, right: float, bottom: float) -> None:
         """Keep later glosses out of this rectangle."""

@@ -47,8 +47,15 @@ class LineSet:
     """This tells the line finder that every line stands the way up that its outline suggests."""
     complete: bool = True
     """This tells the line finder that every line on the pages is marked, those in the margins too."""
+    tight: bool = False
+    """This tells the line finder that the outlines hug the ink, and so are thinner than the lines."""
     regions: bool = False
     """This tells the line finder that the lines of the main text, and only those, are marked as body."""
+    bodies: Mapping[str, Sequence[Sequence[float]]] = field(default_factory=dict)
+    """For the line finder, this gives boxes round the main text by page name, and leaves out the other pages.
+
+    A box is a left, top, right and bottom in percent of the page. The level lines in it are the body.
+    """
 
 
 @dataclass(frozen=True)

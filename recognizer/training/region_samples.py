@@ -91,7 +91,7 @@ def _with_facing_sliver(page: MappedPage, rng: Generator) -> MappedPage:
     """Return an opening cut down to one page and a strip of the other, which then does not belong to it."""
     assert page.fold is not None
     fold = round(page.fold * _STORED_SIDE)
-    reach = round(_STORED_SIDE * rng.uniform(0.05, 0.22))
+    reach = round(_STORED_SIDE * rng.uniform(0.04, 0.25))
     labels = page.labels.copy()
     if rng.random() < 0.5:
         labels[:, 2 * fold :] = _FOREIGN

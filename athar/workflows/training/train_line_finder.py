@@ -1,5 +1,7 @@
 """This module trains the line finder. It needs the `train` extra, which installs torch."""
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -27,10 +29,21 @@ _SYNTHETIC_HANDS = 160
 _REAL_HAND_WEIGHT = 7
 
 
+def _region_by_boxes(band: Band, boxes: Sequence[Sequence[float]], page: Pixels) -> Region:
+    """Return the body for a level line whose centre is in one of the boxes, and otherwise the margin."""
+    x, y = 100 * band.centre / page.shape[::-1]
+    is_inside = any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in boxes)
+    is_level = abs(math.cos(band.angle)) > 0.93
+    return Region.BODY if is_inside and is_level else Region.MARGIN
+
+
 def _real_pages(line_set: LineSet, strips: dict[str, list[Pixels]], report: Report) -> RealPages:
     """Return the set's pages, and add the images of its long, upright lines to `strips` under their documents."""
     pages = []
     for pixels, page, document in marked_pages(line_set, report):
+        boxes = line_set.bodies.get(page.page.name)
+        if line_set.bodies and not boxes:
+            continue
         scale = min(1, STORED_SIDE / max(pixels.shape))
         bands = []
         regions = []
@@ -39,11 +52,13 @@ def _real_pages(line_set: LineSet, strips: dict[str, list[Pixels]], report: Repo
             if not line.polygon:
                 continue
             band = Band.within(line.polygon, line.baseline)
+            if line_set.tight:
+                band = band.widened_to(line.polygon)
             is_upright = line_set.upright or (line_set.regions and line.region is Region.BODY)
             if is_upright and band.length > 5 * band.thickness:
                 strips.setdefault(document, []).append(strip_of(pixels, line.polygon, band.angle))
             bands.append(band.transformed(np.eye(2, 3) * scale))
-            regions.append(line.region)
+            regions.append(_region_by_boxes(band, boxes, pixels) if boxes else line.region)
         small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         pages.append(MarkedPage(small, bands, line_set.upright, line_set.complete, regions))
     if not any(page.bands for page in pages):
