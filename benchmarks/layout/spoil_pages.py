@@ -21,7 +21,7 @@ NOTICES = (
     "جميع الحقوق محفوظة لدار الكتب والوثائق",
     "صورت هذه النسخة في مركز المخطوطات ولا يجوز نشرها إلا بإذن",
 )
-PALE_INKS = ((215, 70, 50), (200, 60, 90), (190, 50, 40), (230, 90, 60), (60, 110, 190), (50, 150, 100))
+PALE_INKS = ((215, 70, 50), (200, 60, 90), (190, 50, 40), (230, 90, 60))
 
 
 @dataclass(frozen=True)
@@ -188,7 +188,7 @@ def perspective(page: Original, rng: Generator) -> Spoilt:
 
 
 def faded_ink(page: Original, rng: Generator) -> Spoilt:
-    """Write a stretch of most lines in a pale colour, which is usually red. The paper keeps its grain."""
+    """Write a stretch of most lines in a pale red. The paper keeps its grain."""
     chosen = np.zeros_like(page.grey)
     for outline in page.outlines:
         left, _, right, _ = bounds(outline)

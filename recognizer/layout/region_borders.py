@@ -25,7 +25,7 @@ _COST_OF_CHANGE = 2.0
 # A cut moves to the least ink within this many thicknesses.
 _CUT_REACH = 0.5
 # A short line among the main text is a gloss between its lines if it has less than this share of their thickness.
-_INTERLINEAR = 0.7
+_INTERLINEAR = 0.75
 # What is not the manuscript's is dropped if it is shorter than this many thicknesses, as the words of a seal are.
 _SCRAP = 5.0
 
@@ -99,19 +99,29 @@ def _parts(band: Band, maps: PageMaps) -> list[tuple[Band, Region]]:
     return parts
 
 
-def _is_interlinear(band: Band, body: Sequence[Band]) -> bool:
-    """Say whether a line is small and short beside a longer line of the main text that it nearly touches."""
-    larger = [other for other in body if band.thickness < _INTERLINEAR * other.thickness]
-    longer = [other for other in larger if band.length < 0.6 * other.length]
-    return any(other.distance_to(band.centre) < 1.2 * other.thickness for other in longer)
+def _interlinear(body: Sequence[Band]) -> list[Band]:
+    """Return the lines that are much smaller than the main text, and squeezed against a longer line of it."""
+    longer_half = sorted(body, key=lambda band: -band.length)[: len(body) // 2 + 1]
+    usual = np.median([band.thickness for band in longer_half])
+    found = []
+    for band in body:
+        if band.thickness < _INTERLINEAR * usual:
+            longer = [other for other in longer_half if band.length < 0.6 * other.length]
+            if any(other.distance_to(band.centre) < 0.9 * usual for other in longer):
+                found.append(band)
+    return found
 
 
 def divide_by_region(bands: Sequence[Band], maps: PageMaps) -> dict[Band, Region]:
     """Return the lines of a page, each cut where its region ends, with their regions."""
+    parts = [part for band in bands for part in _parts(band, maps)]
+    if all(region is Region.OTHER for _, region in parts):
+        # A notice or a facing page is only told apart beside the manuscript's own writing.
+        return dict.fromkeys(bands, Region.MARGIN)
     regions = {}
-    for band in bands:
-        for part, region in _parts(band, maps):
-            if region is not Region.OTHER or part.length > _SCRAP * part.thickness:
-                regions[part] = region
+    for part, region in parts:
+        if region is not Region.OTHER or part.length > _SCRAP * part.thickness:
+            regions[part] = region
     body = [band for band, region in regions.items() if region is Region.BODY]
-    return regions | {band: Region.MARGIN for band in body if _is_interlinear(band, body)}
+    glosses = _interlinear(body) if body else []
+    return regions | dict.fromkeys(glosses, Region.MARGIN)

@@ -60,15 +60,18 @@ def test_a_positive_on_dark_paper_and_black_cloth_with_a_white_caption_is_not_in
     assert not is_negative(pixels)
 
 
-@pytest.mark.parametrize(
-    ("paper", "ink"), [(PAPER, PALE_RED), (PAPER, (175, 185, 170)), ((185, 205, 225), (180, 172, 190))]
-)
-def test_pale_coloured_words_become_nearly_as_dark_as_the_others(paper, ink):
+@pytest.mark.parametrize(("paper", "ink"), [(PAPER, PALE_RED), ((185, 205, 225), (180, 172, 190))])
+def test_faded_red_words_become_nearly_as_dark_as_the_others(paper, ink):
     pixels = written(paper, ink)
     strokes = (pixels == ink).all(2)
     grey = grey_for_reading(pixels)
     assert np.median(grey[strokes]) < 80 < 150 < np.median(plain_grey(pixels)[strokes])
     assert np.array_equal(grey[:, :190], plain_grey(pixels)[:, :190])
+
+
+def test_blue_writing_that_shows_through_the_leaf_is_not_darkened():
+    pixels = written(PAPER, (175, 185, 170))
+    assert np.array_equal(grey_for_reading(pixels), plain_grey(pixels))
 
 
 def test_stains_ruling_and_overlines_are_not_darkened():

@@ -15,6 +15,23 @@ from recognizer.layout.reading_order import LineBlock, ManuscriptLayout
 from recognizer.layout.survey import FoundLine, Survey
 from recognizer.reading import Reading
 
+# A find outside the running text is taken for a stain or a worm hole if its reading is this short and this unsure.
+_MOST_CHARACTERS_OF_STAIN = 5
+_MOST_CONFIDENCE_OF_STAIN = 0.3
+# What is not the manuscript's is kept only if it can be read, as a notice can and a book's dirty edge cannot.
+_LEAST_CONFIDENCE_OF_OTHER = 0.6
+
+
+def _is_stain(reading: Reading, region: Region) -> bool:
+    if region is Region.OTHER:
+        return reading.confidence < _LEAST_CONFIDENCE_OF_OTHER
+    is_short = len(reading.visual) <= _MOST_CHARACTERS_OF_STAIN
+    return region is not Region.BODY and is_short and reading.confidence < _MOST_CONFIDENCE_OF_STAIN
+
+
+def _without_stains(block: LineBlock, readings: Mapping[Band, Reading]) -> LineBlock:
+    return replace(block, bands=[band for band in block.bands if not _is_stain(readings[band], block.region)])
+
 
 def _bands_of(blocks: Sequence[LineBlock]) -> list[Band]:
     return [band for block in blocks for band in block.bands]
@@ -53,7 +70,7 @@ class FoundPage:
         read: Callable[[Line], Reading],
         already_read: Mapping[Points, Reading],
     ) -> list[LineRecord]:
-        """Return the page's lines in reading order, each with its reading. Print keeps only the lines that have text.
+        """Return the page's lines in reading order, each with its reading. Finds that are not writing are left out.
 
         The lines are first read in the order that their shapes suggest. If the text then speaks for another order,
         only the lines that this cuts or joins differently are read again.
@@ -78,4 +95,6 @@ class FoundPage:
             texts = {band: reading.visual for band, reading in by_band.items()}
             sections = layout.sections(down, texts)
             blocks = [replace(block, bands=[band for band in block.bands if texts[band]]) for block in sections]
+        else:
+            blocks = [_without_stains(block, by_band) for block in blocks]
         return [LineRecord(line, readings[line.polygon]) for line in self.lines(blocks)]

@@ -1,8 +1,9 @@
-"""This module darkens pale coloured writing, such as faded red, in the grey image that is read.
+"""This module darkens faded red writing in the grey image that is read.
 
 A line's contrast is set by its darkest ink, so pale words beside dark ones would pass for grain. Colour only says where
 such words are. Their strokes come from the grey image, because files store colour at a lower resolution. Stains are
-yellow or brown, and overlines and vowel signs stand close to dark ink, so all those stay as they are.
+yellow or brown, and overlines and vowel signs stand close to dark ink, so all those stay as they are. Pale blue or
+purple stays too, because it is usually the writing on the other side of the leaf.
 
 A "loss" is the share of the paper's light that a pixel lacks, from 0 to 255.
 """
@@ -22,7 +23,7 @@ _SURROUNDINGS = (15, 15)
 _FAINTEST_INK = 7
 # The darkest stroke of a word has at least this loss. Ink that shows through from the other side of the leaf has less.
 _FAINTEST_WORD = 14
-# Coloured ink lets one channel through: its loss there is less than this share of its greatest loss.
+# Red ink lets red light through: its loss there is less than this share of its loss in green.
 _MOST_LOSS_IN_OWN_COLOUR = 0.65
 # Ink is pale if its loss is less than this share of the dark ink's.
 _PALE_SHARE = 0.5
@@ -44,15 +45,14 @@ def _loss(pixels: Pixels, paper: Pixels) -> Pixels:
     return cv2.divide(cv2.subtract(paper, pixels), paper, scale=255)
 
 
-def _is_coloured(losses: Pixels) -> Pixels:
-    """Say for each pixel of RGB losses whether its ink is red, green, blue or purple."""
+def _is_red(losses: Pixels) -> Pixels:
+    """Say for each pixel of RGB losses whether its ink is red."""
     red, green, blue = cv2.split(losses)
-    most = cv2.max(cv2.max(red, green), blue)
-    least = cv2.min(cv2.min(red, green), blue)
-    is_vivid = least < np.float32(_MOST_LOSS_IN_OWN_COLOUR) * most
+    is_vivid = red < np.float32(_MOST_LOSS_IN_OWN_COLOUR) * green
+    is_purple = blue < red
     # Red takes about as much green light as blue, and a stain takes much more blue.
     is_yellow_or_brown = cv2.subtract(blue, green) > np.float32(0.6) * cv2.subtract(green, red)
-    return np.asarray(is_vivid & ~is_yellow_or_brown)
+    return np.asarray(is_vivid & ~is_purple & ~is_yellow_or_brown)
 
 
 def _without_rules(mask: Pixels) -> Pixels:
@@ -63,7 +63,7 @@ def _without_rules(mask: Pixels) -> Pixels:
 
 
 def _gains(colour: Pixels, loss: Pixels, dark_loss: int, grain: int) -> Floats | None:
-    """Return the factor by which to raise each pixel's loss, or None if the page has no pale coloured words."""
+    """Return the factor by which to raise each pixel's loss, or None if the page has no faded red words."""
     is_dark = (loss > _PALE_SHARE * dark_loss).astype(np.uint8)
     is_clear_of_dark_ink = cv2.dilate(is_dark, np.ones((3, 3), np.uint8)) == 0
     is_far_from_dark_ink = cv2.dilate(is_dark, np.ones((5, 5), np.uint8)) == 0
@@ -75,12 +75,12 @@ def _gains(colour: Pixels, loss: Pixels, dark_loss: int, grain: int) -> Floats |
     pale_ink = cv2.subtract(pale_ink, is_overexposed)
     losses = cv2.subtract(_loss(colour, paper), np.full_like(colour, grain // 2))
     losses = cv2.bitwise_and(losses, losses, mask=pale_ink)
-    coloured_ink = pale_ink * _is_coloured(cv2.blur(losses.astype(np.uint16) * 16, _WORD_WINDOW))
+    red_ink = pale_ink * _is_red(cv2.blur(losses.astype(np.uint16) * 16, _WORD_WINDOW))
     # An overline or a vowel sign has more dark ink around it than ink of its own kind.
-    cover = cv2.blur(coloured_ink * np.uint8(255), _SURROUNDINGS)
+    cover = cv2.blur(red_ink * np.uint8(255), _SURROUNDINGS)
     dark_cover = cv2.blur(is_dark * np.uint8(255), _SURROUNDINGS)
     in_words = (cover > 255 * _LEAST_COVER) & (cover > dark_cover)
-    word_loss = cv2.dilate(loss * coloured_ink * in_words, np.ones(_WORD_WINDOW, np.uint8))
+    word_loss = cv2.dilate(loss * red_ink * in_words, np.ones(_WORD_WINDOW, np.uint8))
     is_pale_word = (word_loss > _FAINTEST_WORD + grain // 2) & (word_loss < _LEGIBLE_SHARE * dark_loss)
     is_raised = is_pale_word & is_clear_of_dark_ink
     if not is_raised.any():
@@ -105,8 +105,8 @@ def _darkened(grey: Pixels, paper: Pixels, gains: Floats, dark_loss: int) -> Pix
     return cv2.min(grey, cv2.max(cv2.subtract(grey, added), dark_ink))
 
 
-def with_pale_ink_darkened(grey: Pixels, colour: Image.Image) -> Pixels:
-    """Return the grey image with its pale coloured words as dark as its other ink. `colour` is the same in RGB."""
+def with_faded_red_darkened(grey: Pixels, colour: Image.Image) -> Pixels:
+    """Return the grey image with its faded red words as dark as its other ink. `colour` is the same in RGB."""
     height, width = grey.shape
     reduction = max(1.0, (grey.size / _SAMPLE_PIXELS) ** 0.5)
     sample_size = (max(1, round(width / reduction)), max(1, round(height / reduction)))
