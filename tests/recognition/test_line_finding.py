@@ -5,6 +5,7 @@ import math
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from PIL import Image
 from samples import lines_of
 
 from athar.domain import Region
+from athar.errors import InputError
 from athar.formats.images.decode_and_encode_pages import read_image
 from athar.workflows.demo import demo_text
 from athar.workflows.importing import import_pages
@@ -138,6 +140,15 @@ def test_the_finder_learns_from_real_and_synthetic_pages(demo_pages, tmp_path, m
     model = train_line_finder.train(recipe, tmp_path / "finder", losses := Losses(), device="cpu")
     assert losses[-1] < 0.8 * losses[0]
     assert LineFinder(model).run(np.zeros((32, 32), np.float32)).shape == (9, 8, 8)
+
+    for_regions = replace(recipe, finds_regions=True, schedule=replace(recipe.schedule, batch=4))
+    with pytest.raises(InputError, match="--base"):
+        train_line_finder.train(for_regions, tmp_path / "regions", Report(), device="cpu")
+    (tmp_path / "shipped").write_bytes(layout_model().to_bytes())
+    model = train_line_finder.train(for_regions, tmp_path / "regions", losses := Losses(), base=tmp_path / "shipped")
+    assert losses[-1] < 0.8 * losses[0]
+    assert np.array_equal(model.line_weights["outputs.0.weight"], layout_model().line_weights["outputs.0.weight"])
+    assert len(LineFinder(model).survey(read_image(demo_pages / "1v.jpg")).bands) >= len(TRUTH[1])
 
 
 @pytest.mark.parametrize(("name", "least"), [("manuscripts/dev", 94), ("layout/dev", 65)])
