@@ -58,10 +58,16 @@ class LayoutEdit:
 
     @cached_property
     def moved_to_another_region(self) -> set[str]:
-        """Return the ids of the lines whose region the edit changed."""
+        """Return the ids of the lines whose region the edit changed, and of the new ones that it put in a drawn one."""
         earlier = {place.line_id: (place.region, place.block) for place in self.earlier}
-        later = {place.line_id: (place.region, place.block) for place in self.later}
-        return {line_id for line_id in earlier.keys() & later.keys() if earlier[line_id] != later[line_id]}
+        drawn = self.changed_outlines
+        moved = set()
+        for place in self.later:
+            origin_id = place.parents[0] if place.parents else place.line_id
+            has_moved = earlier.get(origin_id) != (place.region, place.block)
+            if has_moved and (place.line_id in earlier or place.block in drawn):
+                moved.add(place.line_id)
+        return moved
 
     @property
     def reorders(self) -> bool:

@@ -12,7 +12,7 @@ from athar.domain.join_decision_logs import derived_id
 from athar.domain.layout_log_and_turns import LayoutEdit, turned
 from athar.domain.lines import Line, LineRecord
 from athar.domain.merging.page_copy_with_history import PageCopy
-from athar.domain.merging.region_merge import merged_outlines
+from athar.domain.merging.region_merge import merged_outlines, with_drawn_regions_together, with_merged_types
 from recognizer.geometry import same_ink
 
 Change = tuple[datetime, str] | tuple[()]
@@ -70,8 +70,11 @@ class PageMerge:
         self.overruled: list[Line] = []
         """Both copies changed these lines, and the earlier change gave way."""
         self.groups = [self._chosen(*pair) for pair in self._same_ink()]
-        self.lines = _with_unique_names(self._ordered())
         self.outlines = merged_outlines(*self._copies, self.turns)
+        typed = with_merged_types(self._ordered(), self._copies, self.outlines)
+        self.lines = _with_unique_names(with_drawn_regions_together(typed, self._copies, self.outlines))
+        self.has_overruled_type = any(map(_overrules_type, self.groups))
+        """Both copies moved some line to another region, and the two regions differ in type."""
 
     def _by_last_change(self, counts: Callable[[LayoutEdit], bool]) -> tuple[PageCopy, PageCopy]:
         """Return both copies, starting with the one that last made such an edit."""
@@ -194,15 +197,25 @@ def _outline_changes(group: Group) -> tuple[Change, Change]:
     return _last_change(group.winner, group.loser, counts), _last_change(group.loser, group.winner, counts)
 
 
-def _in_chosen_region(group: Group) -> list[Line]:
-    """Return the group's lines, in the region that was chosen last."""
+def _region_changes(group: Group) -> tuple[Change, Change]:
+    """Return when the winner and the loser last moved the group's lines to another region."""
     line_ids = _recent_lines(group)
 
     def counts(edit: LayoutEdit) -> bool:
         return not line_ids.isdisjoint(edit.moved_to_another_region)
 
-    winner, loser = group.winner, group.loser
-    if group.replaced and _last_change(loser, winner, counts) > _last_change(winner, loser, counts):
+    return _last_change(group.winner, group.loser, counts), _last_change(group.loser, group.winner, counts)
+
+
+def _overrules_type(group: Group) -> bool:
+    kinds = {record.line.region for record in (*group.kept, *group.replaced)}
+    return len(kinds) > 1 and all(_region_changes(group))
+
+
+def _in_chosen_region(group: Group) -> list[Line]:
+    """Return the group's lines, in the region that was chosen last."""
+    of_winner, of_loser = _region_changes(group)
+    if group.replaced and of_loser > of_winner:
         chosen = group.replaced[0].line
         return [replace(line, region=chosen.region, block=chosen.block) for line in group.lines]
     return group.lines

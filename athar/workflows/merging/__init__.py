@@ -226,6 +226,10 @@ class _Merge:
                     "Both copies changed the outlines of {0} on page {1}. The later change stands.", names, page.name
                 )
             )
+        if merged.has_overruled_type:
+            self._report.warn(
+                Message("Both copies changed the regions of lines on page {0}. The later change stands.", page.name)
+            )
         return merged.lines != self._our_side.layout(page_id) or set(merged.outlines) != set(ours.outlines)
 
     def _merge_page(self, page_id: str) -> bool:
