@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,10 @@ from athar.domain.regions.stored_outlines import Outlines, RegionOutline
 from recognizer.calibration import Calibration
 from recognizer.ctc.decoding import Alternative
 from recognizer.direction import Direction
+from recognizer.geometry import Points
+
+_LINES_KEPT_DECODED = 600
+"""A page is loaded several times for each change of layout, and decoding its lines is most of that work."""
 
 
 def _stored(
@@ -81,17 +85,23 @@ def _outlines(stored: str) -> Outlines:
     return tuple(outlines)
 
 
+@lru_cache(maxsize=_LINES_KEPT_DECODED * 2)
+def _points(stored: bytes) -> Points:
+    return tuple(map(tuple, np.frombuffer(stored, "<i4").reshape(-1, 2).tolist()))
+
+
+@lru_cache(maxsize=_LINES_KEPT_DECODED)
+def _alternatives(stored: bytes) -> tuple[Alternative, ...]:
+    return tuple(Alternative(*option) for option in json.loads(zlib.decompress(stored)))
+
+
 _OUTLINES = _stored(Text, _dumped_outlines, _outlines)
 _MARK = _stored(Text, lambda mark: json.dumps(asdict(mark), ensure_ascii=False), _mark)
-_POINTS = _stored(
-    LargeBinary,
-    lambda points: np.array(points, "<i4").tobytes(),
-    lambda data: tuple(map(tuple, np.frombuffer(data, "<i4").reshape(-1, 2).tolist())),
-)
+_POINTS = _stored(LargeBinary, lambda points: np.array(points, "<i4").tobytes(), _points)
 _ALTERNATIVES = _stored(
     LargeBinary,
     lambda options: zlib.compress(json.dumps([(o.text, o.score) for o in options], ensure_ascii=False).encode()),
-    lambda data: tuple(Alternative(*option) for option in json.loads(zlib.decompress(data))),
+    _alternatives,
 )
 _PROPOSAL = _stored(Text, lambda proposal: json.dumps(asdict(proposal), ensure_ascii=False), _proposal)
 _CALIBRATION = _stored(

@@ -9,7 +9,8 @@ from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from athar.domain import LineRecord, Page
-from athar.store import changes, recognition_runs, records
+from athar.domain.regions.page_regions import in_stored_region
+from athar.store import changes, page_outlines, recognition_runs, records
 from athar.store.database import Connection
 from athar.workflows.inputs.page_input import LoadedPage, PageInput
 from athar.workflows.lines.column_habits import column_habits
@@ -123,7 +124,8 @@ def read_input(item: PageInput, reader: AnyPageReader, report: Report | None = N
     if loaded.record.lines:
         lines = _read_outlined(reader, pixels, loaded.record.lines)
     else:
-        lines = _find_lines(reader, pixels, item.name, report)
+        found = _find_lines(reader, pixels, item.name, report)
+        lines = tuple(replace(each, line=in_stored_region(each.line, loaded.record.outlines)) for each in found)
     return replace(loaded, record=replace(loaded.record, lines=lines), pixels=None)
 
 
@@ -196,8 +198,9 @@ def _store_found(connection: Connection, page: Page, found: Sequence[LineRecord]
     if stored.searched or stored.page.turns != page.turns or records.tallies(connection, page.id):
         return False
     changes.put_page(connection, replace(stored, searched=True))
+    outlines = page_outlines.outlines_of(connection, page.id)
     for position, record in enumerate(found):
-        changes.add_line(connection, page.id, record.line, position)
+        changes.add_line(connection, page.id, in_stored_region(record.line, outlines), position)
     return True
 
 

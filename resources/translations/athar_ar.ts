@@ -943,6 +943,10 @@
         <translation>تقسيم الأسطر</translation>
     </message>
     <message>
+        <source>Reading lines</source>
+        <translation>قراءة الأسطر</translation>
+    </message>
+    <message>
         <source>Finding lines</source>
         <translation>كشف الأسطر</translation>
     </message>
@@ -3592,12 +3596,20 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>المطلوب مسار، والمعطى {0}.</translation>
     </message>
     <message>
+        <source>A region&apos;s outline must not cross itself.</source>
+        <translation>لا يجوز أن تتقاطع أضلاع المنطقة.</translation>
+    </message>
+    <message>
         <source>Another witness has the siglum {0}.</source>
         <translation>الرمز {0} مستعمل لنسخة أخرى.</translation>
     </message>
     <message>
         <source>Athar found too little to learn from safely, so the model stays as it is. It can learn from lines that you approve.</source>
         <translation>لم يجد «أثر» ما يكفي لتدريب مأمون، فبقي النموذج كما هو. ويمكن تدريبه على الأسطر التي تعتمدها.</translation>
+    </message>
+    <message>
+        <source>Both copies changed the regions of lines on page {0}. The later change stands.</source>
+        <translation>غيّرت أنت وزميلك مناطق بعض الأسطر في الصفحة {0}، وأُخذ بالتغيير الأحدث.</translation>
     </message>
     <message>
         <source>Checking the layout</source>

@@ -175,6 +175,10 @@ def test_the_window_flags_a_page_goes_to_it_and_follows_changes(window, qtbot, p
     qtbot.waitUntil(overlay.card.isVisible, timeout=30_000)
     assert screen.project_state.page.name == "2r" and window.opened.show_layout.isChecked()
     assert overlay.reasons.text() == "Some writing is in no line." and overlay.outlines.shapes
+    fitted = overlay.outlines.grab().toImage()
+    assert overlay.outlines.grab().toImage() == fitted
+    screen.page.view.zoom(1.25)
+    assert overlay.outlines.grab().toImage() != fitted
     press("Ctrl+Shift+J")
     assert not overlay.card.isVisible() and not is_flagged_in_list() and flagged(project) == []
     press("Ctrl+Shift+J")

@@ -2,8 +2,10 @@
 
 import contextlib
 import shutil
+import time
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from driving import press, settle
 from hypothesis import given, settings
@@ -16,22 +18,27 @@ from samples import editor, lines_of
 
 from athar.domain import Line, LineRecord, Page, PageRecord, Region, Status
 from athar.domain.regions.page_regions import page_regions
+from athar.domain.regions.stored_outlines import RegionOutline
 from athar.errors import InputError, ProjectError
 from athar.formats.layout_xml import page_xml
 from athar.gui.pages.page_image_loader import polygon
 from athar.workflows.importing import import_pages
+from athar.workflows.inputs.list_pages import page_inputs
+from athar.workflows.layout import band_of
 from athar.workflows.layout.order_lines import order_by_columns
 from athar.workflows.layout.planned_layout import PlannedLayout
 from athar.workflows.layout.set_line_types import set_line_types
+from athar.workflows.merging import merge
 from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.installed import naskh_font
 from athar.workflows.models.project_models import project_model
 from athar.workflows.project import Project
-from athar.workflows.recognition import recognise
+from athar.workflows.recognition import read_input, recognise
 from athar.workflows.report import Report
 from athar.workflows.review import Review
 from recognizer.direction import Direction
-from recognizer.geometry import box
+from recognizer.geometry import bounds, box
+from recognizer.layout.line_band import Band
 from recognizer.synthesis.render_type import TypeRenderer
 from recognizer.synthesis.shape_text_to_outlines import Font
 
@@ -208,6 +215,84 @@ def test_finding_the_page_again_leaves_a_drawn_region_and_bad_shapes_are_refused
         editor(columns).draw_region(box(2000, 10, 2400, 300), Region.BODY)
     with pytest.raises(InputError, match="neither crosses"):
         editor(columns).cut((20, 500), (20, 600))
+    with pytest.raises(InputError, match="cross itself"):
+        editor(columns).draw_region(((100, 80), (900, 400), (900, 80), (100, 400)), Region.BODY)
+
+
+def test_a_stroke_shortens_a_line_that_only_reaches_into_the_gutter_and_still_orders_the_columns(columns):
+    edit = editor(columns)
+    edit.cut(*GUTTER)
+    edit.order_by_rows([record.line.id for record in lines_of(columns)])
+    left = lines_of(columns)[1]
+    band = band_of(left)
+    edit.reshape(left.line.id, Band(np.linspace(band.spine[0], (575, band.spine[-1][1]), 5), band.thickness))
+    edit.cut((485, 60), (485, 420))
+    assert texts(columns) == [*RIGHT, *LEFT]
+    assert bounds(lines_of(columns)[4].line.polygon)[2] < 490
+
+
+def test_the_commands_for_one_line_take_their_released_arguments_and_return_an_id(columns):
+    first, second, *_ = (record.line.id for record in lines_of(columns))
+    edit = editor(columns, reader=lambda: pytest.fail("No line is new, so no model is needed."))
+    assert edit.reorder(line_id=first, position=1) == first
+    assert edit.set_region(line_id=second, region=Region.MARGIN) == second
+    assert [record.line.id for record in lines_of(columns)][::3] == [first, second]
+    drawn = editor(columns).draw((400, 575), (180, 575))
+    assert edit.delete(line_id=drawn) == second
+
+
+def test_keys_act_on_all_that_is_selected_and_on_nothing_else(qtbot, window, screen, columns):
+    editor(columns).reorder(lines_of(columns)[0].line.id, 1)
+    empty = editor(columns).draw_region(box(600, 500, 900, 650), Region.MARGIN)
+    screen.project_state.refresh()
+    before = lines_of(columns)
+    press("Ctrl+T")
+    screen.lines.selection.select_region(empty)
+    press("V", "C", "F")
+    assert lines_of(columns) == before
+    press("Escape", "Shift+Down", "F")
+    settle(qtbot, window)
+    assert [old.line != new.line for old, new in zip(before, lines_of(columns), strict=True)].count(True) == 2
+
+
+def test_a_region_drawn_after_a_colleague_s_change_keeps_its_lines_in_a_merge(columns, tmp_path):
+    editor(columns).cut(*GUTTER)
+    columns.save_copy(tmp_path / "Theirs.athar")
+    with Project(tmp_path / "Theirs.athar") as theirs:
+        editor(columns).order_by_rows([record.line.id for record in lines_of(columns)])
+        # Changes are timed to the second.
+        time.sleep(1)
+        name = editor(theirs).draw_region(box(40, 240, 490, 420), Region.FOOTNOTES)
+        merge(columns, theirs.path, report := Report())
+    assert (regions(columns)[-1].name, regions(columns)[-1].kind) == (name, Region.FOOTNOTES)
+    assert [record.text for record in regions(columns)[-1].lines] == LEFT[2:]
+    assert texts(columns)[:4] == VERSES[:4]
+    assert any("changed the regions" in warning for warning in report.warnings)
+
+
+def test_a_merge_keeps_one_copy_s_type_and_the_other_s_shape_of_a_region(columns, tmp_path):
+    name = editor(columns).draw_region(box(150, 530, 440, 630), Region.MARGIN)
+    columns.save_copy(tmp_path / "Theirs.athar")
+    larger = box(60, 312, 980, 630)
+    with Project(tmp_path / "Theirs.athar") as theirs:
+        editor(columns).retype_region(name, Region.FOOTNOTES)
+        editor(theirs).reshape_region(name, larger)
+        merge(columns, theirs.path)
+    region = regions(columns)[-1]
+    assert (region.kind, region.stored.polygon, len(region.lines)) == (Region.FOOTNOTES, larger, 2)
+
+
+def test_lines_found_on_first_reading_join_the_regions_of_a_file_that_has_no_lines(empty, read_across, tmp_path):
+    shutil.copy(read_across.parent / "p.png", tmp_path)
+    outlines = (RegionOutline("notes", Region.FOOTNOTES, box(40, 70, 960, 410), "footnote"),)
+    (tmp_path / "p.xml").write_bytes(page_xml.write(PageRecord(Page("p", 1000, 700, None), (), outlines), "p.png", ""))
+    import_pages(empty, [tmp_path / "p.xml"], Report())
+    recognise(empty, Report())
+    with page_inputs([tmp_path / "p.xml"], Report()) as (item,):
+        loose = read_input(item, PageReader(project_model(empty)))
+    for record in (empty.record("p"), loose.record):
+        notes = next(region for region in page_regions(record) if region.stored)
+        assert (notes.kind, len(notes.lines) >= 4) == (Region.FOOTNOTES, True)
 
 
 def test_no_run_of_changes_loses_a_word_and_undo_and_redo_retrace_it(columns):
@@ -226,11 +311,11 @@ def test_no_run_of_changes_loses_a_word_and_undo_and_redo_retrace_it(columns):
         "cut": lambda ids: edit.cut(*GUTTER),
         "rows": edit.order_by_rows,
         "columns": edit.order_by_columns,
-        "margin": lambda ids: edit.set_region(ids, Region.MARGIN),
-        "body": lambda ids: edit.set_region(ids, Region.BODY),
+        "margin": lambda ids: edit.retype_lines(ids, Region.MARGIN),
+        "body": lambda ids: edit.retype_lines(ids, Region.BODY),
         "later": lambda ids: edit.step(ids, later=True),
         "merge": lambda ids: edit.merge(ids[0], ids[-1]),
-        "delete": edit.delete,
+        "delete": edit.delete_lines,
     }
 
     @settings(max_examples=6)

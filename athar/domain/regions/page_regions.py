@@ -110,8 +110,9 @@ def page_regions(record: PageRecord) -> list[PageRegion]:
             left, top, right, bottom = bounds([point for line in lines for point in line.polygon])
             is_near = (boxes[:, :2] < (right, bottom)).all(1) & (boxes[:, 2:] > (left, top)).all(1)
             near = [outlined[index] for index in np.flatnonzero(is_near)]
-            avoided = tuple(line.polygon for line in near if line.id not in own_ids)
+            avoided = tuple(sorted(line.polygon for line in near if line.id not in own_ids))
             size = (record.page.width, record.page.height)
-            polygon = outline_around(tuple(line.polygon for line in lines), avoided, size)
+            # The shapes are sorted so that the outline is still known after a change of reading order.
+            polygon = outline_around(tuple(sorted(line.polygon for line in lines)), avoided, size)
         regions.append(replace(region, polygon=polygon))
     return regions

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from recognizer.array_types import Floats
-from recognizer.geometry import Points, rounded
+from recognizer.geometry import Point, Points, rounded
 from recognizer.layout.line_band import Band
 
 
@@ -16,6 +16,10 @@ class _LineHandle(IntEnum):
     RIGHT = 1
     TOP = 2
     BOTTOM = 3
+
+
+_WITHIN_REACH = 8
+"""The mouse takes hold of what is nearer than this many pixels of the screen."""
 
 
 def line_handles(band: Band) -> Floats:
@@ -39,7 +43,7 @@ def dragged_line(band: Band, handle: int | None, by: Floats) -> Band:
     return Band(band.spine + down * growth / 2 * outward, band.thickness + growth)
 
 
-def nearest_edge(polygon: Points, place: Floats) -> tuple[int, float]:
+def _nearest_edge(polygon: Points, place: Floats) -> tuple[int, float]:
     """Return the index of the corner at which the nearest edge to a point begins, and that edge's distance."""
     corners = np.array(polygon, float)
     edges = np.roll(corners, -1, axis=0) - corners
@@ -62,3 +66,15 @@ def dragged_edge(polygon: Points, edge: int, by: Floats) -> Points:
     normal = np.subtract(*corners[ends])[::-1] * (-1, 1)
     corners[ends] += normal * (by @ normal) / max(normal @ normal, 1)
     return rounded(corners)
+
+
+def point_in_reach(points: Floats | Points, place: Point, scale: float) -> int | None:
+    """Return the index of the point that is nearest to a place, if the mouse can take hold of it at this zoom."""
+    screen_distances = np.hypot(*np.subtract(points, place).T) * scale
+    return int(screen_distances.argmin()) if screen_distances.min() < _WITHIN_REACH else None
+
+
+def edge_in_reach(outline: Points, place: Point, scale: float) -> int | None:
+    """Return the index of the edge that is nearest to a place, if the mouse can take hold of it at this zoom."""
+    edge, distance = _nearest_edge(outline, np.array(place))
+    return edge if distance * scale < _WITHIN_REACH else None

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from athar.domain import LineRecord, Page
-from recognizer.array_types import Floats, Pixels
+from recognizer.array_types import Pixels
 from recognizer.direction import Direction
 from recognizer.geometry import Points, axes
 
@@ -21,7 +21,7 @@ _INK_CONTRAST = 60
 
 
 @lru_cache(maxsize=2048)
-def line_ends(outline: Points, angle: float, direction: Direction) -> tuple[Floats, Floats]:
+def line_ends(outline: Points, angle: float, direction: Direction) -> tuple[QPointF, QPointF]:
     """Return the points at which a line at this angle begins and ends. This is much quicker than fitting a band."""
     line_axes = axes(angle)
     corners = np.array(outline) @ line_axes.T
@@ -31,7 +31,7 @@ def line_ends(outline: Points, angle: float, direction: Direction) -> tuple[Floa
     for extreme in (along.min(), along.max()):
         heights = across[np.abs(along - extreme) <= reach]
         ends.append(np.array([extreme, (heights.min() + heights.max()) / 2]) @ line_axes)
-    left, right = ends
+    left, right = (QPointF(x, y) for x, y in ends)
     return (right, left) if direction is Direction.RTL else (left, right)
 
 
@@ -41,15 +41,16 @@ class FreeRoom:
     def __init__(self, page: Page, lines: Iterable[LineRecord], grey: Pixels | None) -> None:
         self._scale = _LONGEST_SIDE / max(page.width, page.height)
         size = (round(page.width * self._scale) + 1, round(page.height * self._scale) + 1)
-        self._writing = np.zeros(size[::-1], np.uint8)
+        self._lines = np.zeros(size[::-1], np.uint8)
+        for record in lines:
+            if record.line.polygon:
+                corners = np.rint(np.multiply(record.line.polygon, self._scale)).astype(np.int32)
+                cv2.fillPoly(self._lines, [corners], (1,))
+        self._writing = self._lines.copy()
         if grey is not None:
             small = cv2.resize(grey, size, interpolation=cv2.INTER_LINEAR)
             contrast = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
             self._writing[contrast > _INK_CONTRAST] = 1
-        for record in lines:
-            if record.line.polygon:
-                corners = np.rint(np.multiply(record.line.polygon, self._scale)).astype(np.int32)
-                cv2.fillPoly(self._writing, [corners], (1,))
         self._writing = np.pad(self._writing, _BORDER)
         self._labels = np.zeros_like(self._writing)
 
@@ -57,18 +58,28 @@ class FreeRoom:
         """Make the room of all labels free again."""
         self._labels[:] = 0
 
-    def take(self, centres: Iterable[Floats], width: float, height: float, shown: QRectF) -> QRectF | None:
+    def _is_on_line(self, point: QPointF) -> bool:
+        """Say whether a point lies in a line. On a crowded page this quick test rules out most places."""
+        row = int(point.y() * self._scale)
+        column = int(point.x() * self._scale)
+        rows, columns = self._lines.shape
+        return 0 <= row < rows and 0 <= column < columns and bool(self._lines[row, column])
+
+    def take(self, centres: Iterable[QPointF], width: float, height: float, shown: QRectF) -> QRectF | None:
         """Take the first free box of this size that is around one of these points and within `shown`, if any is."""
-        for x, y in centres:
-            box = QRectF(x - width / 2, y - height / 2, width, height)
-            sides = (box.left(), box.top(), box.right(), box.bottom())
-            left, top, right, bottom = (round(side * self._scale) + _BORDER for side in sides)
+        for centre in centres:
+            if self._is_on_line(centre):
+                continue
+            x = centre.x() - width / 2
+            y = centre.y() - height / 2
+            left, top, right, bottom = (round(side * self._scale) + _BORDER for side in (x, y, x + width, y + height))
+            box = QRectF(x, y, width, height)
             if min(left, top) < 0 or not shown.contains(box):
                 continue
             place = np.s_[top:bottom, left:right]
             writing = self._writing[place]
             # A few specks, or the corner of an outline, hide nothing.
-            if np.count_nonzero(writing) <= 0.06 * writing.size and not self._labels[place].any():
+            if np.count_nonzero(writing) <= 0.06 * writing.size and not np.count_nonzero(self._labels[place]):
                 self._labels[place] = 1
                 return box
         return None

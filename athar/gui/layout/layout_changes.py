@@ -1,12 +1,12 @@
 """This module makes the layout editor's changes to the shown page, the slow ones in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from athar.domain import Page, Region
+from athar.domain import LineRecord, Page, Region
 from athar.gui.jobs.background_threads import Lane
 from athar.gui.layout.selection import Selection
 from athar.gui.pages.page_image_loader import PageImageLoader
@@ -35,10 +35,9 @@ class LayoutChanges(QObject):
         self._readers: dict[tuple[str | None, frozenset[str]], PageReader] = {}
         self._is_busy = False
 
-    def _reader(self) -> PageReader:
-        """Return a reader for new lines. If the project chooses a model for each page, it has this page's model."""
+    def _reader(self, lines: Sequence[LineRecord]) -> PageReader:
+        """Return a reader for new lines. If the project chooses a model for each page, it has these lines' model."""
         project = self._project_state.project
-        lines = self._project_state.lines
         key = (project.setting("model"), frozenset(record.reading.model for record in lines if record.reading))
         if key not in self._readers:
             self._readers = {key: reader_for_page(project, lines)}
@@ -48,7 +47,8 @@ class LayoutChanges(QObject):
         """Return a function that makes an editor for this page, whichever one is shown by the time it is called."""
         state = self._project_state
         pixels = self._image_loader.picture.grey if self._image_loader.picture else None
-        return partial(LayoutEditor, state.review, state.pages[state.page_index], pixels, self._reader())
+        make_reader = partial(self._reader, tuple(state.lines))
+        return partial(LayoutEditor, state.review, state.pages[state.page_index], pixels, make_reader)
 
     def _refuses_while_busy(self) -> bool:
         if self._is_busy:
@@ -57,13 +57,20 @@ class LayoutChanges(QObject):
 
     def make(self, change: Callable[[LayoutEditor], object]) -> None:
         """Make a quick change, and go to the line whose id it returns, if it returns one."""
+        state = self._project_state
+
+        def write(make_editor: Callable[[], LayoutEditor], page: Page, current: LineRecord | None) -> object:
+            result = change(make_editor())
+            # With a line to go to, only this page is loaded again. A turn changes the list of pages too.
+            if current and not result and state.project.page(page.id).turns == page.turns:
+                return current.line.id
+            return result
 
         def rearrange() -> None:
-            make_editor = self._editor_maker()
-            self._project_state.rearrange(lambda: change(make_editor()))
+            state.rearrange(partial(write, self._editor_maker(), state.pages[state.page_index], state.line))
 
         if not self._refuses_while_busy():
-            self._project_state.attempt(rearrange)
+            state.attempt(rearrange)
             self.asked.emit()
 
     def _start(self, title: str, change: Callable[[LayoutEditor], Result], show: Callable[[Result], object]) -> None:
@@ -92,6 +99,10 @@ class LayoutChanges(QObject):
     def cut(self, start: Point, end: Point) -> None:
         """Cut the lines that a stroke crosses, and select those on its second side."""
         self._start(self.tr("Cutting lines"), lambda editor: editor.cut(start, end), self._selection.select)
+
+    def flip_lines(self, line_ids: list[str]) -> None:
+        """Read several lines the other way up, and keep them selected."""
+        self._start(self.tr("Reading lines"), lambda editor: editor.flip_lines(line_ids), self._selection.select)
 
     def draw_region(self, polygon: Points, kind: Region) -> None:
         """Add a region with its lines, and select it."""

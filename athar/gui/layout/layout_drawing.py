@@ -1,21 +1,21 @@
 """This module draws a page's regions, lines and reading order over its image, and keeps off the writing."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from athar.domain import Region
 from athar.domain.regions.page_regions import PageRegion
 from athar.gui.layout.label_places import FreeRoom, line_ends
 from athar.gui.layout.selection import Selection
+from athar.gui.pages.overlay_picture import OverlayPicture
 from athar.gui.pages.page_image_loader import PageImageLoader, polygon
 from athar.gui.pages.page_view import PageView, outline_pen
 from athar.gui.project.project_state import ProjectState
-from recognizer.array_types import Floats
 from recognizer.geometry import bounds
 
 # Each kind of region has a colour and a pattern of dashes and gaps.
@@ -53,16 +53,33 @@ class _ShownLine:
     number: int
     region: PageRegion
     shape: QPolygonF
-    beginning: Floats
-    end: Floats
-    outward: Floats
-    """This unit vector points away from the line at its beginning."""
+    beginning: QPointF
+    end: QPointF
+
+    @property
+    def outward(self) -> QPointF:
+        """Return the unit vector that points away from the line at its beginning."""
+        backward = self.beginning - self.end
+        return backward / max(math.hypot(backward.x(), backward.y()), 1)
+
+
+def _kinds(lines: Mapping[str, _ShownLine]) -> dict[str, Region]:
+    return {line_id: line.region.kind for line_id, line in lines.items()}
 
 
 def _crosses_writing(line: _ShownLine, following: _ShownLine) -> bool:
     """Say whether the way from one line's beginning to the next one's runs along the lines, and not down their edge."""
     step = following.beginning - line.beginning
-    return bool(abs(step @ line.outward) > 0.6 * np.hypot(*step))
+    return abs(QPointF.dotProduct(step, line.outward)) > 0.6 * math.hypot(step.x(), step.y())
+
+
+def _beside(line: _ShownLine, width: float, height: float, scale: float) -> Iterator[QPointF]:
+    """Yield places for a line's number: before its beginning, and then behind its end."""
+    outward = line.outward
+    clearance = (abs(outward.x()) * width + abs(outward.y()) * height) / 2
+    for tip, direction in ((line.beginning, outward), (line.end, -outward)):
+        for gap in (4, 1, 9):
+            yield tip + direction * (clearance + gap / scale)
 
 
 @dataclass(frozen=True)
@@ -76,7 +93,7 @@ class Label:
 
 
 class LayoutDrawing:
-    """This class paints the layout. All but the selection is kept as a picture until the page or the view changes."""
+    """This class paints the layout. All but the selection is kept as pictures until the page or the view changes."""
 
     def __init__(
         self,
@@ -99,8 +116,8 @@ class LayoutDrawing:
         self._room_has_ink = False
         self.labels: list[Label] = []
         self._scale_of_labels = 0.0
-        self._picture = QPixmap()
-        self._view_of_picture: object = None
+        self._line_picture = OverlayPicture(view, self._paint_lines)
+        self._order_picture = OverlayPicture(view, self._paint_regions_and_order)
 
     def _take_in_page(self) -> None:
         """Measure the page's lines again if they have changed, or if the page's image has come."""
@@ -109,15 +126,20 @@ class LayoutDrawing:
         if page is None or (self._regions is self._selection.regions and self._room_has_ink == bool(picture)):
             return
         self._regions = self._selection.regions
+        earlier = self._lines
         self._lines = {}
         in_order = ((region, record) for region in self._regions for record in region.lines)
         for number, (region, record) in enumerate(in_order, 1):
-            if record.line.polygon:
-                beginning, end = line_ends(record.line.polygon, record.angles[0], record.direction)
-                outward = (beginning - end) / max(float(np.hypot(*(beginning - end))), 1)
-                shape = polygon(record.line.polygon)
-                self._lines[record.line.id] = _ShownLine(number, region, shape, beginning, end, outward)
-        self._room = FreeRoom(page, self._project_state.lines, picture.grey if picture else None)
+            line = record.line
+            if line.polygon:
+                beginning, end = line_ends(line.polygon, record.angles[0], record.direction)
+                # A line's outline never changes.
+                shape = earlier[line.id].shape if line.id in earlier else polygon(line.polygon)
+                self._lines[line.id] = _ShownLine(number, region, shape, beginning, end)
+        if _kinds(self._lines) != _kinds(earlier):
+            self._line_picture.forget()
+        if not self._lines or self._lines.keys() != earlier.keys() or self._room_has_ink != bool(picture):
+            self._room = FreeRoom(page, self._project_state.lines, picture.grey if picture else None)
         self._room_has_ink = bool(picture)
         self._scale_of_labels = 0.0
 
@@ -130,16 +152,13 @@ class LayoutDrawing:
         room.forget_labels()
         self.labels = []
         self._scale_of_labels = scale
-        self._view_of_picture = None
+        self._order_picture.forget()
         height = (_FONT_PIXELS - 1) / scale
         reachable = self._view.sceneRect() | self._view.mapToScene(self._view.viewport().rect()).boundingRect()
         # The running text has the first choice of room.
         for line in sorted(self._lines.values(), key=lambda line: line.region.kind is not Region.BODY):
             width = (metrics.horizontalAdvance(str(line.number)) + 1) / scale
-            clearance = np.abs(line.outward) @ (width, height) / 2
-            steps = [line.outward * (clearance + gap / scale) for gap in (4, 1, 9)]
-            centres = [line.beginning + step for step in steps] + [line.end - step for step in steps]
-            box = room.take(centres, width, height, reachable)
+            box = room.take(_beside(line, width, height, scale), width, height, reachable)
             if box:
                 self.labels.append(Label(str(line.number), box, line.region, names_region=False))
         for region in self._regions or ():
@@ -152,12 +171,14 @@ class LayoutDrawing:
                 if box:
                     self.labels.append(Label(text, box, region, names_region=True))
 
-    def _paint_layout(self, painter: QPainter, shown: QRectF) -> None:
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+    def _paint_lines(self, painter: QPainter, shown: QRectF) -> None:
+        pens = {kind: outline_pen(_colour(kind, 110), 1) for kind in Region}
         for line in self._lines.values():
             if shown.intersects(line.shape.boundingRect()):
-                painter.setPen(outline_pen(_colour(line.region.kind, 110), 1))
+                painter.setPen(pens[line.region.kind])
                 painter.drawPolygon(line.shape)
+
+    def _paint_regions_and_order(self, painter: QPainter, shown: QRectF) -> None:
         for region in self._regions or ():
             painter.setPen(_region_pen(region.kind, 1.5 if region.kind is Region.BODY else 1))
             painter.drawPolygon(polygon(region.polygon))
@@ -165,14 +186,15 @@ class LayoutDrawing:
             is_in_body = line.region.kind is Region.BODY and following.region.kind is Region.BODY
             if is_in_body or (line.region is following.region and not _crosses_writing(line, following)):
                 self._paint_step(painter, line, following)
+        self._paint_labels(painter)
 
     def _paint_step(self, painter: QPainter, line: _ShownLine, following: _ShownLine) -> None:
         """Draw the way from one line's beginning to the next one's. It is faint where it crosses the writing."""
         painter.setPen(outline_pen(QColor(217, 72, 15, 110 if _crosses_writing(line, following) else 230), 1))
-        painter.drawLine(QLineF(*line.beginning.tolist(), *following.beginning.tolist()))
+        painter.drawLine(line.beginning, following.beginning)
         radius = 1.5 / self._scale_of_labels
         for end in (line, following):
-            painter.drawEllipse(QPointF(*end.beginning.tolist()), radius, radius)
+            painter.drawEllipse(end.beginning, radius, radius)
 
     def _paint_labels(self, painter: QPainter) -> None:
         to_screen = painter.transform()
@@ -186,32 +208,17 @@ class LayoutDrawing:
             painter.setPen(_colour(label.region.kind))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.text)
 
-    def _update_picture(self) -> None:
+    def _update(self) -> None:
         self._take_in_page()
-        to_screen = self._view.viewportTransform()
-        if self._scale_of_labels != to_screen.m11():
-            self._place_labels(to_screen.m11())
-        viewport = self._view.viewport()
-        ratio = viewport.devicePixelRatioF()
-        if self._view_of_picture == (to_screen, viewport.size(), ratio):
-            return
-        self._view_of_picture = (to_screen, viewport.size(), ratio)
-        self._picture = QPixmap(viewport.size() * ratio)
-        self._picture.setDevicePixelRatio(ratio)
-        self._picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(self._picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setTransform(to_screen)
-            self._paint_layout(painter, self._view.mapToScene(viewport.rect()).boundingRect())
-            self._paint_labels(painter)
+        scale = self._view.viewportTransform().m11()
+        if self._scale_of_labels != scale:
+            self._place_labels(scale)
 
     def paint(self, painter: QPainter) -> None:
         """Draw the layout, and then the selection with the ways that lead to the current line and on from it."""
-        self._update_picture()
-        painter.save()
-        painter.resetTransform()
-        painter.drawPixmap(0, 0, self._picture)
-        painter.restore()
+        self._update()
+        self._line_picture.paint(painter)
+        self._order_picture.paint(painter)
         selected = [self._lines[line_id] for line_id in self._selection.line_ids if line_id in self._lines]
         for line in selected:
             painter.setPen(outline_pen(_colour(line.region.kind), 2 if len(selected) == 1 else 1))
@@ -228,21 +235,21 @@ class LayoutDrawing:
 
     def lines_touching(self, area: QRectF) -> list[str]:
         """Return the ids of the lines that lie at least partly in a rectangle of the page."""
-        self._update_picture()
+        self._update()
         return [line_id for line_id, line in self._lines.items() if line.shape.intersects(QPolygonF(area))]
 
     def region_labelled_at(self, point: QPointF) -> PageRegion | None:
         """Return the region whose label is at this point of the page."""
-        self._update_picture()
+        self._update()
         return next((label.region for label in self.labels if label.names_region and label.box.contains(point)), None)
 
 
-def _around(region: PageRegion, width: float, height: float) -> Iterator[Floats]:
+def _around(region: PageRegion, width: float, height: float) -> Iterator[QPointF]:
     """Yield places for a region's label: above its top, below its bottom, and then beside those."""
     left, _, right, _ = bounds(region.polygon)
-    top = np.array(min(region.polygon, key=lambda point: point[1]), float)
-    bottom = np.array(max(region.polygon, key=lambda point: point[1]), float)
+    top_x, top = min(region.polygon, key=lambda point: point[1])
+    bottom_x, bottom = max(region.polygon, key=lambda point: point[1])
     middle = (left + right) / 2
-    for x, y in (top - (0, 0.6 * height), bottom + np.array((0, 0.6 * height))):
+    for x, y in ((top_x, top - 0.6 * height), (bottom_x, bottom + 0.6 * height)):
         for place in (middle, x, x - width / 2, x + width / 2):
-            yield np.array([place, y])
+            yield QPointF(place, y)

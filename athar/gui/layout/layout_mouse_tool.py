@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from athar.domain import Region
@@ -14,21 +14,17 @@ from athar.domain.regions.page_regions import PageRegion
 from athar.gui.layout import drag_handles
 from athar.gui.layout.layout_changes import LayoutChanges
 from athar.gui.layout.layout_drawing import LayoutDrawing
+from athar.gui.layout.select_with_mouse import MouseSelector
 from athar.gui.layout.selection import Selection
 from athar.gui.pages.page_image_loader import polygon
 from athar.gui.pages.page_view import PageView, outline_pen
 from athar.gui.project.project_state import ProjectState
 from athar.workflows.layout import band_of
-from recognizer.array_types import Floats
 from recognizer.geometry import Point, Points, bounds, box, rounded
 
 # These distances are in screen pixels.
 _HANDLE_RADIUS = 5
 _CORNER_RADIUS = 3
-_WITHIN_REACH = 8
-
-_CONTROL = Qt.KeyboardModifier.ControlModifier
-_SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 class Mode(Enum):
@@ -79,6 +75,7 @@ class LayoutTool:
         self._selection = selection
         self._drawing = drawing
         self._changes = changes
+        self._selector = MouseSelector(project_state, view, selection, drawing)
         self.mode = Mode.SELECT
         self.kind_to_draw = Region.BODY
         self._clicked: list[Point] = []
@@ -95,13 +92,9 @@ class LayoutTool:
         self._view.viewport().update()
         return had_begun
 
-    def _nearest_in_reach(self, points: Floats | Points, place: Point) -> int | None:
-        screen_distances = np.hypot(*np.subtract(points, place).T) * self._view.transform().m11()
-        return int(screen_distances.argmin()) if screen_distances.min() < _WITHIN_REACH else None
-
-    def _edge_in_reach(self, outline: Points, place: Point) -> int | None:
-        edge, distance = drag_handles.nearest_edge(outline, np.array(place))
-        return edge if distance * self._view.transform().m11() < _WITHIN_REACH else None
+    @property
+    def _scale(self) -> float:
+        return self._view.transform().m11()
 
     def _drag_of_region(self, start: Point) -> _Drag | None:
         """Return the drag of the selected region's corner or edge at this point, if there is one."""
@@ -109,8 +102,8 @@ class LayoutTool:
         if region is None or not region.polygon:
             return None
         outline = _editable_outline(region)
-        corner = self._nearest_in_reach(outline, start)
-        edge = self._edge_in_reach(outline, start)
+        corner = drag_handles.point_in_reach(outline, start, self._scale)
+        edge = drag_handles.edge_in_reach(outline, start, self._scale)
         if edge is None:
             return None
 
@@ -127,7 +120,7 @@ class LayoutTool:
         if not (record and record.line.polygon and self._selection.is_one_line):
             return None
         band = band_of(record)
-        handle = self._nearest_in_reach(drag_handles.line_handles(band), start)
+        handle = drag_handles.point_in_reach(drag_handles.line_handles(band), start, self._scale)
         if handle is None and self._view.line_at(QPointF(*start)) != self._project_state.line_index:
             return None
         dragged = partial(drag_handles.dragged_line, band, handle)
@@ -141,16 +134,11 @@ class LayoutTool:
 
         return _Drag(lambda end: rounded(dragged(np.subtract(end, start)).ring()), finish)
 
-    def _select_in_rectangle(self, start: Point, end: Point) -> None:
-        touched = self._drawing.lines_touching(QRectF(QPointF(*start), QPointF(*end)).normalized())
-        kept = self._selection.line_ids if self._modifiers & (_CONTROL | _SHIFT) else []
-        self._selection.select([*kept, *touched])
-
     def _drag_from(self, start: Point) -> _Drag | None:
         rectangle = partial(_rectangle, start)
         if self.mode is Mode.SELECT:
             of_shape = None if self._modifiers else self._drag_of_region(start) or self._drag_of_line(start)
-            return of_shape or _Drag(rectangle, partial(self._select_in_rectangle, start))
+            return of_shape or _Drag(rectangle, partial(self._selector.drag, self._modifiers, start))
         if self.mode is Mode.SPLIT:
             return _Drag(lambda end: (start, end), partial(self._changes.cut, start))
         if self.mode is Mode.DRAW and not self._clicked:
@@ -193,44 +181,31 @@ class LayoutTool:
 
     def _click(self, point: QPointF) -> None:
         place = _whole_pixels(point)
-        current = self._project_state.line
-        under = self._view.line_at(point)
         if self.mode is Mode.SELECT:
-            self._click_to_select(point, under)
+            self._selector.click(self._modifiers, place)
         elif self.mode is Mode.DRAW and self._clicked:
             self._draw_line(self._clicked.pop(), place)
-        elif self._clicked and self._nearest_in_reach((self._clicked[0], self._clicked[-1]), place) is not None:
+        elif self._is_at_first_or_last_corner(place):
             self.close_polygon()
         elif self.mode in (Mode.DRAW, Mode.REGION):
             self._clicked.append(place)
-        elif under is not None:
-            clicked_id = self._project_state.lines[under].line.id
-            if self.mode is Mode.SPLIT:
-                self._changes.make(lambda editor: editor.split(clicked_id, place))
-            elif current and clicked_id != current.line.id:
-                self._changes.make(lambda editor: editor.merge(current.line.id, clicked_id))
-
-    def _region_outlined_at(self, place: Point) -> PageRegion | None:
-        outlined = (region for region in self._selection.regions if region.polygon)
-        return next((region for region in outlined if self._edge_in_reach(region.polygon, place) is not None), None)
-
-    def _click_to_select(self, point: QPointF, under: int | None) -> None:
-        selection = self._selection
-        region = self._drawing.region_labelled_at(point)
-        if region is None and under is None:
-            region = self._region_outlined_at(_whole_pixels(point))
-        if region and self._modifiers & (_CONTROL | _SHIFT):
-            selection.select([*selection.line_ids, *(record.line.id for record in region.lines)])
-        elif region:
-            selection.select_region(region.name)
-        elif under is None:
-            selection.select(selection.line_ids if self._modifiers else ())
-        elif self._modifiers & _CONTROL:
-            selection.toggle(under)
-        elif self._modifiers & _SHIFT:
-            selection.extend_to(under)
         else:
-            selection.select([self._project_state.lines[under].line.id])
+            self._split_or_merge(place)
+
+    def _is_at_first_or_last_corner(self, place: Point) -> bool:
+        ends = (*self._clicked[:1], *self._clicked[-1:])
+        return bool(ends) and drag_handles.point_in_reach(ends, place, self._scale) is not None
+
+    def _split_or_merge(self, place: Point) -> None:
+        current = self._project_state.line
+        under = self._view.line_at(QPointF(*place))
+        if current is None or under is None:
+            return
+        clicked_id = self._project_state.lines[under].line.id
+        if self.mode is Mode.SPLIT:
+            self._changes.make(lambda editor: editor.split(clicked_id, place))
+        elif clicked_id != current.line.id:
+            self._changes.make(lambda editor: editor.merge(current.line.id, clicked_id))
 
     def _paint_handles(self, painter: QPainter) -> None:
         region = self._selection.region

@@ -1,4 +1,4 @@
-"""This module has the layout editor's commands, and the toolbar that shows them above the page."""
+"""This module has the layout editor's keys and menu entries, and its toolbar above the page."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,14 +14,12 @@ from athar.gui.layout.layout_changes import LayoutChanges
 from athar.gui.layout.layout_drawing import LayoutDrawing
 from athar.gui.layout.layout_mouse_tool import LayoutTool, Mode
 from athar.gui.layout.selection import Selection
+from athar.gui.layout.selection_commands import SelectionCommands
 from athar.gui.pages.page_image_loader import PageImageLoader
 from athar.gui.pages.page_view import PageView
 from athar.gui.project.project_state import ProjectState
 from athar.gui.widgets.elided_label import ElidedLabel
 from athar.workflows.layout import LayoutEditor
-
-LinesChange = Callable[[LayoutEditor, list[str]], object]
-"""This is a function that changes the lines with these ids."""
 
 
 class LayoutBar(QWidget):
@@ -42,6 +40,7 @@ class LayoutBar(QWidget):
         self.selection = Selection(project_state, self)
         self.drawing = LayoutDrawing(project_state, self.selection, view, image_loader, self._type_names)
         self._changes = LayoutChanges(project_state, image_loader, self.selection, self)
+        self._commands = SelectionCommands(project_state, self.selection, self._changes)
         self._tool = LayoutTool(project_state, view, self.selection, self.drawing, self._changes)
         self._hint = ElidedLabel("muted")
         self._type_box = QComboBox()
@@ -74,8 +73,8 @@ class LayoutBar(QWidget):
         }
         for each in self._modes.values():
             each.setCheckable(True)
-        flip = self._with_button("rotate-cw-square", self.tr("&Flip"), self._flip, "F")
-        delete = self._with_button("trash-2", self.tr("De&lete"), self._delete, "Delete")
+        flip = self._with_button("rotate-cw-square", self.tr("&Flip"), self._commands.flip, "F")
+        delete = self._with_button("trash-2", self.tr("De&lete"), self._commands.delete, "Delete")
         return [*self._modes.values(), flip, delete]
 
     def _make_type_actions(self) -> list[QAction]:
@@ -89,21 +88,15 @@ class LayoutBar(QWidget):
         return types
 
     def _make_order_actions(self) -> list[QAction]:
-        def on_lines(change: LinesChange) -> Callable[[], None]:
-            return partial(self._change_lines, change)
-
-        def move_last() -> None:
-            self._change_lines(partial(LayoutEditor.reorder, position=len(self._project_state.lines)))
-
-        earlier = on_lines(partial(LayoutEditor.step, later=False))
-        later = on_lines(partial(LayoutEditor.step, later=True))
-        by_columns = partial(self._order, LayoutEditor.order_by_columns)
-        by_rows = partial(self._order, LayoutEditor.order_by_rows)
+        earlier = partial(self._commands.step, later=False)
+        later = partial(self._commands.step, later=True)
+        by_columns = partial(self._commands.order, LayoutEditor.order_by_columns)
+        by_rows = partial(self._commands.order, LayoutEditor.order_by_rows)
         return [
             self._with_button("arrow-up", self.tr("&Earlier"), earlier, "Ctrl+Up"),
             self._with_button("arrow-down", self.tr("L&ater"), later, "Ctrl+Down"),
-            action(self, self.tr("&First"), on_lines(partial(LayoutEditor.reorder, position=0)), "Ctrl+Home"),
-            action(self, self.tr("&Last"), move_last, "Ctrl+End"),
+            action(self, self.tr("&First"), self._commands.move_first, "Ctrl+Home"),
+            action(self, self.tr("&Last"), self._commands.move_last, "Ctrl+End"),
             self._with_button("columns-2", self.tr("Read by &columns"), by_columns, "C"),
             self._with_button("rows-2", self.tr("Read across, as &verse"), by_rows, "V"),
         ]
@@ -233,37 +226,9 @@ class LayoutBar(QWidget):
         self._hint.setText(self._hint_text())
         self._view.viewport().update()
 
-    def _change_lines(self, change: LinesChange) -> None:
-        line_ids = self.selection.line_ids
-        if line_ids:
-            self._changes.make(lambda editor: change(editor, line_ids))
-
-    def _order(self, change: LinesChange) -> None:
-        """Order the selected lines or, if only one is selected, all the running text."""
-        line_ids = self.selection.line_ids
-        if len(line_ids) < 2:
-            line_ids = [record.line.id for record in self._project_state.lines if record.line.region is Region.BODY]
-        self._changes.make(lambda editor: change(editor, line_ids))
-
-    def _flip(self) -> None:
-        record = self._project_state.line
-        if record:
-            self._changes.make(lambda editor: editor.flip(record.line.id))
-
     def _set_type(self, kind: Region) -> None:
-        region = self.selection.region
         if self._tool.mode is Mode.REGION:
             self._tool.kind_to_draw = kind
             self._show_selection()
-        elif region:
-            self._changes.make(lambda editor: editor.retype_region(region.name, kind))
         else:
-            self._change_lines(partial(LayoutEditor.set_region, region=kind))
-
-    def _delete(self) -> None:
-        """Remove the selected region's own outline if it has one, and otherwise the selected lines."""
-        region = self.selection.region
-        if region and region.stored:
-            self._changes.make(lambda editor: editor.remove_region(region.name))
-        else:
-            self._change_lines(LayoutEditor.delete)
+            self._commands.set_type(kind)

@@ -1,7 +1,7 @@
 """This module shows the doubts about a page's layout over the page, and has the commands that deal with them."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QFrame, QGraphicsView, QGridLayout, QStyle, QWidget
 
 from athar.domain import Page
@@ -9,11 +9,16 @@ from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, small_button, tool_button
 from athar.gui.icons import IconLabel
 from athar.gui.pages.layout_checker import LayoutChecker, reasons_of
+from athar.gui.pages.overlay_picture import OverlayPicture
 from athar.gui.pages.page_image_loader import polygon
+from athar.gui.pages.page_view import outline_pen
 from athar.gui.project.project_state import ProjectState
+from recognizer.geometry import Points
 
 _CARD_WIDTH = 520
 _CARD_MARGIN = 6
+_MOST_BOLD_OUTLINES = 12
+"""More outlines than this are drawn thinly, since bold ones would hide the writing and are slow to draw."""
 
 
 class _Outlines(QWidget):
@@ -21,20 +26,32 @@ class _Outlines(QWidget):
 
     def __init__(self, view: QGraphicsView) -> None:
         super().__init__(view)
-        self._view = view
+        self._picture = OverlayPicture(view, self._draw)
+        self._outlines: list[Points] = []
         self.shapes: list[QPolygonF] = []
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def set_outlines(self, outlines: list[Points]) -> None:
+        if outlines != self._outlines:
+            self._outlines = outlines
+            self.shapes = [polygon(outline) for outline in outlines]
+            self._picture.forget()
+            self.update()
+
+    def _draw(self, painter: QPainter, shown: QRectF) -> None:
+        shapes = [shape for shape in self.shapes if shown.intersects(shape.boundingRect())]
         # The light theme's colours are used, because paper is light in either theme.
-        halo = QPen(QColor(theme.LIGHT.base), 4)
-        dashes = QPen(QColor(theme.LIGHT.illegible), 2, Qt.PenStyle.DashLine)
+        width = 2 if len(shapes) <= _MOST_BOLD_OUTLINES else 1
+        halo = outline_pen(QColor(theme.LIGHT.base), 4 if width > 1 else 1)
+        dashes = outline_pen(QColor(theme.LIGHT.illegible), width, Qt.PenStyle.DashLine)
+        for pen in (halo, dashes):
+            painter.setPen(pen)
+            for shape in shapes:
+                painter.drawPolygon(shape)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for shape in self.shapes:
-                for pen in (halo, dashes):
-                    painter.setPen(pen)
-                    painter.drawPolygon(self._view.mapFromScene(shape))
+            self._picture.paint(painter)
 
 
 class LayoutDoubtsOverlay(QObject):
@@ -99,10 +116,9 @@ class LayoutDoubtsOverlay(QObject):
             self.outlines.hide()
             return
         self.reasons.setText(" ".join(reasons_of(check)))
-        self.outlines.shapes = [polygon(outline) for doubt in check.doubts for outline in doubt.outlines]
+        self.outlines.set_outlines([outline for doubt in check.doubts for outline in doubt.outlines])
         self._place()
         self.outlines.show()
-        self.outlines.update()
         self.card.setVisible(self._project_state.page != self._dismissed_page)
 
     def _place(self) -> None:

@@ -13,7 +13,7 @@ from athar.workflows.layout.new_lines import THINNEST, LineMaker
 from athar.workflows.layout.order_lines import put_in_columns
 from athar.workflows.layout.planned_layout import PlannedLayout, ids_of
 from athar.workflows.layout.trim_cut_ends import trimmed, writing_along
-from recognizer.array_types import Floats, Pixels
+from recognizer.array_types import Floats
 from recognizer.direction import Direction
 from recognizer.geometry import Point, Points
 from recognizer.layout.line_band import Band
@@ -23,34 +23,45 @@ _SHORTEST_PIECE = 0.7
 """A line is not cut where that would leave a piece of fewer thicknesses than this, which would hold no word."""
 
 
-def _pieces(pixels: Pixels, band: Band, path: Points) -> list[Band]:
-    """Return the pieces into which a path divides a band, from left to right."""
+def _pieces(maker: LineMaker, record: LineRecord, path: Points) -> list[LineRecord]:
+    """Return the pieces into which a path divides a line, in its direction, or none if it does not divide it.
+
+    A piece of blank paper is left out, so a line that only reached into the gutter is shortened.
+    """
+    band = band_of(record)
     shortest = _SHORTEST_PIECE * band.thickness
     cuts = [0.0]
     for distance in crossings(band, path):
         if cuts[-1] + shortest < distance < band.length - shortest:
             cuts.append(distance)
     if len(cuts) == 1:
-        return [band]
-    writing = writing_along(pixels, band)
-    stretches = [trimmed(band, start, end, writing) for start, end in pairwise([*cuts, band.length])]
-    return [Band(band.at(np.linspace(start, end, 7)), band.thickness) for start, end in stretches]
+        return []
+    writing = writing_along(maker.pixels, band)
+    pieces = []
+    written = []
+    for start, end in pairwise([*cuts, band.length]):
+        spine = band.at(np.linspace(*trimmed(band, start, end, writing), 7))
+        piece = maker.read_band(Band(spine, band.thickness), record.line)
+        pieces.append(piece)
+        # The reader may make out writing that is too faint to measure, but it also takes a rule for a letter.
+        if np.any((writing >= start) & (writing <= end)) or len(piece.text) > 1:
+            written.append(piece)
+    kept = written or pieces
+    return kept[::-1] if record.direction is Direction.RTL else kept
 
 
 def cut_along(plan: PlannedLayout, maker: LineMaker, path: Points, lines: Sequence[LineRecord]) -> list[LineRecord]:
-    """Divide those of these lines that a path crosses, and return the new lines."""
+    """Cut those of these lines that a path crosses, and return the pieces of those that have become several."""
     made = []
     for record in lines:
         if not record.line.polygon or band_of(record).thickness < THINNEST:
             continue
-        bands = _pieces(maker.pixels, band_of(record), path)
-        if len(bands) == 1:
-            continue
-        first, *others = bands[::-1] if record.direction is Direction.RTL else bands
-        pieces = [maker.read_band(first, record.line)]
-        pieces += [maker.read_band(band, replace(record.line, name=plan.free_name())) for band in others]
-        plan.substitute([record.line.id], pieces)
-        made += pieces
+        pieces = _pieces(maker, record, path)
+        pieces[1:] = [replace(piece, line=replace(piece.line, name=plan.free_name())) for piece in pieces[1:]]
+        if pieces:
+            plan.substitute([record.line.id], pieces)
+        if len(pieces) > 1:
+            made += pieces
     return made
 
 
@@ -93,7 +104,7 @@ def cut_with_stroke(plan: PlannedLayout, maker: LineMaker, start: Point, end: Po
         normal *= np.sign(normal @ onward)
         for record in lines:
             sides[bool((band_of(record).centre - ends[0]) @ normal > 0)].append(record)
-    if not all(sides) and not pieces:
+    if not all(sides) and not plan.parents:
         raise InputError(Message("That stroke neither crosses a line nor runs between two columns."))
     if len(lines) > 2:
         put_in_columns(plan, sides)

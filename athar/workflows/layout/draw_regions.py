@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain
 
+import numpy as np
+
 from athar.domain import LineRecord, Region
 from athar.domain.regions.outline_around_lines import encloses, holds
 from athar.domain.regions.page_regions import page_regions
@@ -21,8 +23,22 @@ from recognizer.layout.blocks import blocks
 from recognizer.messages import Message
 
 
-def _checked(polygon: Points, plan: PlannedLayout) -> Points:
+def _crosses_itself(polygon: Points) -> bool:
+    """Say whether two edges of a polygon cross. Edges that only touch do not."""
+    starts = np.reshape(polygon, (-1, 2)).astype(float)
+    ends = np.roll(starts, -1, axis=0)
+    normals = (ends - starts)[:, ::-1] * (1, -1)
+    offsets = (normals * starts).sum(1, keepdims=True)
+    # This says, for each pair of edges, whether the second one's ends lie on different sides of the first.
+    straddles = (normals @ starts.T - offsets) * (normals @ ends.T - offsets) < 0
+    return bool((straddles & straddles.T).any())
+
+
+def _checked(polygon: Points, plan: PlannedLayout, earlier: Points = ()) -> Points:
+    """Return a usable outline, clipped to the page. It may cross itself only if the earlier outline did so too."""
     clipped = on_page(polygon, plan.page)
+    if _crosses_itself(clipped) and not _crosses_itself(earlier):
+        raise InputError(Message("A region's outline must not cross itself."))
     if area(clipped) < (2 * THINNEST) ** 2:
         raise InputError(Message("That region is too small, or off the page."))
     return clipped
@@ -70,10 +86,10 @@ def draw_region(plan: PlannedLayout, maker: LineMaker, polygon: Points, kind: Re
 
 def reshape_region(plan: PlannedLayout, maker: LineMaker, name: str, polygon: Points) -> str:
     """Give a region another outline, and return its name. Only the lines at the edges that have moved are changed."""
-    polygon = _checked(polygon, plan)
     region = plan.region(name)
     shown = next(each.polygon for each in page_regions(plan.present) if each.name == name)
     earlier = region.polygon or shown
+    polygon = _checked(polygon, plan, earlier)
     outline = region.stored or RegionOutline(new_region_name(), region.kind, (), PAGE_TYPES[region.kind])
     plan.outlines[outline.name] = replace(outline, polygon=polygon, drawn=True)
     if outline.element != TEXT_REGION:

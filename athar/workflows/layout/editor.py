@@ -42,7 +42,8 @@ class LayoutEditor:
         review: Names the project and the reviewer.
         page: The page to edit.
         pixels: The page's grey image, if the caller has loaded it already.
-        reader: The reader for new lines. The default uses the project's model.
+        reader: The reader for new lines, or a function that makes it if it is needed. The default has the
+            project's model.
 
     Raises:
         InputError: The page is not one of the project's.
@@ -55,7 +56,11 @@ class LayoutEditor:
     """
 
     def __init__(
-        self, review: Review, page: Page, pixels: Pixels | None = None, reader: PageReader | None = None
+        self,
+        review: Review,
+        page: Page,
+        pixels: Pixels | None = None,
+        reader: PageReader | Callable[[], PageReader] | None = None,
     ) -> None:
         self._review = review
         self._project = review.project
@@ -76,6 +81,8 @@ class LayoutEditor:
 
     @cached_property
     def _reader(self) -> PageReader:
+        if callable(self._given_reader):
+            return self._given_reader()
         return self._given_reader or reader_for_page(self._project, self._record.lines)
 
     @property
@@ -96,7 +103,9 @@ class LayoutEditor:
             return
         reviewer = self._review.reviewer
         edit = LayoutEdit(kind, reviewer, (), (), turns, earlier_outlines=present.outlines, later_outlines=outlines)
-        model = self._reader.model
+        # Loading a model is slow, and only new lines need one.
+        has_new_lines = not set(ids_of(plan.lines)) <= set(ids_of(present.lines))
+        model = self._reader.model if has_new_lines else None
         with self._project.database.writing() as connection:
             if records.stored_pages(connection, present.page.id)[0].page.turns != present.page.turns:
                 raise StaleDecisionError(Message("This page has been turned meanwhile; look at it again."))
@@ -134,6 +143,12 @@ class LayoutEditor:
         with self._change("flip") as plan:
             return shape_one_line.flip(plan, self._maker, line_id)
 
+    def flip_lines(self, line_ids: LineIds) -> list[str]:
+        """Read lines the other way up, and return the ids of their replacements. Those with no outline stay."""
+        with self._change("flip") as plan:
+            outlined = [record for record in plan.chosen(line_ids) if record.line.polygon]
+            return [shape_one_line.flip(plan, self._maker, line_id) for line_id in ids_of(outlined)]
+
     def split(self, line_id: str, at: Point) -> str:
         """Split a line at a point, divide its text between the parts, and return the id of the first part."""
         with self._change("split") as plan:
@@ -157,7 +172,11 @@ class LayoutEditor:
         with self._change("cut") as plan:
             return cut_lines.cut_with_stroke(plan, self._maker, start, end)
 
-    def delete(self, line_ids: LineIds) -> str:
+    def delete(self, line_id: str) -> str:
+        """Delete one line as `delete_lines` does."""
+        return self.delete_lines([line_id])
+
+    def delete_lines(self, line_ids: LineIds) -> str:
         """Delete lines that hold no work, and return the id of the next line, or else of the last, or else nothing.
 
         Raises:
@@ -167,7 +186,12 @@ class LayoutEditor:
             position = plan.take_out(ids_of(plan.chosen(line_ids)))
             return plan.lines[min(position, len(plan.lines) - 1)].line.id if plan.lines else ""
 
-    def reorder(self, line_ids: LineIds, position: int) -> None:
+    def reorder(self, line_id: str, position: int) -> str:
+        """Move a line to this position in the reading order, counted from 0, and return its unchanged id."""
+        self.reorder_lines([line_id], position)
+        return line_id
+
+    def reorder_lines(self, line_ids: LineIds, position: int) -> None:
         """Move lines together to this position among the other lines, counted from 0."""
         with self._change("reorder") as plan:
             chosen = plan.chosen(line_ids)
@@ -190,7 +214,12 @@ class LayoutEditor:
         with self._change("reorder") as plan:
             order_lines.order_by_rows(plan, plan.chosen(line_ids))
 
-    def set_region(self, line_ids: LineIds, region: Region) -> None:
+    def set_region(self, line_id: str, region: Region) -> str:
+        """Move a line to another kind of region as `retype_lines` does, and return its unchanged id."""
+        self.retype_lines([line_id], region)
+        return line_id
+
+    def retype_lines(self, line_ids: LineIds, region: Region) -> None:
         """Move lines to another kind of region.
 
         A line that enters the body goes next to the nearest body line in the reading order. A header goes before the

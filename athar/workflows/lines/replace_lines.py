@@ -109,7 +109,7 @@ def rearrange(
     seen: Sequence[LineRecord],
     later: Sequence[NextLine],
     edit: LayoutEdit,
-    model: Model,
+    model: Model | None,
 ) -> None:
     """Make `later` the page's lines, save the new lines' readings by `model`, and log the change as `edit`.
 
@@ -137,7 +137,7 @@ def rearrange(
         work = _inherited_work(item, new, present)
         changes.add_line(connection, page_id, line, position, second_look=work.worked_on)
         carry_work_over(connection, LineRecord(line), work, item.parents)
-    store_readings(connection, [model], [item.record for item in new])
+    store_readings(connection, [model] if model else [], [item.record for item in new])
     earlier = tuple(map(Place.of, present.values()))
     places = tuple(Place.of(item.record, item.parents) for item in later)
     log_edit(connection, page_id, replace(edit, earlier=earlier, later=places))
