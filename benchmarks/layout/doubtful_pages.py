@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -30,7 +31,7 @@ from recognizer.layout.line_band import Band
 Lines = Sequence[LineRecord]
 
 
-def _changed(lines: Lines, indices: Sequence[int], **changes: object) -> Lines:
+def _changed(lines: Lines, indices: Sequence[int], **changes: Any) -> Lines:
     return [LineRecord(replace(each.line, **changes)) if index in indices else each for index, each in enumerate(lines)]
 
 

@@ -63,7 +63,7 @@ def _ink(grey: Pixels) -> Floats:
     paper = cv2.blur(cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8)), (side, side))
     loss = 1 - grey / np.maximum(paper, 1).astype(np.float32)
     grain, darkest = np.quantile(loss[::3, ::3], [0.6, 0.99])
-    return np.clip((loss - grain) / (darkest - grain), 0, 1).astype(np.float32)
+    return np.asarray(np.clip((loss - grain) / (darkest - grain), 0, 1), np.float32)
 
 
 def unaltered(page: Original, rng: Generator) -> Spoilt:

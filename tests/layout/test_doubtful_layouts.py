@@ -1,5 +1,6 @@
 """Pages whose layout is doubtful are flagged, and good pages are not."""
 
+import os
 from dataclasses import replace
 
 import cv2
@@ -186,3 +187,15 @@ def test_the_window_flags_a_page_goes_to_it_and_follows_changes(window, qtbot, p
     press("Ctrl+Z")
     qtbot.waitUntil(lambda: not is_flagged_in_list(), timeout=30_000)
     assert not overlay.outlines.isVisible()
+
+
+def test_a_read_only_project_shows_a_page_s_doubts_without_the_layout_view(window, qtbot, project, monkeypatch):
+    delete_line(project, "1r")
+    project.close()
+    access = os.access
+    monkeypatch.setattr(os, "access", lambda path, mode: project.path.name not in str(path) and access(path, mode))
+    window.open_project(project.path)
+    screen = window.opened.manuscript
+    press("Ctrl+J")
+    qtbot.waitUntil(screen.layout_doubts.card.isVisible, timeout=30_000)
+    assert screen.layout_doubts.outlines.isVisible() and not screen.lines.switch.isChecked()

@@ -94,7 +94,7 @@ def _without_rules(ink: Pixels) -> Pixels:
     thickened = cv2.dilate(ink, _square(2))
     level = cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones((1, _SHORTEST_RULE), np.uint8))
     upright = cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones((_SHORTEST_RULE, 1), np.uint8))
-    return cv2.subtract(ink, cv2.dilate(level | upright, _square(3)))
+    return cv2.subtract(ink, cv2.dilate(cv2.bitwise_or(level, upright), _square(3)))
 
 
 def _without_seals(ink: Pixels) -> Pixels:

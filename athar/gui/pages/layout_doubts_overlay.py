@@ -71,6 +71,8 @@ class LayoutDoubtsOverlay(QObject):
         self._view = view
         self._layout_switch = layout_switch
         self._dismissed_page: Page | None = None
+        self._read_only_page: Page | None = None
+        """A read-only project has no Layout view, so the doubts of the page that was found are shown without it."""
         self.outlines = _Outlines(view)
         self.card = QFrame(view)
         self.go_to_next = action(screen, self.tr("Next page with a doubtful layout"), self._find_next, "Ctrl+J")
@@ -111,7 +113,8 @@ class LayoutDoubtsOverlay(QObject):
     def _show_result(self) -> None:
         check = self._checker.shown_result()
         self.confirm.setChecked(bool(check and check.is_confirmed))
-        if not (check and check.is_flagged and self._layout_switch.isChecked()):
+        is_wanted = self._layout_switch.isChecked() or self._project_state.page == self._read_only_page
+        if not (check and check.is_flagged and is_wanted):
             self.card.hide()
             self.outlines.hide()
             return
@@ -150,5 +153,8 @@ class LayoutDoubtsOverlay(QObject):
         if page is None or page.id not in ids:
             self._project_state.remarked.emit(self.tr("No page is flagged for its layout."))
         elif self._project_state.open_page(ids.index(page.id)):
-            self._layout_switch.setChecked(True)
+            if self._project_state.project.read_only:
+                self._read_only_page = self._project_state.page
+            else:
+                self._layout_switch.setChecked(True)
             self._show_afresh()
