@@ -29,6 +29,16 @@ def type_at_start(text):
     type_text(text)
 
 
+def _activate(window):
+    """A window counts as active while its closed dialog still is, and keys would then go to that dialog."""
+    for _ in range(200):
+        window.activateWindow()
+        QTest.qWait(10)
+        if QApplication.activeWindow() is window:
+            return
+    assert window.isActiveWindow()
+
+
 @contextmanager
 def answer(*texts):
     """Type each text, and Enter, into the dialogs that the block opens."""
@@ -55,8 +65,7 @@ def answer(*texts):
     timer.stop()
     patience.stop()
     assert not waiting
-    window.activateWindow()
-    assert QTest.qWaitForWindowActive(window)
+    _activate(window)
 
 
 @contextmanager
@@ -82,8 +91,7 @@ def on_dialog(reply):
     yield texts
     timer.stop()
     if window and window.isVisible():
-        window.activateWindow()
-        assert QTest.qWaitForWindowActive(window)
+        _activate(window)
 
 
 def click(text):
