@@ -8,6 +8,7 @@ from recognizer.columns.cells import Cells, ReadLine, cells_beside
 from recognizer.columns.find_gutters import find_gutters
 from recognizer.columns.gutters import Gutter
 from recognizer.columns.habits import Habits
+from recognizer.columns.ink_along_lines import ink_along
 from recognizer.columns.rows import JOINED_GAP, Placed, in_rows, joined_lines, main_angle
 from recognizer.columns.verse_or_columns import odds_from_shape, odds_of_reading_down
 from recognizer.direction import Direction
@@ -47,6 +48,18 @@ class RunningText:
         self.angle = main_angle(bands) if bands else 0.0
         self.lines = [self.placed(band) for band in bands]
         self.gutters = find_gutters(self.lines, darkness, self.angle)
+        overshooting = [line for line in self.lines if self._ends_past_gutter(line)]
+        for inked in ink_along(overshooting, darkness, self.angle) if overshooting else ():
+            margin = _END_MARGIN * inked.line.thickness
+            trimmed = inked.line.between(inked.xs[0] - margin, inked.xs[-1] + margin)
+            self.lines[self.lines.index(inked.line)] = trimmed
+
+    def _ends_past_gutter(self, line: Placed) -> bool:
+        """Say whether a line was traced on into a gutter although its writing is all on one side."""
+        if any(line.band in gutter.gaps for gutter in self.gutters):
+            return False
+        reached = [gutter for gutter in self.gutters if line.left < gutter.x_at(line.y) < line.right]
+        return line.runs_along and any(gutter.passes(line) for gutter in reached)
 
     def placed(self, band: Band) -> Placed:
         """Return a band with its place in this text's coordinates."""

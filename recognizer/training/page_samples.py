@@ -183,7 +183,7 @@ def cut_piece(page: MarkedPage, rng: Generator) -> Piece:
     ends: list[tuple[Floats, float]] = []
     spines = page.spines @ view[:, :2].T + view[:, 2]
     in_view = (spines.max(1) > -50).all(1) & (spines.min(1) < SIDE + 50).all(1)
-    for index in np.flatnonzero(in_view):
+    for index in np.flatnonzero(in_view).tolist():
         whole = page.bands[index]
         core = page.cores[index].transformed(view)
         # Filling takes in the pixels on the outline too, which would thicken a thin core by a third.

@@ -58,7 +58,7 @@ class RegionTrainer(TrainingRun):
         right_chances = (chances * right_regions).sum(1)
         loss = -((right_chances + 1e-4).log() * weights).sum() / (weights.sum() + 1)
         self.descend(loss)
-        return loss.item()
+        return float(loss.item())
 
     def rounds(self) -> Iterator[float]:
         """Train to the end of the schedule, and yield the loss after every round."""

@@ -14,8 +14,8 @@ from athar.workflows.doubtful_layouts import LayoutCheck, check_layout, confirm_
 from athar.workflows.report import Report
 from recognizer.messages import Message
 
-# Checking begins once the scholar has paused for this long.
-_PAUSE_MILLISECONDS = 400
+# Checking begins once the scholar has paused for this long, which is more than the gap between two keys.
+_PAUSE_MILLISECONDS = 1000
 
 
 def reasons_of(check: LayoutCheck) -> list[str]:

@@ -47,6 +47,9 @@ class AdviceAhead(QObject):
         self._has_loaded_next_page = False
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._prepare)
+        self._after_drawing = QTimer(self, singleShot=True)
+        """The delay counts from the end of a key's own work, however long that takes on a slow computer."""
+        self._after_drawing.timeout.connect(lambda: self._soon.start(_DRAWING_MILLISECONDS))
         self._in_a_pause = QTimer(self, singleShot=True)
         self._in_a_pause.timeout.connect(self._study)
 
@@ -69,11 +72,13 @@ class AdviceAhead(QObject):
 
     def note_activity(self) -> None:
         """Take note of a key, after which there may be more to prepare, and before which there was no pause."""
-        self._soon.start(_DRAWING_MILLISECONDS)
+        self._soon.stop()
+        self._after_drawing.start(0)
         self._in_a_pause.start(_PAUSE_MILLISECONDS)
 
     def stop(self) -> None:
         """Do no more work."""
+        self._after_drawing.stop()
         self._soon.stop()
         self._in_a_pause.stop()
 
