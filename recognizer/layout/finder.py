@@ -1,5 +1,6 @@
 """This module finds a page's lines and their regions, by running two networks through ONNX Runtime."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,12 +11,14 @@ import numpy as np
 from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import Points
 from recognizer.layout.blocks import quarter_turns, right_way_up
-from recognizer.layout.join_pieces import mend
+from recognizer.layout.faint_lines import faint_lines
+from recognizer.layout.join_pieces import is_sure, mend
 from recognizer.layout.line_band import Band
 from recognizer.layout.line_polygons import outlines
 from recognizer.layout.model_file import LayoutModel
 from recognizer.layout.network import LINE_NETWORK, MULTIPLE, Design, prepare, wire
 from recognizer.layout.region_borders import PageMaps, divide_by_region
+from recognizer.layout.region_kinds import Region
 from recognizer.layout.region_maps import GRID, REGION_NETWORK, region_maps
 from recognizer.layout.survey import Survey
 from recognizer.layout.trace_lines import Trace, trace_lines
@@ -26,10 +29,14 @@ if TYPE_CHECKING:
 
 # A page is scaled to about this many pixels for the first pass, and to no more than this many for the second.
 _FIRST_PASS_PIXELS = 800_000
-_MOST_PIXELS = 2_400_000
+_MOST_PIXELS = 5_000_000
 # The network finds lines best between these thicknesses, in pixels. A page with many others gets a second pass.
 _THINNEST = 22
 _THICKEST = 56
+# Lines that run in several directions crowd each other, and are told apart better if they are at least this thick.
+_THINNEST_IF_CROWDED = 30
+# A page is crowded if this many of its lines do not run with its longest.
+_FEWEST_CROSS_LINES = 10
 _LONGEST_SIDE = 16_000
 
 
@@ -76,8 +83,11 @@ def _rescaling_factor(traces: Sequence[Trace]) -> float:
     thin_index, median_index = np.searchsorted(lengths, lengths[-1] * np.array([0.15, 0.5]))
     thin = bands[thin_index].thickness
     median = bands[median_index].thickness
-    if thin < _THINNEST:
-        return max(1, min(1.3 * _THINNEST / thin, _THICKEST / median))
+    longest = max(bands, key=lambda band: band.length)
+    cross_lines = sum(abs(math.cos(band.angle - longest.angle)) < 0.96 for band in bands)
+    thinnest = _THINNEST_IF_CROWDED if cross_lines >= _FEWEST_CROSS_LINES else _THINNEST
+    if thin < thinnest:
+        return max(1, min(1.3 * thinnest / thin, _THICKEST / median))
     if thin > _THICKEST:
         return min(1, 0.75 * _THICKEST / thin)
     return 1
@@ -127,16 +137,26 @@ class LineFinder:
         darkness = darkness_at(page, scale)
         outputs = self.run(darkness)
         traces = mend(trace_lines(outputs))
-        if traces:
-            better_scale = min(scale * _rescaling_factor(traces), largest_scale)
+        sure = [trace for trace in traces if is_sure(trace)]
+        if sure:
+            better_scale = min(scale * _rescaling_factor(sure), largest_scale)
             if not 0.87 < better_scale / scale < 1.15:
                 scale = better_scale
                 darkness = darkness_at(page, scale)
                 outputs = self.run(darkness)
                 traces = mend(trace_lines(outputs))
-        regions = {}
-        if traces:
-            bands = right_way_up(traces)
-            region_odds = self._region_odds(page, darkness, outputs, quarter_turns(bands))
-            regions = divide_by_region(bands, PageMaps(darkness, outputs, region_odds))
+        regions = self._lines_by_region(page, darkness, outputs, traces)
         return Survey(list(regions), regions, darkness, scale, (page.shape[1], page.shape[0]))
+
+    def _lines_by_region(
+        self, page: Pixels, darkness: Floats, outputs: Floats, traces: Sequence[Trace]
+    ) -> dict[Band, Region]:
+        """Return the lines that these traces give, upright and cut at the borders of their regions."""
+        if not any(map(is_sure, traces)):
+            return {}
+        upright = list(zip(right_way_up(traces), traces, strict=True))
+        sure = [band for band, trace in upright if is_sure(trace)]
+        faint = [band for band, trace in upright if not is_sure(trace)]
+        maps = PageMaps(darkness, outputs, self._region_odds(page, darkness, outputs, quarter_turns(sure)))
+        regions = divide_by_region(sure, maps)
+        return regions | faint_lines({band: maps.likeliest_region(band) for band in faint}, regions)

@@ -12,9 +12,11 @@ from recognizer.layout.trace_lines import Trace
 # Two pieces are joined if the gap between them and their sideways offset are less than these shares of a thickness.
 _WIDEST_GAP = 0.1
 _LARGEST_OFFSET = 0.3
-# A trace needs this much confidence. A short one needs more, because a stain can look like one.
-_LEAST_CONFIDENCE = 0.68
-_LEAST_CONFIDENCE_IF_SHORT = 0.8
+# A sure trace has this much confidence. A short one needs more, because a stain can look like one.
+_LEAST_CONFIDENCE = 0.62
+_LEAST_CONFIDENCE_IF_SHORT = 0.75
+# A trace with less than that, but more than this, is a faint line.
+_FAINTEST = 0.56
 # A trace is short if its length is at most this many thicknesses.
 _SHORT = 4
 # A trace lies inside a line if its centre is closer to that line's spine than this share of a thickness.
@@ -72,7 +74,8 @@ def _join_all(traces: Sequence[Trace]) -> list[Trace]:
     return _join_all(list(remaining.values())) if joined else list(traces)
 
 
-def _is_confident(trace: Trace) -> bool:
+def is_sure(trace: Trace) -> bool:
+    """Say whether the network is sure enough of a trace for it to count as a line on its own."""
     elongation = trace.band.length / trace.band.thickness
     needed = np.interp(elongation, (1, _SHORT), (_LEAST_CONFIDENCE_IF_SHORT, _LEAST_CONFIDENCE))
     return bool(trace.confidence > needed)
@@ -85,8 +88,8 @@ def _without_nested(traces: Sequence[Trace]) -> list[Trace]:
     thicknesses = np.array([band.thickness for band in bands])
     lengths = np.array([band.length for band in bands])
     nested = np.zeros(len(bands), bool)
-    for band in bands:
-        if band.length > _SHORT * band.thickness:
+    for band, trace in zip(bands, traces, strict=True):
+        if band.length > _SHORT * band.thickness and is_sure(trace):
             inner = band.lengthened(-0.5 * band.thickness)
             spine = inner.resampled(int(4 * band.length / band.thickness)).spine
             distances = np.linalg.norm(centres[:, None] - spine, axis=2).min(1)
@@ -96,8 +99,7 @@ def _without_nested(traces: Sequence[Trace]) -> list[Trace]:
 
 
 def mend(traces: Sequence[Trace]) -> list[Trace]:
-    """Return the traces joined into whole lines, without the doubtful ones and those that lie inside others."""
+    """Return the traces joined into whole lines, without the faintest ones and those that lie inside others."""
     if not traces:
         return []
-    confident = [trace for trace in _join_all(traces) if _is_confident(trace)]
-    return _without_nested(confident)
+    return _without_nested([trace for trace in _join_all(traces) if trace.confidence > _FAINTEST])

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from recognizer.array_types import Floats
+from recognizer.layout.interlinear_glosses import interlinear_glosses
 from recognizer.layout.line_band import Band
 from recognizer.layout.network import CELL, THICKNESS, USUAL_THICKNESS
 from recognizer.layout.region_kinds import Region
@@ -24,10 +25,8 @@ _PRIOR_ODDS = np.array([0, 0, -1.0], np.float32)
 _COST_OF_CHANGE = 2.0
 # A cut moves to the least ink within this many thicknesses.
 _CUT_REACH = 0.5
-# A short line among the main text is a gloss between its lines if it has less than this share of their thickness.
-_INTERLINEAR = 0.75
 # What is not the manuscript's is dropped if it is shorter than this many thicknesses, as the words of a seal are.
-_SCRAP = 5.0
+_SCRAP = 3.0
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,14 @@ class PageMaps:
         scale = np.divide(self.region_odds.shape[1::-1], self.darkness.shape[::-1])
         odds = _sampled(self.region_odds, (points + 0.5) * scale - 0.5) + _PRIOR_ODDS
         return np.asarray(np.minimum(odds.max(1, keepdims=True) - odds, _STRONGEST_EVIDENCE))
+
+    def likeliest_region(self, band: Band) -> Region:
+        """Return the region that has the least evidence against it along the whole of a band."""
+        return SEEN_REGIONS[int(self.region_costs(band.resampled(8).spine).sum(0).argmin())]
+
+    def ink(self, band: Band) -> float:
+        """Return how dark the strokes along a band are."""
+        return float(np.quantile(_sampled(self.darkness, band.resampled(300).edge(0.1)), 0.9))
 
     def thickness(self, band: Band) -> float:
         """Return the thickness that the line network sees along a band."""
@@ -99,19 +106,6 @@ def _parts(band: Band, maps: PageMaps) -> list[tuple[Band, Region]]:
     return parts
 
 
-def _interlinear(body: Sequence[Band]) -> list[Band]:
-    """Return the lines that are much smaller than the main text, and squeezed against a longer line of it."""
-    longer_half = sorted(body, key=lambda band: -band.length)[: len(body) // 2 + 1]
-    usual = np.median([band.thickness for band in longer_half])
-    found = []
-    for band in body:
-        if band.thickness < _INTERLINEAR * usual:
-            longer = [other for other in longer_half if band.length < 0.6 * other.length]
-            if any(other.distance_to(band.centre) < 0.9 * usual for other in longer):
-                found.append(band)
-    return found
-
-
 def divide_by_region(bands: Sequence[Band], maps: PageMaps) -> dict[Band, Region]:
     """Return the lines of a page, each cut where its region ends, with their regions."""
     parts = [part for band in bands for part in _parts(band, maps)]
@@ -123,5 +117,4 @@ def divide_by_region(bands: Sequence[Band], maps: PageMaps) -> dict[Band, Region
         if region is not Region.OTHER or part.length > _SCRAP * part.thickness:
             regions[part] = region
     body = [band for band, region in regions.items() if region is Region.BODY]
-    glosses = _interlinear(body) if body else []
-    return regions | dict.fromkeys(glosses, Region.MARGIN)
+    return regions | dict.fromkeys(interlinear_glosses(body, maps.ink), Region.MARGIN)

@@ -17,7 +17,7 @@ from recognizer.layout.network import AXIS, CELL, CORE_INSET, CORES, THICKNESS, 
 _THRESHOLDS = (0.4, 0.6, 0.75, 0.88)
 # A core is ignored unless it has this many pixels, and one of them reaches this probability.
 _LEAST_AREA = 8
-_LEAST_PEAK = 0.75
+_LEAST_PEAK = 0.6
 # A line must be longer than this share of its thickness.
 _SHORTEST = 0.85
 

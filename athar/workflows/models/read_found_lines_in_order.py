@@ -15,22 +15,28 @@ from recognizer.layout.reading_order import LineBlock, ManuscriptLayout
 from recognizer.layout.survey import FoundLine, Survey
 from recognizer.reading import Reading
 
-# A find outside the running text is taken for a stain or a worm hole if its reading is this short and this unsure.
-_MOST_CHARACTERS_OF_STAIN = 5
-_MOST_CONFIDENCE_OF_STAIN = 0.3
+# A find outside the running text is a stain, a worm hole or a stamp if it is unsure and has hardly any letters.
+_MOST_LETTERS_OF_STAIN = 4
+_UNSURE = 0.5
+# So is one that is illegible, and no longer than this many thicknesses.
+_LONGEST_STAIN = 4
+_ILLEGIBLE = 0.3
 # What is not the manuscript's is kept only if it can be read, as a notice can and a book's dirty edge cannot.
 _LEAST_CONFIDENCE_OF_OTHER = 0.6
 
 
-def _is_stain(reading: Reading, region: Region) -> bool:
+def _is_stain(band: Band, reading: Reading, region: Region) -> bool:
+    if region is Region.BODY:
+        return False
     if region is Region.OTHER:
         return reading.confidence < _LEAST_CONFIDENCE_OF_OTHER
-    is_short = len(reading.visual) <= _MOST_CHARACTERS_OF_STAIN
-    return region is not Region.BODY and is_short and reading.confidence < _MOST_CONFIDENCE_OF_STAIN
+    if sum(map(str.isalpha, reading.visual)) <= _MOST_LETTERS_OF_STAIN:
+        return reading.confidence < _UNSURE
+    return band.length < _LONGEST_STAIN * band.thickness and reading.confidence < _ILLEGIBLE
 
 
 def _without_stains(block: LineBlock, readings: Mapping[Band, Reading]) -> LineBlock:
-    return replace(block, bands=[band for band in block.bands if not _is_stain(readings[band], block.region)])
+    return replace(block, bands=[band for band in block.bands if not _is_stain(band, readings[band], block.region)])
 
 
 def _bands_of(blocks: Sequence[LineBlock]) -> list[Band]:
