@@ -5,8 +5,8 @@ import numpy as np
 from PIL import Image
 
 from recognizer.array_types import Pixels
-from recognizer.negative_images import is_negative, positive
 from recognizer.faded_red_ink import with_faded_red_darkened
+from recognizer.negative_images import is_negative, positive
 
 
 def grey_for_reading(picture: Image.Image | Pixels) -> Pixels:

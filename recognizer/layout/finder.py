@@ -11,18 +11,19 @@ import numpy as np
 from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import Points
 from recognizer.layout.blocks import quarter_turns, right_way_up
-from recognizer.layout.faint_lines import faint_lines
 from recognizer.layout.join_pieces import is_sure, mend
 from recognizer.layout.line_band import Band
 from recognizer.layout.line_polygons import outlines
 from recognizer.layout.model_file import LayoutModel
 from recognizer.layout.network import LINE_NETWORK, MULTIPLE, Design, prepare, wire
-from recognizer.layout.region_borders import PageMaps, divide_by_region
 from recognizer.layout.region_kinds import Region
-from recognizer.layout.region_maps import GRID, REGION_NETWORK, region_maps
 from recognizer.layout.survey import Survey
 from recognizer.layout.trace_lines import Trace, trace_lines
 from recognizer.onnx_graph import Builder, session
+from recognizer.regions.faint_lines import likely_writing
+from recognizer.regions.page_maps import PageMaps
+from recognizer.regions.region_borders import divide_by_region
+from recognizer.regions.region_maps import GRID, REGION_NETWORK, region_maps
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -159,4 +160,5 @@ class LineFinder:
         faint = [band for band, trace in upright if not is_sure(trace)]
         maps = PageMaps(darkness, outputs, self._region_odds(page, darkness, outputs, quarter_turns(sure)))
         regions = divide_by_region(sure, maps)
-        return regions | faint_lines({band: maps.likeliest_region(band) for band in faint}, regions)
+        faint_in_margin = [band for band in faint if maps.likeliest_region(band) is Region.MARGIN]
+        return regions | dict.fromkeys(likely_writing(faint_in_margin, regions), Region.MARGIN)

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from recognizer.layout.finder import LineFinder
 from recognizer.layout.model_file import LayoutModel
-from recognizer.layout.region_maps import REGION_NETWORK
+from recognizer.regions.region_maps import REGION_NETWORK
 from recognizer.synthesis.filler_writing import InkSupply
 from recognizer.training.line_finder_network_and_loop import PageNetwork
 from recognizer.training.page_samples import Pages

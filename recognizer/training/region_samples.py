@@ -12,7 +12,7 @@ from recognizer.array_types import Floats, Pixels
 from recognizer.layout.finder import LineFinder, darkness_at
 from recognizer.layout.line_band import Band
 from recognizer.layout.region_kinds import Region
-from recognizer.layout.region_maps import AXIS_SINE, BRIGHTNESS, COVER, GRID, INK, SIZE, region_maps
+from recognizer.regions.region_maps import AXIS_SINE, BRIGHTNESS, COVER, GRID, INK, SIZE, region_maps
 from recognizer.synthesis.filler_writing import InkSupply
 from recognizer.synthesis.notices_and_perspective import random_perspective, with_notice
 from recognizer.synthesis.photograph_ink import clouds

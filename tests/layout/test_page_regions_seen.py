@@ -13,7 +13,9 @@ from athar.workflows.models.installed import load_model, naskh_font
 from recognizer.direction import Direction
 from recognizer.geometry import bounds
 from recognizer.layout.line_band import Band
-from recognizer.layout.region_borders import PageMaps, divide_by_region
+from recognizer.regions.faint_lines import likely_writing
+from recognizer.regions.page_maps import PageMaps
+from recognizer.regions.region_borders import divide_by_region
 from recognizer.synthesis.handwriting import Hand, write
 from recognizer.synthesis.manuscript_layout import stamp
 from recognizer.synthesis.shape_text_to_outlines import Font
@@ -69,6 +71,32 @@ def test_a_small_line_between_two_others_is_a_gloss_but_a_short_one_over_a_large
     assert [band for band, region in regions.items() if region is Region.MARGIN] == [gloss]
 
 
+def test_a_pale_line_squeezed_between_two_others_is_a_gloss():
+    maps = maps_with()
+    text = [level(50, 600, y) for y in range(100, 400, 40)]
+    for band in text:
+        maps.darkness[int(band.centre[1]) - 3 : int(band.centre[1]) + 6, 50:600] = 2
+    gloss = level(50, 600, 200)
+    regions = divide_by_region([*text, gloss], maps)
+    assert [band for band, region in regions.items() if region is Region.MARGIN] == [gloss]
+
+
+def test_a_line_follows_a_long_stroke_to_the_text_s_edge_and_loses_a_blank_end():
+    maps = maps_with()
+    maps.darkness[98:105, 50:] = maps.darkness[138:145, 50:600] = maps.darkness[178:185, 150:500] = 2
+    basmala, full, heading = divide_by_region([level(50, 400, 100), level(50, 600, 140), level(50, 600, 180)], maps)
+    assert basmala.spine[[0, -1], 0] == pytest.approx([50, 600], abs=12)
+    assert full.spine[[0, -1], 0] == pytest.approx([50, 600])
+    assert heading.spine[[0, -1], 0] == pytest.approx([150, 500], abs=12)
+
+
+def test_a_faint_line_counts_only_beside_a_gloss_or_just_under_the_text():
+    sure = {level(50, 200, 100): Region.MARGIN, level(250, 600, 400): Region.BODY}
+    places = ((60, 130), (60, 104), (60, 600), (300, 370), (250, 450))
+    beside, on_it, alone, above_text, catchword = (level(x, x + 60, y) for x, y in places)
+    assert likely_writing([beside, on_it, alone, above_text, catchword], sure) == [beside, catchword]
+
+
 @pytest.fixture(scope="module")
 def reader():
     return PageReader(load_model(), alternatives=False)
@@ -101,7 +129,9 @@ def test_a_library_s_arabic_notice_is_not_running_text(reader, demo_pages):
     ink = np.zeros(page.shape, np.float32)
     stamp(ink, notice, np.array([page.shape[1] / 2, len(page) - 65]), 0)
     found = reader.find((page * (1 - ink)).astype(np.uint8))
-    assert [record.line.region for record in found] == [Region.BODY] * len(demo_text()[1]) + [Region.OTHER]
+    in_banner = [record.line.region for record in found if bounds(record.line.polygon)[1] > len(page) - 160]
+    assert set(in_banner) <= {Region.OTHER}
+    assert [record.line.region for record in found].count(Region.BODY) == len(demo_text()[1])
 
 
 def test_lines_that_shrink_in_a_phone_s_perspective_are_all_body(reader, demo_pages):

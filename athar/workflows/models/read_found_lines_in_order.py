@@ -18,25 +18,27 @@ from recognizer.reading import Reading
 # A find outside the running text is a stain, a worm hole or a stamp if it is unsure and has hardly any letters.
 _MOST_LETTERS_OF_STAIN = 4
 _UNSURE = 0.5
-# So is one that is illegible, and no longer than this many thicknesses.
+# So is one that is illegible, and stands alone or is no longer than this many thicknesses.
 _LONGEST_STAIN = 4
 _ILLEGIBLE = 0.3
 # What is not the manuscript's is kept only if it can be read, as a notice can and a book's dirty edge cannot.
 _LEAST_CONFIDENCE_OF_OTHER = 0.6
 
 
-def _is_stain(band: Band, reading: Reading, region: Region) -> bool:
-    if region is Region.BODY:
+def _is_stain(band: Band, reading: Reading, block: LineBlock) -> bool:
+    if block.region is Region.BODY:
         return False
-    if region is Region.OTHER:
+    if block.region is Region.OTHER:
         return reading.confidence < _LEAST_CONFIDENCE_OF_OTHER
-    if sum(map(str.isalpha, reading.visual)) <= _MOST_LETTERS_OF_STAIN:
+    has_few_letters = sum(map(str.isalpha, reading.visual)) <= _MOST_LETTERS_OF_STAIN
+    if has_few_letters and block.region is not Region.CATCHWORD:
         return reading.confidence < _UNSURE
-    return band.length < _LONGEST_STAIN * band.thickness and reading.confidence < _ILLEGIBLE
+    is_short_or_alone = band.length < _LONGEST_STAIN * band.thickness or len(block.bands) == 1
+    return is_short_or_alone and reading.confidence < _ILLEGIBLE
 
 
 def _without_stains(block: LineBlock, readings: Mapping[Band, Reading]) -> LineBlock:
-    return replace(block, bands=[band for band in block.bands if not _is_stain(band, readings[band], block.region)])
+    return replace(block, bands=[band for band in block.bands if not _is_stain(band, readings[band], block)])
 
 
 def _bands_of(blocks: Sequence[LineBlock]) -> list[Band]:
