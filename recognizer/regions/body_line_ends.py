@@ -18,8 +18,8 @@ _ACROSS = np.linspace(-0.35, 0.35, 15)
 # A stroke has at least the first share of the line's darkness, and blank paper less than the second.
 _STROKE = 0.45
 _BLANK = 0.25
-# The following lengths are in thicknesses. An end moves only by more than the first, and keeps the second from the ink.
-_LEAST_MOVE = 1.0
+# The following lengths are in thicknesses. An end follows only a long stroke, and keeps a margin from the ink.
+_LONG_STROKE = 1.0
 _MARGIN = 0.3
 
 
@@ -41,7 +41,7 @@ def _stroke_beyond(band: Band, others: Floats, maps: PageMaps) -> float:
     room = along[np.abs(across) < 3].max(initial=0)
     in_row = along[(np.abs(across) < 0.5) & (along > -_MARGIN)]
     room = min(room, in_row.min(initial=np.inf) - _MARGIN)
-    if room < _LEAST_MOVE:
+    if room < _LONG_STROKE:
         return 0.0
     step = line_axes[0] * band.thickness / _SAMPLES
     is_stroke = _darkness_along(band, band.spine[-1], step, int(room * _SAMPLES), maps) > _STROKE
@@ -58,8 +58,8 @@ def _blank_before(band: Band, maps: PageMaps) -> float:
 
 def _with_last_end_fitted(band: Band, others: Floats, maps: PageMaps) -> Band:
     stroke = _stroke_beyond(band, others, maps)
-    move = stroke + _MARGIN if stroke > _LEAST_MOVE else _MARGIN - _blank_before(band, maps)
-    if abs(move) < _LEAST_MOVE:
+    move = stroke + _MARGIN if stroke > _LONG_STROKE else _MARGIN - _blank_before(band, maps)
+    if abs(move) <= _MARGIN:
         return band
     return band.with_end_moved(True, axes(band.angle)[0] * move * band.thickness)
 

@@ -18,6 +18,8 @@ from recognizer.reading import Reading
 # A find outside the running text is a stain, a worm hole or a stamp if it is unsure and has hardly any letters.
 _MOST_LETTERS_OF_STAIN = 4
 _UNSURE = 0.5
+# Any blot looks somewhat like some one letter.
+_LEAST_CONFIDENCE_OF_ONE_SIGN = 0.8
 # So is one that is illegible, and stands alone or is no longer than this many thicknesses.
 _LONGEST_STAIN = 4
 _ILLEGIBLE = 0.3
@@ -30,6 +32,8 @@ def _is_stain(band: Band, reading: Reading, block: LineBlock) -> bool:
         return False
     if block.region is Region.OTHER:
         return reading.confidence < _LEAST_CONFIDENCE_OF_OTHER
+    if len(reading.visual) <= 1:
+        return reading.confidence < _LEAST_CONFIDENCE_OF_ONE_SIGN
     has_few_letters = sum(map(str.isalpha, reading.visual)) <= _MOST_LETTERS_OF_STAIN
     if has_few_letters and block.region is not Region.CATCHWORD:
         return reading.confidence < _UNSURE
