@@ -158,7 +158,7 @@ class LineFinder:
         upright = list(zip(right_way_up(traces), traces, strict=True))
         sure = [band for band, trace in upright if is_sure(trace)]
         faint = [band for band, trace in upright if not is_sure(trace)]
-        maps = PageMaps(darkness, outputs, self._region_odds(page, darkness, outputs, quarter_turns(sure)))
+        maps = PageMaps(page, darkness, outputs, self._region_odds(page, darkness, outputs, quarter_turns(sure)))
         regions = divide_by_region(sure, maps)
         faint_in_margin = [band for band in faint if maps.likeliest_region(band) is Region.MARGIN]
         return regions | dict.fromkeys(likely_writing(faint_in_margin, regions), Region.MARGIN)

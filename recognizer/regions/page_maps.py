@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from recognizer.array_types import Floats
+from recognizer.array_types import Floats, Pixels
 from recognizer.layout.line_band import Band
 from recognizer.layout.network import CELL, THICKNESS, USUAL_THICKNESS
 from recognizer.layout.region_kinds import Region
@@ -22,6 +22,8 @@ _PRIOR_ODDS = np.array([0, 0, -1.0], np.float32)
 class PageMaps:
     """These are the networks' views of one page. Points are given in the pixels of `darkness`."""
 
+    page: Pixels
+    """This is the grey page at its own size."""
     darkness: Floats
     line_outputs: Floats
     """These are the line network's outputs, by channel, row and column."""
@@ -41,6 +43,18 @@ class PageMaps:
     def darkness_at(self, points: Floats) -> Floats:
         """Return how much darker than its surroundings the page is at each point."""
         return _sampled(self.darkness, points)
+
+    def ground(self, band: Band) -> float:
+        """Return the brightness of what a line is written on."""
+        size = np.array(self.page.shape[::-1])
+        points = band.resampled(30).ring(0.6) * size / self.darkness.shape[::-1]
+        columns, rows = np.clip(points, 0, size - 1).astype(int).T
+        return float(np.quantile(self.page[rows, columns], 0.75))
+
+    def reaches_edge(self, band: Band) -> bool:
+        """Say whether one of a line's ends is at the edge of the image, as that of a facing page's line is."""
+        ends = band.lengthened(band.thickness).spine[[0, -1]]
+        return bool((ends < 0).any() or (ends > self.darkness.shape[::-1]).any())
 
     def ink(self, band: Band) -> float:
         """Return how dark the strokes along a band are."""

@@ -20,6 +20,10 @@ _SAMPLES = 4
 _COST_OF_CHANGE = 2.0
 # A cut moves to the least ink within this many thicknesses.
 _CUT_REACH = 0.5
+# The network has to see this share of a line as not the book's own.
+_FOREIGN_SHARE = 0.7
+# A library's banner differs from the paper by more than this share of its brightness.
+_OTHER_GROUND = 0.1
 # What is not the manuscript's is dropped if it is shorter than this many thicknesses, as the words of a seal are.
 _SCRAP = 3.0
 
@@ -49,10 +53,24 @@ def _clearest_place(band: Band, distance: float, maps: PageMaps) -> float:
     return float(places[np.argmin(ink + 2 * np.abs(shifts))])
 
 
-def _parts(band: Band, maps: PageMaps) -> list[tuple[Band, Region]]:
+def _is_foreign(band: Band, other_costs: Floats, maps: PageMaps, paper: float) -> bool:
+    """Say whether a whole line is not the book's own. A long one that lies on the book's paper always is its own."""
+    if np.mean(other_costs == 0) < _FOREIGN_SHARE:
+        return False
+    is_off_the_paper = abs(maps.ground(band) - paper) > _OTHER_GROUND * paper
+    return band.length <= _SCRAP * band.thickness or is_off_the_paper
+
+
+def _parts(band: Band, maps: PageMaps, paper: float) -> list[tuple[Band, Region]]:
     """Return the parts of a band that lie in different regions, from left to right."""
     count = 2 + int(_SAMPLES * band.length / band.thickness)
-    regions = _cheapest_regions(maps.region_costs(band.resampled(count).spine))
+    body, margin, other = maps.region_costs(band.resampled(count).spine).T
+    if _is_foreign(band, other, maps, paper):
+        return [(band, Region.OTHER)]
+    if not maps.reaches_edge(band):
+        # No part of this line is on a facing page. Of two regions with the same cost, the first is chosen.
+        margin = np.minimum(margin, other)
+    regions = _cheapest_regions(np.column_stack([body, margin, other]))
     runs = [(SEEN_REGIONS[index], len(list(run))) for index, run in groupby(regions)]
     if len(runs) == 1:
         return [(band, runs[0][0])]
@@ -68,7 +86,11 @@ def _parts(band: Band, maps: PageMaps) -> list[tuple[Band, Region]]:
 
 def divide_by_region(bands: Sequence[Band], maps: PageMaps) -> dict[Band, Region]:
     """Return the lines of a page, each cut where its region ends, with their regions."""
-    parts = [part for band in bands for part in _parts(band, maps)]
+    longest = sorted(bands, key=lambda band: -band.length)[:7]
+    grounds = [maps.ground(band) for band in longest]
+    lengths = [band.length for band in longest]
+    paper = float(np.quantile(grounds, 0.5, weights=lengths, method="inverted_cdf"))
+    parts = [part for band in bands for part in _parts(band, maps, paper)]
     if all(region is Region.OTHER for _, region in parts):
         # A notice or a facing page is only told apart beside the manuscript's own writing.
         return dict.fromkeys(bands, Region.MARGIN)

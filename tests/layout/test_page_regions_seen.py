@@ -33,7 +33,8 @@ def maps_with(*zones):
     odds[..., BODY] = 5
     for region, place in zones:
         odds[place] = 5 * np.eye(3)[region]
-    return PageMaps(np.zeros((640, 640), np.float32), np.zeros((9, 160, 160), np.float32), odds)
+    page = np.full((640, 640), 200, np.uint8)
+    return PageMaps(page, np.zeros((640, 640), np.float32), np.zeros((9, 160, 160), np.float32), odds)
 
 
 def test_a_line_ends_where_its_region_does_in_the_nearest_gap():
@@ -53,7 +54,11 @@ def test_a_waver_of_the_network_does_not_cut_a_line():
 
 def test_a_notice_is_kept_apart_and_a_seal_s_word_is_dropped():
     text, notice, word = level(50, 600, 100), level(100, 500, 620), level(520, 580, 620)
-    assert divide_by_region([text, notice, word], maps_with((OTHER, np.s_[58:]))) == {
+    maps = maps_with((OTHER, np.s_[58:]))
+    # On the book's own paper, it is a footnote or a gloss.
+    assert divide_by_region([text, notice], maps)[notice] is Region.MARGIN
+    maps.page[590:] = 255
+    assert divide_by_region([text, notice, word], maps) == {
         text: Region.BODY,
         notice: Region.OTHER,
     }
