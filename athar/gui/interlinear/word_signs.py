@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTextCharFormat, QTextLayout
+from PySide6.QtCore import QLineF, QPointF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF, QTextCharFormat, QTextLayout
 
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
@@ -14,6 +15,7 @@ from athar.workflows.line_evidence import LineWords
 # These sizes are in pixels.
 _WAVE_STEP = 3
 _WAVE_HEIGHT = 1.4
+_WAVE_ROOM = 3
 _RING_RADIUS = 3.2
 _LEAST_WIDTH = 12
 # The signs stand this share of the row's descent below the baseline, which is clear of nearly all dots and tails.
@@ -44,16 +46,30 @@ class WordSigns:
         painter.save()
         painter.translate(origin)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(colours.doubtful), 1.5, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
         for underline in _underlines(layout, text, self.doubtful):
-            steps = range(int(underline.dx() / _WAVE_STEP) + 1)
-            offsets = [QPointF(step * _WAVE_STEP, _WAVE_HEIGHT if step % 2 else -_WAVE_HEIGHT) for step in steps]
-            painter.drawPolyline(QPolygonF([underline.p1() + offset for offset in offsets]))
+            wave = _wave(int(underline.dx() / _WAVE_STEP), colours.doubtful, painter.device().devicePixelRatioF())
+            painter.drawPixmap(underline.p1() - QPointF(_WAVE_ROOM, _WAVE_ROOM), wave)
         painter.setPen(QPen(QColor(colours.accent), 1.5))
         painter.setBrush(QColor(colours.base))
         for underline in _underlines(layout, text, self.changed):
             painter.drawEllipse(underline.center(), _RING_RADIUS, _RING_RADIUS)
         painter.restore()
+
+
+@lru_cache(256)
+def _wave(steps: int, colour: str, pixel_ratio: float) -> QPixmap:
+    """Return the picture of a wave, which is far quicker to draw again than its smoothed line."""
+    size = QSizeF(steps * _WAVE_STEP + 2 * _WAVE_ROOM, 2 * _WAVE_ROOM)
+    picture = QPixmap((size * pixel_ratio).toSize())
+    picture.setDevicePixelRatio(pixel_ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    points = [QPointF(step * _WAVE_STEP, _WAVE_HEIGHT if step % 2 else -_WAVE_HEIGHT) for step in range(steps + 1)]
+    with QPainter(picture) as painter:
+        painter.translate(_WAVE_ROOM, _WAVE_ROOM)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colour), 1.5, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+        painter.drawPolyline(QPolygonF(points))
+    return picture
 
 
 def _underlines(layout: QTextLayout, text: str, spans: Sequence[Span]) -> Iterator[QLineF]:
