@@ -151,7 +151,7 @@ def test_the_finder_learns_from_real_and_synthetic_pages(demo_pages, tmp_path, m
     assert len(LineFinder(model).survey(read_image(demo_pages / "1v.jpg")).bands) >= len(TRUTH[1])
 
 
-@pytest.mark.parametrize(("name", "least"), [("manuscripts/dev", 94), ("layout/dev", 65)])
+@pytest.mark.parametrize(("name", "least"), [("manuscripts/dev", 95.5), ("layout/dev", 71.5)])
 def test_real_pages_from_their_images_alone(shared, athar, tmp_path, name, least):
     truth = shared / "data" / name
     athar("transcribe", *sorted(truth.rglob("*.jpg")), "-o", tmp_path)
@@ -162,3 +162,13 @@ def test_real_pages_from_their_images_alone(shared, athar, tmp_path, name, least
     schema = etree.XMLSchema(file=str(next((shared / "schemas").glob("*page*.xsd"))))
     for path in tmp_path.glob("*.xml"):
         schema.assertValid(etree.parse(path))
+
+
+def test_real_glosses_stay_out_of_the_running_text(shared, athar, tmp_path):
+    truth = shared / "data" / "glossed" / "dev"
+    athar("transcribe", *sorted(truth.glob("*.png")), "-o", tmp_path)
+    command = [sys.executable, "-B", shared / "tools" / "glossed.py", truth, tmp_path]
+    scored = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert scored["line_f1"] >= 90
+    assert scored["body_whole"] >= 98
+    assert scored["body_false"] <= 3

@@ -42,7 +42,7 @@ def assert_valid_exports(athar, page_schema, tei_schema, tmp_path):
 
 
 # The limits in this file lie just beyond the figures of docs/figures.md. Change the two together.
-@pytest.mark.parametrize(("name", "published"), [("manuscripts/dev", 12.0), ("milal", 7.7)])
+@pytest.mark.parametrize(("name", "published"), [("manuscripts/dev", 11.8), ("milal", 7.8)])
 def test_accuracy(athar, shared, page_schema, tmp_path, name, published):
     truth = shared / "data" / name
     athar("transcribe", truth, "-o", tmp_path)
