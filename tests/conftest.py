@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,14 @@ def private_preferences(tmp_path_factory, monkeypatch):
     for each in (path, path.parent / "Athar" / path.name):
         each.parent.mkdir(exist_ok=True)
         each.write_text('{"automatic lessons": "off"}')
+
+
+@pytest.fixture(autouse=True)
+def exact_small_floats():
+    """Training flushes tiny floats to zero for the whole thread, which Hypothesis refuses to work with."""
+    yield
+    if "torch" in sys.modules:
+        sys.modules["torch"].set_flush_denormal(False)
 
 
 @pytest.fixture(scope="session")
