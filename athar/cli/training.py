@@ -18,6 +18,9 @@ from athar.cli.main_command import PATH, inputs_argument, model_option, project_
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), help="By default the GPU, if there is one.")
 @click.option("--jobs", type=click.IntRange(0, 256), default=0, help="Draw the samples in this many other processes.")
 @click.option("--minutes", type=click.FloatRange(0, min_open=True), help="Save and stop after training for this long.")
+@click.option(
+    "--prepared", metavar="FOLDER", type=PATH, help="Keep the cut and labelled lines here, for the next time."
+)
 def train(
     inputs: tuple[Path, ...],
     output: Path,
@@ -27,6 +30,7 @@ def train(
     device: str | None,
     jobs: int,
     minutes: float | None,
+    prepared: Path | None,
 ) -> None:
     """Train a model on transcribed and synthetic lines.
 
@@ -53,7 +57,9 @@ def train(
             train_line_finder.train(plan, output, report, base=finder, device=device, minutes=minutes)
         else:
             model = load_model(base) if base else None
-            train_recogniser.train(plan, output, report, base=model, device=device, jobs=jobs, minutes=minutes)
+            train_recogniser.train(
+                plan, output, report, base=model, device=device, jobs=jobs, minutes=minutes, prepared=prepared
+            )
     click.echo(output)
 
 

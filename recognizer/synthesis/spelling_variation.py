@@ -12,6 +12,9 @@ _SAME_DIGIT = str.maketrans("۰۱۲۳۷۸۹", "٠١٢٣٧٨٩")
 _JOINS_LEFT = "بتثجحخسشصضطظعغفقكمنهيٮڡ"
 _DIGITS = ("٠١٢٣٤٥٦٧٨٩", "٠١٢٣٤٥٦٧٨٩", "٠١٢٣۴۵۶٧٨٩", "0123456789")
 
+# The commonest letters are here twice, so that they are chosen more often.
+_LETTERS = "ابتثجحخدذرزسشصضطظعغفقكلمنهوي" + "ابتدرعفلمنهوي"
+_SLIP_RATE = 0.08
 _PAUSES = "\u06da\u06da\u06da\u06d6\u06d6\u06d6\u06d7\u06d7\u06d8\u06d9\u06db"
 _NO_HAMZA = dict(zip("أإآؤئ", "اااوي", strict=True))
 _UNDOTTED = dict(zip("بتثجخذزشضظغفة", "ٮٮٮححدرسصطعڡه", strict=True))
@@ -47,10 +50,27 @@ def _with_number(text: str, rng: Generator) -> str:
     return " ".join(words)
 
 
+def _with_slips(text: str, rng: Generator) -> str:
+    """Return the text with a few letters left out, added or changed.
+
+    A network that saw only correct words would learn to correct the scribe, whose departures the scholar needs to see.
+    """
+
+    def slip(found: re.Match[str]) -> str:
+        if rng.random() >= _SLIP_RATE:
+            return found[0]
+        other = _LETTERS[rng.integers(len(_LETTERS))]
+        return str(rng.choice([other, other, found[0] + other, ""]))
+
+    return re.sub(f"[{_LETTERS}](?![{MARKS}])", slip, text)
+
+
 def as_copied(text: str, rng: Generator) -> str:
     """Return the text as a scribe with random habits of spelling might write it."""
     # Editions' numbers are mostly references, in digits that no scribe used.
     text = re.sub(r"\d+", " ", by_shape(text))
+    if rng.random() < 0.25:
+        text = _with_slips(text, rng)
     if rng.random() < 0.8:
         text = re.sub(f"[^\\w{MARKS}]", " ", text)
     if rng.random() < 0.7:

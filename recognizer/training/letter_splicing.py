@@ -52,9 +52,12 @@ class Splicer:
     def __bool__(self) -> bool:
         return bool(self._lines)
 
-    def _form(self, labels: list[int], position: int) -> _Form | None:
-        """Return the form of the letter or space at `position`, or None if the line must not be cut there."""
-        text = f" {self._codec.spell(labels)} "
+    @staticmethod
+    def _form(text: str, position: int) -> _Form | None:
+        """Return the form of the letter or space at `position`, or None if the line must not be cut there.
+
+        `text` has a space added at each end, which the position does not count.
+        """
         char = text[position + 1]
         if not char.isalpha() and char != " ":
             return None
@@ -70,7 +73,8 @@ class Splicer:
 
     def add(self, number: int, strip: Pixels, labels: list[int], columns: list[int]) -> None:
         """Add or update line `number`. `columns` gives the column of the strip at which each label lies."""
-        forms = [self._form(labels, position) for position in range(len(labels))]
+        text = f" {self._codec.spell(labels)} "
+        forms = [self._form(text, position) for position in range(len(labels))]
         if number not in self._lines:
             for position, form in enumerate(forms):
                 if form:

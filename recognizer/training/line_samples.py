@@ -137,15 +137,3 @@ class RealLines:
         else:
             line = self.lines[document[rng.integers(len(document))]]
         return Sample(augment(line.strip, self._height, rng), line.labels, unvowelled=first_line.unvowelled)
-
-
-def batches(sources: Sequence[tuple[SampleSource, float]], count: int, size: int, rng: Generator) -> list[list[Sample]]:
-    """Return `count` batches of `size` samples. Samples of similar width go together, to save padding."""
-    weights = np.array([weight for _, weight in sources])
-    chosen = rng.choice(len(sources), count * size, p=weights / weights.sum())
-    samples = []
-    for index in chosen:
-        source, _ = sources[index]
-        samples.append(source.sample(rng))
-    samples.sort(key=lambda sample: sample.strip.shape[1])
-    return [samples[start : start + size] for start in rng.permutation(count) * size]

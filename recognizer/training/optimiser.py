@@ -1,7 +1,10 @@
 """This module optimises the weight matrices with Muon (Jordan et al., 2024), and the other weights with Adam.
 
 The Muon in torch takes no convolutions, and always works in bfloat16, which many processors only emulate.
+Many weights are updated in each call to torch, because a GPU would otherwise spend most of a step waiting for calls.
 """
+
+from collections import defaultdict
 
 import torch
 from torch import Tensor, nn
@@ -10,15 +13,16 @@ _MOMENTUM = 0.93
 _SQUARES_DECAY = 0.99
 
 
-def _orthogonal(matrix: Tensor, precision: torch.dtype) -> Tensor:
-    """Return the matrix with every singular value brought near 1, by Newton-Schulz iteration."""
-    tall = matrix.shape[0] > matrix.shape[1]
-    x = matrix.T if tall else matrix
-    x = (x / (x.norm() + 1e-7)).to(precision, memory_format=torch.contiguous_format)
+def _orthogonal(matrices: Tensor, precision: torch.dtype) -> Tensor:
+    """Return a stack of matrices with every singular value brought near 1, by Newton-Schulz iteration."""
+    _, rows, columns = matrices.shape
+    x = matrices.mT if rows > columns else matrices
+    norms = torch.linalg.vector_norm(x, dim=(1, 2), keepdim=True)
+    x = (x / (norms + 1e-7)).to(precision, memory_format=torch.contiguous_format)
     for _ in range(5):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
-    return (x.T if tall else x).to(matrix.dtype)
+        gram = x @ x.mT
+        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    return (x.mT if rows > columns else x).to(matrices.dtype)
 
 
 class Optimiser:
@@ -42,24 +46,44 @@ class Optimiser:
         values = self._parameters[name]
         return values.ndim > 1 and values.shape[1] > 1 and not name.startswith(("output", "shortcut"))
 
+    def _updated_means(self, gradients: dict[str, Tensor]) -> list[Tensor]:
+        means = [self.state[f"mean.{name}"] for name in gradients]
+        torch._foreach_lerp_(means, list(gradients.values()), 1 - _MOMENTUM)
+        return means
+
+    def _step_with_muon(self, gradients: dict[str, Tensor], rate: float) -> None:
+        """Update the parameters with these gradients, which all have one shape."""
+        means = self._updated_means(gradients)
+        ahead = torch.stack(torch._foreach_lerp(list(gradients.values()), means, _MOMENTUM))
+        matrices = ahead.flatten(2)
+        updates = _orthogonal(matrices, self._precision).reshape(ahead.shape)
+        # This scale gives the update Adam's size, so one rate serves both.
+        scale = 0.2 * max(matrices.shape[1:]) ** 0.5
+        parameters: list[Tensor] = [self._parameters[name] for name in gradients]
+        torch._foreach_mul_(parameters, 1 - rate * self._weight_decay)
+        torch._foreach_sub_(parameters, updates.unbind(), alpha=rate * scale)
+
+    def _step_with_adam(self, gradients: dict[str, Tensor], rate: float, number: int) -> None:
+        means = self._updated_means(gradients)
+        squares = [self.state[f"square.{name}"] for name in gradients]
+        torch._foreach_lerp_(squares, torch._foreach_pow(list(gradients.values()), 2), 1 - _SQUARES_DECAY)
+        # Both averages start from zero, and these divisions take that bias out.
+        deviations = torch._foreach_sqrt(torch._foreach_div(squares, 1 - _SQUARES_DECAY**number))
+        torch._foreach_add_(deviations, 1e-8)
+        parameters: list[Tensor] = [self._parameters[name] for name in gradients]
+        torch._foreach_addcdiv_(parameters, means, deviations, -rate / (1 - _MOMENTUM**number))
+
     def step(self, rate: float, number: int) -> None:
         """Take step `number`, counted from 1, and clear the gradients."""
-        with torch.no_grad():
-            for name, values in self._parameters.items():
-                gradient = values.grad
-                if gradient is None:
-                    continue
-                mean = self.state[f"mean.{name}"].lerp_(gradient, 1 - _MOMENTUM)
-                if self._uses_muon(name):
-                    ahead = gradient.lerp(mean, _MOMENTUM).flatten(1)
-                    # This scale gives the update Adam's size, so one rate serves both.
-                    scale = 0.2 * max(ahead.shape) ** 0.5
-                    update = _orthogonal(ahead, self._precision).reshape(values.shape) * scale
-                    values.mul_(1 - rate * self._weight_decay)
-                else:
-                    square = self.state[f"square.{name}"].lerp_(gradient.square(), 1 - _SQUARES_DECAY)
-                    unbiased_mean = mean / (1 - _MOMENTUM**number)
-                    unbiased_square = square / (1 - _SQUARES_DECAY**number)
-                    update = unbiased_mean / (unbiased_square.sqrt() + 1e-8)
-                values.sub_(update, alpha=rate)
+        for_muon: dict[torch.Size, dict[str, Tensor]] = defaultdict(dict)
+        for_adam: dict[str, Tensor] = {}
+        for name, values in self._parameters.items():
+            if values.grad is not None:
+                group = for_muon[values.shape] if self._uses_muon(name) else for_adam
+                group[name] = values.grad
                 values.grad = None
+        with torch.no_grad():
+            for gradients in for_muon.values():
+                self._step_with_muon(gradients, rate)
+            if for_adam:
+                self._step_with_adam(for_adam, rate, number)

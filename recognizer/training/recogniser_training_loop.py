@@ -14,9 +14,10 @@ from recognizer.codec import BLANK, Codec
 from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.model import Architecture, Model
 from recognizer.text import VOWELS
-from recognizer.training.batch_supply import drawn_rounds
-from recognizer.training.line_samples import RealLines, Sample, SampleSource
+from recognizer.training.batch_supply import Batch, drawn_rounds, stacked
+from recognizer.training.line_samples import RealLines, SampleSource
 from recognizer.training.network import Network
+from recognizer.training.restyling import WIDTH_STEP, restyled
 from recognizer.training.schedule import Schedule
 from recognizer.training.training_run import TrainingRun
 from recognizer.training.vgsl_network import VgslNetwork
@@ -25,8 +26,6 @@ from recognizer.training.vgsl_network import VgslNetwork
 _LEGIBLE_AFTER = 1000
 # A set of this many lines is not memorised, so cutting it into words is not worth the time.
 _MOST_DIVIDED = 5000
-# Batches are padded to a multiple of this width, so that the convolution library can reuse its plans.
-_WIDTH_STEP = 32
 
 
 class Trainer(TrainingRun):
@@ -55,65 +54,75 @@ class Trainer(TrainingRun):
         if base:
             self.network.adopt(base.weights)
         super().__init__(self.network, schedule, device)
-        self._vowels = torch.tensor([False, *(char in VOWELS for char in codec.alphabet)], device=self.device)
+        vowels = [label for char, label in codec.labels.items() if char in VOWELS]
+        self._vowels = torch.tensor(vowels, dtype=torch.int64, device=self.device)
         self._legible_after = 0 if base else _LEGIBLE_AFTER
         self._fixed_statistics_after = 0 if base else max(_LEGIBLE_AFTER, 0.7 * schedule.steps)
 
-    def _padded_batch(self, strips: Sequence[Pixels]) -> Tensor:
-        widest = max(strip.shape[1] for strip in strips)
-        width = math.ceil(widest / _WIDTH_STEP) * _WIDTH_STEP
-        padded = np.stack([np.pad(strip, ((0, 0), (0, width - strip.shape[1]))) for strip in strips])
-        return torch.from_numpy(padded).to(self.device)[:, None] / 255
+    def _on_device(self, values: Floats) -> Tensor:
+        """Return an array on the run's device. A GPU goes on with the last step while it is copied."""
+        tensor = torch.from_numpy(values)
+        return tensor.pin_memory().to(self.device, non_blocking=True) if self.device == "cuda" else tensor
 
-    def read(self, strip: Pixels) -> Floats:
-        """Return the log-probabilities, by frame and label, that the network now gives for a line."""
-        width = max(1, round(strip.shape[1] * self._height / len(strip)))
-        ink = self._padded_batch([cv2.resize(strip, (width, self._height), interpolation=cv2.INTER_AREA)])
+    def _outputs(self, ink: Tensor) -> list[Tensor]:
+        with torch.autocast(self.device, self.precision, enabled=self.precision != torch.float32):
+            return list(self.network(ink))
+
+    def read(self, strips: Sequence[Pixels]) -> list[Floats]:
+        """Return the log-probabilities, by frame and label, that the network now gives for each line."""
+        widths = [max(1, round(strip.shape[1] * self._height / len(strip))) for strip in strips]
+        scaled = [
+            cv2.resize(strip, (width, self._height), interpolation=cv2.INTER_AREA)
+            for strip, width in zip(strips, widths, strict=True)
+        ]
+        ink = self._on_device(stacked(scaled, WIDTH_STEP))[:, None] / 255
         self.network.eval()
         with torch.no_grad():
-            output = self.network(ink)[0]
-        unpadded_frames = math.ceil(width * len(output) / ink.shape[3])
-        return np.asarray(output[:unpadded_frames, 0].cpu())
+            output = self._outputs(ink)[0].cpu().numpy()
+        frames_per_column = len(output) / ink.shape[3]
+        return [output[: math.ceil(width * frames_per_column), line] for line, width in enumerate(widths)]
 
     def _vowels_as_blanks(self, output: Tensor, lines: Tensor) -> Tensor:
         """Return the output with the vowels' probability moved to the blank, in the lines that `lines` marks.
 
         Each frame's probabilities still sum to one, which torch's CTC loss relies on.
         """
-        merged = output.masked_fill(self._vowels, -1e4)
-        merged[..., BLANK] = torch.logaddexp(output[..., BLANK], output[..., self._vowels].logsumexp(2))
+        merged = output.index_fill(2, self._vowels, -1e4)
+        merged[..., BLANK] = torch.logaddexp(output[..., BLANK], output.index_select(2, self._vowels).logsumexp(2))
         return torch.where(lines[:, None], merged, output)
 
-    def _learn(self, batch: Sequence[Sample]) -> float:
-        """Take one step on a batch, and return the loss per character."""
-        self.network.train()
-        # Batch statistics vary with the lines' width, so the end of a run uses the fixed ones that reading uses.
-        self.network.norms.train(self.step < self._fixed_statistics_after)
-        ink = self._padded_batch([sample.strip for sample in batch])
-        with torch.autocast(self.device, self.precision, enabled=self.precision != torch.float32):
-            outputs = self.network(ink)[: len(self.loss_weights)]
-        unvowelled = [sample.unvowelled for sample in batch]
-        if any(unvowelled):
-            lines = torch.tensor(unvowelled, device=self.device)
+    def _losses(self, outputs: Sequence[Tensor], batch: Batch) -> list[Tensor]:
+        """Return each output's loss per character."""
+        if any(batch.unvowelled):
+            lines = self._on_device(np.array(batch.unvowelled))
             outputs = [self._vowels_as_blanks(output, lines) for output in outputs]
-        labels = torch.tensor([label for sample in batch for label in sample.labels], device=self.device)
-        lengths = [len(sample.labels) for sample in batch]
-        frames = [len(outputs[0])] * len(batch)
+        labels = self._on_device(batch.labels)
+        lengths = torch.tensor(batch.lengths)
+        frames = torch.full_like(lengths, len(outputs[0]))
         losses = []
         for output in outputs:
-            total = torch.nn.functional.ctc_loss(
-                output, labels, torch.tensor(frames), torch.tensor(lengths), reduction="sum", zero_infinity=True
-            )
-            losses.append(total / sum(lengths))
+            total = torch.nn.functional.ctc_loss(output, labels, frames, lengths, reduction="sum", zero_infinity=True)
+            losses.append(total / len(labels))
+        return losses
+
+    def _learn(self, batch: Batch) -> Tensor:
+        """Take one step on a batch, and return the loss per character."""
+        ink = self._on_device(batch.ink)[:, None] / 255
+        if self.schedule.restyling:
+            ink = restyled(ink, self.schedule.restyling)
+        losses = self._losses(self._outputs(ink)[: len(self.loss_weights)], batch)
         weighted = [weight * loss for weight, loss in zip(self.loss_weights, losses, strict=False)]
         self.descend(torch.stack(weighted).sum())
-        return losses[0].item()
+        return losses[0].detach()
 
-    def _divide_real_lines(self) -> None:
-        for source, _ in self._sources:
-            if isinstance(source, RealLines) and len(source.lines) < _MOST_DIVIDED:
-                for index, line in enumerate(source.lines):
-                    source.divide(index, self.read(line.strip))
+    def _divide(self, source: RealLines) -> None:
+        """Cut a source's lines into words. Lines of similar width are read together."""
+        by_width = sorted(range(len(source.lines)), key=lambda index: source.lines[index].strip.shape[1])
+        for start in range(0, len(by_width), self.schedule.batch):
+            indexes = by_width[start : start + self.schedule.batch]
+            tables = self.read([source.lines[index].strip for index in indexes])
+            for index, table in zip(indexes, tables, strict=True):
+                source.divide(index, table)
 
     def _rounds_until(self, end_step: int, jobs: int) -> Iterator[float]:
         with closing(drawn_rounds(self._sources, self.schedule, self.step, end_step, jobs)) as rounds:
@@ -121,8 +130,11 @@ class Trainer(TrainingRun):
                 if self.done() >= 1:
                     return
                 torch.manual_seed(self.schedule.seed + self.step)
+                self.network.train()
+                # Batch statistics vary with the lines' width, so the end of a run uses the fixed ones, as reading does.
+                self.network.norms.train(self.step < self._fixed_statistics_after)
                 losses = [self._learn(batch) for batch in batches]
-                yield float(np.mean(losses))
+                yield torch.stack(losses).mean().item()
 
     def rounds(self, jobs: int = 0) -> Generator[float, None, None]:
         """Train to the end of the schedule, and yield the loss per character after every round.
@@ -134,5 +146,7 @@ class Trainer(TrainingRun):
             torch.set_num_threads(max(1, torch.get_num_threads() - jobs))
         yield from self._rounds_until(min(self._legible_after, self.schedule.steps), jobs)
         if self.step < self.schedule.steps:
-            self._divide_real_lines()
+            for source, _ in self._sources:
+                if isinstance(source, RealLines) and len(source.lines) < _MOST_DIVIDED:
+                    self._divide(source)
             yield from self._rounds_until(self.schedule.steps, jobs)

@@ -25,6 +25,10 @@ class Schedule:
     seed: int = 1
     averaged_steps: int = 0
     """The result is a moving average of the weights over about this many steps. With 0 it is the last weights."""
+    views: int = 1
+    """Each sample is learnt this many times, which keeps a GPU busy while the next ones are drawn."""
+    restyling: float = 0.0
+    """Each view is changed at random with this strength. With 1 it looks like another scribe's writing."""
 
     def rate_at(self, step: int, done: float) -> float:
         """Return the learning rate at `step`, when the share `done` of the run has passed."""

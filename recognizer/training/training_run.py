@@ -15,6 +15,10 @@ from recognizer.training.network import TrainableNetwork
 from recognizer.training.optimiser import Optimiser
 from recognizer.training.schedule import ROUND, Schedule
 
+_LARGEST_GRADIENT = 2.0
+# On a GPU torch runs LSTMs in float16, where small gradients would vanish. The optimiser is blind to this scale.
+_LOSS_SCALE = 256
+
 
 class TrainingRun:
     """A training run holds a network, its optimiser and the number of steps that it has taken."""
@@ -66,8 +70,8 @@ class TrainingRun:
 
     def descend(self, loss: Tensor) -> None:
         """Take one step of gradient descent on this loss."""
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 2.0)
+        torch.autograd.backward(_LOSS_SCALE * loss)
+        torch.nn.utils.clip_grad_norm_(self._network.parameters(), _LOSS_SCALE * _LARGEST_GRADIENT)
         self._optimiser.step(self.schedule.rate_at(self.step, self.done()), self.step + 1)
         self.step += 1
         if self._average and self.step % ROUND == 0:
@@ -77,6 +81,5 @@ class TrainingRun:
         # At first there are fewer steps to average over, and the starting weights must not outweigh them.
         share = ROUND / max(ROUND, min(self.schedule.averaged_steps, self.step / 2))
         latest = self._network.state_dict()
-        for name, values in average.state_dict().items():
-            if values.is_floating_point():
-                values.lerp_(latest[name], share)
+        averages = {name: values for name, values in average.state_dict().items() if values.is_floating_point()}
+        torch._foreach_lerp_(list(averages.values()), [latest[name] for name in averages], share)

@@ -1,5 +1,6 @@
 """This module trains a recognition model. It needs the `train` extra, which installs torch."""
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from athar.workflows.inputs.text_files import read_works
 from athar.workflows.local_files.output_files import OutputFiles
 from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.report import Report
+from athar.workflows.training import prepared_lines
 from athar.workflows.training.cut_real_training_lines import (
     TrainingLine,
     images_and_lines,
@@ -77,6 +79,8 @@ def run_training(
     started = time.monotonic()
     saved = float("-inf")
     for loss in losses:
+        if not math.isfinite(loss):
+            raise TrainingError(Message("Training broke down at step {0}. Lower the rate and go on.", run.step))
         is_out_of_time = minutes is not None and time.monotonic() - started > 60 * minutes
         if is_out_of_time or time.monotonic() - saved > _CHECKPOINT_SECONDS:
             write_atomically(checkpoint, run.checkpoint())
@@ -116,16 +120,37 @@ def _real_sources(
     return sources
 
 
+def _lines_of(
+    line_set: LineSet,
+    recipe: Recipe,
+    base: Model | None,
+    architecture: Architecture | KrakenArchitecture,
+    report: Report,
+    folder: Path | None,
+) -> list[TrainingLine]:
+    """Return a set's lines, cut out and labelled. They are kept in `folder`, if one is given."""
+
+    def prepare() -> list[TrainingLine]:
+        if line_set.self_labelled:
+            return list(self_labelled_lines(line_set, recipe, base, report))
+        return list(transcribed_lines(line_set, recipe, base, architecture, report))
+
+    if folder is None:
+        return prepare()
+    direction = base.codec.direction if base else recipe.direction
+    cut_for = base.digest if base else f"{architecture.height} {direction}"
+    return prepared_lines.prepared(folder / prepared_lines.file_name(line_set, recipe, cut_for), prepare)
+
+
 def _sources(
-    recipe: Recipe, base: Model | None, architecture: Architecture | KrakenArchitecture, report: Report
+    recipe: Recipe,
+    base: Model | None,
+    architecture: Architecture | KrakenArchitecture,
+    report: Report,
+    prepared: Path | None,
 ) -> tuple[Codec, list[tuple[SampleSource, float]]]:
     """Return the codec of the new model, and the recipe's sources of samples with their weights."""
-    sets = []
-    for line_set in recipe.lines:
-        if line_set.self_labelled:
-            sets.append(list(self_labelled_lines(line_set, recipe, base, report)))
-        else:
-            sets.append(list(transcribed_lines(line_set, recipe, base, architecture, report)))
+    sets = [_lines_of(line_set, recipe, base, architecture, report, prepared) for line_set in recipe.lines]
     seen = "".join(sorted({char for lines in sets for line in lines for char in line.text}))
     if base:
         codec = base.codec
@@ -135,13 +160,13 @@ def _sources(
     sources: list[tuple[SampleSource, float]] = []
     for line_set, lines in zip(recipe.lines, sets, strict=True):
         sources += _real_sources(line_set, lines, codec, architecture.height, report)
-    if recipe.synthetic:
-        sources.append(
-            (SyntheticLines(handwriting_generator(recipe, codec, report), codec, architecture), recipe.synthetic)
-        )
-    if recipe.printed:
-        generator = PrintGenerator(*_fonts_and_texts(recipe, report), codec)
-        sources.append((SyntheticLines(generator, codec, architecture), recipe.printed))
+    if recipe.synthetic or recipe.printed:
+        fonts, texts = _fonts_and_texts(recipe, report)
+        if recipe.synthetic:
+            handwriting = HandwritingGenerator(fonts, texts, codec, recipe.penned)
+            sources.append((SyntheticLines(handwriting, codec, architecture), recipe.synthetic))
+        if recipe.printed:
+            sources.append((SyntheticLines(PrintGenerator(fonts, texts, codec), codec, architecture), recipe.printed))
     if not sources:
         raise TrainingError(
             Message("There is nothing to learn from: give transcribed lines, or a recipe with fonts and texts.")
@@ -168,16 +193,18 @@ def train(
     device: str | None = None,
     jobs: int = 0,
     minutes: float | None = None,
+    prepared: Path | None = None,
 ) -> Model:
     """Train a model and write it to `output`. A checkpoint beside it lets the same call go on after a stop.
 
     `jobs` other processes draw the samples. After `minutes` of training, `TrainingPausedError` is raised.
+    The cut and labelled lines are kept in the folder `prepared`, and are taken from there if it has them.
     """
     files = OutputFiles(report)
     files.check(output)
     start = _starting_model(base, recipe) if base else None
     architecture = start.architecture if start else (recipe.architecture or STANDARD)
-    codec, sources = _sources(recipe, start, architecture, report)
+    codec, sources = _sources(recipe, start, architecture, report, prepared)
     trainer = Trainer(architecture, codec, sources, recipe.schedule, device, start)
     with closing(trainer.rounds(jobs)) as losses:
         run_training(trainer, losses, output, report, minutes)
