@@ -36,6 +36,31 @@ def shares(weights: Sequence[float]) -> Floats:
     return np.asarray(np.divide(weights, sum(weights)))
 
 
+def _add_ruling(ink: Pixels, baseline: int, rng: Generator) -> None:
+    """Add the pale lines of ruled or squared paper, in place."""
+    ruling = np.zeros_like(ink)
+    spacing = round(_ALIF * rng.uniform(0.8, 2.2))
+    first_row = baseline + round(_ALIF * rng.normal(0.1, 0.2))
+    ruling[first_row % spacing :: spacing] = 1
+    if rng.random() < 0.5:
+        ruling[:, rng.integers(spacing) :: spacing] = 1
+    thickness = int(rng.integers(1, 4))
+    ruling = cv2.dilate(ruling, np.ones((thickness, thickness), np.uint8))
+    np.maximum(ink, ruling * rng.uniform(0.12, 0.5), out=ink)
+
+
+def _add_interlinear_note(ink: Pixels, writing: Pixels, baseline: int, rng: Generator) -> None:
+    """Add a small copy of a part of the writing above the line or below it, in place."""
+    start = rng.integers(writing.shape[1])
+    part = writing[:, max(0, start - 3 * _ALIF) : start + 3 * _ALIF]
+    scale = rng.uniform(0.35, 0.55)
+    note = cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    note_baseline = baseline + _ALIF * rng.choice([-1.15, -1.0, 0.9])
+    top = round(note_baseline - scale * baseline)
+    shift = np.array([[1, 0, rng.integers(ink.shape[1])], [0, 1, top]], np.float32)
+    np.maximum(ink, cv2.warpAffine(note, shift, ink.shape[::-1]), out=ink)
+
+
 def _add_surroundings(ink: Pixels, baseline: int, pitch: int, rng: Generator) -> Pixels:
     """Return the line between shifted copies of itself, with stray marks that no one transcribes."""
     crowded = ink.copy()
@@ -61,6 +86,10 @@ def _add_surroundings(ink: Pixels, baseline: int, pitch: int, rng: Generator) ->
         # This imitates the edge of a ruled frame.
         x = int(rng.choice([1, width - 2]))
         cv2.line(crowded, (x, 0), (x, height), (rng.uniform(0.4, 1),), int(rng.integers(2, 5)))
+    if rng.random() < 0.06:
+        _add_ruling(crowded, baseline, rng)
+    if rng.random() < 0.06:
+        _add_interlinear_note(crowded, ink, baseline, rng)
     return crowded
 
 

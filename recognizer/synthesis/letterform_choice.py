@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from recognizer.array_types import Floats
-from recognizer.synthesis.letterforms import DOTS, FORMS, LETTERS, SIGNS, SIGNS_BELOW
+from recognizer.synthesis.letterforms import DOTS, FORMS, HOOKED_BOWL, LETTERS, SIGNS, SIGNS_BELOW
 from recognizer.synthesis.shape_text_to_outlines import Blot, Glyph
 
 _SIGN = f"[{''.join(SIGNS)}]"
@@ -57,6 +57,8 @@ class LetterformChoice:
         self._body_height = float(np.exp(rng.normal(0.17, 0.15)))
         self._dot_distance = rng.uniform(0.2, 0.36)
         self._dot_drift = rng.normal(0.02, 0.04)
+        self._dot_scatter = 0.13 * rng.random() ** 2
+        self._hooked_share = rng.uniform(0.3, 1) if rng.random() < 0.25 else 0
 
     @staticmethod
     def draws(text: str) -> bool:
@@ -94,7 +96,8 @@ class LetterformChoice:
             else:
                 top = top + self._dot_distance
                 row = top
-            strokes += [stroke + np.array([middle + self._dot_drift, row]) for stroke in self._choose(variants, rng)]
+            column = middle + rng.normal(self._dot_drift, self._dot_scatter)
+            strokes += [stroke + np.array([column, row]) for stroke in self._choose(variants, rng)]
         return strokes
 
     def shape(self, piece: str, rng: Generator) -> list[Glyph]:
@@ -120,7 +123,11 @@ class LetterformChoice:
             last = index == len(letters) - 1
             form = FORMS[ending if last else within]
             body, *lifted = self._choose(form.joined if index and form.joined else form.first, rng)
-            end = self._choose(form.last if last or not form.onward else form.onward, rng)[0]
+            endings = form.last if last or not form.onward else form.onward
+            if last and letter in "نقشض" and rng.random() < self._hooked_share:
+                endings = HOOKED_BOWL
+                dots = 0
+            end = self._choose(endings, rng)[0]
             end = end + np.array([body[-1, 0], 0])
             parts = [body, end]
             if kashidas:
