@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from onnx import NodeProto, TensorProto
     from onnxruntime import InferenceSession
 
+RUNTIME_OPERATORS = "com.microsoft"
+"""This is the domain of the operators that ONNX Runtime has beyond the standard."""
 _EPSILON = 1e-5
 _GPUS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 
@@ -61,13 +63,27 @@ class Builder:
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
-    def convolution(self, x: str, index: int | str, strides: list[int]) -> str:
-        """Add a convolution, with its batch normalisation folded into its weights."""
+    def normalised_kernel(self, index: int | str) -> tuple[Floats, Floats]:
+        """Return a convolution's kernel and bias, with its batch normalisation folded into them."""
         norm = f"norms.{index}"
         gain = self.weights[f"{norm}.weight"] / np.sqrt(self.weights[f"{norm}.running_var"] + _EPSILON)
         bias = self.weights[f"{norm}.bias"] - self.weights[f"{norm}.running_mean"] * gain
         kernel = self.weights[f"convolutions.{index}.weight"] * gain[:, None, None, None]
+        return kernel, bias
+
+    def convolution(self, x: str, index: int | str, strides: list[int]) -> str:
+        """Add a convolution with its batch normalisation."""
+        kernel, bias = self.normalised_kernel(index)
         return self.node("Conv", x, kernel, bias, strides=strides, pads=[kernel.shape[2] // 2] * 4)
+
+    def convolutions(self, x: str, architecture: Architecture) -> str:
+        """Add all the convolutions of a recogniser."""
+        for index, layer in enumerate(architecture.convolutions):
+            y = self.convolution(x, index, [layer.row_stride, layer.column_stride])
+            if architecture.is_residual(index):
+                y = self.node("Add", y, x)
+            x = self.node("Relu", y)
+        return x
 
     def linear(self, x: str, name: str) -> str:
         """Add a fully connected layer."""
@@ -84,6 +100,11 @@ class Builder:
         """Put a tensor's axes in the given order, and flatten it to (frames, 1, features)."""
         transposed = self.node("Transpose", x, perm=order)
         return self.node("Reshape", transposed, np.array([0, 1, -1], np.int64))
+
+    def lstm(self, x: str, weights: Sequence[Floats], direction: str, size: int) -> str:
+        """Add ONNX's LSTM. `weights` are those of its input and its state, its biases, and its peepholes if any."""
+        # The empty names skip three optional inputs: the sequence lengths and the two initial states.
+        return self.node("LSTM", x, *weights[:3], "", "", "", *weights[3:], direction=direction, hidden_size=size)
 
     def recurrent(self, x: str, name: str, ways: Sequence[str] = ("", "_reverse")) -> str:
         """Add an LSTM. `ways` holds torch's suffix for the weights of each direction.
@@ -102,13 +123,11 @@ class Builder:
 
         hidden_weights = gates("weight_hh")
         biases = np.hstack([gates("bias_ih"), gates("bias_hh")])
-        inputs: list[str | Floats] = [x, gates("weight_ih"), hidden_weights, biases]
+        weights = [gates("weight_ih"), hidden_weights, biases]
         if f"{name}.weight_ip_l0" in self.weights:
-            peepholes = np.hstack([stacked(f"weight_{gate}p") for gate in "iof"])
-            # The empty names skip three optional inputs: the sequence lengths and the two initial states.
-            inputs += ["", "", "", peepholes]
+            weights.append(np.hstack([stacked(f"weight_{gate}p") for gate in "iof"]))
         direction = "bidirectional" if len(ways) > 1 else "forward"
-        y = self.node("LSTM", *inputs, direction=direction, hidden_size=hidden_weights.shape[2])
+        y = self.lstm(x, weights, direction, hidden_weights.shape[2])
         y = self.node("Transpose", y, perm=[0, 2, 1, 3])
         return self.node("Reshape", y, np.array([0, 0, -1], np.int64))
 
@@ -119,23 +138,19 @@ class Builder:
         graph_input = helper.make_tensor_value_info("ink", TensorProto.FLOAT, shape)
         graph_output = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
         graph = helper.make_graph(self.nodes, "athar", [graph_input], [graph_output], self.constants)
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_OPERATORS, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=8)
         return bytes(model.SerializeToString())
 
 
-def build(model: Model, architecture: Architecture) -> bytes:
+def build(model: Model, architecture: Architecture, builder: type[Builder] = Builder) -> bytes:
     """Return the serialised graph of one of Athar's own recognition models.
 
     Its input `ink` is (1, 1, height, columns), with values between 0 and 1. Its output is the log-probabilities,
     as (frames, 1, labels).
     """
-    graph = Builder(model.weights)
-    x = "ink"
-    for index, layer in enumerate(architecture.convolutions):
-        y = graph.convolution(x, index, [layer.row_stride, layer.column_stride])
-        if architecture.is_residual(index):
-            y = graph.node("Add", y, x)
-        x = graph.node("Relu", y)
+    graph = builder(model.weights)
+    x = graph.convolutions("ink", architecture)
     x = graph.by_frame(x, [3, 0, 2, 1])
     x = graph.linear(x, "projection")
     for index in range(architecture.recurrent_layers):

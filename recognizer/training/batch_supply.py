@@ -60,14 +60,20 @@ def stacked(strips: Sequence[Pixels], width_step: int = _WIDTH_STEP) -> Pixels:
     return ink
 
 
+def drawn_samples(sources: Sources, count: int, rng: np.random.Generator) -> list[Sample]:
+    """Return this many samples, from sources that are chosen by weight."""
+    weights = np.array([weight for _, weight in sources])
+    samples = []
+    for index in rng.choice(len(sources), count, p=weights / weights.sum()):
+        source, _ = sources[index]
+        samples.append(source.sample(rng))
+    return samples
+
+
 def _draw(sources: Sources, schedule: Schedule, number: int) -> Round:
     """Return the batches of the round with this number. Samples of similar width go together, to save padding."""
     rng = np.random.default_rng([schedule.seed, number * ROUND])
-    weights = np.array([weight for _, weight in sources])
-    samples = []
-    for index in rng.choice(len(sources), ROUND * schedule.batch, p=weights / weights.sum()):
-        source, _ = sources[index]
-        samples.append(source.sample(rng))
+    samples = drawn_samples(sources, ROUND * schedule.batch, rng)
     samples.sort(key=lambda sample: sample.strip.shape[1])
     starts = rng.permutation(ROUND) * schedule.batch
     return [Batch.of(samples[start : start + schedule.batch]) for start in starts]

@@ -72,7 +72,8 @@ def blended(start: Model, end: Model, share: float) -> Model:
     """
     weights = {}
     for name, values in end.weights.items():
-        mixed = (1 - share) * start.weights[name].astype(np.float32) + share * values.astype(np.float32)
+        # The start lacks the peaks if it is from an earlier release.
+        mixed = (1 - share) * start.weights.get(name, values).astype(np.float32) + share * values.astype(np.float32)
         weights[name] = mixed.astype(values.dtype)
     return replace(end, weights=weights)
 

@@ -1,4 +1,4 @@
-"""This module widens or deepens a trained model's convolutions, so that a larger network keeps what it learnt."""
+"""This module widens or deepens a trained model, so that a larger network keeps what it learnt."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import numpy as np
 from recognizer.array_types import Floats
 from recognizer.errors import TrainingError
 from recognizer.messages import Message
-from recognizer.model import Architecture, Model
+from recognizer.model import PEAKS, Architecture, Model
 
 _NORM_PARTS = ("weight", "bias", "running_mean", "running_var")
 # A new filter starts as an old one with this much noise, so that the two go on to learn different things.
@@ -31,8 +31,11 @@ def _old_layers(old: Architecture, new: Architecture) -> list[int | None]:
         elif new.is_residual(new_index):
             found.append(None)
     is_whole = index == len(old.convolutions) and len(found) == len(new.convolutions)
-    if not is_whole or replace(old, convolutions=new.convolutions) != new:
-        raise TrainingError(Message("A base model can gain channels and residual convolutions, and nothing else."))
+    recurrent_layers = max(old.recurrent_layers, new.recurrent_layers)
+    if not is_whole or replace(old, convolutions=new.convolutions, recurrent_layers=recurrent_layers) != new:
+        raise TrainingError(
+            Message("A base model can gain channels, residual convolutions and LSTMs, and nothing else.")
+        )
     return found
 
 
@@ -45,13 +48,33 @@ def _widened_kernel(kernel: Floats, filters: Floats, inputs: int, rng: np.random
     return np.pad(widened, padding)
 
 
+def _silent_lstm(index: int, features: int, rng: np.random.Generator) -> dict[str, Floats]:
+    """Return the weights of an LSTM layer whose cells take nothing in, so that it adds nothing yet."""
+    size = features // 2
+    weights = {
+        f"recurrent_norms.{index}.weight": np.ones(features, np.float16),
+        f"recurrent_norms.{index}.bias": np.zeros(features, np.float16),
+    }
+    for way in ("", "_reverse"):
+        for part, inputs in (("ih", features), ("hh", size)):
+            gates = rng.normal(0, inputs**-0.5, (4, size, inputs)).astype(np.float16)
+            # The third gate gives the value that goes into the cell.
+            gates[2] = 0
+            weights[f"recurrent.{index}.weight_{part}_l0{way}"] = gates.reshape(-1, inputs)
+            weights[f"recurrent.{index}.bias_{part}_l0{way}"] = np.zeros(4 * size, np.float16)
+    return weights
+
+
 def grown(model: Model, architecture: Architecture) -> Model:
     """Return a model of the larger `architecture` that reads exactly as `model` does."""
     old = model.architecture
     if not isinstance(old, Architecture):
         raise TrainingError(Message("{0} is a kraken model, whose network cannot be changed.", model.name))
     rng = np.random.default_rng(0)
-    weights = {name: values for name, values in model.weights.items() if not name.startswith(("convolutions", "norms"))}
+    replaced = ("convolutions", "norms", PEAKS)
+    weights = {name: values for name, values in model.weights.items() if not name.startswith(replaced)}
+    for index in range(old.recurrent_layers, architecture.recurrent_layers):
+        weights |= _silent_lstm(index, old.features, rng)
     inputs = 1
     for index, old_index in enumerate(_old_layers(old, architecture)):
         layer = architecture.convolutions[index]

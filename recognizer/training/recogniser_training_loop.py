@@ -12,9 +12,9 @@ from torch import Tensor
 from recognizer.array_types import Floats, Pixels
 from recognizer.codec import BLANK, Codec
 from recognizer.kraken_models.model_settings import KrakenArchitecture
-from recognizer.model import Architecture, Model
+from recognizer.model import PEAKS, Architecture, Model
 from recognizer.text import VOWELS
-from recognizer.training.batch_supply import Batch, drawn_rounds, stacked
+from recognizer.training.batch_supply import Batch, drawn_rounds, drawn_samples, stacked
 from recognizer.training.line_samples import RealLines, SampleSource
 from recognizer.training.network import Network
 from recognizer.training.restyling import WIDTH_STEP, restyled
@@ -26,6 +26,9 @@ from recognizer.training.vgsl_network import VgslNetwork
 _LEGIBLE_AFTER = 1000
 # A set of this many lines is not memorised, so cutting it into words is not worth the time.
 _MOST_DIVIDED = 5000
+# The peaks of the convolutions are measured on this many samples, and on no more of each than this many columns.
+_PEAK_SAMPLES = 24
+_PEAK_COLUMNS = 384
 
 
 class Trainer(TrainingRun):
@@ -81,6 +84,15 @@ class Trainer(TrainingRun):
             output = self._outputs(ink)[0].cpu().numpy()
         frames_per_column = len(output) / ink.shape[3]
         return [output[: math.ceil(width * frames_per_column), line] for line, width in enumerate(widths)]
+
+    def weights(self) -> dict[str, Floats]:
+        """Return the weights of the result. Athar's own network also gets the peaks that integer reading needs."""
+        weights = super().weights()
+        if isinstance(self.result, Network):
+            samples = drawn_samples(self._sources, _PEAK_SAMPLES, np.random.default_rng(self.schedule.seed))
+            ink = stacked([sample.strip[:, :_PEAK_COLUMNS] for sample in samples])
+            weights[PEAKS] = self.result.peaks(self._on_device(ink)[:, None] / 255)
+        return weights
 
     def _vowels_as_blanks(self, output: Tensor, lines: Tensor) -> Tensor:
         """Return the output with the vowels' probability moved to the blank, in the lines that `lines` marks.
