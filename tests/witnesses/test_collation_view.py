@@ -86,3 +86,17 @@ def test_a_witness_is_corrected_beside_its_ink_and_the_text_view_updates_the_ent
     keys("Alt+Return")
     assert "واجب" in window.opened.text.box.toPlainText()
     assert entries(base) == ["في الأصل: فريضة، والمثبت من (ب)."]
+
+
+def test_witnesses_that_agree_are_quoted_and_adopted_as_the_reviewed_one_spells(window, keys, base, tmp_path):
+    machine_read = [each.replace("فريضة", "حتملازم") for each in LINES]
+    with manuscript(tmp_path / "B.athar", machine_read, approved=False) as other:
+        register_witness(base, Witness("ب", other.path))
+    text_witness(base, "ط", ("فريضة", "حتم لازم"))
+    window.open_project(base.path)
+    keys("Ctrl+Shift+C")
+    assert "حتم لازم" in window.opened.collation.table.rows.text(0, 2)
+    keys("0")
+    assert entries(base) == ["في (ط)، وكذا (ب) بقراءة آلية لم تُراجع: حتم لازم."]
+    keys("1")
+    assert "المعرفة حتم لازم على" in edited_text(base).text

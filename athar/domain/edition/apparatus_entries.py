@@ -111,6 +111,7 @@ def _equal_but_for_vowels(one: str, other: str) -> bool:
 
 
 def _grouped(testimonies: Iterable[Testimony], agree: Callable[[str, str], bool]) -> tuple[tuple[Testimony, ...], ...]:
+    """Return the groups that agree. A group is quoted from its first: the base, or else a witness that was reviewed."""
     groups: list[list[Testimony]] = []
     for testimony in testimonies:
         for group in groups:
@@ -119,6 +120,8 @@ def _grouped(testimonies: Iterable[Testimony], agree: Callable[[str, str], bool]
                 break
         else:
             groups.append([testimony])
+    for group in groups:
+        group.sort(key=lambda testimony: testimony.is_unreviewed and not testimony.is_base)
     return tuple(map(tuple, groups))
 
 

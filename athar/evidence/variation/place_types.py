@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from athar.domain.edited_text.same_word import are_same_words
 from athar.domain.edition.variation import Presence
 from athar.domain.markup import Mark
 from athar.domain.word_correspondence import Span
@@ -178,6 +179,13 @@ class Place(NamedTuple):
         """Say whether every difference here is probably a machine's misreading."""
         differing = [reading for reading in self.readings if reading.kind]
         return bool(differing) and not any(reading.is_likely for reading in differing)
+
+    def wording_to_adopt(self, reading: PlaceReading) -> str:
+        """Return a reading's words. If no one has reviewed them, they are spelt as a reviewed witness has them."""
+        if not (reading.is_unreviewed and reading.is_substantive):
+            return reading.text
+        reviewed = (each.text for each in self.readings if each.is_substantive and not each.is_unreviewed)
+        return next((text for text in reviewed if are_same_words(text, reading.text)), reading.text)
 
     def is_sure(self, reading: PlaceReading) -> bool:
         """Say whether a person has read both the base and this witness here, and neither has a lacuna."""

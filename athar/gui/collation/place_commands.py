@@ -138,7 +138,7 @@ class PlaceCommands(QObject):
                 if passage is None:
                     return
                 (place,) = collation.places_over([place.span], passage)
-        wording = place.lemma if number == BASE else place.readings[number].text
+        wording = place.lemma if number == BASE else place.wording_to_adopt(place.readings[number])
         self._decide(collation, place, replace(self._view.standing_choice(), wording=wording))
 
     def correct(self, number: int) -> None:

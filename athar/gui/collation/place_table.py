@@ -75,7 +75,7 @@ class PlaceRows(QAbstractTableModel):
 
     def _group_text(self, group: Sequence[PlaceReading], collation: Collation) -> str:
         sigla = "، ".join(collation.description.siglum_for(reading.key) for reading in group)
-        first = group[0]
+        first = min(group, key=lambda reading: reading.is_unreviewed)
         words = shortened(first.text, _MOST_WORDS) or "—"
         if first.presence is not Presence.EXTANT:
             words = self._labels.presences[first.presence]
