@@ -137,3 +137,10 @@ def test_a_variant_beside_an_ellipsis_is_no_lacuna(base):
         ("فقد", "substitution"),
         ("اقام امره", "lacuna"),
     ]
+
+
+def test_a_conjecture_keeps_the_division_of_words_that_was_typed(tmp_path):
+    with manuscript(tmp_path / "Joined.athar", [each.replace("رحمه الله", "رحمهالله") for each in LINES]) as project:
+        text_witness(project, "ب", ("رحمه الله تعالى", "قدس سره"))
+        decide(Review(project, "editor"), "رحمهالله تعالى", "رحمه الله سبحانه")
+        assert "حامد رحمه الله سبحانه في" in edited_text(project).text

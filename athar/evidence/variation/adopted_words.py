@@ -39,17 +39,23 @@ def _groups(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[WordGroup]:
         their_start = block.b + block.size
 
 
-def in_editors_spelling(reading: Sequence[str], edited: Sequence[str]) -> list[str]:
-    """Return a reading's words, with the edited text's own form of each word that it has too, even in another order."""
+def in_editors_spelling(reading: Sequence[str], edited: Sequence[str], typed: Collection[str] = ()) -> list[str]:
+    """Return a reading's words, with the edited text's own form of each word that it has too, even in another order.
+
+    The words in `typed` are the editor's newest forms, so they stand, however the edited text divides or spells them.
+    """
     groups = list(_groups(edited, reading))
     unmatched = [word for group in groups if not group.is_same for word in edited[group.start : group.end]]
     words: list[str] = []
     for group in groups:
+        theirs = reading[group.their_start : group.their_end]
         if group.is_same:
-            words += edited[group.start : group.end]
+            is_typed = any(word in typed for word in theirs)
+            words += theirs if is_typed else edited[group.start : group.end]
             continue
-        for word in reading[group.their_start : group.their_end]:
-            words.append(next((own for own in unmatched if are_same_words(own, word)), word))
+        for word in theirs:
+            own_forms = (own for own in unmatched if are_same_words(own, word))
+            words.append(word if word in typed else next(own_forms, word))
     return words
 
 

@@ -91,9 +91,7 @@ class WordingMarks:
             *(text for each in self._place.readings for text in each.texts),
         )
         typed = set(theirs) - {*self._ours, *edited_words} if is_conjecture else set()
-        theirs = in_editors_spelling(
-            theirs, [word for word in edited_words if not any(are_same_words(word, each) for each in typed)]
-        )
+        theirs = in_editors_spelling(theirs, edited_words, typed)
         if theirs == edited_words and not are_same_words(wording, self._place.lemma):
             return MarkChanges()
         changes = MarkChanges(removed=changes_of_words(self._edited, self._pieces))
