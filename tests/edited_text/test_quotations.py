@@ -130,6 +130,20 @@ def test_a_departure_is_kept_as_a_variant_or_corrected_with_a_note():
     assert marks_of(taken(adopted, adopts=True)) == marks_of(adopted)
 
 
+@pytest.mark.parametrize(
+    ("text", "scribal", "corrected"),
+    [
+        ("قال تعالى وما منع الناس ان يومنوا اذا جأهم الهدى", "اذا جأهم", "اذ جاءهم"),
+        ("قال تعالى انطرني الى يوم يبعثون قال فانك من المنظرين الى يوم الوقت المعلوم", "انطرني", "أنظرني"),
+    ],
+)
+def test_a_correction_of_several_words_or_of_the_first_gets_the_qurans_vowels(text, scribal, corrected):
+    pages = taken(marked(pages_of([text]), Kind.CORRECTION, scribal, corrected))
+    words = edited(pages).text.split()
+    assert all(unvowelled(word) != word for word in words[2:]) and len(words) == len(text.split())
+    assert [words for kind, words, _ in marks_of(pages) if kind is Kind.CORRECTION] == [scribal]
+
+
 def test_the_editors_own_words_and_signs_stand_and_only_spellings_give_way():
     pages = pages_of(["قال تعالى وما ارسلناك الا نعمه للعالمين"])
     pages = marked(pages, Kind.CORRECTION, "نعمه", "رحمة")

@@ -35,7 +35,8 @@ def _quoted(pair: Pair, words: TextWords, quran: QuranIndex) -> QuotedWords:
     return QuotedWords((start, end), scribal, vowelled, verse, departs=not is_spelling_of(scribal, vowelled))
 
 
-def _without_first_letter(word: str) -> str:
+def without_first_letter(word: str) -> str:
+    """Return a word without its first letter and that letter's vowel."""
     return _FIRST_LETTER.sub("", word, count=1)
 
 
@@ -46,8 +47,8 @@ def _without_particle(first: QuotedWords) -> QuotedWords:
         return first
     scribal_prefix, _ = prefixes
     if not scribal_prefix:
-        return replace(first, vowelled=_without_first_letter(first.vowelled), departs=False)
-    scribal = _without_first_letter(first.scribal)
+        return replace(first, vowelled=without_first_letter(first.vowelled), departs=False)
+    scribal = without_first_letter(first.scribal)
     _, end = first.span
     return replace(first, span=(end - len(scribal), end), scribal=scribal, departs=False)
 

@@ -9,7 +9,7 @@ from athar.domain.edited_text.mark_changes import MarkChanges
 from athar.domain.edited_text.quran_quotation import QuotedPassage, QuotedWords, Verses
 from athar.domain.edition.arabic_citations import MUSHAF
 from athar.domain.markup import Kind, Mark
-from athar.evidence.quotations.quoted_passage import is_spelling_of
+from athar.evidence.quotations.quoted_passage import is_spelling_of, without_first_letter
 from athar.workflows.marking import Marking
 from athar.workflows.quotations.proposals import pages_in_use, proposed_quotations
 from athar.workflows.report import Report
@@ -53,11 +53,22 @@ class _Vowelling:
     def _remove_spellings(self, edits: list[Piece]) -> None:
         self.changes.removed |= {mark.id for piece in edits for mark in piece.marks if mark.kind is Kind.NORMALISATION}
 
+    def _wordings_for(self, words: QuotedWords, edit: Piece) -> list[str]:
+        """Return what the Qur'an has for all that an edit covers. A quotation may begin after a و or a ف."""
+        quoted = self._passage.words
+        covered = [each for each in quoted if each.span[0] < edit.base_end and edit.base_start < each.span[1]]
+        covered = covered or [words]
+        wording = " ".join(each.vowelled for each in covered if each.vowelled)
+        has_particle = covered[0] is quoted[0] and wording.startswith(("و", "ف"))
+        return [wording, without_first_letter(wording)] if has_particle else [wording]
+
     def _vowel_editors_words(self, words: QuotedWords, edit: Piece) -> None:
         """Give the Qur'an's vowels to words that the editor has corrected or supplied, if they are the Qur'an's."""
         mark = edit.marks[0]
-        if edit.text != words.vowelled and is_spelling_of(edit.text, words.vowelled):
-            vowelled = replace(mark, value=mark.value.replace(edit.text, words.vowelled))
+        wordings = self._wordings_for(words, edit)
+        wording = next((each for each in wordings if is_spelling_of(edit.text, each)), edit.text)
+        if wording != edit.text and mark.id not in self.changes.removed:
+            vowelled = replace(mark, value=mark.value.replace(edit.text, wording))
             self.changes.removed.add(mark.id)
             span = (edit.base_start, edit.base_end)
             self.changes.added += self._edited.base.pieces_of(vowelled, *span, forward=not mark.start)
