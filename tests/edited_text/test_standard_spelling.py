@@ -19,7 +19,7 @@ from athar.errors import InputError
 from athar.gui.text.spelling_rules_dialog import SpellingRulesDialog
 from athar.workflows.editing.standard_spelling import unsure_pieces
 from athar.workflows.editing.standard_spelling_marks import changes_for_choice, spelling_step
-from athar.workflows.editing.standard_spelling_rules import set_spelling_rule, spelling_rules
+from athar.workflows.editing.standard_spelling_rules import remove_spelling_rule, set_spelling_rule, spelling_rules
 from athar.workflows.editing.text_editor import edited_text
 from athar.workflows.marking import Marking
 from athar.workflows.merging import merge
@@ -121,6 +121,23 @@ def test_rules_are_checked_merged_and_followed_by_the_command(project, tmp_path)
     assert ["داوود" in warning for warning in report.warnings] == [True]
     result = CliRunner().invoke(athar, ["spell", "--project", str(project.path)], input="عن ملكٍ الي داود\n".encode())
     assert result.stdout == "عن مالكٍ إلى داوود\n"
+
+
+def test_a_merge_does_not_bring_a_removed_rule_back(project, tmp_path):
+    set_spelling_rule(project, "داود", "داوود")
+    project.save_copy(tmp_path / "Other.athar")
+    set_spelling_rule(project, "داود")
+    remove_spelling_rule(project, "داود")
+    merge(project, tmp_path / "Other.athar", Report())
+    assert spelling_rules(project) == {}
+    with Project(tmp_path / "Other.athar") as other:
+        report = Report()
+        merge(other, project.path, report)
+        assert spelling_rules(other) == {"داود": "داوود"}
+        assert ["has removed it" in warning for warning in report.warnings] == [True]
+        set_spelling_rule(other, "داود", "داؤد")
+    merge(project, tmp_path / "Other.athar", Report())
+    assert spelling_rules(project) == {"داود": "داؤد"}
 
 
 def many_marks(project):

@@ -13,6 +13,7 @@ from athar.workflows.report import Report
 from recognizer.messages import Message
 
 _SETTING = "spelling rules"
+_FORMER_SETTING = "former spelling rules"
 
 
 def _stored_rules(connection: Connection) -> dict[str, str]:
@@ -21,6 +22,25 @@ def _stored_rules(connection: Connection) -> dict[str, str]:
 
 def _store(connection: Connection, rules: dict[str, str]) -> None:
     changes.put_setting(connection, _SETTING, json.dumps(rules, ensure_ascii=False, sort_keys=True))
+
+
+def _former_rules(connection: Connection) -> set[tuple[str, str]]:
+    """Return the word and the spelling of each rule that has been removed or replaced in this copy."""
+    stored = json.loads(records.setting(connection, _FORMER_SETTING) or "[]")
+    return {(word, spelling) for word, spelling in stored}
+
+
+def _change_rule(connection: Connection, word: str, spelling: str | None) -> None:
+    """Give a word a rule, or none, and remember the one that it had so that no merge brings that back."""
+    rules = _stored_rules(connection)
+    former = _former_rules(connection)
+    if word in rules:
+        former.add((word, rules.pop(word)))
+    if spelling is not None:
+        rules[word] = spelling
+        former.discard((word, spelling))
+    _store(connection, rules)
+    changes.put_setting(connection, _FORMER_SETTING, json.dumps(sorted(former), ensure_ascii=False))
 
 
 def spelling_rules(project: Project) -> dict[str, str]:
@@ -58,19 +78,20 @@ def set_spelling_rule(project: Project, word: str, spelling: str = "") -> None:
     """
     word, spelling = checked_rule(word, spelling)
     with project.database.writing() as connection:
-        _store(connection, _stored_rules(connection) | {word: spelling})
+        _change_rule(connection, word, spelling)
 
 
 def remove_spelling_rule(project: Project, word: str) -> None:
     """Remove the rule for a scribe's form, if there is one."""
     with project.database.writing() as connection:
-        rules = _stored_rules(connection)
-        rules.pop(WrittenWord.of(word).letters, None)
-        _store(connection, rules)
+        _change_rule(connection, WrittenWord.of(word).letters, None)
 
 
 def merge_spelling_rules(connection: Connection, source: Connection, report: Report) -> None:
-    """Take in the rules of the other copy, `source`. Where it spells a word otherwise, ours stays, with a warning."""
+    """Take in the rules of the other copy, `source`, except those that have been removed from ours.
+
+    Where it spells a word otherwise, or has removed one of our rules, ours stays, with a warning.
+    """
     ours = _stored_rules(connection)
     theirs = _stored_rules(source)
     for word, spelling in theirs.items():
@@ -78,5 +99,12 @@ def merge_spelling_rules(connection: Connection, source: Connection, report: Rep
             report.warn(
                 Message("Your rule spells {0} as {1} and stays; the other copy's has {2}.", word, ours[word], spelling)
             )
-    if theirs.keys() - ours.keys():
-        _store(connection, theirs | ours)
+    for word, spelling in sorted(_former_rules(source) & ours.items()):
+        if word not in theirs:
+            report.warn(
+                Message("Your rule spells {0} as {1} and stays; the other copy has removed it.", word, spelling)
+            )
+    former = _former_rules(connection)
+    new = {word: spelling for word, spelling in theirs.items() if word not in ours and (word, spelling) not in former}
+    if new:
+        _store(connection, ours | new)
