@@ -77,7 +77,7 @@ class Marking:
                 steps += [(record, Action.UNMARK, mark) for mark in removed_from(record, step.removed)]
             for seen, mark in step.added:
                 if seen.line.id in present:
-                    steps.append((present[seen.line.id], Action.MARK, mark))
+                    steps += [(present[seen.line.id], action, mark) for action in step.actions_for(mark)]
                 else:
                     steps += self._steps_on_heirs(connection, seen, mark)
             self._log(connection, steps, report)

@@ -12,6 +12,8 @@ from athar.evidence.variation.find_places import find_places
 from athar.evidence.variation.place_types import Departure, FixedSpan, Stretch, WitnessStretch
 from athar.workflows import collating
 from athar.workflows.collating import Choice, DifferenceKind, Outcome, PlaceFilter, PlaceState, collate, decide_place
+from athar.workflows.editing.standard_spelling import standardise_spelling
+from athar.workflows.editing.standard_spelling_rules import set_spelling_rule
 from athar.workflows.editing.text_editor import edited_text
 from athar.workflows.exporting import export
 from athar.workflows.marking import Marking
@@ -144,3 +146,26 @@ def test_a_conjecture_keeps_the_division_of_words_that_was_typed(tmp_path):
         text_witness(project, "ب", ("رحمه الله تعالى", "قدس سره"))
         decide(Review(project, "editor"), "رحمهالله تعالى", "رحمه الله سبحانه")
         assert "حامد رحمه الله سبحانه في" in edited_text(project).text
+
+
+def test_adopted_words_get_standard_spelling_in_the_same_step_once_the_text_has_it(base, review):
+    text_witness(base, "ب", ("فريضة", "مسئله"), ("تركها", "اضاعها"), ("بدعاء", "بدعاء الايمه"))
+    decide(review, "فريضة", "مسئله")
+    assert "مسئله" in edited_text(base).text
+    standardise_spelling(review)
+    before = edited_text(base).text
+    decide(review, "تركها", "اضاعها")
+    decide(review, "", "الايمه")
+    after = edited_text(base).text
+    assert after == before.replace("تركها", "أضاعها").replace("بدعاء", "بدعاء الأئمة")
+    assert entries(base)[1:] == ["في الأصل: تركها، والمثبت من (ب).", "زيادة من (ب)."]
+    assert not standardise_spelling(review).changes
+    step = review.undo_step()
+    review.redo(step)
+    assert edited_text(base).text == after
+    set_spelling_rule(base, "الايمه", "الأيمة")
+    standardise_spelling(review)
+    assert "الأيمة" in edited_text(base).text
+    for _ in range(3):
+        review.undo()
+    assert edited_text(base).text == before

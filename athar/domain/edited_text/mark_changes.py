@@ -20,6 +20,10 @@ class MarkChanges:
     def __bool__(self) -> bool:
         return bool(self.added or self.removed)
 
+    def actions_for(self, mark: Mark) -> tuple[Action, ...]:
+        """Return what is logged for one of the added marks. A later part of the same step may have removed it again."""
+        return (Action.MARK, Action.UNMARK) if mark.id in self.removed else (Action.MARK,)
+
     def __add__(self, other: "MarkChanges") -> "MarkChanges":
         return MarkChanges(self.added + other.added, self.removed | other.removed)
 
@@ -43,9 +47,9 @@ def _with_entries(record: LineRecord, steps: Iterable[tuple[Action, Mark]]) -> L
 
 def with_changes(pages: Iterable[PageRecord], changes: MarkChanges) -> list[PageRecord]:
     """Return the pages as they will be once the changes are saved. An unchanged line stays the same object."""
-    added = defaultdict(list)
+    added: dict[str, list[tuple[Action, Mark]]] = defaultdict(list)
     for record, mark in changes.added:
-        added[record.line.id].append((Action.MARK, mark))
+        added[record.line.id] += [(action, mark) for action in changes.actions_for(mark)]
 
     def changed(record: LineRecord) -> LineRecord:
         removals = [(Action.UNMARK, mark) for mark in removed_from(record, changes.removed)]

@@ -138,7 +138,8 @@ class UndoHistory(QObject):
     def _show_step(self, step: UndoneStep, *, is_redone: bool) -> str:
         """Select what a logged step was about in its first line, which is on show, and return a phrase for it."""
         first: UndoneLine = step[0]
-        entry = first.entries[-1]
+        places = [each for each in first.entries if each.mark and each.mark.variation]
+        entry = (places or first.entries)[-1]
         text = self._editor.text
         if len(step) > 1 and entry.action is Action.DECIDE:
             return self.tr("the approval of %n line(s).", "", len(step))

@@ -14,6 +14,7 @@ from athar.domain.manuscript_description import Description
 from athar.domain.word_correspondence import Span
 from athar.errors import InputError
 from athar.evidence.variation.place_types import Place, PlaceState
+from athar.workflows.collating.adopted_spelling import with_standard_spelling
 from athar.workflows.collating.collation import Collation, overlaps
 from athar.workflows.collating.place_marks import Choice, PlaceMarks
 from athar.workflows.collating.registry import with_registered
@@ -164,7 +165,8 @@ def decide_place(review: Review, collation: Collation, place: Place, choice: Cho
     """Put a place in the apparatus as one entry, and give the edited text the chosen words there.
 
     The entry takes the place of any variants under it, and is widened to cover a correction that crosses its edge.
-    A word that the text has already keeps the editor's spelling, vowels and punctuation.
+    A word that the text has already keeps the editor's spelling, vowels and punctuation. A witness's words are put
+    into standard spelling if the pages around them have been.
 
     Args:
         review: Names the project and the reviewer.
@@ -189,7 +191,7 @@ def decide_place(review: Review, collation: Collation, place: Place, choice: Cho
     marks = marks_around(review.project, collation, place.span)
     decided = _changes(marks, collation, place, checked_choice(choice))
     if decided.changes:
-        _save(review, collation, decided.changes)
+        _save(review, collation, with_standard_spelling(review.project, marks, decided.changes))
     return decided.outcome
 
 
@@ -229,6 +231,7 @@ def note_places(
         if pages not in loaded:
             loaded = {pages: marks_around(review.project, collation, place.span)}
         latest = _changes(loaded[pages], collation, place, choice)
+        latest = latest._replace(changes=with_standard_spelling(review.project, loaded[pages], latest.changes))
         while decided and overlaps(decided[-1].place.span, latest.place.span):
             decided.pop()
         decided.append(latest)

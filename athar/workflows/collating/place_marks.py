@@ -158,9 +158,13 @@ class PlaceMarks:
         entries = apparatus_entries(edited or self.edited, self._collation.description, stale) if mark_ids else []
         return [entry for entry in entries if any(mark.id in mark_ids for mark in entry.marks)]
 
+    def edited_after(self, changes: MarkChanges) -> EditedText:
+        """Return the edited text that there will be once some changes are saved."""
+        return EditedText.of(with_changes(self._pages, changes))
+
     def entry_after(self, changes: MarkChanges) -> tuple[EditedText, ApparatusEntry | None]:
         """Return the edited text and the entry that there will be once a place's changes are saved."""
-        edited = EditedText.of(with_changes(self._pages, changes))
+        edited = self.edited_after(changes)
         entries = self.entries_of({mark.id for _, mark in changes.added if mark.kind is Kind.VARIANT}, edited)
         return edited, entries[0] if entries else None
 
