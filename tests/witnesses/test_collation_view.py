@@ -6,7 +6,7 @@ from driving import answer, click, on_dialog, press, settle, type_text
 from PySide6.QtWidgets import QCheckBox
 from samples import lines_of
 
-from athar.workflows.collating import Witness, register_witness
+from athar.workflows.collating import Witness, collate, register_witness
 from athar.workflows.editing.text_editor import edited_text
 
 
@@ -100,3 +100,19 @@ def test_witnesses_that_agree_are_quoted_and_adopted_as_the_reviewed_one_spells(
     assert entries(base) == ["في (ط)، وكذا (ب) بقراءة آلية لم تُراجع: حتم لازم."]
     keys("1")
     assert "المعرفة حتم لازم على" in edited_text(base).text
+
+
+def test_typing_a_witness_s_reading_notes_it_in_the_same_step(window, keys, base):
+    text_witness(base, "ب", ("فريضة", "واجب"), ("تركها", "ضيعها"), ("بدعاء", "بدعاء جميل"))
+    window.open_project(base.path)
+    keys("Ctrl+Shift+E")
+    state = window.opened.text.state
+    for typed in ("واجب", "هجرها", " جميل"):
+        keys("F4")
+        type_text(typed)
+        state.save_typing()
+        keys()
+    assert entries(base) == ["في الأصل: فريضة، والمثبت من (ب).", "زيادة من (ب)."]
+    assert [place.state for place in collate(base).places] == ["adopted", "typed", "adopted"]
+    keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert (entries(base), edited_text(base).text) == ([], TEXT)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from athar.domain.edited_text.mark_changes import MarkChanges
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
 from athar.gui.actions_with_shortcuts import action, key_name, sequences, tool_button
@@ -23,6 +24,7 @@ from athar.workflows.collating import Choice, Collation, Place, PlaceFilter, Pla
 from athar.workflows.collating.collation import overlaps
 from athar.workflows.collating.running_words import LineWords
 from athar.workflows.collating.settlements import line_points
+from athar.workflows.collating.typed_readings import entries_for_typing
 
 _INK_SIZE = (220, 48)
 _REST_MILLISECONDS = 80
@@ -52,6 +54,7 @@ class WitnessPanel(QObject):
         self._lay_out()
         self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._rest.timeout.connect(self._show_place)
+        state.entries_for_typing = self._entries_for_typing
         state.text_changed.connect(self._follow_text)
         state.cursor_moved.connect(self._rest.start)
         state.cursor_moved.connect(self._shared.give_way)
@@ -140,6 +143,10 @@ class WitnessPanel(QObject):
     def standing_choice(self) -> Choice:
         """Return a choice that leaves probable misreadings out of the entry, and any reason as it is."""
         return Choice(with_misreadings=False)
+
+    def _entries_for_typing(self, typing: MarkChanges) -> MarkChanges:
+        collation = self._shared.collation
+        return entries_for_typing(collation, self._state.pages, typing) if collation else MarkChanges()
 
     def _stay_at(self, place: Place) -> None:
         """Keep a place that was just decided as the current one, even if its words have left the text."""

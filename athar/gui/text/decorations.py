@@ -53,7 +53,7 @@ _SIGNS = {
     Kind.CAESURA: "‖",
     Kind.NOTE: "*",
     Kind.QUERY: "?",
-    Kind.VARIANT: "+",
+    Kind.VARIANT: "*",
     Kind.DELETION: "×",
     Kind.ANCHOR: "⌐",
     Kind.GLOSS: "⌐",

@@ -1,7 +1,7 @@
 """This module holds what the Text view's widgets share: the edited text of some pages, the cursor and new typing."""
 
 from bisect import bisect_right
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -70,6 +70,8 @@ class EditedTextState(QObject):
         """This is true while the Text view is on show. Otherwise nothing is loaded."""
         self.characters_in_view = 1200
         """About this much text fits in the view, and as much is loaded on each side of the page that is shown."""
+        self.entries_for_typing: Callable[[MarkChanges], MarkChanges] = lambda typing: MarkChanges()
+        """This gives the apparatus entries that are saved in the same step as some typing."""
         self._distant_cursor: TextPlace | None = None
         self._is_writing = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
@@ -169,6 +171,10 @@ class EditedTextState(QObject):
         if not is_near:
             self.save_typing()
 
+    def _changes_for_typing(self, start: int, end: int, typed: str) -> MarkChanges:
+        typing = changes_for_typing(self.edited, start, end, typed)
+        return typing + self.entries_for_typing(typing)
+
     def save_typing(self) -> None:
         """Turn the typing so far into marks, and save them or queue them."""
         self._pause.stop()
@@ -180,7 +186,7 @@ class EditedTextState(QObject):
             unsaved = typing.difference
             typed = typing.text[unsaved.start : unsaved.new_end]
             try:
-                self._write(changes_for_typing(self.edited, unsaved.start, unsaved.old_end, typed))
+                self._write(self._changes_for_typing(unsaved.start, unsaved.old_end, typed))
             except UserError as error:
                 self.project_state.troubled.emit(translated(explain(error)))
             else:
@@ -238,7 +244,7 @@ class EditedTextState(QObject):
 
     def retype(self, start: int, end: int, typed: str) -> None:
         """Put text in the place of a range as one step, as if the user had typed it."""
-        self.project_state.attempt(lambda: self.apply(changes_for_typing(self.edited, start, end, typed)))
+        self.project_state.attempt(lambda: self.apply(self._changes_for_typing(start, end, typed)))
 
     def select(self, start: int, end: int) -> None:
         """Select a range of the loaded text, and bring it into view."""
