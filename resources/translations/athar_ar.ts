@@ -443,16 +443,8 @@
         <translation>تصحيح نص النسخة {0}</translation>
     </message>
     <message>
-        <source>It is saved in that witness&apos;s own project, and Undo here does not take it back.</source>
-        <translation>يُحفظ التصحيح في مشروع تلك النسخة، ولا يلغيه التراجع هنا.</translation>
-    </message>
-    <message>
-        <source>The correction is saved in {0}.</source>
-        <translation>حُفظ التصحيح في {0}.</translation>
-    </message>
-    <message>
-        <source>Correcting a witness</source>
-        <translation>جارٍ تصحيح نسخة</translation>
+        <source>It is saved in that witness&apos;s own project.</source>
+        <translation>يُحفظ التصحيح في مشروع تلك النسخة.</translation>
     </message>
 </context>
 <context>
@@ -4774,6 +4766,18 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <source>Noting variants</source>
         <translation>تقييد الفروق</translation>
     </message>
+    <message>
+        <source>The correction is saved in {0}.</source>
+        <translation>حُفظ التصحيح في {0}.</translation>
+    </message>
+    <message>
+        <source>Undone: the correction in {0}.</source>
+        <translation>تراجُع: التصحيح في {0}.</translation>
+    </message>
+    <message>
+        <source>Correcting a witness</source>
+        <translation>جارٍ تصحيح نسخة</translation>
+    </message>
 </context>
 <context>
     <name>dialogs</name>
@@ -5672,6 +5676,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>نص المصحف مفقود؛ أعد تنصيب أثر، أو أضف إلى المكتبة ملفًا من مشروع تنزيل.</translation>
     </message>
     <message>
+        <source>The witness has been worked on since. Undo that correction in its project.</source>
+        <translation>جرى عمل في تلك النسخة بعد هذا التصحيح. تراجَع عنه في مشروعها.</translation>
+    </message>
+    <message>
         <source>The witness {0} has no passage in common with {1}.</source>
         <translation>لا موضع مشتركًا بين النسخة {0} و{1}.</translation>
     </message>
@@ -5730,6 +5738,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Writing the web pages</source>
         <translation>كتابة صفحات الموقع</translation>
+    </message>
+    <message>
+        <source>Your rule spells {0} as {1} and stays; the other copy has removed it.</source>
+        <translation>قاعدتك تكتب {0} هكذا: {1}، وهي الباقية؛ وقد حذفها زميلك.</translation>
     </message>
     <message>
         <source>Your rule spells {0} as {1} and stays; the other copy&apos;s has {2}.</source>

@@ -6,8 +6,11 @@ from driving import answer, click, on_dialog, press, settle, type_text
 from PySide6.QtWidgets import QCheckBox
 from samples import lines_of
 
+from athar.errors import UserError
 from athar.workflows.collating import Witness, collate, register_witness
+from athar.workflows.collating.witness_lines import LineCorrection, correct_witness, undo_witness_correction
 from athar.workflows.editing.text_editor import edited_text
+from athar.workflows.review import Review
 
 
 @pytest.fixture
@@ -116,3 +119,56 @@ def test_typing_a_witness_s_reading_notes_it_in_the_same_step(window, keys, base
     assert [place.state for place in collate(base).places] == ["adopted", "typed", "adopted"]
     keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert (entries(base), edited_text(base).text) == ([], TEXT)
+
+
+def correct_to(text, *, approve=False):
+    def correct(dialog):
+        dialog.focusWidget().insertPlainText(text)
+        for box in dialog.findChildren(QCheckBox):
+            box.setChecked(approve)
+        click("OK")(dialog)
+
+    return on_dialog(correct)
+
+
+@pytest.mark.parametrize("approve", [False, True])
+def test_a_correction_of_a_witness_is_undone_and_redone_in_its_turn(window, keys, base, tmp_path, approve):
+    misread = [each.replace("فريضة", "واحب").replace("الشيخ", "الامام") for each in LINES]
+    with manuscript(tmp_path / "B.athar", misread, approved=False) as other:
+
+        def line():
+            record = lines_of(other)[1]
+            return record.status, record.working_text, record.draft
+
+        before = line()
+        register_witness(base, Witness("ب", other.path))
+        window.open_project(base.path)
+        keys("Ctrl+Shift+C")
+        keys("1")
+        with correct_to("فريضة", approve=approve):
+            press("Ctrl+1")
+        keys()
+        corrected = line()
+        assert corrected[:2] == ("approved" if approve else "unreviewed", LINES[1])
+        keys("Ctrl+Z")
+        assert (line(), rows(window.opened.collation)) == (before, [("الشيخ", "adopted"), ("فريضة", "open")])
+        keys("Ctrl+Z")
+        assert not entries(base)
+        keys("Ctrl+Y")
+        keys("Ctrl+Y")
+        assert (line(), rows(window.opened.collation)) == (corrected, [("الشيخ", "adopted")])
+        assert not window.notice.messages
+
+
+@pytest.mark.parametrize("later_line", [1, 2])
+def test_undoing_a_correction_leaves_later_work_in_the_witness_alone(tmp_path, later_line):
+    with manuscript(tmp_path / "B.athar", approved=False) as other:
+        with manuscript(tmp_path / "Base.athar") as project:
+            register_witness(project, Witness("ب", other.path))
+            words = collate(project).witnesses[0].text.running.line_words(10, 11)[0]
+        corrected = correct_witness(other.path, "editor", [LineCorrection(words, "تصحيح")], approve=True)
+        Review(other, "editor").decide(lines_of(other)[later_line], "عمل لاحق")
+        before = lines_of(other)
+        with pytest.raises(UserError, match="worked on since"):
+            undo_witness_correction(other.path, "editor", corrected)
+        assert lines_of(other) == before

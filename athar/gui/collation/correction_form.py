@@ -12,18 +12,16 @@ from athar.domain.word_correspondence import Span
 from athar.errors import InputError
 from athar.gui import theme
 from athar.gui.collation.shared_collation import SharedCollation
+from athar.gui.collation.witness_correction import WitnessCorrection
 from athar.gui.collation.witness_ink import BASE, ink_cutter, lines_at
 from athar.gui.dialogs import file_choosers_and_prompts
-from athar.gui.jobs.background_threads import Job, Lane
 from athar.gui.translation import isolated
 from athar.gui.widgets.display_names import line_name, page_name
 from athar.gui.widgets.text_direction_and_highlights import text_option, to_qt
 from athar.gui.widgets.word_image_loader import Cut, WordImageLoader
 from athar.workflows.collating import Collation, Place
-from athar.workflows.collating.collator import collator_of
 from athar.workflows.collating.running_words import LineWords
-from athar.workflows.collating.witness_lines import LineCorrection, correct_lines, correct_witness
-from athar.workflows.report import Report
+from athar.workflows.collating.witness_lines import LineCorrection, correct_lines
 from recognizer.direction import Direction
 from recognizer.messages import Message
 
@@ -124,7 +122,7 @@ class CorrectionForm(QObject):
             title = self.tr("Correct the transcription of {0}").format(
                 isolated(collation.witnesses[number].witness.siglum)
             )
-            advice += " " + self.tr("It is saved in that witness's own project, and Undo here does not take it back.")
+            advice += " " + self.tr("It is saved in that witness's own project.")
         if file_choosers_and_prompts.ask_form(self._owner, title, rows, advice, corrections) and corrections():
             self._save(collation, number, corrections(), approve=approve.isChecked())
 
@@ -135,18 +133,4 @@ class CorrectionForm(QObject):
         if collated is None or collated.text.path is None:
             state.amend(partial(correct_lines, review, corrections, approve=approve))
             return
-        path = collated.text.path
-        pictures = self._shared.pictures_of(path)
-
-        def work(report: Report) -> None:
-            # The last to close a project moves its latest changes into the database file, where they are read quickest.
-            pictures.close()
-            correct_witness(path, review.reviewer, corrections, approve=approve)
-            collator_of(review.project).note_change_in(collated.witness)
-
-        def done(_: None) -> None:
-            state.remarked.emit(self.tr("The correction is saved in {0}.").format(isolated(path.name)))
-            self._shared.refresh()
-
-        title = self.tr("Correcting a witness")
-        state.jobs.background.start(Job(Lane.VIEW_JOBS, self, work, done, self._shared.refresh, title))
+        WitnessCorrection(self._shared, collated.witness, collated.text.path, corrections, approve=approve).make()

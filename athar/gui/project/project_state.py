@@ -1,7 +1,7 @@
 """This module makes the user's changes to the open project, such as decisions and undoing, and shows their results."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -22,6 +22,14 @@ from recognizer.messages import Message
 
 ProposedMarks = Callable[[LineRecord, str], Sequence[Mark]]
 """This function gives the marks that are proposed, and on show, for a line with some text."""
+
+
+@dataclass(frozen=True)
+class OutsideStep:
+    """This step changed another project, so this one's log cannot undo it. Each function says what it has done."""
+
+    undo: Callable[[], None]
+    redo: Callable[[], None]
 
 
 def _no_marks(record: LineRecord, text: str) -> Sequence[Mark]:
@@ -51,6 +59,8 @@ class ProjectState(ReviewPosition):
 
     step_taken = Signal()
     """The user has made a change that `undo` may take back."""
+    outside_step_taken = Signal(object)
+    """This gives an `OutsideStep` that the user has just made."""
     undone = Signal(object)
     """This gives the `UndoneStep` whose first line is now on show. It is empty for a step that cannot be redone."""
     redone = Signal(object)

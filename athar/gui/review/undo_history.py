@@ -9,7 +9,7 @@ from athar.domain.markup import Kind
 from athar.domain.word_correspondence import Span, differing_words
 from athar.gui.interlinear.line_editor import LineEditor
 from athar.gui.markup.mark_labels_and_keys import MarkKinds
-from athar.gui.project.project_state import ProjectState
+from athar.gui.project.project_state import OutsideStep, ProjectState
 from athar.gui.review.word_at_cursor import CurrentWord
 from athar.gui.translation import isolated
 from athar.workflows.undo_and_redo import UndoneLine, UndoneStep
@@ -35,7 +35,7 @@ def _quoted(text: str, span: Span) -> str:
 
 
 class UndoHistory(QObject):
-    """This object remembers the typing of this sitting, and where among it the steps lie that the project logs."""
+    """This object remembers this sitting's typing and outside steps, and where among them the logged steps lie."""
 
     def __init__(self, project_state: ProjectState, editor: LineEditor, words: CurrentWord) -> None:
         super().__init__(editor)
@@ -43,14 +43,15 @@ class UndoHistory(QObject):
         self._editor = editor
         self._words = words
         self._kinds = MarkKinds(self)
-        self._done: list[_Typing | None] = []
+        self._done: list[_Typing | OutsideStep | None] = []
         """None stands for a step that the project's log undoes."""
-        self._undone: list[_Typing | UndoneStep] = []
+        self._undone: list[_Typing | OutsideStep | UndoneStep] = []
         self._is_replaying = False
         self._run_ends_at: tuple[str, Span] | None = None
         """A key that finds the editor with this text and selection goes on with the latest run of typing."""
         editor.edited.connect(self._note_typing)
         project_state.step_taken.connect(self._note_step)
+        project_state.outside_step_taken.connect(self._note_outside_step)
         project_state.undone.connect(self._show_undone)
         project_state.redone.connect(self._show_redone)
 
@@ -61,7 +62,7 @@ class UndoHistory(QObject):
             return
         self._undone.clear()
         latest = self._done[-1] if self._done else None
-        if latest and latest.line_id == record.line.id and self._run_ends_at == editor.before_edit:
+        if isinstance(latest, _Typing) and latest.line_id == record.line.id and self._run_ends_at == editor.before_edit:
             self._done[-1] = replace(latest, after=editor.text)
         else:
             before, _ = editor.before_edit
@@ -74,19 +75,27 @@ class UndoHistory(QObject):
         self._done.append(None)
         self._undone.clear()
 
+    def _note_outside_step(self, step: OutsideStep) -> None:
+        self._done.append(step)
+        self._undone.clear()
+
     def undo(self) -> None:
         """Take back the latest typing or logged step, on whichever line it was made."""
         if self._project_state.waits_for_large_step():
             return
         while self._done:
-            typing = self._done.pop()
-            if typing is None:
+            step = self._done.pop()
+            if step is None:
                 break
-            if self._retype(typing.line_id, typing.after, typing.before):
-                if typing.was_untouched:
+            if isinstance(step, OutsideStep):
+                step.undo()
+                self._undone.append(step)
+                return
+            if self._retype(step.line_id, step.after, step.before):
+                if step.was_untouched:
                     self._project_state.drop_draft()
-                self._undone.append(typing)
-                self._report(self.tr("Undone: {0}"), self._show_change(typing.after, typing.before))
+                self._undone.append(step)
+                self._report(self.tr("Undone: {0}"), self._show_change(step.after, step.before))
                 return
         self._project_state.undo()
 
@@ -98,7 +107,10 @@ class UndoHistory(QObject):
             self._project_state.remarked.emit(self.tr("There is nothing to redo."))
             return
         step = self._undone.pop()
-        if not isinstance(step, _Typing):
+        if isinstance(step, OutsideStep):
+            step.redo()
+            self._done.append(step)
+        elif not isinstance(step, _Typing):
             self._project_state.redo(step)
         elif self._retype(step.line_id, step.before, step.after):
             self._done.append(step)

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from athar.domain import Status, storable
+from athar.domain import LineRecord, Status, storable
 from athar.domain.word_correspondence import Span, followed
 from athar.errors import InputError, StaleDecisionError
+from athar.store import changes, records
 from athar.workflows.collating.running_words import LineWords
 from athar.workflows.collating.witness_texts import file_state
 from athar.workflows.lines.word_images import WordImageCutter
 from athar.workflows.project import Project
+from athar.workflows.report import Report
 from athar.workflows.review import LineDecision, Review
+from athar.workflows.undo_and_redo import undo_last_step
 from recognizer.array_types import Pixels
 from recognizer.messages import Message
 
@@ -105,7 +108,38 @@ def correct_lines(review: Review, corrections: Sequence[LineCorrection], *, appr
         review.save_draft(record, text)
 
 
-def correct_witness(path: Path, reviewer: str, corrections: Sequence[LineCorrection], *, approve: bool) -> None:
+class CorrectedLine(NamedTuple):
+    """This is a witness's line before and after a correction."""
+
+    before: LineRecord
+    after: LineRecord
+
+
+def correct_witness(
+    path: Path, reviewer: str, corrections: Sequence[LineCorrection], *, approve: bool
+) -> list[CorrectedLine]:
     """Correct lines in a witness's project as `correct_lines` does. An older format is backed up and upgraded first."""
     with Project(path) as witness:
+        before = [witness.line(seen.line_id) for seen, _ in corrections]
         correct_lines(Review(witness, reviewer), corrections, approve=approve)
+        return [CorrectedLine(record, witness.line(record.line.id)) for record in before]
+
+
+def undo_witness_correction(path: Path, reviewer: str, corrected: Sequence[CorrectedLine]) -> None:
+    """Give a witness's lines the texts and statuses that they had before `correct_witness` returned these.
+
+    Raises:
+        UserError: The witness cannot be written, or has been worked on since. Nothing is changed then.
+    """
+    refusal = StaleDecisionError(Message("The witness has been worked on since. Undo that correction in its project."))
+    decided_ids = {after.line.id for before, after in corrected if after.head != before.head}
+    with Project(path) as witness, witness.database.writing() as connection:
+        for _, after in corrected:
+            present = records.line_record(connection, after.line.id)
+            if (present.standing, present.draft) != (after.standing, after.draft):
+                raise refusal
+        undone = undo_last_step(connection, reviewer, Report()) if decided_ids else ()
+        if {line.after.line.id for line in undone} != decided_ids:
+            raise refusal
+        for before, _ in corrected:
+            changes.put_draft(connection, before.line.id, before.draft)
