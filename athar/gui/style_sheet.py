@@ -29,6 +29,11 @@ QPushButton:flat:hover { background: $hover; }
 QPushButton:flat:checked, QPushButton:flat:focus { background: $selected; border-color: $accent; }
 QPushButton#primary:enabled { background: $accent; border-color: $accent; color: $base; }
 QPushButton#primary:enabled:hover, QPushButton#primary:enabled:focus { border-color: $text; }
+QPushButton#menu { padding: 5px 22px; }
+QPushButton#menu:focus { padding: 4px 21px; }
+QPushButton#menu::menu-indicator {
+    image: url("$icons/arrow-down.svg"); width: 12px; height: 12px; margin: 0 6px; subcontrol-position: center right;
+}
 QPushButton#small { padding: 1px 10px; }
 QPushButton#small::menu-indicator { width: 0; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }

@@ -3142,8 +3142,36 @@
         <translation>هذه هي الكلمات نفسها، فيبقى رسمك كما هو. اكتب في النص لتغييره.</translation>
     </message>
     <message>
+        <source>The place is noted.</source>
+        <translation>قُيّد الموضع.</translation>
+    </message>
+    <message>
+        <source>The text has “{0}” there.</source>
+        <translation>المثبت «{0}».</translation>
+    </message>
+    <message>
+        <source>The text has no words there.</source>
+        <translation>لم يُثبَت في الموضع شيء.</translation>
+    </message>
+    <message>
+        <source>That reading is probably only a misreading: look at its ink.</source>
+        <translation>لعل ذلك خطأ في القراءة الآلية: انظر صورة السطر.</translation>
+    </message>
+    <message>
+        <source>Your earlier reason stays: see that it still applies.</source>
+        <translation>بقي تعليلك السابق: تحقّق من أنه ما زال مناسبًا.</translation>
+    </message>
+    <message>
         <source>That witness is not extant here, so it has no reading to adopt.</source>
         <translation>هذا الموضع مفقود من تلك النسخة، فليس فيها ما يُثبت.</translation>
+    </message>
+    <message>
+        <source>The place is passed over.</source>
+        <translation>أُغفل الموضع.</translation>
+    </message>
+    <message>
+        <source>The place is open again.</source>
+        <translation>أُعيد فتح الموضع.</translation>
     </message>
 </context>
 <context>
@@ -4580,6 +4608,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>+ No entry yet: {0} makes it</source>
         <translation>+ لم يُقيَّد بعد: {0} يقيّده</translation>
+    </message>
+    <message>
+        <source>Only the spelling differs</source>
+        <translation>فرق في الإملاء فقط</translation>
     </message>
     <message>
         <source>Probably only misread</source>

@@ -2,7 +2,7 @@
 
 import pytest
 from collated import LINES, TEXT, entries, manuscript, text_witness
-from driving import answer, click, on_dialog, press, settle, type_text
+from driving import answer, click, on_dialog, press, selected, settle, type_text
 from PySide6.QtWidgets import QCheckBox
 from samples import lines_of
 
@@ -172,3 +172,71 @@ def test_undoing_a_correction_leaves_later_work_in_the_witness_alone(tmp_path, l
         with pytest.raises(UserError, match="worked on since"):
             undo_witness_correction(other.path, "editor", corrected)
         assert lines_of(other) == before
+
+
+def test_the_list_is_gone_through_by_keys_and_says_what_each_did(window, keys, base):
+    replacements = [("الشيخ", "الامام"), ("فريضة على", "واجب عن"), ("تركها", "ضيعها"), ("بدعاء", "بكلام")]
+    text_witness(base, "ب", *replacements)
+    window.open_project(base.path)
+    keys("Ctrl+Shift+C")
+    screen = window.opened.collation
+    keys("End")
+    assert screen.table.place.lemma == "بدعاء"
+    keys("Home", "R")
+    type_text("لشهرته")
+    keys("Return", "0")
+    assert "الشيخ" in window.statusBar().currentMessage()
+    keys("Home", "1")
+    assert "earlier reason stays" in window.statusBar().currentMessage()
+    keys("D")
+    assert [lemma for lemma, _ in rows(screen)][1:3] == ["فريضة", "على"]
+    keys("End", "Delete")
+    assert window.statusBar().currentMessage() == "The place is passed over."
+
+
+def test_the_next_places_stay_in_view_as_the_list_goes_on(window, keys, base):
+    words = TEXT.split()
+    text_witness(base, "ب", (TEXT, " ".join(f"{word} وكذلك" if n % 3 == 1 else word for n, word in enumerate(words))))
+    window.open_project(base.path)
+    keys("Ctrl+Shift+C")
+    table = window.opened.collation.table
+    table.setFixedHeight(8 * table.rowHeight(0))
+    keys(*["F4"] * 9)
+    ahead = table.visualRect(table.rows.index(table.currentIndex().row() + 3, 0))
+    assert table.viewport().rect().contains(ahead)
+
+
+def test_the_list_stays_at_what_a_correction_leaves_of_a_place(window, keys, base):
+    text_witness(base, "ب", ("فريضة", "جدا واجب"), ("تركها", "ضيعها"))
+    window.open_project(base.path)
+    keys("Ctrl+Shift+C")
+    with correct_to("واجب"):
+        press("F2")
+    keys()
+    assert window.opened.collation.table.place.readings[0].text == "جدا"
+
+
+def test_the_list_and_the_text_view_open_at_each_other_s_place(window, keys, base):
+    text_witness(base, "ب", ("الشيخ", "الامام"), ("فريضة", "واجب"), ("تركها", "ضيعها"), ("والصلوة", "والصلاة"))
+    window.open_project(base.path)
+    keys("Ctrl+Shift+E")
+    keys("F4", "F4")
+    keys("Ctrl+Shift+C")
+    assert window.opened.collation.table.place.lemma == "فريضة"
+    keys("End", "Ctrl+Shift+E")
+    assert selected(window.opened.text.box) == "تركها"
+    keys("Ctrl+Home", "Ctrl+Shift+C")
+    assert window.opened.collation.table.place.lemma == "الشيخ"
+
+
+def test_a_mere_spelling_is_not_shown_as_an_open_place_with_an_entry(window, keys, base, qtbot):
+    text_witness(base, "ب", ("والصلوة", "والصلاة"))
+    window.open_project(base.path)
+    keys("Ctrl+Shift+E")
+    panel = window.opened.text.witnesses
+    start = TEXT.index("والصلوة")
+    window.opened.text.state.select(start, start + 2)
+    qtbot.waitUntil(lambda: panel.heading.text() == "Only the spelling differs")
+    assert not panel.entry.isVisible()
+    keys("Alt+Return")
+    qtbot.waitUntil(panel.entry.isVisible)

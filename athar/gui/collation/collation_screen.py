@@ -27,7 +27,7 @@ from athar.gui.widgets.empty_state import AdviceWhenEmpty, EmptyState
 from athar.gui.widgets.text_direction_and_highlights import arabic_field
 from athar.workflows import collating
 from athar.workflows.collating import Choice, Collation, Place, PlaceState
-from athar.workflows.collating.running_words import LinePoint
+from athar.workflows.collating.running_words import LinePoint, LineWords
 from athar.workflows.undo_and_redo import UndoneStep
 
 _INK_SIZE = (340, 54)
@@ -58,6 +58,8 @@ class CollationScreen(QWidget):
         self._listing: Listing | None = None
         self._span: Span = (0, 0)
         """The user is at the place that has this span, or at the one after it."""
+        self._wanted_words: tuple[LinePoint, LinePoint] | None = None
+        """The list goes to these words of the manuscript as soon as it has a collation."""
         self._typed_reasons: dict[Span, str] = {}
         """These reasons wait for the decisions that they belong to."""
         self._give_keys()
@@ -109,6 +111,7 @@ class CollationScreen(QWidget):
 
     def _menu_button(self, text: str, groups: Groups) -> QPushButton:
         made = QPushButton(text)
+        made.setObjectName("menu")
         made.setMenu(make_menu(text, groups, self))
         made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         return made
@@ -228,6 +231,29 @@ class CollationScreen(QWidget):
         if not listing.places:
             self._show_place()
         self.filters.show_listing(listing)
+        self._go_to_wanted_words()
+
+    def go_to(self, line_id: str, span: Span) -> None:
+        """Go to the place at a span of a line's `text`, or else to the next one."""
+        self._wanted_words = (LinePoint(line_id, span[0]), LinePoint(line_id, span[1]))
+        self._go_to_wanted_words()
+
+    def _go_to_wanted_words(self) -> None:
+        rows = self.table.rows
+        if rows.collation is None or self._wanted_words is None:
+            return
+        span = rows.collation.base.words_between(*self._wanted_words)
+        self._wanted_words = None
+        if span:
+            self.table.show_places(rows.collation, rows.places, span)
+
+    def current_words(self) -> LineWords | None:
+        """Return the current place's words in the first line of the manuscript that has any of them."""
+        current = self.current_place()
+        if current is None:
+            return None
+        collation, place = current
+        return collation.line_of(place.span)
 
     def _follow_base(self, old: Collation, new: Collation) -> None:
         """Keep the current place and the typed reasons at their words, which have other numbers now."""
@@ -278,7 +304,7 @@ class CollationScreen(QWidget):
         self.table.update_current_row()
         self.table.setFocus()
         if state is not PlaceState.OPEN:
-            self.table.go_to_row(self.table.currentIndex().row() + 1)
+            self.table.go_on_to_row(self.table.currentIndex().row() + 1)
 
     def _go_to_open(self, step: int) -> None:
         rows = self.table.rows
@@ -288,7 +314,7 @@ class CollationScreen(QWidget):
         if row is None:
             self._project_state.remarked.emit(self.tr("There is no open place further on."))
         else:
-            self.table.go_to_row(row)
+            self.table.go_on_to_row(row)
 
     def _go_to_step(self, step: UndoneStep) -> None:
         """Go to the place that an undone or redone step was about, once the list shows its result."""
@@ -300,9 +326,7 @@ class CollationScreen(QWidget):
             self._span = span or self._span
 
     def _open_line(self) -> None:
-        current = self.current_place()
-        if current:
-            collation, place = current
-            line = collation.line_of(place.span)
+        line = self.current_words()
+        if line:
             # The editor may show the proposal, where the collation compared the visual reading.
             self.line_chosen.emit(line.line_id, lambda shown: followed(line.text, line.span, shown.working_text))

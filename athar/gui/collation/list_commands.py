@@ -84,7 +84,8 @@ class ListCommands(QObject):
             self._project_state.remarked.emit(self.tr("A place needs two words of this manuscript to be divided."))
             return
         start, end = span
-        count = ask_division(self._owner, collation.base.compared.words[start:end])
+        words = collation.base.compared.words[start:end]
+        count = 1 if len(words) == 2 else ask_division(self._owner, words)
         if count:
             self._reshape([(start, start + count), (start + count, end)])
 

@@ -1,6 +1,6 @@
 """This module holds the commands that decide a place of variation. Each of the two views has a set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -14,14 +14,17 @@ from athar.gui.actions_with_shortcuts import action
 from athar.gui.collation.correction_form import CorrectionForm
 from athar.gui.collation.many_entries import note_many
 from athar.gui.collation.place_forms import ask_conjecture, ask_passage
+from athar.gui.collation.place_labels import shortened
 from athar.gui.collation.shared_collation import SharedCollation
 from athar.gui.collation.witness_ink import BASE
 from athar.gui.jobs.background_threads import Job, Lane
+from athar.gui.translation import isolated
 from athar.workflows import collating
 from athar.workflows.collating import Choice, Collation, DifferenceKind, Outcome, Place, PlaceFilter, PlaceState
 from athar.workflows.report import Report
 
 _LONGEST_UNASKED_PASSAGE = 12
+_MOST_QUOTED_WORDS = 6
 
 
 class PlaceView(Protocol):
@@ -117,6 +120,25 @@ class PlaceCommands(QObject):
             each.text == choice.wording and each.kind is DifferenceKind.SPELLING for each in place.readings
         ):
             remark(self.tr("These are the same words, so your spelling stays. Type in the text to change it."))
+        else:
+            remark(" ".join(self._sentences_after(place, choice)))
+
+    def _sentences_after(self, place: Place, choice: Choice) -> Iterator[str]:
+        """Say what was decided, since the list goes on at once, and what the editor may have overlooked."""
+        wording = choice.wording
+        if wording is None:
+            yield self.tr("The place is noted.")
+            return
+        if wording:
+            yield self.tr("The text has “{0}” there.").format(isolated(shortened(wording, _MOST_QUOTED_WORDS)))
+        else:
+            yield self.tr("The text has no words there.")
+        sources = [each for each in place.readings if each.has_wording and are_same_words(each.text, wording)]
+        if sources and not are_same_words(wording, place.lemma) and not any(each.is_likely for each in sources):
+            yield self.tr("That reading is probably only a misreading: look at its ink.")
+        earlier = place.settlement if place.is_noted else None
+        if earlier and earlier.reason and choice.reason is None and not are_same_words(earlier.lemma, wording):
+            yield self.tr("Your earlier reason stays: see that it still applies.")
 
     def adopt(self, number: int) -> None:
         """Give the text the words that the base, or the witness with this index, has at the current place."""
@@ -168,6 +190,8 @@ class PlaceCommands(QObject):
         step = collating.pass_over if is_open else collating.reopen
         if self._project_state.amend(partial(step, self._project_state.review, collation, place)):
             self.decided.emit(place, PlaceState.PASSED_OVER if is_open else PlaceState.OPEN)
+            remark = self.tr("The place is passed over.") if is_open else self.tr("The place is open again.")
+            self._project_state.remarked.emit(remark)
 
     def look_up_entry(self, collation: Collation, place: Place) -> None:
         """Work out in the background how a place's entry prints. Any earlier request is dropped."""

@@ -4,14 +4,14 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from athar.domain.edited_text.same_word import are_same_words
 from athar.domain.edition.variation import Presence
 from athar.domain.word_correspondence import Span
 from athar.gui import theme
-from athar.gui.collation.place_labels import PlaceLabels, shortened
+from athar.gui.collation.place_labels import WAITING_STATES, PlaceLabels, shortened
 from athar.gui.widgets.display_names import page_name
 from athar.workflows.collating import Collation, Place, PlaceReading, PlaceState
 
@@ -20,6 +20,7 @@ Index = QModelIndex | QPersistentModelIndex
 _PAGE, _LEMMA, _READINGS, _STATE = range(4)
 _WORDS_PIXELS = 18
 _MOST_WORDS = 4
+_ROWS_AHEAD = 3
 
 
 def _agreeing_groups(place: Place) -> list[list[PlaceReading]]:
@@ -36,6 +37,11 @@ def _agreeing_groups(place: Place) -> list[list[PlaceReading]]:
         else:
             groups.append([reading])
     return groups
+
+
+def _reaches(place: Place, word: int) -> bool:
+    """Say whether a place has this word, or is an undecided point before it, such as a correction may leave behind."""
+    return place.end > word or (place.span == (word, word) and place.state in WAITING_STATES)
 
 
 class PlaceRows(QAbstractTableModel):
@@ -142,6 +148,21 @@ class PlaceTable(QTableView):
         if self.rows.places:
             self.setCurrentIndex(self.rows.index(max(0, min(row, len(self.rows.places) - 1)), _PAGE))
 
+    def go_on_to_row(self, row: int) -> None:
+        """Go to a row, and keep the next few in view too, since a place is often judged together with them."""
+        last = len(self.rows.places) - 1
+        self.scrollTo(self.rows.index(min(row + _ROWS_AHEAD, last), _PAGE))
+        self.go_to_row(row)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Make Home and End go to the first and the last place. They would otherwise move unseen within the row."""
+        if event.key() == Qt.Key.Key_Home:
+            self.go_to_row(0)
+        elif event.key() == Qt.Key.Key_End:
+            self.go_to_row(len(self.rows.places) - 1)
+        else:
+            super().keyPressEvent(event)
+
     def show_places(self, collation: Collation | None, places: Sequence[Place], wanted: Span) -> None:
         """Replace the rows, and go to the place with the wanted span, or to one that has or follows its start."""
         scrolled = self.verticalScrollBar().value()
@@ -150,7 +171,7 @@ class PlaceTable(QTableView):
         self.verticalScrollBar().setValue(scrolled)
         row = bisect_left(places, wanted, key=lambda place: place.span)
         is_exact = row < len(places) and places[row].span == wanted
-        is_in_earlier = row > 0 and places[row - 1].end > wanted[0]
+        is_in_earlier = row > 0 and _reaches(places[row - 1], wanted[0])
         self.go_to_row(row - 1 if is_in_earlier and not is_exact else row)
 
     def update_current_row(self) -> None:

@@ -20,7 +20,7 @@ from athar.gui.text.decorations import Decoration, Stroke
 from athar.gui.text.edited_text_state import EditedTextState
 from athar.gui.text.text_box import EditedTextBox
 from athar.gui.widgets.elided_label import ElidedLabel
-from athar.workflows.collating import Choice, Collation, Place, PlaceFilter, PlaceState
+from athar.workflows.collating import Choice, Collation, DifferenceKind, Place, PlaceFilter, PlaceState
 from athar.workflows.collating.collation import overlaps
 from athar.workflows.collating.running_words import LineWords
 from athar.workflows.collating.settlements import line_points
@@ -29,6 +29,12 @@ from athar.workflows.collating.typed_readings import entries_for_typing
 _INK_SIZE = (220, 48)
 _REST_MILLISECONDS = 80
 """The panel follows the cursor once that has rested this long, so that it never delays a key."""
+
+
+def _is_only_spelling(place: Place) -> bool:
+    """Say whether a place is open, and its witnesses probably differ in spelling and in nothing else."""
+    kinds = {reading.kind for reading in place.readings if reading.kind and reading.is_likely}
+    return place.state is PlaceState.OPEN and kinds == {DifferenceKind.SPELLING}
 
 
 class WitnessPanel(QObject):
@@ -157,6 +163,8 @@ class WitnessPanel(QObject):
             return self.tr("! Out of date: {0} updates it").format(key_name(self.commands.note))
         if place.state is PlaceState.TYPED:
             return self.tr("+ No entry yet: {0} makes it").format(key_name(self.commands.note))
+        if _is_only_spelling(place):
+            return self.tr("Only the spelling differs")
         if place.settlement or any(reading.kind and reading.is_likely for reading in place.readings):
             return self._labels.state(place.state)
         return self.tr("Probably only misread") if place.is_misreading else self.tr("The witnesses agree")
@@ -171,6 +179,8 @@ class WitnessPanel(QObject):
         self.heading.setText(self._heading_of(place))
         self.cards.show_place(collation, place)
         self.entry.clear()
+        # A mere spelling gets no entry unless the editor notes it, so none is shown as if it would print.
+        self.entry.setVisible(not _is_only_spelling(place))
         self.commands.look_up_entry(collation, place)
 
     def _offsets_of(self, lines: list[LineWords]) -> Span | None:

@@ -24,6 +24,7 @@ from athar.gui.screens.library_screen import LibraryScreen
 from athar.gui.screens.manuscript_screen import ManuscriptScreen
 from athar.gui.screens.models_screen import ModelsScreen
 from athar.gui.screens.search_screen import SearchScreen
+from athar.gui.text.scribes_word import line_and_span_at_cursor
 from athar.gui.text.search_hits import select_hit
 from athar.gui.text.text_screen import TextScreen
 from athar.gui.translation import translated
@@ -148,6 +149,13 @@ class ProjectViews(QStackedWidget):
                 forbidden.addAction(each)
         manuscript.pages.setDragEnabled(False)
 
+    def _take_cursor_to_collation(self) -> None:
+        self.text.state.flush()
+        word = line_and_span_at_cursor(self.text.state)
+        if word:
+            record, span = word
+            self.collation.go_to(record.line.id, span)
+
     def _show_chosen_view(self) -> None:
         chosen = next((switch for switch in self._views if switch.isChecked()), None)
         has_pages = bool(self.project_state.pages)
@@ -159,9 +167,15 @@ class ProjectViews(QStackedWidget):
         if widget is self.search and self.currentWidget() is not self.search:
             self._searches_from_text = self.currentWidget() is self.text
         self._leave.setEnabled(widget is not self.manuscript)
+        if widget is self.collation and self.currentWidget() is self.text:
+            self._take_cursor_to_collation()
+        leaves_collation_for_text = widget is self.text and self.currentWidget() is self.collation
+        place_words = self.collation.current_words() if leaves_collation_for_text else None
         self.setCurrentWidget(self._no_pages if widget is self.manuscript and not has_pages else widget)
         shown = self.currentWidget()
         self.text.set_active(shown is self.text)
+        if place_words:
+            self.text.state.go_to(place_words.line_id, place_words.span)
         self.manuscript.set_active(shown is self.manuscript)
         self.edition.set_active(shown is self.edition)
         can_type = shown is self.text or (shown is self.manuscript and chosen is self.show_manuscript)
