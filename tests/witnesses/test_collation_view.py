@@ -1,13 +1,15 @@
 """Deciding places of variation in the window, by keyboard."""
 
 import pytest
-from collated import LINES, TEXT, entries, manuscript, text_witness
+from collated import LINES, TEXT, entries, manuscript, place_at, text_witness
 from driving import answer, click, on_dialog, press, selected, settle, type_text
 from PySide6.QtWidgets import QCheckBox
 from samples import lines_of
 
 from athar.errors import UserError
-from athar.workflows.collating import Witness, collate, register_witness
+from athar.gui.collation.place_labels import STATE_SIGNS
+from athar.gui.text.decorations import decorations_of
+from athar.workflows.collating import Choice, Witness, collate, decide_place, register_witness
 from athar.workflows.collating.witness_lines import LineCorrection, correct_witness, undo_witness_correction
 from athar.workflows.editing.text_editor import edited_text
 from athar.workflows.review import Review
@@ -240,3 +242,22 @@ def test_a_mere_spelling_is_not_shown_as_an_open_place_with_an_entry(window, key
     assert not panel.entry.isVisible()
     keys("Alt+Return")
     qtbot.waitUntil(panel.entry.isVisible)
+
+
+def test_a_noted_place_has_another_sign_than_a_change_with_no_entry(base):
+    text_witness(base, "ب", ("فريضة", "واجب"))
+    decide_place(Review(base, "editor"), *place_at(base, "فريضة"), Choice())
+    (sign,) = [decoration.sign for decoration in decorations_of(edited_text(base))]
+    assert sign and sign not in STATE_SIGNS.values()
+
+
+def test_adopting_a_probable_misreading_is_warned_of(window, keys, base):
+    text_witness(base, "ب", ("فريضة", "قريصة"))
+    window.open_project(base.path)
+    keys("Ctrl+Shift+C")
+    screen = window.opened.collation
+    (place,) = screen.table.rows.places
+    misread = place.readings[0]._replace(is_unreviewed=True, is_likely=False)
+    screen.table.rows.places = [place._replace(readings=(misread,))]
+    keys("1")
+    assert "probably only a misreading" in window.statusBar().currentMessage()
