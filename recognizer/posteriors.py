@@ -40,11 +40,18 @@ class Posteriors:
     @staticmethod
     def prune(log_probabilities: Floats, codec: Codec) -> "Posteriors":
         """Return the posteriors for a table of frames by labels. Every frame keeps at least its likeliest label."""
-        labels = np.argsort(-log_probabilities, axis=1, kind="stable")[:, :_MOST_LABELS_PER_FRAME]
-        values = np.take_along_axis(log_probabilities, labels, axis=1)
-        kept = values >= _LEAST_LOG_PROBABILITY
-        kept[:, 0] = True
-        parts = ([len(kept)], kept.sum(1), labels[kept], np.rint(values[kept] / LOG_UNIT))
+        frame_count, label_count = log_probabilities.shape
+        is_likely = log_probabilities >= _LEAST_LOG_PROBABILITY
+        is_likely[np.arange(frame_count), log_probabilities.argmax(1)] = True
+        # Most frames have only a few likely labels, so sorting those is far quicker than sorting the table.
+        frames, labels = np.divmod(np.flatnonzero(is_likely), label_count)
+        values = log_probabilities[frames, labels]
+        order = np.lexsort((-values, frames))
+        counts = np.bincount(frames, minlength=frame_count)
+        ranks = np.arange(len(order)) - np.repeat(counts.cumsum() - counts, counts)
+        kept = order[ranks < _MOST_LABELS_PER_FRAME]
+        kept_counts = np.minimum(counts, _MOST_LABELS_PER_FRAME)
+        parts = ([frame_count], kept_counts, labels[kept], np.rint(values[kept] / LOG_UNIT))
         numbers = np.concatenate(parts).astype("<u2")
         return Posteriors(codec, zlib.compress(numbers.tobytes(), 3))
 
