@@ -82,10 +82,10 @@ def _separate_ink(grey: Pixels, mask: Pixels, height: int) -> Pixels:
 
 def _smooth(values: Floats, sigma: float) -> Floats:
     """Return the values after three box blurs, which come close to a Gaussian blur."""
-    column: Floats = values.astype(np.float32)[:, None]
+    row: Floats = values.astype(np.float32)[None]
     for _ in range(3):
-        column = cv2.blur(column, (1, 2 * int(sigma) + 1), borderType=cv2.BORDER_CONSTANT)
-    return column[:, 0]
+        row = cv2.blur(row, (2 * int(sigma) + 1, 1), borderType=cv2.BORDER_CONSTANT)
+    return np.asarray(row[0])
 
 
 def _centre_line(ink: Pixels, mask: Pixels, height: int) -> tuple[Floats, float]:

@@ -14,7 +14,8 @@ FLOOR = -12.0
 """Every label that was pruned is given this log-probability."""
 
 _MOST_LABELS_PER_FRAME = 12
-_LEAST_LOG_PROBABILITY = -10.0
+LEAST_LOG_PROBABILITY = -10.0
+"""Labels that are less likely than this are pruned."""
 LOG_UNIT = -1 / 1024
 """Log-probabilities are stored as whole multiples of this unit."""
 
@@ -41,7 +42,7 @@ class Posteriors:
     def prune(log_probabilities: Floats, codec: Codec) -> "Posteriors":
         """Return the posteriors for a table of frames by labels. Every frame keeps at least its likeliest label."""
         frame_count, label_count = log_probabilities.shape
-        is_likely = log_probabilities >= _LEAST_LOG_PROBABILITY
+        is_likely = log_probabilities >= LEAST_LOG_PROBABILITY
         is_likely[np.arange(frame_count), log_probabilities.argmax(1)] = True
         # Most frames have only a few likely labels, so sorting those is far quicker than sorting the table.
         frames, labels = np.divmod(np.flatnonzero(is_likely), label_count)

@@ -9,6 +9,7 @@ import numpy as np
 from recognizer.array_types import Floats
 from recognizer.columns.rows import Placed
 from recognizer.geometry import axes
+from recognizer.quantile import quantile
 
 # A pixel is ink if it has this share of the darkness of the text's darkest strokes.
 _INK = 0.3
@@ -72,7 +73,7 @@ def ink_along(lines: Sequence[Placed], darkness: Floats, text_angle: float) -> l
         offsets = np.linspace(-_CORE, _CORE, 13)[:, None] * line.thickness
         rows = line.ys_at(columns + origin[0]) - origin[1] + offsets
         cores.append((np.clip(rows.astype(int), 0, height - 1), columns))
-    darkest = np.median([np.quantile(upright[core], 0.97) for core in cores])
+    darkest = np.median([quantile(upright[core], 0.97) for core in cores])
     ink = (upright > max(_INK * darkest, 0.1)).astype(np.uint8)
     rules = _rules(ink, thickness)
     writing = ink > rules

@@ -11,7 +11,7 @@ import numpy as np
 
 from recognizer.array_types import Floats
 from recognizer.codec import Codec
-from recognizer.posteriors import Posteriors
+from recognizer.posteriors import LEAST_LOG_PROBABILITY, Posteriors
 
 _ARABIC_INDIC = "٠١٢٣٤٥٦٧٨٩"
 _PERSIAN = "۰۱۲۳۴۵۶۷۸۹"
@@ -49,7 +49,9 @@ def posteriors_in_one_digit_set(log_probabilities: Floats, model_codec: Codec) -
     """Return the posteriors of a table of frames by labels, with all the probability of a word's digits in one set."""
     codec = with_persian_digits(model_codec)
     arabic, persian, weights = _digit_labels(codec)
-    if not arabic:
+    digits = [label for label in arabic + persian if label < model_codec.size]
+    # Most lines have no trace of a digit, even with the probabilities of both sets added.
+    if not digits or log_probabilities[:, digits].max() < LEAST_LOG_PROBABILITY - 1:
         return Posteriors.prune(log_probabilities, codec)
     table = np.pad(log_probabilities, ((0, 0), (0, codec.size - model_codec.size)), constant_values=-np.inf)
     as_either = np.minimum(np.logaddexp(table[:, arabic], table[:, persian]), 0)

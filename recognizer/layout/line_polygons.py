@@ -34,15 +34,20 @@ def _cheapest_paths(costs: Sequence[Floats]) -> list[Floats]:
         after_move = np.minimum(previous[:, :-2], previous[:, 2:]) + _MOVE_COST
         current[:, 1:-1] += np.minimum(previous[:, 1:-1], after_move)
 
+    # For every step and offset, this says from which side the same offset at the next step is reached most cheaply.
+    straight = totals[..., 1:-1]
+    from_below = totals[..., :-2] + _MOVE_COST
+    from_above = totals[..., 2:] + _MOVE_COST
+    moves = np.zeros(totals.shape, np.int8)
+    moves[..., 1:-1][from_below < straight] = -1
+    moves[..., 1:-1][from_above < np.minimum(straight, from_below)] = 1
+
     # Each path is traced back from its cheapest end.
-    tables = np.arange(len(costs))[:, None]
-    moves = np.array([0, -1, 1])
+    tables = np.arange(len(costs))
     paths = np.empty((most_steps, len(costs)), int)
     paths[-1] = totals[-1].argmin(1)
     for step in range(most_steps - 2, -1, -1):
-        candidates = paths[step + 1][:, None] + moves
-        candidate_costs = totals[step][tables, candidates] + _MOVE_COST * np.abs(moves)
-        paths[step] = paths[step + 1] + moves[candidate_costs.argmin(1)]
+        paths[step] = paths[step + 1] + moves[step, tables, paths[step + 1]]
     return [paths[: len(cost), index] - 1 for index, cost in enumerate(costs)]
 
 

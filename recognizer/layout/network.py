@@ -96,5 +96,5 @@ def prepare(grey: Pixels) -> Floats:
     """Return how much darker each pixel is than its surroundings, so that brown papyrus and white paper look alike."""
     page = grey.astype(np.float32)
     surroundings = cv2.blur(page, (65, 65))
-    darkness = (surroundings - page) / (surroundings + 24) * 4
-    return np.asarray(np.clip(darkness, -3, 3))
+    darkness = cv2.divide(surroundings - page, surroundings + 24, scale=4)
+    return np.asarray(np.clip(darkness, -3, 3, out=darkness))

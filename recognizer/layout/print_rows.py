@@ -29,19 +29,20 @@ def _find_blots(darkness: Floats, text_axes: Floats, thickness: float) -> tuple[
     along `text_axes`.
     """
     contours, _ = cv2.findContours((darkness > _INK).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    blots = []
-    rules = []
-    for contour in contours:
-        points = contour[:, 0] @ text_axes.T
-        low = points.min(0)
-        high = points.max(0)
-        centre = (low + high) / 2
-        width, height = high - low
-        if width > _SHORTEST_RULE * thickness and min(cv2.minAreaRect(contour)[1]) < 0.2 * thickness:
-            rules.append(centre)
-        elif width < 3 * thickness and height < thickness:
-            blots.append([*centre, width + 1, height + 1])
-    return np.reshape(blots, (-1, 4)), np.reshape(rules, (-1, 2))
+    if not contours:
+        return np.zeros((0, 4)), np.zeros((0, 2))
+    # A page has thousands of blots, so the points of all are measured together.
+    points = np.concatenate(contours)[:, 0] @ text_axes.T
+    starts = np.cumsum([0, *map(len, contours[:-1])])
+    lows = np.minimum.reduceat(points, starts)
+    highs = np.maximum.reduceat(points, starts)
+    centres = (lows + highs) / 2
+    sizes = highs - lows
+    widths, heights = sizes.T
+    long_ones = np.flatnonzero(widths > _SHORTEST_RULE * thickness).tolist()
+    rules = [index for index in long_ones if min(cv2.minAreaRect(contours[index])[1]) < 0.2 * thickness]
+    could_be_letter = (widths < 3 * thickness) & (heights < thickness)
+    return np.hstack([centres, sizes + 1])[could_be_letter], centres[rules]
 
 
 def _extend_over_blots(band: Band, blots: Floats, text_axes: Floats) -> tuple[Band, Floats]:

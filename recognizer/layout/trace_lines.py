@@ -11,6 +11,7 @@ from recognizer.array_types import Floats
 from recognizer.geometry import axes
 from recognizer.layout.line_band import Band
 from recognizer.layout.network import AXIS, CELL, CORE_INSET, CORES, THICKNESS, USUAL_THICKNESS, WAY
+from recognizer.quantile import quantile
 
 # Cores are cut out at the first of these probabilities. One that is not a single line is cut out again at the next,
 # where it may fall into several.
@@ -47,14 +48,18 @@ def _fit(points: Floats, probabilities: Floats, outputs: Floats) -> tuple[Trace,
     span = np.ptp(along) + 2
     # A longer line is allowed more bends.
     degree = int(np.clip(span / thickness / 3 + 0.5, 0, 6))
-    curve = np.polynomial.Polynomial.fit(along, across, degree, w=probabilities, domain=(start, start + span))
-    xs = np.linspace(start, start + span, 2 + int(span / thickness))
-    spine = np.column_stack([xs, curve(xs)]) @ line_axes
+    # The curve is a polynomial of the place along the line, from -1 to 1. It is fitted by weighted least squares.
+    powers = np.polynomial.polynomial.polyvander(2 * (along - start) / span - 1, degree)
+    weighted = powers.T * probabilities**2
+    coefficients = np.linalg.lstsq(weighted @ powers, weighted @ across)[0]
+    places = np.linspace(-1, 1, 2 + int(span / thickness))
+    xs = start + (places + 1) * span / 2
+    spine = np.column_stack([xs, np.polynomial.polynomial.polyval(places, coefficients)]) @ line_axes
     band = Band(spine, thickness).lengthened(CORE_INSET * thickness)
     orientation = float(mean[WAY] @ line_axes[0]) * band.length / thickness
-    confidence = float(np.quantile(probabilities, 0.6))
+    confidence = quantile(probabilities, 0.6)
 
-    off_the_curve = np.abs(across - curve(along)) > 0.36 * thickness + 1
+    off_the_curve = np.abs(across - powers @ coefficients) > 0.36 * thickness + 1
     at_another_angle = mean[AXIS] @ outputs[AXIS] < 0.5 * np.hypot(*mean[AXIS]) * np.hypot(*outputs[AXIS])
     is_scattered = (off_the_curve | at_another_angle).mean() > 0.04
     return Trace(band, orientation, confidence), is_scattered

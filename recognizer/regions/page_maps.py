@@ -10,6 +10,7 @@ from recognizer.array_types import Floats, Pixels
 from recognizer.layout.line_band import Band
 from recognizer.layout.network import CELL, THICKNESS, USUAL_THICKNESS
 from recognizer.layout.region_kinds import Region
+from recognizer.quantile import quantile
 from recognizer.regions.region_maps import SEEN_REGIONS
 
 # No point counts against a region by more than this, in nats.
@@ -49,7 +50,7 @@ class PageMaps:
         size = np.array(self.page.shape[::-1])
         points = band.resampled(30).ring(0.6) * size / self.darkness.shape[::-1]
         columns, rows = np.clip(points, 0, size - 1).astype(int).T
-        return float(np.quantile(self.page[rows, columns], 0.75))
+        return quantile(self.page[rows, columns], 0.75)
 
     def reaches_edge(self, band: Band) -> bool:
         """Say whether one of a line's ends is at the edge of the image, as that of a facing page's line is."""
@@ -58,12 +59,12 @@ class PageMaps:
 
     def ink(self, band: Band) -> float:
         """Return how dark the strokes along a band are."""
-        return float(np.quantile(self.darkness_at(band.resampled(300).edge(0.1)), 0.9))
+        return quantile(self.darkness_at(band.resampled(300).edge(0.1)), 0.9)
 
     def thickness(self, band: Band) -> float:
         """Return the thickness that the line network sees along a band."""
         log_thickness = _sampled(self.line_outputs[THICKNESS][0], band.resampled(12).spine / CELL - 0.5)
-        return USUAL_THICKNESS * math.exp(np.median(log_thickness))
+        return USUAL_THICKNESS * math.exp(quantile(log_thickness, 0.5))
 
 
 def _sampled(plane: Floats, points: Floats) -> Floats:
