@@ -1,20 +1,21 @@
-"""This module builds the recogniser's graph in 8-bit integers, which reads more than twice as fast.
+"""This module builds graphs that compute in 8-bit integers, which is more than twice as fast.
 
-It needs to know how large each convolution's output grows. Training measures that, and stores it with the weights.
+That needs each layer's peak, which is how large its output grows. Training measures the peaks, and stores them with
+the weights. A network without them computes in floats.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from recognizer.array_types import Floats
-from recognizer.model import PEAKS, Architecture
-from recognizer.onnx_graph import RUNTIME_OPERATORS, Builder
+from recognizer.model import PEAK
+from recognizer.onnx_graph import RUNTIME_OPERATORS, Builder, session
 
 # Processors without VNNI add two products in 16 bits. Weights of seven bits keep that sum from overflowing.
 _LARGEST_WEIGHT = 63
-_UNSIGNED = np.array(0, np.uint8)
-_SIGNED = np.array(128, np.uint8)
+# A layer's peak is reached on all but this share of the inputs that it is measured on.
+_CLIPPED_SHARE = 0.1
 
 
 def _rounded(weights: Floats, axis: int | tuple[int, ...]) -> tuple[Floats, Floats, Floats]:
@@ -25,30 +26,49 @@ def _rounded(weights: Floats, axis: int | tuple[int, ...]) -> tuple[Floats, Floa
     return integers, scales, np.zeros(scales.shape, np.int8)
 
 
-class IntegerBuilder(Builder):
-    """This builder adds layers that multiply integers. Their inputs and outputs are still floats."""
+def _scaling(peak: float, is_signed: bool) -> tuple[Floats, Floats]:
+    """Return the scale and the zero point of a tensor. An unsigned one drops what is negative, as a ReLU does."""
+    largest, zero = (127, 128) if is_signed else (255, 0)
+    return np.array(max(peak, 1e-6) / largest, np.float32), np.array(zero, np.uint8)
 
-    def convolutions(self, x: str, architecture: Architecture) -> str:
-        scale = np.array(1 / 255, np.float32)
-        x = self.node("QuantizeLinear", x, scale, _UNSIGNED)
-        for index, layer in enumerate(architecture.convolutions):
-            branch_peak, output_peak = np.maximum(self.weights[PEAKS][index], 1e-6)
-            output_scale = np.array(output_peak / 255, np.float32)
-            kernel, bias = self.normalised_kernel(index)
-            integers, kernel_scales, zeros = _rounded(kernel, (1, 2, 3))
-            whole_bias = np.rint(bias / (scale * kernel_scales)).clip(-(2**30), 2**30).astype(np.int32)
-            inputs: list[str | Floats] = [x, scale, _UNSIGNED, integers, kernel_scales, zeros]
-            shape = {"strides": [layer.row_stride, layer.column_stride], "pads": [layer.kernel // 2] * 4}
-            # An unsigned output drops whatever is negative, so no ReLU is needed.
-            if architecture.is_residual(index):
-                branch_scale = np.array(branch_peak / 127, np.float32)
-                branch = self.node("QLinearConv", *inputs, branch_scale, _SIGNED, whole_bias, **shape)
-                terms: list[str | Floats] = [branch, branch_scale, _SIGNED, x, scale, _UNSIGNED]
-                x = self.node("QLinearAdd", *terms, output_scale, _UNSIGNED, domain=RUNTIME_OPERATORS)
-            else:
-                x = self.node("QLinearConv", *inputs, output_scale, _UNSIGNED, whole_bias, **shape)
-            scale = output_scale
-        return self.node("DequantizeLinear", x, scale, _UNSIGNED)
+
+class _IntegerBuilder(Builder):
+    """This builder's convolutions and LSTMs multiply integers."""
+
+    def __init__(self, weights: Mapping[str, Floats]) -> None:
+        super().__init__(weights)
+        self._scalings: dict[str, tuple[Floats, Floats]] = {}
+        """This gives the scale and the zero point of each tensor of integers, by its name."""
+
+    def _scaled(self, x: str, scaling: tuple[Floats, Floats]) -> str:
+        self._scalings[x] = scaling
+        return x
+
+    def convolution(self, x: str, name: str, strides: list[int], is_rectified: bool) -> str:
+        scaling = _scaling(self.weights[PEAK + name].item(), not is_rectified)
+        if x not in self._scalings:
+            # The first layer has only one input channel, for which floats are faster.
+            floats = super().convolution(x, name, strides, is_rectified)
+            return self._scaled(self.node("QuantizeLinear", floats, *scaling), scaling)
+        kernel, bias = self.normalised_kernel(name)
+        integers, kernel_scales, zeros = _rounded(kernel, (1, 2, 3))
+        scale, zero = self._scalings[x]
+        whole_bias = np.rint(bias / (scale * kernel_scales)).clip(-(2**30), 2**30).astype(np.int32)
+        inputs: list[str | Floats] = [x, scale, zero, integers, kernel_scales, zeros, *scaling, whole_bias]
+        return self._scaled(
+            self.node("QLinearConv", *inputs, strides=strides, pads=[kernel.shape[2] // 2] * 4), scaling
+        )
+
+    def rectified_sum(self, x: str, y: str, name: str) -> str:
+        scaling = _scaling(self.weights[PEAK + name].item(), is_signed=False)
+        inputs: list[str | Floats] = [x, *self._scalings[x], y, *self._scalings[y], *scaling]
+        return self._scaled(self.node("QLinearAdd", *inputs, domain=RUNTIME_OPERATORS), scaling)
+
+    def enlarged(self, x: str) -> str:
+        return self._scaled(super().enlarged(x), self._scalings[x])
+
+    def as_floats(self, x: str) -> str:
+        return self.node("DequantizeLinear", x, *self._scalings[x])
 
     def lstm(self, x: str, weights: Sequence[Floats], direction: str, size: int) -> str:
         input_weights, hidden_weights, biases = weights
@@ -60,3 +80,41 @@ class IntegerBuilder(Builder):
         return self.node(
             "DynamicQuantizeLSTM", *inputs, domain=RUNTIME_OPERATORS, direction=direction, hidden_size=size
         )
+
+
+def fastest_builder(weights: Mapping[str, Floats]) -> Builder:
+    """Return a builder in integers if the weights have peaks, and otherwise one in floats."""
+    has_peaks = any(name.startswith(PEAK) for name in weights)
+    return _IntegerBuilder(weights) if has_peaks else Builder(weights)
+
+
+class _MeasuringBuilder(Builder):
+    """This builder's graph gives the largest value of each layer in place of the network's output."""
+
+    def __init__(self, weights: Mapping[str, Floats]) -> None:
+        super().__init__(weights)
+        self.largest: dict[str, str] = {}
+
+    def _measured(self, x: str, name: str) -> str:
+        self.largest[name] = self.node("ReduceMax", self.node("Abs", x))
+        return x
+
+    def convolution(self, x: str, name: str, strides: list[int], is_rectified: bool) -> str:
+        return self._measured(super().convolution(x, name, strides, is_rectified), name)
+
+    def rectified_sum(self, x: str, y: str, name: str) -> str:
+        return self._measured(super().rectified_sum(x, y, name), name)
+
+    def finish(self, shape: list[int | str], output: str) -> bytes:
+        return super().finish(shape, self.node("Concat", *self.largest.values(), axis=0))
+
+
+def with_peaks(
+    weights: Mapping[str, Floats], build: Callable[[Builder], bytes], inputs: Iterable[Floats]
+) -> dict[str, Floats]:
+    """Return the weights with the peaks that the network of `build` has on these images, each by rows and columns."""
+    builder = _MeasuringBuilder(weights)
+    graph = session(build(builder))
+    largest = [graph.run(None, {"ink": image[None, None]})[0].ravel() for image in inputs]
+    peaks = np.quantile(largest, 1 - _CLIPPED_SHARE, axis=0).astype(np.float32)
+    return {**weights, **{PEAK + name: peak for name, peak in zip(builder.largest, peaks[:, None], strict=True)}}

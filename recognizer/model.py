@@ -26,8 +26,8 @@ from recognizer.messages import Message
 FORMAT = 2
 """This is the newest format of model files. A model with one network is still written in format 1."""
 SUFFIX = ".safetensors"
-PEAKS = "running_peaks"
-"""Under this name the weights may hold how large each convolution's result grows, before its ReLU and after it."""
+PEAK = "peak."
+"""Under this prefix and a layer's name, the weights may hold how large that layer's output grows."""
 _TEACHING_KEY = "taught"
 _PREPARATION_KEY = "lines_cut_as"
 _SECOND = "second."

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from recognizer.array_types import Floats
-from recognizer.model import Architecture, Model
+from recognizer.model import Architecture
 
 # ONNX is imported when a graph is first built, so that the window opens without it.
 if TYPE_CHECKING:
@@ -63,26 +63,30 @@ class Builder:
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
-    def normalised_kernel(self, index: int | str) -> tuple[Floats, Floats]:
+    def normalised_kernel(self, name: str) -> tuple[Floats, Floats]:
         """Return a convolution's kernel and bias, with its batch normalisation folded into them."""
-        norm = f"norms.{index}"
+        norm = f"norms.{name}"
         gain = self.weights[f"{norm}.weight"] / np.sqrt(self.weights[f"{norm}.running_var"] + _EPSILON)
         bias = self.weights[f"{norm}.bias"] - self.weights[f"{norm}.running_mean"] * gain
-        kernel = self.weights[f"convolutions.{index}.weight"] * gain[:, None, None, None]
+        kernel = self.weights[f"convolutions.{name}.weight"] * gain[:, None, None, None]
         return kernel, bias
 
-    def convolution(self, x: str, index: int | str, strides: list[int]) -> str:
-        """Add a convolution with its batch normalisation."""
-        kernel, bias = self.normalised_kernel(index)
-        return self.node("Conv", x, kernel, bias, strides=strides, pads=[kernel.shape[2] // 2] * 4)
+    def convolution(self, x: str, name: str, strides: list[int], is_rectified: bool) -> str:
+        """Add a convolution with its batch normalisation, and with a ReLU if it `is_rectified`."""
+        kernel, bias = self.normalised_kernel(name)
+        y = self.node("Conv", x, kernel, bias, strides=strides, pads=[kernel.shape[2] // 2] * 4)
+        return self.node("Relu", y) if is_rectified else y
 
-    def convolutions(self, x: str, architecture: Architecture) -> str:
-        """Add all the convolutions of a recogniser."""
-        for index, layer in enumerate(architecture.convolutions):
-            y = self.convolution(x, index, [layer.row_stride, layer.column_stride])
-            if architecture.is_residual(index):
-                y = self.node("Add", y, x)
-            x = self.node("Relu", y)
+    def rectified_sum(self, x: str, y: str, name: str) -> str:
+        """Add a layer that sums two tensors and applies a ReLU."""
+        return self.node("Relu", self.node("Add", x, y))
+
+    def enlarged(self, x: str) -> str:
+        """Add a layer that doubles the height and the width, by linear interpolation."""
+        return self.node("Resize", x, "", np.array([1, 1, 2, 2], np.float32), mode="linear")
+
+    def as_floats(self, x: str) -> str:
+        """Return the output of the convolutions as floats, which in this builder it already is."""
         return x
 
     def linear(self, x: str, name: str) -> str:
@@ -143,14 +147,18 @@ class Builder:
         return bytes(model.SerializeToString())
 
 
-def build(model: Model, architecture: Architecture, builder: type[Builder] = Builder) -> bytes:
+def build(graph: Builder, architecture: Architecture) -> bytes:
     """Return the serialised graph of one of Athar's own recognition models.
 
     Its input `ink` is (1, 1, height, columns), with values between 0 and 1. Its output is the log-probabilities,
     as (frames, 1, labels).
     """
-    graph = builder(model.weights)
-    x = graph.convolutions("ink", architecture)
+    x = "ink"
+    for index, layer in enumerate(architecture.convolutions):
+        is_residual = architecture.is_residual(index)
+        y = graph.convolution(x, str(index), [layer.row_stride, layer.column_stride], not is_residual)
+        x = graph.rectified_sum(y, x, f"{index}_sum") if is_residual else y
+    x = graph.as_floats(x)
     x = graph.by_frame(x, [3, 0, 2, 1])
     x = graph.linear(x, "projection")
     for index in range(architecture.recurrent_layers):
@@ -159,6 +167,7 @@ def build(model: Model, architecture: Architecture, builder: type[Builder] = Bui
         x = graph.node("Add", x, y)
     x = graph.norm(x, "output_norm")
     x = graph.linear(x, "output")
-    x = graph.node("Reshape", x, np.array([-1, 1, model.codec.size], np.int64))
+    labels = len(graph.weights["output.bias"]) // architecture.frames
+    x = graph.node("Reshape", x, np.array([-1, 1, labels], np.int64))
     x = graph.node("LogSoftmax", x, axis=2)
     return graph.finish([1, 1, architecture.height, "columns"], x)

@@ -90,8 +90,8 @@ class Posteriors:
             frames[row][symbols[label]] = probability
         return frames
 
-    def best_path(self) -> tuple[list[int], list[float]]:
+    def best_path(self) -> tuple[Floats, Floats]:
         """Return each frame's likeliest label, and the probabilities of those labels."""
         counts, labels, values = self._unpacked
         likeliest = counts.cumsum() - counts
-        return labels[likeliest].tolist(), np.exp(values[likeliest]).tolist()
+        return labels[likeliest], np.exp(values[likeliest])

@@ -14,12 +14,12 @@ from recognizer.ctc.digit_sets import posteriors_in_one_digit_set
 from recognizer.direction import Direction
 from recognizer.errors import ModelError
 from recognizer.geometry import Points, Track, likely_angles
-from recognizer.integer_onnx_graph import IntegerBuilder
+from recognizer.integer_onnx_graph import fastest_builder
 from recognizer.kraken_models.model_settings import KrakenArchitecture, chosen_preparation
 from recognizer.kraken_models.symbol_order import in_characters
 from recognizer.line_image import LineImage
 from recognizer.messages import Message
-from recognizer.model import PEAKS, Model
+from recognizer.model import Model
 from recognizer.posteriors import Posteriors
 from recognizer.reading import Reading
 
@@ -39,9 +39,7 @@ def _build_graph(model: Model) -> bytes:
         from recognizer.kraken_models import onnx_graph as kraken_graph
 
         return kraken_graph.build(model, model.architecture)
-    if PEAKS in model.weights:
-        return onnx_graph.build(model, model.architecture, IntegerBuilder)
-    return onnx_graph.build(model, model.architecture)
+    return onnx_graph.build(fastest_builder(model.weights), model.architecture)
 
 
 class Recognizer:

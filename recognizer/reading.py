@@ -1,7 +1,6 @@
 """This module defines a reading, which is the result of running one model on one line."""
 
 import math
-import statistics
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,8 +21,8 @@ def line_features(posteriors: Posteriors) -> Features:
     that lies off the best path, summed over all frames and divided by the number of frames that are not blank.
     """
     labels, probabilities = posteriors.best_path()
-    written_frames = sum(label != BLANK for label in labels)
-    doubt = (len(probabilities) - sum(probabilities)) / max(1, written_frames)
+    written_frames = int((labels != BLANK).sum())
+    doubt = (len(probabilities) - float(probabilities.sum())) / max(1, written_frames)
     return {"peaks": logit(mean_peak(posteriors)), "doubt": math.log(doubt + 1e-3)}
 
 
@@ -52,7 +51,7 @@ class Reading:
         confidence = predict(calibration.line, line_features(posteriors)) if visual else 0.0
         # Where no frame favours any label, as with a model for another script, a search costs most and finds nothing.
         _, probabilities = posteriors.best_path()
-        is_illegible = statistics.fmean(probabilities) < _LEAST_MEAN_PROBABILITY
+        is_illegible = probabilities.mean() < _LEAST_MEAN_PROBABILITY
         alternatives = n_best(posteriors) if listed and not is_illegible else ()
         return Reading(model, visual, confidence, alternatives, posteriors, track, calibration)
 

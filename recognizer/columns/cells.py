@@ -33,7 +33,9 @@ class ReadLine:
         self._text_angle = text_angle
         self._scale = scale
         labels, _ = reading.posteriors.best_path()
-        spikes = [next(run) for label, run in groupby(enumerate(labels), lambda pair: pair[1]) if label != BLANK]
+        spikes = [
+            next(run) for label, run in groupby(enumerate(labels.tolist()), lambda pair: pair[1]) if label != BLANK
+        ]
         self._characters = [reading.posteriors.codec.spell([label]) for _, label in spikes]
         self._spike_frames = np.array([frame for frame, _ in spikes], int)
         self._xs = self.xs_of(self._spike_frames + 0.5)

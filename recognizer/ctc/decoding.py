@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
 
 from recognizer.codec import BLANK
 from recognizer.ctc.beam_search import Frame, advance
@@ -40,8 +43,7 @@ class Alternative:
         return min(1.0, math.exp(self.score))
 
 
-@dataclass(frozen=True)
-class _Spike:
+class _Spike(NamedTuple):
     """A spike is a run of frames in which the same character is the likeliest label."""
 
     char: str
@@ -53,15 +55,13 @@ class _Spike:
 @lru_cache(16)
 def _spikes(posteriors: Posteriors) -> list[_Spike]:
     labels, probabilities = posteriors.best_path()
-    spikes = []
-    start = 0
-    for label, run in groupby(labels):
-        end = start + len(list(run))
-        if label != BLANK:
-            char = posteriors.codec.spell([label])
-            spikes.append(_Spike(char, max(probabilities[start:end]), (start + end) // 2))
-        start = end
-    return spikes
+    starts = np.flatnonzero(np.diff(labels, prepend=-1))
+    ends = np.append(starts, len(labels))[1:]
+    is_written = labels[starts] != BLANK
+    chars = posteriors.codec.spell(labels[starts[is_written]].tolist())
+    peaks = np.maximum.reduceat(probabilities, starts)[is_written]
+    middles = (starts + ends)[is_written] // 2
+    return list(map(_Spike, chars, peaks.tolist(), middles.tolist()))
 
 
 def greedy_words(posteriors: Posteriors) -> tuple[Word, ...]:

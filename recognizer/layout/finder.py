@@ -10,16 +10,18 @@ import numpy as np
 
 from recognizer.array_types import Floats, Pixels
 from recognizer.geometry import Points
+from recognizer.integer_onnx_graph import fastest_builder
 from recognizer.layout.blocks import quarter_turns, right_way_up
 from recognizer.layout.join_pieces import is_sure, mend
 from recognizer.layout.line_band import Band
 from recognizer.layout.line_polygons import outlines
 from recognizer.layout.model_file import LayoutModel
-from recognizer.layout.network import LINE_NETWORK, MULTIPLE, Design, prepare, wire
+from recognizer.layout.network import LINE_NETWORK, MULTIPLE, Design, prepare
+from recognizer.layout.onnx_graph import build_graph
 from recognizer.layout.region_kinds import Region
 from recognizer.layout.survey import Survey
 from recognizer.layout.trace_lines import Trace, trace_lines
-from recognizer.onnx_graph import Builder, session
+from recognizer.onnx_graph import session
 from recognizer.regions.faint_lines import likely_writing
 from recognizer.regions.page_maps import PageMaps
 from recognizer.regions.region_borders import divide_by_region
@@ -41,29 +43,8 @@ _FEWEST_CROSS_LINES = 10
 _LONGEST_SIDE = 16_000
 
 
-class _OnnxLayers(Builder):
-    """This class implements `recognizer.layout.network.Layers` with ONNX nodes."""
-
-    def convolve(self, name: str, x: str, channels: tuple[int, int], kernel: int, stride: int) -> str:
-        return self.convolution(x, name, [stride, stride])
-
-    def add(self, x: str, y: str) -> str:
-        return self.node("Add", x, y)
-
-    def rectify(self, x: str) -> str:
-        return self.node("Relu", x)
-
-    def enlarge(self, x: str) -> str:
-        return self.node("Resize", x, "", np.array([1, 1, 2, 2], np.float32), mode="linear")
-
-    def output(self, x: str, channels: tuple[int, int]) -> str:
-        return self.node("Conv", x, self.weights["outputs.0.weight"], self.weights["outputs.0.bias"])
-
-
 def _session(design: Design, weights: Mapping[str, Floats]) -> "InferenceSession":
-    layers = _OnnxLayers(weights)
-    output = wire(design, layers, "ink")
-    return session(layers.finish([1, design.inputs, "rows", "columns"], output))
+    return session(build_graph(fastest_builder(weights), design))
 
 
 def darkness_at(page: Pixels, scale: float) -> Floats:

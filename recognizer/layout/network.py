@@ -50,14 +50,13 @@ LINE_NETWORK = Design(1, ((16, 0), (32, 1), (48, 2), (64, 2), (96, 2)), last_lev
 class Layers(Protocol[Value]):
     """The network is made of these operations. `channels` always holds the numbers of inputs and of outputs."""
 
-    def convolve(self, name: str, x: Value, channels: tuple[int, int], kernel: int, stride: int) -> Value:
-        """Apply a convolution and its batch normalisation."""
+    def convolve(
+        self, name: str, x: Value, channels: tuple[int, int], kernel: int, stride: int, is_rectified: bool
+    ) -> Value:
+        """Apply a convolution and its batch normalisation, and a ReLU if it `is_rectified`."""
 
-    def add(self, x: Value, y: Value) -> Value:
-        """Add two tensors."""
-
-    def rectify(self, x: Value) -> Value:
-        """Apply a ReLU."""
+    def add_and_rectify(self, name: str, x: Value, y: Value) -> Value:
+        """Add two tensors, and apply a ReLU."""
 
     def enlarge(self, x: Value) -> Value:
         """Double the height and the width, by linear interpolation."""
@@ -70,24 +69,23 @@ def wire(design: Design, layers: Layers[Value], x: Value) -> Value:
     """Pass the input `x` through the whole network, using the operations of `layers`, and return the output."""
 
     def residual(name: str, x: Value, channels: int) -> Value:
-        change = layers.convolve(name, x, (channels, channels), 3, 1)
-        return layers.rectify(layers.add(x, change))
+        change = layers.convolve(name, x, (channels, channels), 3, 1, is_rectified=False)
+        return layers.add_and_rectify(f"{name}_sum", x, change)
 
     skips = []
     input_channels = design.inputs
     for level, (channels, repeats) in enumerate(design.levels):
         kernel = design.first_kernel if level == 0 else 3
-        x = layers.convolve(f"down{level}", x, (input_channels, channels), kernel, 2)
-        x = layers.rectify(x)
+        x = layers.convolve(f"down{level}", x, (input_channels, channels), kernel, 2, is_rectified=True)
         for repeat in range(repeats):
             x = residual(f"level{level}_{repeat}", x, channels)
         skips.append(x)
         input_channels = channels
     for level in range(len(design.levels) - 2, design.last_level - 1, -1):
         channels, _ = design.levels[level]
-        x = layers.convolve(f"up{level}", x, (input_channels, channels), 1, 1)
-        x = layers.add(skips[level], layers.enlarge(x))
-        x = residual(f"merge{level}", layers.rectify(x), channels)
+        x = layers.convolve(f"up{level}", x, (input_channels, channels), 1, 1, is_rectified=False)
+        x = layers.add_and_rectify(f"up{level}_sum", skips[level], layers.enlarge(x))
+        x = residual(f"merge{level}", x, channels)
         input_channels = channels
     return layers.output(x, (input_channels, design.outputs))
 

@@ -1,14 +1,18 @@
 """This module defines the line finder's network in torch, and its training loop."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from recognizer.array_types import Floats
+from recognizer.integer_onnx_graph import with_peaks
 from recognizer.layout.model_file import LayoutModel
 from recognizer.layout.network import AXIS, CORES, LINE_NETWORK, MULTIPLE, THICKNESS, WAY, Design, wire
+from recognizer.layout.onnx_graph import build_graph
 from recognizer.training.network import TrainableNetwork, convolve_and_normalise
 from recognizer.training.page_samples import Pages, Piece, cut_piece
 from recognizer.training.schedule import ROUND, Schedule
@@ -27,17 +31,17 @@ class PageNetwork(TrainableNetwork):
         # One pass over a blank input makes all the layers.
         self(torch.zeros(2, design.inputs, MULTIPLE, MULTIPLE))
 
-    def convolve(self, name: str, x: Tensor, channels: tuple[int, int], kernel: int, stride: int) -> Tensor:
+    def convolve(
+        self, name: str, x: Tensor, channels: tuple[int, int], kernel: int, stride: int, is_rectified: bool
+    ) -> Tensor:
         if name not in self.convolutions:
             self.convolutions[name] = nn.Conv2d(*channels, kernel, stride, kernel // 2, bias=False)
             self.norms[name] = nn.BatchNorm2d(channels[1], momentum=0.02)
-        return convolve_and_normalise(self.convolutions[name], self.norms[name], x)
+        y = convolve_and_normalise(self.convolutions[name], self.norms[name], x)
+        return torch.relu_(y) if is_rectified else y
 
-    def add(self, x: Tensor, y: Tensor) -> Tensor:
-        return x + y
-
-    def rectify(self, x: Tensor) -> Tensor:
-        return torch.relu_(x)
+    def add_and_rectify(self, name: str, x: Tensor, y: Tensor) -> Tensor:
+        return torch.relu_(x + y)
 
     def enlarge(self, x: Tensor) -> Tensor:
         return functional.interpolate(x, scale_factor=2, mode="bilinear")
@@ -94,15 +98,22 @@ class PageTrainer(TrainingRun):
         self.descend(loss)
         return loss.item()
 
-    def rounds(self) -> Iterator[float]:
-        """Train to the end of the schedule, and yield the loss after every round."""
+    def _batches(self, count: int, rng: np.random.Generator) -> Iterator[list[Piece]]:
         sources = [source for source, _ in self._sources]
         shares = np.array([weight for _, weight in self._sources])
+        for chosen in rng.choice(len(shares), (count, self.schedule.batch), p=shares / shares.sum()):
+            yield [cut_piece(sources[index].page(rng), rng) for index in chosen]
+
+    def weights(self) -> dict[str, Floats]:
+        """Return the weights of the result, with the peaks that finding lines in integers needs."""
+        batches = self._batches(ROUND, np.random.default_rng(self.schedule.seed))
+        images = (piece.image for pieces in batches for piece in pieces)
+        return with_peaks(super().weights(), partial(build_graph, design=LINE_NETWORK), images)
+
+    def rounds(self) -> Iterator[float]:
+        """Train to the end of the schedule, and yield the loss after every round."""
         while self.done() < 1:
             rng = np.random.default_rng([self.schedule.seed, self.step])
-            size = (min(ROUND, self.schedule.steps - self.step), self.schedule.batch)
-            losses = []
-            for chosen in rng.choice(len(shares), size, p=shares / shares.sum()):
-                pieces = [cut_piece(sources[index].page(rng), rng) for index in chosen]
-                losses.append(self._learn(pieces))
+            batches = self._batches(min(ROUND, self.schedule.steps - self.step), rng)
+            losses = [self._learn(pieces) for pieces in batches]
             yield float(np.mean(losses))

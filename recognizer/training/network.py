@@ -4,7 +4,7 @@ The recogniser consists of convolutions and bidirectional LSTMs. `recognizer.onn
 same weights but without the shortcut output, which only training uses.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import cast
 
 import numpy as np
@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from recognizer.array_types import Floats
-from recognizer.model import PEAKS, Architecture
+from recognizer.model import PEAK, Architecture
 
 
 def convolve_and_normalise(convolution_layer: nn.Module, norm_layer: nn.Module, x: Tensor) -> Tensor:
@@ -43,8 +43,10 @@ class TrainableNetwork(nn.Module):
         }
 
     def adopt(self, weights: Mapping[str, Floats]) -> None:
-        """Replace the network's weights with these."""
-        self.load_state_dict({name: torch.tensor(values) for name, values in weights.items() if name != PEAKS})
+        """Replace the network's weights with these. The peaks are left out, because training changes them."""
+        self.load_state_dict(
+            {name: torch.tensor(values) for name, values in weights.items() if not name.startswith(PEAK)}
+        )
 
 
 class Network(TrainableNetwork):
@@ -74,27 +76,15 @@ class Network(TrainableNetwork):
         # This output bypasses the LSTMs. Its loss teaches the convolutions to read long before the LSTMs could.
         self.shortcut = nn.Linear(width, labels * architecture.frames)
 
-    def _convolve(self, ink: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
-        """Yield the result of each convolution, and the output of its layer after the residual sum and the ReLU."""
-        x = ink.contiguous(memory_format=torch.channels_last)
-        for index in range(len(self.convolutions)):
-            y = convolve_and_normalise(self.convolutions[index], self.norms[index], x)
-            x = torch.relu_(y + x if self.architecture.is_residual(index) else y)
-            yield y, x
-
-    def peaks(self, ink: Tensor) -> Floats:
-        """Return the size that each convolution's result and each layer's output reach on nearly all of these lines."""
-        self.eval()
-        with torch.no_grad():
-            by_line = [torch.stack(pair).abs().amax((2, 3, 4)) for pair in self._convolve(ink)]
-        return np.asarray(torch.stack(by_line).quantile(0.9, 2).cpu())
-
     def forward(self, ink: Tensor) -> tuple[Tensor, Tensor]:
         """Return the log-probabilities of the main output and of the shortcut.
 
         `ink` has the shape (lines, 1, rows, columns), and each result has the shape (frames, lines, labels).
         """
-        _, x = list(self._convolve(ink))[-1]
+        x = ink.contiguous(memory_format=torch.channels_last)
+        for index in range(len(self.convolutions)):
+            y = convolve_and_normalise(self.convolutions[index], self.norms[index], x)
+            x = torch.relu_(y + x if self.architecture.is_residual(index) else y)
         x = self.projection(x.permute(3, 0, 2, 1).flatten(2))
         early = self.shortcut(torch.relu(x))
         for norm, recurrent in zip(self.recurrent_norms, self.recurrent, strict=True):

@@ -7,7 +7,7 @@ import numpy as np
 from recognizer.array_types import Floats
 from recognizer.errors import TrainingError
 from recognizer.messages import Message
-from recognizer.model import PEAKS, Architecture, Model
+from recognizer.model import PEAK, Architecture, Model
 
 _NORM_PARTS = ("weight", "bias", "running_mean", "running_var")
 # A new filter starts as an old one with this much noise, so that the two go on to learn different things.
@@ -51,7 +51,7 @@ def _widened_kernel(kernel: Floats, filters: Floats, inputs: int, rng: np.random
 def _silent_lstm(index: int, features: int, rng: np.random.Generator) -> dict[str, Floats]:
     """Return the weights of an LSTM layer whose cells take nothing in, so that it adds nothing yet."""
     size = features // 2
-    weights = {
+    weights: dict[str, Floats] = {
         f"recurrent_norms.{index}.weight": np.ones(features, np.float16),
         f"recurrent_norms.{index}.bias": np.zeros(features, np.float16),
     }
@@ -71,7 +71,7 @@ def grown(model: Model, architecture: Architecture) -> Model:
     if not isinstance(old, Architecture):
         raise TrainingError(Message("{0} is a kraken model, whose network cannot be changed.", model.name))
     rng = np.random.default_rng(0)
-    replaced = ("convolutions", "norms", PEAKS)
+    replaced = ("convolutions", "norms", PEAK)
     weights = {name: values for name, values in model.weights.items() if not name.startswith(replaced)}
     for index in range(old.recurrent_layers, architecture.recurrent_layers):
         weights |= _silent_lstm(index, old.features, rng)

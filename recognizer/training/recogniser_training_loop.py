@@ -3,16 +3,19 @@
 import math
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor
 
+from recognizer import onnx_graph
 from recognizer.array_types import Floats, Pixels
 from recognizer.codec import BLANK, Codec
+from recognizer.integer_onnx_graph import with_peaks
 from recognizer.kraken_models.model_settings import KrakenArchitecture
-from recognizer.model import PEAKS, Architecture, Model
+from recognizer.model import Architecture, Model
 from recognizer.text import VOWELS
 from recognizer.training.batch_supply import Batch, drawn_rounds, drawn_samples, stacked
 from recognizer.training.line_samples import RealLines, SampleSource
@@ -88,11 +91,11 @@ class Trainer(TrainingRun):
     def weights(self) -> dict[str, Floats]:
         """Return the weights of the result. Athar's own network also gets the peaks that integer reading needs."""
         weights = super().weights()
-        if isinstance(self.result, Network):
-            samples = drawn_samples(self._sources, _PEAK_SAMPLES, np.random.default_rng(self.schedule.seed))
-            ink = stacked([sample.strip[:, :_PEAK_COLUMNS] for sample in samples])
-            weights[PEAKS] = self.result.peaks(self._on_device(ink)[:, None] / 255)
-        return weights
+        if not isinstance(self.network, Network):
+            return weights
+        samples = drawn_samples(self._sources, _PEAK_SAMPLES, np.random.default_rng(self.schedule.seed))
+        images = [sample.strip[:, :_PEAK_COLUMNS] / np.float32(255) for sample in samples]
+        return with_peaks(weights, partial(onnx_graph.build, architecture=self.network.architecture), images)
 
     def _vowels_as_blanks(self, output: Tensor, lines: Tensor) -> Tensor:
         """Return the output with the vowels' probability moved to the blank, in the lines that `lines` marks.

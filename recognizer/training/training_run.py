@@ -36,14 +36,9 @@ class TrainingRun:
         self._average = copy.deepcopy(network) if schedule.averaged_steps else None
         self._optimiser = Optimiser(network, schedule.weight_decay, self.precision)
 
-    @property
-    def result(self) -> TrainableNetwork:
-        """Return the result of the run so far, which is the moving average if the schedule asks for one."""
-        return self._average or self._network
-
     def weights(self) -> dict[str, Floats]:
-        """Return the weights of the result."""
-        return self.result.weights()
+        """Return the result of the run so far, which is the moving average if the schedule asks for one."""
+        return (self._average or self._network).weights()
 
     def _state(self) -> dict[str, Tensor]:
         average = self._average.state_dict(prefix="average.") if self._average else {}
