@@ -92,7 +92,7 @@ def wire(design: Design, layers: Layers[Value], x: Value) -> Value:
 
 def prepare(grey: Pixels) -> Floats:
     """Return how much darker each pixel is than its surroundings, so that brown papyrus and white paper look alike."""
-    page = grey.astype(np.float32)
-    surroundings = cv2.blur(page, (65, 65))
-    darkness = cv2.divide(surroundings - page, surroundings + 24, scale=4)
+    surroundings = cv2.boxFilter(grey, cv2.CV_32F, (65, 65))
+    difference = cv2.subtract(surroundings, grey, dtype=cv2.CV_32F)
+    darkness = cv2.divide(difference, surroundings + 24, scale=4)
     return np.asarray(np.clip(darkness, -3, 3, out=darkness))

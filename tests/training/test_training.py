@@ -7,6 +7,7 @@ import pytest
 import torch
 from PIL import Image
 
+from athar import UserError
 from athar.workflows.models.find_and_read_page_lines import PageReader
 from athar.workflows.models.installed import RESOURCES, load_model, naskh_font
 from athar.workflows.report import CancelledError, Report
@@ -15,7 +16,7 @@ from athar.workflows.training.self_labelling import Labeller
 from recognizer.codec import Codec
 from recognizer.direction import Direction
 from recognizer.errors import TrainingError
-from recognizer.model import Architecture, Convolution
+from recognizer.model import PEAK, Architecture, Convolution
 from recognizer.read_lines_with_onnx import Recognizer
 from recognizer.scoring.error_rates import error_rate
 from recognizer.synthesis.handwritten_lines import HandwritingGenerator
@@ -41,8 +42,12 @@ class Watching(Report):
                 raise CancelledError
 
 
+def in_floats(model):
+    return replace(model, weights={name: values for name, values in model.weights.items() if not name.startswith(PEAK)})
+
+
 def test_onnx_runtime_computes_what_torch_does():
-    model = load_model()
+    model = in_floats(load_model())
     network = Network(model.architecture, model.codec.size).eval()
     network.adopt(model.weights)
     strip = np.random.default_rng(0).integers(0, 256, (model.architecture.height, 203), np.uint8)
@@ -65,7 +70,8 @@ def tiny_recipe():
 
 def test_a_run_in_timed_pieces_and_other_processes_gives_the_same_averaged_weights(tmp_path):
     recipe = replace(
-        tiny_recipe(), schedule=train_recogniser.Schedule(steps=40, batch=2, warm_up=5, averaged_steps=100)
+        tiny_recipe(),
+        schedule=train_recogniser.Schedule(steps=40, batch=2, warm_up=5, averaged_steps=100, views=2, restyling=1),
     )
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
@@ -97,13 +103,46 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path):
     assert load_model(tmp_path / "parts").digest == whole.digest
 
 
-def test_train_learns_line_images_from_nothing(athar, tmp_path):
+def test_a_run_that_breaks_down_says_so_and_writes_no_model(tmp_path):
+    recipe = tiny_recipe()
+    recipe = replace(recipe, schedule=replace(recipe.schedule, rate=1e30))
+    with pytest.raises(TrainingError, match="broke down"):
+        train_recogniser.train(recipe, tmp_path / "model", Report(), device="cpu")
+    assert not list(tmp_path.iterdir())
+
+
+def written_lines(lines):
     generator = HandwritingGenerator([(Font(naskh_font()), 1)], [("لم دل مد سل", 1)], Codec("لمدس ", Direction.RTL))
-    (lines := tmp_path / "lines").mkdir()
+    lines.mkdir(parents=True)
     for number in range(8):
         line = generator.line(2, np.random.default_rng(number))
         Image.fromarray(line.page).save(lines / f"{number}.png")
         (lines / f"{number}.gt.txt").write_text(line.text, "utf-8")
+    return lines
+
+
+def test_prepared_lines_serve_without_their_pages_and_only_for_the_same_settings(tmp_path):
+    lines = written_lines(tmp_path / "here" / "data" / "lines")
+    recipe = replace(tiny_recipe(), synthetic=0, lines=(train_recogniser.LineSet((lines,)),))
+    options = {"device": "cpu", "prepared": tmp_path / "prepared"}
+    first = train_recogniser.train(recipe, tmp_path / "first", Report(), **options)
+
+    absent = train_recogniser.LineSet((tmp_path / "there" / "data" / "lines",), weight=5)
+    second = train_recogniser.train(replace(recipe, lines=(absent,)), tmp_path / "second", Report(), **options)
+    assert second.digest == first.digest
+
+    nothing_fits = train_recogniser.LineSet((lines,), skip=".")
+    with pytest.raises(TrainingError, match="no transcribed lines"):
+        train_recogniser.train(replace(recipe, lines=(nothing_fits,)), tmp_path / "third", Report(), **options)
+
+    (file,) = (tmp_path / "prepared").iterdir()
+    file.write_bytes(file.read_bytes()[:500])
+    with pytest.raises(UserError, match="delete it to prepare"):
+        train_recogniser.train(recipe, tmp_path / "fourth", Report(), **options)
+
+
+def test_train_learns_line_images_from_nothing(athar, tmp_path):
+    lines = written_lines(tmp_path / "lines")
     layers = ", ".join(f"{{channels = {c}, kernel = 3, row_stride = 2, column_stride = 2}}" for c in (12, 24, 32))
     (recipe := tmp_path / "recipe.toml").write_text(
         'name = "tiny"\n[schedule]\nbatch = 8\nrate = 0.01\nwarm_up = 10\n'
@@ -168,9 +207,12 @@ def test_a_transcript_labels_its_own_line_and_not_what_it_leaves_unread(project)
 
 
 def test_a_grown_network_reads_as_the_one_that_it_grew_from():
-    model = load_model()
+    model = in_floats(load_model())
     layers = [replace(layer, channels=layer.channels + 8) for layer in model.architecture.convolutions]
-    larger = replace(model.architecture, convolutions=(*layers, Convolution(layers[-1].channels, 3, 1, 1)))
+    layers.append(Convolution(layers[-1].channels, 3, 1, 1))
+    larger = replace(
+        model.architecture, convolutions=tuple(layers), recurrent_layers=model.architecture.recurrent_layers + 1
+    )
     strip = np.random.default_rng(0).integers(0, 256, (larger.height, 203), np.uint8)
     assert grown(model, larger).parameters > model.parameters
     assert Recognizer(grown(model, larger)).run(strip) == pytest.approx(Recognizer(model).run(strip), abs=1e-3)
