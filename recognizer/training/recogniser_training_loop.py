@@ -12,12 +12,12 @@ from torch import Tensor
 
 from recognizer import onnx_graph
 from recognizer.array_types import Floats, Pixels
-from recognizer.codec import BLANK, Codec
+from recognizer.codec import Codec
 from recognizer.integer_onnx_graph import with_peaks
 from recognizer.kraken_models.model_settings import KrakenArchitecture
 from recognizer.model import Architecture, Model
-from recognizer.text import VOWELS
 from recognizer.training.batch_supply import Batch, drawn_rounds, drawn_samples, stacked
+from recognizer.training.ctc_loss import ctc_losses
 from recognizer.training.line_samples import RealLines, SampleSource
 from recognizer.training.network import Network
 from recognizer.training.restyling import WIDTH_STEP, restyled
@@ -51,6 +51,7 @@ class Trainer(TrainingRun):
     ) -> None:
         torch.manual_seed(schedule.seed)
         self._sources = sources
+        self._codec = codec
         self._height = architecture.height
         self.network = (
             VgslNetwork(architecture.spec, codec, schedule.dropout)
@@ -60,8 +61,6 @@ class Trainer(TrainingRun):
         if base:
             self.network.adopt(base.weights)
         super().__init__(self.network, schedule, device)
-        vowels = [label for char, label in codec.labels.items() if char in VOWELS]
-        self._vowels = torch.tensor(vowels, dtype=torch.int64, device=self.device)
         self._legible_after = 0 if base else _LEGIBLE_AFTER
         self._fixed_statistics_after = 0 if base else max(_LEGIBLE_AFTER, 0.7 * schedule.steps)
 
@@ -97,35 +96,13 @@ class Trainer(TrainingRun):
         images = [sample.strip[:, :_PEAK_COLUMNS] / np.float32(255) for sample in samples]
         return with_peaks(weights, partial(onnx_graph.build, architecture=self.network.architecture), images)
 
-    def _vowels_as_blanks(self, output: Tensor, lines: Tensor) -> Tensor:
-        """Return the output with the vowels' probability moved to the blank, in the lines that `lines` marks.
-
-        Each frame's probabilities still sum to one, which torch's CTC loss relies on.
-        """
-        merged = output.index_fill(2, self._vowels, -1e4)
-        merged[..., BLANK] = torch.logaddexp(output[..., BLANK], output.index_select(2, self._vowels).logsumexp(2))
-        return torch.where(lines[:, None], merged, output)
-
-    def _losses(self, outputs: Sequence[Tensor], batch: Batch) -> list[Tensor]:
-        """Return each output's loss per character."""
-        if any(batch.unvowelled):
-            lines = self._on_device(np.array(batch.unvowelled))
-            outputs = [self._vowels_as_blanks(output, lines) for output in outputs]
-        labels = self._on_device(batch.labels)
-        lengths = torch.tensor(batch.lengths)
-        frames = torch.full_like(lengths, len(outputs[0]))
-        losses = []
-        for output in outputs:
-            total = torch.nn.functional.ctc_loss(output, labels, frames, lengths, reduction="sum", zero_infinity=True)
-            losses.append(total / len(labels))
-        return losses
-
     def _learn(self, batch: Batch) -> Tensor:
         """Take one step on a batch, and return the loss per character."""
         ink = self._on_device(batch.ink)[:, None] / 255
         if self.schedule.restyling:
             ink = restyled(ink, self.schedule.restyling)
-        losses = self._losses(self._outputs(ink)[: len(self.loss_weights)], batch)
+        outputs = self._outputs(ink)[: len(self.loss_weights)]
+        losses = ctc_losses(outputs, batch, self._codec, self._on_device)
         weighted = [weight * loss for weight, loss in zip(self.loss_weights, losses, strict=False)]
         self.descend(torch.stack(weighted).sum())
         return losses[0].detach()

@@ -10,7 +10,6 @@ from torch import Tensor
 from recognizer.array_types import Floats
 from recognizer.errors import TrainingError
 from recognizer.messages import Message
-from recognizer.training.float_precision import fast_precision
 from recognizer.training.network import TrainableNetwork
 from recognizer.training.optimiser import Optimiser
 from recognizer.training.schedule import ROUND, Schedule
@@ -18,6 +17,18 @@ from recognizer.training.schedule import ROUND, Schedule
 _LARGEST_GRADIENT = 2.0
 # On a GPU torch runs LSTMs in float16, where small gradients would vanish. The optimiser is blind to this scale.
 _LOSS_SCALE = 256
+
+
+def _fast_precision(device: str) -> torch.dtype:
+    """Return bfloat16 where the hardware computes in it, and float32 elsewhere.
+
+    A processor without these instructions emulates bfloat16, which is many times slower than float32.
+    """
+    if device == "cuda":
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_native = torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if is_native else torch.float32
 
 
 class TrainingRun:
@@ -30,7 +41,7 @@ class TrainingRun:
         torch.set_flush_denormal(True)
         network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.schedule = schedule
-        self.precision = fast_precision(self.device)
+        self.precision = _fast_precision(self.device)
         self.step = 0
         self._network = network
         self._average = copy.deepcopy(network) if schedule.averaged_steps else None
