@@ -10,7 +10,7 @@ import numpy as np
 
 from recognizer.array_types import Floats
 from recognizer.model import PEAK
-from recognizer.onnx_graph import RUNTIME_OPERATORS, Builder, session
+from recognizer.onnx_graph import RUNTIME_OPERATORS, Builder, gpus, session
 
 # Processors without VNNI add two products in 16 bits. Weights of seven bits keep that sum from overflowing.
 _LARGEST_WEIGHT = 63
@@ -83,9 +83,9 @@ class _IntegerBuilder(Builder):
 
 
 def fastest_builder(weights: Mapping[str, Floats]) -> Builder:
-    """Return a builder in integers if the weights have peaks, and otherwise one in floats."""
+    """Return a builder in integers if the weights have peaks, and otherwise one in floats, which a GPU needs too."""
     has_peaks = any(name.startswith(PEAK) for name in weights)
-    return _IntegerBuilder(weights) if has_peaks else Builder(weights)
+    return _IntegerBuilder(weights) if has_peaks and not gpus() else Builder(weights)
 
 
 class _MeasuringBuilder(Builder):

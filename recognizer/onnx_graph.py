@@ -22,6 +22,13 @@ _EPSILON = 1e-5
 _GPUS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
 
 
+def gpus() -> list[str]:
+    """Return the names of the kinds of GPU that the installed ONNX Runtime can use."""
+    import onnxruntime
+
+    return [name for name in _GPUS if name in onnxruntime.get_available_providers()]
+
+
 def session(graph: bytes) -> "InferenceSession":
     """Return a session that runs the graph on a GPU if ONNX Runtime has one, and otherwise on one core.
 
@@ -35,8 +42,7 @@ def session(graph: bytes) -> "InferenceSession":
     options.log_severity_level = 4
     # Every input has a size of its own, so keeping a memory plan for each size would only use ever more memory.
     options.enable_mem_pattern = False
-    gpus = [name for name in _GPUS if name in onnxruntime.get_available_providers()]
-    return onnxruntime.InferenceSession(graph, options, [*gpus, "CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(graph, options, [*gpus(), "CPUExecutionProvider"])
 
 
 class Builder:
