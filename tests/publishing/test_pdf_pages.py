@@ -88,7 +88,7 @@ def test_folios_stand_in_the_outer_margin_without_touching():
     signs = [run for number in range(1, 5) for run in (Run(f"/ب\u00a0{number}/", Style.FOLIO), Run(" "))]
     rows = page_rows(written(book_with(prose(*signs, PROSE * 10), style="critical")))[FIRST_PAGE]
     lines = of_size(rows, SIZE)
-    assert [token.text for token in lines[0].tokens[:4]] == ["|"] * 4
+    assert [token.text for token in lines[0].tokens[:2]] == ["|", PROSE.split()[0]]
     margin = of_size(rows, MARGIN_SIZE)
     labels = [row for row in margin if row.words]
     assert len(labels) == 4 and all(row.tokens[0].right < lines[1].tokens[-1].left for row in labels)

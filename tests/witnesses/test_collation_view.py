@@ -261,3 +261,19 @@ def test_adopting_a_probable_misreading_is_warned_of(window, keys, base):
     screen.table.rows.places = [place._replace(readings=(misread,))]
     keys("1")
     assert "probably only a misreading" in window.statusBar().currentMessage()
+
+
+def test_undoing_a_correction_of_the_base_says_what_came_back(window, keys, base, tmp_path):
+    (tmp_path / "B.txt").write_text(TEXT.replace("فريضة", "واجب"), "utf-8")
+    register_witness(base, Witness("ب", tmp_path / "B.txt"))
+    window.open_project(base.path)
+    keys("Ctrl+Shift+C")
+    with correct_to("واجب"):
+        press("F2")
+    keys()
+    assert "واجب" in lines_of(base)[1].text
+    remarks = []
+    window.opened.project_state.remarked.connect(remarks.append)
+    keys("Ctrl+Z")
+    assert lines_of(base)[1].text == LINES[1]
+    assert "فريضة" in remarks[-1] and "takes the place of" in remarks[-1]

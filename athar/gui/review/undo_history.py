@@ -155,6 +155,10 @@ class UndoHistory(QObject):
         text = self._editor.text
         if len(step) > 1 and entry.action is Action.DECIDE:
             return self.tr("the approval of %n line(s).", "", len(step))
+        other = first.after if is_redone else first.before
+        was_approved_throughout = first.before.status is first.after.status is Status.APPROVED
+        if entry.action is Action.DECIDE and was_approved_throughout and other.text != text:
+            return self._show_change(other.text, text)
         if entry.action is Action.DECIDE:
             phrases = {
                 Status.DOUBTFUL: self.tr("marking line {0} as doubtful."),
@@ -171,7 +175,6 @@ class UndoHistory(QObject):
         if entry.action is Action.NOTE and entry.proposal:
             self._editor.select(entry.proposal.anchor(text))
             return self.tr("noting the variant “{0}”.").format(isolated(entry.proposal.text))
-        other = first.after if is_redone else first.before
         other_text = self._project_state.advice.attached(other).working_text
         if other_text != text:
             return self._show_change(other_text, text)

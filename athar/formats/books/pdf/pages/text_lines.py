@@ -88,6 +88,22 @@ def _is_folio_sign(run: Run) -> bool:
     return run.text.startswith("/") and Style.FOLIO in run.style
 
 
+def _with_one_bar_at_a_spot(spans: Sequence[Span]) -> list[Span]:
+    """Return the spans with only the first bar visible, where several witnesses turn a page at one spot."""
+    result: list[Span] = []
+    follows_bar = False
+    for span in spans:
+        is_bar = span.is_sign and span.text == _FOLIO_BAR
+        if is_bar and follows_bar:
+            if result[-1].text == " ":
+                result[-1] = result[-1]._replace(text="")
+            result.append(span._replace(text=""))
+        else:
+            result.append(span)
+        follows_bar = is_bar or (follows_bar and not span.text.strip())
+    return result
+
+
 def _widest_call(frame: Frame) -> str:
     """Return the widest call that a page can have. Lines keep room for it, so that no number can overfill them."""
     calls = (call_text(tens + units) for tens, units in product(frame.numerals.digits, repeat=2))
@@ -142,7 +158,7 @@ class _LineMaker:
         """Return a paragraph's words. A line break stands between the halves of a verse."""
         first, *others = verse.joined_at_caesura(*paragraph.halves) if paragraph.divides_word else paragraph.halves
         runs = first + [run for half in others for run in (Run("\n"), *half)]
-        spans = [self._span(run, paragraph) for run in runs]
+        spans = _with_one_bar_at_a_spot([self._span(run, paragraph) for run in runs])
         set_runs = []
         offset = 0
         for run, span in zip(runs, spans, strict=True):
