@@ -5312,10 +5312,6 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
         <translation>سطر واحد</translation>
     </message>
     <message>
-        <source>A base model can gain channels and residual convolutions, and nothing else.</source>
-        <translation>لا يُزاد في النموذج الأساس إلا قنوات وطبقات التفاف متبقية.</translation>
-    </message>
-    <message>
         <source>A book cannot have this design: {0}.</source>
         <translation>لا يصلح هذا التصميم للكتاب: {0}.</translation>
     </message>
@@ -6006,6 +6002,10 @@ PAGE and ALTO from eScriptorium or Transkribus come in too.</source>
     <message>
         <source>Pages that are set aside are not exported, and these have reviewed lines: {0}.</source>
         <translation>الصفحات المنحّاة لا تُصدَّر، وفي هذه أسطر مراجَعة: {0}.</translation>
+    </message>
+    <message>
+        <source>A base model can gain channels, residual convolutions and LSTMs, and nothing else.</source>
+        <translation>لا يُزاد في النموذج الأساس إلا قنوات وطبقات التفاف متبقية وطبقات LSTM.</translation>
     </message>
     <message>
         <source>Marks that no longer fit the text, or fit only a draft, are left out, in: {0}.</source>

@@ -31,6 +31,7 @@ from recognizer.layout.finder import LineFinder
 from recognizer.layout.line_band import Band
 from recognizer.layout.network import LINE_NETWORK
 from recognizer.layout.reading_order import ManuscriptLayout
+from recognizer.model import PEAK
 from recognizer.scoring.error_rates import error_rates
 from recognizer.synthesis.handwriting import Hand, write
 from recognizer.synthesis.manuscript_layout import stamp
@@ -116,7 +117,11 @@ def test_onnx_runtime_finds_what_torch_does():
     darkness = np.random.default_rng(0).normal(0, 0.5, (96, 160)).astype(np.float32)
     with torch.no_grad():
         expected = network(torch.from_numpy(darkness)[None, None])[0].numpy()
-    assert LineFinder(layout_model()).run(darkness) == pytest.approx(expected, abs=2e-2)
+    model = layout_model()
+    floats = {name: values for name, values in model.weights.items() if not name.startswith(PEAK)}
+    assert LineFinder(replace(model, weights=floats)).run(darkness) == pytest.approx(expected, abs=2e-2)
+    error_in_integers = np.linalg.norm(LineFinder(model).run(darkness) - expected)
+    assert 0.001 < error_in_integers / np.linalg.norm(expected) < 0.06
 
 
 def test_the_finder_learns_from_real_and_synthetic_pages(demo_pages, tmp_path, monkeypatch):

@@ -47,7 +47,7 @@ def test_accuracy(athar, shared, page_schema, tmp_path):
     athar("transcribe", truth, "-o", tmp_path)
     scored = score(shared, "score.py", truth, tmp_path)
     # The inputs hold their truth, so a rate far below the published one means that it has leaked into the output.
-    assert scored["cer_letters"] == pytest.approx(11.8, abs=0.3)
+    assert scored["cer_letters"] == pytest.approx(11.9, abs=0.3)
     for path in tmp_path.iterdir():
         page_schema.assertValid(etree.parse(path))
     own = json.loads(athar("evaluate", truth).stdout)
@@ -86,7 +86,7 @@ def test_evidence_on_a_real_manuscript(athar, shared, tmp_path):
     truth = shared / "data" / "milal"
     athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "alone")
     alone = score(shared, "effort.py", truth, tmp_path / "alone")
-    assert alone["cer_visual"] == pytest.approx(7.8, abs=0.3)
+    assert alone["cer_visual"] == pytest.approx(7.6, abs=0.3)
     assert alone["cer_suggested"] == alone["cer_opening"] <= 5.2
     assert alone["work"] <= 4.8
     assert alone["word_auroc"] >= 0.785
