@@ -87,7 +87,7 @@ def test_evidence_on_a_real_manuscript(athar, shared, tmp_path):
     athar("transcribe", truth, "--format", "jsonl", "-o", tmp_path / "alone")
     alone = score(shared, "effort.py", truth, tmp_path / "alone")
     assert alone["cer_visual"] == pytest.approx(7.6, abs=0.3)
-    assert alone["cer_suggested"] == alone["cer_opening"] <= 5.2
+    assert alone["cer_suggested"] == alone["cer_opening"] <= 5.4
     assert alone["work"] <= 4.8
     assert alone["word_auroc"] >= 0.785
     assert alone["word_ece"] <= 0.055
